@@ -1,0 +1,12 @@
+pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+add_library(tenbin_core STATIC ${sources})
+set_target_properties(tenbin_core PROPERTIES OUTPUT_NAME tenbin POSITION_INDEPENDENT_CODE ON)
+target_include_directories(tenbin_core PUBLIC include PRIVATE .)
+target_link_libraries(tenbin_core PRIVATE PkgConfig::SLEEF m)
+
+# The headers outside include/ are for this project's own layers and tests, and are no promise to anyone else.
+add_library(tenbin_core_internals INTERFACE)
+target_include_directories(tenbin_core_internals INTERFACE .)
+target_link_libraries(tenbin_core_internals INTERFACE tenbin_core m)

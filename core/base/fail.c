@@ -1,0 +1,79 @@
+#include "base/fail.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+
+bool tb_failed(const tb_error *error)
+{
+    return error->code[0] != '\0';
+}
+
+bool tb_failed_with(const tb_error *error, const char *code)
+{
+    return strcmp(error->code, code) == 0;
+}
+
+static int sequence_length(unsigned char lead)
+{
+    return lead < 0x80 ? 1 : __builtin_clz(~((unsigned)lead << 24));
+}
+
+// Text cut to a number of bytes may hold part of a character, and half a character is not valid in any reply.
+static void drop_broken_characters(char *text)
+{
+    char *kept = text;
+    while (*text) {
+        int wanted = sequence_length((unsigned char)*text), found = 1;
+        while (found < wanted && (text[found] & 0xc0) == 0x80)
+            found++;
+        if (found == wanted && wanted <= 4 && (*text & 0xc0) != 0x80)
+            kept = (char *)memmove(kept, text, (size_t)found) + found;
+        text += found;
+    }
+    *kept = '\0';
+}
+
+bool tb_fail(tb_error *error, const char *code, const char *path, const char *format, ...)
+{
+    if (tb_failed(error))
+        return false;
+    (void)snprintf(error->code, sizeof error->code, "%s", code);
+    (void)snprintf(error->path, sizeof error->path, "%s", path);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->detail, sizeof error->detail, format, arguments);
+    va_end(arguments);
+    drop_broken_characters(error->path);
+    drop_broken_characters(error->detail);
+    return false;
+}
+
+bool tb_fail_unknown(tb_error *error, const char *path, const char *what, const char *name, const char *const *known,
+                     int count)
+{
+    if (tb_failed(error))
+        return false;
+    const char *nearest = tb_nearest_name(name, known, count);
+    if (!nearest)
+        return tb_fail(error, "unknown_name", path, "no %s '%.100s'; none is defined", what, name);
+    return tb_fail(error, "unknown_name", path, "no %s '%.100s'; did you mean '%.100s'?", what, name, nearest);
+}
+
+bool tb_may_continue(const tb_runtime *runtime, tb_error *error)
+{
+    if (runtime->should_stop && runtime->should_stop(runtime->context))
+        return tb_fail(error, TB_ERROR_STOPPED, "", "the computation was stopped");
+    return true;
+}
+
+void tb_warn(tb_arena *arena, tb_value *warnings, const char *code, const char *path, const char *message)
+{
+    tb_value *warning = tb_object(arena);
+    tb_put(arena, warning, "code", tb_text(arena, code));
+    tb_put(arena, warning, "message", tb_text(arena, message));
+    tb_put(arena, warning, "path", tb_text(arena, path));
+    tb_append(arena, warnings, warning);
+}

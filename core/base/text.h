@@ -1,0 +1,31 @@
+// Text in an arena, dotted paths, and the search for the name that someone probably meant.
+#ifndef TB_BASE_TEXT_H
+#define TB_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "tenbin/arena.h"
+
+char *tb_copy_text(tb_arena *arena, const char *text, size_t length);
+char *tb_format(tb_arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// `parent.key`, with dots and backslashes in the key escaped. An empty parent gives the key alone.
+char *tb_path_key(tb_arena *arena, const char *parent, const char *key);
+char *tb_path_index(tb_arena *arena, const char *parent, int index);
+
+// Equal but for the case of ASCII letters, whatever the locale.
+bool tb_same_name(const char *left, const char *right);
+
+// The candidate fewest edits away from `name`, the first on ties; NULL only if there is none.
+const char *tb_nearest_name(const char *name, const char *const *candidates, int count);
+
+// Reads decimal digits with an optional fraction and exponent, whatever the locale. Returns the bytes used, or 0.
+size_t tb_scan_number(const char *text, double *number);
+
+// Whether all of `text` spells a finite number as people type one: " 140", "-1.5", "90%" (which is 0.9).
+bool tb_spells_number(const char *text, double *number);
+
+uint64_t tb_hash_text(uint64_t hash, const char *text);
+
+#endif

@@ -1,0 +1,101 @@
+#include "tenbin/value.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+static tb_value *make(tb_arena *arena, tb_value_type type)
+{
+    tb_value *value = TB_NEW(arena, tb_value);
+    value->type = type;
+    return value;
+}
+
+const tb_value *tb_null(void)
+{
+    static const tb_value null = {.type = TB_NULL};
+    return &null;
+}
+
+const tb_value *tb_boolean(bool truth)
+{
+    static const tb_value both[] = {{.type = TB_BOOLEAN}, {.type = TB_BOOLEAN, .number = 1}};
+    return &both[truth];
+}
+
+const tb_value *tb_number(tb_arena *arena, double number)
+{
+    if (!isfinite(number))
+        return tb_null();
+    tb_value *value = make(arena, TB_NUMBER);
+    value->number = number;
+    return value;
+}
+
+const tb_value *tb_text(tb_arena *arena, const char *text)
+{
+    tb_value *value = make(arena, TB_TEXT);
+    value->text = tb_copy_text(arena, text, strlen(text));
+    return value;
+}
+
+tb_value *tb_list(tb_arena *arena)
+{
+    return make(arena, TB_LIST);
+}
+
+tb_value *tb_object(tb_arena *arena)
+{
+    return make(arena, TB_OBJECT);
+}
+
+void tb_append(tb_arena *arena, tb_value *list, const tb_value *item)
+{
+    *TB_PUSH(arena, list->items, list->count) = item;
+}
+
+void tb_put(tb_arena *arena, tb_value *object, const char *key, const tb_value *item)
+{
+    int count = object->count;
+    *TB_PUSH(arena, object->keys, count) = key;
+    tb_append(arena, object, item);
+}
+
+const tb_value *tb_get(const tb_value *object, const char *key)
+{
+    if (!object || object->type != TB_OBJECT)
+        return NULL;
+    for (int i = 0; i < object->count; i++)
+        if (object->keys[i][0] == key[0] && strcmp(object->keys[i], key) == 0)
+            return object->items[i];
+    return NULL;
+}
+
+tb_value *tb_copy_shallow(tb_arena *arena, const tb_value *value)
+{
+    tb_value *copy = make(arena, value->type);
+    copy->number = value->number;
+    copy->text = value->text;
+    for (int i = 0; i < value->count; i++) {
+        if (value->type == TB_OBJECT)
+            tb_put(arena, copy, value->keys[i], value->items[i]);
+        else
+            tb_append(arena, copy, value->items[i]);
+    }
+    return copy;
+}
+
+const tb_value *tb_copy_deep(tb_arena *arena, const tb_value *value)
+{
+    if (value->type == TB_TEXT)
+        return tb_text(arena, value->text);
+    tb_value *copy = tb_copy_shallow(arena, value);
+    for (int i = 0; i < copy->count; i++) {
+        copy->items[i] = tb_copy_deep(arena, copy->items[i]);
+        if (copy->type == TB_OBJECT)
+            copy->keys[i] = tb_copy_text(arena, copy->keys[i], strlen(copy->keys[i]));
+    }
+    return copy;
+}

@@ -1,0 +1,21 @@
+// An error says where it is, what is wrong and what would work.
+#ifndef TENBIN_ERROR_H
+#define TENBIN_ERROR_H
+
+#include <stdbool.h>
+
+// Start one as {0}. The first failure stays; later ones are its consequences and are dropped. All text is UTF-8.
+typedef struct tb_error {
+    char code[32]; // empty while nothing has failed
+    char path[256];
+    char detail[768];
+} tb_error;
+
+// The codes that callers act on. Others ("invalid_value", "unknown_name" and so on) are for people.
+#define TB_ERROR_STOPPED "stopped"     // the runtime's should_stop said so
+#define TB_ERROR_NOT_EXACT "not_exact" // no exact answer fits the budget; sampling would work
+
+bool tb_failed(const tb_error *error);
+bool tb_failed_with(const tb_error *error, const char *code);
+
+#endif

@@ -1,0 +1,35 @@
+// What the library borrows from its host: threads, a way to be stopped and someone to tell of progress.
+#ifndef TENBIN_RUNTIME_H
+#define TENBIN_RUNTIME_H
+
+#include <stdbool.h>
+
+// Every kernel gives the same figures to the last bit; they differ in speed alone.
+typedef enum tb_kernel { TB_KERNEL_SCALAR, TB_KERNEL_BASELINE, TB_KERNEL_AVX2 } tb_kernel;
+
+tb_kernel tb_kernel_best(void);
+bool tb_kernel_available(tb_kernel kernel);
+const char *tb_kernel_name(tb_kernel kernel);
+
+typedef void tb_task(void *data, int index);
+
+// Any callback may be NULL. `should_stop` and `progress` are called from whichever thread runs a task.
+typedef struct tb_runtime {
+    void *context;
+    tb_kernel kernel;
+    int threads; // how many tasks `run` can have under way at once
+
+    // Runs task(data, 0) to task(data, count - 1), in any order and on any threads, and returns when all have ended.
+    // A task never calls it again.
+    void (*run)(void *context, tb_task *task, void *data, int count);
+
+    // Polled at least every few milliseconds of work. Once true it must stay true.
+    bool (*should_stop)(void *context);
+
+    void (*progress)(void *context, double done, double total);
+} tb_runtime;
+
+// The calling thread alone, the best kernel, and no stopping.
+tb_runtime tb_runtime_defaults(void);
+
+#endif

@@ -1,0 +1,42 @@
+// A tree of plain data: what a scenario is made of. The library neither parses nor prints any text format.
+#ifndef TENBIN_VALUE_H
+#define TENBIN_VALUE_H
+
+#include <stdbool.h>
+
+#include "tenbin/arena.h"
+
+typedef enum tb_value_type { TB_NULL, TB_BOOLEAN, TB_NUMBER, TB_TEXT, TB_LIST, TB_OBJECT } tb_value_type;
+
+// Once built, a value is never changed, so trees may share branches and threads may share trees.
+typedef struct tb_value {
+    tb_value_type type;
+    int count;     // of items, in a list or an object
+    double number; // 1 or 0 for a boolean
+    const char *text;
+    const struct tb_value **items;
+    const char **keys; // one for each item of an object
+} tb_value;
+
+const tb_value *tb_null(void);
+const tb_value *tb_boolean(bool truth);
+const tb_value *tb_number(tb_arena *arena, double number);  // null if not finite
+const tb_value *tb_text(tb_arena *arena, const char *text); // copies the text
+tb_value *tb_list(tb_arena *arena);
+tb_value *tb_object(tb_arena *arena);
+
+void tb_append(tb_arena *arena, tb_value *list, const tb_value *item);
+
+// Adds a member without looking for an earlier one of that key. The key is not copied and must outlive the object.
+void tb_put(tb_arena *arena, tb_value *object, const char *key, const tb_value *item);
+
+// NULL unless `object` is an object with that key. Accepts NULL.
+const tb_value *tb_get(const tb_value *object, const char *key);
+
+// A list or object with the same items, which may be added to or have items replaced.
+tb_value *tb_copy_shallow(tb_arena *arena, const tb_value *value);
+
+// A copy that shares nothing with the original, keys included.
+const tb_value *tb_copy_deep(tb_arena *arena, const tb_value *value);
+
+#endif

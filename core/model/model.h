@@ -1,0 +1,129 @@
+// A compiled scenario, of any kind. This is all that an analysis knows of a game.
+#ifndef TB_MODEL_MODEL_H
+#define TB_MODEL_MODEL_H
+
+#include <stdint.h>
+
+#include "math/tally.h"
+#include "tenbin/error.h"
+#include "tenbin/runtime.h"
+#include "tenbin/value.h"
+
+// Raised whenever a release changes the figures that a seed gives.
+enum { TB_SAMPLER_VERSION = 1 };
+
+// Trials are sampled in blocks that start at multiples of this.
+enum { TB_BLOCK_TRIALS = 4096 };
+
+typedef enum tb_measure_kind {
+    TB_MEASURE_RATE,  // each trial gives 0 or 1
+    TB_MEASURE_SHARE, // each trial gives a fraction, and the mean is spoken of as a rate
+    TB_MEASURE_MEAN,
+} tb_measure_kind;
+
+// A number that trials give. Some trials may give none: only a win has HP left.
+typedef struct tb_measure {
+    const char *name;
+    tb_measure_kind kind;
+} tb_measure;
+
+// A measure's mean over the trials that gave it. NaN stands for "no such trial", and for the interval of an exact one.
+typedef struct tb_figure {
+    double mean, low, high;
+    double count; // of those trials, or their probability if exact
+} tb_figure;
+
+// A number that the scenario reads and a designer may turn.
+typedef struct tb_knob {
+    const char *path;  // as a designer would write it: "enemy.boss.atk"
+    const char *place; // with list positions and the keys as they are spelt in the scenario: "enemy.0.Atk"
+    double value, low, high;
+    bool whole; // the scenario rounds it
+    bool given; // written at that place, not supplied by a default
+} tb_knob;
+
+// How much work an exact answer may take. Both budgets are counts, so the same request always fits or never does.
+typedef enum tb_effort {
+    TB_EFFORT_QUICK, // for `auto`: gives up within a fraction of a second
+    TB_EFFORT_FULL,
+} tb_effort;
+
+typedef struct tb_block {
+    uint64_t seed, first_trial;
+    int trials;        // up to TB_BLOCK_TRIALS
+    tb_tally *tallies; // out: one for each measure, overwritten
+    double *counters;  // out: `counter_count` of them, added to
+    int watched;       // a measure
+    double *values;    // out, unless NULL: the watched measure of each trial in order, NaN where it gave none
+} tb_block;
+
+// The numbers of the plain duel, as written: HP is not rounded.
+typedef struct tb_plain_duel {
+    struct {
+        double hp, atk, acc, crit;
+    } player, enemy;
+    int max_turns;
+} tb_plain_duel;
+
+typedef struct tb_model_kind tb_model_kind;
+typedef struct tb_sampler tb_sampler;
+
+typedef struct tb_model {
+    const tb_model_kind *kind;
+    tb_arena *arena; // owns everything below
+    const tb_measure *measures;
+    int metric_count;  // the first measures are the metrics, and the very first is win_rate
+    int measure_count; // the rest feed tb_model_report
+    int counter_count; // plain totals that feed tb_model_report: summed over trials, or expected values if exact
+    tb_value *warnings;
+} tb_model;
+
+typedef struct tb_model_options {
+    bool detail;
+} tb_model_options;
+
+// Checks and compiles a scenario, which must outlive the model. Paths in errors and warnings start with "scenario".
+tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, tb_error *error);
+void tb_model_free(tb_model *model); // accepts NULL
+
+// Every stat and param that the scenario reads and that is a plain number. The list lives as long as the model.
+const tb_knob *tb_model_knobs(tb_model *model, int *count);
+
+// Whether anything reads the stat or param at `place` (see tb_knob). True for places of any other sort.
+bool tb_model_reads(const tb_model *model, const char *place);
+
+// Changes the number at `place` without compiling again, where the model can: a table or a tune over a duel's HP then
+// shares one chain of convolutions. False changes nothing, and means "compile the changed scenario". After true, exact
+// answers are those of a fresh model to the last bit; knobs keep their first values.
+bool tb_model_adjust(tb_model *model, const char *place, double value);
+
+// Fills a figure for each measure, and the counters. Fails with TB_ERROR_NOT_EXACT and the reason if that does not fit.
+bool tb_model_solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, tb_figure *figures, double *counters,
+                    tb_error *error);
+
+// Call once, on one thread, before making samplers. From then on samplers may share the model between threads.
+bool tb_model_prepare(tb_model *model, const tb_runtime *runtime, tb_error *error);
+
+// One thread's working memory for sampling one model. The runtime must outlive it.
+tb_sampler *tb_sampler_new(const tb_model *model, const tb_runtime *runtime);
+void tb_sampler_free(tb_sampler *sampler); // accepts NULL
+
+// A trial's luck depends on the seed and its number alone, so two models sampled alike are paired trial by trial.
+bool tb_sampler_run(tb_sampler *sampler, const tb_block *block, tb_error *error);
+
+// What a finished run has to say beyond its metrics.
+typedef struct tb_report {
+    const tb_figure *figures;
+    const double *counters;
+    double trials;      // 0 if exact
+    tb_arena *arena;    // in which the additions are made; they keep no pointer into the model
+    tb_value *fields;   // an object, to which the fields of this kind of game are added
+    tb_value *warnings; // a list, to which those that follow from the figures are added
+} tb_report;
+
+void tb_model_report(const tb_model *model, const tb_report *report);
+
+// Fails, saying what is in the way, unless the scenario is the plain duel that `classic` understands.
+bool tb_model_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *error);
+
+#endif
