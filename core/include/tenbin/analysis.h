@@ -1,0 +1,30 @@
+// The analyses. A request and its answer are value trees with the fields that the HTTP API documents.
+#ifndef TENBIN_ANALYSIS_H
+#define TENBIN_ANALYSIS_H
+
+#include "tenbin/error.h"
+#include "tenbin/runtime.h"
+#include "tenbin/value.h"
+
+// The name of each analysis in turn, then NULL.
+const char *tb_analysis_name(int index);
+
+typedef struct tb_analysis_options {
+    double most_cells;   // in a table, or rows of any other kind
+    double most_seconds; // work that would plainly take longer is refused with "use_a_job" before it starts
+
+    // If set, each entry of `rows` is handed over in order as soon as it is known, and the answer's `rows` stays an
+    // empty list, so that memory does not grow with a table. It is called on the thread that called tb_analyse.
+    // The row lives only during the call. Returning false stops the analysis with TB_ERROR_STOPPED.
+    bool (*on_row)(void *context, const tb_value *row);
+    void *context;
+} tb_analysis_options;
+
+// 100,000 cells, no limit on time, and rows kept in the answer.
+tb_analysis_options tb_analysis_defaults(void);
+
+// The answer, with `warnings`, or NULL with the error filled. It lives in `arena` and may share parts of the request.
+const tb_value *tb_analyse(const char *name, const tb_value *request, const tb_analysis_options *options,
+                           const tb_runtime *runtime, tb_arena *arena, tb_error *error);
+
+#endif
