@@ -1,0 +1,21 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+enable_testing()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c reference/*.c)
+list(FILTER support EXCLUDE REGEX "_test\\.c$")
+add_library(tenbin_test_support STATIC ${support})
+target_include_directories(tenbin_test_support PUBLIC .)
+target_link_libraries(tenbin_test_support PUBLIC tenbin_api tenbin_core_internals PkgConfig::CMOCKA)
+
+# FOLDER/NAME_test.c becomes the program and the test FOLDER_NAME_test.
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+foreach(source IN LISTS programs)
+  string(REGEX REPLACE "(.*)/(.*)\\.c$" "\\1_\\2" name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE tenbin_test_support)
+  # cmocka hands every test a state, wanted or not.
+  target_compile_options(${name} PRIVATE -Wno-unused-parameter)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endforeach()
