@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/json.h"
+#include <json.h> // the one in api/; in quotes it would be the one beside this file
+
 #include "support/check.h"
 
 const tb_value *json(tb_arena *arena, const char *format, ...)
