@@ -1,0 +1,60 @@
+"""What the README, examples/ and openapi.yaml say is so."""
+
+import json
+import re
+import subprocess
+
+import contract
+import jsonschema
+from client import ServerTest
+from contract import ROOT
+from process import DUEL
+
+EXAMPLES = sorted(ROOT.glob("examples/*.json"))
+
+
+class Documents(ServerTest):
+    def test_the_readmes_curl_prints_the_answer_shown(self):
+        readme = (ROOT / "README.md").read_text(encoding="utf-8")
+        script, shown = re.search(r"```sh\n(curl .*?)```\s*```text\n(.*?)```", readme, re.DOTALL).groups()
+        self.assertIn("127.0.0.1:8080", script)
+        script = script.replace("127.0.0.1:8080", f"127.0.0.1:{self.server.port}")
+        script = script.replace("curl", "curl --noproxy '*'", 1)
+        printed = subprocess.run(["sh", "-c", script], check=True, capture_output=True, timeout=60).stdout
+        self.assertEqual(printed.decode(), shown)
+        self.assertIn("139", shown)
+
+    def test_every_example_is_answered_without_a_warning(self):
+        self.assertTrue(EXAMPLES)
+        for file in EXAMPLES:
+            with self.subTest(file.name):
+                request = json.loads(file.read_bytes())
+                self.assertTrue(request["scenario"]["name"] and request["scenario"]["description"])
+                answer = self.server.ask(file.name.split(".")[1], request)
+                self.assertEqual(answer["warnings"], [])
+                self.assertEqual(answer.get("status", "tuned"), "tuned")
+
+    def test_links_between_pages_lead_somewhere(self):
+        for page in ROOT / "README.md", *ROOT.glob("docs/*.md"):
+            prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+            for target in re.findall(r"\]\((?!\w+:|#)([^)#]+)", prose):
+                self.assertTrue((page.parent / target).exists(), f"{page.name} links to {target}")
+
+    def test_the_server_serves_its_description(self):
+        self.assertEqual(self.server.call("GET", "/openapi.yaml").raw, (ROOT / "openapi.yaml").read_bytes())
+
+    def test_every_described_route_exists(self):
+        for path, operations in contract.DOCUMENT["paths"].items():
+            for method in operations:
+                with self.subTest(method=method, path=path):
+                    self.assertNotIn(self.server.call(method.upper(), path).status, (404, 405))
+
+    def test_the_schemas_are_well_formed(self):
+        for schema in contract.load()["components"]["schemas"].values():
+            jsonschema.Draft202012Validator.check_schema(schema)
+
+    def test_the_schemas_notice_a_wrong_answer(self):
+        answer = self.server.ask("evaluate", {"scenario": DUEL})
+        for change in {"extra": 1}, {"method": "sampled"}, {"metrics": answer["metrics"] | {"win_rate": 1.01}}:
+            with self.subTest(change), self.assertRaises(AssertionError):
+                contract.validate(answer | change, contract.SCHEMAS["EvaluateAnswer"])

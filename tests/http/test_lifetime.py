@@ -1,0 +1,93 @@
+"""Work stops when nobody wants it, and memory stays in bounds."""
+
+import signal
+import time
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+from client import SANITIZED, Server, duel
+from process import DUEL
+
+# The first cells are over at once, so no estimate made at the start can see that the last would take hours.
+ENDLESS = {
+    "scenario": duel(rules={"max_turns": 100_000}), "method": "sampled", "trials": 200_000,
+    "vary": {"name": "fight", "cases": [{"name": "short", "set": {"enemy.hp": 1}},
+                                        {"name": "long", "set": {"player.hp": 10**9, "enemy.hp": 10**9}}]},
+}
+
+
+def is_busy(server):
+    before = server.processor_seconds()
+    time.sleep(0.2)
+    return server.processor_seconds() - before > 0.015
+
+
+def becomes(condition, seconds=4):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        if condition():
+            return True
+    return False
+
+
+class Stopping(unittest.TestCase):
+    def start_endless_work(self, server):
+        connection = server.send("POST", "/v1/table", ENDLESS)
+        self.addCleanup(connection.close)
+        self.assertTrue(becomes(lambda: is_busy(server)))
+        return connection
+
+    def test_a_client_that_leaves_stops_its_computation(self):
+        with Server("--threads", "1") as server:
+            connection = self.start_endless_work(server)
+            self.assertTrue(is_busy(server))
+            connection.close()
+            self.assertTrue(becomes(lambda: not is_busy(server)))
+            self.assertEqual(server.ask("tune", {"scenario": DUEL, "target": 0.7})["values"], {"enemy.hp": 139})
+
+    def test_a_client_that_stalls_or_leaves_mid_upload_harms_nobody(self):
+        with Server("--threads", "1") as server:
+            connection = server.send("POST", "/v1/evaluate", b'{"scenario"', {"Content-Length": "1000"})
+            self.assertEqual(server.post("evaluate", {"scenario": DUEL}).status, 200)
+            connection.close()
+            self.assertEqual(server.post("evaluate", {"scenario": DUEL}).status, 200)
+
+    def test_health_checks_are_answered_during_a_computation(self):
+        with Server("--threads", "1") as server:
+            self.start_endless_work(server)
+            self.assertEqual(server.call("GET", "/healthz").status, 200)
+            self.assertTrue(is_busy(server))
+
+    @unittest.skipIf(SANITIZED, "ten seconds once is enough")
+    def test_a_request_is_stopped_after_10_seconds(self):
+        with Server("--threads", "1") as server:
+            start = time.monotonic()
+            reply = server.post("table", ENDLESS)
+            self.assertEqual((reply.status, reply.json["code"]), (422, "use_a_job"))
+            self.assertLess(time.monotonic() - start, 15)
+            self.assertTrue(becomes(lambda: not is_busy(server)))
+
+    def test_a_signal_ends_the_server_cleanly_and_tells_those_waiting(self):
+        for number in signal.SIGTERM, signal.SIGINT:
+            with self.subTest(number.name), ThreadPoolExecutor() as pool, Server("--threads", "2") as server:
+                waiting = pool.submit(server.post, "table", ENDLESS)
+                self.assertTrue(becomes(lambda: is_busy(server)))
+                server.child.send_signal(number)
+                self.assertEqual(server.child.wait(5), 0)
+                self.assertEqual(waiting.result().status, 503)
+
+
+@unittest.skipIf(SANITIZED, "the sanitizers' own memory would hide the server's")
+class Memory(unittest.TestCase):
+    def test_the_idle_server_is_under_20_mb_and_does_no_work(self):
+        with Server() as server:
+            self.assertLess(server.resident_megabytes(), 20)
+            self.assertFalse(is_busy(server))
+
+    def test_memory_does_not_grow_with_trials(self):
+        # Even one bit a trial would be 2.5 MB.
+        with Server("--threads", "2") as server:
+            server.ask("evaluate", {"scenario": DUEL, "method": "sampled", "trials": 200_000})
+            before = server.peak_megabytes()
+            server.ask("evaluate", {"scenario": DUEL, "method": "sampled", "trials": 20_000_000})
+            self.assertLess(server.peak_megabytes() - before, 2)
