@@ -1,7 +1,18 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
+set(TENBIN_COMMIT "" CACHE STRING "The commit to report, for a build outside a git checkout")
+add_custom_target(tenbin_version
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DCOMMIT=${TENBIN_COMMIT}
+          -DPLATFORM=${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.h
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/version.cmake
+  BYPRODUCTS version.h
+  COMMENT "Noting the version"
+  VERBATIM)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(tenbin_api STATIC ${sources})
-target_include_directories(tenbin_api PUBLIC .)
+add_dependencies(tenbin_api tenbin_version)
+target_include_directories(tenbin_api PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tenbin_api PUBLIC tenbin_core_internals PRIVATE PkgConfig::JANSSON PkgConfig::UTF8PROC)
+target_compile_definitions(tenbin_api PRIVATE _POSIX_C_SOURCE=200809L)

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "buffer.h"
 #include "tenbin/error.h"
 #include "tenbin/value.h"
 
@@ -11,5 +12,11 @@ enum { TB_JSON_MOST_BYTES = 4 * 1024 * 1024, TB_JSON_MOST_DEPTH = 64, TB_JSON_MO
 
 // The tree, or NULL with the error filled. The text is UTF-8 or UTF-16, with or without a byte order mark.
 const tb_value *tb_json_parse(const char *text, size_t length, tb_arena *arena, tb_error *error);
+
+// Appends the value with no white space. Each number has the fewest digits that read back as the same number.
+void tb_json_write(tb_buffer *out, const tb_value *value);
+
+// Appends `"key":value`.
+void tb_json_write_member(tb_buffer *out, const char *key, const tb_value *value);
 
 #endif

@@ -1,0 +1,64 @@
+#include "answer.h"
+
+#include <string.h>
+
+#include "base/fail.h"
+#include "json.h"
+#include "provenance.h"
+#include "tenbin/analysis.h"
+
+const char *tb_analysis_named(const char *name)
+{
+    for (int i = 0; tb_analysis_name(i); i++)
+        if (strcmp(name, tb_analysis_name(i)) == 0)
+            return tb_analysis_name(i);
+    return NULL;
+}
+
+static bool take_row(void *report, const tb_value *row)
+{
+    return tb_report_row(report, row);
+}
+
+static const tb_value *analyse(const tb_question *question, const tb_value *request, const tb_runtime *runtime,
+                               tb_report *report, tb_arena *arena, tb_error *error)
+{
+    tb_analysis_options options = tb_analysis_defaults();
+    options.on_row = take_row;
+    options.context = report;
+    if (question->most_seconds > 0)
+        options.most_seconds = question->most_seconds;
+    const tb_value *found = tb_analyse(question->analysis, request, &options, runtime, arena, error);
+    if (!found)
+        return NULL;
+    tb_value *answer = tb_copy_shallow(arena, found);
+    tb_put(arena, answer, "provenance", tb_provenance(request, runtime->kernel, arena));
+    return answer;
+}
+
+// A lack of room is the reason for the stop that the core reports, so it takes that error's place.
+static void explain_lack_of_room(const tb_buffer *out, tb_error *error)
+{
+    *error = (tb_error){0};
+    if (out->state == TB_BUFFER_TOO_LONG)
+        tb_fail(error, "use_a_job", "", "the answer is larger than %zu MiB; ask for fewer rows at a time",
+                out->most >> 20);
+    else
+        tb_fail(error, "busy", "", "there is no memory to spare for this answer; try again, or ask for fewer rows");
+}
+
+bool tb_answer(const tb_question *question, const tb_runtime *runtime, tb_buffer *out, tb_error *error)
+{
+    tb_arena *arena = tb_arena_new();
+    const tb_value *request = tb_json_parse(question->body->bytes, question->body->length, arena, error);
+    if (request) {
+        tb_report report = tb_report_start(question->format, request, out);
+        tb_report_end(&report, analyse(question, request, runtime, &report, arena, error));
+    }
+    tb_arena_free(arena);
+    if (out->state != TB_BUFFER_SOUND)
+        explain_lack_of_room(out, error);
+    if (tb_failed(error))
+        tb_buffer_release(out);
+    return !tb_failed(error);
+}

@@ -1,0 +1,21 @@
+// From the bytes of a request to the bytes of its answer: all that the HTTP routes and the command have in common.
+#ifndef TB_API_ANSWER_H
+#define TB_API_ANSWER_H
+
+#include "format.h"
+#include "tenbin/runtime.h"
+
+typedef struct tb_question {
+    const char *analysis;
+    const tb_buffer *body;
+    const tb_answer_format *format;
+    double most_seconds; // work that would plainly take longer is refused; 0 for no limit
+} tb_question;
+
+// Fills the empty buffer `out`, or leaves it empty and fills the error.
+bool tb_answer(const tb_question *question, const tb_runtime *runtime, tb_buffer *out, tb_error *error);
+
+// The library's own copy of an analysis's name, or NULL if there is no such analysis.
+const char *tb_analysis_named(const char *name);
+
+#endif

@@ -1,0 +1,162 @@
+// An answer as one RFC 4180 sheet: a line for each row, followed by what the answer says of all of them.
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "flatten.h"
+#include "format.h"
+#include "json.h"
+
+// A spreadsheet runs a cell that starts with one of these, even after white space. Japanese Excel takes the
+// full-width forms too.
+static bool starts_formula(const char *text)
+{
+    static const char *const signs[] = {"=", "+", "-", "@", "\uFF1D", "\uFF0B", "\uFF0D", "\uFF20", NULL};
+    if (*text == '\t' || *text == '\r' || *text == '\n')
+        return true;
+    while (*text && (unsigned char)*text <= ' ')
+        text++;
+    for (const char *const *sign = signs; *sign; sign++)
+        if (strncmp(text, *sign, strlen(*sign)) == 0)
+            return true;
+    return false;
+}
+
+// Semicolons and tabs are quoted too, since they part the cells in some locales.
+static void write_text(tb_buffer *out, const char *text)
+{
+    const char *quote = strpbrk(text, ",;\t\"\r\n") ? "\"" : "";
+    tb_buffer_print(out, quote);
+    tb_buffer_print(out, starts_formula(text) ? "'" : "");
+    for (const char *inner = strchr(text, '"'); inner; inner = strchr(text, '"')) {
+        tb_buffer_write(out, text, (size_t)(inner - text));
+        tb_buffer_print(out, "\"\"");
+        text = inner + 1;
+    }
+    tb_buffer_print(out, text);
+    tb_buffer_print(out, quote);
+}
+
+static void write_value(tb_buffer *out, const tb_value *value)
+{
+    if (value->type == TB_TEXT) {
+        write_text(out, value->text);
+    } else if (value->type == TB_LIST || value->type == TB_OBJECT) {
+        tb_buffer json = {0};
+        tb_json_write(&json, value);
+        write_text(out, tb_buffer_text(&json));
+        tb_buffer_release_into(&json, out);
+    } else if (value->type != TB_NULL) {
+        tb_json_write(out, value);
+    }
+}
+
+static void put(tb_grid *grid, const char *key, const char *label, const tb_value *value)
+{
+    tb_buffer cell = {0};
+    write_value(&cell, value);
+    tb_grid_put(grid, (tb_grid_column){.key = key, .label = label}, tb_buffer_text(&cell));
+    tb_buffer_release_into(&cell, &grid->cells);
+}
+
+static void put_figures(tb_grid *grid, tb_figures line, tb_arena *arena)
+{
+    static const char *const ends[] = {"low", "high"};
+    for (int i = 0; i < line.count; i++) {
+        const tb_figure *figure = &line.items[i];
+        put(grid, figure->key, figure->label, figure->value);
+        for (int end = 0; figure->interval && end < 2; end++)
+            put(grid, tb_format(arena, "intervals.%s_%s", figure->key, ends[end]),
+                tb_format(arena, "%s_%s", figure->label, ends[end]), figure->interval->items[end]);
+    }
+}
+
+static void add_line(void *grid, tb_figures line, tb_arena *arena)
+{
+    put_figures(grid, line, arena);
+    tb_grid_end_row(grid, NAN);
+}
+
+static void add_row(tb_report *report, const tb_value *row)
+{
+    tb_each_line(row, add_line, &report->grid);
+}
+
+// A sheet has no margin to write in, so the codes of the warnings take a column.
+static void put_warnings(tb_grid *grid, const tb_value *warnings)
+{
+    tb_buffer codes = {0};
+    for (int i = 0; warnings && i < warnings->count; i++) {
+        const tb_value *code = tb_get(warnings->items[i], "code");
+        if (code && code->type == TB_TEXT && !strstr(tb_buffer_text(&codes), code->text)) {
+            tb_buffer_print(&codes, codes.length ? " " : "");
+            tb_buffer_print(&codes, code->text);
+        }
+    }
+    if (codes.length)
+        put(grid, "warnings", "warnings", &(tb_value){.type = TB_TEXT, .text = codes.bytes});
+    tb_buffer_release_into(&codes, &grid->cells);
+}
+
+static bool has_label(const tb_grid *grid, const char *label)
+{
+    for (int i = 0; i < grid->column_count; i++)
+        if (strcmp(grid->columns[i].label, label) == 0)
+            return true;
+    return false;
+}
+
+// Writes the heading and the single row of `shared`, each ready to follow the cells of the rows' own columns.
+static void write_shared(const tb_grid *shared, const tb_grid *rows, tb_buffer *heading, tb_buffer *tail)
+{
+    tb_grid_row row = {0};
+    if (!tb_grid_next(shared, &row))
+        return;
+    for (int i = 0; i < shared->column_count; i++) {
+        const char *label = shared->columns[i].label, *comma = i > 0 || rows->column_count > 0 ? "," : "";
+        tb_buffer_print(heading, comma);
+        write_text(heading, has_label(rows, label) ? tb_format(shared->arena, "answer.%s", label) : label);
+        tb_buffer_print(tail, comma);
+        tb_buffer_print(tail, row.texts[i]);
+    }
+}
+
+static void write_sheet(tb_buffer *out, const tb_grid *rows, const tb_grid *shared)
+{
+    for (int i = 0; i < rows->column_count; i++) {
+        tb_buffer_print(out, i > 0 ? "," : "");
+        write_text(out, rows->columns[i].label);
+    }
+    tb_buffer tail = {0};
+    write_shared(shared, rows, out, &tail);
+    tb_buffer_print(out, "\r\n");
+    tb_buffer_print(&tail, "\r\n");
+    for (tb_grid_row row = {0}; tb_grid_next(rows, &row);) {
+        for (int i = 0; i < rows->column_count; i++) {
+            tb_buffer_print(out, i > 0 ? "," : "");
+            tb_buffer_print(out, row.texts[i]);
+        }
+        tb_buffer_print(out, tb_buffer_text(&tail));
+    }
+    if (rows->row_count == 0)
+        tb_buffer_print(out, tb_buffer_text(&tail));
+    tb_buffer_release_into(&tail, out);
+}
+
+static void finish(tb_report *report, const tb_value *answer)
+{
+    const tb_value *table = tb_main_table(answer);
+    for (int i = 0; table && i < table->count; i++)
+        add_row(report, table->items[i]);
+
+    tb_arena *arena = tb_arena_new();
+    tb_grid shared = tb_grid_start(report->out);
+    put_figures(&shared, tb_flatten(answer, arena), arena);
+    put_warnings(&shared, tb_get(answer, "warnings"));
+    tb_grid_end_row(&shared, NAN);
+    write_sheet(report->out, &report->grid, &shared);
+    tb_grid_end(&shared, report->out);
+    tb_arena_free(arena);
+}
+
+const tb_answer_format tb_csv_format = {"csv", "text/csv; charset=utf-8", add_row, finish};

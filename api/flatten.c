@@ -1,0 +1,141 @@
+#include "flatten.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+typedef struct flattening {
+    tb_arena *arena;
+    tb_figures line;
+} flattening;
+
+typedef struct place {
+    const char *key, *label; // of the enclosing object; empty at the top
+    bool exact;
+} place;
+
+static bool is(const char *key, const char *name)
+{
+    return strcmp(key, name) == 0;
+}
+
+static const char *join(tb_arena *arena, const char *parent, const char *name)
+{
+    return *parent ? tb_format(arena, "%s.%s", parent, name) : name;
+}
+
+bool tb_is_table(const tb_value *value)
+{
+    return value && value->type == TB_LIST && value->count > 0 &&
+           (value->items[0]->type == TB_OBJECT || value->items[0]->type == TB_LIST);
+}
+
+static const tb_value *as_interval(const tb_value *value)
+{
+    bool is_pair = value && value->type == TB_LIST && value->count == 2;
+    return is_pair && value->items[0]->type == TB_NUMBER && value->items[1]->type == TB_NUMBER ? value : NULL;
+}
+
+// A result keeps its intervals under `intervals`; a paired change has its own beside it.
+static const tb_value *interval_of(const tb_value *owner, const char *name)
+{
+    return as_interval(is(name, "change") ? tb_get(owner, "interval") : tb_get(tb_get(owner, "intervals"), name));
+}
+
+static void add(flattening *flat, place at, const char *name, tb_figure figure)
+{
+    figure.key = join(flat->arena, at.key, name);
+    figure.label = join(flat->arena, at.label, name);
+    figure.name = name;
+    figure.exact = at.exact;
+    *TB_PUSH(flat->arena, flat->line.items, flat->line.count) = figure;
+}
+
+static void add_group(flattening *flat, place at, const tb_value *owner, const char *key, tb_figure_role role)
+{
+    const tb_value *group = tb_get(owner, key);
+    at.key = join(flat->arena, at.key, key);
+    for (int i = 0; group && group->type == TB_OBJECT && i < group->count; i++) {
+        const tb_value *interval = role == TB_FIGURE_METRIC ? interval_of(owner, group->keys[i]) : NULL;
+        add(flat, at, group->keys[i], (tb_figure){.value = group->items[i], .interval = interval, .role = role});
+    }
+}
+
+static bool is_left_out(const tb_value *owner, const char *key, const tb_value *value)
+{
+    if (value->type == TB_OBJECT)
+        return is(key, "at") || is(key, "values") || is(key, "intervals") || is(key, "provenance");
+    if (is(key, "interval"))
+        return tb_get(owner, "change") != NULL;
+    return value->type == TB_LIST && (value->count == 0 || tb_is_table(value));
+}
+
+static void add_object(flattening *flat, place at, const tb_value *object)
+{
+    const tb_value *method = tb_get(object, "method");
+    if (method && method->type == TB_TEXT)
+        at.exact = is(method->text, "exact");
+    add_group(flat, at, object, "at", TB_FIGURE_SETTING);
+    add_group(flat, at, object, "values", TB_FIGURE_SETTING);
+    for (int i = 0; i < object->count; i++) {
+        const char *key = object->keys[i];
+        const tb_value *value = object->items[i];
+        if (is_left_out(object, key, value))
+            continue;
+        if (value->type != TB_OBJECT)
+            add(flat, at, key,
+                (tb_figure){.value = value, .interval = interval_of(object, key), .role = TB_FIGURE_OTHER});
+        else if (is(key, "metrics"))
+            add_group(flat, at, object, key, TB_FIGURE_METRIC);
+        else
+            add_object(flat, (place){join(flat->arena, at.key, key), join(flat->arena, at.label, key), at.exact},
+                       value);
+    }
+}
+
+// An entry of a table is an object, or a list whose items are named by position.
+static void add_entry(flattening *flat, place at, const tb_value *entry)
+{
+    if (entry->type == TB_OBJECT) {
+        add_object(flat, at, entry);
+        return;
+    }
+    for (int i = 0; i < entry->count; i++)
+        add(flat, at, tb_format(flat->arena, "%d", i), (tb_figure){.value = entry->items[i], .role = TB_FIGURE_OTHER});
+}
+
+tb_figures tb_flatten(const tb_value *object, tb_arena *arena)
+{
+    flattening flat = {.arena = arena};
+    add_entry(&flat, (place){"", "", false}, object);
+    return flat.line;
+}
+
+const tb_value *tb_main_table(const tb_value *object)
+{
+    static const char *const names[] = {"rows", "effects", "cases"};
+    for (int i = 0; i < TB_COUNT(names); i++)
+        if (tb_is_table(tb_get(object, names[i])))
+            return tb_get(object, names[i]);
+    return NULL;
+}
+
+static void each_line(const tb_value *object, tb_figures start, const char *key, tb_line_visitor *visit, void *context)
+{
+    flattening flat = {.arena = tb_arena_new()};
+    for (int i = 0; i < start.count; i++)
+        *TB_PUSH(flat.arena, flat.line.items, flat.line.count) = start.items[i];
+    add_entry(&flat, (place){key, "", false}, object);
+    const tb_value *table = tb_main_table(object);
+    if (!table)
+        visit(context, flat.line, flat.arena);
+    for (int i = 0; table && i < table->count; i++)
+        each_line(table->items[i], flat.line, join(flat.arena, key, "rows"), visit, context);
+    tb_arena_free(flat.arena);
+}
+
+void tb_each_line(const tb_value *object, tb_line_visitor *visit, void *context)
+{
+    each_line(object, (tb_figures){0}, "", visit, context);
+}

@@ -1,0 +1,57 @@
+#include "problem.h"
+
+#include "base/memory.h"
+#include "json.h"
+
+typedef struct problem_kind {
+    const char *code;
+    int status;
+    const char *title; // the status's own phrase, as the RFC asks of a problem whose type is about:blank
+} problem_kind;
+
+static const problem_kind kinds[] = {
+    {"invalid_json", 400, "Bad Request"},
+    {"duplicate_key", 400, "Bad Request"},
+    {"client_closed", 400, "Bad Request"},
+    {"forbidden_host", 403, "Forbidden"},
+    {"forbidden_origin", 403, "Forbidden"},
+    {"not_found", 404, "Not Found"},
+    {"method_not_allowed", 405, "Method Not Allowed"},
+    {"too_large", 413, "Content Too Large"},
+    {"too_deep", 413, "Content Too Large"},
+    {"too_many_values", 413, "Content Too Large"},
+    {"too_many_requests", 429, "Too Many Requests"},
+    {"busy", 503, "Service Unavailable"},
+    {"shutting_down", 503, "Service Unavailable"},
+};
+
+// Every other code comes from the core, and is about what the request says.
+static const problem_kind wrong_content = {"", 422, "Unprocessable Content"};
+
+static const problem_kind *kind_of(const tb_error *error)
+{
+    for (int i = 0; i < TB_COUNT(kinds); i++)
+        if (tb_failed_with(error, kinds[i].code))
+            return &kinds[i];
+    return &wrong_content;
+}
+
+int tb_problem_status(const tb_error *error)
+{
+    return kind_of(error)->status;
+}
+
+void tb_problem_write(tb_buffer *out, const tb_error *error)
+{
+    tb_arena *arena = tb_arena_new();
+    tb_value *problem = tb_object(arena);
+    tb_put(arena, problem, "type", tb_text(arena, "about:blank"));
+    tb_put(arena, problem, "title", tb_text(arena, kind_of(error)->title));
+    tb_put(arena, problem, "status", tb_number(arena, kind_of(error)->status));
+    tb_put(arena, problem, "code", tb_text(arena, error->code));
+    tb_put(arena, problem, "detail", tb_text(arena, error->detail));
+    tb_put(arena, problem, "path", tb_text(arena, error->path));
+    tb_json_write(out, problem);
+    tb_buffer_print(out, "\n");
+    tb_arena_free(arena);
+}

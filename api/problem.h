@@ -1,0 +1,11 @@
+// Errors as RFC 9457 problems.
+#ifndef TB_API_PROBLEM_H
+#define TB_API_PROBLEM_H
+
+#include "buffer.h"
+#include "tenbin/error.h"
+
+int tb_problem_status(const tb_error *error);
+void tb_problem_write(tb_buffer *out, const tb_error *error);
+
+#endif

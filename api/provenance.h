@@ -1,0 +1,13 @@
+// What made an answer: enough to run it again, and to tell why two answers differ.
+#ifndef TB_API_PROVENANCE_H
+#define TB_API_PROVENANCE_H
+
+#include "tenbin/runtime.h"
+#include "tenbin/value.h"
+
+const char *tb_engine_version(void);
+const char *tb_engine_commit(void);
+
+const tb_value *tb_provenance(const tb_value *request, tb_kernel kernel, tb_arena *arena);
+
+#endif

@@ -1,0 +1,162 @@
+// An answer for a person to read: its own figures one to a line, then each list as a table, then the warnings.
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "flatten.h"
+#include "format.h"
+#include "terminal.h"
+#include "wording.h"
+
+static bool is(const char *text, const char *other)
+{
+    return strcmp(text, other) == 0;
+}
+
+static const char *text_at(const tb_value *object, const char *key)
+{
+    const tb_value *value = tb_get(object, key);
+    return value && value->type == TB_TEXT ? value->text : "";
+}
+
+// Whether a row's bar stands for this figure.
+static bool is_headline(const tb_figure *figure, const char *metric)
+{
+    if (figure->role == TB_FIGURE_SETTING || figure->value->type != TB_NUMBER)
+        return false;
+    const char *label = figure->label;
+    return is(label, metric) || is(label, "swing") || is(label, "spread") || is(label, "probability");
+}
+
+static bool is_wanted_in_a_row(const tb_figure *figure, const char *metric)
+{
+    bool belongs_to_inner_result = figure->role == TB_FIGURE_METRIC && !is(figure->label, figure->name);
+    return !belongs_to_inner_result || is(figure->name, metric);
+}
+
+// A table shows the interval of the metric that it is about, and of changes. All of them would not fit a screen.
+static void put_in_row(tb_report *report, const tb_figure *figure, tb_arena *arena)
+{
+    bool essential = figure->role == TB_FIGURE_SETTING || is_headline(figure, report->metric);
+    tb_grid_put(&report->grid,
+                (tb_grid_column){figure->key, figure->label, essential, figure->value->type == TB_NUMBER},
+                tb_word_figure(figure, report->metric, arena));
+    if (!figure->interval || (figure->role == TB_FIGURE_METRIC && !is(figure->name, report->metric)))
+        return;
+    const char *key = tb_format(arena, "%s 95%%", figure->key), *label = tb_format(arena, "%s 95%%", figure->label);
+    tb_grid_put(&report->grid, (tb_grid_column){key, label, essential, true},
+                tb_word_interval(figure, report->metric, arena));
+}
+
+static void add_line(void *context, tb_figures line, tb_arena *arena)
+{
+    tb_report *report = context;
+    double weight = NAN;
+    for (int i = 0; i < line.count; i++) {
+        if (is_wanted_in_a_row(&line.items[i], report->metric))
+            put_in_row(report, &line.items[i], arena);
+        if (is_headline(&line.items[i], report->metric))
+            weight = line.items[i].value->number;
+    }
+    tb_grid_end_row(&report->grid, weight);
+}
+
+static void add_row(tb_report *report, const tb_value *row)
+{
+    tb_each_line(row, add_line, report);
+}
+
+static void start_paragraph(tb_buffer *out, const char *title)
+{
+    tb_buffer_print(out, out->length ? "\n" : "");
+    tb_terminal_print(out, title);
+    tb_buffer_print(out, *title ? ":\n" : "");
+}
+
+// Prints the rows gathered so far. A rate's bar is full at 100%, and any other at the largest in its table.
+static void flush_table(tb_report *report, const char *title)
+{
+    tb_table_style style = {.headings = true};
+    for (int i = 0; i < report->grid.column_count; i++)
+        if (is(report->grid.columns[i].label, report->metric) && tb_names_a_rate(report->metric))
+            style.full_bar = 1;
+    if (report->grid.column_count > 0)
+        start_paragraph(report->out, title);
+    tb_terminal_table(report->out, &report->grid, style);
+    tb_grid_end(&report->grid, report->out);
+}
+
+static void write_figures(tb_report *report, tb_figures figures, tb_arena *arena)
+{
+    tb_grid grid = tb_grid_start(report->out);
+    for (int i = 0; i < figures.count; i++) {
+        const tb_figure *figure = &figures.items[i];
+        if (!is_wanted_in_a_row(figure, report->metric))
+            continue;
+        const char *interval = tb_word_interval(figure, report->metric, arena);
+        tb_grid_put(&grid, (tb_grid_column){"name", "name", true, false}, figure->label);
+        tb_grid_put(&grid, (tb_grid_column){"value", "value", true, true},
+                    tb_word_figure(figure, report->metric, arena));
+        if (*interval)
+            tb_grid_put(&grid, (tb_grid_column){"interval", "interval", true, false},
+                        tb_format(arena, "(95%%: %s)", interval));
+        bool has_bar = figure->role == TB_FIGURE_METRIC && tb_names_a_rate(figure->name);
+        tb_grid_end_row(&grid, has_bar ? figure->value->number : NAN);
+    }
+    tb_terminal_table(report->out, &grid, (tb_table_style){.full_bar = 1});
+    tb_grid_end(&grid, report->out);
+}
+
+static void write_tables_within(tb_report *report, const tb_value *object, const char *title, tb_arena *arena);
+
+static void write_table(tb_report *report, const tb_value *table, const char *title, tb_arena *arena)
+{
+    for (int i = 0; i < table->count; i++) {
+        tb_arena *scratch = tb_arena_new();
+        add_line(report, tb_flatten(table->items[i], scratch), scratch);
+        tb_arena_free(scratch);
+    }
+    flush_table(report, title);
+    for (int i = 0; i < table->count; i++) {
+        const char *name = text_at(table->items[i], "name");
+        name = *name ? name : text_at(table->items[i], "path");
+        write_tables_within(report, table->items[i], *name ? name : tb_path_index(arena, title, i), arena);
+    }
+}
+
+static void write_tables_within(tb_report *report, const tb_value *object, const char *title, tb_arena *arena)
+{
+    for (int i = 0; object->type == TB_OBJECT && i < object->count; i++) {
+        const char *key = object->keys[i];
+        if (is(key, "warnings") || is(key, "provenance") || is(key, "at") || is(key, "values"))
+            continue;
+        if (tb_is_table(object->items[i]))
+            write_table(report, object->items[i], is(key, "rows") ? title : tb_path_key(arena, title, key), arena);
+        else if (object->items[i]->type == TB_OBJECT)
+            write_tables_within(report, object->items[i], tb_path_key(arena, title, key), arena);
+    }
+}
+
+static void write_warnings(tb_buffer *out, const tb_value *warnings, tb_arena *arena)
+{
+    for (int i = 0; warnings && i < warnings->count; i++) {
+        const tb_value *warning = warnings->items[i];
+        const char *path = text_at(warning, "path");
+        tb_buffer_print(out, i == 0 ? "\n" : "");
+        tb_terminal_print(out, tb_format(arena, "warning: %s%s%s [%s]", path, *path ? ": " : "",
+                                         text_at(warning, "message"), text_at(warning, "code")));
+        tb_buffer_print(out, "\n");
+    }
+}
+
+static void finish(tb_report *report, const tb_value *answer)
+{
+    tb_arena *arena = tb_arena_new();
+    write_figures(report, tb_flatten(answer, arena), arena);
+    flush_table(report, "");
+    write_tables_within(report, answer, "", arena);
+    write_warnings(report->out, tb_get(answer, "warnings"), arena);
+    tb_arena_free(arena);
+}
+
+const tb_answer_format tb_text_format = {"text", "text/plain; charset=utf-8", add_row, finish};
