@@ -1,0 +1,35 @@
+// Sampled luck, from the top bits of a 64-bit linear congruential generator with Knuth's constants.
+#include <math.h>
+
+#include "luck.h"
+
+static double fraction(tb_slow_luck *luck)
+{
+    tb_slow_dice *dice = (tb_slow_dice *)luck;
+    dice->state = dice->state * 6364136223846793005U + 1442695040888963407U;
+    return ((double)(dice->state >> 12) + 0.5) * 0x1p-52;
+}
+
+static bool chance(tb_slow_luck *luck, double probability)
+{
+    return fraction(luck) < probability;
+}
+
+static double pick(tb_slow_luck *luck, double count)
+{
+    return floor(fraction(luck) * count);
+}
+
+static void ignore(tb_slow_luck *luck, double decision)
+{
+    (void)luck;
+    (void)decision;
+}
+
+tb_slow_dice tb_slow_dice_seeded(uint64_t seed)
+{
+    // Neighbouring seeds would otherwise give streams a constant apart.
+    uint64_t state = (seed + 1) * 0x9e3779b97f4a7c15U;
+    state = (state ^ (state >> 29)) * 0xbf58476d1ce4e5b9U;
+    return (tb_slow_dice){{chance, pick, fraction, ignore}, state ^ (state >> 32)};
+}

@@ -1,0 +1,209 @@
+// Walks a formula's tree, left to right, evaluating only what JavaScript would.
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "formula.h"
+
+enum { MOST_ARGUMENTS = 8, MOST_REPEATS = 1000 };
+
+static tb_slow_value number(double value)
+{
+    return (tb_slow_value){.number = value};
+}
+
+static double number_of(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    tb_slow_value value = tb_slow_evaluate(scope, node);
+    return value.text || value.table ? tb_slow_fail(scope, "a number was needed") : value.number;
+}
+
+static bool is_true(const tb_slow_scope *scope, tb_slow_value value)
+{
+    return value.text ? value.text[0] != 0 : tb_slow_operate(scope, "!=", value.number, 0) != 0;
+}
+
+bool tb_slow_holds(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    return is_true(scope, tb_slow_evaluate(scope, node));
+}
+
+static int find_variable(const tb_slow_variables *variables, const char *name)
+{
+    int slot = 0;
+    while (slot < variables->count && strcmp(variables->names[slot], name) != 0)
+        slot++;
+    return slot;
+}
+
+static tb_slow_value bind(tb_slow_variables *variables, const char *name, tb_slow_value value)
+{
+    int slot = find_variable(variables, name);
+    if (slot == TB_COUNT(variables->names))
+        tb_slow_unsupported("so many variables", name);
+    variables->count += slot == variables->count;
+    variables->names[slot] = name;
+    variables->values[slot] = value;
+    return value;
+}
+
+static const struct tb_slow_function *find_function(const tb_slow_library *library, const char *name)
+{
+    for (int i = 0; i < library->function_count; i++)
+        if (strcmp(library->functions[i].head->text, name) == 0)
+            return &library->functions[i];
+    return NULL;
+}
+
+// Arguments are evaluated once, and the caller's variables stay out of sight.
+static tb_slow_value call_function(const tb_slow_scope *scope, const struct tb_slow_function *function,
+                                   const tb_slow_node *call)
+{
+    tb_slow_variables own = {0};
+    for (int i = 0; i < call->count; i++)
+        bind(&own, function->head->parts[i]->text, tb_slow_evaluate(scope, call->parts[i]));
+    tb_slow_scope inner = *scope;
+    inner.variables = &own;
+    return tb_slow_evaluate(&inner, function->body);
+}
+
+static tb_slow_value evaluate_call(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    const struct tb_slow_function *function = find_function(scope->library, node->text);
+    if (function)
+        return call_function(scope, function, node);
+    if (node->count > MOST_ARGUMENTS)
+        tb_slow_unsupported("so many arguments", node->text);
+    double arguments[MOST_ARGUMENTS] = {0};
+    for (int i = 0; i < node->count; i++)
+        arguments[i] = number_of(scope, node->parts[i]);
+    return number(*scope->failure ? 0 : tb_slow_call(scope, node->text, arguments, node->count));
+}
+
+static bool names_data(const char *name)
+{
+    return strcmp(name, "params") == 0 || strcmp(name, "tables") == 0;
+}
+
+static tb_slow_value evaluate_name(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    int slot = find_variable(scope->variables, node->text);
+    if (slot < scope->variables->count)
+        return scope->variables->values[slot];
+    if (names_data(node->text))
+        return (tb_slow_value){.table = tb_get(scope->library->scenario, node->text)};
+    const struct tb_slow_function *function = find_function(scope->library, node->text);
+    return function ? call_function(scope, function, node) : scope->read(scope, NULL, node->text);
+}
+
+static const tb_value *find_entry(const tb_value *table, tb_slow_value key)
+{
+    if (key.text)
+        return tb_get(table, key.text);
+    if (table->type == TB_LIST) {
+        bool listed = key.number >= 0 && key.number < table->count && key.number == floor(key.number);
+        return listed ? table->items[(int)key.number] : NULL;
+    }
+    char spelt[32];
+    (void)snprintf(spelt, sizeof spelt, "%.15g", key.number + 0.0);
+    return tb_get(table, spelt);
+}
+
+static tb_slow_value evaluate_member(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    const tb_slow_node *owner = node->parts[0];
+    if (owner->form == TB_SLOW_NAME && !names_data(owner->text))
+        return scope->read(scope, owner->text, node->parts[1]->text);
+    const tb_value *table = tb_slow_evaluate(scope, owner).table;
+    tb_slow_value key = tb_slow_evaluate(scope, node->parts[1]);
+    const tb_value *entry = table ? find_entry(table, key) : NULL;
+    if (!entry)
+        return number(tb_slow_fail(scope, "a missing table key"));
+    if (entry->type == TB_LIST || entry->type == TB_OBJECT)
+        return (tb_slow_value){.table = entry};
+    double amount = entry->number;
+    if (entry->type == TB_TEXT && !tb_spells_number(entry->text, &amount))
+        return (tb_slow_value){.text = entry->text};
+    return number(amount);
+}
+
+static tb_slow_value evaluate_unary(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    if (node->text[0] == '!')
+        return number(!tb_slow_holds(scope, node->parts[0]));
+    return number((node->text[0] == '-' ? -1 : 1) * number_of(scope, node->parts[0]));
+}
+
+static tb_slow_value evaluate_binary(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    char symbol = node->text[0];
+    tb_slow_value left = tb_slow_evaluate(scope, node->parts[0]);
+    if (symbol == '&' || symbol == '|')
+        return is_true(scope, left) == (symbol == '|') ? left : tb_slow_evaluate(scope, node->parts[1]);
+    tb_slow_value right = tb_slow_evaluate(scope, node->parts[1]);
+    if (!left.text && !right.text)
+        return number(tb_slow_operate(scope, node->text, left.number, right.number));
+    if (symbol != '=' && symbol != '!')
+        return number(tb_slow_fail(scope, "a number was needed"));
+    return number((left.text && right.text && strcmp(left.text, right.text) == 0) == (symbol == '='));
+}
+
+static tb_slow_value evaluate_if(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    int branch = tb_slow_holds(scope, node->parts[0]) ? 1 : 2;
+    return branch < node->count ? tb_slow_evaluate(scope, node->parts[branch]) : number(0);
+}
+
+static tb_slow_value evaluate_repeat(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    double times = tb_slow_round(number_of(scope, node->parts[0]));
+    scope->luck->note(scope->luck, times);
+    if (times > MOST_REPEATS)
+        return number(tb_slow_fail(scope, "too many repeats"));
+    for (int i = 0; i < times; i++)
+        tb_slow_evaluate(scope, node->parts[1]);
+    return number(0);
+}
+
+static tb_slow_value evaluate_block(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    tb_slow_value last = number(0);
+    for (int i = 0; i < node->count; i++)
+        last = tb_slow_evaluate(scope, node->parts[i]);
+    return last;
+}
+
+tb_slow_value tb_slow_evaluate(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    if (*scope->failure)
+        return number(0);
+    switch (node->form) {
+    case TB_SLOW_NUMBER:
+        return number(node->number);
+    case TB_SLOW_TEXT:
+        return (tb_slow_value){.text = node->text};
+    case TB_SLOW_NAME:
+        return evaluate_name(scope, node);
+    case TB_SLOW_DICE:
+        return number(tb_slow_roll(scope, node->parts[0]->number, node->parts[1]->number, node->parts[2]->number,
+                                   node->text[1] == 'h'));
+    case TB_SLOW_MEMBER:
+        return evaluate_member(scope, node);
+    case TB_SLOW_CALL:
+        return evaluate_call(scope, node);
+    case TB_SLOW_UNARY:
+        return evaluate_unary(scope, node);
+    case TB_SLOW_BINARY:
+        return evaluate_binary(scope, node);
+    case TB_SLOW_IF:
+        return evaluate_if(scope, node);
+    case TB_SLOW_ASSIGN:
+        return bind(scope->variables, node->parts[0]->text, tb_slow_evaluate(scope, node->parts[1]));
+    case TB_SLOW_REPEAT:
+        return evaluate_repeat(scope, node);
+    default:
+        return evaluate_block(scope, node);
+    }
+}

@@ -1,0 +1,86 @@
+// The reference interpreter's formulas: a tree, walked each time, with every name looked up as it is met.
+// It shares no code with the compiler. It expects valid scenarios and aborts on any other.
+#ifndef TB_REFERENCE_FORMULA_H
+#define TB_REFERENCE_FORMULA_H
+
+#include "luck.h"
+#include "tenbin/value.h"
+
+typedef enum tb_slow_form {
+    TB_SLOW_NUMBER,
+    TB_SLOW_TEXT,
+    TB_SLOW_NAME,
+    TB_SLOW_DICE,   // count, sides, how many are kept; `text` is "kh" or "kl"
+    TB_SLOW_MEMBER, // container, key
+    TB_SLOW_CALL,   // the arguments
+    TB_SLOW_UNARY,
+    TB_SLOW_BINARY,
+    TB_SLOW_IF, // condition, then, and perhaps else: both the statement and `?:`
+    TB_SLOW_ASSIGN,
+    TB_SLOW_REPEAT,
+    TB_SLOW_BLOCK,
+} tb_slow_form;
+
+typedef struct tb_slow_node {
+    tb_slow_form form;
+    double number;
+    const char *text; // a name, an operator or the text itself
+    const struct tb_slow_node **parts;
+    int count;
+} tb_slow_node;
+
+// From formula text, a number or a boolean.
+const tb_slow_node *tb_slow_parse(tb_arena *arena, const tb_value *source);
+
+typedef struct tb_slow_value {
+    double number;
+    const char *text;      // NULL unless it is text
+    const tb_value *table; // NULL unless it is a list or an object
+} tb_slow_value;
+
+// What all of a scenario's formulas may read.
+typedef struct tb_slow_library {
+    const tb_value *scenario;
+    struct tb_slow_function {
+        const tb_slow_node *head, *body;
+    } * functions;
+    int function_count;
+} tb_slow_library;
+
+tb_slow_library tb_slow_read_library(tb_arena *arena, const tb_value *scenario);
+
+typedef struct tb_slow_variables {
+    const char *names[16];
+    tb_slow_value values[16];
+    int count;
+} tb_slow_variables;
+
+typedef struct tb_slow_scope {
+    const tb_slow_library *library;
+    tb_slow_luck *luck;
+    tb_slow_variables *variables;
+    const char **failure; // set by the first error, after which nothing is evaluated
+
+    // The game's names: `owner.name`, or a bare name if `owner` is NULL.
+    tb_slow_value (*read)(const struct tb_slow_scope *scope, const char *owner, const char *name);
+    void *game;
+} tb_slow_scope;
+
+tb_slow_value tb_slow_evaluate(const tb_slow_scope *scope, const tb_slow_node *node);
+
+// Evaluates a condition, and notes which way it went.
+bool tb_slow_holds(const tb_slow_scope *scope, const tb_slow_node *node);
+
+// The operators that evaluate both sides, the built-in functions and the dice.
+double tb_slow_operate(const tb_slow_scope *scope, const char *symbol, double left, double right);
+double tb_slow_call(const tb_slow_scope *scope, const char *name, const double *arguments, int count);
+double tb_slow_roll(const tb_slow_scope *scope, double count, double sides, double kept, bool highest);
+
+double tb_slow_round(double number);
+
+// Records an error in play, and gives 0.
+double tb_slow_fail(const tb_slow_scope *scope, const char *failure);
+
+_Noreturn void tb_slow_unsupported(const char *what, const char *name);
+
+#endif

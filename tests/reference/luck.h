@@ -1,0 +1,44 @@
+// Where the reference interpreter gets its luck. The same rules are sampled or enumerated by changing this alone.
+#ifndef TB_REFERENCE_LUCK_H
+#define TB_REFERENCE_LUCK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct tb_slow_luck tb_slow_luck;
+
+struct tb_slow_luck {
+    bool (*chance)(tb_slow_luck *luck, double probability); // strictly between 0 and 1
+    double (*pick)(tb_slow_luck *luck, double count);       // evenly from 0 to count - 1
+    double (*fraction)(tb_slow_luck *luck);                 // evenly between 0 and 1
+
+    // Told the result of every comparison and rounding, so that it can see where a fraction starts to matter.
+    void (*note)(tb_slow_luck *luck, double decision);
+};
+
+typedef struct tb_slow_dice {
+    tb_slow_luck luck;
+    uint64_t state;
+} tb_slow_dice;
+
+// Luck from a generator that shares nothing with the sampler's.
+tb_slow_dice tb_slow_dice_seeded(uint64_t seed);
+
+// Something that takes luck. `play` must start afresh each time and depend on the luck alone.
+typedef struct tb_slow_play {
+    void *context;
+    void (*play)(void *context, tb_slow_luck *luck);
+    void (*keep)(void *context, double probability); // what was last played happens this often
+} tb_slow_play;
+
+// Points at which a fraction was seen to matter. They are tried first, which saves time and changes no result.
+typedef struct tb_slow_hints {
+    int64_t ticks[128];
+    unsigned count;
+} tb_slow_hints;
+
+// Plays every path of luck. Exact to about 1e-12 where each decision is monotone in one fraction; false if there are
+// too many paths, or a decision is seen to depend on two fractions at once.
+bool tb_slow_enumerate(const tb_slow_play *play, tb_slow_hints *hints);
+
+#endif
