@@ -38,7 +38,7 @@ static int find_variable(const tb_slow_variables *variables, const char *name)
     return slot;
 }
 
-static tb_slow_value bind(tb_slow_variables *variables, const char *name, tb_slow_value value)
+static tb_slow_value set_variable(tb_slow_variables *variables, const char *name, tb_slow_value value)
 {
     int slot = find_variable(variables, name);
     if (slot == TB_COUNT(variables->names))
@@ -63,7 +63,7 @@ static tb_slow_value call_function(const tb_slow_scope *scope, const struct tb_s
 {
     tb_slow_variables own = {0};
     for (int i = 0; i < call->count; i++)
-        bind(&own, function->head->parts[i]->text, tb_slow_evaluate(scope, call->parts[i]));
+        set_variable(&own, function->head->parts[i]->text, tb_slow_evaluate(scope, call->parts[i]));
     tb_slow_scope inner = *scope;
     inner.variables = &own;
     return tb_slow_evaluate(&inner, function->body);
@@ -200,7 +200,7 @@ tb_slow_value tb_slow_evaluate(const tb_slow_scope *scope, const tb_slow_node *n
     case TB_SLOW_IF:
         return evaluate_if(scope, node);
     case TB_SLOW_ASSIGN:
-        return bind(scope->variables, node->parts[0]->text, tb_slow_evaluate(scope, node->parts[1]));
+        return set_variable(scope->variables, node->parts[0]->text, tb_slow_evaluate(scope, node->parts[1]));
     case TB_SLOW_REPEAT:
         return evaluate_repeat(scope, node);
     default:
