@@ -1,6 +1,10 @@
 #include "problem.h"
 
+#include <string.h>
+#include <utf8proc.h>
+
 #include "base/memory.h"
+#include "base/text.h"
 #include "json.h"
 
 typedef struct problem_kind {
@@ -41,6 +45,21 @@ int tb_problem_status(const tb_error *error)
     return kind_of(error)->status;
 }
 
+// An error may quote a URL, whose bytes need not be UTF-8.
+static const tb_value *valid_text(tb_arena *arena, const char *text)
+{
+    char *copy = tb_copy_text(arena, text, strlen(text));
+    for (char *at = copy; *at;) {
+        utf8proc_int32_t point = 0;
+        utf8proc_ssize_t length = utf8proc_iterate((utf8proc_uint8_t *)at, (long)strnlen(at, 4), &point);
+        if (length > 0)
+            at += length;
+        else
+            *at++ = '?';
+    }
+    return tb_text(arena, copy);
+}
+
 void tb_problem_write(tb_buffer *out, const tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
@@ -49,8 +68,8 @@ void tb_problem_write(tb_buffer *out, const tb_error *error)
     tb_put(arena, problem, "title", tb_text(arena, kind_of(error)->title));
     tb_put(arena, problem, "status", tb_number(arena, kind_of(error)->status));
     tb_put(arena, problem, "code", tb_text(arena, error->code));
-    tb_put(arena, problem, "detail", tb_text(arena, error->detail));
-    tb_put(arena, problem, "path", tb_text(arena, error->path));
+    tb_put(arena, problem, "detail", valid_text(arena, error->detail));
+    tb_put(arena, problem, "path", valid_text(arena, error->path));
     tb_json_write(out, problem);
     tb_buffer_print(out, "\n");
     tb_arena_free(arena);

@@ -1,3 +1,17 @@
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
+pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv>=1.44)
+
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/openapi.yaml ${PROJECT_SOURCE_DIR}/examples/*.*.json)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}"
+          -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded.c -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS embed.cmake ${embedded_paths}
+  VERBATIM)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(tenbin ${sources})
-target_link_libraries(tenbin PRIVATE tenbin_api)
+add_executable(tenbin ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+target_compile_definitions(tenbin PRIVATE _GNU_SOURCE)
+target_include_directories(tenbin PRIVATE .)
+target_link_libraries(tenbin PRIVATE tenbin_api PkgConfig::MICROHTTPD PkgConfig::UV)

@@ -1,4 +1,106 @@
-int main(void)
+// The command line: which command was asked for, and the help.
+#include <string.h>
+
+#include "answer.h"
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "command.h"
+#include "provenance.h"
+#include "server.h"
+#include "tenbin/analysis.h"
+
+static const char usage[] = "Tenbin works out win rates, tuned values and sensitivity from a game's stat blocks.\n"
+                            "\n"
+                            "Usage:\n"
+                            "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N]\n"
+                            "  tenbin serve [--listen 127.0.0.1:8080] [--threads N] [--allow-origin URL]\n"
+                            "  tenbin --help | --version\n"
+                            "\n"
+                            "Analyses:";
+
+static const char details[] =
+    "\n"
+    "FILE holds the JSON that POST /v1/ANALYSIS takes; - reads it from standard input.\n"
+    "\n"
+    "Flags (each also a variable: --allow-origin is TENBIN_ALLOW_ORIGIN):\n"
+    "  --format NAME       json (the default), csv or text\n"
+    "  --threads N         threads for one computation; by default, one for each processor\n"
+    "  --kernel NAME       scalar, baseline or avx2; by default, the fastest that runs here\n"
+    "  --listen HOST:PORT  a loopback address to serve on\n"
+    "  --allow-origin URL  let web pages from this origin call the server; may be repeated\n"
+    "  --data DIR          the server's data folder; this version stores nothing in it\n"
+    "\n"
+    "Example: find the enemy HP at which the player wins 70% of fights.\n"
+    "  echo '{\"target\": 0.7, \"scenario\": {\n"
+    "    \"player\": {\"hp\": 100, \"atk\": 12, \"acc\": 0.9, \"crit\": 0.1},\n"
+    "    \"enemy\": {\"hp\": 140, \"atk\": 9, \"acc\": 0.85, \"crit\": 0.05}}}' | tenbin tune - --format text\n"
+    "\n"
+    "Exit status: 0 answered, 2 a wrong command or request, 3 could not write or listen.\n";
+
+static int print_help(void)
 {
-    return 2;
+    tb_buffer text = {0};
+    tb_buffer_print(&text, usage);
+    for (int i = 0; tb_analysis_name(i); i++) {
+        tb_buffer_print(&text, i > 0 ? ", " : " ");
+        tb_buffer_print(&text, tb_analysis_name(i));
+    }
+    tb_buffer_print(&text, details);
+    int status = tb_print_output(&text);
+    tb_buffer_release(&text);
+    return status;
+}
+
+static int print_version(tb_arena *arena)
+{
+    char *line = tb_format(arena, "tenbin %s (%s)\n", tb_engine_version(), tb_engine_commit());
+    return tb_print_output(&(tb_buffer){.bytes = line, .length = strlen(line)});
+}
+
+static bool has_word(char **words, const char *word)
+{
+    while (*words && strcmp(*words, word) != 0)
+        words++;
+    return *words != NULL;
+}
+
+static int refuse_command(const char *name, tb_arena *arena)
+{
+    const char **known = NULL;
+    int count = 0;
+    *TB_PUSH(arena, known, count) = "serve";
+    for (int i = 0; tb_analysis_name(i); i++)
+        *TB_PUSH(arena, known, count) = tb_analysis_name(i);
+    tb_error error = {0};
+    if (name && name[0] != '-')
+        tb_fail_unknown(&error, "", "command", name, known, count);
+    else
+        tb_fail(&error, "usage", "", "start with a command: tenbin serve, or tenbin ANALYSIS FILE; see tenbin --help");
+    return tb_complain(&error, TB_EXIT_REFUSED);
+}
+
+static int dispatch(char **words, tb_arena *arena)
+{
+    const char *name = words[0];
+    if (has_word(words, "--help") || has_word(words, "-h") || (name && strcmp(name, "help") == 0))
+        return print_help();
+    if (has_word(words, "--version"))
+        return print_version(arena);
+    bool serves = name && strcmp(name, "serve") == 0;
+    if (!serves && !(name && tb_analysis_named(name)))
+        return refuse_command(name, arena);
+    tb_settings settings;
+    tb_error error = {0};
+    if (!tb_settings_read(&settings, serves ? TB_MODE_SERVE : TB_MODE_ANALYSE, words + 1, arena, &error))
+        return tb_complain(&error, TB_EXIT_REFUSED);
+    return serves ? tb_serve(&settings) : tb_run_command(name, &settings);
+}
+
+int main(int count, char **words)
+{
+    tb_arena *arena = tb_arena_new();
+    int status = dispatch(words + (count > 0), arena);
+    tb_arena_free(arena);
+    return status;
 }

@@ -1,0 +1,15 @@
+// Who may use the server. Listening on loopback keeps other machines out. A web page could still reach it through the
+// user's browser, by its address (the Origin rule stops that) or by a name of its own pointed here (the Host rule).
+#ifndef TB_SERVER_ACCESS_H
+#define TB_SERVER_ACCESS_H
+
+#include "settings.h"
+
+// Whether the first `length` bytes of `host` are localhost, 127.x.x.x or [::1]. If so, fills the address.
+bool tb_loopback_address(const char *host, size_t length, int port, tb_address *address);
+
+// Either header may be NULL.
+bool tb_origin_is_listed(const tb_settings *settings, const char *origin);
+bool tb_access_check(const tb_settings *settings, const char *host, const char *origin, tb_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+// The threads that lend a hand with parallel work. Whoever brings a batch works on it too, so no computation ever
+// waits for another, and the helpers take one task from each waiting batch in turn.
+#ifndef TB_SERVER_POOL_H
+#define TB_SERVER_POOL_H
+
+#include <uv.h>
+
+#include "tenbin/runtime.h"
+
+// The core's recursion is bounded but deep. Only the pages that are touched take memory.
+enum { TB_STACK_BYTES = 16 * 1024 * 1024 };
+
+// Starts a thread with such a stack. Like the locks here, it aborts if the system cannot provide one.
+uv_thread_t tb_thread_start(uv_thread_cb entry, void *argument);
+void tb_lock_init(uv_mutex_t *lock);
+void tb_condition_init(uv_cond_t *condition);
+
+typedef struct tb_pool tb_pool;
+
+// A pool in which one batch runs on `threads` threads, its caller's included.
+tb_pool *tb_pool_start(int threads);
+void tb_pool_stop(tb_pool *pool); // once no batch is running
+
+// Runs task(data, 0) to task(data, count - 1) and returns when all have ended. Any number of threads may call it.
+void tb_pool_run(tb_pool *pool, tb_task *task, void *data, int count);
+
+#endif

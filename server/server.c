@@ -1,0 +1,153 @@
+#include "server.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <netinet/tcp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "clock.h"
+#include "http.h"
+#include "provenance.h"
+
+enum {
+    MEBIBYTE = 1024 * 1024,
+    BODY_MEMORY = 512 * MEBIBYTE,
+    FEWEST_RUNNING = 4, // even on one core, so that one long request does not hold up the short ones
+    MOST_WAITING = 128,
+    SWEEP_MILLISECONDS = 1000,
+};
+
+static const double farewell_seconds = 0.25;
+
+// The listening socket, or -1. Accepted sockets inherit its TCP_NODELAY.
+static int open_listener(const tb_settings *settings, tb_error *error)
+{
+    const tb_address *address = &settings->address;
+    int listener = socket(address->any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), on = 1;
+    if (listener >= 0 && setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
+        setsockopt(listener, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0 &&
+        bind(listener, &address->any, sizeof *address) == 0 && listen(listener, SOMAXCONN) == 0)
+        return listener;
+    tb_fail(error, "cannot_listen", "", "cannot listen on %s: %s; choose another port with --listen ADDRESS:PORT",
+            settings->listen, strerror(errno));
+    if (listener >= 0)
+        close(listener);
+    return -1;
+}
+
+// The port is asked of the socket, since port 0 leaves the choice to the system.
+static void announce(const tb_settings *settings, int listener)
+{
+    tb_address bound = settings->address;
+    getsockname(listener, &bound.any, &(socklen_t){sizeof bound});
+    int port = ntohs(bound.any.sa_family == AF_INET ? bound.v4.sin_port : bound.v6.sin6_port);
+    int host_length = (int)(strrchr(settings->listen, ':') - settings->listen);
+    (void)fprintf(stderr, "tenbin %s is listening on http://%.*s:%d (threads: %d, kernel: %s)\n", tb_engine_version(),
+                  host_length, settings->listen, port, settings->threads, tb_kernel_name(settings->kernel));
+}
+
+// glibc keeps freed memory for reuse. It is handed back when the server is idle, and not after every request, which
+// would cost a small one more than its computation does.
+static void tune_allocator(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 2 * MEBIBYTE);
+    mallopt(M_TRIM_THRESHOLD, 2 * MEBIBYTE);
+#endif
+}
+
+static void on_tick(uv_timer_t *timer)
+{
+    tb_server *server = timer->data;
+    tb_connections_sweep(&server->connections);
+#ifdef __GLIBC__
+    if (server->exchanges == 0)
+        malloc_trim(0);
+#endif
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    (void)number;
+    uv_stop(handle->loop);
+}
+
+typedef struct event_loop {
+    uv_loop_t loop;
+    uv_signal_t terminate, interrupt;
+    uv_timer_t tick;
+} event_loop;
+
+static bool open_loop(event_loop *events, tb_server *server)
+{
+    events->tick.data = server;
+    return uv_loop_init(&events->loop) == 0 && uv_signal_init(&events->loop, &events->terminate) == 0 &&
+           uv_signal_init(&events->loop, &events->interrupt) == 0 && uv_timer_init(&events->loop, &events->tick) == 0 &&
+           uv_signal_start(&events->terminate, on_signal, SIGTERM) == 0 &&
+           uv_signal_start(&events->interrupt, on_signal, SIGINT) == 0 &&
+           uv_timer_start(&events->tick, on_tick, SWEEP_MILLISECONDS, SWEEP_MILLISECONDS) == 0 &&
+           tb_linger_open(&server->linger, &events->loop);
+}
+
+static void close_loop(event_loop *events)
+{
+    uv_close((uv_handle_t *)&events->terminate, NULL);
+    uv_close((uv_handle_t *)&events->interrupt, NULL);
+    uv_close((uv_handle_t *)&events->tick, NULL);
+    uv_run(&events->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&events->loop);
+}
+
+// libmicrohttpd aborts if it is stopped with a connection suspended, so the computations end first. Their clients then
+// get a moment to hear why.
+static void shut_down(tb_server *server, struct MHD_Daemon *http)
+{
+    server->stopping = true;
+    tb_queue_close(server->queue);
+    for (double end = tb_now() + farewell_seconds; server->exchanges > 0 && tb_now() < end;)
+        uv_sleep(1);
+    if (http)
+        MHD_stop_daemon(http);
+    tb_queue_free(server->queue);
+    tb_pool_stop(server->pool);
+    tb_connections_destroy(&server->connections);
+}
+
+static void run(tb_server *server, event_loop *events, int listener, tb_error *error)
+{
+    int threads = server->settings->threads;
+    tb_connections_init(&server->connections);
+    server->pool = tb_pool_start(threads);
+    server->queue = tb_queue_start(threads > FEWEST_RUNNING ? threads : FEWEST_RUNNING, MOST_WAITING);
+    struct MHD_Daemon *http = tb_http_start(server, listener);
+    if (http) {
+        announce(server->settings, listener);
+        uv_run(&events->loop, UV_RUN_DEFAULT);
+    } else {
+        tb_fail(error, "cannot_start", "", "cannot start the HTTP threads; check the limits on processes and files");
+    }
+    shut_down(server, http);
+}
+
+int tb_serve(const tb_settings *settings)
+{
+    tb_error error = {0};
+    tb_server server = {.settings = settings, .memory.most = BODY_MEMORY};
+    event_loop events;
+    (void)signal(SIGPIPE, SIG_IGN);
+    tune_allocator();
+    if (!open_loop(&events, &server)) {
+        tb_fail(&error, "cannot_start", "", "cannot start the event loop; check the limit on open files");
+        return tb_complain(&error, TB_EXIT_FAILED);
+    }
+    int listener = open_listener(settings, &error);
+    if (listener >= 0)
+        run(&server, &events, listener, &error);
+    tb_linger_close(&server.linger);
+    close_loop(&events);
+    return tb_failed(&error) ? tb_complain(&error, TB_EXIT_FAILED) : TB_EXIT_DONE;
+}

@@ -1,0 +1,41 @@
+// The flags and TENBIN_* variables. A flag wins over its variable.
+#ifndef TB_SERVER_SETTINGS_H
+#define TB_SERVER_SETTINGS_H
+
+#include <netinet/in.h>
+
+#include "format.h"
+#include "tenbin/runtime.h"
+
+enum { TB_EXIT_DONE = 0, TB_EXIT_REFUSED = 2, TB_EXIT_FAILED = 3 }; // 1 is kept for an answer that fails a check
+
+typedef enum tb_mode { TB_MODE_SERVE = 1, TB_MODE_ANALYSE = 2 } tb_mode;
+
+typedef union tb_address {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+} tb_address;
+
+typedef struct tb_settings {
+    tb_arena *arena;
+    int threads;
+    tb_kernel kernel;
+
+    const char *file; // "-" for standard input
+    const tb_answer_format *format;
+
+    const char *listen;
+    tb_address address;
+    const char *data;
+    const char **origins;
+    int origin_count;
+} tb_settings;
+
+// Reads the words after the command's name. The settings live in the arena and in `words`.
+bool tb_settings_read(tb_settings *settings, tb_mode mode, char **words, tb_arena *arena, tb_error *error);
+
+// Tells the user on standard error, and returns `status`.
+int tb_complain(const tb_error *error, int status);
+
+#endif
