@@ -128,6 +128,18 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /v1/examples:
+    get:
+      operationId: examples
+      summary: Requests to start from
+      responses:
+        "200":
+          description: The files of examples/.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Examples"}}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /healthz:
     get:
       operationId: health
@@ -144,6 +156,7 @@ paths:
                 properties:
                   status: {const: ok}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /openapi.yaml:
     get:
@@ -155,6 +168,7 @@ paths:
           content:
             application/yaml: {schema: {type: string}}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
 components:
   parameters:
@@ -186,7 +200,7 @@ components:
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     Unavailable:
-      description: The server is short of memory or is shutting down.
+      description: The server is short of memory, time or connections, or is shutting down.
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     Problem:
@@ -247,7 +261,7 @@ components:
       additionalProperties: {$ref: "#/components/schemas/Stat"}
 
     Stat:
-      description: A number, text that spells one ("140", "90%"), or other text.
+      description: A number, text that spells one ("140", "90%"), a formula after "=", or other text.
       type: [number, string, boolean]
 
     Formula:
@@ -394,7 +408,7 @@ components:
           description: The value that `metric` should have, or an object that names the metric itself.
           oneOf:
             - $ref: "#/components/schemas/Goal"
-            - {type: object, minProperties: 1, additionalProperties: {$ref: "#/components/schemas/Goal"}}
+            - {type: object, minProperties: 1, maxProperties: 1, additionalProperties: {$ref: "#/components/schemas/Goal"}}
         vary: {$ref: "#/components/schemas/PathsOrAxes", description: What to tune; by default enemy.hp.}
         pick:
           description: The value whose metric is nearest to the target, or the nearest on one side of it.
@@ -407,7 +421,8 @@ components:
           additionalProperties: {type: number, minimum: 0}
 
     Goal:
-      type: number
+      description: A number, or text that spells one, such as "70%".
+      type: [number, string]
 
     SensitivityRequest:
       allOf: [{$ref: "#/components/schemas/Request"}]
@@ -416,7 +431,12 @@ components:
         vary:
           $ref: "#/components/schemas/PathsOrAxes"
           description: Each is taken alone. By default, every non-zero stat and param that the scenario gives and reads.
-        by: {description: The fraction by which a path moves each way., type: number, exclusiveMinimum: 0, default: 0.1}
+        by:
+          description: The fraction by which a path moves each way.
+          type: [number, string]
+          exclusiveMinimum: 0
+          maximum: 1
+          default: 0.1
         step: {description: "Instead of `by`, an amount.", type: number, exclusiveMinimum: 0}
 
     ConvergenceRequest:
@@ -426,15 +446,19 @@ components:
         sizes:
           type: array
           minItems: 1
+          maxItems: 100
           items: {type: integer, minimum: 1}
           default: [100, 1000, 10000]
         seeds:
           description: By default, the first twenty multiples of 7919.
           type: array
           minItems: 1
+          maxItems: 10000
           items: {$ref: "#/components/schemas/Seed"}
 
     # Answers
+
+    Metric: {description: The name of the metric that the analysis was about., type: string}
 
     Rate: {type: number, minimum: 0, maximum: 1}
 
@@ -492,13 +516,15 @@ components:
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
 
+    Position: {description: The value or case name on each axis., type: object, minProperties: 1}
+
     Row:
       allOf: [{$ref: "#/components/schemas/ResultRules"}]
       type: object
       required: [at]
       additionalProperties: false
       properties:
-        at: {description: The value or case name on each axis., type: object, minProperties: 1}
+        at: {$ref: "#/components/schemas/Position"}
         metrics: {$ref: "#/components/schemas/Metrics"}
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
@@ -519,9 +545,10 @@ components:
 
     TableAnswer:
       type: object
-      required: [rows, warnings, provenance]
+      required: [metric, rows, warnings, provenance]
       additionalProperties: false
       properties:
+        metric: {$ref: "#/components/schemas/Metric"}
         rows: {description: The last axis moves fastest., type: array, minItems: 1, items: {$ref: "#/components/schemas/Row"}}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
@@ -530,9 +557,10 @@ components:
       description: The result at the chosen values.
       allOf: [{$ref: "#/components/schemas/ResultRules"}]
       type: object
-      required: [status, values, evaluations, exhaustive, monotone, neighbours, warnings, provenance]
+      required: [metric, status, values, evaluations, exhaustive, monotone, neighbours, warnings, provenance]
       additionalProperties: false
       properties:
+        metric: {$ref: "#/components/schemas/Metric"}
         status:
           description: |
             `tuned`: within the tolerance. `cliff`: the metric jumps across the target between two steps.
@@ -570,9 +598,10 @@ components:
 
     SensitivityAnswer:
       type: object
-      required: [base, effects, warnings, provenance]
+      required: [metric, base, effects, warnings, provenance]
       additionalProperties: false
       properties:
+        metric: {$ref: "#/components/schemas/Metric"}
         base: {$ref: "#/components/schemas/Result"}
         effects:
           description: Largest swing first.
@@ -601,8 +630,29 @@ components:
       additionalProperties: false
       properties:
         name: {type: string}
-        rows: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Row"}}
+        rows: {type: array, minItems: 1, items: {$ref: "#/components/schemas/AxisEffectRow"}}
         swing: {$ref: "#/components/schemas/Swing"}
+
+    AxisEffectRow:
+      allOf: [{$ref: "#/components/schemas/ResultRules"}]
+      type: object
+      required: [at, change]
+      additionalProperties: false
+      properties:
+        at: {$ref: "#/components/schemas/Position"}
+        metrics: {$ref: "#/components/schemas/Metrics"}
+        method: {$ref: "#/components/schemas/Method"}
+        trials: {$ref: "#/components/schemas/Trials"}
+        intervals: {$ref: "#/components/schemas/Intervals"}
+        change: {$ref: "#/components/schemas/Change"}
+        interval: {$ref: "#/components/schemas/Interval"}
+        significant: {$ref: "#/components/schemas/Significant"}
+
+    Change:
+      description: Of the metric, from `base`. If sampled, both runs had the same luck, and `interval` goes with it.
+      type: [number, "null"]
+
+    Significant: {description: Whether the interval of a sampled change leaves out 0., type: boolean}
 
     Swing:
       description: The highest value of the metric less the lowest.
@@ -616,16 +666,18 @@ components:
       dependentRequired: {significant: [interval]}
       properties:
         value: {description: What the stat became., type: number}
-        change: {description: "Of the metric, from `base`. If sampled, both runs had the same luck.", type: [number, "null"]}
+        change: {$ref: "#/components/schemas/Change"}
         capped: {description: Whether the stat stopped at the end of its range., type: boolean}
         interval: {$ref: "#/components/schemas/Interval"}
-        significant: {description: Whether the interval leaves out 0., type: boolean}
+        significant: {$ref: "#/components/schemas/Significant"}
 
     ConvergenceAnswer:
       type: object
-      required: [rows, warnings, provenance]
+      required: [metric, method, rows, warnings, provenance]
       additionalProperties: false
       properties:
+        metric: {$ref: "#/components/schemas/Metric"}
+        method: {enum: [sampled, classic]}
         rows:
           description: The metric over the seeds, for each size.
           type: array
@@ -641,7 +693,7 @@ components:
               spread: {type: [number, "null"], minimum: 0}
               stddev: {type: [number, "null"], minimum: 0}
         exact: {description: "The metric's exact value, where it is known.", type: [number, "null"]}
-        trials_needed: {description: To reach `precision`., type: integer, minimum: 1}
+        trials_needed: {description: To reach `precision`., type: [integer, "null"], minimum: 0}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 
@@ -673,6 +725,24 @@ components:
         labels: {$ref: "#/components/schemas/Labels"}
         kernel: {enum: [scalar, baseline, avx2]}
         platform: {type: string}
+
+    Examples:
+      type: object
+      required: [examples]
+      additionalProperties: false
+      properties:
+        examples:
+          type: array
+          items:
+            type: object
+            required: [name, analysis, title, description, request]
+            additionalProperties: false
+            properties:
+              name: {description: Unique together with `analysis`., type: string}
+              analysis: {description: The request is for /v1/ANALYSIS., type: string}
+              title: {type: string}
+              description: {type: string}
+              request: {type: object}
 
     Sheet:
       description: RFC 4180, with a heading line. Text that would start a spreadsheet formula has an apostrophe put first.

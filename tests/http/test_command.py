@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -34,6 +35,10 @@ class Command(ServerTest):
                 self.assertEqual((ended.returncode, ended.stderr), (0, b""))
                 self.assertEqual(parse_json(ended.stdout), self.server.ask("tune", TUNE))
 
+    def test_the_example_in_the_help_works(self):
+        example = re.search(r"echo '(.*?)' \| tenbin (.*?)\n", command("--help").stdout.decode(), re.DOTALL)
+        self.assertIn(b"139", command(*example[2].split(), request=example[1].encode()).stdout)
+
     def test_format_gives_what_the_server_gives(self):
         for name in "csv", "text":
             self.assertEqual(command("tune", "-", "--format", name, request=TUNE).stdout,
@@ -41,7 +46,7 @@ class Command(ServerTest):
 
     def test_a_port_in_use_is_reported(self):
         ended = command("serve", "--listen", f"127.0.0.1:{self.server.port}", cwd=self.server.folder.name)
-        self.assertNotEqual(ended.returncode, 0)
+        self.assertEqual(ended.returncode, 3)
         self.assertIn(str(self.server.port).encode(), ended.stderr)
 
 
@@ -83,8 +88,8 @@ class Usage(unittest.TestCase):
     def test_an_answer_that_cannot_be_written_is_a_failure(self):
         with open("/dev/full", "wb") as full:
             ended = command("tune", "-", request=TUNE, stdout=full)
-        self.assertGreater(ended.returncode, 0)
-        self.assertTrue(ended.stderr)
+        self.assertEqual(ended.returncode, 3)
+        self.assertIn(b"cannot write", ended.stderr)
 
     def test_a_terminal_gets_a_progress_bar_and_the_answer_stays_clean(self):
         # The bar waits a moment before it appears, so the work grows until it lasts long enough on this machine.

@@ -34,6 +34,11 @@ class Documents(ServerTest):
                 self.assertEqual(answer["warnings"], [])
                 self.assertEqual(answer.get("status", "tuned"), "tuned")
 
+    def test_the_server_lists_the_examples(self):
+        listed = {f"{each['name']}.{each['analysis']}.json": each["request"]
+                  for each in self.server.call("GET", "/v1/examples").json["examples"]}
+        self.assertEqual(listed, {file.name: json.loads(file.read_bytes()) for file in EXAMPLES})
+
     def test_links_between_pages_lead_somewhere(self):
         for page in ROOT / "README.md", *ROOT.glob("docs/*.md"):
             prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)

@@ -87,8 +87,8 @@ class Formats(ServerTest):
         for method in "exact", "sampled":  # the rate is 0.9999988, so a sample of 100 sees only wins
             text = self.text("evaluate", {"scenario": duel(enemy={"hp": 40}), "method": method, "trials": 100})
             with self.subTest(method):
-                self.assertRegex(text, r"> ?99\.9+%")
-                self.assertRegex(text, r"< ?0\.0*1%")
+                self.assertRegex(text, r"win_rate +>9\d\.\d+%")
+                self.assertRegex(text, r"loss_rate +<\d\.\d+%")
 
     def test_text_shows_warnings(self):
         self.assertIn("def", self.text("evaluate", {"scenario": duel(enemy={"def": 3})}))

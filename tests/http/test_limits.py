@@ -46,7 +46,11 @@ class Limits(ServerTest):
 
     def test_a_body_may_be_4_mib(self):
         self.server.ask("evaluate", padded(MOST_BYTES))
-        self.assert_problem(self.server.post("evaluate", None, {"Content-Length": str(MOST_BYTES + 1)}), 413)
+        self.assert_problem(self.server.post("evaluate", padded(MOST_BYTES + 1)), 413, None, "4 MiB")
+
+    def test_a_client_that_asks_first_is_refused_before_it_sends(self):
+        asking = {"Content-Length": str(MOST_BYTES + 1), "Expect": "100-continue"}
+        self.assert_problem(self.server.post("evaluate", None, asking), 413, None, "4 MiB")
 
     def test_a_body_of_unannounced_length_may_be_4_mib(self):
         self.server.ask("evaluate", in_chunks(padded(MOST_BYTES)))

@@ -11,10 +11,10 @@ REQUESTS = [
     ("evaluate", SAMPLED | {"trials": 100_001, "seed": 5}),
     ("evaluate", SAMPLED | {"scenario": ANGRY, "trials": 20_001, "seed": "any text"}),
     ("evaluate", SAMPLED | {"precision": 0.005}),
-    ("evaluate", {"scenario": DUEL}),
+    ("evaluate", {"scenario": DUEL, "detail": True}),
     ("table", SAMPLED | {"trials": 5000, "vary": {"path": "enemy.atk", "from": 7, "to": 11}}),
     ("tune", SAMPLED | {"trials": 5000, "target": 0.7}),
-    ("sensitivity", SAMPLED | {"trials": 5000}),
+    ("sensitivity", SAMPLED | {"trials": 5000, "vary": ["player.crit", {"path": "enemy.hp", "values": [1, 99]}]}),
     ("convergence", {"scenario": DUEL, "sizes": [100, 5000], "seeds": [1, 2, 3]}),
 ]
 
