@@ -113,9 +113,10 @@ static double processor_quota(void)
     FILE *file = fopen("/sys/fs/cgroup/cpu.max", "r");
     if (!file)
         return INFINITY;
-    double quota = fgets(line, sizeof line, file) ? strtod(line, &rest) : 0;
+    bool found = fgets(line, sizeof line, file) != NULL;
     (void)fclose(file);
-    return quota > 0 ? ceil(quota / strtod(rest, NULL)) : INFINITY;
+    double quota = strtod(line, &rest); // "QUOTA PERIOD", or "max PERIOD"
+    return found && quota > 0 ? ceil(quota / strtod(rest, NULL)) : INFINITY;
 }
 
 static tb_settings defaults(tb_arena *arena)
