@@ -1,0 +1,160 @@
+#include "analysis/axis.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { MOST_VALUES = 200000, MOST_CASES = 10000 };
+static const double largest_end = 1e15;
+
+static int read_filled_list(tb_field field, int most, const char *wanted)
+{
+    int count = tb_read_count(field, TB_LIST, most);
+    return count ? count : tb_field_fail(field, wanted);
+}
+
+static const char *read_name(tb_field field, const char *wanted)
+{
+    return tb_require(field, wanted) ? tb_read_text(field, "") : "";
+}
+
+static void read_cases(const tb_study *study, tb_field field, tb_axis *axis)
+{
+    tb_read_object(field, (const char *const[]){"name", "cases", NULL});
+    tb_field cases = tb_member(field, "cases");
+    tb_value *names = tb_list(field.arena);
+    axis->kind = TB_AXIS_CASES;
+    axis->name = read_name(tb_member(field, "name"), "a name for the axis, such as \"difficulty\"");
+    axis->count = read_filled_list(cases, MOST_CASES, "a list of one or more {name, set}");
+    axis->cases = TB_ARRAY(field.arena, tb_changes, axis->count);
+    axis->labels = names;
+    for (int i = 0; i < axis->count && !tb_failed(field.error) && tb_may_continue(study->runtime, field.error); i++) {
+        tb_field item = tb_item(cases, i);
+        if (!tb_require(item, "{name, set}") || !tb_read_object(item, (const char *const[]){"name", "set", NULL}))
+            return;
+        tb_append(field.arena, names, tb_text(field.arena, read_name(tb_member(item, "name"), "a name for the case")));
+        axis->cases[i] = tb_read_changes(study->scenario, tb_member(item, "set"));
+        if (axis->cases[i].count > axis->most_changes)
+            axis->most_changes = axis->cases[i].count;
+    }
+}
+
+bool tb_axis_set_step(tb_axis *axis, double size, tb_error *error)
+{
+    if (size < 1e-11 * fmax(fabs(axis->from), fabs(axis->to)))
+        return tb_fail(error, "invalid_value", axis->field,
+                       "a step of %g is lost in the 12 digits kept of numbers this large; give a larger step", size);
+    double steps = fabs(tb_cut_sum(axis->to, -axis->from)) / size;
+    axis->step = axis->to < axis->from ? -size : size;
+    axis->count = (int64_t)floor(tb_cut(steps)) + 1;
+    return true;
+}
+
+static void read_range(tb_field field, tb_axis *axis)
+{
+    tb_field step = tb_member(field, "step");
+    axis->from = tb_read_number(tb_member(field, "from"), -largest_end, largest_end, NAN);
+    axis->to = tb_read_number(tb_member(field, "to"), -largest_end, largest_end, NAN);
+    axis->step = tb_read_number(step, -largest_end, largest_end, NAN);
+    axis->step_given = !isnan(axis->step);
+    if (axis->step == 0 || (axis->step < 0 && !(axis->to < axis->from)))
+        tb_field_fail(step, "a step above 0");
+    if (isnan(axis->from) || isnan(axis->to) || tb_failed(field.error))
+        return;
+    axis->kind = TB_AXIS_RANGE;
+    tb_axis_set_step(axis, axis->step_given ? fabs(axis->step) : 1, field.error);
+}
+
+static void read_values(tb_field field, tb_axis *axis)
+{
+    tb_field values = tb_member(field, "values");
+    if (tb_member(field, "from").value || tb_member(field, "to").value || tb_member(field, "step").value)
+        tb_fail(field.error, "invalid_value", field.path, "give either 'values', or 'from', 'to' and 'step'; not both");
+    axis->kind = TB_AXIS_VALUES;
+    axis->count = read_filled_list(values, MOST_VALUES, "a list of one or more values");
+    axis->labels = values.value;
+}
+
+static void read_path(const tb_study *study, tb_field path, tb_axis *axis)
+{
+    axis->name = read_name(path, "a path such as \"enemy.hp\"");
+    if (!tb_failed(path.error))
+        axis->place = tb_find_place(study->scenario, axis->name, path);
+}
+
+static void read_axis(const tb_study *study, tb_field field, tb_axis *axis)
+{
+    static const char *const fields[] = {"path", "values", "from", "to", "step", "name", "cases", NULL};
+    *axis =
+        (tb_axis){.kind = TB_AXIS_OPEN, .field = field.path, .from = NAN, .to = NAN, .step = NAN, .most_changes = 1};
+    if (tb_field_is(field, TB_TEXT)) {
+        read_path(study, field, axis);
+    } else if (!tb_require(field, "a path or an axis") || !tb_read_object(field, fields)) {
+        return;
+    } else if (tb_member(field, "cases").value) {
+        read_cases(study, field, axis);
+    } else {
+        read_path(study, tb_member(field, "path"), axis);
+        axis->name = tb_read_text(tb_member(field, "name"), axis->name);
+        (tb_member(field, "values").value ? read_values : read_range)(field, axis);
+    }
+}
+
+tb_axes tb_read_axes(const tb_study *study, tb_field field, int most)
+{
+    bool several = tb_field_is(field, TB_LIST);
+    int count = several ? read_filled_list(field, most, "one or more paths or axes") : field.value != NULL;
+    tb_axis *items = TB_ARRAY(field.arena, tb_axis, count);
+    for (int i = 0; i < count && !tb_failed(field.error); i++)
+        read_axis(study, several ? tb_item(field, i) : field, &items[i]);
+    return (tb_axes){items, tb_failed(field.error) ? 0 : count};
+}
+
+static double number_at(const tb_axis *axis, int64_t index)
+{
+    return tb_cut_sum(axis->from, (double)index * axis->step);
+}
+
+void tb_axis_add_changes(const tb_axis *axis, int64_t index, tb_changes *changes)
+{
+    if (axis->kind == TB_AXIS_CASES)
+        for (int i = 0; i < axis->cases[index].count; i++)
+            changes->items[changes->count++] = axis->cases[index].items[i];
+    else if (axis->kind == TB_AXIS_VALUES)
+        changes->items[changes->count++] = (tb_change){.place = axis->place, .value = axis->labels->items[index]};
+    else
+        changes->items[changes->count++] = (tb_change){.place = axis->place, .number = number_at(axis, index)};
+}
+
+const tb_value *tb_axis_label(tb_arena *arena, const tb_axis *axis, int64_t index)
+{
+    return axis->labels ? axis->labels->items[index] : tb_number(arena, number_at(axis, index));
+}
+
+static bool require_distinct_names(tb_axes axes, tb_error *error)
+{
+    for (int i = 0; i < axes.count; i++)
+        for (int earlier = 0; earlier < i; earlier++)
+            if (strcmp(axes.items[earlier].name, axes.items[i].name) == 0)
+                return tb_fail(error, "invalid_value", axes.items[i].field,
+                               "two axes are called '%.100s'; give each a name of its own", axes.items[i].name);
+    return true;
+}
+
+bool tb_require_independent(tb_arena *arena, tb_axes axes, tb_error *error)
+{
+    tb_claim *claims = NULL;
+    int count = 0;
+    for (int owner = 0; owner < axes.count; owner++) {
+        const tb_axis *axis = &axes.items[owner];
+        if (axis->place)
+            *TB_PUSH(arena, claims, count) = (tb_claim){axis->place, owner};
+        for (int i = 0; axis->cases && i < axis->count; i++)
+            for (int j = 0; j < axis->cases[i].count; j++)
+                *TB_PUSH(arena, claims, count) = (tb_claim){axis->cases[i].items[j].place, owner};
+    }
+    return tb_require_apart(claims, count, error) && require_distinct_names(axes, error);
+}

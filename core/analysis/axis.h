@@ -1,0 +1,47 @@
+// An axis is a row of variants of a scenario: values for one path, or named cases.
+#ifndef TB_ANALYSIS_AXIS_H
+#define TB_ANALYSIS_AXIS_H
+
+#include "analysis/study.h"
+
+typedef enum tb_axis_kind {
+    TB_AXIS_VALUES,
+    TB_AXIS_RANGE,
+    TB_AXIS_CASES,
+    TB_AXIS_OPEN, // a path with no ends or only one, from which an analysis moves as it sees fit
+} tb_axis_kind;
+
+typedef struct tb_axis {
+    tb_axis_kind kind;
+    const char *name;       // the path, unless it has a name of its own
+    const char *field;      // where the request wrote it
+    const tb_place *place;  // NULL for cases
+    int64_t count;          // 0 if open
+    const tb_value *labels; // a list: the values, or the names of the cases
+    tb_changes *cases;
+    double from, to, step; // NaN where not given, except that a range always has a step, which may be negative
+    bool step_given;
+    int most_changes; // that any one point makes
+} tb_axis;
+
+typedef struct tb_axes {
+    tb_axis *items;
+    int count;
+} tb_axes;
+
+// Reads one axis or a list of them. A bare path is an open axis. None on failure, or if the field is absent.
+tb_axes tb_read_axes(const tb_study *study, tb_field field, int most);
+
+// Gives a range another step, of the same sign.
+bool tb_axis_set_step(tb_axis *axis, double size, tb_error *error);
+
+// Adds the changes that make a point to a list with room for `most_changes` more.
+void tb_axis_add_changes(const tb_axis *axis, int64_t index, tb_changes *changes);
+
+// The value or case name of a point.
+const tb_value *tb_axis_label(tb_arena *arena, const tb_axis *axis, int64_t index);
+
+// Fails unless the axes can be crossed: no two share a name or change the same place.
+bool tb_require_independent(tb_arena *arena, tb_axes axes, tb_error *error);
+
+#endif

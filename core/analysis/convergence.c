@@ -1,0 +1,167 @@
+// convergence: how far a sampled figure strays from seed to seed, at each number of trials.
+#include <math.h>
+
+#include "analysis/outcome.h"
+#include "base/fail.h"
+#include "base/memory.h"
+
+enum { MOST_SIZES = 100, MOST_SEEDS = 10000, DEFAULT_SEEDS = 20, SEED_STRIDE = 7919 };
+
+typedef struct convergence_plan {
+    double *sizes;
+    uint64_t *seeds;
+    int size_count, seed_count;
+    double total_trials, trials_done;
+    tb_tally pooled; // the metric over every seed of the largest size so far
+    double pooled_trials;
+} convergence_plan;
+
+static int read_length(tb_field list, int most, int fallback, const char *wanted)
+{
+    int count = list.value ? tb_read_count(list, TB_LIST, most) : fallback;
+    return count ? count : tb_field_fail(list, wanted);
+}
+
+static void read_sizes(const tb_study *study, tb_field sizes, convergence_plan *plan)
+{
+    static const double defaults[] = {100, 1000, 10000};
+    plan->size_count = read_length(sizes, MOST_SIZES, TB_COUNT(defaults), "one or more numbers of trials");
+    plan->sizes = TB_ARRAY(study->arena, double, plan->size_count);
+    for (int i = 0; i < plan->size_count; i++) {
+        if (!sizes.value)
+            plan->sizes[i] = defaults[i % TB_COUNT(defaults)];
+        else if (tb_require(tb_item(sizes, i), "a number of trials"))
+            plan->sizes[i] = tb_read_whole(tb_item(sizes, i), 1, tb_most_trials(study->settings.method), 1);
+    }
+}
+
+static void read_seeds(tb_field seeds, convergence_plan *plan)
+{
+    plan->seed_count = read_length(seeds, MOST_SEEDS, DEFAULT_SEEDS, "one or more seeds");
+    plan->seeds = TB_ARRAY(seeds.arena, uint64_t, plan->seed_count);
+    for (int i = 0; i < plan->seed_count; i++) {
+        if (!seeds.value)
+            plan->seeds[i] = (uint64_t)(i + 1) * SEED_STRIDE;
+        else if (tb_require(tb_item(seeds, i), "a seed"))
+            plan->seeds[i] = tb_read_seed(tb_item(seeds, i));
+    }
+}
+
+static void *read_convergence(tb_study *study, tb_field request)
+{
+    convergence_plan *plan = TB_NEW(study->arena, convergence_plan);
+    read_sizes(study, tb_member(request, "sizes"), plan);
+    read_seeds(tb_member(request, "seeds"), plan);
+    for (int i = 0; i < plan->size_count; i++)
+        plan->total_trials += plan->sizes[i] * plan->seed_count;
+    if (tb_study_open(study, (tb_changes){0}) && tb_study_expect_runs(study, 1) &&
+        plan->total_trials > study->settings.most_trials_in_time)
+        tb_fail(study->error, "use_a_job", "sizes",
+                "%.0f trials in all would take longer than a direct request may; give smaller sizes or fewer seeds, "
+                "or run it as a job or with the tenbin command",
+                plan->total_trials);
+    return plan;
+}
+
+// NaN where no exact figure fits, which is a failure only if the exact method was asked for.
+static bool find_exact(tb_study *study, double *exact)
+{
+    tb_settings settings = study->settings;
+    settings.method = TB_METHOD_EXACT;
+    tb_runtime runtime = tb_runtime_for_part(study->runtime);
+    tb_outcome outcome;
+    *exact = NAN;
+    if (tb_measure_variant(&study->probe, &settings, (tb_workplace){&runtime, study->arena, study->error}, &outcome)) {
+        *exact = outcome.metric.mean;
+        tb_study_write_result(study, study->probe.model, &outcome, tb_object(study->arena)); // for its warnings
+    } else if (study->settings.method != TB_METHOD_EXACT && tb_failed_with(study->error, TB_ERROR_NOT_EXACT)) {
+        *study->error = (tb_error){0};
+        tb_study_add_warnings(study, study->probe.model->warnings);
+    }
+    return !tb_failed(study->error);
+}
+
+static bool sample_once(tb_study *study, double trials, uint64_t seed, tb_tally *tally)
+{
+    tb_settings settings = study->settings;
+    settings.trials = trials;
+    settings.seed = seed;
+    tb_runtime runtime = tb_runtime_for_part(study->runtime);
+    tb_workplace at = {&runtime, tb_arena_new(), study->error};
+    tb_outcome outcome = {0};
+    bool sampled = tb_measure_paired(&study->probe, 1, &settings, at, &outcome);
+    *tally = outcome.pairs.after;
+    tb_arena_free(at.arena);
+    return sampled;
+}
+
+static const tb_value *write_row(tb_arena *arena, double trials, tb_interval range, tb_tally means)
+{
+    tb_value *row = tb_object(arena);
+    tb_put(arena, row, "trials", tb_number(arena, trials));
+    tb_put(arena, row, "min", tb_number(arena, tb_cut(range.low)));
+    tb_put(arena, row, "max", tb_number(arena, tb_cut(range.high)));
+    tb_put(arena, row, "spread", tb_number(arena, tb_cut_sum(range.high, -range.low)));
+    tb_put(arena, row, "stddev",
+           tb_number(arena, means.count > 1 ? tb_cut(sqrt(means.squared_deviations / (means.count - 1))) : NAN));
+    return row;
+}
+
+static bool run_size(tb_study *study, convergence_plan *plan, double trials, tb_value *rows)
+{
+    tb_interval range = {NAN, NAN};
+    tb_tally means = {0}, pooled = {0};
+    for (int i = 0; i < plan->seed_count; i++) {
+        tb_tally tally;
+        if (!sample_once(study, trials, plan->seeds[i], &tally))
+            return false;
+        plan->trials_done += trials;
+        tb_tell_progress(study->runtime, plan->trials_done, plan->total_trials);
+        if (tally.count == 0)
+            continue;
+        double mean = tally.sum / tally.count;
+        range = (tb_interval){fmin(range.low, mean), fmax(range.high, mean)};
+        tb_tally_merge(&means, (tb_tally){1, mean, 0});
+        tb_tally_merge(&pooled, tally);
+    }
+    if (means.count < plan->seed_count)
+        tb_study_warn(study, "metric_missing", "sizes",
+                      "some runs had no trial that gives this metric, and are left out");
+    if (trials * plan->seed_count > plan->pooled_trials) {
+        plan->pooled = pooled;
+        plan->pooled_trials = trials * plan->seed_count;
+    }
+    return tb_study_add_row(study, rows, write_row(study->arena, trials, range, means));
+}
+
+static double trials_needed(const tb_study *study, const convergence_plan *plan, double exact)
+{
+    if (study->metric_kind != TB_MEASURE_RATE)
+        return tb_trials_for_mean(plan->pooled, plan->pooled_trials, study->settings.precision);
+    return tb_trials_for_rate(isnan(exact) ? plan->pooled.sum / plan->pooled.count : exact, study->settings.precision);
+}
+
+static bool run_convergence(tb_study *study, void *data, tb_value *answer)
+{
+    convergence_plan *plan = data;
+    tb_arena *arena = study->arena;
+    double exact = NAN;
+    if (!find_exact(study, &exact))
+        return false;
+    tb_value *rows = tb_list(arena);
+    for (int i = 0; i < plan->size_count; i++)
+        if (!run_size(study, plan, plan->sizes[i], rows))
+            return false;
+    bool classic = study->settings.method == TB_METHOD_CLASSIC;
+    tb_put(arena, answer, "metric", tb_text(arena, study->settings.metric));
+    tb_put(arena, answer, "method", tb_text(arena, tb_method_name(classic ? TB_METHOD_CLASSIC : TB_METHOD_SAMPLED)));
+    tb_put(arena, answer, "rows", rows);
+    if (!isnan(exact))
+        tb_put(arena, answer, "exact", tb_number(arena, exact));
+    if (study->settings.precision > 0)
+        tb_put(arena, answer, "trials_needed", tb_number(arena, trials_needed(study, plan, exact)));
+    return true;
+}
+
+static const char *const fields[] = {TB_COMMON_FIELDS, "sizes", "seeds", NULL};
+const tb_analysis tb_convergence = {"convergence", fields, read_convergence, run_convergence};

@@ -1,0 +1,314 @@
+// sensitivity: how far the metric moves when each path is nudged up and down, or each axis is run through, alone.
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/axis.h"
+#include "analysis/outcome.h"
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "math/number.h"
+
+enum { MOST_EFFECTS = 2000, GROUP = TB_MOST_SAMPLED_TOGETHER - 1 };
+
+typedef struct nudge {
+    double value;
+    bool capped;
+} nudge;
+
+typedef struct effect {
+    tb_axis axis;
+    int order; // in the request
+    double value;
+    nudge nudges[2]; // up, then down, if the axis is open
+
+    tb_value *entries; // one for each variant measured
+    double lowest, highest;
+} effect;
+
+typedef struct sensitivity_plan {
+    effect *effects;
+    int count;
+    double by, step; // NaN unless a step is given
+    double variants, precision;
+
+    tb_runtime runtime; // for one measurement
+    tb_outcome base;
+    tb_value *base_result;
+    double done;
+} sensitivity_plan;
+
+typedef struct variant {
+    effect *effect;
+    int64_t index;
+} variant;
+
+static bool is_nudged(const effect *of)
+{
+    return of->axis.kind == TB_AXIS_OPEN;
+}
+
+static int64_t variant_count(const effect *of)
+{
+    return is_nudged(of) ? 2 : of->axis.count;
+}
+
+static bool scenario_takes(const tb_study *study, const tb_place *place, double value)
+{
+    tb_probe probe = {.scenario = study->scenario};
+    tb_error refusal = {0};
+    bool taken = tb_probe_move(&probe, (tb_changes){&(tb_change){.place = place, .number = value}, 1}, &refusal);
+    tb_probe_close(&probe);
+    return taken;
+}
+
+static double nudged_value(const tb_study *study, const tb_knob *knob, double by, double step)
+{
+    if (study->settings.method == TB_METHOD_CLASSIC)
+        return isnan(step) ? knob->value * (1 + by) : knob->value + step;
+    double value = tb_cut_sum(knob->value, isnan(step) ? fabs(knob->value) * by : step);
+    return knob->whole ? tb_round(value) : value;
+}
+
+// A number that is no stat has no known limits, so the model is asked: it may want a whole number, or none further.
+static nudge find_nudge(const tb_study *study, const tb_place *place, const tb_knob *knob, double wanted)
+{
+    double value = fmax(knob->low, fmin(knob->high, wanted));
+    if (scenario_takes(study, place, value))
+        return (nudge){value, value != wanted};
+    if (knob->value == floor(knob->value) && scenario_takes(study, place, tb_round(value)))
+        return (nudge){tb_round(value), value != wanted};
+    return (nudge){knob->value, true};
+}
+
+static bool plan_nudges(tb_study *study, const sensitivity_plan *plan, effect *of)
+{
+    const tb_axis *axis = &of->axis;
+    tb_knob knob;
+    if (!isnan(axis->from) || !isnan(axis->to))
+        return tb_fail(study->error, "missing_field", axis->field, "give both 'from' and 'to', or neither");
+    if (!axis->place->value && !tb_require_read(study->probe.model, axis->place, study->error))
+        return false;
+    if (!tb_knob_at(study->probe.model, axis->place, &knob))
+        return tb_fail(study->error, "invalid_value", axis->field,
+                       "'%.200s' has no number to move up and down; give {path, values} instead", axis->name);
+    of->value = knob.value;
+    double step = axis->step_given ? axis->step : plan->step;
+    for (int i = 0; i < 2; i++) {
+        double sign = i ? -1 : 1;
+        of->nudges[i] = find_nudge(study, axis->place, &knob, nudged_value(study, &knob, sign * plan->by, sign * step));
+    }
+    return tb_may_continue(study->runtime, study->error);
+}
+
+static tb_axes every_given_stat(tb_study *study, tb_field vary)
+{
+    int count = 0;
+    const tb_knob *knobs = tb_model_knobs(study->probe.model, &count);
+    tb_axes axes = {TB_ARRAY(study->arena, tb_axis, count), 0};
+    for (int i = 0; i < count; i++) {
+        const tb_place *place =
+            knobs[i].given && knobs[i].value != 0 ? tb_place_of_knob(study->scenario, &knobs[i], vary) : NULL;
+        if (place)
+            axes.items[axes.count++] = (tb_axis){.kind = TB_AXIS_OPEN,
+                                                 .name = place->path,
+                                                 .field = vary.path,
+                                                 .place = place,
+                                                 .from = NAN,
+                                                 .to = NAN,
+                                                 .most_changes = 1};
+    }
+    return axes;
+}
+
+static void read_sizes(tb_field request, sensitivity_plan *plan)
+{
+    tb_field by = tb_member(request, "by"), step = tb_member(request, "step");
+    plan->by = tb_read_number(by, -DBL_MAX, DBL_MAX, 0.1);
+    plan->step = tb_read_number(step, -DBL_MAX, DBL_MAX, NAN);
+    if (plan->by <= 0 || plan->by > 1)
+        tb_field_fail(by, "a fraction above 0 and up to 1 (0.1 or \"10%\" for ten percent)");
+    if (plan->step <= 0 || plan->step > 1e15)
+        tb_field_fail(step, "an amount above 0 and up to 1e15");
+    if (by.value && step.value)
+        tb_fail(request.error, "invalid_value", step.path, "give the fraction 'by' or the amount 'step', not both");
+}
+
+static void *read_sensitivity(tb_study *study, tb_field request)
+{
+    sensitivity_plan *plan = TB_NEW(study->arena, sensitivity_plan);
+    read_sizes(request, plan);
+    if (!tb_study_open(study, (tb_changes){0}))
+        return NULL;
+    tb_field vary = tb_member(request, "vary");
+    tb_axes axes = vary.value ? tb_read_axes(study, vary, MOST_EFFECTS) : every_given_stat(study, vary);
+    plan->effects = TB_ARRAY(study->arena, effect, axes.count);
+    plan->count = axes.count;
+    plan->precision = study->settings.precision;
+    for (int i = 0; i < axes.count; i++) {
+        effect *of = &plan->effects[i];
+        *of = (effect){.axis = axes.items[i], .order = i};
+        plan->variants += (double)variant_count(of);
+        if (is_nudged(of) && !plan_nudges(study, plan, of))
+            return NULL;
+    }
+    if (tb_require_rows(study, plan->variants, vary.path))
+        tb_study_expect_runs(study, plan->variants + 1);
+    return plan;
+}
+
+static bool move_to(tb_probe *probe, variant to, tb_workplace at)
+{
+    const tb_axis *axis = &to.effect->axis;
+    tb_changes changes = {TB_ARRAY(at.arena, tb_change, axis->most_changes), 0};
+    if (is_nudged(to.effect))
+        changes.items[changes.count++] = (tb_change){.place = axis->place, .number = to.effect->nudges[to.index].value};
+    else
+        tb_axis_add_changes(axis, to.index, &changes);
+    return tb_probe_move(probe, changes, at.error);
+}
+
+static void write_change(const tb_study *study, const sensitivity_plan *plan, const tb_outcome *outcome,
+                         tb_value *entry)
+{
+    tb_arena *arena = study->arena;
+    tb_put(arena, entry, "change", tb_number(arena, tb_cut_sum(outcome->metric.mean, -plan->base.metric.mean)));
+    if (outcome->trials == 0)
+        return;
+    bool paired_rate = study->metric_kind == TB_MEASURE_RATE && outcome->pairs.differences.count == outcome->trials;
+    tb_interval interval =
+        paired_rate ? tb_rate_change_interval(outcome->pairs.differences) : tb_mean_change_interval(&outcome->pairs);
+    tb_put(arena, entry, "interval", tb_write_interval(arena, interval));
+    tb_put(arena, entry, "significant", tb_boolean(interval.low > 0 || interval.high < 0));
+}
+
+static void record(tb_study *study, sensitivity_plan *plan, variant which, const tb_model *model,
+                   const tb_outcome *outcome)
+{
+    tb_arena *arena = study->arena;
+    effect *of = which.effect;
+    tb_value *entry = tb_object(arena);
+    if (is_nudged(of)) {
+        tb_put(arena, entry, "value", tb_number(arena, of->nudges[which.index].value));
+        tb_put(arena, entry, "capped", tb_boolean(of->nudges[which.index].capped));
+    } else {
+        tb_value *at = tb_object(arena);
+        tb_put(arena, at, of->axis.name, tb_axis_label(arena, &of->axis, which.index));
+        tb_put(arena, entry, "at", at);
+        tb_study_write_result(study, model, outcome, entry);
+    }
+    write_change(study, plan, outcome, entry);
+    tb_append(arena, of->entries, entry);
+    of->lowest = fmin(of->lowest, outcome->metric.mean);
+    of->highest = fmax(of->highest, outcome->metric.mean);
+    tb_tell_progress(study->runtime, ++plan->done, plan->variants);
+}
+
+// Sampled variants are played beside the base a few at a time: pairing then needs no record of every trial.
+static bool measure_group(tb_study *study, sensitivity_plan *plan, const variant *group, int count)
+{
+    tb_probe probes[GROUP + 1] = {study->probe};
+    tb_outcome outcomes[GROUP + 1];
+    tb_workplace at = {&plan->runtime, tb_arena_new(), study->error};
+    bool exact = study->settings.method == TB_METHOD_EXACT, going = true;
+    for (int i = 1; i <= count && going; i++) {
+        probes[i].scenario = study->scenario;
+        going = move_to(&probes[i], group[i - 1], at) &&
+                (!exact || tb_measure_variant(&probes[i], &study->settings, at, &outcomes[i]));
+    }
+    going = going && (exact || tb_measure_paired(probes, count + 1, &study->settings, at, outcomes));
+    for (int i = 1; i <= count; i++) {
+        if (going)
+            record(study, plan, group[i - 1], probes[i].model, &outcomes[i]);
+        tb_probe_close(&probes[i]);
+    }
+    study->probe = probes[0];
+    tb_arena_free(at.arena);
+    return going;
+}
+
+static bool measure_base(tb_study *study, sensitivity_plan *plan)
+{
+    tb_workplace at = {&plan->runtime, study->arena, study->error};
+    if (study->settings.method != TB_METHOD_EXACT && !tb_settle_trials(&study->probe, &study->settings, at))
+        return false;
+    if (!tb_measure_variant(&study->probe, &study->settings, at, &plan->base))
+        return false;
+    plan->base_result = tb_object(study->arena);
+    tb_study_write_result(study, study->probe.model, &plan->base, plan->base_result);
+    tb_check_precision(study, &plan->base, plan->precision);
+    return true;
+}
+
+static bool measure_all(tb_study *study, void *data)
+{
+    sensitivity_plan *plan = data;
+    plan->done = 0;
+    if (!measure_base(study, plan))
+        return false;
+    variant group[GROUP];
+    int waiting = 0, most = study->settings.method == TB_METHOD_EXACT ? 1 : GROUP;
+    for (effect *of = plan->effects; of < plan->effects + plan->count; of++) {
+        of->entries = tb_list(study->arena);
+        of->lowest = of->highest = is_nudged(of) ? plan->base.metric.mean : NAN;
+        for (int64_t index = 0; index < variant_count(of); index++) {
+            group[waiting++] = (variant){of, index};
+            if (waiting == most && !measure_group(study, plan, group, waiting))
+                return false;
+            waiting %= most;
+        }
+    }
+    return waiting == 0 || measure_group(study, plan, group, waiting);
+}
+
+static double swing_of(const effect *of)
+{
+    return tb_cut_sum(of->highest, -of->lowest);
+}
+
+static int by_swing(const void *left, const void *right)
+{
+    double first = fmax(swing_of(left), -1), second = fmax(swing_of(right), -1); // one with no swing goes last
+    return first != second ? (first < second) - (first > second)
+                           : ((const effect *)left)->order - ((const effect *)right)->order;
+}
+
+static const tb_value *write_effect(tb_study *study, const effect *of)
+{
+    tb_arena *arena = study->arena;
+    tb_value *written = tb_object(arena);
+    if (is_nudged(of)) {
+        tb_put(arena, written, "path", tb_text(arena, of->axis.place->path));
+        tb_put(arena, written, "value", tb_number(arena, of->value));
+        tb_put(arena, written, "up", of->entries->items[0]);
+        tb_put(arena, written, "down", of->entries->items[1]);
+    } else {
+        tb_put(arena, written, "name", tb_text(arena, of->axis.name));
+        tb_put(arena, written, "rows", of->entries);
+    }
+    tb_put(arena, written, "swing", tb_number(arena, swing_of(of)));
+    if (is_nudged(of) && of->nudges[0].value == of->nudges[1].value)
+        tb_study_warn(study, "not_moved", tb_format(arena, "scenario.%s", of->axis.place->text),
+                      "the nudge is too small to change this value, so its swing of 0 says nothing; give a 'step'");
+    return written;
+}
+
+static bool run_sensitivity(tb_study *study, void *data, tb_value *answer)
+{
+    sensitivity_plan *plan = data;
+    plan->runtime = tb_runtime_for_part(study->runtime);
+    if (!tb_study_attempt(study, measure_all, plan))
+        return false;
+    qsort(plan->effects, (size_t)plan->count, sizeof *plan->effects, by_swing);
+    tb_value *effects = tb_list(study->arena);
+    for (int i = 0; i < plan->count; i++)
+        tb_append(study->arena, effects, write_effect(study, &plan->effects[i]));
+    tb_put(study->arena, answer, "metric", tb_text(study->arena, study->settings.metric));
+    tb_put(study->arena, answer, "base", plan->base_result);
+    tb_put(study->arena, answer, "effects", effects);
+    return true;
+}
+
+static const char *const fields[] = {TB_COMMON_FIELDS, "vary", "by", "step", NULL};
+const tb_analysis tb_sensitivity = {"sensitivity", fields, read_sensitivity, run_sensitivity};

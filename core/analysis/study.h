@@ -1,0 +1,84 @@
+// What every analysis shares: the common fields of a request, the scenario's model, and the answer's warnings.
+#ifndef TB_ANALYSIS_STUDY_H
+#define TB_ANALYSIS_STUDY_H
+
+#include "analysis/probe.h"
+#include "math/statistics.h"
+#include "tenbin/analysis.h"
+
+#define TB_COMMON_FIELDS "scenario", "set", "labels", "method", "trials", "seed", "precision", "metric"
+#define TB_MOST_TRIALS 1e10
+#define TB_MOST_CLASSIC_TRIALS 1e7
+#define TB_LARGEST_SEED ((UINT64_C(1) << 53) - 1)
+
+typedef enum tb_method { TB_METHOD_AUTO, TB_METHOD_EXACT, TB_METHOD_SAMPLED, TB_METHOD_CLASSIC } tb_method;
+
+// How to measure one variant.
+typedef struct tb_settings {
+    tb_method method;
+    tb_effort effort;
+    uint64_t seed;
+    double trials;
+    double precision; // 0 if `trials` decides
+    const char *metric;
+    double most_trials_in_time; // past this, one run is plainly more than the caller will wait for
+} tb_settings;
+
+typedef struct tb_study {
+    tb_arena *arena; // the answer's
+    tb_error *error;
+    const tb_runtime *runtime;
+    const tb_analysis_options *options;
+    const tb_value *scenario; // with `set` applied
+    tb_changes set;
+    tb_settings settings;
+    tb_probe probe;
+    tb_measure_kind metric_kind; // known once it is open
+    tb_value *warnings;
+} tb_study;
+
+// Reading checks the whole request and plays no fight, so that a plan can be accepted long before it is run.
+typedef struct tb_analysis {
+    const char *name;
+    const char *const *fields;
+    void *(*read)(tb_study *study, tb_field request); // the plan; a failure is left in the error
+    bool (*run)(tb_study *study, void *plan, tb_value *answer);
+} tb_analysis;
+
+extern const tb_analysis tb_evaluate, tb_table, tb_tune, tb_sensitivity, tb_convergence;
+
+const char *tb_method_name(tb_method method);
+uint64_t tb_read_seed(tb_field field);
+double tb_most_trials(tb_method method);
+
+// Reads the common fields.
+bool tb_study_read(tb_study *study, tb_field request);
+
+// Compiles the first variant, and checks against it what only a model can tell.
+bool tb_study_open(tb_study *study, tb_changes changes);
+
+// Shares the time allowed between `runs` results. Fails if they are sure to be sampled and plainly would not fit.
+bool tb_study_expect_runs(tb_study *study, double runs);
+bool tb_require_time(const tb_settings *settings, double trials, tb_error *error);
+bool tb_require_rows(const tb_study *study, double rows, const char *path);
+
+// For an analysis that one method must serve: runs `attempt` exactly if the method allows, and again by sampling if
+// the method is auto and that fails with TB_ERROR_NOT_EXACT. The study's method is never auto during an attempt.
+bool tb_study_attempt(tb_study *study, bool (*attempt)(tb_study *study, void *plan), void *plan);
+
+// The metric's position, or -1 and a failure at `path`.
+int tb_find_metric(const tb_model *model, const char *name, const char *path, tb_error *error);
+
+// Copies in those warnings of a list whose code and path are new, up to a limit.
+void tb_study_add_warnings(tb_study *study, const tb_value *warnings);
+void tb_study_warn(tb_study *study, const char *code, const char *path, const char *message);
+
+// Hands a row to the caller's on_row, or else appends it to `rows`.
+bool tb_study_add_row(const tb_study *study, tb_value *rows, const tb_value *row);
+
+void tb_tell_progress(const tb_runtime *runtime, double done, double total);
+
+// The runtime for one part of the work, whose own progress is not the whole's.
+tb_runtime tb_runtime_for_part(const tb_runtime *runtime);
+
+#endif
