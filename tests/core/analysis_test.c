@@ -68,7 +68,9 @@ static void a_path_picks_by_name_index_or_any_case_and_may_create(void **state)
 
 static void a_wrong_request_is_refused_at_its_place(void **state)
 {
-    static const char *const refusals[][5] = {
+    static const struct refusal {
+        const char *analysis, *fields, *code, *path, *part_of_detail;
+    } refusals[] = {
         {"evaluate", DUEL ", `set`: {`enemy.hpp`: 1}", "unread_path", "set.enemy\\.hpp", "'enemy.hp'"},
         {"evaluate", DUEL ", `set`: {`enemy.hp.x`: 1}", "unknown_path", "set.enemy\\.hp\\.x", "single value"},
         {"evaluate", COINS ", `set`: {`enemy.Mr Rat.hp`: 1}", "unknown_path", "set.enemy\\.Mr Rat\\.hp", "Mr. Rat"},
@@ -104,9 +106,10 @@ static void a_wrong_request_is_refused_at_its_place(void **state)
     options.most_seconds = 10;
     for (int i = 0; i < TB_COUNT(refusals); i++) {
         tb_error error = {0};
-        const char *const *row = refusals[i];
-        assert_null(tb_analyse(row[0], json(*state, "{%s}", row[1]), &options, &runtime, *state, &error));
-        if (strcmp(error.code, row[2]) != 0 || strcmp(error.path, row[3]) != 0 || !strstr(error.detail, row[4]))
+        const struct refusal *row = &refusals[i];
+        assert_null(tb_analyse(row->analysis, json(*state, "{%s}", row->fields), &options, &runtime, *state, &error));
+        if (strcmp(error.code, row->code) != 0 || strcmp(error.path, row->path) != 0 ||
+            !strstr(error.detail, row->part_of_detail))
             fail_msg("refusal %d gave %s at '%s': %s", i, error.code, error.path, error.detail);
     }
 }
