@@ -44,6 +44,13 @@ class Command(ServerTest):
             self.assertEqual(command("tune", "-", "--format", name, request=TUNE).stdout,
                              self.server.post(f"tune?format={name}", TUNE).raw)
 
+    def test_a_variable_stands_for_a_flag_and_the_flag_wins(self):
+        env = {"TENBIN_FORMAT": "csv"}
+        self.assertEqual(command("tune", "-", request=TUNE, env=env).stdout,
+                         self.server.post("tune?format=csv", TUNE).raw)
+        self.assertEqual(command("tune", "-", "--format=json", request=TUNE, env=env).stdout,
+                         self.server.post("tune", TUNE).raw)
+
     def test_a_port_in_use_is_reported(self):
         ended = command("serve", "--listen", f"127.0.0.1:{self.server.port}", cwd=self.server.folder.name)
         self.assertEqual(ended.returncode, 3)

@@ -58,6 +58,18 @@ class Stopping(unittest.TestCase):
             self.assertEqual(server.call("GET", "/healthz").status, 200)
             self.assertTrue(is_busy(server))
 
+    def test_a_full_line_of_computations_turns_the_next_away_but_not_a_health_check(self):
+        with Server("--threads", "1") as server:
+            connections = [server.send("POST", "/v1/table", ENDLESS) for _ in range(4 + 128)]
+            for connection in connections:
+                self.addCleanup(connection.close)
+            refused = server.post("table", ENDLESS)
+            self.assertEqual((refused.status, refused.headers["Retry-After"]), (429, "1"))
+            self.assertEqual(server.call("GET", "/healthz").status, 200)
+            for connection in connections:
+                connection.close()
+            self.assertTrue(becomes(lambda: not is_busy(server)))
+
     @unittest.skipIf(SANITIZED, "ten seconds once is enough")
     def test_a_request_is_stopped_after_10_seconds(self):
         with Server("--threads", "1") as server:
