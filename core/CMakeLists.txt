@@ -1,9 +1,16 @@
 pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(kernel/avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+else()
+  list(FILTER sources EXCLUDE REGEX "avx2\\.c$")
+endif()
+
 add_library(tenbin_core STATIC ${sources})
 set_target_properties(tenbin_core PROPERTIES OUTPUT_NAME tenbin POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tenbin_core PUBLIC include PRIVATE .)
+target_compile_options(tenbin_core PRIVATE -fno-math-errno)
 target_link_libraries(tenbin_core PRIVATE PkgConfig::SLEEF m)
 
 # The headers outside include/ are for this project's own layers and tests, and are no promise to anyone else.

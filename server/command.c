@@ -89,7 +89,7 @@ int tb_print_output(const tb_buffer *output)
         return TB_EXIT_DONE;
     tb_error error = {0};
     tb_fail(&error, "cannot_write", "", "cannot write to standard output: %s", strerror(errno));
-    return tb_complain(&error, TB_EXIT_FAILED);
+    return tb_print_complaint(&error, TB_EXIT_FAILED);
 }
 
 int tb_run_command(const char *analysis, const tb_settings *settings)
@@ -102,7 +102,7 @@ int tb_run_command(const char *analysis, const tb_settings *settings)
     };
     if (read_request(settings->file, &body, &run.error))
         compute_until_interrupted(&run);
-    int status = tb_failed(&run.error) ? tb_complain(&run.error, TB_EXIT_REFUSED) : tb_print_output(&run.answer);
+    int status = tb_failed(&run.error) ? tb_print_complaint(&run.error, TB_EXIT_REFUSED) : tb_print_output(&run.answer);
     tb_buffer_release(&run.answer);
     tb_buffer_release(&body);
     return status;

@@ -77,7 +77,7 @@ static int refuse_command(const char *name, tb_arena *arena)
         tb_fail_unknown(&error, "", "command", name, known, count);
     else
         tb_fail(&error, "usage", "", "start with a command: tenbin serve, or tenbin ANALYSIS FILE; see tenbin --help");
-    return tb_complain(&error, TB_EXIT_REFUSED);
+    return tb_print_complaint(&error, TB_EXIT_REFUSED);
 }
 
 static int dispatch(char **words, tb_arena *arena)
@@ -93,7 +93,7 @@ static int dispatch(char **words, tb_arena *arena)
     tb_settings settings;
     tb_error error = {0};
     if (!tb_settings_read(&settings, serves ? TB_MODE_SERVE : TB_MODE_ANALYSE, words + 1, arena, &error))
-        return tb_complain(&error, TB_EXIT_REFUSED);
+        return tb_print_complaint(&error, TB_EXIT_REFUSED);
     return serves ? tb_serve(&settings) : tb_run_command(name, &settings);
 }
 

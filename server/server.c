@@ -142,12 +142,12 @@ int tb_serve(const tb_settings *settings)
     tune_allocator();
     if (!open_loop(&events, &server)) {
         tb_fail(&error, "cannot_start", "", "cannot start the event loop; check the limit on open files");
-        return tb_complain(&error, TB_EXIT_FAILED);
+        return tb_print_complaint(&error, TB_EXIT_FAILED);
     }
     int listener = open_listener(settings, &error);
     if (listener >= 0)
         run(&server, &events, listener, &error);
     tb_linger_close(&server.linger);
     close_loop(&events);
-    return tb_failed(&error) ? tb_complain(&error, TB_EXIT_FAILED) : TB_EXIT_DONE;
+    return tb_failed(&error) ? tb_print_complaint(&error, TB_EXIT_FAILED) : TB_EXIT_DONE;
 }

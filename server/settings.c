@@ -190,7 +190,7 @@ bool tb_settings_read(tb_settings *settings, tb_mode mode, char **words, tb_aren
     return !tb_failed(error);
 }
 
-int tb_complain(const tb_error *error, int status)
+int tb_print_complaint(const tb_error *error, int status)
 {
     tb_buffer line = {0};
     tb_terminal_print(&line, error->path);

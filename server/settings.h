@@ -36,6 +36,6 @@ typedef struct tb_settings {
 bool tb_settings_read(tb_settings *settings, tb_mode mode, char **words, tb_arena *arena, tb_error *error);
 
 // Tells the user on standard error, and returns `status`.
-int tb_complain(const tb_error *error, int status);
+int tb_print_complaint(const tb_error *error, int status);
 
 #endif

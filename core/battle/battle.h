@@ -1,0 +1,33 @@
+// A battle as a model.
+#ifndef TB_BATTLE_BATTLE_H
+#define TB_BATTLE_BATTLE_H
+
+#include "battle/fight.h"
+#include "model/kind.h"
+#include "model/machine.h"
+#include "solver/race.h"
+
+typedef struct tb_battle {
+    tb_model model;
+    tb_model_options options;
+    tb_rules rules;
+    tb_findings *findings;
+    tb_machine machine;
+    tb_fight fight; // as the last writing of the program left it
+    bool is_stale;  // an HP has been adjusted since
+
+    tb_race *race; // NULL unless the battle is one
+    int race_hp[2];
+} tb_battle;
+
+// knobs.c
+void tb_find_unread_stats(tb_battle *battle);
+void tb_list_battle_knobs(tb_model *model);
+
+// duel.c
+void tb_find_race(tb_battle *battle);
+bool tb_solve_race(tb_battle *battle, tb_effort effort, const tb_runtime *runtime, tb_figure *figures, tb_error *error);
+bool tb_adjust_duel(tb_model *model, const char *place, double value);
+bool tb_read_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *error);
+
+#endif

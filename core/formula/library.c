@@ -1,0 +1,97 @@
+#include "formula/library.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "formula/builtin.h"
+
+enum { MOST_PARAMS = 1024, MOST_FUNCTIONS = 256 };
+
+static tb_param read_param(tb_field field, const char *name)
+{
+    tb_param param = {.name = name, .path = field.path};
+    if (tb_field_is(field, TB_BOOLEAN)) {
+        param.number = field.value->number;
+    } else if (tb_field_is(field, TB_TEXT) && !tb_spells_number(field.value->text, &param.number)) {
+        param.text = field.value->text;
+    } else if (tb_require(field, "a number")) {
+        param.number = tb_read_number(field, -DBL_MAX, DBL_MAX, 0);
+        param.is_number = true;
+    }
+    return param;
+}
+
+static void read_params(tb_library *library, tb_field params)
+{
+    library->param_count = tb_read_count(params, TB_OBJECT, MOST_PARAMS);
+    library->params = TB_ARRAY(params.arena, tb_param, library->param_count);
+    const int *order = library->param_count ? tb_sorted_members(params) : NULL;
+    for (int i = 0; i < library->param_count; i++)
+        library->params[i] = read_param(tb_item(params, order[i]), params.value->keys[order[i]]);
+}
+
+static bool read_parameters(tb_function *function, const tb_syntax *head, tb_arena *arena)
+{
+    for (int i = 0; i < head->count; i++) {
+        if (head->parts[i]->kind != TB_SYNTAX_NAME)
+            return false;
+        for (int earlier = 0; earlier < i; earlier++)
+            if (strcmp(function->parameters[earlier], head->parts[i]->text) == 0)
+                return false;
+        *TB_PUSH(arena, function->parameters, function->parameter_count) = head->parts[i]->text;
+    }
+    return true;
+}
+
+// A key is itself parsed as a call, `vary(x)`, or as a bare name.
+static void read_function(tb_library *library, tb_field field, const char *key)
+{
+    tb_error ignored = {0};
+    const tb_syntax *block = tb_parse_formula(key, field.path, field.arena, &ignored)->root;
+    const tb_syntax *head = block->count == 1 ? block->parts[0] : block;
+    tb_function function = {.name = head->text};
+    if ((head->kind != TB_SYNTAX_CALL && head->kind != TB_SYNTAX_NAME) ||
+        !read_parameters(&function, head, field.arena))
+        tb_fail(field.error, "invalid_formula", field.path,
+                "'%.100s' does not name a formula; write a name and its parameters, each once, as in vary(x)", key);
+    else if (tb_find_builtin(function.name) || tb_find_function(library, function.name))
+        tb_fail(field.error, "invalid_formula", field.path, "there is already a function '%.100s'; choose another name",
+                function.name);
+    else if (tb_require(field, "a formula"))
+        function.body = tb_read_formula(field);
+    if (function.body)
+        *TB_PUSH(field.arena, library->functions, library->function_count) = function;
+}
+
+static void read_functions(tb_library *library, tb_field formulas)
+{
+    int count = tb_read_count(formulas, TB_OBJECT, MOST_FUNCTIONS);
+    const int *order = count ? tb_sorted_members(formulas) : NULL;
+    for (int i = 0; i < count && !tb_failed(formulas.error); i++)
+        read_function(library, tb_item(formulas, order[i]), formulas.value->keys[order[i]]);
+}
+
+void tb_read_library(tb_library *library, tb_field scenario)
+{
+    *library = (tb_library){.texts.arena = scenario.arena};
+    tb_read_text(tb_member(scenario, "name"), NULL);
+    tb_read_text(tb_member(scenario, "description"), NULL);
+    tb_field version = tb_member(scenario, "version"), tables = tb_member(scenario, "tables");
+    if (tb_read_number(version, -DBL_MAX, DBL_MAX, 1) != 1)
+        tb_field_fail(version, "1, the only version of scenario that this release knows");
+    if (tb_read_count(tables, TB_OBJECT, INT32_MAX))
+        library->tables = tables.value;
+    read_params(library, tb_member(scenario, "params"));
+    read_functions(library, tb_member(scenario, "formulas"));
+}
+
+tb_function *tb_find_function(const tb_library *library, const char *name)
+{
+    for (int i = 0; i < library->function_count; i++)
+        if (strcmp(library->functions[i].name, name) == 0)
+            return &library->functions[i];
+    return NULL;
+}

@@ -1,0 +1,45 @@
+// What the formulas of any kind of scenario can use: its params, tables and reusable formulas.
+#ifndef TB_FORMULA_LIBRARY_H
+#define TB_FORMULA_LIBRARY_H
+
+#include "formula/syntax.h"
+#include "formula/texts.h"
+
+// The fields that every kind of scenario has, to start a list for tb_read_object.
+#define TB_COMMON_FIELDS "kind", "version", "name", "description", "params", "tables", "formulas"
+
+typedef struct tb_param {
+    const char *name, *path;
+    const char *text; // NULL for a number
+    double number;
+    bool is_number; // and not a truth, so a designer may turn it
+    bool read;
+} tb_param;
+
+typedef struct tb_function {
+    const char *name;
+    const char **parameters;
+    int parameter_count;
+    const tb_formula *body;
+    bool in_use; // it is being written out, so calling it now would be recursion
+    bool checked;
+} tb_function;
+
+typedef struct tb_library {
+    tb_param *params;
+    tb_function *functions;
+    int param_count, function_count;
+    const tb_value *tables;
+    tb_texts texts;
+
+    // Set while writing what play never uses, only to check its names. Nothing then counts as read, and a parameter,
+    // which stands for anything, may have parts.
+    bool only_checking;
+} tb_library;
+
+// Reads the common fields.
+void tb_read_library(tb_library *library, tb_field scenario);
+
+tb_function *tb_find_function(const tb_library *library, const char *name);
+
+#endif

@@ -1,0 +1,223 @@
+// What names mean: variables first, then the host's names, then the library's.
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "formula/builtin.h"
+#include "formula/table.h"
+#include "formula/write.h"
+
+typedef struct name_list {
+    const char **names;
+    int count;
+} name_list;
+
+static void add_name(const tb_scope *scope, name_list *list, const char *name)
+{
+    *TB_PUSH(scope->builder->arena, list->names, list->count) = name;
+}
+
+static tb_term complain_of_name(tb_scope *scope, const char *what, const char *name)
+{
+    name_list known = {0};
+    for (const tb_local *local = scope->locals; local; local = local->next)
+        add_name(scope, &known, local->name);
+    for (int i = 0; i < scope->library->function_count; i++)
+        add_name(scope, &known, scope->library->functions[i].name);
+    for (int i = 0; scope->host->names[i]; i++)
+        if (strcmp(scope->host->names[i], name) != 0)
+            add_name(scope, &known, scope->host->names[i]);
+    for (int i = 0; tb_builtin_name(i); i++)
+        add_name(scope, &known, tb_builtin_name(i));
+    for (int i = 0; i < scope->library->param_count; i++)
+        if (strcmp(scope->library->params[i].name, name) == 0)
+            return tb_complain(scope, "unknown_name", "no %s '%.100s'; did you mean 'params.%.100s'?", what, name,
+                               name);
+    add_name(scope, &known, "params");
+    add_name(scope, &known, "tables");
+    if (tb_find_builtin(name))
+        return tb_complain(scope, "unknown_name", "'%s' is a function; write %s", name, tb_find_builtin(name)->usage);
+    return tb_complain_unknown(scope, what, name, known.names, known.count);
+}
+
+// The body sees its parameters and the host's names, but none of the caller's variables.
+static tb_term write_function(tb_scope *scope, tb_function *function, const tb_term *arguments, int count)
+{
+    if (count != function->parameter_count)
+        return tb_complain(scope, "invalid_formula", "'%.100s' takes %d arguments, not %d", function->name,
+                           function->parameter_count, count);
+    if (function->in_use)
+        return tb_complain(scope, "invalid_formula", "'%.100s' leads back to itself; use `repeat` instead of recursion",
+                           function->name);
+    tb_scope inner = *scope;
+    inner.luck = tb_luck_here(scope, false);
+    inner.formula = function->body;
+    inner.locals = NULL;
+    for (int i = 0; i < count; i++)
+        tb_bind(&inner, function->parameters[i], arguments[i]);
+    function->in_use = function->checked = true;
+    tb_term result = tb_write(&inner, function->body->root);
+    function->in_use = false;
+    scope->steps = inner.steps;
+    return result;
+}
+
+static bool write_shared_name(tb_scope *scope, const char *name, tb_term *term)
+{
+    static const tb_value no_tables = {.type = TB_OBJECT};
+    if (strcmp(name, "params") == 0)
+        *term = (tb_term){.kind = TB_TERM_PARAMS};
+    else if (strcmp(name, "tables") == 0)
+        *term = tb_whole_table(scope, scope->library->tables ? scope->library->tables : &no_tables);
+    else
+        return scope->host->name && scope->host->name(scope, name, term);
+    return true;
+}
+
+tb_term tb_write_name(tb_scope *scope, const tb_syntax *syntax)
+{
+    const tb_local *local = tb_find_local(scope->locals, syntax->text);
+    if (local)
+        return local->term.kind == TB_TERM_VALUE ? tb_as_value(scope, local->term) : local->term;
+    tb_term term = {0};
+    if (write_shared_name(scope, syntax->text, &term))
+        return term;
+    tb_function *function = tb_find_function(scope->library, syntax->text);
+    return function ? write_function(scope, function, NULL, 0) : complain_of_name(scope, "name", syntax->text);
+}
+
+static tb_term write_param(tb_scope *scope, const char *name)
+{
+    tb_library *library = scope->library;
+    tb_spend(scope->builder, library->param_count / 16.0);
+    for (tb_param *param = library->params; param < library->params + library->param_count; param++) {
+        if (strcmp(param->name, name) != 0)
+            continue;
+        param->read |= !library->only_checking;
+        return param->text ? tb_text_term(scope, param->text)
+                           : tb_number_term(tb_constant(scope->builder, param->number));
+    }
+    name_list known = {0};
+    for (int i = 0; i < library->param_count; i++)
+        add_name(scope, &known, library->params[i].name);
+    return tb_complain_unknown(scope, "param", name, known.names, known.count);
+}
+
+// The name after the dot, or the text in the brackets: a['max hp'].
+static const char *name_of_part(tb_scope *scope, const tb_syntax *syntax)
+{
+    return syntax->text ? syntax->text : tb_as_fixed_text(scope, tb_write(scope, syntax->parts[1]), "a name");
+}
+
+static tb_term part_named(tb_scope *scope, tb_term whole, const char *name)
+{
+    if (!name)
+        return tb_number_term(TB_FALSE);
+    if (whole.kind == TB_TERM_VALUE)
+        return tb_complain(scope, "invalid_formula", "a number or text has no part '%.100s'; remove it", name);
+    return whole.kind == TB_TERM_PARAMS ? write_param(scope, name) : scope->host->member(scope, whole, name);
+}
+
+tb_term tb_write_part(tb_scope *scope, const tb_syntax *syntax)
+{
+    tb_term whole = tb_write(scope, syntax->parts[0]);
+    if (whole.kind == TB_TERM_VALUE && scope->library->only_checking)
+        return whole;
+    if (whole.kind != TB_TERM_TABLE)
+        return part_named(scope, whole, name_of_part(scope, syntax));
+    if (syntax->text)
+        return tb_table_member(scope, whole, syntax->text);
+    return tb_table_branch(scope, whole, tb_as_value(scope, tb_write(scope, syntax->parts[1])));
+}
+
+static tb_term write_builtin(tb_scope *scope, const tb_builtin *builtin, const tb_syntax *syntax)
+{
+    if (syntax->count < builtin->fewest || syntax->count > builtin->most)
+        return tb_complain(scope, "invalid_formula", "'%s' cannot take %d arguments; write %s", builtin->name,
+                           syntax->count, builtin->usage);
+    tb_ref *arguments = TB_ARRAY(scope->builder->arena, tb_ref, syntax->count);
+    for (int i = 0; i < syntax->count; i++)
+        arguments[i] = tb_write_number(scope, syntax->parts[i]);
+    return tb_number_term(builtin->write(scope, builtin->op, arguments, syntax->count));
+}
+
+tb_term tb_write_call(tb_scope *scope, const tb_syntax *syntax)
+{
+    const tb_builtin *builtin = tb_find_builtin(syntax->text);
+    if (builtin)
+        return write_builtin(scope, builtin, syntax);
+    tb_spend(scope->builder, 2.0 * syntax->count + scope->library->function_count / 16.0);
+    tb_term *arguments = TB_ARRAY(scope->builder->arena, tb_term, syntax->count), result = tb_no_term();
+    for (int i = 0; i < syntax->count; i++)
+        arguments[i] = tb_write(scope, syntax->parts[i]);
+    tb_function *function = tb_find_function(scope->library, syntax->text);
+    if (function)
+        return write_function(scope, function, arguments, syntax->count);
+    if (scope->host->call && scope->host->call(scope, syntax->text, arguments, syntax->count, &result))
+        return result;
+    return complain_of_name(scope, "function", syntax->text);
+}
+
+static tb_term assigned_value(tb_scope *scope, const tb_syntax *syntax)
+{
+    if (syntax->op != TB_OP_ASSUME) {
+        tb_ref old = tb_write_number(scope, syntax->parts[0]);
+        return tb_number_term(tb_calculate(scope, syntax->op, old, tb_write_number(scope, syntax->parts[1])));
+    }
+    tb_term term = tb_write(scope, syntax->parts[1]);
+    if (term.kind == TB_TERM_TABLE && tb_table_is_entry(term))
+        return tb_table_entry(scope, term);
+    return term.kind == TB_TERM_VALUE ? tb_as_value(scope, term) : term;
+}
+
+static void assign_part(tb_scope *scope, const tb_syntax *target, tb_term value)
+{
+    tb_term whole = tb_write(scope, target->parts[0]);
+    if (whole.kind == TB_TERM_VALUE && scope->library->only_checking)
+        return;
+    if (whole.kind != TB_TERM_THING || !scope->host->assign) {
+        tb_complain(scope, "invalid_formula", "this is read-only; copy it to a variable and change that");
+    } else if (!scope->may_change) {
+        tb_complain(scope, "invalid_formula",
+                    "only a script (effect, before, after, on_..., between_waves) may change the game");
+    } else {
+        const char *name = name_of_part(scope, target);
+        if (name)
+            scope->host->assign(scope, whole, name, tb_as_value(scope, value));
+    }
+}
+
+tb_term tb_write_assignment(tb_scope *scope, const tb_syntax *syntax)
+{
+    const tb_syntax *target = syntax->parts[0];
+    tb_term value = assigned_value(scope, syntax), ignored = {0};
+    if (target->kind != TB_SYNTAX_NAME)
+        assign_part(scope, target, value);
+    else if (!tb_find_local(scope->locals, target->text) && write_shared_name(scope, target->text, &ignored))
+        tb_complain(scope, "invalid_formula", "'%.100s' is read-only; give the variable another name", target->text);
+    else
+        tb_bind(scope, target->text, value);
+    return value;
+}
+
+void tb_check_functions(tb_scope *scope)
+{
+    tb_library *library = scope->library;
+    bool was_checking = library->only_checking;
+    tb_ref mask = tb_narrow(scope->builder, TB_FALSE);
+    library->only_checking = true;
+    for (tb_function *function = library->functions;
+         function && function < library->functions + library->function_count; function++) {
+        if (function->checked)
+            continue;
+        tb_scope inner = *scope;
+        inner.may_draw = true;
+        for (int i = 0; i < function->parameter_count; i++)
+            tb_bind(&inner, function->parameters[i], tb_number_term(TB_TRUE));
+        function->in_use = true;
+        tb_run_script(&inner, function->body);
+        function->in_use = false;
+    }
+    library->only_checking = was_checking;
+    scope->builder->mask = mask;
+}

@@ -1,0 +1,399 @@
+// Recursive descent over JavaScript's grammar. After a failure every token is the end, so parsing just unwinds.
+#include <math.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "formula/syntax.h"
+#include "formula/token.h"
+
+typedef struct parser {
+    const tb_formula *formula;
+    tb_arena *arena;
+    tb_error *error;
+    tb_token next;
+    const char *taken_until;
+    int depth, ordinal, name_count;
+    bool failed;
+} parser;
+
+typedef struct infix {
+    const char *spelling;
+    int precedence;
+    tb_syntax_kind kind;
+    tb_op op;
+    bool swapped;
+} infix;
+
+#define OPERATOR(spelling, precedence, op, swapped)                   \
+    {                                                                 \
+        spelling, precedence, TB_SYNTAX_OPERATOR, TB_OP_##op, swapped \
+    }
+
+static const infix infixes[] = {
+    {"||", 1, TB_SYNTAX_OR, TB_OP_OR, false},
+    {"&&", 2, TB_SYNTAX_AND, TB_OP_AND, false},
+    OPERATOR("==", 3, EQUAL, false),
+    OPERATOR("===", 3, EQUAL, false),
+    OPERATOR("!=", 3, UNEQUAL, false),
+    OPERATOR("!==", 3, UNEQUAL, false),
+    OPERATOR("<", 4, LESS, false),
+    OPERATOR("<=", 4, AT_MOST, false),
+    OPERATOR(">", 4, LESS, true),
+    OPERATOR(">=", 4, AT_MOST, true),
+    OPERATOR("+", 5, ADD, false),
+    OPERATOR("-", 5, SUBTRACT, false),
+    OPERATOR("*", 6, MULTIPLY, false),
+    OPERATOR("/", 6, DIVIDE, false),
+    OPERATOR("%", 6, REMAINDER, false),
+};
+
+static const infix assignments[] = {
+    OPERATOR("=", 0, ASSUME, false),    OPERATOR("+=", 0, ADD, false),    OPERATOR("-=", 0, SUBTRACT, false),
+    OPERATOR("*=", 0, MULTIPLY, false), OPERATOR("/=", 0, DIVIDE, false),
+};
+
+static tb_syntax *parse_expression(parser *state);
+static tb_syntax *parse_statement(parser *state);
+static tb_syntax *parse_unary(parser *state);
+
+static tb_syntax *node(parser *state, tb_syntax_kind kind, const char *at)
+{
+    tb_syntax *made = TB_NEW(state->arena, tb_syntax);
+    made->kind = kind;
+    made->at = at;
+    return made;
+}
+
+static tb_syntax *with(parser *state, tb_syntax *parent, const tb_syntax *part)
+{
+    *TB_PUSH(state->arena, parent->parts, parent->count) = part;
+    return parent;
+}
+
+static tb_syntax *fail_at(parser *state, const char *code, const char *at, const char *message)
+{
+    tb_fail(state->error, code, state->formula->path, "column %d: %s", tb_column_of(state->formula->source, at),
+            message);
+    state->failed = true;
+    state->next = (tb_token){.kind = TB_TOKEN_END, .start = at};
+    return node(state, TB_SYNTAX_NUMBER, at);
+}
+
+static const char *advice_on(tb_token token)
+{
+    if (tb_token_is(token, "++") || tb_token_is(token, "--"))
+        return "; write `x += 1` or `x -= 1`";
+    if (tb_token_is(token, "="))
+        return "; to compare, write ==";
+    if (token.kind != TB_TOKEN_STRAY)
+        return "";
+    if (strchr("'\"/", *token.start))
+        return ", which is never closed";
+    return *token.start == '^' ? "; for a power, write **" : strchr("&|", *token.start) ? "; write && or ||" : "";
+}
+
+static tb_syntax *fail_expecting(parser *state, const char *wanted)
+{
+    tb_token token = state->next;
+    const char *message = token.kind == TB_TOKEN_END
+                              ? tb_format(state->arena, "expected %s, but the formula ends", wanted)
+                              : tb_format(state->arena, "expected %s, not `%.*s`%s", wanted,
+                                          token.length < 60 ? token.length : 60, token.start, advice_on(token));
+    return fail_at(state, "invalid_formula", token.start, message);
+}
+
+static tb_token take(parser *state)
+{
+    tb_token taken = state->next;
+    state->taken_until = taken.start + taken.length;
+    if (taken.kind != TB_TOKEN_END)
+        state->next = tb_scan_token(state->taken_until, tb_token_is(taken, "."));
+    return taken;
+}
+
+static bool accept(parser *state, const char *spelling)
+{
+    return tb_token_is(state->next, spelling) && (take(state), true);
+}
+
+static void expect(parser *state, const char *spelling)
+{
+    if (!accept(state, spelling))
+        fail_expecting(state, tb_format(state->arena, "`%s`", spelling));
+}
+
+static tb_syntax *nested(parser *state, tb_syntax *(*parse)(parser *))
+{
+    if (++state->depth > TB_DEEPEST_FORMULA)
+        return fail_at(state, "limit_exceeded", state->next.start,
+                       "the formula nests more than 64 deep; bind a part of it to a variable first");
+    tb_syntax *parsed = parse(state);
+    state->depth--;
+    return parsed;
+}
+
+static const char *unquoted(parser *state, tb_token token)
+{
+    char *text = TB_ARRAY(state->arena, char, token.length), *end = text;
+    for (int i = 1; i < token.length - 1; i++) {
+        i += token.start[i] == '\\';
+        *end++ = token.start[i];
+    }
+    return text;
+}
+
+static tb_syntax *parse_dice(parser *state, tb_token token)
+{
+    if (token.number > TB_MOST_REPEATS || token.sides > TB_MOST_SIDES)
+        return fail_at(state, "limit_exceeded", token.start, "a roll has at most 1000 dice, of at most 1000000 sides");
+    if (token.sides < 1 || token.keep == 0 || fabs(token.keep) > token.number)
+        return fail_at(state, "invalid_formula", token.start,
+                       "a die needs at least 1 side, and a roll keeps from 1 die to all of them, as in 2d20kh1");
+    tb_syntax *dice = node(state, TB_SYNTAX_DICE, token.start);
+    dice->number = token.number;
+    dice->sides = (int)token.sides;
+    dice->keep = fabs(token.keep) < token.number ? (int)token.keep : 0;
+    dice->ordinal = state->ordinal++;
+    return dice;
+}
+
+// call = NAME "(" (expression ("," expression)*)? ")"
+static tb_syntax *parse_call(parser *state, tb_syntax *call)
+{
+    call->kind = TB_SYNTAX_CALL;
+    call->ordinal = state->ordinal++;
+    if (!tb_token_is(state->next, ")")) {
+        do
+            with(state, call, nested(state, parse_expression));
+        while (accept(state, ","));
+    }
+    expect(state, ")");
+    call->end = state->taken_until;
+    return call;
+}
+
+// name = "true" | "false" | ("Math" ".")? call | NAME
+static tb_syntax *parse_name(parser *state, tb_token token)
+{
+    tb_syntax *name = node(state, TB_SYNTAX_NUMBER, token.start);
+    name->number = tb_token_is(token, "true");
+    if (name->number != 0 || tb_token_is(token, "false"))
+        return name;
+    name->kind = TB_SYNTAX_NAME;
+    name->ordinal = -1 - state->name_count++;
+    name->text = tb_copy_text(state->arena, token.start, (size_t)token.length);
+    if (tb_token_is(token, "Math") && accept(state, ".")) {
+        token = take(state);
+        name->text = tb_format(state->arena, "Math.%.*s", token.length, token.start);
+    }
+    return accept(state, "(") ? parse_call(state, name) : name;
+}
+
+// primary = NUMBER | TEXT | DICE | name | "(" expression ")"
+static tb_syntax *parse_primary(parser *state)
+{
+    if (accept(state, "(")) {
+        tb_syntax *inner = nested(state, parse_expression);
+        expect(state, ")");
+        return inner;
+    }
+    tb_token_kind kind = state->next.kind;
+    if (kind == TB_TOKEN_END || kind == TB_TOKEN_SIGN || kind == TB_TOKEN_STRAY)
+        return fail_expecting(state, "a number, a name or `(`");
+    tb_token token = take(state);
+    if (kind == TB_TOKEN_DICE || kind == TB_TOKEN_NAME)
+        return kind == TB_TOKEN_DICE ? parse_dice(state, token) : parse_name(state, token);
+    if (!isfinite(token.number))
+        return fail_at(state, "invalid_formula", token.start, "this number is too large; the most is about 1e308");
+    tb_syntax *literal = node(state, kind == TB_TOKEN_TEXT ? TB_SYNTAX_TEXT : TB_SYNTAX_NUMBER, token.start);
+    literal->number = token.number;
+    literal->text = kind == TB_TOKEN_TEXT ? unquoted(state, token) : NULL;
+    return literal;
+}
+
+static tb_syntax *parse_member(parser *state, tb_syntax *whole)
+{
+    if (state->next.kind != TB_TOKEN_NAME)
+        return fail_expecting(state, "a name after the dot");
+    tb_token token = take(state);
+    tb_syntax *member = with(state, node(state, TB_SYNTAX_MEMBER, token.start), whole);
+    member->text = tb_copy_text(state->arena, token.start, (size_t)token.length);
+    return member;
+}
+
+// postfix = primary ("." NAME | "[" expression "]")*
+static tb_syntax *parse_postfix(parser *state)
+{
+    tb_syntax *whole = parse_primary(state);
+    for (;;) {
+        if (accept(state, ".")) {
+            whole = parse_member(state, whole);
+        } else if (accept(state, "[")) {
+            whole = with(state, node(state, TB_SYNTAX_INDEX, state->next.start), whole);
+            with(state, whole, nested(state, parse_expression));
+            expect(state, "]");
+        } else {
+            return whole;
+        }
+    }
+}
+
+static tb_syntax *operation(parser *state, infix sign, const char *at, const tb_syntax *left)
+{
+    tb_syntax *made = with(state, node(state, sign.kind, at), left);
+    made->op = sign.op;
+    made->swapped = sign.swapped;
+    return made;
+}
+
+// signed = ("-" | "+" | "!") signed | postfix
+static tb_syntax *parse_signed(parser *state)
+{
+    const char *at = state->next.start;
+    if (accept(state, "!"))
+        return with(state, node(state, TB_SYNTAX_NOT, at), nested(state, parse_signed));
+    if (!accept(state, "-") && !accept(state, "+"))
+        return parse_postfix(state);
+    infix sign = {.kind = TB_SYNTAX_OPERATOR, .op = *at == '-' ? TB_OP_SUBTRACT : TB_OP_ADD};
+    return with(state, operation(state, sign, at, node(state, TB_SYNTAX_NUMBER, at)), nested(state, parse_signed));
+}
+
+// unary = postfix "**" unary | signed
+static tb_syntax *parse_unary(parser *state)
+{
+    bool has_sign = state->next.kind == TB_TOKEN_SIGN && !tb_token_is(state->next, "(");
+    tb_syntax *base = parse_signed(state);
+    const char *at = state->next.start;
+    if (!accept(state, "**"))
+        return base;
+    if (has_sign) // JavaScript refuses this too, as mathematics and spreadsheets read it differently
+        return fail_at(state, "invalid_formula", at, "a sign before ** is unclear; write (-x) ** y or -(x ** y)");
+    return with(state, operation(state, (infix)OPERATOR("**", 7, POWER, false), at, base), nested(state, parse_unary));
+}
+
+static const infix *find_infix(const infix *table, int count, tb_token token)
+{
+    for (int i = 0; token.kind == TB_TOKEN_SIGN && i < count; i++)
+        if (table[i].spelling[0] == token.start[0] && tb_token_is(token, table[i].spelling))
+            return &table[i];
+    return NULL;
+}
+
+// binary = unary (INFIX binary)*
+static tb_syntax *parse_binary(parser *state, int precedence)
+{
+    tb_syntax *left = parse_unary(state);
+    for (;;) {
+        const infix *sign = find_infix(infixes, TB_COUNT(infixes), state->next);
+        if (!sign || sign->precedence < precedence)
+            return left;
+        left = operation(state, *sign, take(state).start, left);
+        with(state, left, parse_binary(state, sign->precedence + 1));
+    }
+}
+
+// expression = binary ("?" expression ":" expression)?
+static tb_syntax *parse_expression(parser *state)
+{
+    tb_syntax *condition = parse_binary(state, 1);
+    if (!tb_token_is(state->next, "?"))
+        return condition;
+    tb_syntax *choice = with(state, node(state, TB_SYNTAX_IF, take(state).start), condition);
+    with(state, choice, nested(state, parse_expression));
+    expect(state, ":");
+    return with(state, choice, parse_expression(state));
+}
+
+static bool at_end_of_block(const parser *state)
+{
+    return state->next.kind == TB_TOKEN_END || tb_token_is(state->next, "}");
+}
+
+// statements = statement? (";" statement?)*, where a line's end or a "}" will do for the ";"
+static tb_syntax *parse_statements(parser *state)
+{
+    tb_syntax *block = node(state, TB_SYNTAX_BLOCK, state->next.start);
+    while (!at_end_of_block(state)) {
+        if (accept(state, ";"))
+            continue;
+        with(state, block, parse_statement(state));
+        bool ended = state->failed || state->taken_until[-1] == '}' || state->taken_until[-1] == ';';
+        if (!ended && !at_end_of_block(state) && !state->next.begins_line && !accept(state, ";"))
+            fail_expecting(state, "an operator or `;`");
+    }
+    return block;
+}
+
+// body = "{" statements "}" | statement ";"?
+static tb_syntax *parse_body(parser *state)
+{
+    bool braced = accept(state, "{");
+    tb_syntax *body = nested(state, braced ? parse_statements : parse_statement);
+    if (braced)
+        expect(state, "}");
+    else
+        accept(state, ";");
+    return body;
+}
+
+// headed = "(" expression ")" body
+static tb_syntax *parse_headed(parser *state, tb_syntax_kind kind)
+{
+    tb_syntax *statement = node(state, kind, take(state).start);
+    expect(state, "(");
+    with(state, statement, nested(state, parse_expression));
+    expect(state, ")");
+    return with(state, statement, parse_body(state));
+}
+
+// assignment = ("let" | "const" | "var")? expression (ASSIGN expression)?
+static tb_syntax *parse_assignment(parser *state)
+{
+    (void)(accept(state, "let") || accept(state, "const") || accept(state, "var"));
+    tb_syntax *target = parse_expression(state);
+    const infix *sign = find_infix(assignments, TB_COUNT(assignments), state->next);
+    if (!sign)
+        return target;
+    if (target->kind != TB_SYNTAX_NAME && target->kind != TB_SYNTAX_MEMBER && target->kind != TB_SYNTAX_INDEX)
+        return fail_at(state, "invalid_formula", state->next.start,
+                       "only a variable or a stat can be assigned to; to compare, write ==");
+    tb_syntax *assignment = operation(state, *sign, take(state).start, target);
+    assignment->kind = TB_SYNTAX_ASSIGN;
+    return with(state, assignment, parse_expression(state));
+}
+
+// statement = "if" headed ("else" (statement | body))? | "repeat" headed | assignment
+static tb_syntax *parse_statement(parser *state)
+{
+    if (tb_token_is(state->next, "repeat"))
+        return parse_headed(state, TB_SYNTAX_REPEAT);
+    if (!tb_token_is(state->next, "if"))
+        return parse_assignment(state);
+    tb_syntax *choice = parse_headed(state, TB_SYNTAX_IF);
+    if (!accept(state, "else"))
+        return choice;
+    return with(state, choice, tb_token_is(state->next, "if") ? parse_statement(state) : parse_body(state));
+}
+
+const tb_formula *tb_parse_formula(const char *source, const char *path, tb_arena *arena, tb_error *error)
+{
+    tb_formula *formula = TB_NEW(arena, tb_formula);
+    *formula = (tb_formula){.source = source, .path = path};
+    parser state = {.formula = formula, .arena = arena, .error = error, .taken_until = source};
+    const char *start = source + (source[0] == '='); // as in a spreadsheet, or a stat
+    state.next = tb_scan_token(start, false);
+    if (tb_column_of(source, source + strlen(source)) - 1 > TB_LONGEST_FORMULA)
+        state.failed = !tb_fail(error, "limit_exceeded", path,
+                                "the formula has more than 4096 characters; move parts of it to `formulas`");
+    else if (state.next.kind == TB_TOKEN_END)
+        fail_expecting(&state, "a number, a name or `(`");
+    else
+        formula->root = parse_statements(&state);
+    if (!state.failed && state.next.kind != TB_TOKEN_END)
+        fail_expecting(&state, "the end of the formula");
+    if (state.failed)
+        formula->root = node(&state, TB_SYNTAX_NUMBER, source);
+    return formula;
+}

@@ -1,0 +1,125 @@
+// `repeat`. Passes are written out one by one where they are few, since ranges and folding then see through them.
+// Otherwise they become a loop, and the variables that the body assigns live in cells meanwhile.
+#include <string.h>
+
+#include "base/memory.h"
+#include "formula/write.h"
+
+enum { MOST_UNROLLED_EFFORT = 60000, MOST_MASKED_PASSES = 8 };
+
+typedef struct kept_local {
+    const char *name;
+    int value, is_text, absent; // variables
+} kept_local;
+
+typedef struct kept_locals {
+    kept_local *locals;
+    int count;
+} kept_locals;
+
+static void write_pass(tb_scope *scope, const tb_syntax *body, tb_ref pass)
+{
+    tb_luck outer = scope->luck;
+    scope->luck = tb_luck_of(scope->builder, outer, pass);
+    tb_write(scope, body);
+    scope->luck = outer;
+}
+
+static void keep_local(tb_scope *scope, kept_locals *kept, const char *name)
+{
+    for (int i = 0; i < kept->count; i++)
+        if (strcmp(kept->locals[i].name, name) == 0)
+            return;
+    tb_builder *builder = scope->builder;
+    const tb_local *local = tb_find_local(scope->locals, name);
+    tb_term term = local && local->term.kind == TB_TERM_VALUE ? local->term : tb_no_term();
+    kept_local *added = TB_PUSH(builder->arena, kept->locals, kept->count);
+    added->name = name;
+    added->value = tb_declare_one(builder, TB_FINITE, term.value);
+    added->is_text = tb_declare_one(builder, TB_TRUTH, term.is_text);
+    added->absent = tb_declare_one(builder, term.absent == TB_FALSE ? tb_point(0) : TB_TRUTH, term.absent);
+}
+
+static void keep_assigned(tb_scope *scope, kept_locals *kept, const tb_syntax *syntax)
+{
+    if (syntax->kind == TB_SYNTAX_ASSIGN && syntax->parts[0]->kind == TB_SYNTAX_NAME)
+        keep_local(scope, kept, syntax->parts[0]->text);
+    for (int i = 0; i < syntax->count; i++)
+        keep_assigned(scope, kept, syntax->parts[i]);
+}
+
+static void load_kept(tb_scope *scope, const kept_locals *kept)
+{
+    tb_builder *builder = scope->builder;
+    for (int i = 0; i < kept->count; i++) {
+        tb_term term = {.value = tb_load(builder, kept->locals[i].value)};
+        term.is_text = tb_load(builder, kept->locals[i].is_text);
+        term.absent = tb_load(builder, kept->locals[i].absent);
+        tb_bind(scope, kept->locals[i].name, term);
+    }
+}
+
+// A unit or a branch of a table serves within its pass, but cannot be carried to the next.
+static void store_kept(tb_scope *scope, const kept_locals *kept)
+{
+    for (int i = 0; i < kept->count; i++) {
+        const tb_local *local = tb_find_local(scope->locals, kept->locals[i].name);
+        tb_term term = local && local->term.kind == TB_TERM_VALUE ? local->term : tb_no_term();
+        if (term.absent != TB_FALSE && scope->builder->program.variables[kept->locals[i].absent].range.high == 0)
+            tb_complain(scope, "invalid_formula", "'%.100s' must stay a number or text through the repeat",
+                        kept->locals[i].name);
+        tb_store(scope->builder, kept->locals[i].value, term.value);
+        tb_store(scope->builder, kept->locals[i].is_text, term.is_text);
+        tb_store(scope->builder, kept->locals[i].absent, term.absent);
+    }
+}
+
+static void write_loop(tb_scope *scope, const tb_syntax *body, int first, tb_ref count)
+{
+    tb_builder *builder = scope->builder;
+    kept_locals kept = {0};
+    keep_assigned(scope, &kept, body);
+    const tb_local *outer_locals = scope->locals;
+    tb_omens *omens = scope->omens;
+    double passes = scope->passes;
+    scope->omens = NULL;
+    scope->passes *= fmax(1, tb_range_at(builder, count).high - first);
+    tb_counted_loop loop = tb_count_from(builder, first, count);
+    load_kept(scope, &kept);
+    write_pass(scope, body, loop.pass);
+    store_kept(scope, &kept);
+    tb_count_on(builder, loop, TB_TRUE);
+    scope->locals = outer_locals;
+    scope->omens = omens;
+    scope->passes = passes;
+    load_kept(scope, &kept);
+}
+
+static void write_pass_if(tb_scope *scope, const tb_syntax *body, int pass, tb_ref count)
+{
+    tb_builder *builder = scope->builder;
+    tb_ref number = tb_constant(builder, pass);
+    tb_luck outer = scope->luck;
+    scope->luck = tb_luck_of(builder, outer, number);
+    tb_write_when(scope, tb_less(builder, number, count), body, NULL);
+    scope->luck = outer;
+}
+
+tb_term tb_write_repeat(tb_scope *scope, const tb_syntax *syntax)
+{
+    tb_builder *builder = scope->builder;
+    tb_ref count = tb_max(builder, tb_rounded(builder, tb_write_number(scope, syntax->parts[0])), TB_FALSE);
+    if (tb_range_at(builder, count).low > TB_MOST_REPEATS)
+        return tb_complain(scope, "limit_exceeded", "`repeat` makes at most 1000 passes");
+    count = tb_check_within(scope, count, 0, TB_MOST_REPEATS, "the number of passes");
+    tb_range range = tb_range_at(builder, count);
+    double before = builder->effort;
+    write_pass_if(scope, syntax->parts[1], 0, count);
+    bool unrolled =
+        range.high - range.low <= MOST_MASKED_PASSES && (builder->effort - before) * range.high <= MOST_UNROLLED_EFFORT;
+    for (int pass = 1; unrolled && pass < range.high; pass++)
+        write_pass_if(scope, syntax->parts[1], pass, count);
+    if (!unrolled && range.high > 1)
+        write_loop(scope, syntax->parts[1], 1, count);
+    return tb_no_term();
+}

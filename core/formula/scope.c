@@ -1,0 +1,170 @@
+// Variables, and the complaints and checks that name a formula's place.
+#include "formula/scope.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "formula/table.h"
+#include "formula/token.h"
+#include "math/random.h"
+
+static const double effort_a_local = 8;
+
+const tb_local *tb_find_local(const tb_local *locals, const char *name)
+{
+    while (locals && strcmp(locals->name, name) != 0)
+        locals = locals->next;
+    return locals;
+}
+
+static const tb_local *with_local(tb_scope *scope, const tb_local *next, const char *name, tb_term term)
+{
+    tb_local *local = TB_NEW(scope->builder->arena, tb_local);
+    *local = (tb_local){name, term, next};
+    tb_spend(scope->builder, effort_a_local);
+    return local;
+}
+
+// The list stays as short as the names are few: those before the old binding are copied onto those after it.
+void tb_bind(tb_scope *scope, const char *name, tb_term term)
+{
+    const tb_local *old = tb_find_local(scope->locals, name), *rest = old ? old->next : scope->locals;
+    for (const tb_local *local = scope->locals; old && local != old; local = local->next)
+        rest = with_local(scope, rest, local->name, local->term);
+    scope->locals = with_local(scope, rest, name, term);
+}
+
+tb_term tb_text_term(tb_scope *scope, const char *text)
+{
+    return (tb_term){.value = tb_constant(scope->builder, tb_text_number(&scope->library->texts, text)),
+                     .is_text = TB_TRUE};
+}
+
+static const char *placed(const tb_scope *scope, const char *message)
+{
+    if (!scope->at)
+        return message;
+    return tb_format(scope->builder->arena, "column %d: %s", tb_column_of(scope->formula->source, scope->at->at),
+                     message);
+}
+
+tb_term tb_complain(tb_scope *scope, const char *code, const char *format, ...)
+{
+    if (tb_failed(scope->builder->error))
+        return tb_number_term(TB_FALSE);
+    char message[sizeof scope->builder->error->detail];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    tb_fail(scope->builder->error, code, scope->formula->path, "%s", placed(scope, message));
+    return tb_number_term(TB_FALSE);
+}
+
+tb_term tb_complain_unknown(tb_scope *scope, const char *what, const char *name, const char *const *known, int count)
+{
+    if (tb_failed(scope->builder->error))
+        return tb_number_term(TB_FALSE);
+    tb_error unknown = {0};
+    tb_fail_unknown(&unknown, "", what, name, known, count);
+    return tb_complain(scope, unknown.code, "%s", unknown.detail);
+}
+
+void tb_check(tb_scope *scope, tb_ref wrong, const char *before, tb_ref shown, const char *after)
+{
+    if (tb_may_happen(scope->builder, wrong) &&
+        tb_spend(scope->builder, scope->at ? (double)(scope->at->at - scope->formula->source) / 64 : 0))
+        tb_fail_if(scope->builder, wrong, (tb_failure){scope->formula->path, placed(scope, before), after}, shown);
+}
+
+tb_ref tb_check_within(tb_scope *scope, tb_ref value, double low, double high, const char *what)
+{
+    tb_builder *builder = scope->builder;
+    tb_range range = {low, high, false};
+    if (tb_within(tb_range_at(builder, value), range))
+        return value;
+    tb_ref wrong = tb_or(builder, tb_less(builder, value, tb_constant(builder, low)),
+                         tb_less(builder, tb_constant(builder, high), value));
+    if (tb_may_happen(builder, wrong))
+        tb_check(scope, wrong, tb_format(builder->arena, "%s came to ", what), value,
+                 high < DBL_MAX ? tb_format(builder->arena, "; it must be from %.12g to %.12g", low, high)
+                                : tb_format(builder->arena, "; it must be %.12g or more", low));
+    return tb_assume(builder, value, range);
+}
+
+static tb_ref finite(tb_scope *scope, tb_ref x)
+{
+    tb_builder *builder = scope->builder;
+    if (tb_within(tb_range_at(builder, x), TB_FINITE))
+        return x;
+    tb_ref fine = tb_at_most(builder, tb_compute(builder, TB_OP_ABS, x, TB_FALSE), tb_constant(builder, DBL_MAX));
+    tb_check(scope, tb_not(builder, fine), "the result is not a finite number; bound what goes into it with min or max",
+             TB_FALSE, NULL);
+    return tb_assume(builder, x, TB_FINITE);
+}
+
+tb_ref tb_calculate(tb_scope *scope, tb_op op, tb_ref x, tb_ref y)
+{
+    tb_builder *builder = scope->builder;
+    if (op == TB_OP_DIVIDE || op == TB_OP_REMAINDER) {
+        tb_check(scope, tb_is(builder, y, 0), "division by zero; guard it, as in x / max(1, y)", TB_FALSE, NULL);
+        y = y == TB_FALSE ? TB_TRUE : y;
+    } else if (op == TB_OP_SQRT) {
+        tb_check(scope, tb_less(builder, x, TB_FALSE), "the square root of ", x,
+                 " is not a finite number; guard it with max");
+        x = tb_assume(builder, x, (tb_range){0, DBL_MAX, false});
+    } else if (op == TB_OP_LOG) {
+        tb_check(scope, tb_at_most(builder, x, TB_FALSE), "the log of ", x,
+                 " is not a finite number; guard it with max");
+        x = tb_assume(builder, x, (tb_range){DBL_TRUE_MIN, DBL_MAX, false});
+    }
+    return finite(scope, tb_compute(builder, op, x, y));
+}
+
+tb_term tb_as_value(tb_scope *scope, tb_term term)
+{
+    if (term.kind == TB_TERM_TABLE)
+        return tb_table_entry(scope, term);
+    if (term.kind != TB_TERM_VALUE)
+        return tb_complain(scope, "invalid_formula", "this is not a number by itself; name a part of it, after a dot");
+    tb_check(scope, term.absent,
+             "there is no value here; end with an expression, give each `if` an `else`, and set variables before a "
+             "branch or a repeat that may not run",
+             TB_FALSE, NULL);
+    term.absent = TB_FALSE;
+    return term;
+}
+
+tb_ref tb_as_number(tb_scope *scope, tb_term term)
+{
+    static const char message[] = "a number is needed here, not text; text can only be compared with == and !=, or be "
+                                  "a table's key";
+    term = tb_as_value(scope, term);
+    if (term.is_text == TB_TRUE && tb_is_live(scope->builder))
+        return tb_complain(scope, "invalid_formula", "%s", message).value;
+    tb_check(scope, term.is_text, message, TB_FALSE, NULL);
+    return term.value;
+}
+
+const char *tb_as_fixed_text(tb_scope *scope, tb_term term, const char *wanted)
+{
+    term = tb_as_value(scope, term);
+    if (term.is_text == TB_TRUE && tb_is_constant(scope->builder, term.value) && !tb_failed(scope->builder->error))
+        return scope->library->texts.texts[(int)tb_constant_at(scope->builder, term.value)];
+    tb_complain(scope, "invalid_formula", "expected %s, in quotes", wanted);
+    return NULL;
+}
+
+tb_luck tb_luck_here(tb_scope *scope, bool draws)
+{
+    if (draws && !scope->may_draw)
+        tb_complain(scope, "invalid_formula",
+                    "this formula may not draw; roll elsewhere and keep the result in a stat");
+    tb_luck luck = scope->luck;
+    luck.site = tb_derive(luck.site, (uint64_t)scope->at->ordinal);
+    return luck;
+}

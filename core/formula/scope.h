@@ -1,0 +1,116 @@
+// Writing a formula into a program. The kind of game, the host, says what its own names mean.
+#ifndef TB_FORMULA_SCOPE_H
+#define TB_FORMULA_SCOPE_H
+
+#include "engine/builder.h"
+#include "formula/library.h"
+
+typedef enum tb_term_kind {
+    TB_TERM_VALUE, // a number or a text
+    TB_TERM_THING, // the host's: a unit, an item
+    TB_TERM_TABLE, // a branch of `tables`
+    TB_TERM_PARAMS,
+} tb_term_kind;
+
+// What a piece of a formula stands for.
+typedef struct tb_term {
+    tb_term_kind kind;
+    tb_ref value; // a number, a text's number, or which of a table's branches
+    tb_ref is_text;
+    tb_ref absent; // true where there is no value: an `if` not taken, a variable not yet bound
+    int tag;       // the host's
+    const void *thing;
+} tb_term;
+
+// Variables are an unchanging list, so a branch or a strike starts from its parent's by copying a pointer.
+typedef struct tb_local {
+    const char *name;
+    tb_term term;
+    const struct tb_local *next;
+} tb_local;
+
+enum { TB_MOST_OMENS = 6 };
+
+// The `chance` terms of a roll, so that a replay can say which came up.
+typedef struct tb_omens {
+    tb_ref luck; // a bit for each
+    const char *spellings[TB_MOST_OMENS];
+    int count;
+} tb_omens;
+
+typedef struct tb_scope tb_scope;
+
+// Any of the functions may be NULL.
+typedef struct tb_host {
+    const char *const *names; // to suggest, ending with NULL
+    bool (*name)(tb_scope *scope, const char *name, tb_term *term);
+    tb_term (*member)(tb_scope *scope, tb_term thing, const char *name);
+    void (*assign)(tb_scope *scope, tb_term thing, const char *name, tb_term value);
+    bool (*call)(tb_scope *scope, const char *name, const tb_term *arguments, int count, tb_term *term);
+} tb_host;
+
+struct tb_scope {
+    tb_builder *builder;
+    tb_library *library;
+    const tb_host *host;
+    void *context; // the host's
+    const tb_local *locals;
+    tb_luck luck;
+    bool may_draw, may_change;
+    tb_omens *omens; // may be NULL
+
+    // Kept while a formula is written.
+    const tb_formula *formula;
+    const tb_syntax *at;
+    double steps, passes; // `passes` is how often the present piece runs in one evaluation
+};
+
+// The variables that a formula binds stay in the scope, for the next to see.
+tb_term tb_evaluate_term(tb_scope *scope, const tb_formula *formula);
+tb_ref tb_evaluate_number(tb_scope *scope, const tb_formula *formula);
+void tb_run_script(tb_scope *scope, const tb_formula *script);
+
+// `fallback` if there is no formula.
+tb_ref tb_evaluate_truth(tb_scope *scope, const tb_formula *formula, tb_ref fallback);
+
+// Checks the names in the reusable formulas that nothing has called.
+void tb_check_functions(tb_scope *scope);
+
+void tb_bind(tb_scope *scope, const char *name, tb_term term);
+const tb_local *tb_find_local(const tb_local *locals, const char *name);
+
+static inline tb_term tb_number_term(tb_ref value)
+{
+    return (tb_term){.value = value};
+}
+
+static inline tb_term tb_no_term(void)
+{
+    return (tb_term){.absent = TB_TRUE};
+}
+
+tb_term tb_text_term(tb_scope *scope, const char *text);
+
+// The rest is for hosts, and speaks of the piece of formula being written.
+tb_ref tb_as_number(tb_scope *scope, tb_term term);
+tb_term tb_as_value(tb_scope *scope, tb_term term);
+
+// The text, which must be known while compiling; otherwise NULL, after complaining that `wanted` was expected.
+const char *tb_as_fixed_text(tb_scope *scope, tb_term term, const char *wanted);
+
+tb_term tb_complain(tb_scope *scope, const char *code, const char *format, ...) __attribute__((format(printf, 3, 4)));
+tb_term tb_complain_unknown(tb_scope *scope, const char *what, const char *name, const char *const *known, int count);
+
+// An error if play gets here with `wrong` true. With text `after`, the value `shown` comes between the two.
+void tb_check(tb_scope *scope, tb_ref wrong, const char *before, tb_ref shown, const char *after);
+
+// The value, after such a check that it is within the range; `what` is as in "the number of strikes".
+tb_ref tb_check_within(tb_scope *scope, tb_ref value, double low, double high, const char *what);
+
+// Arithmetic with its checks.
+tb_ref tb_calculate(tb_scope *scope, tb_op op, tb_ref x, tb_ref y);
+
+// The luck of a draw or call at this place. Complains if the formula may not draw and `draws` is set.
+tb_luck tb_luck_here(tb_scope *scope, bool draws);
+
+#endif

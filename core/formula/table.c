@@ -1,0 +1,246 @@
+#include "formula/table.h"
+
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { MOST_KEYS_COMPARED = 512 };
+
+static const double effort_an_entry = 4;
+
+typedef struct branches {
+    const tb_value **values; // NULL where there is no such key
+    int count;
+} branches;
+
+// The keys that play might ask for, in columns. Column 0 is for any other key.
+typedef struct key_set {
+    bool are_texts;
+    double first; // if `listed` is NULL, the keys are the whole numbers from this one
+    double *listed;
+    int count;
+} key_set;
+
+static branches *new_branches(tb_scope *scope, double count)
+{
+    branches *made = TB_NEW(scope->builder->arena, branches);
+    made->count = tb_spend(scope->builder, count * effort_an_entry) ? (int)count : 1;
+    made->values = TB_ARRAY(scope->builder->arena, const tb_value *, made->count);
+    return made;
+}
+
+static tb_term table_term(const branches *all, tb_ref which)
+{
+    return (tb_term){.kind = TB_TERM_TABLE, .value = which, .thing = all};
+}
+
+tb_term tb_whole_table(tb_scope *scope, const tb_value *table)
+{
+    branches *only = new_branches(scope, 1);
+    only->values[0] = table;
+    return table_term(only, TB_FALSE);
+}
+
+// The key of an item as a text's number or as a number; false if it cannot be one of that sort.
+static bool key_of(const tb_scope *scope, const tb_value *branch, int item, bool as_text, double *key)
+{
+    *key = item;
+    if (branch->type == TB_LIST)
+        return !as_text;
+    if (!as_text)
+        return tb_spells_number(branch->keys[item], key);
+    *key = tb_find_text(&scope->library->texts, branch->keys[item]);
+    return *key >= 0;
+}
+
+static int column_of(const key_set *keys, double key)
+{
+    for (int i = 0; keys->listed && i < keys->count; i++)
+        if (keys->listed[i] == key)
+            return i + 1;
+    double offset = key - keys->first;
+    return !keys->listed && offset >= 0 && offset < keys->count && offset == floor(offset) ? (int)offset + 1 : 0;
+}
+
+// Keys that are whole and close together are counted off; any others are compared one by one.
+static key_set find_keys(tb_scope *scope, const branches *from, tb_range asked, bool as_text)
+{
+    key_set keys = {.are_texts = as_text};
+    tb_range span = {INFINITY, -INFINITY, true};
+    double found = 0, key = 0;
+    for (int i = 0; i < from->count; i++) {
+        const tb_value *branch = from->values[i];
+        for (int item = 0; branch && item < branch->count && tb_spend(scope->builder, 1); item++) {
+            if (!key_of(scope, branch, item, as_text, &key) || key < asked.low || key > asked.high)
+                continue;
+            span = tb_union(span, tb_point(key));
+            if (found++ < 8 * MOST_KEYS_COMPARED && keys.count <= MOST_KEYS_COMPARED &&
+                !(keys.listed && column_of(&keys, key)))
+                *TB_PUSH(scope->builder->arena, keys.listed, keys.count) = key;
+        }
+    }
+    if (found > 0 && span.whole && span.high - span.low < 4 * found + 64)
+        return (key_set){as_text, span.low, NULL, (int)(span.high - span.low) + 1};
+    if (keys.count > MOST_KEYS_COMPARED || found > 8 * MOST_KEYS_COMPARED)
+        tb_complain(scope, "limit_exceeded", "this table has more than 512 scattered keys; use a list instead");
+    return keys;
+}
+
+static tb_ref column_in_play(tb_builder *builder, const key_set *keys, tb_ref key)
+{
+    tb_ref column = TB_FALSE;
+    for (int i = 0; keys->listed && i < keys->count; i++)
+        column = tb_select(builder, tb_is(builder, key, keys->listed[i]), tb_constant(builder, i + 1), column);
+    if (keys->listed || !keys->count)
+        return column;
+    tb_ref offset = tb_subtract(builder, key, tb_constant(builder, keys->first - 1));
+    tb_ref last = tb_constant(builder, keys->count);
+    tb_ref nearest = tb_max(builder, TB_TRUE, tb_min(builder, last, tb_rounded(builder, offset)));
+    tb_ref back = tb_add(builder, nearest, tb_constant(builder, keys->first - 1));
+    bool all_there = tb_within(tb_range_at(builder, offset), tb_wholes(1, keys->count));
+    return all_there ? offset : tb_select(builder, tb_equal(builder, back, key), nearest, TB_FALSE);
+}
+
+static tb_term branch_by(tb_scope *scope, tb_term table, tb_ref key, bool as_text)
+{
+    tb_builder *builder = scope->builder;
+    const branches *from = table.thing;
+    key_set keys = find_keys(scope, from, tb_range_at(builder, key), as_text);
+    branches *to = new_branches(scope, from->count * (keys.count + 1.0));
+    double found = 0;
+    for (int i = 0; i < from->count && !tb_failed(builder->error); i++) {
+        const tb_value *branch = from->values[i];
+        for (int item = 0; branch && item < branch->count; item++) {
+            int column = key_of(scope, branch, item, as_text, &found) ? column_of(&keys, found) : 0;
+            if (column && branch->items[item]->type != TB_NULL)
+                to->values[i * (keys.count + 1) + column] = branch->items[item];
+        }
+    }
+    tb_ref row = tb_multiply(builder, table.value, tb_constant(builder, keys.count + 1));
+    tb_ref which = tb_add(builder, row, column_in_play(builder, &keys, key));
+    if (!tb_is_constant(builder, which) || tb_failed(builder->error))
+        return table_term(to, which);
+    return tb_whole_table(scope, to->values[(int)tb_constant_at(builder, which)]);
+}
+
+typedef double property(tb_scope *scope, const tb_value *value);
+
+// Entries that play cannot pick copy a neighbour, so that they widen no range.
+static tb_ref look_up(tb_scope *scope, tb_term table, property *of, bool skip_missing)
+{
+    const branches *all = table.thing;
+    tb_range picked = tb_range_at(scope->builder, table.value);
+    double *list = TB_ARRAY(scope->builder->arena, double, all->count);
+    int filled = 0;
+    for (int i = 0; i < all->count; i++) {
+        if (i < picked.low || i > picked.high || (skip_missing && !all->values[i]))
+            continue;
+        for (double value = of(scope, all->values[i]); filled <= i; filled++)
+            list[filled] = value;
+    }
+    for (; filled && filled < all->count; filled++)
+        list[filled] = list[filled - 1];
+    return tb_lookup(scope->builder, list, all->count, table.value);
+}
+
+static double is_missing(tb_scope *scope, const tb_value *value)
+{
+    (void)scope;
+    return value == NULL;
+}
+
+static double is_branch(tb_scope *scope, const tb_value *value)
+{
+    (void)scope;
+    return value->type == TB_LIST || value->type == TB_OBJECT;
+}
+
+static double is_text(tb_scope *scope, const tb_value *value)
+{
+    (void)scope;
+    double number = 0;
+    return value->type == TB_TEXT && !tb_spells_number(value->text, &number);
+}
+
+static double number_of(tb_scope *scope, const tb_value *value)
+{
+    double number = value->number;
+    if (value->type == TB_TEXT && !tb_spells_number(value->text, &number))
+        return tb_text_number(&scope->library->texts, value->text);
+    return number;
+}
+
+// Messages are fixed while compiling, so a text key gets one for each text that it might be.
+static void check_present(tb_scope *scope, tb_term branch, tb_term key)
+{
+    static const char advice[] = "; add it to the table, or guard the look-up";
+    tb_builder *builder = scope->builder;
+    tb_ref missing = look_up(scope, branch, is_missing, false), as_text = tb_and(builder, missing, key.is_text);
+    tb_range texts = tb_range_at(builder, key.value);
+    tb_check(scope, tb_and_not(builder, missing, key.is_text), "the table has no key ", key.value, advice);
+    if (!tb_may_happen(builder, as_text))
+        return;
+    bool few =
+        key.is_text == TB_TRUE && texts.low >= 0 && texts.high < fmin(texts.low + 32, scope->library->texts.count);
+    for (int text = (int)(few ? texts.low : 0); few && text <= texts.high; text++)
+        tb_check(
+            scope, tb_and(builder, as_text, tb_is(builder, key.value, text)),
+            tb_format(builder->arena, "the table has no key '%.100s'%s", scope->library->texts.texts[text], advice),
+            TB_FALSE, NULL);
+    if (!few)
+        tb_check(scope, as_text, "the table has no key for this text; add it, or guard the look-up", TB_FALSE, NULL);
+}
+
+tb_term tb_table_branch(tb_scope *scope, tb_term table, tb_term key)
+{
+    tb_term branch = branch_by(scope, table, key.value, key.is_text != TB_FALSE);
+    if (!tb_is_constant(scope->builder, key.is_text))
+        branch = tb_either_table(scope, key.is_text, branch, branch_by(scope, table, key.value, false));
+    check_present(scope, branch, key);
+    return branch;
+}
+
+tb_term tb_table_member(tb_scope *scope, tb_term table, const char *name)
+{
+    const branches *all = table.thing;
+    const tb_value *only = all->count == 1 ? all->values[0] : NULL;
+    if (only && only->type == TB_OBJECT && !tb_get(only, name))
+        return tb_complain_unknown(scope, "key", name, only->keys, only->count);
+    double number = 0;
+    bool numeric = tb_spells_number(name, &number);
+    return tb_table_branch(scope, table,
+                           numeric ? tb_number_term(tb_constant(scope->builder, number)) : tb_text_term(scope, name));
+}
+
+bool tb_table_is_entry(tb_term table)
+{
+    const branches *all = table.thing;
+    bool any = false;
+    for (int i = 0; i < all->count; i++) {
+        if (all->values[i] && is_branch(NULL, all->values[i]) != 0)
+            return false;
+        any |= all->values[i] != NULL;
+    }
+    return any;
+}
+
+tb_term tb_table_entry(tb_scope *scope, tb_term table)
+{
+    tb_check(scope, look_up(scope, table, is_branch, true), "this is a whole branch of a table; give a further key",
+             TB_FALSE, NULL);
+    tb_ref value = look_up(scope, table, number_of, true);
+    return (tb_term){.value = value, .is_text = look_up(scope, table, is_text, true)};
+}
+
+tb_term tb_either_table(tb_scope *scope, tb_ref condition, tb_term yes, tb_term no)
+{
+    tb_builder *builder = scope->builder;
+    const branches *first = yes.thing, *second = no.thing;
+    branches *both = new_branches(scope, (double)first->count + second->count);
+    for (int i = 0; i < both->count; i++)
+        both->values[i] = i < first->count ? first->values[i] : second->values[i - first->count];
+    tb_ref moved = tb_add(builder, no.value, tb_constant(builder, first->count));
+    return table_term(both, tb_select(builder, condition, yes.value, moved));
+}

@@ -1,0 +1,34 @@
+// Cuts a formula into tokens.
+#ifndef TB_FORMULA_TOKEN_H
+#define TB_FORMULA_TOKEN_H
+
+#include <stdbool.h>
+
+typedef enum tb_token_kind {
+    TB_TOKEN_END,
+    TB_TOKEN_NUMBER,
+    TB_TOKEN_DICE,
+    TB_TOKEN_NAME,
+    TB_TOKEN_TEXT, // with its quotes
+    TB_TOKEN_SIGN,
+    TB_TOKEN_STRAY, // a character that begins no token, or a quote or comment that is never closed
+} tb_token_kind;
+
+typedef struct tb_token {
+    tb_token_kind kind;
+    const char *start;
+    int length;
+    bool begins_line;
+    double number;      // or how many dice
+    double sides, keep; // `keep` is negative for the lowest, and NaN for all
+} tb_token;
+
+// The first token at or after `text`. After a dot, a word is a name whatever it looks like: `tables.2`, `a.d6`.
+tb_token tb_scan_token(const char *text, bool after_dot);
+
+bool tb_token_is(tb_token token, const char *spelling);
+
+// The position of `at` in characters, not bytes, from 1.
+int tb_column_of(const char *text, const char *at);
+
+#endif

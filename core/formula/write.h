@@ -1,0 +1,25 @@
+// How the parts of the formula compiler call one another.
+#ifndef TB_FORMULA_WRITE_H
+#define TB_FORMULA_WRITE_H
+
+#include "formula/scope.h"
+
+// Writes any piece of a formula into the program.
+tb_term tb_write(tb_scope *scope, const tb_syntax *syntax);
+tb_ref tb_write_number(tb_scope *scope, const tb_syntax *syntax);
+
+// name.c
+tb_term tb_write_name(tb_scope *scope, const tb_syntax *syntax);
+tb_term tb_write_part(tb_scope *scope, const tb_syntax *syntax); // after a dot or in brackets
+tb_term tb_write_call(tb_scope *scope, const tb_syntax *syntax);
+tb_term tb_write_assignment(tb_scope *scope, const tb_syntax *syntax);
+
+// branch.c
+tb_term tb_write_when(tb_scope *scope, tb_ref condition, const tb_syntax *then, const tb_syntax *otherwise);
+tb_term tb_write_if(tb_scope *scope, const tb_syntax *syntax);
+tb_term tb_write_logic(tb_scope *scope, const tb_syntax *syntax);
+
+// repeat.c
+tb_term tb_write_repeat(tb_scope *scope, const tb_syntax *syntax);
+
+#endif

@@ -1,0 +1,143 @@
+// Draws. The key is made of the seed, the site and the stream, and the counter of the trial and the clock.
+#include <stdlib.h>
+
+#include "sampler/guide.h"
+
+typedef struct source {
+    const char *trials;
+    uint32_t first, second;
+} source;
+
+// Two random words for each lane of a chunk.
+typedef struct luck {
+    words high[INT_VECTORS], low[INT_VECTORS];
+} luck;
+
+INLINE source source_of(const tb_instruction *instruction, const tb_lanes *lanes)
+{
+    uint64_t key = tb_derive(lanes->seed_key, instruction->bits);
+    return (source){lanes->memory + lanes->trial.offset, (uint32_t)key, (uint32_t)(key >> 32)};
+}
+
+INLINE luck draw_chunk(source from, cursor at)
+{
+    luck drawn;
+    const words *trials = (const words *)from.trials + (ptrdiff_t)at.chunk * INT_VECTORS;
+    EACH_VECTOR (INT_VECTORS) {
+        words x = trials[i], y = IN(words, TB_CLOCK_INPUT), second = from.second + IN(words, TB_STREAM_INPUT);
+        words third = TB_THREEFRY_THIRD(from.first, second);
+        TB_THREEFRY(rotate, x, y, from.first, second, third);
+        drawn.high[i] = x >> 1; // 31 bits convert and compare as signed numbers, which every instruction set can do
+        drawn.low[i] = y >> 11;
+    }
+    return drawn;
+}
+
+// The middle of one of 2^52 equal steps, so never 0 or 1.
+INLINE reals fraction_of(const luck *drawn, int i)
+{
+    reals high = widen(((const halves *)drawn->high)[i]), low = widen(((const halves *)drawn->low)[i]);
+    return high * 0x1p-31 + (low + 0.5) * 0x1p-52;
+}
+
+#define DRAW(name, vectors, statement)               \
+    STEP(name)                                       \
+    {                                                \
+        source from = source_of(instruction, lanes); \
+        EACH_CHUNK {                                 \
+            luck drawn = draw_chunk(from, at);       \
+            EACH_VECTOR (vectors)                    \
+                (statement);                         \
+        }                                            \
+    }
+
+DRAW(draw_fixed_chance, INT_VECTORS, OUT(ints) = ((ints)drawn.high[i] <= IN(ints, 1)) & 1)
+DRAW(draw_chance, REAL_VECTORS,
+     OUT(halves) = truth_of((longs)((widen(((const halves *)drawn.high)[i]) + 0.5) * 0x1p-31 < IN(reals, 1))))
+DRAW(draw_fraction, REAL_VECTORS, OUT(reals) = fraction_of(&drawn, i))
+DRAW(draw_below, REAL_VECTORS, OUT(reals) = round_down(fraction_of(&drawn, i) * IN(reals, 1)))
+
+STEP(draw_from_table)
+{
+    const tb_guide *guide = instruction->data;
+    const int32_t *entries = guide->entries;
+    int bits = guide->bits, count = instruction->count;
+    source from = source_of(instruction, lanes);
+    EACH_CHUNK {
+        luck drawn = draw_chunk(from, at);
+        ints tables[INT_VECTORS];
+        uint32_t unsure = 0;
+        EACH_VECTOR (INT_VECTORS) {
+            tables[i] = safe_indexes(IN(ints, 1), count);
+            OUT(ints) = gather(entries, tables[i] << bits | (ints)drawn.high[i] >> (31 - bits));
+            unsure |= sign_bits(OUT(ints) == TB_GUIDE_UNSURE) << i * WIDTH;
+        }
+        TB_EACH_BIT (i, unsure)
+            OUT(int32_t) =
+                tb_guide_search(guide, tables[i / WIDTH][i % WIDTH], drawn.high[i / WIDTH][i % WIDTH])->value;
+    }
+}
+
+DRAW(draw_luck_from_table, TB_CHUNK,
+     OUT(int32_t) = tb_guide_search(instruction->data, safe_index(IN(int32_t, 1), instruction->count),
+                                    drawn.high[i / WIDTH][i % WIDTH])
+                        ->luck)
+
+enum { MOST_DICE = 1000 };
+
+static int most_dice_in_chunk(cursor at)
+{
+    int count = 0;
+    for (int i = 0; i < TB_CHUNK; i++)
+        if (IN(int32_t, 0) && IN(int32_t, 1) > count)
+            count = IN(int32_t, 1);
+    return count < MOST_DICE ? count : MOST_DICE;
+}
+
+INLINE void roll_die(source from, cursor at, int die, ints *faces)
+{
+    from.first += (uint32_t)die * TB_SPREAD;
+    luck drawn = draw_chunk(from, at);
+    EACH_VECTOR (REAL_VECTORS)
+        ((halves *)faces)[i] = narrow(fraction_of(&drawn, i) * widen(IN(halves, 2)));
+    EACH_VECTOR (INT_VECTORS)
+        faces[i] = (ints)((words)faces[i] + 1) & (IN(ints, 1) > die);
+}
+
+// Each die sinks through the list of those kept so far, and what falls out at the end is dropped from the total.
+INLINE void drop_a_die(ints *kept, int held, int room, bool highest, ints *faces)
+{
+    for (int place = 0; place < held; place++, kept += INT_VECTORS) {
+        EACH_VECTOR (INT_VECTORS) {
+            ints higher = most(kept[i], faces[i]), lower = least(kept[i], faces[i]);
+            kept[i] = highest ? higher : lower;
+            faces[i] = highest ? lower : higher;
+        }
+    }
+    if (held < room) {
+        memcpy(kept, faces, INT_VECTORS * sizeof *faces);
+        memset(faces, 0, INT_VECTORS * sizeof *faces);
+    }
+}
+
+STEP(draw_dice)
+{
+    source from = source_of(instruction, lanes);
+    int room = abs(instruction->count);
+    ints kept[(room + 1) * INT_VECTORS];
+    EACH_CHUNK {
+        words total[INT_VECTORS] = {{0}};
+        for (int die = 0, count = most_dice_in_chunk(at); die < count; die++) {
+            ints faces[INT_VECTORS];
+            roll_die(from, at, die, faces);
+            EACH_VECTOR (INT_VECTORS)
+                total[i] += (words)faces[i];
+            if (!room)
+                continue;
+            drop_a_die(kept, die < room ? die : room, room, instruction->count > 0, faces);
+            EACH_VECTOR (INT_VECTORS)
+                total[i] -= (words)faces[i];
+        }
+        memcpy(at.out, total, sizeof total);
+    }
+}

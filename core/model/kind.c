@@ -1,0 +1,66 @@
+// What every kind of game does alike.
+#include "model/kind.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+// Any rarer, and no rate would show it at the one decimal that people read.
+static const double noticeable_timeouts = 0.0005;
+
+const char *tb_place_of(const char *path)
+{
+    return path + strlen("scenario.");
+}
+
+void tb_add_measure(tb_model *model, const char *name, tb_measure_kind kind)
+{
+    tb_measure *measures = (tb_measure *)model->measures;
+    *TB_PUSH(model->arena, measures, model->measure_count) = (tb_measure){name, kind};
+    model->measures = measures;
+}
+
+void tb_add_knob(tb_model *model, tb_knob knob)
+{
+    *TB_PUSH(model->arena, model->knobs, model->knob_count) = knob;
+}
+
+void tb_add_param_knobs(tb_model *model, const tb_library *library)
+{
+    for (int i = 0; i < library->param_count; i++) {
+        const tb_param *param = &library->params[i];
+        const char *place = tb_place_of(param->path);
+        if (param->read && param->is_number)
+            tb_add_knob(model, (tb_knob){place, place, param->number, -DBL_MAX, DBL_MAX, .given = true});
+    }
+}
+
+void tb_add_unread(tb_model *model, const char *path, const char *code, const char *message)
+{
+    *TB_PUSH(model->arena, model->unread, model->unread_count) = tb_place_of(path);
+    if (message)
+        tb_warn(model->arena, model->warnings, code, path, message);
+}
+
+void tb_add_unread_params(tb_model *model, const tb_library *library)
+{
+    for (int i = 0; i < library->param_count; i++) {
+        const tb_param *param = &library->params[i];
+        if (!param->read)
+            tb_add_unread(
+                model, param->path, "unused_param",
+                tb_format(model->arena, "no formula in play reads params.%s, so it changes nothing", param->name));
+    }
+}
+
+void tb_warn_of_timeouts(const tb_report *report, tb_figure timeouts, const char *path)
+{
+    if (timeouts.mean >= noticeable_timeouts)
+        tb_warn(
+            report->arena, report->warnings, "timeouts", path,
+            "some runs are still going at max_turns, and count as neither wins nor losses (see timeout_rate); raise "
+            "max_turns, or look for a stalemate");
+}

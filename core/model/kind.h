@@ -1,0 +1,42 @@
+// What a kind of game supplies to be a model, and what all kinds share. A kind's own struct starts with a tb_model.
+#ifndef TB_MODEL_KIND_H
+#define TB_MODEL_KIND_H
+
+#include "formula/library.h"
+#include "model/model.h"
+
+// See model.h for the meanings. `release`, `adjust` and `plain_duel` may be NULL.
+struct tb_model_kind {
+    const char *name;
+    size_t size;
+    void (*compile)(tb_model *model, tb_field scenario,
+                    tb_model_options options); // the model is zeroed but for its arena
+    void (*release)(tb_model *model);          // also after a failed compile
+    void (*list_knobs)(tb_model *model);
+    bool (*adjust)(tb_model *model, const char *place, double value);
+    bool (*solve)(tb_model *model, tb_effort effort, const tb_runtime *runtime, tb_figure *figures, double *counters,
+                  tb_error *error);
+    bool (*prepare)(tb_model *model, const tb_runtime *runtime, tb_error *error);
+    void *(*new_sampler)(const tb_model *model, const tb_runtime *runtime, tb_arena *arena);
+    bool (*sample)(const tb_model *model, void *sampler, const tb_block *block, tb_error *error);
+    void (*report)(const tb_model *model, const tb_report *report);
+    bool (*plain_duel)(const tb_model *model, tb_plain_duel *duel, tb_error *error);
+};
+
+extern const tb_model_kind tb_battle_kind;
+
+// A path from the request's root without its leading "scenario.".
+const char *tb_place_of(const char *path);
+
+void tb_add_measure(tb_model *model, const char *name, tb_measure_kind kind);
+void tb_add_knob(tb_model *model, tb_knob knob);
+void tb_add_param_knobs(tb_model *model, const tb_library *library);
+
+// Records that nothing reads what is at `path`, and warns of it unless `message` is NULL.
+void tb_add_unread(tb_model *model, const char *path, const char *code, const char *message);
+void tb_add_unread_params(tb_model *model, const tb_library *library);
+
+// Warns, at `path`, if the figure for timing out is large enough to colour the other rates.
+void tb_warn_of_timeouts(const tb_report *report, tb_figure timeouts, const char *path);
+
+#endif

@@ -1,0 +1,157 @@
+// Carries probability forward. The earliest junction at which any states wait goes first, so all the trials that will
+// come to a junction in this pass of its loop have been merged before it is left.
+#include "solver/walk.h"
+
+#include <math.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+
+// As TB_NEGLIGIBLE_TAIL, for one state of the millions that there may be.
+static const double negligible_state = 1e-22;
+
+tb_solver *tb_solver_new(const tb_program *program, tb_arena *arena)
+{
+    tb_solver *solver = TB_NEW(arena, tb_solver);
+    int registers = program->node_count + program->cell_count, notes = 0;
+    for (tb_ref at = 0; at < program->node_count; at++)
+        notes += program->nodes[at].op == TB_OP_NOTE;
+    solver->program = solver->path.program = program;
+    solver->arena = solver->path.arena = arena;
+    solver->fits = tb_find_liveness(&solver->liveness, program, arena);
+    solver->junctions = TB_ARRAY(arena, tb_junction *, program->node_count);
+    solver->key = TB_ARRAY(arena, uint64_t, registers);
+    solver->figures = TB_ARRAY(arena, double, program->output_count);
+    solver->path.registers = TB_ARRAY(arena, double, registers);
+    solver->path.slopes = TB_ARRAY(arena, tb_slope, registers);
+    solver->path.sloped = TB_ARRAY(arena, int, program->node_count);
+    solver->path.heard = TB_ARRAY(arena, tb_heard, notes);
+    return solver;
+}
+
+// The mean of a value that is linear in an even fraction is its value at the middle of the span.
+static double expected(const tb_path *path, tb_ref ref)
+{
+    tb_slope slope = path->slopes[ref];
+    if (slope.slope == 0)
+        return path->registers[ref];
+    return path->registers[ref] +
+           slope.slope * (path->spans[slope.fraction].low + path->spans[slope.fraction].high) / 2;
+}
+
+static void finish(tb_solver *solver)
+{
+    const tb_solving *solving = solver->solving;
+    const tb_path *path = &solver->path;
+    for (int i = 0; i < solver->program->output_count; i++) {
+        tb_output output = solver->program->outputs[i];
+        solver->figures[i] = expected(path, output.value);
+        if (solving->sums && path->registers[output.given] != 0) {
+            solving->chances[i] += path->weight;
+            solving->sums[i] += path->weight * solver->figures[i];
+        }
+    }
+    if (solving->endings.hear)
+        solving->endings.hear(solving->endings.context, 0, solver->figures, path->weight);
+}
+
+static void wait_at(tb_solver *solver, tb_ref at)
+{
+    tb_states *waiting = &solver->junctions[at]->waiting;
+    int before = waiting->count, position = tb_states_add(waiting, solver->key, &solver->bytes_left);
+    solver->waiting += waiting->count - before;
+    if (position < 0 || solver->waiting > solver->solving->budget.states) {
+        tb_too_many_states(solver);
+        return;
+    }
+    waiting->numbers[position] += solver->path.weight;
+    solver->earliest = at < solver->earliest ? at : solver->earliest;
+}
+
+static void carry(tb_solver *solver, tb_ref at)
+{
+    const tb_path *path = &solver->path;
+    tb_listener notes = solver->solving->notes;
+    for (int i = 0; notes.hear && i < path->heard_count; i++)
+        notes.hear(notes.context, path->heard[i].what, path->heard[i].figures, path->weight);
+    if (at == solver->program->node_count)
+        finish(solver);
+    else
+        wait_at(solver, at);
+}
+
+static double smallest_denominator(const tb_solver *solver)
+{
+    const tb_solving *solving = solver->solving;
+    if (solving->endings.hear)
+        return 0;
+    double smallest = 1;
+    for (int i = 0; solving->chances && i < solver->program->output_count; i++)
+        smallest = fmin(smallest, solving->chances[i]);
+    return fmax(smallest, TB_RAREST);
+}
+
+static bool is_negligible(const tb_solver *solver, tb_ref at, const tb_states *states, double denominator)
+{
+    if (solver->program->nodes[at].op != TB_OP_AGAIN)
+        return false;
+    double total = 0;
+    for (int i = 0; i < states->count; i++)
+        total += states->numbers[i];
+    return total < TB_NEGLIGIBLE_TAIL * denominator;
+}
+
+// The states are taken out first, since a loop with no draw in it leads straight back to this junction.
+static bool leave(tb_solver *solver, tb_ref at)
+{
+    tb_states leaving = solver->junctions[at]->waiting;
+    solver->junctions[at]->waiting = (tb_states){.words = leaving.words};
+    solver->waiting -= leaving.count;
+    double denominator = smallest_denominator(solver);
+    int count = is_negligible(solver, at, &leaving, denominator) ? 0 : leaving.count;
+    bool fine = true;
+    for (int i = 0; fine && i < count; i++)
+        if (leaving.numbers[i] > negligible_state * denominator)
+            fine = tb_walk(solver, at, tb_state_at(&leaving, i), leaving.numbers[i], carry);
+    tb_states_clear(&leaving, &solver->bytes_left);
+    return fine;
+}
+
+static bool sweep(tb_solver *solver)
+{
+    tb_ref end = solver->earliest = solver->program->node_count;
+    bool fine = tb_walk(solver, TB_FALSE, NULL, 1, carry);
+    while (fine && solver->earliest < end) {
+        tb_junction *junction = solver->junctions[solver->earliest++];
+        solver->path.steps_left -= 0.25;
+        if (junction && junction->waiting.count)
+            fine = leave(solver, solver->earliest - 1);
+    }
+    return fine;
+}
+
+static void start(tb_solver *solver, tb_solving *solving, tb_error *error)
+{
+    const tb_program *program = solver->program;
+    solver->solving = solving;
+    solver->path.error = error;
+    solver->path.steps_left = solver->next_poll = solving->budget.steps;
+    solver->bytes_left = solving->budget.bytes;
+    solver->waiting = 0;
+    for (tb_ref at = 0; at < program->node_count; at++)
+        if (program->nodes[at].op == TB_OP_CONSTANT)
+            solver->path.registers[at] = program->nodes[at].range.low;
+    for (int i = 0; solving->sums && i < program->output_count; i++)
+        solving->sums[i] = solving->chances[i] = 0;
+}
+
+bool tb_solve(tb_solver *solver, tb_solving *solving, tb_error *error)
+{
+    start(solver, solving, error);
+    bool fine = solver->fits ? sweep(solver) : tb_too_many_states(solver);
+    solving->budget.steps = solver->path.steps_left;
+    for (tb_ref at = 0; !fine && at < solver->program->node_count; at++)
+        if (solver->junctions[at])
+            tb_states_clear(&solver->junctions[at]->waiting, &solver->bytes_left);
+    return fine;
+}

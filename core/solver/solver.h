@@ -1,0 +1,43 @@
+// Exact figures for a program. At a draw the solver follows every outcome with its probability, and trials that have
+// come to the same state are merged, so the work grows with the states and not with the ways of reaching them.
+#ifndef TB_SOLVER_SOLVER_H
+#define TB_SOLVER_SOLVER_H
+
+#include "engine/program.h"
+#include "tenbin/runtime.h"
+
+// An average over anything rarer than this is not reported.
+#define TB_RAREST 1e-9
+
+// What is still going is dropped once it is this small a part of the rarest thing that is averaged over.
+#define TB_NEGLIGIBLE_TAIL 1e-15
+
+// Counts, never a clock, so that a program always fits or never does.
+typedef struct tb_budget {
+    double steps;  // nodes run
+    double states; // waiting at once
+    double bytes;  // that those states take
+} tb_budget;
+
+typedef struct tb_solver tb_solver;
+
+// The program is pruned, and lives as long as the solver. So does the arena.
+tb_solver *tb_solver_new(const tb_program *program, tb_arena *arena);
+
+typedef struct tb_solving {
+    tb_budget budget;          // `steps` is left at what remains
+    const tb_runtime *runtime; // may be NULL
+    tb_listener notes;
+
+    // If set, hears how each path ends, with a figure for each output, and no unlikely path is cut short.
+    tb_listener endings;
+
+    // Out, unless NULL, for each output: the probability that it is given, and its expected value times that.
+    double *chances, *sums;
+} tb_solving;
+
+// Fails with TB_ERROR_NOT_EXACT and the reason, or with the error that play reached.
+// It may be called again after changing the value of constants in the program.
+bool tb_solve(tb_solver *solver, tb_solving *solving, tb_error *error);
+
+#endif
