@@ -105,7 +105,8 @@ class Limits(ServerTest):
         def table(cells):
             return {"scenario": duel(rules={"max_turns": 1}), "vary": {"path": "enemy.hp", "from": 1, "to": cells}}
 
-        self.assertEqual(len(self.server.post("table?format=csv", table(100_000)).text.splitlines()), 100_001)
+        sheet = self.server.post("table?format=csv", table(100_000)).text
+        self.assertEqual(len(sheet.splitlines()), 100_001, sheet[:600])
         self.assert_refused("table", table(100_001), "vary")
 
     def test_a_product_of_axes_is_refused_without_being_built(self):
