@@ -55,7 +55,7 @@ class Errors(ServerTest):
         self.assert_refused("evaluate", {"scenario": DUEL, "sead": 1}, "sead", "seed")
         self.assert_refused("evaluate", {"scenario": DUEL, "metric": "avg_turn"}, "metric", "avg_turns")
         self.assert_refused("evaluate", {"scenario": duel(rule={})}, "scenario.rule", "rules")
-        self.assert_refused("evaluate", {"scenario": duel(rules={"order": "coins"})}, "scenario.rules.order", "'coin'")
+        self.assert_refused("evaluate", {"scenario": duel(rules={"order": "coins"})}, "scenario.rules.order", "coin,")
         self.assert_refused("evaluate", {"scenario": with_damage("1 + flor(a.atk)")}, DAMAGE, "floor", "column 5")
 
     def test_a_formula_that_fails_in_play_is_an_error_by_either_method(self):
