@@ -54,8 +54,10 @@ static bool open_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
 {
     tb_axis *axis = &dial->axis;
     if (isnan(knob->value))
-        return tb_fail(study->error, "invalid_value", axis->field,
-                       "'%.200s' has no number to start from; give 'from' and 'to', or 'values'", axis->name);
+        return tb_fail(
+            study->error, axis->place->value ? "invalid_value" : "unread_path", axis->field,
+            "'%.200s' is not a number that the scenario reads; check its name, or give 'from' and 'to', or 'values'",
+            axis->name);
     double low = isnan(axis->from) ? fmax(knob->low, fmin(-farthest_value, knob->value)) : axis->from;
     double high = isnan(axis->to) ? fmin(knob->high, fmax(farthest_value, knob->value)) : axis->to;
     double origin = fmax(low, fmin(high, knob->whole ? tb_round(knob->value) : knob->value));
@@ -77,7 +79,7 @@ static bool lay_out_classic(tb_study *study, tb_dial *dial)
     bool enemy_hp = place && place->depth > 1 && strcmp(place->steps[0].key, "enemy") == 0 &&
                     place->steps[place->depth - 1].key && tb_same_name(place->steps[place->depth - 1].key, "hp");
     if (!enemy_hp || axis->kind == TB_AXIS_VALUES || axis->step < 0)
-        return tb_fail(study->error, "invalid_value", axis->field,
+        return tb_fail(study->error, axis->place->value ? "invalid_value" : "unread_path", axis->field,
                        "the classic method tunes a rising range of enemy.hp only; use \"auto\" for anything else");
     axis->kind = TB_AXIS_RANGE;
     axis->from = isnan(axis->from) ? fmin(CLASSIC_LOW, axis->to) : axis->from;

@@ -26,7 +26,7 @@ static bool can_fail(const tb_program *program)
 static bool find_blow(const tb_battle *battle, int side, tb_table *table)
 {
     const tb_node *blow = &battle->machine.builder.program.nodes[battle->fight.blows[side]];
-    tb_outcome fixed = {1, (int32_t)fmin(blow->range.low, TB_MOST_HP), 0};
+    tb_face fixed = {1, (int32_t)fmin(blow->range.low, TB_MOST_HP), 0};
     if (blow->op != TB_OP_CONSTANT && (blow->op != TB_OP_TABLE || blow->count > 1))
         return false;
     *table = blow->op == TB_OP_TABLE ? blow->tables[0] : (tb_table){&fixed, 1};

@@ -27,7 +27,7 @@ static void read_actions(tb_rules *rules, tb_field actions)
 void tb_read_rules(tb_rules *rules, tb_field scenario)
 {
     static const char *const orders[] = {"player_first", "enemy_first", "coin", "simultaneous", NULL};
-    tb_read_object(scenario, (const char *const[]){"player", "enemy", "actions", "rules", TB_COMMON_FIELDS, NULL});
+    tb_read_object(scenario, (const char *const[]){"player", "enemy", "actions", "rules", TB_SCENARIO_FIELDS, NULL});
     tb_read_library(&rules->library, scenario);
     tb_field general = tb_member(scenario, "rules");
     tb_read_object(general, (const char *const[]){"order", "max_turns", "defaults", NULL});

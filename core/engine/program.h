@@ -72,15 +72,15 @@ typedef struct tb_range {
     bool whole;
 } tb_range;
 
-typedef struct tb_outcome {
+typedef struct tb_face {
     double chance;
     int32_t value;
     int32_t luck; // a bit for each `chance` term that came up, so that a replay can still say "crit"
-} tb_outcome;
+} tb_face;
 
 // In order of value, so that a small change to the odds changes few draws, and those by little.
 typedef struct tb_table {
-    const tb_outcome *outcomes;
+    const tb_face *outcomes;
     int count;
 } tb_table;
 

@@ -6,7 +6,7 @@
 #include "formula/texts.h"
 
 // The fields that every kind of scenario has, to start a list for tb_read_object.
-#define TB_COMMON_FIELDS "kind", "version", "name", "description", "params", "tables", "formulas"
+#define TB_SCENARIO_FIELDS "kind", "version", "name", "description", "params", "tables", "formulas"
 
 typedef struct tb_param {
     const char *name, *path;

@@ -172,25 +172,31 @@ static double number_of(tb_scope *scope, const tb_value *value)
     return number;
 }
 
+static const char *name_of_table(const tb_syntax *look_up)
+{
+    while (look_up->count && look_up->parts[0]->count)
+        look_up = look_up->parts[0];
+    return look_up->text ? look_up->text : "";
+}
+
 // Messages are fixed while compiling, so a text key gets one for each text that it might be.
 static void check_present(tb_scope *scope, tb_term branch, tb_term key)
 {
     static const char advice[] = "; add it to the table, or guard the look-up";
     tb_builder *builder = scope->builder;
     tb_ref missing = look_up(scope, branch, is_missing, false), as_text = tb_and(builder, missing, key.is_text);
-    tb_range texts = tb_range_at(builder, key.value);
-    tb_check(scope, tb_and_not(builder, missing, key.is_text), "the table has no key ", key.value, advice);
-    if (!tb_may_happen(builder, as_text))
+    if (!tb_may_happen(builder, missing))
         return;
-    bool few =
-        key.is_text == TB_TRUE && texts.low >= 0 && texts.high < fmin(texts.low + 32, scope->library->texts.count);
-    for (int text = (int)(few ? texts.low : 0); few && text <= texts.high; text++)
-        tb_check(
-            scope, tb_and(builder, as_text, tb_is(builder, key.value, text)),
-            tb_format(builder->arena, "the table has no key '%.100s'%s", scope->library->texts.texts[text], advice),
-            TB_FALSE, NULL);
+    const char *start = tb_format(builder->arena, "the table '%.100s' has no key ", name_of_table(scope->at));
+    tb_check(scope, tb_and_not(builder, missing, key.is_text), start, key.value, advice);
+    tb_range texts = tb_range_at(builder, key.value);
+    const tb_texts *all = &scope->library->texts;
+    bool few = key.is_text == TB_TRUE && texts.low >= 0 && texts.high < fmin(texts.low + 32, all->count);
+    for (int text = few ? (int)texts.low : 0; few && text <= texts.high; text++)
+        tb_check(scope, tb_and(builder, as_text, tb_is(builder, key.value, text)),
+                 tb_format(builder->arena, "%s'%.100s'%s", start, all->texts[text], advice), TB_FALSE, NULL);
     if (!few)
-        tb_check(scope, as_text, "the table has no key for this text; add it, or guard the look-up", TB_FALSE, NULL);
+        tb_check(scope, as_text, tb_format(builder->arena, "%sfor this text%s", start, advice), TB_FALSE, NULL);
 }
 
 tb_term tb_table_branch(tb_scope *scope, tb_term table, tb_term key)

@@ -56,7 +56,7 @@ const tb_guide *tb_make_guide(const tb_table *tables, int count, int tables_in_a
 }
 
 // The loop has no branch that depends on the number, since none could be predicted.
-const tb_outcome *tb_guide_search(const tb_guide *guide, int table, uint32_t number)
+const tb_face *tb_guide_search(const tb_guide *guide, int table, uint32_t number)
 {
     const uint32_t *limits = guide->limits[table];
     int found = 0;

@@ -17,6 +17,6 @@ typedef struct tb_guide {
 // `tables_in_all` counts those of the whole program, which share a fixed amount of cache.
 const tb_guide *tb_make_guide(const tb_table *tables, int count, int tables_in_all, tb_arena *arena);
 
-const tb_outcome *tb_guide_search(const tb_guide *guide, int table, uint32_t number);
+const tb_face *tb_guide_search(const tb_guide *guide, int table, uint32_t number);
 
 #endif

@@ -255,7 +255,6 @@ static tb_schedule *schedule_on(scheduler plan, int lanes)
     return plan.schedule;
 }
 
-#include <stdlib.h>
 const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, tb_error *error)
 {
     tb_program program = tb_fuse(pruned, arena);
@@ -269,7 +268,7 @@ const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, t
     };
     for (tb_ref at = 0; at < program.node_count; at++)
         plan.table_count += program.nodes[at].op == TB_OP_TABLE ? program.nodes[at].count : 0;
-    const tb_schedule *schedule = schedule_on(plan, getenv("LANES") ? atoi(getenv("LANES")) : 256);
+    const tb_schedule *schedule = schedule_on(plan, TB_MOST_LANES);
     schedule = schedule ? schedule : schedule_on(plan, TB_CHUNK);
     if (!schedule)
         tb_fail(error, "limit_exceeded", "scenario",

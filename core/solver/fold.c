@@ -13,7 +13,7 @@ static const tb_budget budget_for_a_table = {.steps = 2e6, .states = 2e4, .bytes
 // The outcomes of one table as they are found. The same one may be found many times.
 typedef struct collector {
     tb_arena *arena;
-    tb_outcome *outcomes;
+    tb_face *outcomes;
     int count;
     bool overflowed;
 } collector;
@@ -24,7 +24,7 @@ static void collect(void *context, int what, const double *figures, double weigh
     collector *found = context;
     if (fabs(figures[0]) < INT32_MAX && figures[0] == floor(figures[0]))
         *TB_PUSH(found->arena, found->outcomes, found->count) =
-            (tb_outcome){weight, (int32_t)figures[0], (int32_t)figures[1]};
+            (tb_face){weight, (int32_t)figures[0], (int32_t)figures[1]};
     else
         found->overflowed = true;
 }
@@ -32,7 +32,7 @@ static void collect(void *context, int what, const double *figures, double weigh
 // The chance is part of the order so that the sums below do not depend on how the C library sorts ties.
 static int by_outcome(const void *left, const void *right)
 {
-    const tb_outcome *x = left, *y = right;
+    const tb_face *x = left, *y = right;
     if (x->value != y->value)
         return x->value < y->value ? -1 : 1;
     if (x->luck != y->luck)
@@ -40,7 +40,7 @@ static int by_outcome(const void *left, const void *right)
     return (x->chance > y->chance) - (x->chance < y->chance);
 }
 
-static int merge_repeats(tb_outcome *outcomes, int count)
+static int merge_repeats(tb_face *outcomes, int count)
 {
     qsort(outcomes, (size_t)count, sizeof *outcomes, by_outcome);
     int kept = 1;
@@ -65,7 +65,7 @@ static bool make_table(tb_builder *builder, tb_solver *solver, tb_arena *scratch
     if (!solved || found.overflowed || !found.count)
         return false;
     table->count = merge_repeats(found.outcomes, found.count);
-    table->outcomes = tb_arena_copy(builder->arena, found.outcomes, (size_t)table->count, sizeof(tb_outcome));
+    table->outcomes = tb_arena_copy(builder->arena, found.outcomes, (size_t)table->count, sizeof(tb_face));
     return table->count <= MOST_OUTCOMES;
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct tb_roll {
     tb_ref value;
-    tb_ref luck; // see tb_outcome
+    tb_ref luck; // see tb_face
 } tb_roll;
 
 // Replaces a whole number, made since node `start` under the present mask, with a draw from a table. Nothing else made

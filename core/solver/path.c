@@ -74,7 +74,7 @@ static double draw_dice(tb_path *path, int count, int sides, int keep)
 
 static double draw_from_table(tb_path *path, const tb_table *table)
 {
-    const tb_outcome *outcome = &table->outcomes[tb_path_fork(path, table->count)];
+    const tb_face *outcome = &table->outcomes[tb_path_fork(path, table->count)];
     path->weight *= outcome->chance;
     return outcome->value;
 }

@@ -37,20 +37,20 @@ static double compare(const tb_slow_scope *scope, double left, double right)
     return noted(scope, (left > right) - (left < right));
 }
 
-static double forgiveness(double number)
+static double forgiveness(const tb_slow_luck *luck, double number)
 {
-    return fmax(1e-9, fabs(number) * 1e-15);
+    return fmax(luck->is_sweeping ? 1e-13 : 1e-9, fabs(number) * 1e-15);
 }
 
-static double forgiven(double number)
+static double forgiven(const tb_slow_luck *luck, double number)
 {
-    return fabs(number - round(number)) <= forgiveness(number) ? round(number) : number;
+    return fabs(number - round(number)) <= forgiveness(luck, number) ? round(number) : number;
 }
 
-double tb_slow_round(double number)
+double tb_slow_round(const tb_slow_luck *luck, double number)
 {
-    double below = floor(forgiven(number));
-    return number > below && number - below >= fmax(0.5 - forgiveness(number), 0.25) ? below + 1 : below;
+    double below = floor(forgiven(luck, number));
+    return number > below && number - below >= fmax(0.5 - forgiveness(luck, number), 0.25) ? below + 1 : below;
 }
 
 static double divide(const tb_slow_scope *scope, double left, double right, bool remainder_only)
@@ -108,7 +108,7 @@ double tb_slow_roll(const tb_slow_scope *scope, double count, double sides, doub
 
 static double whole(const tb_slow_scope *scope, double number)
 {
-    return noted(scope, tb_slow_round(number));
+    return noted(scope, tb_slow_round(scope->luck, number));
 }
 
 static double draw_chance(const tb_slow_scope *scope, double probability)
@@ -138,11 +138,11 @@ static double call_with_one(const tb_slow_scope *scope, const char *name, double
     if (is(name, "chance"))
         return draw_chance(scope, x);
     if (is(name, "floor"))
-        return noted(scope, floor(forgiven(x)));
+        return noted(scope, floor(forgiven(scope->luck, x)));
     if (is(name, "ceil"))
-        return noted(scope, ceil(forgiven(x)));
+        return noted(scope, ceil(forgiven(scope->luck, x)));
     if (is(name, "trunc"))
-        return noted(scope, trunc(forgiven(x)));
+        return noted(scope, trunc(forgiven(scope->luck, x)));
     if (is(name, "round"))
         return whole(scope, x);
     if (is(name, "abs"))

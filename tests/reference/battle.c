@@ -79,7 +79,7 @@ static double starting_stat(fight *self, int unit, int slot)
     tb_slow_scope scope = scope_of(&cast, &variables);
     double value = tb_slow_evaluate(&scope, start).number;
     if (slot == TB_SLOW_HP || slot == TB_SLOW_MAX_HP)
-        value = tb_slow_round(value);
+        value = tb_slow_round(scope.luck, value);
     self->luck->note(self->luck, value);
     return value;
 }
@@ -127,7 +127,7 @@ static void strike(fight *self, const tb_slow_action *action, int actor, int tar
     tb_slow_scope scope = scope_of(&cast, &variables);
     if (!tb_slow_holds(&scope, action->hit))
         return;
-    double damage = fmax(0, tb_slow_round(tb_slow_evaluate(&scope, action->damage).number));
+    double damage = fmax(0, tb_slow_round(scope.luck, tb_slow_evaluate(&scope, action->damage).number));
     // Nothing heals, so all overkill is alike, and a huge random blow is one path rather than billions.
     change_hp(self, target, -fmin(damage, stat_of(self, target, TB_SLOW_HP)));
 }

@@ -31,5 +31,5 @@ tb_slow_dice tb_slow_dice_seeded(uint64_t seed)
     // Neighbouring seeds would otherwise give streams a constant apart.
     uint64_t state = (seed + 1) * 0x9e3779b97f4a7c15U;
     state = (state ^ (state >> 29)) * 0xbf58476d1ce4e5b9U;
-    return (tb_slow_dice){{chance, pick, fraction, ignore}, state ^ (state >> 32)};
+    return (tb_slow_dice){{chance, pick, fraction, ignore, false}, state ^ (state >> 32)};
 }

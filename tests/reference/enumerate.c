@@ -76,6 +76,7 @@ static double pick(tb_slow_luck *luck, double count)
 static double fraction(tb_slow_luck *luck)
 {
     explorer *self = (explorer *)luck;
+    luck->is_sweeping = true;
     if (self->trace.options > 0 || self->trace.fractions++ >= MOST_FRACTIONS)
         return 0.5;
     return ((double)self->at.ticks[self->trace.fractions - 1] + 0.5) / (double)TICKS;
@@ -88,6 +89,7 @@ static trace play_at(explorer *self, const path *route, point at)
     self->at = at;
     self->trace = (trace){0};
     self->plays++;
+    self->luck.is_sweeping = false;
     self->play->play(self->play->context, &self->luck);
     return self->trace;
 }

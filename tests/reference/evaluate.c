@@ -158,7 +158,7 @@ static tb_slow_value evaluate_if(const tb_slow_scope *scope, const tb_slow_node 
 
 static tb_slow_value evaluate_repeat(const tb_slow_scope *scope, const tb_slow_node *node)
 {
-    double times = tb_slow_round(number_of(scope, node->parts[0]));
+    double times = tb_slow_round(scope->luck, number_of(scope, node->parts[0]));
     scope->luck->note(scope->luck, times);
     if (times > MOST_REPEATS)
         return number(tb_slow_fail(scope, "too many repeats"));

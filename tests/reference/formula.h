@@ -76,7 +76,7 @@ double tb_slow_operate(const tb_slow_scope *scope, const char *symbol, double le
 double tb_slow_call(const tb_slow_scope *scope, const char *name, const double *arguments, int count);
 double tb_slow_roll(const tb_slow_scope *scope, double count, double sides, double kept, bool highest);
 
-double tb_slow_round(double number);
+double tb_slow_round(const tb_slow_luck *luck, double number);
 
 // Records an error in play, and gives 0.
 double tb_slow_fail(const tb_slow_scope *scope, const char *failure);

@@ -14,6 +14,10 @@ struct tb_slow_luck {
 
     // Told the result of every comparison and rounding, so that it can see where a fraction starts to matter.
     void (*note)(tb_slow_luck *luck, double decision);
+
+    // Rounding forgives values that are meant to be whole. A fraction has no such values, and exact figures count no
+    // sliver of it as forgiven, so once one is being enumerated only the noise of arithmetic is.
+    bool is_sweeping;
 };
 
 typedef struct tb_slow_dice {
