@@ -1,10 +1,11 @@
 #include "settings.h"
 
 #include <math.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
+#include <unistd.h>
 
 #include "access.h"
 #include "base/fail.h"
@@ -106,7 +107,14 @@ static const option options[] = {
 };
 enum { OPTION_COUNT = TB_COUNT(options) };
 
-// A container's share of the processors, which libuv does not count. Infinite if there is no quota.
+static int processors_allowed(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                               : (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+// A container's share of the processors. Infinite if there is no quota.
 static double processor_quota(void)
 {
     char line[64] = "", *rest = NULL;
@@ -123,7 +131,7 @@ static tb_settings defaults(tb_arena *arena)
 {
     tb_settings settings = {
         .arena = arena,
-        .threads = (int)fmin(fmin(uv_available_parallelism(), processor_quota()), MOST_THREADS),
+        .threads = (int)fmin(fmin(processors_allowed(), processor_quota()), MOST_THREADS),
         .kernel = tb_kernel_best(),
         .format = &tb_json_format,
     };

@@ -233,7 +233,8 @@ static bool measure_base(tb_study *study, sensitivity_plan *plan)
     tb_workplace at = {&plan->runtime, study->arena, study->error};
     if (study->settings.method != TB_METHOD_EXACT && !tb_settle_trials(&study->probe, &study->settings, at))
         return false;
-    if (!tb_measure_variant(&study->probe, &study->settings, at, &plan->base))
+    if (!tb_measure_variant(&study->probe, &study->settings, at, &plan->base) ||
+        !tb_study_can_afford(study, study->probe.model->work * 2 * plan->count))
         return false;
     plan->base_result = tb_object(study->arena);
     tb_study_write_result(study, study->probe.model, &plan->base, plan->base_result);

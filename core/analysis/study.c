@@ -167,6 +167,14 @@ bool tb_study_attempt(tb_study *study, bool (*attempt)(tb_study *study, void *pl
     return attempt(study, plan);
 }
 
+bool tb_study_can_afford(const tb_study *study, double work)
+{
+    static const double most_work = 1.2e9;
+    if (study->settings.method != TB_METHOD_EXACT || study->settings.effort != TB_EFFORT_QUICK || work <= most_work)
+        return true;
+    return tb_fail(study->error, TB_ERROR_NOT_EXACT, "method", "exact answers at every point would take too long");
+}
+
 static const char *text_at(const tb_value *warning, const char *key)
 {
     const tb_value *text = tb_get(warning, key);

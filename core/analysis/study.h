@@ -66,6 +66,10 @@ bool tb_require_rows(const tb_study *study, double rows, const char *path);
 // the method is auto and that fails with TB_ERROR_NOT_EXACT. The study's method is never auto during an attempt.
 bool tb_study_attempt(tb_study *study, bool (*attempt)(tb_study *study, void *plan), void *plan);
 
+// Under `auto`, fails with TB_ERROR_NOT_EXACT if an analysis's exact answers would together take this much work (see
+// tb_model) and that is more than a few seconds' worth: each may be quick and the whole still keep a designer waiting.
+bool tb_study_can_afford(const tb_study *study, double work);
+
 // The metric's position, or -1 and a failure at `path`.
 int tb_find_metric(const tb_model *model, const char *name, const char *path, tb_error *error);
 

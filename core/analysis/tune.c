@@ -24,6 +24,7 @@ typedef struct tune_plan {
     tb_search search;
     int64_t chosen;
     int evaluations;
+    double work; // of the exact answers so far
 } tune_plan;
 
 // A target is a number or {metric: number}. This gives the number's field, and makes the metric the study's.
@@ -114,7 +115,9 @@ static bool measure_point(void *context, tb_point *point)
     double expected =
         plan->dial.axis.count > 0 && plan->dial.axis.count <= 256 ? (double)plan->dial.axis.count : USUAL_EVALUATIONS;
     tb_tell_progress(plan->study->runtime, done, fmax(expected, done) + 1);
-    return true;
+    double work = plan->study->probe.model->work;
+    plan->work += work;
+    return tb_study_can_afford(plan->study, plan->work + work * fmax(0, expected - done));
 }
 
 static bool bisect_as_the_script_does(tune_plan *plan)

@@ -27,11 +27,6 @@ tb_field tb_item(tb_field container, int index)
     return child(container, value->items[index], tb_path_index(container.arena, container.path, index));
 }
 
-bool tb_field_is(tb_field field, tb_value_type type)
-{
-    return field.value && field.value->type == type;
-}
-
 static const char *describe(tb_field field)
 {
     switch (field.value->type) {

@@ -18,7 +18,10 @@ tb_field tb_member(tb_field object, const char *key);
 // An item of a list, or the member at that position of an object.
 tb_field tb_item(tb_field container, int index);
 
-bool tb_field_is(tb_field field, tb_value_type type);
+static inline bool tb_field_is(tb_field field, tb_value_type type)
+{
+    return field.value && field.value->type == type;
+}
 
 // "expected `wanted`, not <what is there>", or that it is missing. Always false.
 bool tb_field_fail(tb_field field, const char *wanted);

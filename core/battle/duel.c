@@ -6,6 +6,7 @@
 #include "battle/battle.h"
 #include "math/number.h"
 
+static const double multiplications_a_step = 16;
 static const double most_race_work[] = {[TB_EFFORT_QUICK] = 6e8, [TB_EFFORT_FULL] = 2e10};
 
 // One unit a side, trading one plain strike a round.
@@ -62,6 +63,7 @@ bool tb_solve_race(tb_battle *battle, tb_effort effort, const tb_runtime *runtim
     tb_race_result race;
     if (!tb_race_run(battle->race, rules, runtime, &race, error))
         return false;
+    battle->model.work = race.work / multiplications_a_step;
     double sums[TB_BATTLE_METRICS] = {race.win,     race.loss,  race.draw,    0,
                                       race.timeout, race.turns, race.hp_left, race.loss + race.draw};
     for (int i = 0; i < TB_BATTLE_METRICS; i++)

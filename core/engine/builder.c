@@ -117,12 +117,11 @@ tb_ref tb_emit(tb_builder *builder, tb_node node)
 
 tb_ref tb_share(tb_builder *builder, tb_node node)
 {
-    tb_ref *slot = find_slot(builder, &node);
-    if (*slot && (node.op == TB_OP_CONSTANT || !builder->closed[*slot - 1]))
-        return *slot - 1;
-    int capacity = builder->capacity;
+    tb_ref found = *find_slot(builder, &node) - 1;
+    if (found >= 0 && !builder->closed[found])
+        return found;
     tb_ref at = tb_emit(builder, node);
-    if (at != TB_FALSE && capacity == builder->capacity) // growing has already entered it
-        *slot = at + 1;
+    if (at != TB_FALSE)
+        *find_slot(builder, &node) = at + 1; // found again, since the table may have grown
     return at;
 }

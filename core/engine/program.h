@@ -157,7 +157,7 @@ static inline bool tb_is_single(uint64_t bits)
 // Runs the statement after it with `index` set to the position of each 1 in `bits`, lowest first.
 #define TB_EACH_BIT(index, bits)                                                           \
     for (uint64_t index##_left = (bits), index##_once = 1; index##_once; index##_once = 0) \
-        for (int index = 0; index##_left && ((index) = __builtin_ctzll(index##_left), 1);  \
+        for (int(index) = 0; index##_left && ((index) = __builtin_ctzll(index##_left), 1); \
              index##_left &= index##_left - 1)
 
 typedef struct tb_pruning {

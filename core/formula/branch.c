@@ -13,6 +13,14 @@ static bool is_same(tb_term x, tb_term y)
            x.thing == y.thing;
 }
 
+static tb_term entry_if(tb_scope *scope, tb_ref condition, tb_term table)
+{
+    tb_ref outer = tb_narrow(scope->builder, condition);
+    tb_term entry = tb_table_entry(scope, table);
+    scope->builder->mask = outer;
+    return entry;
+}
+
 static tb_term either(tb_scope *scope, tb_ref condition, tb_term yes, tb_term no)
 {
     tb_builder *builder = scope->builder;
@@ -20,6 +28,10 @@ static tb_term either(tb_scope *scope, tb_ref condition, tb_term yes, tb_term no
         return yes;
     if (yes.kind == TB_TERM_TABLE && no.kind == TB_TERM_TABLE)
         return tb_either_table(scope, condition, yes, no);
+    if (yes.kind == TB_TERM_TABLE && no.absent != TB_TRUE)
+        yes = entry_if(scope, condition, yes);
+    if (no.kind == TB_TERM_TABLE && yes.absent != TB_TRUE)
+        no = entry_if(scope, tb_not(builder, condition), no);
     if (yes.kind != TB_TERM_VALUE || no.kind != TB_TERM_VALUE)
         return tb_no_term(); // which unit or table it is must be known while compiling
     tb_ref absent = tb_select(builder, condition, yes.absent, no.absent);

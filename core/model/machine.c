@@ -51,7 +51,7 @@ tb_figure tb_exact_figure(double chance, double sum, tb_measure_kind kind)
     return (tb_figure){kind != TB_MEASURE_MEAN && mean > 1 ? 1 : mean, NAN, NAN, fmin(chance, 1)};
 }
 
-bool tb_machine_solve(const tb_machine *machine, const tb_model *model, tb_effort effort, const tb_runtime *runtime,
+bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effort, const tb_runtime *runtime,
                       tb_figure *figures, double *counters, tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
@@ -63,6 +63,7 @@ bool tb_machine_solve(const tb_machine *machine, const tb_model *model, tb_effor
     bool solved = tb_solve(tb_solver_new(&program, arena), &solving, error);
     for (int i = 0; solved && i < model->measure_count; i++)
         figures[i] = tb_exact_figure(solving.chances[i], solving.sums[i], model->measures[i].kind);
+    model->work = budgets[effort].steps - solving.budget.steps;
     if (!solved && counters)
         memset(counters, 0, (size_t)model->counter_count * sizeof *counters);
     tb_arena_free(arena);

@@ -22,7 +22,7 @@ typedef struct tb_machine {
 tb_builder *tb_machine_begin(tb_machine *machine, tb_error *error);
 void tb_machine_release(tb_machine *machine);
 
-bool tb_machine_solve(const tb_machine *machine, const tb_model *model, tb_effort effort, const tb_runtime *runtime,
+bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effort, const tb_runtime *runtime,
                       tb_figure *figures, double *counters, tb_error *error);
 
 bool tb_machine_prepare(tb_machine *machine, tb_error *error);

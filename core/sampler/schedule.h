@@ -61,6 +61,6 @@ typedef struct tb_schedule {
 } tb_schedule;
 
 // From a pruned program. NULL, with the error, if it holds too many values at once.
-const tb_schedule *tb_make_schedule(const tb_program *program, tb_arena *arena, tb_error *error);
+const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, tb_error *error);
 
 #endif

@@ -209,6 +209,7 @@ bool tb_race_run(tb_race *race, tb_race_rules rules, const tb_runtime *runtime, 
             after[side] = fate_after(&race->against[side], turn, side == 0, kernel);
         }
         add_round(result, rules, before, after);
+        result->work = work;
         if (work > polled_at + work_between_polls && (polled_at = work, !tb_may_continue(runtime, error)))
             return false;
     }

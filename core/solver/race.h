@@ -23,6 +23,7 @@ typedef struct tb_race_result {
     double win, loss, draw, timeout;
     double turns;
     double hp_left; // summed over wins, so not yet divided by `win`
+    double work;
 } tb_race_result;
 
 // Fails with TB_ERROR_NOT_EXACT if it would take too much. Earlier calls make it quicker and change no bit of it.

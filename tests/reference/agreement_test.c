@@ -41,6 +41,9 @@ static void compare_mean(trial *self, const char *engine, int metric, double got
                  tb_format(self->arena, "%s is %.12g, not %.12g", tb_slow_metric_names[metric], got, want));
 }
 
+// The reference sweeps a fraction in ticks and forgives noise, so it can see an ending this rare that does not exist.
+static const double thinnest_sliver = 1e-12;
+
 // Whether there are figures to compare. An engine must fail if an error is likelier than `must_see`, and may not if
 // there is none to reach. Of a sampled reference only the first can be asked.
 static bool compare_errors(trial *self, const char *engine, const tb_error *error, double must_see)
@@ -83,7 +86,7 @@ static void check_exact(trial *self, const char *engine, bool detail)
             complain_of_error(self, engine, &run.error);
         return;
     }
-    if (!compare_errors(self, engine, &run.error, 0))
+    if (!compare_errors(self, engine, &run.error, thinnest_sliver))
         return;
     for (int i = 0; i < TB_SLOW_METRICS; i++)
         if (self->truth_is_exact)
