@@ -134,6 +134,18 @@ const tb_value *tb_axis_label(tb_arena *arena, const tb_axis *axis, int64_t inde
     return axis->labels ? axis->labels->items[index] : tb_number(arena, number_at(axis, index));
 }
 
+void tb_axis_check_end(tb_study *study, const tb_axis *axis)
+{
+    if (axis->kind != TB_AXIS_RANGE || axis->count == 0)
+        return;
+    double last = number_at(axis, axis->count - 1);
+    if (fabs(last - axis->to) > 1e-11 * fmax(fabs(axis->from), fabs(axis->to)))
+        tb_study_warn(study, "end_not_reached", axis->field,
+                      tb_format(study->arena,
+                                "steps of %.12g stop at %.12g, so %.12g is not tried; give a 'step' that lands on it",
+                                fabs(axis->step), last, axis->to));
+}
+
 static bool require_distinct_names(tb_axes axes, tb_error *error)
 {
     for (int i = 0; i < axes.count; i++)

@@ -41,6 +41,9 @@ void tb_axis_add_changes(const tb_axis *axis, int64_t index, tb_changes *changes
 // The value or case name of a point.
 const tb_value *tb_axis_label(tb_arena *arena, const tb_axis *axis, int64_t index);
 
+// Warns if the steps of a range stop short of its `to`, which the designer may think was tried.
+void tb_axis_check_end(tb_study *study, const tb_axis *axis);
+
 // Fails unless the axes can be crossed: no two share a name or change the same place.
 bool tb_require_independent(tb_arena *arena, tb_axes axes, tb_error *error);
 

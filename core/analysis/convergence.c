@@ -11,6 +11,7 @@ typedef struct convergence_plan {
     double *sizes;
     uint64_t *seeds;
     int size_count, seed_count;
+    bool trials_given, seed_given;
     double total_trials, trials_done;
     tb_tally pooled; // the metric over every seed of the largest size so far
     double pooled_trials;
@@ -47,11 +48,36 @@ static void read_seeds(tb_field seeds, convergence_plan *plan)
     }
 }
 
+// The classic stream starts from the low 32 bits of its seed.
+static bool repeats_a_seed(const tb_study *study, const convergence_plan *plan)
+{
+    uint64_t used_bits = study->settings.method == TB_METHOD_CLASSIC ? UINT32_MAX : UINT64_MAX;
+    for (int i = 0; i < plan->seed_count; i++)
+        for (int earlier = 0; earlier < i; earlier++)
+            if (((plan->seeds[i] ^ plan->seeds[earlier]) & used_bits) == 0)
+                return true;
+    return false;
+}
+
+static void warn_of_misleading_fields(tb_study *study, const convergence_plan *plan)
+{
+    if (plan->trials_given)
+        tb_study_warn(study, "unused_field", "trials", "convergence does not use 'trials'; list the counts in 'sizes'");
+    if (plan->seed_given)
+        tb_study_warn(study, "unused_field", "seed", "convergence does not use 'seed'; list the seeds in 'seeds'");
+    if (repeats_a_seed(study, plan))
+        tb_study_warn(study, "repeated_seed", "seeds",
+                      "two seeds give the same fights, so the runs look closer together than they are; "
+                      "give each seed once");
+}
+
 static void *read_convergence(tb_study *study, tb_field request)
 {
     convergence_plan *plan = TB_NEW(study->arena, convergence_plan);
     read_sizes(study, tb_member(request, "sizes"), plan);
     read_seeds(tb_member(request, "seeds"), plan);
+    plan->trials_given = tb_member(request, "trials").value != NULL;
+    plan->seed_given = tb_member(request, "seed").value != NULL;
     for (int i = 0; i < plan->size_count; i++)
         plan->total_trials += plan->sizes[i] * plan->seed_count;
     if (tb_study_open(study, (tb_changes){0}) && tb_study_expect_runs(study, 1) &&
@@ -152,6 +178,7 @@ static bool run_convergence(tb_study *study, void *data, tb_value *answer)
     for (int i = 0; i < plan->size_count; i++)
         if (!run_size(study, plan, plan->sizes[i], rows))
             return false;
+    warn_of_misleading_fields(study, plan);
     bool classic = study->settings.method == TB_METHOD_CLASSIC;
     tb_put(arena, answer, "metric", tb_text(arena, study->settings.metric));
     tb_put(arena, answer, "method", tb_text(arena, tb_method_name(classic ? TB_METHOD_CLASSIC : TB_METHOD_SAMPLED)));

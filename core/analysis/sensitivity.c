@@ -25,6 +25,7 @@ typedef struct effect {
 
     tb_value *entries; // one for each variant measured
     double lowest, highest;
+    bool lacks_metric; // in some variant
 } effect;
 
 typedef struct sensitivity_plan {
@@ -200,6 +201,7 @@ static void record(tb_study *study, sensitivity_plan *plan, variant which, const
     }
     write_change(study, plan, outcome, entry);
     tb_append(arena, of->entries, entry);
+    of->lacks_metric |= isnan(outcome->metric.mean);
     of->lowest = fmin(of->lowest, outcome->metric.mean);
     of->highest = fmax(of->highest, outcome->metric.mean);
     tb_tell_progress(study->runtime, ++plan->done, plan->variants);
@@ -252,6 +254,7 @@ static bool measure_all(tb_study *study, void *data)
     int waiting = 0, most = study->settings.method == TB_METHOD_EXACT ? 1 : GROUP;
     for (effect *of = plan->effects; of < plan->effects + plan->count; of++) {
         of->entries = tb_list(study->arena);
+        of->lacks_metric = false;
         of->lowest = of->highest = is_nudged(of) ? plan->base.metric.mean : NAN;
         for (int64_t index = 0; index < variant_count(of); index++) {
             group[waiting++] = (variant){of, index};
@@ -275,6 +278,22 @@ static int by_swing(const void *left, const void *right)
                            : ((const effect *)left)->order - ((const effect *)right)->order;
 }
 
+static void warn_of_misleading_swing(tb_study *study, const effect *of)
+{
+    const char *path = is_nudged(of) ? tb_format(study->arena, "scenario.%s", of->axis.place->text) : of->axis.field;
+    tb_axis_check_end(study, &of->axis);
+    if (of->lacks_metric)
+        tb_study_warn(study, "metric_missing", path,
+                      "at some of these values no fight gives the metric, so the swing leaves them out");
+    else if (is_nudged(of) && of->nudges[0].value == of->nudges[1].value)
+        tb_study_warn(study, "not_moved", path,
+                      "the nudge is too small to change this value, so its swing of 0 says nothing; give a 'step'");
+    else if (is_nudged(of) && swing_of(of) == 0)
+        tb_study_warn(study, "no_effect", path,
+                      "neither nudge changed the metric, but rounding can swallow a small one; "
+                      "try a larger 'by' or 'step' before ruling this value out");
+}
+
 static const tb_value *write_effect(tb_study *study, const effect *of)
 {
     tb_arena *arena = study->arena;
@@ -289,9 +308,7 @@ static const tb_value *write_effect(tb_study *study, const effect *of)
         tb_put(arena, written, "rows", of->entries);
     }
     tb_put(arena, written, "swing", tb_number(arena, swing_of(of)));
-    if (is_nudged(of) && of->nudges[0].value == of->nudges[1].value)
-        tb_study_warn(study, "not_moved", tb_format(arena, "scenario.%s", of->axis.place->text),
-                      "the nudge is too small to change this value, so its swing of 0 says nothing; give a 'step'");
+    warn_of_misleading_swing(study, of);
     return written;
 }
 

@@ -206,6 +206,8 @@ static bool run_cells(tb_study *study, const table_plan *plan, int64_t first, in
 static bool run_table(tb_study *study, void *data, tb_value *answer)
 {
     const table_plan *plan = data;
+    for (int i = 0; i < plan->axes.count; i++)
+        tb_axis_check_end(study, &plan->axes.items[i]);
     tb_value *rows = tb_list(study->arena);
     tb_put(study->arena, answer, "metric", tb_text(study->arena, study->settings.metric));
     tb_put(study->arena, answer, "rows", rows);
