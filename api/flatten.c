@@ -52,13 +52,29 @@ static void add(flattening *flat, place at, const char *name, tb_figure figure)
     *TB_PUSH(flat->arena, flat->line.items, flat->line.count) = figure;
 }
 
+// A rate is cut to 12 digits, so one outcome can read 1 while another still has a chance.
+static bool was_cut_to_one(const tb_value *metrics, int index)
+{
+    static const char *const outcomes[] = {"win_rate", "loss_rate", "draw_rate", "fled_rate", "timeout_rate"};
+    bool is_outcome = false;
+    int possible = 0;
+    for (int i = 0; metrics->items[index]->number == 1 && i < TB_COUNT(outcomes); i++) {
+        const tb_value *rate = tb_get(metrics, outcomes[i]);
+        is_outcome |= is(metrics->keys[index], outcomes[i]);
+        possible += rate && rate->number > 0;
+    }
+    return is_outcome && possible > 1;
+}
+
 static void add_group(flattening *flat, place at, const tb_value *owner, const char *key, tb_figure_role role)
 {
     const tb_value *group = tb_get(owner, key);
     at.key = join(flat->arena, at.key, key);
     for (int i = 0; group && group->type == TB_OBJECT && i < group->count; i++) {
         const tb_value *interval = role == TB_FIGURE_METRIC ? interval_of(owner, group->keys[i]) : NULL;
-        add(flat, at, group->keys[i], (tb_figure){.value = group->items[i], .interval = interval, .role = role});
+        place own = at;
+        own.exact = at.exact && !was_cut_to_one(group, i);
+        add(flat, own, group->keys[i], (tb_figure){.value = group->items[i], .interval = interval, .role = role});
     }
 }
 

@@ -86,6 +86,12 @@ static void only_an_exact_rate_reads_as_certain(void **state)
     assert_says(render(&tb_text_format, "", ten_wins), "win_rate  >72.24%");
 }
 
+static void a_rate_cut_to_one_does_not_read_as_certain(void **state)
+{
+    assert_says(render(&tb_text_format, "", "{`metrics`:{`win_rate`:1e-18,`loss_rate`:1},`method`:`exact`}"),
+                ">99.99%");
+}
+
 static void fields_that_no_format_knows_are_shown(void **state)
 {
     const char *answer = "{`luck`:{`spent`:3},`waves`:[{`cleared_rate`:0.5},{`cleared_rate`:0.25}],`grid`:[[7,8]],"
@@ -137,6 +143,7 @@ int main(void)
         cmocka_unit_test(an_effect_with_rows_gives_a_line_for_each),
         cmocka_unit_test(a_table_lines_up_wide_names_and_notes_what_never_varies),
         cmocka_unit_test(only_an_exact_rate_reads_as_certain),
+        cmocka_unit_test(a_rate_cut_to_one_does_not_read_as_certain),
         cmocka_unit_test(fields_that_no_format_knows_are_shown),
         cmocka_unit_test(control_characters_are_spelt_out),
         cmocka_unit_test(every_format_reports_a_lack_of_room),
