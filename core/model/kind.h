@@ -20,6 +20,8 @@ struct tb_model_kind {
     void *(*new_sampler)(const tb_model *model, const tb_runtime *runtime, tb_arena *arena);
     bool (*sample)(const tb_model *model, void *sampler, const tb_block *block, tb_error *error);
     void (*report)(const tb_model *model, const tb_report *report);
+    bool (*replay)(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
+                   const tb_report *report, tb_error *error);
     bool (*plain_duel)(const tb_model *model, tb_plain_duel *duel, tb_error *error);
 };
 

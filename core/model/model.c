@@ -103,6 +103,12 @@ void tb_model_report(const tb_model *model, const tb_report *report)
     model->kind->report(model, report);
 }
 
+bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
+                     const tb_report *report, tb_error *error)
+{
+    return model->kind->replay(model, seed, trial, runtime, report, error);
+}
+
 bool tb_model_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *error)
 {
     if (!model->kind->plain_duel)

@@ -84,7 +84,8 @@ typedef struct tb_model {
 } tb_model;
 
 typedef struct tb_model_options {
-    bool detail;
+    bool detail; // count what tb_model_report needs for distributions and figures by unit and action
+    bool replay; // keep what tb_model_replay needs
 } tb_model_options;
 
 // Checks and compiles a scenario, which must outlive the model. Paths in errors and warnings start with "scenario".
@@ -127,6 +128,11 @@ typedef struct tb_report {
 } tb_report;
 
 void tb_model_report(const tb_model *model, const tb_report *report);
+
+// Plays one trial of a sampled run again, on a prepared model compiled for `replay`, and adds `outcome`, `turns`, `log`
+// and whatever else its kind of game shows to the report's fields. The report has no figures or counters.
+bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
+                     const tb_report *report, tb_error *error);
 
 // Fails, saying what is in the way, unless the scenario is the plain duel that `classic` understands.
 bool tb_model_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *error);
