@@ -143,6 +143,24 @@ static void write_sheet(tb_buffer *out, const tb_grid *rows, const tb_grid *shar
     tb_buffer_release_into(&tail, out);
 }
 
+static void add_part(tb_grid *grid, const char *part, const tb_value *table, tb_arena *arena)
+{
+    for (int i = 0; tb_is_table(table) && i < table->count; i++) {
+        put(grid, "part", "part", tb_text(arena, part));
+        add_line(grid, tb_flatten(table->items[i], arena), arena);
+    }
+}
+
+// Detail is several tables, which share the sheet; a filter on the first column picks one out.
+static void add_detail(tb_grid *grid, const tb_value *answer, tb_arena *arena)
+{
+    add_part(grid, "units", tb_get(answer, "units"), arena);
+    add_part(grid, "actions", tb_get(answer, "actions"), arena);
+    const tb_value *distributions = tb_get(answer, "distributions");
+    for (int i = 0; distributions && i < distributions->count; i++)
+        add_part(grid, distributions->keys[i], tb_get(distributions->items[i], "histogram"), arena);
+}
+
 static void finish(tb_report *report, const tb_value *answer)
 {
     const tb_value *table = tb_main_table(answer);
@@ -150,6 +168,8 @@ static void finish(tb_report *report, const tb_value *answer)
         add_row(report, table->items[i]);
 
     tb_arena *arena = tb_arena_new();
+    if (!table)
+        add_detail(&report->grid, answer, arena);
     tb_grid shared = tb_grid_start(report->out);
     put_figures(&shared, tb_flatten(answer, arena), arena);
     put_warnings(&shared, tb_get(answer, "warnings"));

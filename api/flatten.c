@@ -87,6 +87,32 @@ static bool is_left_out(const tb_value *owner, const char *key, const tb_value *
     return value->type == TB_LIST && (value->count == 0 || tb_is_table(value));
 }
 
+bool tb_part_is_exact(const tb_value *result, const char *key)
+{
+    const tb_value *method = tb_get(result, "method"), *metrics = tb_get(result, "metrics");
+    for (int i = 0; metrics && metrics->type == TB_OBJECT && i < metrics->count; i++)
+        if (was_cut_to_one(metrics, i))
+            return false;
+    return method && method->type == TB_TEXT && is(method->text, "exact") &&
+           (is(key, "waves") || !tb_get(result, "detail_trials"));
+}
+
+static void add_object(flattening *flat, place at, const tb_value *object);
+
+static void add_waves(flattening *flat, place at, const tb_value *result)
+{
+    const tb_value *waves = tb_get(result, "waves");
+    int first = flat->line.count;
+    for (int i = 0; tb_is_table(waves) && i < waves->count && waves->items[i]->type == TB_OBJECT; i++) {
+        const char *name = tb_format(flat->arena, "wave_%d", i + 1);
+        place wave = {join(flat->arena, at.key, name), join(flat->arena, at.label, name),
+                      tb_part_is_exact(result, "waves")};
+        add_object(flat, wave, waves->items[i]);
+    }
+    for (int i = first; i < flat->line.count; i++)
+        flat->line.items[i].role = TB_FIGURE_WAVE;
+}
+
 static void add_object(flattening *flat, place at, const tb_value *object)
 {
     const tb_value *method = tb_get(object, "method");
@@ -108,6 +134,7 @@ static void add_object(flattening *flat, place at, const tb_value *object)
             add_object(flat, (place){join(flat->arena, at.key, key), join(flat->arena, at.label, key), at.exact},
                        value);
     }
+    add_waves(flat, at, object);
 }
 
 // An entry of a table is an object, or a list whose items are named by position.
@@ -121,16 +148,21 @@ static void add_entry(flattening *flat, place at, const tb_value *entry)
         add(flat, at, tb_format(flat->arena, "%d", i), (tb_figure){.value = entry->items[i], .role = TB_FIGURE_OTHER});
 }
 
-tb_figures tb_flatten(const tb_value *object, tb_arena *arena)
+tb_figures tb_flatten_entry(const tb_value *entry, bool exact, tb_arena *arena)
 {
     flattening flat = {.arena = arena};
-    add_entry(&flat, (place){"", "", false}, object);
+    add_entry(&flat, (place){"", "", exact}, entry);
     return flat.line;
+}
+
+tb_figures tb_flatten(const tb_value *object, tb_arena *arena)
+{
+    return tb_flatten_entry(object, false, arena);
 }
 
 const tb_value *tb_main_table(const tb_value *object)
 {
-    static const char *const names[] = {"rows", "effects", "cases"};
+    static const char *const names[] = {"rows", "effects", "cases", "log"};
     for (int i = 0; i < TB_COUNT(names); i++)
         if (tb_is_table(tb_get(object, names[i])))
             return tb_get(object, names[i]);

@@ -8,6 +8,7 @@
 typedef enum tb_figure_role {
     TB_FIGURE_SETTING, // from `at` or `values`: the user's own value, of any type
     TB_FIGURE_METRIC,
+    TB_FIGURE_WAVE, // from an entry of `waves`: "wave_2.cleared_rate"
     TB_FIGURE_OTHER,
 } tb_figure_role;
 
@@ -26,8 +27,14 @@ typedef struct tb_figures {
     int count;
 } tb_figures;
 
-// Lists of objects, `warnings` and `provenance` do not fit on a line and are left out.
+// Lists of objects other than `waves`, `warnings` and `provenance` do not fit on a line and are left out.
 tb_figures tb_flatten(const tb_value *object, tb_arena *arena);
+
+// The same for an entry of a table, which is as exact as the table unless it names a method of its own.
+tb_figures tb_flatten_entry(const tb_value *entry, bool exact, tb_arena *arena);
+
+// Whether a rate of 0 or 1 in the member `key` of a result is known to be just that.
+bool tb_part_is_exact(const tb_value *result, const char *key);
 
 // Whether the value is a list of objects or of lists.
 bool tb_is_table(const tb_value *value);

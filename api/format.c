@@ -70,7 +70,11 @@ static const char *metric_of(const tb_value *request)
     const tb_value *metric = tb_get(request, "metric"), *target = tb_get(request, "target");
     if (metric && metric->type == TB_TEXT)
         return metric->text;
-    return target && target->type == TB_OBJECT && target->count > 0 ? target->keys[0] : "win_rate";
+    const char *first = NULL; // by name, as a tune takes them
+    for (int i = 0; target && target->type == TB_OBJECT && i < target->count; i++)
+        if (!first || strcmp(target->keys[i], first) < 0)
+            first = target->keys[i];
+    return first && !tb_get(target, "win_rate") ? first : "win_rate";
 }
 
 tb_report tb_report_start(const tb_answer_format *format, const tb_value *request, tb_buffer *out)

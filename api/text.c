@@ -1,7 +1,10 @@
 // An answer for a person to read: its own figures one to a line, then each list as a table, then the warnings.
+#include "text.h"
+
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "flatten.h"
 #include "format.h"
@@ -30,6 +33,8 @@ static bool is_headline(const tb_figure *figure, const char *metric)
 
 static bool is_wanted_in_a_row(const tb_figure *figure, const char *metric)
 {
+    if (figure->role == TB_FIGURE_WAVE) // the result's own waves, whose labels have one dot, by their chief figure
+        return is(figure->name, "cleared_rate") && is(strchr(figure->label, '.') + 1, figure->name);
     bool belongs_to_inner_result = figure->role == TB_FIGURE_METRIC && !is(figure->label, figure->name);
     return !belongs_to_inner_result || is(figure->name, metric);
 }
@@ -41,7 +46,8 @@ static void put_in_row(tb_report *report, const tb_figure *figure, tb_arena *are
     tb_grid_put(&report->grid,
                 (tb_grid_column){figure->key, figure->label, essential, figure->value->type == TB_NUMBER},
                 tb_word_figure(figure, report->metric, arena));
-    if (!figure->interval || (figure->role == TB_FIGURE_METRIC && !is(figure->name, report->metric)))
+    if (!figure->interval || figure->role == TB_FIGURE_WAVE ||
+        (figure->role == TB_FIGURE_METRIC && !is(figure->name, report->metric)))
         return;
     const char *key = tb_format(arena, "%s 95%%", figure->key), *label = tb_format(arena, "%s 95%%", figure->label);
     tb_grid_put(&report->grid, (tb_grid_column){key, label, essential, true},
@@ -66,13 +72,6 @@ static void add_row(tb_report *report, const tb_value *row)
     tb_each_line(row, add_line, report);
 }
 
-static void start_paragraph(tb_buffer *out, const char *title)
-{
-    tb_buffer_print(out, out->length ? "\n" : "");
-    tb_terminal_print(out, title);
-    tb_buffer_print(out, *title ? ":\n" : "");
-}
-
 // Prints the rows gathered so far. A rate's bar is full at 100%, and any other at the largest in its table.
 static void flush_table(tb_report *report, const char *title)
 {
@@ -81,7 +80,7 @@ static void flush_table(tb_report *report, const char *title)
         if (is(report->grid.columns[i].label, report->metric) && tb_names_a_rate(report->metric))
             style.full_bar = 1;
     if (report->grid.column_count > 0)
-        start_paragraph(report->out, title);
+        tb_start_paragraph(report->out, title);
     tb_terminal_table(report->out, &report->grid, style);
     tb_grid_end(&report->grid, report->out);
 }
@@ -91,7 +90,8 @@ static void write_figures(tb_report *report, tb_figures figures, tb_arena *arena
     tb_grid grid = tb_grid_start(report->out);
     for (int i = 0; i < figures.count; i++) {
         const tb_figure *figure = &figures.items[i];
-        if (!is_wanted_in_a_row(figure, report->metric))
+        bool is_shown_below = figure->role == TB_FIGURE_WAVE || strstr(figure->key, "distributions.") == figure->key;
+        if (is_shown_below || !is_wanted_in_a_row(figure, report->metric))
             continue;
         const char *interval = tb_word_interval(figure, report->metric, arena);
         tb_grid_put(&grid, (tb_grid_column){"name", "name", true, false}, figure->label);
@@ -109,18 +109,36 @@ static void write_figures(tb_report *report, tb_figures figures, tb_arena *arena
 
 static void write_tables_within(tb_report *report, const tb_value *object, const char *title, tb_arena *arena);
 
-static void write_table(tb_report *report, const tb_value *table, const char *title, tb_arena *arena)
+// The figure that a table's bars stand for.
+static const char *subject_of(const char *key, const char *metric)
 {
+    static const char *const subjects[][2] = {
+        {"waves", "cleared_rate"}, {"units", "survival_rate"}, {"actions", "use_rate"}};
+    for (int i = 0; i < TB_COUNT(subjects); i++)
+        if (is(key, subjects[i][0]))
+            return subjects[i][1];
+    return metric;
+}
+
+static void write_table(tb_report *report, const tb_value *owner, const char *key, const char *title, tb_arena *arena)
+{
+    const tb_value *table = tb_get(owner, key);
+    const char *metric = report->metric;
+    report->metric = subject_of(key, metric);
     for (int i = 0; i < table->count; i++) {
         tb_arena *scratch = tb_arena_new();
-        add_line(report, tb_flatten(table->items[i], scratch), scratch);
+        if (is(key, "waves"))
+            tb_grid_put(&report->grid, (tb_grid_column){"#", "wave", true, true}, tb_format(scratch, "%d", i + 1));
+        add_line(report, tb_flatten_entry(table->items[i], tb_part_is_exact(owner, key), scratch), scratch);
         tb_arena_free(scratch);
     }
     flush_table(report, title);
+    report->metric = metric;
     for (int i = 0; i < table->count; i++) {
         const char *name = text_at(table->items[i], "name");
         name = *name ? name : text_at(table->items[i], "path");
-        write_tables_within(report, table->items[i], *name ? name : tb_path_index(arena, title, i), arena);
+        if (!is(key, "neighbours")) // their lines say enough
+            write_tables_within(report, table->items[i], *name ? name : tb_path_index(arena, title, i), arena);
     }
 }
 
@@ -130,8 +148,12 @@ static void write_tables_within(tb_report *report, const tb_value *object, const
         const char *key = object->keys[i];
         if (is(key, "warnings") || is(key, "provenance") || is(key, "at") || is(key, "values"))
             continue;
-        if (tb_is_table(object->items[i]))
-            write_table(report, object->items[i], is(key, "rows") ? title : tb_path_key(arena, title, key), arena);
+        if (is(key, "log") && tb_is_table(object->items[i]))
+            tb_write_log(report->out, object->items[i], arena);
+        else if (is(key, "distributions") && object->items[i]->type == TB_OBJECT)
+            tb_write_distributions(report->out, object->items[i], tb_part_is_exact(object, key), arena);
+        else if (tb_is_table(object->items[i]))
+            write_table(report, object, key, is(key, "rows") ? title : tb_path_key(arena, title, key), arena);
         else if (object->items[i]->type == TB_OBJECT)
             write_tables_within(report, object->items[i], tb_path_key(arena, title, key), arena);
     }

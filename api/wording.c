@@ -13,7 +13,7 @@ static const double finest = 0.0001; // the last place of a percentage
 bool tb_names_a_rate(const char *name)
 {
     size_t length = strlen(name);
-    return length >= 5 && strcmp(name + length - 5, "_rate") == 0;
+    return strcmp(name, "rate") == 0 || (length >= 5 && strcmp(name + length - 5, "_rate") == 0);
 }
 
 static bool is_among(const char *name, const char *const *names)

@@ -94,13 +94,81 @@ static void a_rate_cut_to_one_does_not_read_as_certain(void **state)
 
 static void fields_that_no_format_knows_are_shown(void **state)
 {
-    const char *answer = "{`luck`:{`spent`:3},`waves`:[{`cleared_rate`:0.5},{`cleared_rate`:0.25}],`grid`:[[7,8]],"
+    const char *answer = "{`luck`:{`spent`:3},`floors`:[{`cleared_rate`:0.5},{`cleared_rate`:0.25}],`grid`:[[7,8]],"
                          "`warnings`:[{`code`:`odd`,`message`:`look here`,`path`:`a.b`}]}";
     const char *text = render(&tb_text_format, "", answer);
     assert_says(text, "luck.spent  3");
-    assert_says(text, "waves:\ncleared_rate\n      50.00%\n      25.00%\n");
+    assert_says(text, "floors:\ncleared_rate\n      50.00%\n      25.00%\n");
     assert_says(text, "7  8");
     assert_says(text, "warning: a.b: look here [odd]");
+}
+
+#define DETAIL                                                                                                       \
+    "`distributions`:{`turns`:{`percentiles`:{`p5`:2,`p50`:3},`histogram`:[{`from`:2,`to`:2,`rate`:0.2},{`from`:3,`" \
+    "to`:10,`rate`:0.8}]},`hp_left`:null},"                                                                          \
+    "`units`:[{`name`:`=hero`,`survival_rate`:1},{`name`:`rat`,`survival_rate`:0.1}],"                               \
+    "`actions`:[{`name`:`bite`,`use_rate`:0.25,`hit_rate`:null}]"
+
+static void detail_reads_as_percentiles_bars_and_tables(void **state)
+{
+    assert_string_equal(render(&tb_text_format, "", "{`method`:`exact`," DETAIL "}"),
+                        "method  exact\n"
+                        "\nturns:\n"
+                        "p5 2, p50 3\n"
+                        "      2  20.00%  █████\n"
+                        "3 to 10  80.00%  ████████████████████\n"
+                        "\nunits:\n"
+                        "name   survival_rate\n"
+                        "=hero           100%  ████████████████████\n"
+                        "rat           10.00%  ██\n"
+                        "\nactions:\n"
+                        "name  use_rate  hit_rate\n"
+                        "bite    25.00%  -         █████\n");
+    assert_says(render(&tb_text_format, "", "{`method`:`exact`,`detail_trials`:50000," DETAIL "}"), ">99.99%");
+}
+
+static void the_tables_of_detail_share_a_sheet(void **state)
+{
+    assert_string_equal(render(&tb_csv_format, "", "{" DETAIL "}"),
+                        "part,name,survival_rate,use_rate,hit_rate,from,to,rate,distributions.turns.percentiles.p5,"
+                        "distributions.turns.percentiles.p50,distributions.hp_left\r\n"
+                        "units,'=hero,1,,,,,,2,3,\r\n"
+                        "units,rat,0.1,,,,,,2,3,\r\n"
+                        "actions,bite,,0.25,,,,,2,3,\r\n"
+                        "turns,,,,,2,2,0.2,2,3,\r\n"
+                        "turns,,,,,3,10,0.8,2,3,\r\n");
+}
+
+static void waves_are_numbered_lines_in_a_result_and_columns_in_a_row(void **state)
+{
+    const char *result =
+        "{`method`:`exact`,`waves`:[{`cleared_rate`:1,`avg_hp_left`:9},{`cleared_rate`:0.1,`avg_hp_left`:2}]}";
+    assert_string_equal(render(&tb_text_format, "", result), "method  exact\n"
+                                                             "\nwaves:\n"
+                                                             "wave  cleared_rate  avg_hp_left\n"
+                                                             "   1          100%            9  ████████████████████\n"
+                                                             "   2        10.00%            2  ██\n");
+    assert_string_equal(render(&tb_text_format, result, "{}"), "method  wave_1.cleared_rate  wave_2.cleared_rate\n"
+                                                               "exact                  100%               10.00%\n");
+    assert_string_equal(
+        render(&tb_csv_format, "{`waves`:[{`cleared_rate`:0.5,`intervals`:{`cleared_rate`:[0.4,0.6]}}]}", "{}"),
+        "wave_1.cleared_rate,wave_1.cleared_rate_low,wave_1.cleared_rate_high\r\n0.5,0.4,0.6\r\n");
+}
+
+static void a_replay_reads_turn_by_turn_and_is_a_line_an_event_in_a_sheet(void **state)
+{
+    const char *replay = "{`trial`:4,`log`:[{`turn`:1,`wave`:1,`text`:`A hits.`,`chances`:[`a.crit`]},"
+                         "{`turn`:1,`wave`:1,`text`:`@B\\u001b falls.`},{`turn`:1,`wave`:2,`text`:`C comes.`}]}";
+    assert_string_equal(render(&tb_text_format, "", replay), "trial  4\n"
+                                                             "\nWave 1, turn 1:\n"
+                                                             "  A hits. [by chance: a.crit]\n"
+                                                             "  @B\\u001b falls.\n"
+                                                             "\nWave 2, turn 1:\n"
+                                                             "  C comes.\n");
+    assert_string_equal(render(&tb_csv_format, "", replay), "turn,wave,text,chances,trial\r\n"
+                                                            "1,1,A hits.,\"[\"\"a.crit\"\"]\",4\r\n"
+                                                            "1,1,'@B\033 falls.,,4\r\n"
+                                                            "1,2,C comes.,,4\r\n");
 }
 
 static void control_characters_are_spelt_out(void **state)
@@ -145,6 +213,10 @@ int main(void)
         cmocka_unit_test(only_an_exact_rate_reads_as_certain),
         cmocka_unit_test(a_rate_cut_to_one_does_not_read_as_certain),
         cmocka_unit_test(fields_that_no_format_knows_are_shown),
+        cmocka_unit_test(detail_reads_as_percentiles_bars_and_tables),
+        cmocka_unit_test(the_tables_of_detail_share_a_sheet),
+        cmocka_unit_test(waves_are_numbered_lines_in_a_result_and_columns_in_a_row),
+        cmocka_unit_test(a_replay_reads_turn_by_turn_and_is_a_line_an_event_in_a_sheet),
         cmocka_unit_test(control_characters_are_spelt_out),
         cmocka_unit_test(every_format_reports_a_lack_of_room),
         cmocka_unit_test(accept_picks_the_best_liked_format),
