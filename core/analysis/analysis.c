@@ -4,11 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/study.h"
+#include "analysis/each.h"
 #include "base/fail.h"
 #include "base/memory.h"
 
-static const tb_analysis *const analyses[] = {&tb_evaluate, &tb_table, &tb_tune, &tb_sensitivity, &tb_convergence};
+static const tb_analysis *const analyses[] = {&tb_evaluate,    &tb_table,       &tb_tune,
+                                              &tb_sensitivity, &tb_convergence, &tb_replay};
 enum { ANALYSIS_COUNT = sizeof analyses / sizeof(const tb_analysis *) };
 
 const char *tb_analysis_name(int index)
@@ -33,14 +34,32 @@ static const tb_analysis *find_analysis(const char *name, tb_error *error)
     return NULL;
 }
 
-static void *read_plan(const tb_analysis *analysis, tb_study *study, const tb_value *request)
+static bool is_a_bare_scenario(const tb_value *request)
 {
-    tb_field root = {request, "", study->arena, study->error};
-    if (!tb_field_is(root, TB_OBJECT))
-        tb_fail(study->error, "invalid_value", "", "a request is an object with a 'scenario'");
-    else if (tb_read_object(root, analysis->fields) && tb_study_read(study, root))
-        return analysis->read(study, root);
-    return NULL;
+    static const char *const signs[] = {"player", "enemy", "waves", "kind"};
+    for (int i = 0; i < TB_COUNT(signs); i++)
+        if (tb_get(request, signs[i]))
+            return !tb_get(request, "scenario");
+    return false;
+}
+
+static bool read_common_fields(const tb_analysis *analysis, tb_study *study, tb_field request)
+{
+    if (!tb_field_is(request, TB_OBJECT))
+        return tb_fail(study->error, "invalid_value", "", "a request is an object with a 'scenario'");
+    if (is_a_bare_scenario(request.value))
+        return tb_fail(study->error, "missing_field", "scenario",
+                       "this looks like a scenario by itself; a request wraps it: {\"scenario\": {\"player\": ...}}");
+    return tb_read_object(request, analysis->fields) && tb_study_read(study, request);
+}
+
+static bool read_and_run(const tb_analysis *analysis, tb_study *study, tb_field request, tb_value *answer)
+{
+    if (!read_common_fields(analysis, study, request))
+        return false;
+    bool repeated = tb_member(request, "for_each").value != NULL;
+    void *plan = repeated ? tb_read_each(study, request, analysis) : analysis->read(study, request);
+    return !tb_failed(study->error) && (repeated ? tb_run_each : analysis->run)(study, plan, answer);
 }
 
 static void suggest_sampling(tb_error *error)
@@ -60,8 +79,7 @@ const tb_value *tb_analyse(const char *name, const tb_value *request, const tb_a
     tb_study study = {.arena = arena, .error = error, .runtime = runtime, .options = options};
     study.warnings = tb_list(arena);
     tb_value *answer = tb_object(arena);
-    void *plan = read_plan(analysis, &study, request);
-    bool answered = !tb_failed(error) && analysis->run(&study, plan, answer);
+    bool answered = read_and_run(analysis, &study, (tb_field){request, "", arena, error}, answer);
     tb_probe_close(&study.probe);
     if (tb_failed_with(error, TB_ERROR_NOT_EXACT))
         suggest_sampling(error);

@@ -90,6 +90,8 @@ static void read_axis(const tb_study *study, tb_field field, tb_axis *axis)
     static const char *const fields[] = {"path", "values", "from", "to", "step", "name", "cases", NULL};
     *axis =
         (tb_axis){.kind = TB_AXIS_OPEN, .field = field.path, .from = NAN, .to = NAN, .step = NAN, .most_changes = 1};
+    axis->least = -INFINITY;
+    axis->most = INFINITY;
     if (tb_field_is(field, TB_TEXT)) {
         read_path(study, field, axis);
     } else if (!tb_require(field, "a path or an axis") || !tb_read_object(field, fields)) {
@@ -115,7 +117,14 @@ tb_axes tb_read_axes(const tb_study *study, tb_field field, int most)
 
 static double number_at(const tb_axis *axis, int64_t index)
 {
-    return tb_cut_sum(axis->from, (double)index * axis->step);
+    return fmax(axis->least, fmin(axis->most, tb_cut_sum(axis->from, (double)index * axis->step)));
+}
+
+double tb_axis_number(const tb_axis *axis, int64_t index)
+{
+    if (!axis->labels)
+        return number_at(axis, index);
+    return axis->labels->items[index]->type == TB_NUMBER ? axis->labels->items[index]->number : NAN;
 }
 
 void tb_axis_add_changes(const tb_axis *axis, int64_t index, tb_changes *changes)
@@ -144,6 +153,41 @@ void tb_axis_check_end(tb_study *study, const tb_axis *axis)
                       tb_format(study->arena,
                                 "steps of %.12g stop at %.12g, so %.12g is not tried; give a 'step' that lands on it",
                                 fabs(axis->step), last, axis->to));
+}
+
+bool tb_require_points(const tb_axis *axis, tb_error *error)
+{
+    return axis->kind != TB_AXIS_OPEN ||
+           tb_fail(error, "missing_field", axis->field,
+                   "the values of '%.200s' are missing: give {path, values} or {path, from, to, step}", axis->name);
+}
+
+// Only a scenario that has something at the place can tell a field left at its default from a misspelt one.
+static bool require_known(const tb_study *study, const tb_place *place)
+{
+    tb_probe probe = {.scenario = study->scenario};
+    tb_error error = {0};
+    tb_probe_move(&probe, (tb_changes){&(tb_change){.place = place, .number = 1}, 1}, &error);
+    tb_probe_close(&probe);
+    if (tb_failed_with(&error, "unread_path") || tb_failed_with(&error, "unknown_field"))
+        return tb_fail(study->error, "unread_path", place->field, "%s", error.detail);
+    return true;
+}
+
+bool tb_fail_no_number(const tb_study *study, const tb_axis *axis, const char *instead)
+{
+    const tb_value *value = axis->place->value;
+    if (!value && !require_known(study, axis->place))
+        return false;
+    const char *reason = "is not a number, so there is no value to start from; choose a number inside it";
+    if (!value)
+        reason = "is not written in the scenario, so there is no value to start from; write one there or in 'set'";
+    else if (value->type == TB_TEXT)
+        reason = "is a formula or other text, so there is no value to start from; vary a stat or param that it reads";
+    else if (value->type == TB_BOOLEAN)
+        reason = "is true or false, so there is no number to start from; choose another path";
+    return tb_fail(study->error, "invalid_value", axis->field, "'%.200s' %s, or give %s", axis->place->path, reason,
+                   instead);
 }
 
 static bool require_distinct_names(tb_axes axes, tb_error *error)

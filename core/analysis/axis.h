@@ -21,7 +21,8 @@ typedef struct tb_axis {
     tb_changes *cases;
     double from, to, step; // NaN where not given, except that a range always has a step, which may be negative
     bool step_given;
-    int most_changes; // that any one point makes
+    double least, most; // a range's points go no further, so that a last, shorter step can land on an end
+    int most_changes;   // that any one point makes
 } tb_axis;
 
 typedef struct tb_axes {
@@ -38,11 +39,20 @@ bool tb_axis_set_step(tb_axis *axis, double size, tb_error *error);
 // Adds the changes that make a point to a list with room for `most_changes` more.
 void tb_axis_add_changes(const tb_axis *axis, int64_t index, tb_changes *changes);
 
+// The value of a point; NaN if it is no number.
+double tb_axis_number(const tb_axis *axis, int64_t index);
+
 // The value or case name of a point.
 const tb_value *tb_axis_label(tb_arena *arena, const tb_axis *axis, int64_t index);
 
 // Warns if the steps of a range stop short of its `to`, which the designer may think was tried.
 void tb_axis_check_end(tb_study *study, const tb_axis *axis);
+
+// Fails if the axis is open.
+bool tb_require_points(const tb_axis *axis, tb_error *error);
+
+// Says why an open axis has no number to move from, and offers `instead`. Always false.
+bool tb_fail_no_number(const tb_study *study, const tb_axis *axis, const char *instead);
 
 // Fails unless the axes can be crossed: no two share a name or change the same place.
 bool tb_require_independent(tb_arena *arena, tb_axes axes, tb_error *error);

@@ -5,12 +5,17 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "math/number.h"
 
 enum { CLASSIC_LOW = 10, CLASSIC_HIGH = 400 };
 static const double farthest_value = 1e9; // no unit has more HP
 static const double most_steps = 1e11;    // past this, neighbours would be cut to the same 12 digits
+
+// Several dials cannot each be followed out to a billion, so an end left out is this near: so many times the present
+// value away from it, or so many steps if that is more.
+enum { JOINT_REACH = 20, JOINT_STEPS = 100 };
 
 static bool is_fractional(double number)
 {
@@ -35,14 +40,15 @@ static int by_number(const void *left, const void *right)
 }
 
 // Neighbours, cliffs and turning back mean something only if numbers are in order.
-static void sort_numbers(tb_arena *arena, tb_axis *axis)
+static bool sort_numbers(tb_arena *arena, tb_axis *axis)
 {
     for (int i = 0; i < axis->labels->count; i++)
         if (axis->labels->items[i]->type != TB_NUMBER)
-            return;
+            return false;
     tb_value *sorted = tb_copy_shallow(arena, axis->labels);
     qsort((void *)sorted->items, (size_t)sorted->count, sizeof(const tb_value *), by_number);
     axis->labels = sorted;
+    return true;
 }
 
 static int64_t steps_within(double distance, double step)
@@ -50,14 +56,17 @@ static int64_t steps_within(double distance, double step)
     return (int64_t)fmin(floor(tb_cut(fmax(distance, 0) / step)), most_steps);
 }
 
+// The last of them may be shorter than the rest.
+static int64_t steps_to_reach(double distance, double step)
+{
+    return (int64_t)fmin(ceil(tb_cut(fmax(distance, 0) / step)), most_steps);
+}
+
 static bool open_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
 {
     tb_axis *axis = &dial->axis;
     if (isnan(knob->value))
-        return tb_fail(
-            study->error, axis->place->value ? "invalid_value" : "unread_path", axis->field,
-            "'%.200s' is not a number that the scenario reads; check its name, or give 'from' and 'to', or 'values'",
-            axis->name);
+        return tb_fail_no_number(study, axis, "'from' and 'to', or 'values'");
     double low = isnan(axis->from) ? fmax(knob->low, fmin(-farthest_value, knob->value)) : axis->from;
     double high = isnan(axis->to) ? fmin(knob->high, fmax(farthest_value, knob->value)) : axis->to;
     double origin = fmax(low, fmin(high, knob->whole ? tb_round(knob->value) : knob->value));
@@ -65,8 +74,10 @@ static bool open_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
         axis->step = is_a_share(knob) || (!knob->whole && is_fractional(origin)) ? 0.01 : 1;
     // The first stride is an eighth of the value, since balance seldom needs more.
     int64_t stride = 1 + steps_within(fabs(origin) / 8, axis->step);
-    dial->ends[0] = (tb_end){-steps_within(tb_cut_sum(origin, -low), axis->step), !isnan(axis->from), stride, false};
-    dial->ends[1] = (tb_end){steps_within(tb_cut_sum(high, -origin), axis->step), !isnan(axis->to), stride, false};
+    dial->ends[0] = (tb_end){-steps_to_reach(tb_cut_sum(origin, -low), axis->step), !isnan(axis->from), stride, NULL};
+    dial->ends[1] = (tb_end){steps_to_reach(tb_cut_sum(high, -origin), axis->step), !isnan(axis->to), stride, NULL};
+    axis->least = fmin(low, origin);
+    axis->most = fmax(high, origin);
     axis->kind = TB_AXIS_RANGE;
     axis->from = origin;
     return true;
@@ -92,22 +103,21 @@ static bool lay_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
     tb_axis *axis = &dial->axis;
     if (study->settings.method == TB_METHOD_CLASSIC)
         return lay_out_classic(study, dial);
-    if (axis->kind == TB_AXIS_VALUES)
-        sort_numbers(study->arena, axis);
-    if (axis->kind != TB_AXIS_RANGE || axis->step_given || knob->whole)
+    dial->unordered = axis->labels && !sort_numbers(study->arena, axis);
+    if (axis->kind != TB_AXIS_RANGE)
         return true;
     bool fine = is_a_share(knob) || is_fractional(axis->from) || is_fractional(axis->to) ||
                 (is_fractional(knob->value) && fabs(axis->to - axis->from) <= 2);
-    return !fine || tb_axis_set_step(axis, 0.01, study->error);
+    if (fine && !axis->step_given && !knob->whole && !tb_axis_set_step(axis, 0.01, study->error))
+        return false;
+    axis->least = fmin(axis->from, axis->to);
+    axis->most = fmax(axis->from, axis->to);
+    axis->count += tb_axis_number(axis, axis->count - 1) != tb_axis_number(axis, axis->count);
+    return true;
 }
 
-bool tb_read_dial(tb_study *study, tb_field vary, tb_dial *dial)
+static bool read_dial(tb_study *study, tb_dial *dial)
 {
-    vary.value = vary.value ? vary.value : tb_text(study->arena, "enemy.hp");
-    tb_axes axes = tb_read_axes(study, vary, 1);
-    if (axes.count == 0)
-        return false;
-    *dial = (tb_dial){.axis = axes.items[0]};
     tb_knob knob = {.value = NAN};
     if (dial->axis.place) {
         tb_knob_at(study->probe.model, dial->axis.place, &knob);
@@ -121,14 +131,83 @@ bool tb_read_dial(tb_study *study, tb_field vary, tb_dial *dial)
     if (dial->axis.kind == TB_AXIS_OPEN)
         return open_out(study, &knob, dial);
     span_axis(dial);
-    return dial->axis.kind == TB_AXIS_RANGE || tb_require_rows(study, (double)dial->axis.count, vary.path);
+    return dial->axis.kind == TB_AXIS_RANGE || tb_require_rows(study, (double)dial->axis.count, dial->axis.field);
+}
+
+static void draw_in_open_ends(tb_dial *dial)
+{
+    double reach = fmax(JOINT_STEPS, ceil(JOINT_REACH * fabs(dial->axis.from / dial->axis.step)));
+    for (tb_end *end = dial->ends; end < dial->ends + 2; end++)
+        if (!end->given)
+            end->limit = (int64_t)fmax(-reach, fmin(reach, (double)end->limit));
+}
+
+// A row may supply the unit whose stat is then tuned, but what it sets inside a dial would be overwritten.
+static bool require_row_kept(const tb_study *study, const tb_place *tuned)
+{
+    for (int i = 0; tuned && i < study->row.count; i++) {
+        tb_claim claims[] = {{tuned, 0}, {study->row.items[i].place, 1}};
+        if (claims[1].place->depth >= tuned->depth && !tb_require_apart(claims, 2, study->error))
+            return false;
+    }
+    return true;
+}
+
+bool tb_read_dials(tb_study *study, tb_field vary, tb_dials *dials)
+{
+    vary.value = vary.value ? vary.value : tb_text(study->arena, "enemy.hp");
+    tb_axes axes = tb_read_axes(study, vary, study->settings.method == TB_METHOD_CLASSIC ? 1 : TB_MOST_DIALS);
+    if (axes.count == 0 || (axes.count > 1 && !tb_require_independent(study->arena, axes, study->error)))
+        return false;
+    *dials = (tb_dials){TB_ARRAY(study->arena, tb_dial, axes.count), axes.count};
+    for (int i = 0; i < axes.count; i++) {
+        dials->items[i].axis = axes.items[i];
+        if (!require_row_kept(study, axes.items[i].place) || !read_dial(study, &dials->items[i]))
+            return false;
+        if (axes.count > 1)
+            draw_in_open_ends(&dials->items[i]);
+    }
+    return true;
+}
+
+static double span_of(const tb_dial *dial)
+{
+    return (double)(dial->ends[1].limit - dial->ends[0].limit);
+}
+
+double tb_dials_size(const tb_dials *dials)
+{
+    double size = 1;
+    for (int i = 0; i < dials->count; i++)
+        size *= span_of(&dials->items[i]) + 1;
+    return size;
 }
 
 double tb_dial_distance(const tb_dial *dial, int64_t position)
 {
-    const tb_axis *axis = &dial->axis;
-    double value = axis->from + (double)position * axis->step;
-    if (axis->labels)
-        value = axis->labels->items[position]->type == TB_NUMBER ? axis->labels->items[position]->number : NAN;
-    return isnan(value - dial->present) ? (double)position : fabs(tb_cut_sum(value, -dial->present));
+    double value = tb_axis_number(&dial->axis, position);
+    if (isnan(value - dial->present))
+        return (double)position / fmax(1, span_of(dial));
+    return fabs(tb_cut_sum(value, -dial->present)) / (dial->present != 0 ? fabs(dial->present) : 1);
+}
+
+int64_t tb_dial_start(const tb_dial *dial)
+{
+    int64_t low = dial->ends[0].limit, high = dial->ends[1].limit;
+    if (dial->unordered || isnan(dial->present))
+        return dial->unordered ? low : (low + high) / 2;
+    if (!dial->axis.labels)
+        return (int64_t)fmax((double)low,
+                             fmin((double)high, round((dial->present - dial->axis.from) / dial->axis.step)));
+    while (low < high && tb_dial_distance(dial, low + 1) <= tb_dial_distance(dial, low))
+        low++;
+    return low;
+}
+
+// An eighth of the value, since balance seldom needs more. Near 0 that says nothing, so the range has a say too.
+double tb_dial_stride(const tb_dial *dial, int64_t position)
+{
+    if (dial->axis.labels)
+        return ceil((span_of(dial) + 1) / 16);
+    return fmax(1, fmax(fabs(tb_axis_number(&dial->axis, position) / dial->axis.step) / 8, span_of(dial) / 400));
 }

@@ -1,20 +1,38 @@
-// What a tune turns: an axis laid out as a line of whole positions, with the ends that the request or the model sets.
+// What a tune turns: axes laid out as lines of whole positions, with the ends that the request or the model sets.
 #ifndef TB_ANALYSIS_DIAL_H
 #define TB_ANALYSIS_DIAL_H
 
 #include "analysis/axis.h"
 #include "analysis/search.h"
 
+enum { TB_MOST_DIALS = 8 };
+
 typedef struct tb_dial {
     tb_axis axis;   // never open: position 0 of a range is `from`, and positions may be negative
     double present; // NaN if the scenario has no number there
+    bool unordered; // its points are not numbers, so neighbours need not be alike
     tb_end ends[2];
 } tb_dial;
 
-// Reads `vary` for a study that is open.
-bool tb_read_dial(tb_study *study, tb_field vary, tb_dial *dial);
+typedef struct tb_dials {
+    tb_dial *items;
+    int count;
+} tb_dials;
 
-// How far a position is from the present value; where either is no number, how far down the list.
+// Reads `vary` for a study that is open.
+bool tb_read_dials(tb_study *study, tb_field vary, tb_dials *dials);
+
+// The number of combinations of positions.
+double tb_dials_size(const tb_dials *dials);
+
+// How far a position is from the present value, in proportion to that; where either is no number, how far down the
+// list.
 double tb_dial_distance(const tb_dial *dial, int64_t position);
+
+// The position nearest to the present value; the middle one if there is no such value.
+int64_t tb_dial_start(const tb_dial *dial);
+
+// The positions, one or more, that make a fair-sized move from this one.
+double tb_dial_stride(const tb_dial *dial, int64_t position);
 
 #endif

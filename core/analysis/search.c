@@ -6,11 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/probe.h"
 #include "base/fail.h"
 #include "base/memory.h"
 
 enum { DOWN, UP };
-enum { WHOLE_POINTS = 256, RANGE_SCAN_POINTS = 33, GROWN_SCAN_POINTS = 5, CLOSER_POINTS = 256 };
+enum { RANGE_SCAN_POINTS = 33, GROWN_SCAN_POINTS = 5, CLOSER_POINTS = 256 };
 
 // Where the position is, or would go.
 static int rank_of(const tb_search *search, int64_t position)
@@ -32,49 +33,47 @@ const tb_point *tb_search_find(const tb_search *search, int64_t position)
     return rank < search->count && search->points[rank].position == position ? &search->points[rank] : NULL;
 }
 
-const tb_point *tb_search_visit(tb_search *search, int64_t position)
+const tb_point *tb_search_add(tb_search *search, tb_point point)
 {
-    const tb_point *seen = tb_search_find(search, position);
-    tb_point point = {.position = position};
-    if (seen || !search->measure(search->context, &point))
-        return seen;
-    int rank = rank_of(search, position);
+    int rank = rank_of(search, point.position);
     (void)TB_PUSH(search->arena, search->points, search->count);
     memmove(&search->points[rank + 1], &search->points[rank], (size_t)(search->count - 1 - rank) * sizeof point);
     search->points[rank] = point;
     return &search->points[rank];
 }
 
-static double miss_of(const tb_point *point)
+const tb_point *tb_search_visit(tb_search *search, int64_t position)
 {
-    return isnan(point->gap) ? INFINITY : fabs(point->gap);
+    const tb_point *seen = tb_search_find(search, position);
+    tb_point point = {.position = position};
+    return seen || !search->measure(search->context, &point) ? seen : tb_search_add(search, point);
 }
 
-static bool is_better(const tb_point *point, const tb_point *other)
+bool tb_point_is_better(const tb_point *point, const tb_point *other)
 {
-    if (isnan(point->gap) == isnan(other->gap) && point->wrong_side != other->wrong_side)
+    if (isfinite(point->miss) == isfinite(other->miss) && point->wrong_side != other->wrong_side)
         return other->wrong_side;
-    if (miss_of(point) != miss_of(other))
-        return miss_of(point) < miss_of(other);
-    return point->distance < other->distance;
+    if (point->met != other->met)
+        return point->met;
+    return point->miss != other->miss ? point->miss < other->miss : point->distance < other->distance;
 }
 
 const tb_point *tb_search_best(const tb_search *search)
 {
     const tb_point *best = search->points;
     for (int i = 1; i < search->count; i++)
-        if (is_better(&search->points[i], best))
+        if (tb_point_is_better(&search->points[i], best))
             best = &search->points[i];
     return best;
 }
 
 // Each point is held against the extremes before it, so that many small steps back count as one large one would.
-bool tb_search_is_monotone(const tb_search *search)
+static bool turns_back(const tb_search *search, int goal)
 {
     double lowest = INFINITY, highest = -INFINITY;
     bool rose = false, fell = false;
     for (int i = 0; i < search->count; i++) {
-        const tb_point *point = &search->points[i];
+        const tb_reading *point = &search->points[i].readings[goal];
         if (isnan(point->level + point->noise))
             continue;
         rose = rose || point->level - point->noise > lowest;
@@ -82,7 +81,15 @@ bool tb_search_is_monotone(const tb_search *search)
         lowest = fmin(lowest, point->level + point->noise);
         highest = fmax(highest, point->level - point->noise);
     }
-    return !(rose && fell);
+    return rose && fell;
+}
+
+int tb_search_turning_goal(const tb_search *search)
+{
+    for (int goal = 0; goal < search->goal_count; goal++)
+        if (turns_back(search, goal))
+            return goal;
+    return -1;
 }
 
 bool tb_search_is_exhaustive(const tb_search *search)
@@ -98,10 +105,18 @@ static int64_t width_after(const tb_search *search, int rank)
                                                  : 0;
 }
 
+bool tb_points_straddle(const tb_point *left, const tb_point *right, int goal)
+{
+    double first = left->readings[goal].gap, second = right->readings[goal].gap;
+    return (first < 0 && second > 0) || (first > 0 && second < 0);
+}
+
 static bool crosses_after(const tb_search *search, int rank)
 {
-    double left = search->points[rank].gap, right = search->points[rank + 1].gap;
-    return (left < 0 && right > 0) || (left > 0 && right < 0);
+    for (int goal = 0; goal < search->goal_count; goal++)
+        if (tb_points_straddle(&search->points[rank], &search->points[rank + 1], goal))
+            return true;
+    return false;
 }
 
 bool tb_search_has_crossing(const tb_search *search)
@@ -112,12 +127,20 @@ bool tb_search_has_crossing(const tb_search *search)
     return false;
 }
 
-static bool has_met_goal(const tb_search *search)
+static bool has_passed(const tb_search *search, int goal)
 {
-    for (int i = 0; i < search->count; i++)
-        if (search->points[i].gap == 0 || (i + 1 < search->count && crosses_after(search, i)))
+    for (const tb_point *point = search->points; point < search->points + search->count; point++)
+        if (point->readings[goal].gap == 0 || (point > search->points && tb_points_straddle(point - 1, point, goal)))
             return true;
     return false;
+}
+
+static bool has_passed_all(const tb_search *search)
+{
+    for (int goal = 0; goal < search->goal_count; goal++)
+        if (!has_passed(search, goal))
+            return false;
+    return true;
 }
 
 static const tb_point *outermost(const tb_search *search, int side)
@@ -126,14 +149,14 @@ static const tb_point *outermost(const tb_search *search, int side)
 }
 
 // Only a curve that was seen to move away from the goal rules a direction out: a flat one may start to move later.
-bool tb_search_was_cut_short(const tb_search *search)
+const tb_error *tb_search_was_cut_short(const tb_search *search)
 {
     for (int side = DOWN; side <= UP; side++) {
         const tb_point *edge = outermost(search, side);
-        if (search->ends[side].cut_short && !(miss_of(edge) - edge->noise > miss_of(tb_search_best(search))))
-            return true;
+        if (search->ends[side].cut_short && !(edge->miss - edge->noise > tb_search_best(search)->miss))
+            return search->ends[side].cut_short;
     }
-    return false;
+    return NULL;
 }
 
 static bool halve_after(tb_search *search, int rank)
@@ -158,6 +181,17 @@ static int64_t room_beyond(const tb_search *search, int side)
     return llabs(search->ends[side].limit - outermost(search, side)->position);
 }
 
+static bool is_too_large_to_solve(const tb_error *error)
+{
+    return tb_failed_with(error, TB_ERROR_NOT_EXACT) || tb_failed_with(error, TB_ERROR_NO_POLICY);
+}
+
+bool tb_is_refusal(const tb_error *error)
+{
+    return !is_too_large_to_solve(error) && !tb_failed_with(error, TB_ERROR_STOPPED) &&
+           !tb_failed_with(error, "use_a_job");
+}
+
 // A value that nobody asked for and that the scenario cannot take is no failure: it shows where the line ends.
 static bool step_outward(tb_search *search, int side, int64_t stride)
 {
@@ -166,9 +200,10 @@ static bool step_outward(tb_search *search, int side, int64_t stride)
     int64_t position = edge + direction * stride;
     if (tb_search_visit(search, position))
         return true;
-    if (end->given || tb_failed_with(search->error, TB_ERROR_STOPPED) || tb_failed_with(search->error, "use_a_job"))
+    if (!end->given && is_too_large_to_solve(search->error))
+        end->cut_short = tb_arena_copy(search->arena, search->error, 1, sizeof(tb_error));
+    else if (end->given || !tb_is_refusal(search->error))
         return false;
-    end->cut_short = tb_failed_with(search->error, TB_ERROR_NOT_EXACT);
     end->limit = end->cut_short ? edge : position - direction; // finding out that exact does not fit is slow
     end->stride = 0;
     *search->error = (tb_error){0};
@@ -192,16 +227,16 @@ static bool look_outward(tb_search *search)
 {
     if (!tb_search_visit(search, 0))
         return false;
-    while (room_beyond(search, DOWN) + room_beyond(search, UP) > 0 && !has_met_goal(search))
-        if (!grow(search, DOWN) || (!has_met_goal(search) && !grow(search, UP)))
+    while (room_beyond(search, DOWN) + room_beyond(search, UP) > 0 && !has_passed_all(search))
+        if (!grow(search, DOWN) || (!has_passed_all(search) && !grow(search, UP)))
             return false;
-    return scan(search, GROWN_SCAN_POINTS);
+    return search->look != TB_LOOK_CLOSELY || scan(search, GROWN_SCAN_POINTS);
 }
 
 static bool look_over_range(tb_search *search)
 {
     int64_t low = search->ends[DOWN].limit, high = search->ends[UP].limit;
-    if (!search->whole && high - low >= WHOLE_POINTS)
+    if (!search->whole && high - low >= TB_WHOLE_POINTS)
         return tb_search_visit(search, low) && tb_search_visit(search, high) && scan(search, RANGE_SCAN_POINTS);
     for (int64_t position = low; position <= high; position++)
         if (!tb_search_visit(search, position))
@@ -223,26 +258,34 @@ static bool look_beside_best(tb_search *search)
 {
     const tb_point *best = tb_search_best(search);
     int rank = (int)(best - search->points);
+    bool cannot_improve = search->look == TB_LOOK_CLOSELY && best->met && best->miss <= 0;
     for (int side = DOWN; side <= UP; side++) {
         if (width_after(search, rank - 1 + side) > 1)
             return halve_after(search, rank - 1 + side);
         if (best == outermost(search, side) && room_beyond(search, side) > 0)
-            return best->gap == 0 ? step_outward(search, side, 1) : grow(search, side);
+            return cannot_improve ? step_outward(search, side, 1) : grow(search, side);
     }
     return false;
 }
 
 static bool close_in(tb_search *search)
 {
-    while (close_in_on_crossings(search) && look_beside_best(search))
+    while ((search->look == TB_LOOK_NEARBY || close_in_on_crossings(search)) && look_beside_best(search))
         continue;
     return !tb_failed(search->error);
 }
 
+static bool look_first(tb_search *search)
+{
+    if (search->whole || (search->look == TB_LOOK_CLOSELY && search->ends[DOWN].given && search->ends[UP].given))
+        return look_over_range(search);
+    return search->look == TB_LOOK_NEARBY ? tb_search_visit(search, 0) != NULL : look_outward(search);
+}
+
 bool tb_search_run(tb_search *search)
 {
-    bool given = search->ends[DOWN].given && search->ends[UP].given;
-    if (!(given ? look_over_range(search) : look_outward(search)) || !close_in(search))
+    if (!look_first(search) || !close_in(search))
         return false;
-    return tb_search_is_monotone(search) || (scan(search, search->count + CLOSER_POINTS) && close_in(search));
+    return search->look != TB_LOOK_CLOSELY || tb_search_turning_goal(search) < 0 ||
+           (scan(search, search->count + CLOSER_POINTS) && close_in(search));
 }

@@ -92,8 +92,7 @@ static bool plan_nudges(tb_study *study, const sensitivity_plan *plan, effect *o
     if (!axis->place->value && !tb_require_read(study->probe.model, axis->place, study->error))
         return false;
     if (!tb_knob_at(study->probe.model, axis->place, &knob))
-        return tb_fail(study->error, "invalid_value", axis->field,
-                       "'%.200s' has no number to move up and down; give {path, values} instead", axis->name);
+        return tb_fail_no_number(study, axis, "{path, values}");
     of->value = knob.value;
     double step = axis->step_given ? axis->step : plan->step;
     for (int i = 0; i < 2; i++) {

@@ -31,6 +31,7 @@ typedef struct tb_study {
     const tb_analysis_options *options;
     const tb_value *scenario; // with `set` applied
     tb_changes set;
+    tb_changes row; // the last of those, if they make a row of `for_each`
     tb_settings settings;
     tb_probe probe;
     tb_measure_kind metric_kind; // known once it is open
@@ -45,7 +46,7 @@ typedef struct tb_analysis {
     bool (*run)(tb_study *study, void *plan, tb_value *answer);
 } tb_analysis;
 
-extern const tb_analysis tb_evaluate, tb_table, tb_tune, tb_sensitivity, tb_convergence;
+extern const tb_analysis tb_evaluate, tb_table, tb_tune, tb_sensitivity, tb_convergence, tb_replay;
 
 const char *tb_method_name(tb_method method);
 uint64_t tb_read_seed(tb_field field);

@@ -74,9 +74,7 @@ static void *read_table(tb_study *study, tb_field request)
     double cells = 1;
     for (int i = 0; i < plan->axes.count; i++) {
         const tb_axis *axis = &plan->axes.items[i];
-        if (axis->kind == TB_AXIS_OPEN)
-            tb_fail(study->error, "missing_field", axis->field,
-                    "a table needs the values of '%.200s': give {path, values} or {path, from, to, step}", axis->name);
+        tb_require_points(axis, study->error);
         cells *= (double)axis->count;
         plan->most_changes += axis->most_changes;
     }

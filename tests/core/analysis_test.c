@@ -5,9 +5,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "support/asking.h"
 #include "support/check.h"
 #include "support/json.h"
-#include "tenbin/analysis.h"
 
 #define DUEL                                                                                                         \
     "`scenario`: {`player`: {`hp`: 100, `atk`: 12, `acc`: 0.9, `crit`: 0.1}, `enemy`: {`hp`: 140, `atk`: 9, `acc`: " \
@@ -24,37 +24,6 @@ static double coin_win_rate(double p, double q)
     return p / (p + q - p * q);
 }
 
-static const tb_value *ask_on(const tb_runtime *runtime, tb_arena *arena, const char *name, const char *fields)
-{
-    tb_analysis_options options = tb_analysis_defaults();
-    tb_error error = {0};
-    const tb_value *answer = tb_analyse(name, json(arena, "{%s}", fields), &options, runtime, arena, &error);
-    if (!answer)
-        fail_msg("%s at '%s': %s", error.code, error.path, error.detail);
-    return answer;
-}
-
-static const tb_value *ask(tb_arena *arena, const char *name, const char *fields)
-{
-    tb_runtime runtime = tb_runtime_defaults();
-    return ask_on(&runtime, arena, name, fields);
-}
-
-static double number(const tb_value *answer, const char *pointer)
-{
-    assert_int_not_equal(at(answer, pointer)->type, TB_NULL);
-    return at(answer, pointer)->number;
-}
-
-static bool same(const tb_value *left, const tb_value *right)
-{
-    bool equal = left->type == right->type && left->count == right->count && left->number == right->number &&
-                 (left->type != TB_TEXT || strcmp(left->text, right->text) == 0);
-    for (int i = 0; equal && i < left->count; i++)
-        equal = same(left->items[i], right->items[i]);
-    return equal;
-}
-
 static void a_path_picks_by_name_index_or_any_case_and_may_create(void **state)
 {
     static const char *const halved[] = {COINS ", `set`: {`enemy.Mr\\\\. Rat.acc`: 0.25}",
@@ -68,9 +37,9 @@ static void a_path_picks_by_name_index_or_any_case_and_may_create(void **state)
 
 static void a_wrong_request_is_refused_at_its_place(void **state)
 {
-    static const struct refusal {
-        const char *analysis, *fields, *code, *path, *part_of_detail;
-    } refusals[] = {
+    static const refusal refusals[] = {
+        {"evaluate", "`player`: {`hp`: 1}, `enemy`: {`hp`: 1}", "missing_field", "scenario", "wraps"},
+        {"sensitivity", DUEL ", `vary`: `rules.max_turns`", "invalid_value", "vary", "not written"},
         {"evaluate", DUEL ", `set`: {`enemy.hpp`: 1}", "unread_path", "set.enemy\\.hpp", "'enemy.hp'"},
         {"evaluate", DUEL ", `set`: {`enemy.hp.x`: 1}", "unknown_path", "set.enemy\\.hp\\.x", "single value"},
         {"evaluate", COINS ", `set`: {`enemy.Mr Rat.hp`: 1}", "unknown_path", "set.enemy\\.Mr Rat\\.hp", "Mr. Rat"},
@@ -101,17 +70,7 @@ static void a_wrong_request_is_refused_at_its_place(void **state)
         {"sensitivity", DUEL ", `by`: 10", "invalid_value", "by", "fraction"},
         {"convergence", DUEL ", `sizes`: [1e9]", "use_a_job", "sizes", "job"},
     };
-    tb_runtime runtime = tb_runtime_defaults();
-    tb_analysis_options options = tb_analysis_defaults();
-    options.most_seconds = 10;
-    for (int i = 0; i < TB_COUNT(refusals); i++) {
-        tb_error error = {0};
-        const struct refusal *row = &refusals[i];
-        assert_null(tb_analyse(row->analysis, json(*state, "{%s}", row->fields), &options, &runtime, *state, &error));
-        if (strcmp(error.code, row->code) != 0 || strcmp(error.path, row->path) != 0 ||
-            !strstr(error.detail, row->part_of_detail))
-            fail_msg("refusal %d gave %s at '%s': %s", i, error.code, error.path, error.detail);
-    }
+    expect_refusals(*state, refusals, TB_COUNT(refusals));
 }
 
 static void a_table_crosses_its_axes_with_the_last_fastest(void **state)
@@ -160,12 +119,6 @@ static void a_warning_is_given_once_for_a_whole_table(void **state)
     assert_string_equal(at(answer, "warnings/code=unused_stat/path")->text, "scenario.player.def");
 }
 
-static void run_backwards(void *context, tb_task *task, void *data, int count)
-{
-    while (count--)
-        task(data, count);
-}
-
 static void the_share_of_work_between_threads_changes_no_bit(void **state)
 {
     static const char *const requests[][2] = {
@@ -173,10 +126,10 @@ static void the_share_of_work_between_threads_changes_no_bit(void **state)
         {"table", DUEL ", `method`: `sampled`, `trials`: 5000, `vary`: {`path`: `enemy.hp`, `values`: [90, 140]}"},
         {"table", DUEL ", `vary`: {`path`: `enemy.hp`, `from`: 200, `to`: 100, `step`: 7}"},
         {"sensitivity", COINS ", `method`: `sampled`, `trials`: 9000"},
+        {"tune", DUEL ", `method`: `sampled`, `trials`: 500, `target`: 0.5, `for_each`: {`path`: `player.hp`, `from`: "
+                      "50, `to`: 58}"},
     };
-    tb_runtime seven = tb_runtime_defaults();
-    seven.threads = 7;
-    seven.run = run_backwards;
+    tb_runtime seven = backwards_runtime();
     for (int i = 0; i < TB_COUNT(requests); i++)
         assert_true(
             same(ask(*state, requests[i][0], requests[i][1]), ask_on(&seven, *state, requests[i][0], requests[i][1])));
@@ -292,18 +245,6 @@ static void classic_repeats_the_script(void **state)
     assert_near(number(answer, "effects/path=enemy.hp/up/change"), -0.2174, 0);
 }
 
-static int set_up(void **state)
-{
-    *state = tb_arena_new();
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    tb_arena_free(*state);
-    return 0;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,5 +263,5 @@ int main(void)
         cmocka_unit_test(convergence_shrinks_with_the_root_of_the_trials),
         cmocka_unit_test(classic_repeats_the_script),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

@@ -1,0 +1,184 @@
+#include "analysis/goal.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+static const double usual_rate_tolerance = 0.02, usual_share_of_target = 0.05;
+static const char target_forms[] = "a number such as 0.7, a band such as [0.6, 0.8], \"max\" or \"min\"";
+
+static double read_amount(const tb_goal *goal, tb_field field, double low, double fallback)
+{
+    double amount = tb_read_number(field, low, DBL_MAX, fallback);
+    if (goal->is_rate && (amount < 0 || amount > 1))
+        tb_field_fail(field, "a fraction from 0 to 1 (0.7 or \"70%\" for 70 percent)");
+    return amount;
+}
+
+static void read_band(tb_field band, tb_goal *goal)
+{
+    if (band.value->count != 2 || !tb_item(band, 0).value || !tb_item(band, 1).value) {
+        tb_fail(band.error, "invalid_value", band.path, "a band is two numbers, [low, high]");
+        return;
+    }
+    goal->low = read_amount(goal, tb_item(band, 0), -DBL_MAX, 0);
+    goal->high = read_amount(goal, tb_item(band, 1), -DBL_MAX, 0);
+    if (goal->low > goal->high)
+        tb_fail(band.error, "invalid_value", band.path, "a band gives its low end first: [%.12g, %.12g]", goal->high,
+                goal->low);
+}
+
+static int extreme_named(tb_field target)
+{
+    if (!tb_field_is(target, TB_TEXT))
+        return 0;
+    return (strcmp(target.value->text, "max") == 0) - (strcmp(target.value->text, "min") == 0);
+}
+
+static void read_target(tb_field target, tb_goals *goals, tb_goal *goal)
+{
+    int extreme = extreme_named(target);
+    double number = 0;
+    if (extreme && goals->count > 1) {
+        tb_field_fail(target, "a number or a band, since \"max\" and \"min\" cannot be weighed against other goals");
+    } else if (extreme) {
+        goals->extreme = extreme;
+        goal->low = goal->is_rate ? 0 : -INFINITY;
+        goal->high = goal->is_rate ? 1 : INFINITY;
+    } else if (tb_field_is(target, TB_LIST)) {
+        read_band(target, goal);
+    } else if (tb_field_is(target, TB_NUMBER) ||
+               (tb_field_is(target, TB_TEXT) && tb_spells_number(target.value->text, &number))) {
+        goal->low = goal->high = read_amount(goal, target, -DBL_MAX, 0);
+    } else {
+        tb_field_fail(target, target_forms);
+    }
+}
+
+// A band already says how near is near enough, so only a tolerance that was asked for widens it.
+static void read_tolerance(tb_field tolerance, tb_goal *goal)
+{
+    double size = fabs(goal->low) / 2 + fabs(goal->high) / 2;
+    double usual = goal->is_rate ? usual_rate_tolerance : tb_cut(usual_share_of_target * size);
+    goal->tolerance = read_amount(goal, tolerance, 0, goal->low < goal->high ? 0 : usual);
+    goal->scale = goal->tolerance > 0 ? goal->tolerance : usual > 0 ? usual : usual_share_of_target;
+}
+
+static void read_tolerances(tb_field request, tb_goals *goals)
+{
+    tb_field tolerance = tb_member(request, "tolerance");
+    const char *names[TB_MOST_GOALS + 1] = {0};
+    for (int i = 0; i < goals->count; i++)
+        names[i] = goals->items[i].metric;
+    bool one_each = tb_field_is(tolerance, TB_OBJECT) && tb_read_object(tolerance, names);
+    for (int i = 0; i < goals->count; i++)
+        read_tolerance(one_each ? tb_member(tolerance, names[i]) : tolerance, &goals->items[i]);
+}
+
+static void check_extreme(tb_field request, tb_goals *goals)
+{
+    tb_field tolerance = tb_member(request, "tolerance");
+    if (tolerance.value || goals->pick != TB_PICK_NEAREST)
+        tb_fail(request.error, "invalid_value", tolerance.value ? "tolerance" : "pick",
+                "this has no meaning for a target of \"max\" or \"min\"; leave it out");
+    goals->items[0].scale = 1;
+}
+
+// In order of name, but with the study's metric first. If that is not among them, the first becomes the study's.
+static void name_goals(tb_study *study, tb_field request, tb_field target, tb_goals *goals)
+{
+    goals->count = tb_read_count(target, TB_OBJECT, TB_MOST_GOALS);
+    if (goals->count == 0) {
+        tb_field_fail(target, "a goal for each metric, such as {\"win_rate\": 0.7, \"avg_turns\": [6, 8]}");
+        return;
+    }
+    const int *order = tb_sorted_members(target);
+    bool has_metric = tb_get(target.value, study->settings.metric) != NULL;
+    if (!has_metric && tb_member(request, "metric").value)
+        tb_fail(study->error, "invalid_value", "metric", "the target is for '%.100s'; leave 'metric' out",
+                target.value->keys[order[0]]);
+    if (!has_metric)
+        study->settings.metric = target.value->keys[order[0]];
+    goals->items[0].metric = study->settings.metric;
+    for (int i = 0, next = 1; i < goals->count; i++)
+        if (strcmp(target.value->keys[order[i]], study->settings.metric) != 0)
+            goals->items[next++].metric = target.value->keys[order[i]];
+}
+
+static bool suits_classic(const tb_goals *goals)
+{
+    const tb_goal *goal = goals->items;
+    return goals->count == 1 && goal->low == goal->high && goals->pick != TB_PICK_AT_MOST &&
+           strcmp(goal->metric, "win_rate") == 0;
+}
+
+bool tb_read_goals(tb_study *study, tb_field request, tb_goals *goals)
+{
+    static const char *const picks[] = {"nearest", "at_least", "at_most", NULL};
+    tb_field target = tb_member(request, "target");
+    bool named = tb_field_is(target, TB_OBJECT);
+    *goals = (tb_goals){.items = {{.metric = study->settings.metric}}, .count = 1};
+    if (named)
+        name_goals(study, request, target, goals);
+    if (tb_failed(study->error) || !tb_probe_move(&study->probe, (tb_changes){0}, study->error))
+        return false;
+    for (tb_goal *goal = goals->items; goal < goals->items + goals->count; goal++) {
+        tb_field own = named ? tb_member(target, goal->metric) : target;
+        int metric = tb_find_metric(study->probe.model, goal->metric, named ? own.path : "metric", study->error);
+        goal->is_rate = metric >= 0 && study->probe.model->measures[metric].kind != TB_MEASURE_MEAN;
+        read_target(own, goals, goal);
+    }
+    goals->pick = (tb_pick)tb_read_choice(tb_member(request, "pick"), picks, TB_PICK_NEAREST);
+    (goals->extreme ? check_extreme : read_tolerances)(request, goals);
+    if (study->settings.method == TB_METHOD_CLASSIC && !suits_classic(goals))
+        tb_fail(
+            study->error, "invalid_value", "method",
+            "the classic method finds the last HP with a win_rate above one number; use \"auto\" for anything else");
+    return tb_study_open(study, (tb_changes){0});
+}
+
+// An extreme is reached only where the metric can go no further, as with a rate of 1.
+static double gap_of(const tb_goals *goals, const tb_goal *goal, double level)
+{
+    if (isnan(level))
+        return NAN;
+    if (goals->extreme)
+        return level == (goals->extreme > 0 ? goal->high : goal->low) ? 0 : -goals->extreme;
+    return level < goal->low ? tb_cut_sum(level, -goal->low) : level > goal->high ? tb_cut_sum(level, -goal->high) : 0;
+}
+
+bool tb_goal_is_met(const tb_goal *goal, const tb_reading *reading)
+{
+    return fabs(reading->gap) <= goal->tolerance;
+}
+
+static void weigh(const tb_goals *goals, const tb_goal *goal, const tb_reading *reading, tb_point *point)
+{
+    double miss = goals->extreme ? -goals->extreme * reading->level : fabs(reading->gap) / goal->scale;
+    point->miss = fmax(point->miss, isnan(miss) ? INFINITY : fmin(miss, DBL_MAX));
+    point->noise = fmax(point->noise, reading->noise / goal->scale);
+    point->met = point->met && tb_goal_is_met(goal, reading);
+    point->wrong_side = point->wrong_side || (goals->pick == TB_PICK_AT_LEAST && reading->gap < 0) ||
+                        (goals->pick == TB_PICK_AT_MOST && reading->gap > 0);
+}
+
+bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome, tb_workplace at, tb_point *point)
+{
+    tb_reading *readings = TB_ARRAY(at.arena, tb_reading, goals->count);
+    *point = (tb_point){.position = point->position, .readings = readings, .miss = -INFINITY, .met = true};
+    for (int i = 0; i < goals->count; i++) {
+        int metric = tb_find_metric(model, goals->items[i].metric, "target", at.error);
+        if (metric < 0)
+            return false;
+        tb_figure figure = outcome->figures[metric];
+        double level = i == 0 ? outcome->metric.mean : tb_cut(figure.mean);
+        double noise = outcome->trials > 0 ? (figure.high - figure.low) / 2 : 1e-9 * fmax(1, fabs(level));
+        readings[i] = (tb_reading){level, noise, gap_of(goals, &goals->items[i], level)};
+        weigh(goals, &goals->items[i], &readings[i], point);
+    }
+    return true;
+}

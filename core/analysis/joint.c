@@ -1,0 +1,166 @@
+// The search of several dials together. Cheap means come first, and each dearer one only while the goals are not met:
+// descent by slopes; a search along each dial, which gets off a plateau where a rate is stuck at 0 or 1; and for each
+// pair of dials, a search of one inside a search of the other, which needs no slopes at all.
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/lattice.h"
+
+// Rounding makes a valley's floor uneven, so a walk that has not met the goals goes on past so many worse steps.
+enum { LONG_PATIENCE = 8, MOST_DIALS_POLISHED_IN_PAIRS = 3, NO_DIAL = -1 };
+
+typedef struct line_search {
+    tb_lattice *lattice;
+    tb_spot origin;
+    int dial;
+    int inner; // searched afresh at each position, unless it is NO_DIAL
+    tb_search search;
+} line_search;
+
+static bool may_go_on(const tb_lattice *lattice)
+{
+    return !tb_failed(lattice->error) && lattice->count < TB_MOST_JOINT_EVALUATIONS;
+}
+
+static bool must_go_on(const tb_lattice *lattice)
+{
+    return may_go_on(lattice) && !tb_lattice_is_tuned(lattice);
+}
+
+static const tb_visit *search_line(tb_lattice *lattice, tb_spot origin, int dial, int inner, tb_look look);
+
+// What a line's points have found is their visit. An inner search starts where that of the nearest point ended.
+static bool measure_on_line(void *context, tb_point *point)
+{
+    line_search *line = context;
+    int64_t position = point->position, nearest = INT64_MAX;
+    tb_spot spot = line->origin;
+    for (const tb_point *seen = line->search.points; seen && seen < line->search.points + line->search.count; seen++) {
+        if (llabs(seen->position - position) < nearest) {
+            nearest = llabs(seen->position - position);
+            spot = ((const tb_visit *)seen->found)->spot;
+        }
+    }
+    spot.at[line->dial] = line->origin.at[line->dial] + position;
+    const tb_visit *visit = line->lattice->best;
+    if (may_go_on(line->lattice))
+        visit = line->inner == NO_DIAL ? tb_lattice_visit(line->lattice, spot)
+                                       : search_line(line->lattice, spot, line->inner, NO_DIAL, TB_LOOK_OUTWARD);
+    if (tb_failed(line->lattice->error))
+        return false;
+    *point = visit->point;
+    point->position = position;
+    point->found = visit;
+    return true;
+}
+
+// The best spot found along a dial, or NULL on failure. With the evaluations spent, all spots pass for the best so far.
+static const tb_visit *search_line(tb_lattice *lattice, tb_spot origin, int dial, int inner, tb_look look)
+{
+    const tb_dial *along = &lattice->dials->items[dial];
+    line_search line = {lattice, origin, dial, inner,
+                        .search = {.measure = measure_on_line,
+                                   .context = &line,
+                                   .arena = tb_arena_new(),
+                                   .error = lattice->error,
+                                   .goal_count = lattice->goals->count,
+                                   .look = look,
+                                   .whole = along->unordered}};
+    int64_t stride = look == TB_LOOK_NEARBY ? 1 : (int64_t)tb_dial_stride(along, origin.at[dial]);
+    for (int side = 0; side < 2; side++)
+        line.search.ends[side] = (tb_end){along->ends[side].limit - origin.at[dial], .given = true, .stride = stride};
+    const tb_visit *best = tb_search_run(&line.search) ? tb_search_best(&line.search)->found : NULL;
+    tb_arena_free(line.search.arena);
+    return best;
+}
+
+// Steps one dial away from the best spot, and lets another find the valley's floor again after each step.
+static void walk_valley(tb_lattice *lattice, int leader, int follower, int direction, int patience)
+{
+    const tb_visit *from = lattice->best;
+    double stride = 1, drift = 0; // of the follower for each position of the leader
+    for (int worse = 0; worse < patience && may_go_on(lattice);) {
+        tb_spot spot = tb_lattice_shift(lattice, from->spot, leader, direction * stride);
+        double steps = (double)llabs(spot.at[leader] - from->spot.at[leader]);
+        if (steps == 0)
+            return;
+        spot = tb_lattice_shift(lattice, spot, follower, drift * steps);
+        const tb_visit *found = search_line(lattice, spot, follower, NO_DIAL, TB_LOOK_NEARBY);
+        bool better = found == lattice->best;
+        if (!found || (!better && stride > 1))
+            return;
+        drift = (double)(found->spot.at[follower] - from->spot.at[follower]) / steps;
+        stride *= better ? 2 : 1;
+        worse = better ? 0 : worse + 1;
+        from = found;
+    }
+}
+
+// One goal is met all along a valley, where a walk would trade nearness to the present values for luck in rounding.
+static bool is_worth_walking(const tb_lattice *lattice)
+{
+    return !tb_lattice_is_tuned(lattice) ||
+           (lattice->goals->count > 1 && lattice->dials->count <= MOST_DIALS_POLISHED_IN_PAIRS);
+}
+
+// Until no dial, alone or leading another, finds anything better nearby.
+static void polish(tb_lattice *lattice, int patience)
+{
+    int count = lattice->dials->count;
+    for (const tb_visit *before = NULL; before != lattice->best && may_go_on(lattice);) {
+        before = lattice->best;
+        for (int dial = 0; dial < count; dial++)
+            search_line(lattice, lattice->best->spot, dial, NO_DIAL, TB_LOOK_NEARBY);
+        for (int leader = 0; leader < count; leader++)
+            for (int follower = 0; follower < count && is_worth_walking(lattice); follower++)
+                for (int direction = -1; direction <= 1 && follower != leader; direction += 2)
+                    walk_valley(lattice, leader, follower, direction, tb_lattice_is_tuned(lattice) ? 1 : patience);
+    }
+}
+
+// The finer dial goes inside, since it can bring the metrics nearer to the valley's floor.
+static void search_pair(tb_lattice *lattice, int first, int second)
+{
+    const tb_dial *dials = lattice->dials->items;
+    tb_spot spot = lattice->best->spot;
+    bool first_is_finer =
+        tb_dial_stride(&dials[first], spot.at[first]) > tb_dial_stride(&dials[second], spot.at[second]);
+    search_line(lattice, spot, first_is_finer ? second : first, first_is_finer ? first : second, TB_LOOK_OUTWARD);
+}
+
+static bool visit_all(tb_lattice *lattice, tb_spot spot, int dial)
+{
+    if (dial == lattice->dials->count)
+        return tb_lattice_visit(lattice, spot) != NULL;
+    const tb_end *ends = lattice->dials->items[dial].ends;
+    for (spot.at[dial] = ends[0].limit; spot.at[dial] <= ends[1].limit; spot.at[dial]++)
+        if (!visit_all(lattice, spot, dial + 1))
+            return false;
+    return true;
+}
+
+bool tb_lattice_search(tb_lattice *lattice)
+{
+    int count = lattice->dials->count;
+    tb_spot start = {0};
+    for (int dial = 0; dial < count; dial++)
+        start.at[dial] = tb_dial_start(&lattice->dials->items[dial]);
+    if (!tb_lattice_visit(lattice, start))
+        return false;
+    if (tb_dials_size(lattice->dials) <= TB_WHOLE_POINTS)
+        return visit_all(lattice, start, 0);
+    tb_lattice_descend(lattice);
+    for (int dial = 0; dial < count && must_go_on(lattice); dial++) {
+        search_line(lattice, lattice->best->spot, dial, NO_DIAL, TB_LOOK_OUTWARD);
+        tb_lattice_descend(lattice);
+    }
+    polish(lattice, 1);
+    for (int first = 0; first < count; first++) {
+        for (int second = first + 1; second < count && must_go_on(lattice); second++) {
+            search_pair(lattice, first, second);
+            tb_lattice_descend(lattice);
+        }
+    }
+    polish(lattice, lattice->goals->extreme ? 1 : LONG_PATIENCE);
+    return !tb_failed(lattice->error);
+}

@@ -1,0 +1,52 @@
+// Several dials at once: the grid of their positions, the spots of it that have been measured, and the best of those.
+#ifndef TB_ANALYSIS_LATTICE_H
+#define TB_ANALYSIS_LATTICE_H
+
+#include "analysis/dial.h"
+#include "analysis/goal.h"
+
+// A joint search starts nothing new once it has measured this many spots.
+enum { TB_MOST_JOINT_EVALUATIONS = 2000 };
+
+typedef struct tb_spot {
+    int64_t at[TB_MOST_DIALS]; // 0 beyond the dials that there are
+} tb_spot;
+
+typedef struct tb_visit {
+    tb_spot spot;
+    tb_point point; // with nothing `found` and an infinite miss if the scenario refused the values
+} tb_visit;
+
+typedef struct tb_lattice {
+    // Fills in the point, or leaves a failure in `error`.
+    bool (*measure)(void *context, tb_spot spot, tb_point *point);
+    void *context;
+    tb_arena *arena;
+    tb_error *error;
+    const tb_dials *dials;
+    const tb_goals *goals;
+
+    const tb_visit **visits;
+    int count;
+    const tb_visit *best;
+} tb_lattice;
+
+// Measures a spot unless it has been seen. The visit lives as long as the arena. NULL on and after a failure.
+const tb_visit *tb_lattice_visit(tb_lattice *lattice, tb_spot spot);
+
+// The spot with one dial turned by so many positions, or as far as its end.
+tb_spot tb_lattice_shift(const tb_lattice *lattice, tb_spot spot, int dial, double positions);
+
+// The points seen along one dial through a spot, its two neighbours included, as a search that has been run.
+bool tb_lattice_line(tb_lattice *lattice, tb_spot spot, int dial, tb_search *line);
+
+// Whether the best spot meets every goal from the side that was asked for.
+bool tb_lattice_is_tuned(const tb_lattice *lattice);
+
+// Moves all dials together from the best spot towards the goals, for as long as their slopes show a way (descent.c).
+void tb_lattice_descend(tb_lattice *lattice);
+
+// The whole joint search (joint.c).
+bool tb_lattice_search(tb_lattice *lattice);
+
+#endif

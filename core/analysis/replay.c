@@ -1,0 +1,106 @@
+// replay: one trial of a sampled run, told event by event.
+#include <math.h>
+#include <string.h>
+
+#include "analysis/hunt.h"
+#include "analysis/study.h"
+#include "base/fail.h"
+#include "base/memory.h"
+
+typedef enum wanted { WIN, LOSS, SHORTEST, LONGEST, BY_NUMBER } wanted;
+static const char *const wanted_names[] = {"win", "loss", "shortest", "longest", NULL};
+
+typedef struct replay_plan {
+    wanted find;
+    uint64_t trial;
+    tb_hunt hunt;
+} replay_plan;
+
+static int metric_named(const tb_model *model, const char *name)
+{
+    tb_error unknown = {0};
+    return tb_find_metric(model, name, "", &unknown);
+}
+
+// A game with no loss_rate has no draws or timeouts either, so whatever is not won is lost.
+static void plan_hunt(tb_study *study, wanted find, tb_hunt *hunt)
+{
+    *hunt = (tb_hunt){.seed = study->settings.seed, .trials = (uint64_t)study->settings.trials, .sign = 1, .enough = 1};
+    if (find == WIN)
+        return;
+    hunt->measure = metric_named(study->probe.model, find == LOSS ? "loss_rate" : "avg_turns");
+    if (find != LOSS) {
+        hunt->sign = find == LONGEST ? 1 : -1;
+        hunt->enough = INFINITY;
+    } else if (hunt->measure < 0) {
+        *hunt = (tb_hunt){.seed = hunt->seed, .trials = hunt->trials, .sign = -1, .enough = 0};
+    }
+    if (hunt->measure < 0)
+        tb_fail(study->error, "invalid_value", "find",
+                "this kind of game counts no turns; find a \"win\" or a \"loss\", or give 'trial'");
+}
+
+static void check_settings(const tb_study *study)
+{
+    if (study->settings.method == TB_METHOD_EXACT || study->settings.method == TB_METHOD_CLASSIC)
+        tb_fail(study->error, "invalid_value", "method",
+                "a replay shows a trial of the \"sampled\" method; leave 'method' out");
+    if (study->settings.precision > 0)
+        tb_fail(study->error, "invalid_value", "precision",
+                "a replay measures nothing; give 'trials' for the number of trials that 'find' looks through");
+}
+
+static void *read_replay(tb_study *study, tb_field request)
+{
+    replay_plan *plan = TB_NEW(study->arena, replay_plan);
+    plan->find = (wanted)tb_read_choice(tb_member(request, "find"), wanted_names, BY_NUMBER);
+    plan->trial = (uint64_t)tb_read_whole(tb_member(request, "trial"), 0, TB_MOST_TRIALS - 1, 0);
+    if (plan->find != BY_NUMBER && tb_member(request, "trial").value)
+        tb_fail(study->error, "invalid_value", "find", "'find' chooses the trial; give it or 'trial', not both");
+    check_settings(study);
+    study->settings.method = TB_METHOD_SAMPLED;
+    study->probe.options.replay = plan->find == BY_NUMBER; // a hunt runs faster without it
+    if (!tb_study_open(study, (tb_changes){0}) || plan->find == BY_NUMBER)
+        return plan;
+    plan_hunt(study, plan->find, &plan->hunt);
+    if (plan->find == SHORTEST || plan->find == LONGEST) // the others may end at once, however many trials they have
+        tb_study_expect_runs(study, 1);
+    return plan;
+}
+
+static bool find_trial(tb_study *study, replay_plan *plan)
+{
+    tb_probe *probe = &study->probe;
+    if (!tb_probe_prepare(probe, study->runtime, study->error))
+        return false;
+    plan->hunt.model = probe->model;
+    tb_quarry best;
+    if (!tb_run_hunt(&plan->hunt, study->runtime, &best, study->error))
+        return false;
+    if (isfinite(plan->hunt.enough) ? best.score < plan->hunt.enough : isinf(best.score))
+        return tb_fail(study->error, "no_such_trial", "find",
+                       "no %s was found in %.0f trials; raise 'trials', or see from evaluate whether one can happen",
+                       plan->find <= LOSS ? wanted_names[plan->find] : "count of turns", study->settings.trials);
+    plan->trial = best.trial;
+    tb_probe_close(probe);
+    probe->options.replay = true;
+    return tb_probe_move(probe, (tb_changes){0}, study->error);
+}
+
+static bool run_replay(tb_study *study, void *data, tb_value *answer)
+{
+    replay_plan *plan = data;
+    if ((plan->find != BY_NUMBER && !find_trial(study, plan)) ||
+        !tb_probe_prepare(&study->probe, study->runtime, study->error))
+        return false;
+    tb_put(study->arena, answer, "trial", tb_number(study->arena, (double)plan->trial));
+    tb_report report = {.trials = 1, .arena = study->arena, .fields = answer, .warnings = tb_list(study->arena)};
+    if (!tb_model_replay(study->probe.model, study->settings.seed, plan->trial, study->runtime, &report, study->error))
+        return false;
+    tb_study_add_warnings(study, study->probe.model->warnings);
+    tb_study_add_warnings(study, report.warnings);
+    return true;
+}
+
+static const char *const fields[] = {TB_COMMON_FIELDS, "trial", "find", NULL};
+const tb_analysis tb_replay = {"replay", fields, read_replay, run_replay};
