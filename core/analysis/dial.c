@@ -90,7 +90,7 @@ static bool lay_out_classic(tb_study *study, tb_dial *dial)
     bool enemy_hp = place && place->depth > 1 && strcmp(place->steps[0].key, "enemy") == 0 &&
                     place->steps[place->depth - 1].key && tb_same_name(place->steps[place->depth - 1].key, "hp");
     if (!enemy_hp || axis->kind == TB_AXIS_VALUES || axis->step < 0)
-        return tb_fail(study->error, axis->place->value ? "invalid_value" : "unread_path", axis->field,
+        return tb_fail(study->error, place && !place->value ? "unread_path" : "invalid_value", axis->field,
                        "the classic method tunes a rising range of enemy.hp only; use \"auto\" for anything else");
     axis->kind = TB_AXIS_RANGE;
     axis->from = isnan(axis->from) ? fmin(CLASSIC_LOW, axis->to) : axis->from;

@@ -209,6 +209,8 @@ static void a_wrong_tune_is_refused_at_its_place(void **state)
     static const refusal refusals[] = {
         {"tune", DUEL, "missing_field", "target", "band"},
         {"tune", DUEL ", `target`: `most`", "invalid_value", "target", "\"max\""},
+        {"tune", DUEL ", `target`: 0.5, `method`: `classic`, `vary`: {`name`: `n`, `cases`: [{`name`: `a`}]}",
+         "invalid_value", "vary", "enemy.hp only"},
         {"tune", DUEL ", `target`: {}", "invalid_value", "target", "each metric"},
         {"tune", DUEL ", `target`: [0.7]", "invalid_value", "target", "two numbers"},
         {"tune", DUEL ", `target`: [0.7, 0.6]", "invalid_value", "target", "[0.6, 0.7]"},
