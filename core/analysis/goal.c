@@ -9,6 +9,7 @@
 #include "base/text.h"
 
 static const double usual_rate_tolerance = 0.02, usual_share_of_target = 0.05;
+static const double finest_scale = 1e-100; // any finer, and misses would overflow and all look alike
 static const char target_forms[] = "a number such as 0.7, a band such as [0.6, 0.8], \"max\" or \"min\"";
 
 static double read_amount(const tb_goal *goal, tb_field field, double low, double fallback)
@@ -65,7 +66,7 @@ static void read_tolerance(tb_field tolerance, tb_goal *goal)
     double size = fabs(goal->low) / 2 + fabs(goal->high) / 2;
     double usual = goal->is_rate ? usual_rate_tolerance : tb_cut(usual_share_of_target * size);
     goal->tolerance = read_amount(goal, tolerance, 0, goal->low < goal->high ? 0 : usual);
-    goal->scale = goal->tolerance > 0 ? goal->tolerance : usual > 0 ? usual : usual_share_of_target;
+    goal->scale = goal->tolerance > 0 ? fmax(goal->tolerance, finest_scale) : usual > 0 ? usual : usual_share_of_target;
 }
 
 static void read_tolerances(tb_field request, tb_goals *goals)
