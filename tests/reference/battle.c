@@ -1,205 +1,229 @@
-// The rules of battle, written as they are told.
-#include "battle.h"
-
-#include <math.h>
+// The course of a battle, written as it is told: waves, rounds and the ending.
 #include <string.h>
 
-typedef struct fight {
-    const tb_slow_battle *battle;
-    tb_slow_state *state;
-    tb_slow_luck *luck;
-    const char *failure;
-    bool unset[TB_SLOW_UNITS][TB_SLOW_STATS]; // while a unit enters play
-} fight;
+#include "fight.h"
 
-// Who `a` and `b` are in a formula.
-typedef struct roles {
-    fight *fight;
-    int actor, target;
-} roles;
+const char *const tb_slow_outcome_names[] = {"", "win", "loss", "draw", "fled", "timeout", NULL};
 
-static double stat_of(fight *self, int unit, int slot);
+// The one reason to halt that is no error.
+static const char wave_is_over[] = "the wave is over";
 
-static int side_of(const fight *self, int unit)
+void tb_slow_count(tb_slow_fight *fight, int counter, double amount)
 {
-    return self->battle->blocks[unit].side;
-}
-
-static bool stands(const fight *self, int unit)
-{
-    return self->state->units[unit].stats[TB_SLOW_HP] > 0;
-}
-
-static int standing(const fight *self, int side)
-{
-    int count = 0;
-    for (int unit = 0; unit < self->battle->unit_count; unit++)
-        count += side_of(self, unit) == side && stands(self, unit);
-    return count;
-}
-
-static double read_bare_name(const roles *cast, const char *name)
-{
-    int side = side_of(cast->fight, cast->actor);
-    if (strcmp(name, "turn") == 0)
-        return cast->fight->state->turn;
-    if (strcmp(name, "allies") == 0)
-        return standing(cast->fight, side);
-    if (strcmp(name, "foes") == 0)
-        return standing(cast->fight, !side);
-    tb_slow_unsupported("this name", name);
-}
-
-static tb_slow_value read_name(const tb_slow_scope *scope, const char *owner, const char *name)
-{
-    const roles *cast = scope->game;
-    if (!owner)
-        return (tb_slow_value){.number = read_bare_name(cast, name)};
-    int unit = strcmp(owner, "a") == 0 ? cast->actor : cast->target;
-    const tb_slow_block *block = &cast->fight->battle->blocks[unit];
-    int slot = tb_slow_find_stat(block, name);
-    if (slot == block->stat_count)
-        tb_slow_unsupported("this stat", name);
-    return (tb_slow_value){.number = stat_of(cast->fight, unit, slot), .text = block->stats[slot].text};
-}
-
-static tb_slow_scope scope_of(roles *cast, tb_slow_variables *variables)
-{
-    fight *self = cast->fight;
-    return (tb_slow_scope){&self->battle->library, self->luck, variables, &self->failure, read_name, cast};
-}
-
-static double starting_stat(fight *self, int unit, int slot)
-{
-    const tb_slow_node *start = self->battle->blocks[unit].stats[slot].start;
-    if (!start)
-        return slot == TB_SLOW_MAX_HP ? stat_of(self, unit, TB_SLOW_HP) : 0;
-    roles cast = {self, unit, unit};
-    tb_slow_variables variables = {0};
-    tb_slow_scope scope = scope_of(&cast, &variables);
-    double value = tb_slow_evaluate(&scope, start).number;
-    if (slot == TB_SLOW_HP || slot == TB_SLOW_MAX_HP)
-        value = tb_slow_round(scope.luck, value);
-    self->luck->note(self->luck, value);
-    return value;
-}
-
-// A stat's formula may read other stats in any order, so each is worked out when it is first needed.
-static double stat_of(fight *self, int unit, int slot)
-{
-    if (self->unset[unit][slot]) {
-        self->unset[unit][slot] = false;
-        self->state->units[unit].stats[slot] = starting_stat(self, unit, slot);
-    }
-    return self->state->units[unit].stats[slot];
-}
-
-static void enter_play(fight *self, int unit)
-{
-    int stat_count = self->battle->blocks[unit].stat_count;
-    for (int slot = 0; slot < stat_count; slot++)
-        self->unset[unit][slot] = true;
-    for (int slot = 0; slot < stat_count; slot++)
-        stat_of(self, unit, slot);
-    double hp = stat_of(self, unit, TB_SLOW_HP);
-    if (!self->failure && (hp < 1 || hp > stat_of(self, unit, TB_SLOW_MAX_HP)))
-        self->failure = "a starting hp outside 1..max_hp";
-}
-
-static void land_hp(tb_slow_unit *unit)
-{
-    unit->stats[TB_SLOW_HP] = fmin(fmax(unit->stats[TB_SLOW_HP] + unit->pending_hp, 0), unit->stats[TB_SLOW_MAX_HP]);
-    unit->pending_hp = 0;
-}
-
-static void change_hp(fight *self, int unit, double change)
-{
-    self->luck->note(self->luck, change);
-    self->state->units[unit].pending_hp += change;
-    if (self->battle->order != TB_SLOW_SIMULTANEOUS)
-        land_hp(&self->state->units[unit]);
-}
-
-static void strike(fight *self, const tb_slow_action *action, int actor, int target)
-{
-    roles cast = {self, actor, target};
-    tb_slow_variables variables = {0};
-    tb_slow_scope scope = scope_of(&cast, &variables);
-    if (!tb_slow_holds(&scope, action->hit))
+    tb_slow_gains *gains = fight->gains;
+    if (amount == 0)
         return;
-    double damage = fmax(0, tb_slow_round(scope.luck, tb_slow_evaluate(&scope, action->damage).number));
-    // Nothing heals, so all overkill is alike, and a huge random blow is one path rather than billions.
-    change_hp(self, target, -fmin(damage, stat_of(self, target, TB_SLOW_HP)));
+    for (int i = 0; i < gains->count; i++)
+        if (gains->items[i].counter == counter) {
+            gains->items[i].amount += amount;
+            return;
+        }
+    gains->items[gains->count++] = (tb_slow_gain){counter, amount};
 }
 
-static int first_foe(const fight *self, int actor)
+void tb_slow_halt(tb_slow_fight *fight, const char *error)
 {
-    for (int unit = 0; unit < self->battle->unit_count; unit++)
-        if (side_of(self, unit) != side_of(self, actor) && stands(self, unit))
-            return unit;
-    return -1;
+    if (!fight->halt)
+        fight->halt = error;
 }
 
-static void take_turn(fight *self, int actor)
+void tb_slow_end(tb_slow_fight *fight, tb_slow_outcome outcome)
 {
-    int foe = first_foe(self, actor);
-    if (stands(self, actor) && foe >= 0 && !self->battle->blocks[actor].passes)
-        strike(self, &self->battle->attack, actor, foe);
+    if (!fight->halt)
+        fight->state->outcome = outcome;
+    tb_slow_halt(fight, wave_is_over);
 }
 
-static void start_round(fight *self)
+double tb_slow_noted(tb_slow_fight *fight, double decision)
 {
-    tb_slow_state *state = self->state;
-    int queued = 0;
-    for (int later = 0; later < 2; later++)
-        for (int unit = 0; unit < self->battle->unit_count; unit++)
-            if (side_of(self, unit) == (state->first_side ^ later))
-                state->queue[queued++] = unit;
+    fight->luck->note(fight->luck, decision);
+    return decision;
+}
+
+double tb_slow_whole(tb_slow_fight *fight, double number)
+{
+    return tb_slow_noted(fight, tb_slow_round(fight->luck, number));
+}
+
+bool tb_slow_chance(tb_slow_fight *fight, double probability)
+{
+    return tb_slow_noted(fight, probability) > 0 && (probability >= 1 || fight->luck->chance(fight->luck, probability));
+}
+
+static void enter_play(tb_slow_fight *fight, int unit)
+{
+    const tb_slow_block *block = &fight->battle->blocks[unit];
+    tb_slow_unit *self = &fight->state->units[unit];
+    tb_slow_roll_stats(fight, unit);
+    self->presence = block->reserve ? TB_SLOW_IN_RESERVE : TB_SLOW_STANDING;
+    self->foe = self->action = TB_SLOW_NONE;
+    for (int status = 0; status < fight->battle->status_count; status++)
+        if (block->holds[status])
+            self->statuses[status] = (tb_slow_holding){.held = true, .stacks = 1};
+}
+
+static void start_wave(tb_slow_fight *fight)
+{
+    const tb_slow_battle *battle = fight->battle;
+    tb_slow_state *state = fight->state;
+    for (int unit = 0; unit < battle->unit_count; unit++)
+        if (battle->blocks[unit].wave == state->wave)
+            enter_play(fight, unit);
+    for (int side = state->wave == 0 ? TB_SLOW_PLAYER : TB_SLOW_ENEMY; side <= TB_SLOW_ENEMY; side++)
+        for (int i = 0; i < battle->team.count; i++)
+            state->team[side][i] =
+                tb_slow_number(tb_slow_cast_of(fight, TB_SLOW_NONE, TB_SLOW_NONE), battle->team.items[i].formula, 0);
+    state->round = 1;
+    tb_slow_draw_order(fight);
+    state->phase = TB_SLOW_PLAN;
+}
+
+static void end_round(tb_slow_fight *fight)
+{
+    const tb_slow_battle *battle = fight->battle;
+    tb_slow_state *state = fight->state;
+    for (int unit = 0; unit < battle->unit_count; unit++)
+        tb_slow_fire(fight, TB_SLOW_ON_ROUND_END, unit, TB_SLOW_NONE);
+    for (int unit = 0; unit < battle->unit_count; unit++)
+        tb_slow_run_down(fight, unit, true);
+    for (int unit = 0; !fight->halt && unit < battle->unit_count; unit++) {
+        tb_slow_land_statuses(fight, unit);
+        tb_slow_land_hp(fight, unit);
+    }
+    tb_slow_settle(fight);
+    if (state->round == battle->max_turns)
+        tb_slow_end(fight, TB_SLOW_TIMEOUT);
+    if (fight->halt)
+        return;
+    state->round++;
     state->next = 0;
-    state->turn++;
+    memset(state->queue, 0, sizeof state->queue);
+    state->phase = TB_SLOW_PLAN;
 }
 
-static void start_fight(fight *self)
+// A formula, or HP if it is NULL, summed over the player's standing units.
+static double party_total(tb_slow_fight *fight, const tb_slow_node *formula)
 {
-    for (int unit = 0; unit < self->battle->unit_count; unit++)
-        enter_play(self, unit);
-    tb_slow_order order = self->battle->order;
-    bool enemy_first = order == TB_SLOW_COIN ? self->luck->chance(self->luck, 0.5) : order == TB_SLOW_ENEMY_FIRST;
-    self->state->first_side = enemy_first ? TB_SLOW_ENEMY : TB_SLOW_PLAYER;
-    start_round(self);
+    double total = 0;
+    for (int unit = 0; unit < fight->battle->unit_count; unit++)
+        if (tb_slow_side(fight, unit) == TB_SLOW_PLAYER && tb_slow_stands(fight, unit))
+            total += tb_slow_number(tb_slow_cast_of(fight, unit, TB_SLOW_NONE), formula, tb_slow_hp(fight, unit));
+    return tb_slow_noted(fight, total);
 }
 
-static bool ends(fight *self)
+static void count_own_metrics(tb_slow_fight *fight, int first_counter)
 {
-    bool player = standing(self, TB_SLOW_PLAYER) > 0, enemy = standing(self, TB_SLOW_ENEMY) > 0;
-    if (!player)
-        self->state->outcome = enemy ? TB_SLOW_LOSS : TB_SLOW_DRAW;
-    else if (!enemy)
-        self->state->outcome = TB_SLOW_WIN;
-    return self->state->outcome != TB_SLOW_GOING;
+    for (int i = 0; i < fight->battle->metrics.count; i++)
+        tb_slow_count(fight, first_counter + i, party_total(fight, fight->battle->metrics.items[i].formula));
 }
 
-static void end_round(fight *self)
+// Takes a side out of play, and gives how many of it were down.
+static int dismiss(tb_slow_fight *fight, int side)
 {
-    for (int unit = 0; unit < self->battle->unit_count; unit++)
-        land_hp(&self->state->units[unit]);
-    if (ends(self))
-        return;
-    if (self->state->turn == self->battle->max_turns)
-        self->state->outcome = TB_SLOW_TIMEOUT;
-    else
-        start_round(self);
+    int deaths = 0;
+    for (int unit = 0; unit < fight->battle->unit_count; unit++)
+        if (tb_slow_side(fight, unit) == side) {
+            bool fell = fight->state->units[unit].presence == TB_SLOW_DOWN;
+            tb_slow_count(fight, tb_slow_of_unit(unit, TB_SLOW_FELL), fell);
+            fight->state->units[unit] = (tb_slow_unit){0};
+            deaths += fell;
+        }
+    return deaths;
 }
 
-const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_luck *luck)
+static void finish(tb_slow_fight *fight)
 {
-    fight self = {.battle = battle, .state = state, .luck = luck};
-    if (state->turn == 0) {
-        start_fight(&self);
-        return self.failure;
+    tb_slow_state *state = fight->state;
+    tb_slow_outcome outcome = state->outcome;
+    int rounds = state->earlier_rounds + state->round;
+    double hp_left = outcome == TB_SLOW_WIN ? party_total(fight, NULL) : 0;
+    count_own_metrics(fight, TB_SLOW_METRICS);
+    tb_slow_count(fight, TB_SLOW_WIN_RATE + (int)outcome - TB_SLOW_WIN, 1);
+    tb_slow_count(fight, TB_SLOW_AVG_TURNS, rounds);
+    tb_slow_count(fight, TB_SLOW_AVG_HP_LEFT, hp_left);
+    tb_slow_count(fight, TB_SLOW_AVG_DEATHS, dismiss(fight, TB_SLOW_PLAYER));
+    dismiss(fight, TB_SLOW_ENEMY);
+    memset(state, 0, tb_slow_state_size(fight->battle));
+    state->phase = TB_SLOW_FINISHED;
+    state->outcome = outcome;
+    state->round = rounds;
+    state->hp_left = hp_left;
+}
+
+static void rest_between_waves(tb_slow_fight *fight)
+{
+    tb_slow_state *state = fight->state;
+    dismiss(fight, TB_SLOW_ENEMY);
+    state->wave++;
+    state->earlier_rounds += state->round;
+    state->now = state->round = state->next = 0;
+    state->turn = (tb_slow_turn){0};
+    state->outcome = TB_SLOW_GOING;
+    state->phase = TB_SLOW_WAVE_START;
+    memset(state->order, 0, sizeof state->order);
+    memset(state->queue, 0, sizeof state->queue);
+    fight->between_waves = true;
+    for (int unit = 0; unit < fight->battle->unit_count; unit++)
+        if (tb_slow_side(fight, unit) == TB_SLOW_PLAYER)
+            tb_slow_refresh(fight, unit);
+    for (int unit = 0; unit < fight->battle->unit_count; unit++) {
+        if (tb_slow_stands(fight, unit))
+            tb_slow_run(tb_slow_cast_of(fight, unit, TB_SLOW_NONE), fight->battle->between_waves);
+        tb_slow_settle(fight);
     }
-    take_turn(&self, state->queue[state->next++]);
-    if (!ends(&self) && state->next == battle->unit_count)
-        end_round(&self);
-    return self.failure;
+    fight->between_waves = false;
+}
+
+static void end_wave(tb_slow_fight *fight)
+{
+    tb_slow_state *state = fight->state;
+    if (state->outcome == TB_SLOW_WIN) {
+        tb_slow_count(fight, tb_slow_of_wave(state->wave, TB_SLOW_CLEARED), 1);
+        tb_slow_count(fight, tb_slow_of_wave(state->wave, TB_SLOW_WAVE_HP), party_total(fight, NULL));
+        count_own_metrics(fight, tb_slow_of_wave(state->wave, TB_SLOW_WAVE_OWN));
+    }
+    if (state->outcome == TB_SLOW_WIN && state->wave + 1 < fight->battle->wave_count)
+        rest_between_waves(fight);
+    else
+        finish(fight);
+}
+
+// A status that has gone may be read to the end of the phase. After that it would only keep equal states apart.
+static void forget_statuses(const tb_slow_battle *battle, tb_slow_state *state)
+{
+    for (int unit = 0; unit < battle->unit_count; unit++)
+        for (int status = 0; status < battle->status_count; status++) {
+            tb_slow_holding *holding = &state->units[unit].statuses[status];
+            if (!holding->held)
+                holding->power = holding->stacks = holding->age = holding->turns = holding->fresh = 0;
+            if (!holding->pending)
+                holding->pending_power = holding->pending_turns = 0;
+        }
+}
+
+const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_luck *luck, tb_slow_gains *gains)
+{
+    static void (*const play[])(tb_slow_fight *) = {
+        [TB_SLOW_WAVE_START] = start_wave,
+        [TB_SLOW_PLAN] = tb_slow_plan,
+        [TB_SLOW_ROUND_START] = tb_slow_start_round,
+        [TB_SLOW_NEXT_UNIT] = tb_slow_next_unit,
+        [TB_SLOW_TURN_START] = tb_slow_start_turn,
+        [TB_SLOW_CHOOSE] = tb_slow_choose_in_turn,
+        [TB_SLOW_USE] = tb_slow_use_in_turn,
+        [TB_SLOW_TURN_END] = tb_slow_end_turn,
+        [TB_SLOW_ROUND_END] = end_round,
+        [TB_SLOW_WAVE_END] = end_wave,
+    };
+    for (uint64_t draws = luck->draws;
+         luck->draws == draws && state->question.count == 0 && state->phase != TB_SLOW_FINISHED;) {
+        tb_slow_fight fight = {.battle = battle, .state = state, .luck = luck, .gains = gains};
+        play[state->phase](&fight);
+        if (fight.halt == wave_is_over)
+            state->phase = TB_SLOW_WAVE_END;
+        else if (fight.halt)
+            return fight.halt;
+    }
+    forget_statuses(battle, state);
+    return NULL;
 }

@@ -1,51 +1,12 @@
-// The reference interpreter's battle: the rules as read, a plain state, and one function that plays a step.
+// The reference interpreter's battle: a plain state, and one function that plays a step.
 #ifndef TB_REFERENCE_BATTLE_H
 #define TB_REFERENCE_BATTLE_H
 
-#include "formula.h"
+#include <stddef.h>
 
-enum { TB_SLOW_UNITS = 2, TB_SLOW_STATS = 14 };
-enum { TB_SLOW_HP, TB_SLOW_MAX_HP }; // the first two stats of every unit
-enum { TB_SLOW_PLAYER, TB_SLOW_ENEMY };
+#include "counters.h"
 
-typedef struct tb_slow_stat {
-    const char *name;
-    const char *text;          // NULL unless the stat is text
-    const tb_slow_node *start; // NULL for text, and for a `max_hp` that is not given
-} tb_slow_stat;
-
-typedef struct tb_slow_block {
-    int side;
-    bool passes;
-    tb_slow_stat stats[TB_SLOW_STATS];
-    int stat_count;
-} tb_slow_block;
-
-typedef struct tb_slow_action {
-    const tb_slow_node *hit, *damage;
-} tb_slow_action;
-
-typedef enum tb_slow_order {
-    TB_SLOW_PLAYER_FIRST,
-    TB_SLOW_ENEMY_FIRST,
-    TB_SLOW_COIN,
-    TB_SLOW_SIMULTANEOUS
-} tb_slow_order;
-
-typedef struct tb_slow_battle {
-    tb_slow_library library;
-    tb_slow_block blocks[TB_SLOW_UNITS];
-    int unit_count;
-    tb_slow_action attack;
-    tb_slow_order order;
-    int max_turns;
-} tb_slow_battle;
-
-const tb_slow_battle *tb_slow_read_battle(tb_arena *arena, const tb_value *scenario);
-
-// The position of a stat in the block, or `stat_count` if it has none of that name.
-int tb_slow_find_stat(const tb_slow_block *block, const char *name);
-
+// After TB_SLOW_GOING, in the order of their rates.
 typedef enum tb_slow_outcome {
     TB_SLOW_GOING,
     TB_SLOW_WIN,
@@ -55,22 +16,87 @@ typedef enum tb_slow_outcome {
     TB_SLOW_TIMEOUT
 } tb_slow_outcome;
 
+extern const char *const tb_slow_outcome_names[]; // ends with NULL
+
+// What is played next.
+typedef enum tb_slow_phase {
+    TB_SLOW_WAVE_START,
+    TB_SLOW_PLAN, // under choose_first
+    TB_SLOW_ROUND_START,
+    TB_SLOW_NEXT_UNIT,
+    TB_SLOW_TURN_START,
+    TB_SLOW_CHOOSE,
+    TB_SLOW_USE,
+    TB_SLOW_TURN_END,
+    TB_SLOW_ROUND_END,
+    TB_SLOW_WAVE_END,
+    TB_SLOW_FINISHED
+} tb_slow_phase;
+
+typedef enum tb_slow_presence { TB_SLOW_ABSENT, TB_SLOW_IN_RESERVE, TB_SLOW_STANDING, TB_SLOW_DOWN } tb_slow_presence;
+
+// One status on one unit.
+typedef struct tb_slow_holding {
+    double power;
+    int held, stacks, age;
+    int turns; // left, or 0 for until cured
+    int fresh; // applied during the holder's present turn
+
+    // How often it is to land at the end of a simultaneous round, and on what terms the last time.
+    int pending, pending_turns, unused;
+    double pending_power;
+} tb_slow_holding;
+
 typedef struct tb_slow_unit {
     double stats[TB_SLOW_STATS];
     double pending_hp; // lands at the end of a simultaneous round
+    double time;       // of its next turn on a timeline
+    tb_slow_holding statuses[TB_SLOW_STATUSES];
+    int cooldowns[TB_SLOW_ACTIONS]; // how many of its turns must end first
+    tb_slow_presence presence;
+    int foe, action, errs; // what it has settled on for this turn
 } tb_slow_unit;
+
+// The turn under way. All zeros between turns.
+typedef struct tb_slow_turn {
+    double head_start; // by which the actor's next delay is shortened
+    int under_way, actor;
+    int cut_short;    // the actor went down
+    int free_actions; // those used, as bits
+} tb_slow_turn;
+
+// A choice that an optimal unit waits for.
+typedef struct tb_slow_question {
+    int unit, count;
+    int actions[TB_SLOW_ACTIONS];
+} tb_slow_question;
 
 // All zeros before the fight. It has no pointers and no padding, so states with equal bytes are the same state.
 typedef struct tb_slow_state {
-    tb_slow_unit units[TB_SLOW_UNITS];
-    int queue[TB_SLOW_UNITS]; // the units in the order they act
-    int next;                 // a position in the queue
-    int turn;
-    int first_side;
+    double team[2][TB_SLOW_TEAM_STATS];
+    double now;     // on a timeline
+    double hp_left; // once finished
+    tb_slow_turn turn;
+    tb_slow_question question;
+    tb_slow_phase phase;
     tb_slow_outcome outcome;
+    int wave, round, earlier_rounds;
+    int next;                 // a position in the queue, or on a timeline the turns taken this round
+    int order[TB_SLOW_UNITS]; // all units, as `rules.order` ranks them
+    int queue[TB_SLOW_UNITS]; // the same, as they act this round
+    tb_slow_unit units[TB_SLOW_UNITS];
 } tb_slow_state;
 
-// Sets the fight up, or plays one unit's turn. Gives NULL, or the error that play reached.
-const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_luck *luck);
+// The bytes of a state that this battle uses.
+static inline size_t tb_slow_state_size(const tb_slow_battle *battle)
+{
+    return offsetof(tb_slow_state, units) + (size_t)battle->unit_count * sizeof(tb_slow_unit);
+}
+
+// Plays to the end of the first phase that takes luck, or until there is a question or the fight is finished.
+// Gives NULL, or the error that play reached.
+const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_luck *luck, tb_slow_gains *gains);
+
+void tb_slow_answer(tb_slow_state *state, int option);
 
 #endif

@@ -53,6 +53,7 @@ static void note(tb_slow_luck *luck, double decision)
 
 static int choose(explorer *self, double options, double chance_of_one)
 {
+    self->luck.draws++;
     note(&self->luck, options + chance_of_one);
     if (self->choices_used < self->choice_count)
         return self->choices[self->choices_used++];
@@ -77,6 +78,7 @@ static double fraction(tb_slow_luck *luck)
 {
     explorer *self = (explorer *)luck;
     luck->is_sweeping = true;
+    luck->draws++;
     if (self->trace.options > 0 || self->trace.fractions++ >= MOST_FRACTIONS)
         return 0.5;
     return ((double)self->at.ticks[self->trace.fractions - 1] + 0.5) / (double)TICKS;

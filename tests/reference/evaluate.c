@@ -14,10 +14,14 @@ static tb_slow_value number(double value)
     return (tb_slow_value){.number = value};
 }
 
+static double as_number(const tb_slow_scope *scope, tb_slow_value value)
+{
+    return value.text || value.table || value.is_unit ? tb_slow_fail(scope, "a number was needed") : value.number;
+}
+
 static double number_of(const tb_slow_scope *scope, const tb_slow_node *node)
 {
-    tb_slow_value value = tb_slow_evaluate(scope, node);
-    return value.text || value.table ? tb_slow_fail(scope, "a number was needed") : value.number;
+    return as_number(scope, tb_slow_evaluate(scope, node));
 }
 
 static bool is_true(const tb_slow_scope *scope, tb_slow_value value)
@@ -49,12 +53,30 @@ static tb_slow_value set_variable(tb_slow_variables *variables, const char *name
     return value;
 }
 
+void tb_slow_bind(tb_slow_variables *variables, const char *name, double value)
+{
+    set_variable(variables, name, number(value));
+}
+
 static const struct tb_slow_function *find_function(const tb_slow_library *library, const char *name)
 {
     for (int i = 0; i < library->function_count; i++)
         if (strcmp(library->functions[i].head->text, name) == 0)
             return &library->functions[i];
     return NULL;
+}
+
+bool tb_slow_mentions(const tb_slow_library *library, const tb_slow_node *node, const char *name)
+{
+    if (node && (node->form == TB_SLOW_NAME || node->form == TB_SLOW_CALL)) {
+        const struct tb_slow_function *function = find_function(library, node->text);
+        if (strcmp(node->text, name) == 0 || (function && tb_slow_mentions(library, function->body, name)))
+            return true;
+    }
+    for (int i = 0; node && i < node->count; i++)
+        if (tb_slow_mentions(library, node->parts[i], name))
+            return true;
+    return false;
 }
 
 // Arguments are evaluated once, and the caller's variables stay out of sight.
@@ -76,10 +98,15 @@ static tb_slow_value evaluate_call(const tb_slow_scope *scope, const tb_slow_nod
         return call_function(scope, function, node);
     if (node->count > MOST_ARGUMENTS)
         tb_slow_unsupported("so many arguments", node->text);
-    double arguments[MOST_ARGUMENTS] = {0};
+    tb_slow_value arguments[MOST_ARGUMENTS] = {0};
+    double numbers[MOST_ARGUMENTS] = {0}, result = 0;
     for (int i = 0; i < node->count; i++)
-        arguments[i] = number_of(scope, node->parts[i]);
-    return number(*scope->failure ? 0 : tb_slow_call(scope, node->text, arguments, node->count));
+        arguments[i] = tb_slow_evaluate(scope, node->parts[i]);
+    if (*scope->failure || scope->call(scope, node->text, arguments, node->count, &result))
+        return number(result);
+    for (int i = 0; i < node->count; i++)
+        numbers[i] = as_number(scope, arguments[i]);
+    return number(tb_slow_call(scope, node->text, numbers, node->count));
 }
 
 static bool names_data(const char *name)
@@ -156,6 +183,21 @@ static tb_slow_value evaluate_if(const tb_slow_scope *scope, const tb_slow_node 
     return branch < node->count ? tb_slow_evaluate(scope, node->parts[branch]) : number(0);
 }
 
+static tb_slow_value evaluate_assignment(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    const tb_slow_node *place = node->parts[0];
+    tb_slow_value value = tb_slow_evaluate(scope, node->parts[1]);
+    if (*scope->failure)
+        return value;
+    if (place->form == TB_SLOW_MEMBER) {
+        scope->assign(scope, place->parts[0]->text, place->parts[1]->text, node->text, as_number(scope, value));
+        return value;
+    }
+    if (node->text[0] != '=')
+        value = number(tb_slow_operate(scope, node->text, number_of(scope, place), as_number(scope, value)));
+    return set_variable(scope->variables, place->text, value);
+}
+
 static tb_slow_value evaluate_repeat(const tb_slow_scope *scope, const tb_slow_node *node)
 {
     double times = tb_slow_round(scope->luck, number_of(scope, node->parts[0]));
@@ -200,7 +242,7 @@ tb_slow_value tb_slow_evaluate(const tb_slow_scope *scope, const tb_slow_node *n
     case TB_SLOW_IF:
         return evaluate_if(scope, node);
     case TB_SLOW_ASSIGN:
-        return set_variable(scope->variables, node->parts[0]->text, tb_slow_evaluate(scope, node->parts[1]));
+        return evaluate_assignment(scope, node);
     case TB_SLOW_REPEAT:
         return evaluate_repeat(scope, node);
     default:

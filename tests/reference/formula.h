@@ -15,8 +15,8 @@ typedef enum tb_slow_form {
     TB_SLOW_CALL,   // the arguments
     TB_SLOW_UNARY,
     TB_SLOW_BINARY,
-    TB_SLOW_IF, // condition, then, and perhaps else: both the statement and `?:`
-    TB_SLOW_ASSIGN,
+    TB_SLOW_IF,     // condition, then, and perhaps else: both the statement and `?:`
+    TB_SLOW_ASSIGN, // place, value; `text` is "=", or the operator of `+=` and the like
     TB_SLOW_REPEAT,
     TB_SLOW_BLOCK,
 } tb_slow_form;
@@ -36,6 +36,7 @@ typedef struct tb_slow_value {
     double number;
     const char *text;      // NULL unless it is text
     const tb_value *table; // NULL unless it is a list or an object
+    bool is_unit;          // then `number` says which
 } tb_slow_value;
 
 // What all of a scenario's formulas may read.
@@ -63,10 +64,20 @@ typedef struct tb_slow_scope {
 
     // The game's names: `owner.name`, or a bare name if `owner` is NULL.
     tb_slow_value (*read)(const struct tb_slow_scope *scope, const char *owner, const char *name);
+    void (*assign)(const struct tb_slow_scope *scope, const char *owner, const char *name, const char *symbol,
+                   double value);
+    // False if the game has no such function.
+    bool (*call)(const struct tb_slow_scope *scope, const char *name, const tb_slow_value *arguments, int count,
+                 double *result);
     void *game;
 } tb_slow_scope;
 
 tb_slow_value tb_slow_evaluate(const tb_slow_scope *scope, const tb_slow_node *node);
+
+void tb_slow_bind(tb_slow_variables *variables, const char *name, double value);
+
+// Whether the name is written in the formula, or in one that it calls. Accepts NULL.
+bool tb_slow_mentions(const tb_slow_library *library, const tb_slow_node *node, const char *name);
 
 // Evaluates a condition, and notes which way it went.
 bool tb_slow_holds(const tb_slow_scope *scope, const tb_slow_node *node);

@@ -18,6 +18,8 @@ struct tb_slow_luck {
     // Rounding forgives values that are meant to be whole. A fraction has no such values, and exact figures count no
     // sliver of it as forgiven, so once one is being enumerated only the noise of arithmetic is.
     bool is_sweeping;
+
+    uint64_t draws; // so far
 };
 
 typedef struct tb_slow_dice {

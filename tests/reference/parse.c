@@ -258,10 +258,7 @@ static tree parse_statement(parser *self)
     const char *symbol = accept_any(self, (const char *const[]){"=", "+=", "-=", "*=", "/=", NULL});
     if (!symbol)
         return target;
-    tree value = parse_expression(self);
-    if (symbol[0] != '=')
-        value = make(self, TB_SLOW_BINARY, tb_copy_text(self->arena, symbol, 1), target, value);
-    return make(self, TB_SLOW_ASSIGN, NULL, target, value);
+    return make(self, TB_SLOW_ASSIGN, tb_copy_text(self->arena, symbol, 1), target, parse_expression(self));
 }
 
 const tb_slow_node *tb_slow_parse(tb_arena *arena, const tb_value *source)

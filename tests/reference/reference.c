@@ -1,58 +1,66 @@
-// Figures from the rules of battle: by playing fights, or by carrying every state forward a step at a time.
+// Figures from the rules of battle: by playing fights, or by carrying probability along every step between states.
 #include "reference.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
-#include "battle.h"
+#include "graph.h"
 
-enum { BUCKETS = 1024 };
+enum { MOST_PLAYS = 20000000 };
 
 const char *const tb_slow_metric_names[TB_SLOW_METRICS] = {
     "win_rate", "loss_rate", "draw_rate", "fled_rate", "timeout_rate", "avg_turns", "avg_hp_left", "avg_deaths",
 };
 
-typedef struct totals {
-    double weight[TB_SLOW_METRICS], sum[TB_SLOW_METRICS], squares[TB_SLOW_METRICS], largest[TB_SLOW_METRICS];
-    const char *failure;
-    double failure_rate;
-} totals;
+// Of one counter over some fights, each weighted by its probability.
+typedef struct moments {
+    double weight, sum, squares, largest;
+} moments;
 
-static void count_failure(totals *total, const char *failure, double probability)
+// Adds the fights of `from` that go on, with some probability, to gain an amount.
+static void carry(moments *into, moments from, double probability, double amount)
 {
-    total->failure = total->failure ? total->failure : failure;
-    total->failure_rate += probability;
+    into->weight += probability * from.weight;
+    into->sum += probability * (from.sum + amount * from.weight);
+    into->squares += probability * (from.squares + 2 * amount * from.sum + amount * amount * from.weight);
+    into->largest = fmax(into->largest, from.largest + fabs(amount));
 }
 
-static void count_ending(totals *total, const tb_slow_battle *battle, const tb_slow_state *state, double probability)
+// HP left is over wins, and a wave's figures are over the fights that cleared it.
+static double share_of(const moments *totals, int counter)
 {
-    double hp = 0, deaths = 0;
-    for (int unit = 0; unit < battle->unit_count; unit++)
-        if (battle->blocks[unit].side == TB_SLOW_PLAYER) {
-            hp += state->units[unit].stats[TB_SLOW_HP];
-            deaths += state->units[unit].stats[TB_SLOW_HP] == 0;
-        }
-    double values[TB_SLOW_METRICS] = {0, 0, 0, 0, 0, state->turn, state->outcome == TB_SLOW_WIN ? hp : NAN, deaths};
-    values[state->outcome - TB_SLOW_WIN] = 1;
-    for (int i = 0; i < TB_SLOW_METRICS; i++)
-        if (!isnan(values[i])) {
-            total->weight[i] += probability;
-            total->sum[i] += probability * values[i];
-            total->squares[i] += probability * values[i] * values[i];
-            total->largest[i] = fmax(total->largest[i], values[i]);
-        }
+    if (counter == TB_SLOW_AVG_HP_LEFT)
+        return totals[TB_SLOW_WIN_RATE].sum;
+    int wave = (counter - TB_SLOW_WAVE_COUNTERS) / TB_SLOW_PER_WAVE, cleared = tb_slow_of_wave(wave, TB_SLOW_CLEARED);
+    return counter > cleared && counter < TB_SLOW_UNIT_COUNTERS && wave >= 0 ? totals[cleared].sum : 1;
 }
 
-static tb_slow_figures figures_of(const totals *total)
+static void sum_up(tb_slow_figures *figures, const moments *totals)
 {
-    tb_slow_figures figures = {.failure = total->failure, .failure_rate = total->failure_rate};
-    for (int i = 0; i < TB_SLOW_METRICS; i++) {
-        double weight = total->weight[i] < 1e-9 ? NAN : total->weight[i], mean = total->sum[i] / weight;
-        double variance = fabs(total->squares[i] / weight - mean * mean);
-        figures.metrics[i] = (tb_slow_metric){total->weight[i], mean, variance, total->largest[i]};
+    for (int i = 0; i < TB_SLOW_COUNTERS; i++) {
+        double share = share_of(totals, i), weight = share < 1e-9 ? NAN : share, mean = totals[i].sum / weight;
+        double variance = fabs(totals[i].squares / weight - mean * mean);
+        figures->metrics[i] = (tb_slow_metric){share, mean, variance, totals[i].largest};
     }
-    return figures;
+}
+
+static void count_ending(tb_slow_figures *figures, const tb_slow_state *state, double probability)
+{
+    figures->turns[(int)fmin(state->round, TB_SLOW_VALUES - 1)] += probability;
+    if (state->outcome == TB_SLOW_WIN)
+        figures->hp_left[(int)fmin(state->hp_left, TB_SLOW_VALUES - 1)] += probability;
+}
+
+static const char *play_fight(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_luck *luck,
+                              tb_slow_gains *gains)
+{
+    const char *failure = NULL;
+    while (!failure && state->phase != TB_SLOW_FINISHED) {
+        if (state->question.count > 0)
+            tb_slow_unsupported("how to sample", "optimal");
+        failure = tb_slow_step(battle, state, luck, gains);
+    }
+    return failure;
 }
 
 tb_slow_figures tb_slow_sample(const tb_value *scenario, uint64_t seed, int trials)
@@ -60,103 +68,91 @@ tb_slow_figures tb_slow_sample(const tb_value *scenario, uint64_t seed, int tria
     tb_arena *arena = tb_arena_new();
     const tb_slow_battle *battle = tb_slow_read_battle(arena, scenario);
     tb_slow_dice dice = tb_slow_dice_seeded(seed);
-    totals total = {0};
+    tb_slow_figures figures = {0};
+    moments totals[TB_SLOW_COUNTERS] = {0};
     for (int trial = 0; trial < trials; trial++) {
         tb_slow_state state = {0};
-        const char *failure = NULL;
-        while (!failure && state.outcome == TB_SLOW_GOING)
-            failure = tb_slow_step(battle, &state, &dice.luck);
-        if (failure)
-            count_failure(&total, failure, 1.0 / trials);
-        else
-            count_ending(&total, battle, &state, 1.0 / trials);
+        tb_slow_gains gains = {0};
+        const char *failure = play_fight(battle, &state, &dice.luck, &gains);
+        if (failure) {
+            figures.failure = failure;
+            figures.failure_rate += 1.0 / trials;
+            continue;
+        }
+        count_ending(&figures, &state, 1.0 / trials);
+        for (int i = 0; i < gains.count; i++)
+            carry(&totals[gains.items[i].counter], (moments){.weight = 1}, 1.0 / trials, gains.items[i].amount);
     }
+    sum_up(&figures, totals);
     tb_arena_free(arena);
-    return figures_of(&total);
+    return figures;
 }
 
-typedef struct entry {
-    tb_slow_state state;
-    double probability;
-    struct entry *next, *next_in_bucket;
-} entry;
+static double gain_of(const tb_slow_edge *edge, int counter)
+{
+    for (int i = 0; i < edge->gain_count; i++)
+        if (edge->gains[i].counter == counter)
+            return edge->gains[i].amount;
+    return 0;
+}
 
-// The states that a fight may be in after some number of steps.
-typedef struct layer {
-    tb_arena *arena;
-    entry *first, *buckets[BUCKETS];
-} layer;
+// Leaves each place's moments in `at`, and gives those of the finished fights.
+static moments follow(const tb_slow_graph *graph, int counter, double negligible, moments *at)
+{
+    moments total = {0};
+    for (int i = 0; i < graph->count; i++)
+        at[i] = (moments){.weight = i == graph->first->index};
+    for (const tb_slow_place *place = graph->first; place; place = place->next) {
+        if (at[place->index].weight <= negligible)
+            continue;
+        if (!place->edges)
+            carry(&total, at[place->index], 1, 0);
+        for (const tb_slow_edge *edge = place->edges; edge; edge = edge->next)
+            if (edge->to)
+                carry(&at[edge->to->index], at[place->index], edge->probability, gain_of(edge, counter));
+    }
+    return total;
+}
 
-static layer *new_layer(void)
+static void figure_out(tb_arena *arena, const tb_slow_graph *graph, double negligible, tb_slow_figures *figures)
+{
+    moments totals[TB_SLOW_COUNTERS] = {0}, *at = TB_ARRAY(arena, moments, graph->count);
+    bool is_gained[TB_SLOW_COUNTERS] = {0};
+    figures->failure = graph->failure;
+    follow(graph, TB_SLOW_WIN_RATE, negligible, at);
+    for (const tb_slow_place *place = graph->first; place; place = place->next) {
+        if (!place->edges)
+            count_ending(figures, place->state, at[place->index].weight);
+        for (const tb_slow_edge *edge = place->edges; edge; edge = edge->next) {
+            figures->failure_rate += edge->to ? 0 : at[place->index].weight * edge->probability;
+            for (int i = 0; i < edge->gain_count; i++)
+                is_gained[edge->gains[i].counter] = true;
+        }
+    }
+    for (int counter = 0; counter < TB_SLOW_COUNTERS; counter++)
+        if (is_gained[counter])
+            totals[counter] = follow(graph, counter, negligible, at);
+    sum_up(figures, totals);
+}
+
+static bool solve(const tb_value *scenario, double negligible, int most_plays, tb_slow_figures *figures)
 {
     tb_arena *arena = tb_arena_new();
-    layer *states = TB_NEW(arena, layer);
-    states->arena = arena;
-    return states;
-}
-
-static void add_state(layer *states, const tb_slow_state *state, double probability)
-{
-    const unsigned char *bytes = (const unsigned char *)state;
-    uint32_t hash = 0;
-    for (size_t i = 0; i < sizeof *state; i++)
-        hash = hash * 31 + bytes[i];
-    entry **link = &states->buckets[hash % BUCKETS];
-    while (*link && memcmp((const unsigned char *)&(*link)->state, bytes, sizeof *state) != 0)
-        link = &(*link)->next_in_bucket;
-    if (!*link) {
-        *link = TB_NEW(states->arena, entry);
-        **link = (entry){.state = *state, .next = states->first};
-        states->first = *link;
-    }
-    (*link)->probability += probability;
-}
-
-typedef struct solver {
-    const tb_slow_battle *battle;
-    const entry *from;
-    tb_slow_state reached;
-    const char *failure;
-    layer *next;
-    totals total;
-} solver;
-
-static void play_step(void *context, tb_slow_luck *luck)
-{
-    solver *self = context;
-    self->reached = self->from->state;
-    self->failure = tb_slow_step(self->battle, &self->reached, luck);
-}
-
-static void keep_step(void *context, double probability)
-{
-    solver *self = context;
-    probability *= self->from->probability;
-    if (self->failure)
-        count_failure(&self->total, self->failure, probability);
-    else if (self->reached.outcome != TB_SLOW_GOING)
-        count_ending(&self->total, self->battle, &self->reached, probability);
-    else
-        add_state(self->next, &self->reached, probability);
+    tb_slow_graph graph;
+    bool solved = tb_slow_explore(arena, tb_slow_read_battle(arena, scenario), most_plays, &graph);
+    *figures = (tb_slow_figures){0};
+    if (solved)
+        figure_out(arena, &graph, negligible, figures);
+    tb_arena_free(arena);
+    return solved;
 }
 
 bool tb_slow_solve(const tb_value *scenario, double negligible, tb_slow_figures *figures)
 {
-    tb_arena *arena = tb_arena_new();
-    solver self = {.battle = tb_slow_read_battle(arena, scenario), .next = new_layer()};
-    tb_slow_play play = {&self, play_step, keep_step};
-    tb_slow_hints hints = {0};
-    add_state(self.next, &(tb_slow_state){0}, 1);
-    bool solved = true;
-    while (solved && self.next->first) {
-        layer *now = self.next;
-        self.next = new_layer();
-        for (self.from = now->first; solved && self.from; self.from = self.from->next)
-            solved = self.from->probability < negligible || tb_slow_enumerate(&play, &hints);
-        tb_arena_free(now->arena);
-    }
-    tb_arena_free(self.next->arena);
-    tb_arena_free(arena);
-    *figures = figures_of(&self.total);
-    return solved;
+    return solve(scenario, negligible, MOST_PLAYS, figures);
+}
+
+bool tb_slow_solve_within(const tb_value *scenario, int most_plays, tb_slow_figures *figures)
+{
+    return solve(scenario, 0, most_plays, figures);
 }

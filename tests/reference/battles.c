@@ -1,0 +1,295 @@
+// Battles that mix the rules. Each draws a few features, and takes only the productions that need no others. HP, turns
+// and dice are small so that every path can be followed.
+#include "base/memory.h"
+#include "generate.h"
+#include "grammar.h"
+
+// clang-format off
+#define BIT(n) (UINT64_C(1) << (n))
+#define PARTY BIT(1)
+#define COUNT BIT(2)
+#define ROLLED BIT(3)   // stats that are formulas
+#define TABLES BIT(4)
+#define FORMULAS BIT(5)
+#define COST BIT(6)
+#define COOLDOWN BIT(7)
+#define SELECT BIT(8)
+#define REPEAT BIT(9)
+#define AROUND BIT(10)  // before and after
+#define HEAL BIT(11)
+#define EFFECT BIT(12)
+#define WHEN BIT(13)
+#define WEIGHTS BIT(14)
+#define MISTAKES BIT(15)
+#define OPTIMAL BIT(16)
+#define WAVES BIT(17)
+#define METRICS BIT(18)
+#define STRIKE BIT(19)
+#define REVIVE BIT(20)
+#define SUMMON BIT(21)
+#define END BIT(22)
+#define TEAM BIT(23)
+#define FREE BIT(24)
+#define RISKY BIT(25)   // may fail in play
+#define CURE BIT(26)
+#define TRIGGERS BIT(27) // a turn's start and end, and expiry
+#define MODIFY BIT(28)
+#define SKIP BIT(29)
+#define STACKS BIT(30)  // and power and age
+#define HELD BIT(31)
+#define GUARD BIT(32)   // on_damage
+#define COUNTER BIT(33) // on_attacked
+#define ROUND BIT(34)   // the round clock
+enum { FEATURES = 34 };
+
+// These follow from the others.
+#define STATUS BIT(40)
+#define SOLO BIT(41)
+#define ONE_WAVE BIT(42)
+#define SCRIPTED BIT(43) // the player follows rules
+
+// One of these is drawn.
+#define IN_TURNS BIT(50)
+#define SIMULTANEOUS BIT(51)
+#define BY BIT(52)
+#define CHOOSE BIT(53)
+#define TIMELINE BIT(54)
+
+static const tb_production productions[] = {
+    PLAIN(scenario, "{`player`: $players, $enemies `actions`: {$attack `first`: $action, `second`: $action, "
+                    "$jab $raise "
+                    "$call $flee $quick $haste}, $statuses `rules`: {$order $length $team $rest `defaults`: {`atk`: 2, "
+                    "`spd`: 3, `mp`: 2, `rage`: 0, $kind_stat $zeal $accuracy}}, $tables $formulas $metrics}"),
+    NEEDS(length, "`max_turns`: 2, | `max_turns`: 3, | `max_turns`: 3, | `max_turns`: 4, | `max_turns`: 5,", ONE_WAVE),
+    NEEDS(length, "`max_turns`: 2, | `max_turns`: 3,", WAVES),
+    PLAIN(accuracy, "`variance`: 0, | `variance`: 0, `acc`: 0.75, | `acc`: 0.5, | `variance`: 0.5,"),
+    NEEDS(kind_stat, "`type`: `fire`,", TABLES), NEEDS(zeal, "`zeal`: 3,", TIMELINE),
+    NEEDS(team, "`team`: {`sp`: $small},", TEAM),
+    NEEDS(tables, "`params`: {`k`: $small}, `tables`: {`steps`: [1, 3, 0, 2], `chart`: {`fire`: {`fire`: 1, `ice`: 2}, "
+                  "`ice`: {`fire`: 0.5, `ice`: 1}}},", TABLES),
+    NEEDS(formulas, "`formulas`: {`edge()`: `max(1, a.atk - b.rage)`, `hurt()`: `a.hp < a.max_hp`, "
+                    "`wobble(x)`: `y = d2; x + y - 1`},", FORMULAS),
+    NEEDS(metrics, "`metrics`: {`left`: `$figure`}, | `metrics`: {`left`: `$figure`, `more`: `$figure`},", METRICS),
+    PLAIN(figure, "a.mp | a.rage + a.atk | a.hp / a.max_hp | 1 | $own_test"), NEEDS(figure, "team.sp", TEAM),
+    PLAIN(small, "1 | 2 | 3"), PLAIN(odds, "0.25 | 0.5 | 0.7"),
+
+    NEEDS(order, " | `order`: `enemy_first`, | `order`: `coin`,", IN_TURNS),
+    NEEDS(order, "`order`: `simultaneous`,", SIMULTANEOUS),
+    NEEDS(order, "`order`: {`by`: `$pace`, $reroll},", BY),
+    NEEDS(order, "`order`: {`by`: `$pace`, `choose_first`: true, $reroll},", CHOOSE),
+    NEEDS(order, "`order`: {`delay`: `$delay`, `turn_length`: 4}, | `order`: {`delay`: `$delay`, `turn_length`: 5}, | "
+                 "`order`: {`delay`: `250 / a.spd`}, | `order`: {`delay`: `a.spd / 10`, `turn_length`: 0.3},",
+          TIMELINE),
+    PLAIN(pace, "a.spd | a.spd | a.hp | a.spd + a.rage | -a.hp | a.spd + d2"), PLAIN(reroll, " | `reroll`: true,"),
+    PLAIN(delay, "a.spd | a.spd | 10 / a.spd | 2 + a.hp | a.spd * 3 | a.spd + d2 | max(2, 5 - a.rage)"),
+    NEEDS(delay, "a.spd | 2 * a.mp", RISKY),
+
+    // Units.
+    NEEDS(players, "{$hero} | [{`name`: `hero`, $hero}]", SOLO),
+    NEEDS(players, "[{`name`: `hero`, $hero $copies}, $maybe_imp {`name`: `mate`, $mate}] | "
+                   "[$maybe_imp {`name`: `mate`, $mate}, {`name`: `hero`, $hero}] | "
+                   "[{`name`: `hero`, $hero}, {`name`: `mate`, $mate $copies}, $maybe_imp] | "
+                   "[{`name`: `hero`, $hero $copies}, $maybe_imp]", PARTY),
+    NEEDS(enemies, "`enemy`: $foes,", ONE_WAVE),
+    NEEDS(enemies, "`waves`: [$weak_foes, [{`name`: `ogre`, $weakling}, $maybe_imp]], | "
+                   "`waves`: [$weak_foes, {`name`: `ogre`, $weakling $copies}, {`name`: `lich`, $weakling}],", WAVES),
+    NEEDS(foes, "{$unit} | [{`name`: `orc`, $unit}]", SOLO),
+    NEEDS(foes, "[{`name`: `orc`, $unit $copies}, $imp] | [$imp {`name`: `orc`, $unit}, {`name`: `bat`, $weakling}] | "
+                "[{`name`: `bat`, $weakling $any_copies}, $imp {`name`: `orc`, $unit}]", PARTY),
+    PLAIN(weak_foes, "[{`name`: `rat`, $weakling $copies}, $imp]"),
+    NEEDS(imp, "{`name`: `imp`, `reserve`: true, $weakling $copies},", SUMMON), PLAIN(maybe_imp, " | $imp"),
+    NEEDS(copies, "`count`: 2, | `count`: 2, | ", COUNT), NEEDS(any_copies, "`count`: 0, | `count`: 2,", COUNT),
+    PLAIN(hero, "`hp`: $hp, $traits `policy`: $hero_policy,"), PLAIN(mate, "$unit | $weakling | $hero"),
+    PLAIN(unit, "`hp`: $hp, $traits `policy`: $policy,"),
+    PLAIN(weakling, "`hp`: $little_hp, $traits `policy`: $policy,"),
+    PLAIN(traits, "$atk $spd $max_hp $type $own_target $mistakes $held"),
+    PLAIN(hp, "3 | 4 | 5 | 6"), NEEDS(hp, "`=2 + d2` | `=1 + a.atk` | `=a.spd + 0.5` | 4", ROLLED),
+    PLAIN(little_hp, "1 | 2 | 2 | 3"), NEEDS(little_hp, "`=d2` | `=a.atk` | 2", ROLLED),
+    PLAIN(atk, " | `atk`: 1, | `Atk`: 3,"), NEEDS(atk, " | `atk`: `=d2`, | `atk`: `=a.spd - 1`,", ROLLED),
+    PLAIN(spd, " | `spd`: 2, | `spd`: 4, | `spd`: 5,"), NEEDS(max_hp, " | `max_hp`: 7,", HEAL),
+    NEEDS(type, " | `type`: `ice`,", TABLES),
+    NEEDS(own_target, " | `target`: $one_foe,", SELECT),
+    NEEDS(mistakes, " | `mistakes`: $odds, | `mistakes`: 1, | `mistakes`: `a.hp < 3 ? 0.5 : 0`,", MISTAKES),
+    NEEDS(held, " | `statuses`: [`$status`], | `statuses`: [`$status`], | `statuses`: [`ward`, `blight`],", HELD),
+    NEEDS(rest, " | `between_waves`: `a.hp += 2`, | `between_waves`: `$respite`, | "
+                "`between_waves`: `$respite; $respite`,",
+          WAVES),
+    PLAIN(respite, "a.hp = a.max_hp | a.mp += 1 | a.atk += 1 | a.hp += d2 | a.hp -= 1 | a.max_hp += allies"),
+    NEEDS(respite, "apply(a, '$status', 2)", STATUS), NEEDS(respite, "team.sp += 1", TEAM),
+
+    // Policies.
+    NEEDS(hero_policy, "$policy", SCRIPTED),
+    NEEDS(hero_policy, "{`optimal`: [`attack`, $special `first`, `second`]} | "
+                       "{`optimal`: [$special `first`, `attack`]} | "
+                       "{`optimal`: [`second`, `first`, $special]}", OPTIMAL),
+    PLAIN(policy, "[$special $rule, `attack`] | [$special $rule, $rule, `attack`] | [$special $rule, $rule] | "
+                  "[$special {`when`: `turn % 2`, `use`: $skill}, `attack`]"),
+    PLAIN(special, "$may_be_quick $may_raise $may_call $may_haste $may_flee"),
+    NEEDS(may_be_quick, " | `quick`, | `quick`,", FREE), NEEDS(may_raise, " | `raise`, | `raise`,", REVIVE),
+    NEEDS(may_call, " | `call`,", SUMMON), NEEDS(may_haste, " |  | `haste`,", TIMELINE),
+    NEEDS(may_flee, " |  | `flee`,", END),
+    PLAIN(skill, "`first` | `second`"), PLAIN(rule, "$skill | {`use`: $skill}"),
+    NEEDS(rule, "{`when`: `$test`, `use`: $skill} | {`when`: `$test && chance($odds)`, `use`: $skill}", WHEN),
+    NEEDS(rule, "{`use`: {`attack`: $weight, $skill: $weight}} | {`use`: {`second`: $weight, `first`: $weight}} | "
+                "{`when`: `$test`, `use`: {`first`: 1, `second`: $weight, `attack`: $weight}}", WEIGHTS),
+    PLAIN(weight, "1 | 2 | 0.5 | 0 | `a.hp` | `b.hp` | `$own_test`"), NEEDS(weight, "1 | 1 | `b.hp - 2`", RISKY),
+
+    // Selectors.
+    PLAIN(one_foe, "`first_foe` | `random_foe` | `weakest_foe` | {`side`: `foes`, $where $ranking}"),
+    PLAIN(one_ally, "`self` | `random_ally` | `weakest_ally` | {`side`: `allies`, $where $ranking}"),
+    PLAIN(where, " | `where`: `$filter`,"),
+    PLAIN(filter, "b.hp > 1 | b.hp < b.max_hp | b.hp <= a.hp | a != b | b.spd > 2 | b.name != 'orc'"),
+    NEEDS(filter, "has(b, '$status') | !has(b, '$status')", STATUS),
+    PLAIN(ranking, " | `lowest`: `b.hp`, | `highest`: `b.hp`, | `highest`: `b.atk`, | `lowest`: `b.spd - b.rage`, | "
+                   "`weight`: `b.hp`, | `weight`: `b.spd - 2`,"),
+    NEEDS(at_foes, " | `target`: $one_foe, | `target`: `all_foes`, | `target`: {`side`: `foes`, $where `all`: true},",
+          SELECT),
+    NEEDS(at_allies, " | `target`: $one_ally, | `target`: `all_allies`, | "
+                     "`target`: {`side`: `allies`, $where `all`: true},", SELECT),
+    PLAIN(at_anyone, "$at_foes | $at_foes | $at_allies | `target`: `self`,"),
+
+    // Actions.
+    PLAIN(attack, " | `attack`: {`damage`: `$amount`}, | `attack`: {$hit `damage`: `$amount`, $rider $around},"),
+    PLAIN(action, "{$payload $cost $cooldown $when $priority $free}"),
+    PLAIN(payload, "$blow"), NEEDS(payload, "$blow", SELECT), NEEDS(payload, "$blow", REPEAT),
+    NEEDS(payload, "$at_allies `heal`: `$amount`, $cure $repeat $around | $blow `heal`: $small,", HEAL),
+    NEEDS(payload, "$at_anyone $hit `apply`: $applications, $cure $repeat $around | $blow", STATUS),
+    NEEDS(payload, "$at_anyone $hit `effect`: `$script`, $repeat $around | $blow", EFFECT),
+    NEEDS(payload, "$at_foes `before`: `x = $amount; $deed`, `damage`: `x += 1; x - nth % 2`, $repeat "
+                   "`after`: `a.rage += x; $deed`, | $blow", AROUND),
+    PLAIN(blow, "$at_foes $hit `damage`: `$amount`, $rider $effect $repeat $around | "
+                "$at_foes `hit`: `r = d3; r > 1`, `damage`: `r - 1`, $rider $effect $repeat $around"),
+    PLAIN(hit, " |  | `hit`: `chance($odds)`, | `hit`: `$test || chance(0.5)`,"),
+    NEEDS(rider, "$cure | `apply`: $applications, | `apply`: $applications, $cure", STATUS),
+    PLAIN(applications, "$application | $application | [$application, $application]"),
+    PLAIN(application, "{`status`: `$status`, $likelihood $turns $power}"),
+    PLAIN(likelihood, " |  | `chance`: $odds, | `chance`: `a.hp / 4`,"),
+    PLAIN(turns, " | `turns`: 1, | `turns`: 1, | `turns`: 2, | `turns`: 2, | `turns`: `d2`, | `turns`: `a.mp - 0.6`,"),
+    NEEDS(power, " | `power`: $small, | `power`: `a.atk`, | `power`: `b.hp / 2`,", STACKS),
+    NEEDS(cure, " | `cure`: [`$status`], | `cure`: [`blight`, `ward`],", CURE),
+    NEEDS(effect, " | `effect`: `$script`, | `effect`: `a.hp += floor(dealt / 2)`, | "
+                  "`effect`: `a.rage += dealt; $script`,", EFFECT),
+    NEEDS(repeat, " | `repeat`: 2, | `repeat`: `d2`, | `repeat`: `a.mp`, | `repeat`: `foes`,", REPEAT),
+    NEEDS(around, " | `before`: `$script`, | `after`: `$script`, | `before`: `$deed`, `after`: `$script`,", AROUND),
+    NEEDS(cost, " | `cost`: {`mp`: 1}, | `cost`: {`mp`: 2}, | `cost`: {`hp`: $small}, | `cost`: {`mp`: `turn / 2`}, | "
+                "`cost`: {`atk`: 1, `mp`: 1},", COST),
+    NEEDS(cost, " | `cost`: {`team.sp`: 1}, | `cost`: {`team.sp`: 2, `mp`: 1},", TEAM),
+    NEEDS(cooldown, " | `cooldown`: 1, | `cooldown`: 1, | `cooldown`: 2,", COOLDOWN),
+    NEEDS(when, " |  | `when`: `$test`, | `when`: `$own_test`,", WHEN),
+    NEEDS(priority, " | `priority`: 1, | `priority`: -1,", CHOOSE), NEEDS(free, " |  |  | `free`: true,", FREE),
+
+    // Actions that one feature brings. A jab strikes with no script that could strike again.
+    NEEDS(jab, "`jab`: {$hit `damage`: `$amount`, $rider}, | `jab`: {`damage`: 1, `effect`: `$deed`},", STRIKE),
+    NEEDS(raise, "`raise`: {`target`: {`side`: `allies`, `down`: true, $fallen}, `effect`: `$revival`, $cost $cooldown "
+                 "$priority $free},", REVIVE),
+    PLAIN(fallen, " | `all`: true, | `highest`: `b.spd`, | `weight`: 1,"),
+    PLAIN(revival, "revive(b, $small) | revive(b, b.max_hp / 2) | revive(b, d2 - 0.6) | revive(b, 9); $deed | "
+                   "$deed; revive(b, 1)"),
+    NEEDS(call, "`call`: {`target`: `self`, `cost`: {`mp`: $small}, `effect`: `summon('imp')`, $hit $priority $free},",
+          SUMMON),
+    NEEDS(flee, "`flee`: {`when`: `a.hp < 3`, $hit `effect`: `end('$ending')`, $priority}, | "
+                "`flee`: {`when`: `turn > 1`, `damage`: 2, `effect`: `if ($test) { end('$ending') } $deed`},", END),
+    NEEDS(quick, "`quick`: {`free`: true, $payload $cost $cooldown $when $priority},", FREE),
+    NEEDS(haste, "`haste`: {$at_anyone `cooldown`: 1, `effect`: `$hastening`, $free},", TIMELINE),
+    PLAIN(ending, "win | loss | draw | fled"),
+    // Zeal runs out, or two units could hasten each other for ever.
+    PLAIN(hastening, "if (a.zeal > 0) { a.zeal -= 1; advance(b, $lead) } | "
+                     "if (a.zeal > 0) { a.zeal -= 1; advance(a, $lead) }"),
+    PLAIN(lead, "1 | 2 | 0.1 | 40 | 1000"),
+
+    // Statuses.
+    NEEDS(statuses, "`statuses`: {`ward`: $condition, `blight`: $condition},", STATUS), PLAIN(status, "blight | ward"),
+    PLAIN(condition, "{$modify $skip $stacks $rank $on_start $on_end $on_expire $on_damage $on_attacked "
+                     "$clock $on_round}"),
+    PLAIN(rank, " |  | `priority`: 1, | `priority`: -1,"),
+    NEEDS(stacks, " | `max_stacks`: 2, | `max_stacks`: 3,", STACKS),
+    NEEDS(modify, "`modify`: {`atk`: `a.atk * 1.5`}, | `modify`: {`atk`: `a.atk + $strength`}, | "
+                  "`modify`: {`spd`: `a.spd + 2`, `atk`: `a.spd - 1`}, | "
+                  "`modify`: {`acc`: 0.5, `rage`: `a.rage + 1`}, | "
+                  "`modify`: {`mp`: `a.mp + 1`, `atk`: `a.hp`},", MODIFY),
+    NEEDS(skip, " | `skip`: true, | `skip`: `$own_test`, | `skip`: `chance(0.5)`,", SKIP),
+    NEEDS(on_start, " | `on_turn_start`: `$symptoms`,", TRIGGERS),
+    NEEDS(on_end, " | `on_turn_end`: `$symptoms`,", TRIGGERS),
+    NEEDS(on_expire, " | `on_expire`: `$symptoms`,", TRIGGERS),
+    NEEDS(on_damage, "`on_damage`: `$guard`, | `on_damage`: `$guard; $deed`,", GUARD),
+    NEEDS(on_attacked, "`on_attacked`: `$script`, | `on_attacked`: `b.hp -= $strength`,", COUNTER),
+    NEEDS(clock, " | `clock`: `round`, | `clock`: `round`,", ROUND),
+    NEEDS(on_round, " | `on_round_end`: `$symptoms`,", ROUND),
+    PLAIN(strength, "1 | 2"), NEEDS(strength, "status.power | status.stacks | status.age", STACKS),
+    PLAIN(symptoms, "a.hp -= $strength | $symptom | $symptom; $symptom | "
+                    "if ($own_test) { $symptom } else { $symptom }"),
+    PLAIN(symptom, "$own_deed"), NEEDS(symptom, "status.power += 1 | a.hp -= $strength | a.rage += $strength", STACKS),
+    PLAIN(guard, "amount /= 2 | amount -= $strength | amount += 1 | if (chance(0.5)) { amount = 0 } | b.hp -= amount | "
+                 "amount = min(amount, a.hp - 1)"),
+    NEEDS(guard, "x = min(amount, status.power); status.power -= x; amount -= x", STACKS),
+
+    // Scripts and formulas. Those called `own` have no b. A strike comes last, since it may end the fight.
+    PLAIN(script, "$deed | $deed; $deed | if ($test) { $deed } else { $deed } | if (chance($odds)) { $deed }"),
+    NEEDS(script, "$follow_up | $deed; $follow_up | if ($test) { $follow_up }", STRIKE),
+    PLAIN(follow_up, "strike(a, b, 'jab') | strike(a, b, 'jab') | strike(b, a, 'jab') | "
+                     "repeat (2) { strike(a, b, 'jab') }"),
+    PLAIN(deed, "$own_deed"),
+    PLAIN(deed, "b.hp -= 1 | b.hp += 1 | b.hp = b.hp / 2 | b.rage += 1 | b.mp = max(0, b.mp - 1) | b.hp -= $amount"),
+    NEEDS(deed, "apply(b, '$status', $small) | apply(b, '$status', 1) | $own_deed", STATUS),
+    NEEDS(deed, "cure(b, '$status')", CURE), NEEDS(deed, "revive(b, 1) | revive(a, 2) | b.hp -= 1", REVIVE),
+    NEEDS(deed, "$hastening | b.hp -= 1", TIMELINE),
+    PLAIN(own_deed, "a.hp -= 1 | a.hp += 1 | a.hp -= d2 | a.rage += 1 | a.atk += 1 | a.mp += 1 | a.spd += 1"),
+    PLAIN(own_deed, "a.hp -= 1 | a.rage += a.atk | a.hp *= 0.5 | a.max_hp += 1 | a.max_hp = max(1, a.max_hp - 2)"),
+    NEEDS(own_deed, "apply(a, '$status', $small) | a.hp -= 1", STATUS), NEEDS(own_deed, "cure(a, '$status')", CURE),
+    NEEDS(own_deed, "team.sp += 1 | team.sp = max(0, team.sp - 1)", TEAM), NEEDS(own_deed, "summon('imp')", SUMMON),
+    NEEDS(own_deed, "if ($own_test) { end('$ending') }", END), NEEDS(own_deed, "a.rage += 2 / a.mp", RISKY),
+    PLAIN(amount, "1 | 2 | d2 | d3 | a.atk | a.atk | a.atk + d2 - 1 | 1 + a.rage | a.atk / 2"),
+    PLAIN(amount, "a.atk | d2 | allies | foes | turn | b.hp / 2 | ($test ? 2 : 1) | a.atk - b.rage"),
+    NEEDS(amount, "tables.chart[a.type][b.type] * a.atk | tables.steps[turn % 4] | params.k", TABLES),
+    NEEDS(amount, "edge() | wobble(a.atk) | wobble(edge())", FORMULAS), NEEDS(amount, "1 + team.sp | d2", TEAM),
+    NEEDS(amount, "2 / (b.hp - 1) | d2 | a.atk", RISKY),
+    PLAIN(test, "$own_test"), PLAIN(test, "b.hp > 2 | b.hp <= a.hp | b.hp < b.max_hp | a.spd >= b.spd"),
+    NEEDS(test, "has(b, '$status') | !has(b, '$status')", STATUS), NEEDS(test, "a.type == b.type", TABLES),
+    PLAIN(own_test, "a.hp <= 2 | a.hp > 2 | turn == 1 | turn > 1 | a.rage < 1 | a.mp > 1 | allies >= foes | foes > 1"),
+    NEEDS(own_test, "has(a, '$status') | !has(a, '$status')", STATUS), NEEDS(own_test, "team.sp > 1", TEAM),
+    NEEDS(own_test, "hurt()", FORMULAS),
+};
+// clang-format on
+
+// A feature brings those without which it would have nothing to show.
+static uint64_t with_consequences(uint64_t features)
+{
+    static const struct {
+        uint64_t any_of, brings;
+    } consequences[] = {
+        {CURE | TRIGGERS | MODIFY | SKIP | STACKS | HELD | GUARD | COUNTER | ROUND, STATUS},
+        {CURE | STACKS | HELD, TRIGGERS},
+        {COUNT | SELECT | REVIVE | SUMMON, PARTY},
+        {STRIKE, EFFECT},
+    };
+    for (int i = 0; i < TB_COUNT(consequences); i++)
+        features |= features & consequences[i].any_of ? consequences[i].brings : 0;
+    return features | (features & PARTY ? 0 : SOLO) | (features & WAVES ? 0 : ONE_WAVE) |
+           (features & OPTIMAL ? 0 : SCRIPTED);
+}
+
+static uint64_t draw_features(tb_grower *grower)
+{
+    static const uint64_t orders[] = {IN_TURNS, IN_TURNS, IN_TURNS, SIMULTANEOUS, BY, CHOOSE, TIMELINE};
+    int count = tb_grower_pick(grower, 8) == 0 ? 12 + tb_grower_pick(grower, 30) : 3 + tb_grower_pick(grower, 4);
+    uint64_t features = orders[tb_grower_pick(grower, TB_COUNT(orders))];
+    features |= tb_grower_pick(grower, 3) == 0 ? PARTY : 0;
+    for (int i = 0; i < count; i++)
+        features |= BIT(1 + tb_grower_pick(grower, FEATURES));
+    return with_consequences(features);
+}
+
+tb_generated tb_generate_battle(tb_arena *arena, uint64_t seed)
+{
+    tb_grower grower = {
+        .arena = arena,
+        .dice = tb_slow_dice_seeded(seed),
+        .productions = productions,
+        .production_count = TB_COUNT(productions),
+        .favour = 2,
+        .most_paths = 1,
+        .recurring = "",
+    };
+    grower.allowed = draw_features(&grower);
+    return (tb_generated){.json = tb_grow(&grower, "scenario")};
+}

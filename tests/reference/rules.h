@@ -1,0 +1,142 @@
+// A battle's rules as the reference interpreter reads them. A formula that is not given is NULL.
+#ifndef TB_REFERENCE_RULES_H
+#define TB_REFERENCE_RULES_H
+
+#include "formula.h"
+
+enum {
+    TB_SLOW_UNITS = 20, // over all waves
+    TB_SLOW_STATS = 18,
+    TB_SLOW_ACTIONS = 10,
+    TB_SLOW_STATUSES = 4,
+    TB_SLOW_TEAM_STATS = 2,
+    TB_SLOW_WAVES = 4,
+    TB_SLOW_OWN_METRICS = 3,
+};
+enum { TB_SLOW_NONE = -1 };          // no unit, action or status
+enum { TB_SLOW_HP, TB_SLOW_MAX_HP }; // the first two stats of every unit
+enum { TB_SLOW_PLAYER, TB_SLOW_ENEMY };
+
+// The members of an object whose values are formulas.
+typedef struct tb_slow_formulas {
+    struct tb_slow_named {
+        const char *name;
+        const tb_slow_node *formula;
+    } * items;
+    int count;
+} tb_slow_formulas;
+
+typedef enum tb_slow_pick {
+    TB_SLOW_OWN_FOE,
+    TB_SLOW_SELF,
+    TB_SLOW_FIRST,
+    TB_SLOW_LOWEST,
+    TB_SLOW_HIGHEST,
+    TB_SLOW_WEIGHTED,
+    TB_SLOW_ALL
+} tb_slow_pick;
+
+typedef struct tb_slow_selector {
+    tb_slow_pick pick;
+    bool allies, down;
+    const tb_slow_node *where, *measure;
+} tb_slow_selector;
+
+typedef struct tb_slow_application {
+    int status;
+    const tb_slow_node *chance, *turns, *power;
+} tb_slow_application;
+
+typedef struct tb_slow_action {
+    const char *name;
+    const tb_slow_node *when, *cooldown, *repeat, *before, *after, *hit, *damage, *heal, *effect;
+    tb_slow_formulas cost;
+    tb_slow_selector target;
+    tb_slow_application *applications;
+    int application_count;
+    bool cures[TB_SLOW_STATUSES];
+    double priority;
+    bool free, needs_foe;
+} tb_slow_action;
+
+typedef enum tb_slow_trigger {
+    TB_SLOW_ON_TURN_START,
+    TB_SLOW_ON_TURN_END,
+    TB_SLOW_ON_DAMAGE,
+    TB_SLOW_ON_ATTACKED,
+    TB_SLOW_ON_ROUND_END,
+    TB_SLOW_ON_EXPIRE,
+    TB_SLOW_TRIGGERS
+} tb_slow_trigger;
+
+typedef struct tb_slow_status {
+    const char *name;
+    const tb_slow_node *skip, *scripts[TB_SLOW_TRIGGERS];
+    tb_slow_formulas modify;
+    double priority, max_stacks;
+    bool counts_rounds;
+} tb_slow_status;
+
+typedef struct tb_slow_rule {
+    const tb_slow_node *when;
+    tb_slow_formulas weights; // by the action's name
+    bool needs_foe;
+} tb_slow_rule;
+
+typedef struct tb_slow_stat {
+    const char *name;
+    const char *text;          // NULL unless the stat is text
+    const tb_slow_node *start; // NULL for text, and for a `max_hp` that is not given
+} tb_slow_stat;
+
+// One for each copy.
+typedef struct tb_slow_block {
+    const char *name; // NULL if it has none
+    int side, wave;
+    bool reserve, optimal, holds[TB_SLOW_STATUSES];
+    tb_slow_selector target;
+    tb_slow_rule *rules;
+    int rule_count;
+    const tb_slow_node *mistakes;
+    tb_slow_stat stats[TB_SLOW_STATS];
+    int stat_count;
+} tb_slow_block;
+
+typedef enum tb_slow_order {
+    TB_SLOW_PLAYER_FIRST,
+    TB_SLOW_ENEMY_FIRST,
+    TB_SLOW_COIN,
+    TB_SLOW_SIMULTANEOUS,
+    TB_SLOW_BY,
+    TB_SLOW_TIMELINE
+} tb_slow_order;
+
+typedef struct tb_slow_battle {
+    tb_slow_library library;
+    tb_slow_block blocks[TB_SLOW_UNITS]; // the player's, then wave by wave
+    tb_slow_action actions[TB_SLOW_ACTIONS];
+    tb_slow_status statuses[TB_SLOW_STATUSES]; // in the order they apply
+    int unit_count, action_count, status_count, wave_count;
+    bool is_dungeon, has_latecomers; // the latter if anything revives or summons
+    tb_slow_formulas team, metrics;
+    const tb_slow_node *between_waves;
+    int max_turns;
+
+    tb_slow_order order;
+    const tb_slow_node *pace; // `by` or `delay`
+    bool reroll, choose_first;
+    double turn_length;
+} tb_slow_battle;
+
+const tb_slow_battle *tb_slow_read_battle(tb_arena *arena, const tb_value *scenario);
+
+const char *tb_slow_side_name(int side);
+const char *tb_slow_name_of(const tb_slow_block *block); // its side's, if it has none
+
+// The position of a stat in the block, or `stat_count` if it has none of that name.
+int tb_slow_find_stat(const tb_slow_block *block, const char *name);
+
+int tb_slow_find_action(const tb_slow_battle *battle, const char *name);
+int tb_slow_find_status(const tb_slow_battle *battle, const char *name);
+
+#endif
