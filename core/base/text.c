@@ -187,3 +187,12 @@ uint64_t tb_hash_text(uint64_t hash, const char *text)
     while (*text++);
     return hash;
 }
+
+const char *tb_shortened(tb_arena *arena, const char *text)
+{
+    enum { LONGEST = 200 };
+    int length = 0;
+    while (text[length] && (length < LONGEST || (text[length] & 0xc0) == 0x80))
+        length++;
+    return text[length] ? tb_format(arena, "%.*s...", length, text) : text;
+}

@@ -10,6 +10,9 @@
 char *tb_copy_text(tb_arena *arena, const char *text, size_t length);
 char *tb_format(tb_arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+// The text itself, unless it is longer than any name should be: then its first 200 bytes or so, and an ellipsis.
+const char *tb_shortened(tb_arena *arena, const char *text);
+
 // `parent.key`, with dots and backslashes in the key escaped. An empty parent gives the key alone.
 char *tb_path_key(tb_arena *arena, const char *parent, const char *key);
 char *tb_path_index(tb_arena *arena, const char *parent, int index);

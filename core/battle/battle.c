@@ -1,6 +1,15 @@
 #include "battle/battle.h"
 
+#include <string.h>
+
+#include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
+#include "math/statistics.h"
+
+// A chain of stats that each feed the next takes a few rewritings a link.
+enum { MOST_REWRITINGS = 200 };
+static const double most_effort_in_all = 3e7;
 
 static const tb_measure built_in_metrics[TB_BATTLE_METRICS] = {
     {"win_rate", TB_MEASURE_RATE},    {"loss_rate", TB_MEASURE_RATE},    {"draw_rate", TB_MEASURE_RATE},
@@ -8,19 +17,82 @@ static const tb_measure built_in_metrics[TB_BATTLE_METRICS] = {
     {"avg_hp_left", TB_MEASURE_MEAN}, {"avg_deaths", TB_MEASURE_MEAN},
 };
 
+static tb_builder *write_once(tb_battle *battle, bool folds, tb_error *error)
+{
+    tb_builder *builder = tb_machine_begin(&battle->machine, error);
+    builder->folding *= folds;
+    battle->fight = (tb_fight){builder, &battle->rules, .findings = battle->findings};
+    tb_write_fight(&battle->fight);
+    return builder;
+}
+
+// Folding takes longer than all the rest, so it waits for the facts to settle. A duel's are settled from the start.
 static bool write_program(tb_battle *battle, tb_error *error)
 {
-    battle->fight = (tb_fight){tb_machine_begin(&battle->machine, error), &battle->rules, .findings = battle->findings};
-    tb_write_fight(&battle->fight);
+    bool folds = !battle->rules.status_count && battle->rules.action_count == 1;
+    double effort = 0;
+    for (int pass = 0; !tb_failed(error); pass++) {
+        effort += write_once(battle, folds, error)->effort;
+        bool is_settled = !tb_has_learnt(&battle->fight);
+        if (is_settled && folds)
+            break;
+        folds = is_settled;
+        if (!is_settled && (pass >= MOST_REWRITINGS || effort > most_effort_in_all))
+            tb_fail(error, "limit_exceeded", "scenario",
+                    "too many stats depend on one another for the rules to be compiled; use fewer, or bound those that "
+                    "grow with min and max");
+    }
     battle->is_stale = tb_failed(error);
     return !battle->is_stale;
 }
 
-static void list_measures(tb_battle *battle)
+static void add_own_metrics(tb_battle *battle)
+{
+    for (int i = 0; i < battle->rules.metric_count; i++)
+        tb_add_measure(&battle->model, battle->rules.metrics[i].name, TB_MEASURE_MEAN);
+}
+
+static void refuse_taken_name(const tb_own_metric *metric, tb_error *error)
+{
+    bool is_taken = strcmp(metric->name, "cleared_rate") == 0 || strcmp(metric->name, "intervals") == 0;
+    for (int i = 0; i < TB_BATTLE_METRICS; i++)
+        is_taken |= strcmp(metric->name, built_in_metrics[i].name) == 0;
+    if (is_taken)
+        tb_fail(error, "invalid_value", metric->formula->path, "answers already have '%s'; give this another name",
+                metric->name);
+}
+
+static void list_measures(tb_battle *battle, tb_error *error)
 {
     for (int i = 0; i < TB_BATTLE_METRICS; i++)
         tb_add_measure(&battle->model, built_in_metrics[i].name, built_in_metrics[i].kind);
+    for (int i = 0; i < battle->rules.metric_count; i++)
+        refuse_taken_name(&battle->rules.metrics[i], error);
+    add_own_metrics(battle);
     battle->model.metric_count = battle->model.measure_count;
+    while (battle->model.measure_count < tb_measure_count(&battle->rules)) {
+        tb_add_measure(&battle->model, "cleared_rate", TB_MEASURE_RATE);
+        tb_add_measure(&battle->model, "avg_hp_left", TB_MEASURE_MEAN);
+        add_own_metrics(battle);
+    }
+}
+
+static void warn_of_odds_as_hits(tb_battle *battle)
+{
+    for (int i = 0; i < battle->rules.action_count; i++)
+        if (battle->fight.actions[i].hit_is_odds)
+            tb_warn(
+                battle->model.arena, battle->model.warnings, "always_hits", battle->rules.actions[i].hit->path,
+                "`hit` is a test, and any number but 0 passes it, so this never misses; for odds write chance(...)");
+}
+
+// The solver would let the player see the rolls of a unit that has yet to enter play.
+static void refuse_foresight(const tb_battle *battle, tb_error *error)
+{
+    const tb_fight *fight = &battle->fight;
+    if (fight->rolled_reserve && tb_contains(&fight->builder->program, TB_OP_CHOICE))
+        tb_fail(error, TB_ERROR_OPTIMAL, fight->rolled_reserve,
+                "`optimal` cannot be solved where a reserve's stats are rolled; give this one fixed stats");
 }
 
 static void compile(tb_model *model, tb_field scenario, tb_model_options options)
@@ -32,14 +104,21 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     if (tb_failed(scenario.error))
         return;
     battle->findings = TB_ARRAY(model->arena, tb_findings, rules->roster_count);
-    for (int i = 0; i < rules->roster_count; i++)
+    for (int i = 0; i < rules->roster_count; i++) {
         battle->findings[i].uses = TB_ARRAY(model->arena, uint8_t, rules->rosters[i].block_count * rules->stat_count);
-    list_measures(battle);
+        battle->findings[i].facts = TB_ARRAY(model->arena, tb_fact, tb_most_facts(rules));
+    }
+    list_measures(battle, scenario.error);
     if (!write_program(battle, scenario.error))
         return;
+    refuse_foresight(battle, scenario.error);
+    warn_of_odds_as_hits(battle);
     tb_find_unread_stats(battle);
     tb_add_unread_params(model, &rules->library);
     tb_find_race(battle);
+    battle->machine.audience = options.replay ? TB_FOR_REPLAY : 0;
+    if (options.detail)
+        tb_count_detail(battle);
 }
 
 static void release(tb_model *model)
@@ -65,9 +144,8 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
 
 static bool prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)
 {
-    (void)runtime;
     tb_battle *battle = (tb_battle *)model;
-    return (!battle->is_stale || write_program(battle, error)) && tb_machine_prepare(&battle->machine, error);
+    return (!battle->is_stale || write_program(battle, error)) && tb_machine_prepare(&battle->machine, runtime, error);
 }
 
 static void *new_sampler(const tb_model *model, const tb_runtime *runtime, tb_arena *arena)
@@ -82,8 +160,21 @@ static bool sample(const tb_model *model, void *sampler, const tb_block *block, 
 
 static void report(const tb_model *model, const tb_report *report)
 {
-    (void)model;
-    tb_warn_of_timeouts(report, report->figures[TB_TIMEOUT_RATE], "scenario.rules.max_turns");
+    const tb_battle *battle = (const tb_battle *)model;
+    const tb_rules *rules = &battle->rules;
+    tb_warn_of_timeouts(report, report->figures[TB_TIMEOUT], "scenario.rules.max_turns");
+    if (rules->has_waves) {
+        tb_value *waves = tb_list(report->arena);
+        for (int wave = 0; wave < rules->roster_count - 1; wave++) {
+            tb_value *entry = tb_object(report->arena);
+            tb_put_figures(model, report, tb_first_wave_measure(rules, wave), TB_WAVE_METRICS + rules->metric_count,
+                           entry);
+            tb_append(report->arena, waves, entry);
+        }
+        tb_put(report->arena, report->fields, "waves", waves);
+    }
+    if (battle->options.detail)
+        tb_report_detail(battle, report);
 }
 
 const tb_model_kind tb_battle_kind = {
@@ -98,5 +189,6 @@ const tb_model_kind tb_battle_kind = {
     .new_sampler = new_sampler,
     .sample = sample,
     .report = report,
+    .replay = tb_replay_battle,
     .plain_duel = tb_read_plain_duel,
 };

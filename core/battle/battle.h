@@ -7,6 +7,8 @@
 #include "model/machine.h"
 #include "solver/race.h"
 
+typedef struct tb_detail tb_detail;
+
 typedef struct tb_battle {
     tb_model model;
     tb_model_options options;
@@ -16,6 +18,8 @@ typedef struct tb_battle {
     tb_fight fight; // as the last writing of the program left it
     bool is_stale;  // an HP has been adjusted since
 
+    tb_detail *detail; // NULL unless asked for
+
     tb_race *race; // NULL unless the battle is one
     int race_hp[2];
 } tb_battle;
@@ -23,6 +27,14 @@ typedef struct tb_battle {
 // knobs.c
 void tb_find_unread_stats(tb_battle *battle);
 void tb_list_battle_knobs(tb_model *model);
+
+// detail.c
+void tb_count_detail(tb_battle *battle);
+void tb_report_detail(const tb_battle *battle, const tb_report *report);
+
+// replay.c
+bool tb_replay_battle(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
+                      const tb_report *report, tb_error *error);
 
 // duel.c
 void tb_find_race(tb_battle *battle);

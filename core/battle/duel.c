@@ -9,18 +9,44 @@
 static const double multiplications_a_step = 16;
 static const double most_race_work[] = {[TB_EFFORT_QUICK] = 6e8, [TB_EFFORT_FULL] = 2e10};
 
+static bool only_strikes(const tb_action *action)
+{
+    return action->aims_at_foe && !action->when && !action->cost_count && !action->cooldown && !action->repeat &&
+           !action->before && !action->after && !action->heal && !action->application_count && !action->cure_count &&
+           !action->effect && !action->is_free;
+}
+
+static bool only_strikes_or_passes(const tb_rules *rules, const tb_roster *roster)
+{
+    const tb_stat_block *block = tb_block_of(roster, 0);
+    const tb_policy *policy = &block->policy;
+    for (int i = 0; i < rules->status_count; i++)
+        if (block->holds[i])
+            return false;
+    if (roster->unit_count > 1 || block->target.where || block->target.key || policy->is_optimal || policy->mistakes)
+        return false;
+    const tb_rule *rule = policy->rules;
+    return policy->rule_count == 0 || (policy->rule_count == 1 && !rule->when && rule->option_count == 1 &&
+                                       !rule->options->weight && only_strikes(&rules->actions[rule->options->action]));
+}
+
 // One unit a side, trading one plain strike a round.
 static bool is_exchange_of_blows(const tb_rules *rules)
 {
-    return rules->roster_count == 2 && rules->rosters[0].unit_count == 1 && rules->rosters[1].unit_count == 1;
+    return !rules->has_waves && !rules->metric_count && rules->order.kind <= TB_SIMULTANEOUS &&
+           only_strikes_or_passes(rules, &rules->rosters[0]) && only_strikes_or_passes(rules, &rules->rosters[1]);
 }
 
-static bool can_fail(const tb_program *program)
+// Outcomes that differ only in their omens are one to the race.
+static tb_table merged(tb_table table, tb_arena *arena)
 {
-    for (tb_ref at = 0; at < program->node_count; at++)
-        if (program->nodes[at].op == TB_OP_FAIL)
-            return true;
-    return false;
+    tb_face *outcomes = TB_ARRAY(arena, tb_face, table.count);
+    int count = 0;
+    for (const tb_face *face = table.outcomes; face < table.outcomes + table.count; face++) {
+        count += !count || outcomes[count - 1].value != face->value;
+        outcomes[count - 1] = (tb_face){outcomes[count - 1].chance + face->chance, face->value, 0};
+    }
+    return (tb_table){outcomes, count};
 }
 
 // The table is copied, since the program is written afresh once an HP has been adjusted.
@@ -30,8 +56,7 @@ static bool find_blow(const tb_battle *battle, int side, tb_table *table)
     tb_face fixed = {1, (int32_t)fmin(blow->range.low, TB_MOST_HP), 0};
     if (blow->op != TB_OP_CONSTANT && (blow->op != TB_OP_TABLE || blow->count > 1))
         return false;
-    *table = blow->op == TB_OP_TABLE ? blow->tables[0] : (tb_table){&fixed, 1};
-    table->outcomes = tb_arena_copy(battle->model.arena, table->outcomes, (size_t)table->count, sizeof fixed);
+    *table = merged(blow->op == TB_OP_TABLE ? blow->tables[0] : (tb_table){&fixed, 1}, battle->model.arena);
     return true;
 }
 
@@ -39,7 +64,7 @@ void tb_find_race(tb_battle *battle)
 {
     const tb_builder *builder = &battle->machine.builder;
     tb_table blows[2];
-    if (battle->options.detail || !is_exchange_of_blows(&battle->rules) || can_fail(&builder->program))
+    if (battle->options.detail || !is_exchange_of_blows(&battle->rules) || tb_contains(&builder->program, TB_OP_FAIL))
         return;
     for (int side = 0; side < 2; side++) {
         tb_ref hp = battle->fight.sides[side]->stats[TB_STAT_HP].starts[0].value;
@@ -76,7 +101,7 @@ bool tb_adjust_duel(tb_model *model, const char *place, double value)
     tb_battle *battle = (tb_battle *)model;
     double hp = tb_round(value);
     for (int side = 0; battle->race && !battle->fight.reads_hp && hp >= 1 && hp <= TB_MOST_HP && side < 2; side++) {
-        const tb_stat_block *block = battle->rules.rosters[side].blocks;
+        const tb_stat_block *block = tb_block_of(&battle->rules.rosters[side], 0);
         tb_stat_entry *entry = tb_find_entry(&block->stats, TB_STAT_HP);
         if (!entry || entry->formula || strcmp(tb_place_of(entry->path), place) != 0 ||
             tb_entry_of(&battle->rules, block, TB_STAT_MAX_HP))
@@ -97,8 +122,8 @@ static bool refuse_classic(tb_error *error, const char *obstacle)
 
 static bool read_plain_side(const tb_rules *rules, int side, double numbers[TB_STAT_NAME], tb_error *error)
 {
-    const tb_stat_block *block = rules->rosters[side].blocks;
-    if (block->passes)
+    const tb_stat_block *block = tb_block_of(&rules->rosters[side], 0);
+    if (!block->policy.rule_count || block->policy.rules->options->action != 0)
         return refuse_classic(error, "has a unit that does not attack");
     for (int stat = 0; stat < TB_STAT_NAME; stat++) {
         const tb_stat_entry *entry = tb_entry_of(rules, block, stat);

@@ -1,4 +1,4 @@
-// Units entering play: their stats are worked out, and whatever can change is given a variable.
+// Units entering play: their stats are worked out, and their rows are laid out.
 #include "battle/fight.h"
 
 #include "base/fail.h"
@@ -29,11 +29,13 @@ static tb_ref checked_hp(tb_scope *scope, const tb_stat_entry *entry, tb_term te
 
 static void work_out(tb_fight *fight, tb_side *side, int unit, const tb_stat_entry *entry, tb_start *start)
 {
-    tb_frame frame = {fight, tb_unit_at(fight, side, unit), .is_entering = true};
+    tb_frame frame = {fight, tb_unit_at(side, unit), .is_entering = true};
     tb_scope scope = tb_scope_of(&frame, (tb_luck){0});
     tb_term term = evaluate_stat(fight, side, unit, entry, &scope);
     if (!tb_is_constant(fight->builder, term.is_text))
         tb_complain(&scope, "invalid_formula", "a stat must be always a number or always text");
+    if (tb_block_of(side->roster, unit)->is_reserve && !tb_is_constant(fight->builder, term.value))
+        fight->rolled_reserve = entry->path;
     start->is_text = term.is_text == TB_TRUE;
     start->value = entry->stat <= TB_STAT_MAX_HP ? checked_hp(&scope, entry, term) : term.value;
 }
@@ -74,49 +76,87 @@ static void check_hp_fits(tb_fight *fight, tb_side *side, int unit)
     tb_fail_if(builder, too_high, failure, hp);
 }
 
-static tb_range range_of_starts(const tb_builder *builder, const tb_side *side, int stat)
+static tb_row plain_row(tb_side *side, const tb_ref *starts)
 {
-    tb_range range = {INFINITY, -INFINITY, true};
-    TB_EACH_BIT (unit, side->everyone)
-        if (side->stats[stat].starts[unit].is_present)
-            range = tb_union(range, tb_range_at(builder, side->stats[stat].starts[unit].value));
-    return range;
+    return tb_lay_out_row(side, starts, 0, TB_TRUTH);
 }
 
-static void lay_out_stat(tb_fight *fight, tb_side *side, int stat)
+// `value` for the units given, and 0 for the rest.
+static const tb_ref *starts_for(const tb_side *side, uint32_t units, double value)
 {
-    tb_builder *builder = fight->builder;
-    tb_stat_row *row = &side->stats[stat];
-    row->varying = stat == TB_STAT_HP ? side->everyone : 0;
-    TB_EACH_BIT (unit, side->everyone)
-        row->varying |= (uint32_t)!tb_is_constant(builder, row->starts[unit].value) << unit;
-    if (!row->varying)
-        return;
-    tb_range range = range_of_starts(builder, side, stat == TB_STAT_HP ? TB_STAT_MAX_HP : stat);
-    range.low = stat == TB_STAT_HP ? 0 : range.low;
-    row->variable = tb_declare(builder, side->roster->unit_count, range);
-    TB_EACH_BIT (unit, side->everyone)
-        tb_initialise(builder, row->variable, unit,
-                      row->starts[unit].is_present ? row->starts[unit].value : tb_constant(builder, range.low));
+    tb_ref *starts = units ? TB_ARRAY(side->builder->arena, tb_ref, side->roster->unit_count) : NULL;
+    TB_EACH_BIT (unit, units)
+        starts[unit] = tb_constant(side->builder, value);
+    return starts;
 }
 
-static int declare_row(tb_builder *builder, const tb_side *side, tb_range range, tb_ref value)
+// A unit that lacks the stat borrows another's start, which is never read and widens no range.
+static void lay_out_stat(tb_side *side, int stat)
 {
-    int variable = tb_declare(builder, side->roster->unit_count, range);
-    TB_EACH_BIT (unit, side->everyone)
-        tb_initialise(builder, variable, unit, value);
-    return variable;
+    tb_stat_rows *rows = &side->stats[stat];
+    uint32_t texts = 0;
+    TB_EACH_BIT (unit, side->everyone) {
+        rows->present |= (uint32_t)rows->starts[unit].is_present << unit;
+        texts |= (uint32_t)rows->starts[unit].is_text << unit;
+    }
+    tb_ref *starts = rows->present ? TB_ARRAY(side->builder->arena, tb_ref, side->roster->unit_count) : NULL;
+    TB_EACH_BIT (unit, starts ? side->everyone : 0)
+        starts[unit] = rows->starts[rows->present >> unit & 1 ? unit : __builtin_ctz(rows->present)].value;
+    rows->value = stat == TB_STAT_HP ? tb_lay_out_row(side, starts, side->everyone,
+                                                      tb_wholes(0, side->stats[TB_STAT_MAX_HP].value.range.high))
+                                     : plain_row(side, starts);
+    rows->is_text = plain_row(side, starts_for(side, texts, 1));
 }
 
-static void lay_out_health(tb_fight *fight, tb_side *side)
+static void lay_out_status(const tb_rules *rules, tb_side *side, int status)
 {
-    tb_builder *builder = fight->builder;
+    tb_status_rows *rows = &side->statuses[status];
+    for (int i = 0; i < side->roster->block_count; i++)
+        rows->for_good |= side->roster->blocks[i].holds[status] ? side->roster->blocks[i].units : 0;
+    rows->turns = plain_row(side, starts_for(side, rows->for_good, TB_UNTIL_CURED));
+    tb_range stacks = tb_wholes(0, rules->statuses[status].max_stacks);
+    uint32_t holders = tb_holders(side, status);
+    rows->stacks = tb_lay_out_row(side, starts_for(side, rows->for_good, 1), rows->turns.varying, stacks);
+    rows->age = tb_lay_out_row(side, NULL, holders, tb_wholes(0, INT32_MAX - 1));
+    rows->power = plain_row(side, NULL);
+    rows->is_fresh = plain_row(side, NULL);
+    rows->coming_turns = plain_row(side, NULL);
+    rows->coming_power = plain_row(side, NULL);
+    rows->coming_times = plain_row(side, NULL);
+}
+
+static void lay_out_presence(const tb_rules *rules, tb_side *side)
+{
+    tb_builder *builder = side->builder;
+    uint32_t reserves = 0;
+    for (int i = 0; i < side->roster->block_count; i++)
+        reserves |= side->roster->blocks[i].is_reserve ? side->roster->blocks[i].units : 0;
+    uint32_t in_play = side->everyone & ~reserves;
+    side->standing = tb_lay_out_row(side, starts_for(side, in_play, 1), in_play, TB_TRUTH);
+    side->is_waiting = plain_row(side, starts_for(side, reserves, 1));
+    side->coming_hp =
+        tb_lay_out_row(side, NULL, rules->order.kind == TB_SIMULTANEOUS ? side->everyone : 0, tb_wholes(-1e15, 1e15));
     int count = side->roster->unit_count;
-    side->standing = declare_row(builder, side, TB_TRUTH, TB_TRUE);
     side->headcount =
-        count == 1 ? side->standing : tb_declare_one(builder, tb_wholes(0, count), tb_constant(builder, count));
-    if (fight->rules->order.kind == TB_SIMULTANEOUS)
-        side->pending_hp = declare_row(builder, side, tb_wholes(-DBL_MAX, DBL_MAX), TB_FALSE);
+        count == 1 ? side->standing.variable
+                   : tb_declare_one(builder, tb_wholes(0, count), tb_constant(builder, __builtin_popcount(in_play)));
+}
+
+static void lay_out_rows(const tb_rules *rules, tb_side *side)
+{
+    tb_arena *arena = side->builder->arena;
+    for (int stat = rules->stat_count - 1; stat >= 0; stat--) // HP needs the range of max_hp
+        lay_out_stat(side, stat);
+    side->statuses = TB_ARRAY(arena, tb_status_rows, rules->status_count);
+    for (int status = 0; status < rules->status_count; status++)
+        lay_out_status(rules, side, status);
+    side->cooldowns = TB_ARRAY(arena, tb_row, rules->action_count);
+    for (int action = 0; action < rules->action_count; action++)
+        side->cooldowns[action] = plain_row(side, NULL);
+    side->team = TB_ARRAY(arena, tb_row, rules->team_count);
+    for (int i = 0; i < rules->team_count; i++)
+        side->team[i] = plain_row(side, starts_for(side, side->everyone, rules->team[i].start));
+    lay_out_presence(rules, side);
 }
 
 tb_side *tb_enter_side(tb_fight *fight, int roster)
@@ -124,18 +164,25 @@ tb_side *tb_enter_side(tb_fight *fight, int roster)
     tb_arena *arena = fight->builder->arena;
     int stat_count = fight->rules->stat_count, unit_count = fight->rules->rosters[roster].unit_count;
     tb_side *side = TB_NEW(arena, tb_side);
-    *side = (tb_side){&fight->rules->rosters[roster], &fight->findings[roster], roster > 0,
-                      UINT32_MAX >> (32 - unit_count), .stats = TB_ARRAY(arena, tb_stat_row, stat_count)};
-    tb_spend(fight->builder, 2.0 * stat_count * unit_count);
+    *side = (tb_side){fight->builder,
+                      &fight->rules->rosters[roster],
+                      &fight->findings[roster],
+                      roster > 0,
+                      roster,
+                      .everyone = UINT32_MAX >> (32 - unit_count),
+                      TB_ARRAY(arena, tb_stat_rows, stat_count)};
+    side->findings->are_new = false;
+    tb_spend(fight->builder, (2.0 * stat_count + fight->rules->status_count) * unit_count);
     for (int stat = 0; stat < stat_count; stat++)
         side->stats[stat].starts = TB_ARRAY(arena, tb_start, unit_count);
     TB_EACH_BIT (unit, side->everyone) {
         for (int stat = 0; stat < stat_count; stat++)
             tb_start_of(fight, side, unit, stat);
         check_hp_fits(fight, side, unit);
+        tb_tell(fight,
+                (tb_event){TB_EVENT_ENTER, .target = tb_unit_at(side, unit), side->stats[TB_STAT_HP].starts[unit].value,
+                           side->stats[TB_STAT_MAX_HP].starts[unit].value});
     }
-    for (int stat = 0; stat < stat_count; stat++)
-        lay_out_stat(fight, side, stat);
-    lay_out_health(fight, side);
+    lay_out_rows(fight->rules, side);
     return side;
 }

@@ -1,37 +1,177 @@
 // A fight from its start to its figures.
 #include "battle/fight.h"
 
-static void give_figures(tb_fight *fight)
+#include "base/memory.h"
+
+// How things stand as a wave ends.
+typedef struct standings {
+    tb_ref ending, turns, hp_left, deaths;
+    tb_ref *metrics;
+} standings;
+
+static tb_ref ending_of_wave(tb_fight *fight)
 {
     tb_builder *builder = fight->builder;
-    tb_ref player = tb_headcount(fight, fight->sides[0]), enemy = tb_headcount(fight, fight->sides[1]);
-    tb_ref win = tb_and_not(builder, player, enemy);
-    tb_give(builder, win, TB_TRUE);
-    tb_give(builder, tb_and_not(builder, enemy, player), TB_TRUE);
-    tb_give(builder, tb_not(builder, tb_or(builder, player, enemy)), TB_TRUE);
-    tb_give(builder, TB_FALSE, TB_TRUE);
-    tb_give(builder, tb_and(builder, player, enemy), TB_TRUE);
-    tb_give(builder, tb_load(builder, fight->turn), TB_TRUE);
-    tb_give(builder, tb_hp(fight, tb_unit_at(fight, fight->sides[0], 0)), win);
-    tb_give(builder, tb_not(builder, player), TB_TRUE);
+    tb_ref player = tb_positive(builder, tb_headcount(fight->sides[0]));
+    tb_ref enemy = tb_positive(builder, tb_headcount(fight->sides[1]));
+    tb_ref if_player = tb_select(builder, enemy, tb_constant(builder, TB_TIMEOUT), tb_constant(builder, TB_WIN));
+    tb_ref if_not = tb_select(builder, enemy, tb_constant(builder, TB_LOSS), tb_constant(builder, TB_DRAW));
+    tb_ref by_headcount = tb_select(builder, player, if_player, if_not);
+    if (!fight->endings_written)
+        return by_headcount;
+    tb_ref called = tb_load(builder, fight->ending);
+    return tb_select(builder, tb_is(builder, called, TB_TIMEOUT), by_headcount, called);
 }
 
-// What nobody uses must still name only things that exist.
-static void check_the_unused(tb_fight *fight)
+static void add_own_metrics(tb_fight *fight, tb_unit unit, tb_ref *metrics)
 {
-    tb_frame frame = {fight, tb_unit_at(fight, fight->sides[0], 0), .b = tb_unit_at(fight, fight->sides[1], 0)};
-    tb_scope scope = tb_scope_of(&frame, (tb_luck){0});
-    tb_check_functions(&scope);
+    tb_builder *builder = fight->builder;
+    tb_ref stands = tb_is_standing(unit), outer = tb_narrow(builder, stands);
+    for (int i = 0; i < fight->rules->metric_count; i++) {
+        tb_frame frame = {fight, .a = unit};
+        tb_luck luck = tb_luck_of_unit(fight, unit, "metric", TB_FALSE);
+        tb_scope scope = tb_scope_of(&frame, tb_luck_for(luck, fight->rules->metrics[i].name));
+        tb_ref value = tb_evaluate_number(&scope, fight->rules->metrics[i].formula);
+        value = tb_check_within(&scope, value, -1e100, 1e100, "the metric");
+        metrics[i] = tb_add(builder, metrics[i], tb_select(builder, stands, value, TB_FALSE));
+    }
+    builder->mask = outer;
+}
+
+static standings take_stock(tb_fight *fight, tb_ref was_fought)
+{
+    tb_builder *builder = fight->builder;
+    standings now = {ending_of_wave(fight), .metrics = TB_ARRAY(builder->arena, tb_ref, fight->rules->metric_count)};
+    now.turns = tb_select(builder, was_fought, tb_load(builder, fight->turn), TB_FALSE);
+    TB_EACH_BIT (i, fight->sides[0]->everyone) {
+        tb_unit unit = tb_unit_at(fight->sides[0], i);
+        now.hp_left = tb_add(builder, now.hp_left, tb_select(builder, tb_is_standing(unit), tb_hp(unit), TB_FALSE));
+        now.deaths = tb_add(builder, now.deaths, tb_is_fallen(unit));
+        add_own_metrics(fight, unit, now.metrics);
+    }
+    return now;
+}
+
+static void tell_of_the_fallen(tb_fight *fight, tb_side *side, tb_ref condition)
+{
+    TB_EACH_BIT (i, side->everyone)
+        tb_tell_if(fight, tb_and(fight->builder, condition, tb_is_fallen(tb_unit_at(side, i))),
+                   (tb_event){TB_EVENT_FALLEN, .target = tb_unit_at(side, i)});
+}
+
+// The totals are 0 until a trial's last wave, so that they tell no states apart on the way there.
+static void add_to_totals(tb_fight *fight, standings *totals, standings now, tb_ref is_last)
+{
+    tb_builder *builder = fight->builder;
+    totals->ending = tb_select(builder, is_last, now.ending, totals->ending);
+    totals->hp_left = tb_select(builder, is_last, now.hp_left, totals->hp_left);
+    totals->deaths = tb_select(builder, is_last, now.deaths, totals->deaths);
+    totals->turns = tb_add(builder, totals->turns, now.turns);
+    for (int i = 0; i < fight->rules->metric_count; i++)
+        totals->metrics[i] = tb_select(builder, is_last, now.metrics[i], totals->metrics[i]);
+    tb_give_part(builder, TB_AVG_TURNS, now.turns, is_last);
+    tell_of_the_fallen(fight, fight->sides[0], is_last);
+    tell_of_the_fallen(fight, fight->sides[1], TB_TRUE);
+}
+
+static void give_wave(tb_fight *fight, standings now, tb_ref cleared, tb_output *outputs)
+{
+    tb_builder *builder = fight->builder;
+    int first = tb_first_wave_measure(fight->rules, fight->wave);
+    outputs[first + TB_WAVE_CLEARED] = (tb_output){cleared, TB_TRUE, true};
+    tb_give_part(builder, first + TB_WAVE_CLEARED, cleared, TB_TRUE);
+    tb_ref outer = tb_narrow(builder, cleared);
+    for (int i = TB_WAVE_HP_LEFT; i < TB_WAVE_METRICS + fight->rules->metric_count; i++) {
+        outputs[first + i] =
+            (tb_output){i == TB_WAVE_HP_LEFT ? now.hp_left : now.metrics[i - TB_WAVE_METRICS], cleared, true};
+        tb_give_part(builder, first + i, outputs[first + i].value, TB_TRUE);
+    }
+    builder->mask = outer;
+}
+
+static void clear_for_next_wave(void *fight, tb_unit unit)
+{
+    tb_clear_passing_state(fight, unit);
+    tb_forget_coming_changes(fight, unit);
+}
+
+static void rest(void *context, tb_unit unit)
+{
+    tb_fight *fight = context;
+    tb_if(fight->builder, tb_is_able(fight, unit));
+    tb_frame frame = {fight, .a = tb_seen_standing(unit)};
+    tb_scope scope = tb_scope_of(&frame, tb_luck_of_unit(fight, unit, "rest", TB_FALSE));
+    tb_wounds wounds = tb_watch_wounds(fight, unit);
+    tb_perform(&scope, fight->rules->between_waves);
+    tb_settle_wounds(fight, wounds);
+    tb_end(fight->builder);
+}
+
+// Under the mask of the trials that have come this far. Gives those in which it is fought at all.
+static tb_ref write_wave(tb_fight *fight)
+{
+    tb_builder *builder = fight->builder;
+    tb_side *player = fight->sides[0];
+    fight->going =
+        tb_declare_one(builder, TB_TRUTH, tb_and(builder, builder->mask, tb_positive(builder, tb_headcount(player))));
+    fight->ending = tb_declare_one(builder, tb_wholes(0, TB_TIMEOUT), tb_constant(builder, TB_TIMEOUT));
+    if (fight->wave > 0) {
+        tb_for_each_unit(player, player->everyone, clear_for_next_wave, fight);
+        tb_for_each_unit(player, player->everyone, rest, fight);
+    }
+    fight->turn = tb_declare_one(builder, tb_wholes(1, fight->rules->max_turns), TB_TRUE);
+    tb_ref is_fought = tb_is_going(fight);
+    if (fight->rules->has_waves)
+        tb_tell_if(fight, is_fought, (tb_event){TB_EVENT_WAVE, .x = tb_constant(builder, fight->wave + 1)});
+    fight->sides[1] = tb_enter_side(fight, fight->wave + 1);
+    tb_write_rounds(fight);
+    return tb_and(builder, builder->mask, is_fought);
+}
+
+static void give_figures(tb_fight *fight, standings totals, tb_output *outputs)
+{
+    tb_builder *builder = fight->builder;
+    for (int ending = 0; ending < TB_ENDINGS; ending++)
+        outputs[ending] = (tb_output){.value = tb_is(builder, totals.ending, ending), TB_TRUE};
+    outputs[TB_AVG_TURNS] = (tb_output){totals.turns, TB_TRUE, true};
+    outputs[TB_AVG_HP_LEFT] = (tb_output){.value = totals.hp_left, outputs[TB_WIN].value};
+    outputs[TB_AVG_DEATHS] = (tb_output){.value = totals.deaths, TB_TRUE};
+    for (int i = 0; i < fight->rules->metric_count; i++)
+        outputs[TB_BATTLE_METRICS + i] = (tb_output){.value = totals.metrics[i], TB_TRUE};
+    for (int i = 0; i < tb_measure_count(fight->rules); i++)
+        tb_give(builder, outputs[i]);
+    tb_tell_if(fight, outputs[TB_WIN].value, (tb_event){TB_EVENT_HP_LEFT, .x = totals.hp_left});
+    tb_tell(fight, (tb_event){TB_EVENT_END, .x = totals.ending, totals.turns});
+}
+
+bool tb_has_learnt(const tb_fight *fight)
+{
+    for (int i = 0; i < fight->rules->roster_count; i++)
+        if (fight->findings[i].are_new)
+            return true;
+    return false;
 }
 
 void tb_write_fight(tb_fight *fight)
 {
     tb_builder *builder = fight->builder;
+    const tb_rules *rules = fight->rules;
+    int waves = rules->roster_count - 1;
+    tb_output *outputs = TB_ARRAY(builder->arena, tb_output, tb_measure_count(rules));
+    standings totals = {.metrics = TB_ARRAY(builder->arena, tb_ref, rules->metric_count)};
+    fight->actions = TB_ARRAY(builder->arena, tb_action_state, rules->action_count);
     fight->sides[0] = tb_enter_side(fight, 0);
-    fight->sides[1] = tb_enter_side(fight, 1);
-    fight->going = tb_declare_one(builder, TB_TRUTH, TB_TRUE);
-    fight->turn = tb_declare_one(builder, tb_wholes(1, fight->rules->max_turns), TB_TRUE);
-    tb_write_rounds(fight);
-    give_figures(fight);
-    check_the_unused(fight);
+    for (fight->wave = 0; fight->wave < waves && !tb_failed(builder->error); fight->wave++) {
+        standings now = take_stock(fight, write_wave(fight));
+        tb_ref reached = builder->mask, cleared = tb_and(builder, reached, tb_is(builder, now.ending, TB_WIN));
+        add_to_totals(fight, &totals, now, fight->wave + 1 == waves ? reached : tb_and_not(builder, reached, cleared));
+        builder->mask = TB_TRUE;
+        if (rules->has_waves)
+            give_wave(fight, now, cleared, outputs);
+        builder->mask = cleared;
+    }
+    builder->mask = TB_TRUE;
+    give_figures(fight, totals, outputs);
+    if (!tb_failed(builder->error) && !tb_has_learnt(fight))
+        tb_check_the_unused(fight);
 }

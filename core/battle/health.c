@@ -1,67 +1,156 @@
-// HP, and going down.
+// HP.
 #include "battle/fight.h"
 
-tb_ref tb_hp(tb_fight *fight, tb_unit unit)
+tb_ref tb_hp(tb_unit unit)
 {
-    return tb_load_at(fight->builder, unit.side->stats[TB_STAT_HP].variable, unit.index, unit.candidates);
+    return tb_row_get(&unit.side->stats[TB_STAT_HP].value, unit);
 }
 
-tb_ref tb_is_standing(tb_fight *fight, tb_unit unit)
+static tb_ref max_hp_of(tb_unit unit)
 {
-    return tb_load_at(fight->builder, unit.side->standing, unit.index, unit.candidates);
+    return tb_row_get(&unit.side->stats[TB_STAT_MAX_HP].value, unit);
 }
 
-tb_ref tb_headcount(tb_fight *fight, const tb_side *side)
+tb_unit tb_seen_standing(tb_unit unit)
 {
-    return tb_load(fight->builder, side->headcount);
+    unit.seen_standing = unit.side->builder->program.node_count;
+    return unit;
 }
 
-static void store_hp(tb_fight *fight, tb_unit unit, tb_ref hp)
+tb_ref tb_is_standing(tb_unit unit)
 {
-    tb_store_at(fight->builder, unit.side->stats[TB_STAT_HP].variable, unit.index, unit.candidates, hp);
+    const tb_row *standing = &unit.side->standing;
+    if (tb_last_change(unit.side->builder, standing->variable, unit.candidates) < unit.seen_standing)
+        return TB_TRUE;
+    return tb_row_get(standing, unit);
 }
 
-static void defer(tb_fight *fight, tb_unit unit, tb_op op, tb_ref amount)
+tb_ref tb_is_fallen(tb_unit unit)
+{
+    tb_builder *builder = unit.side->builder;
+    return tb_not(builder, tb_or(builder, tb_is_standing(unit), tb_row_get(&unit.side->is_waiting, unit)));
+}
+
+tb_ref tb_is_able(tb_fight *fight, tb_unit unit)
 {
     tb_builder *builder = fight->builder;
-    tb_ref pending = tb_load_at(builder, unit.side->pending_hp, unit.index, unit.candidates);
-    tb_store_at(builder, unit.side->pending_hp, unit.index, unit.candidates, tb_compute(builder, op, pending, amount));
+    return tb_and(builder, tb_and(builder, builder->mask, tb_is_going(fight)), tb_is_standing(unit));
+}
+
+tb_ref tb_headcount(const tb_side *side)
+{
+    return tb_load(side->builder, side->headcount);
+}
+
+bool tb_is_hp_deferred(const tb_fight *fight)
+{
+    return fight->rules->order.kind == TB_SIMULTANEOUS && fight->sides[1]->roster_index == fight->wave + 1;
+}
+
+static void store_hp(tb_unit unit, tb_ref hp)
+{
+    const tb_row *row = &unit.side->stats[TB_STAT_HP].value;
+    tb_row_set(row, unit, tb_assume(unit.side->builder, hp, row->range));
+}
+
+static tb_ref within_bounds(tb_unit unit, tb_ref hp)
+{
+    tb_builder *builder = unit.side->builder;
+    return tb_assume(builder, tb_min(builder, tb_max(builder, hp, TB_FALSE), max_hp_of(unit)),
+                     tb_wholes(0, TB_MOST_HP));
+}
+
+// A change is kept within what a sum of doubles counts exactly, which is still far more than any HP.
+static void defer(tb_unit unit, tb_ref change)
+{
+    tb_builder *builder = unit.side->builder;
+    const tb_row *row = &unit.side->coming_hp;
+    tb_ref sum = tb_add(builder, tb_row_get(row, unit), change);
+    sum = tb_max(builder, tb_min(builder, sum, tb_constant(builder, row->range.high)),
+                 tb_constant(builder, row->range.low));
+    tb_row_set(row, unit, tb_assume(builder, sum, row->range));
 }
 
 tb_ref tb_hurt(tb_fight *fight, tb_unit unit, tb_ref amount)
 {
     tb_builder *builder = fight->builder;
-    tb_ref hp = tb_hp(fight, unit), lost = tb_min(builder, amount, hp);
-    if (fight->rules->order.kind == TB_SIMULTANEOUS)
-        defer(fight, unit, TB_OP_SUBTRACT, amount);
-    else
-        store_hp(fight, unit, tb_assume(builder, tb_subtract(builder, hp, lost), tb_range_at(builder, hp)));
+    tb_ref hp = tb_hp(unit), lost = tb_min(builder, amount, hp);
+    if (amount == TB_FALSE)
+        return lost;
+    if (tb_is_hp_deferred(fight)) {
+        defer(unit, tb_select(builder, tb_is_standing(unit), tb_subtract(builder, TB_FALSE, amount), TB_FALSE));
+        return lost;
+    }
+    store_hp(unit, tb_subtract(builder, hp, lost));
+    tb_mark_wounded(fight, unit);
     return lost;
 }
 
-void tb_settle(tb_fight *fight, tb_unit unit)
+static void change_hp(tb_fight *fight, tb_event event, tb_ref wanted)
 {
     tb_builder *builder = fight->builder;
-    tb_ref outer = tb_narrow(builder, tb_is(builder, tb_hp(fight, unit), 0));
-    tb_store_at(builder, unit.side->standing, unit.index, unit.candidates, TB_FALSE);
-    tb_store(builder, fight->going, TB_FALSE);
+    tb_ref outer = tb_narrow(builder, tb_is_standing(event.target)), hp = tb_hp(event.target);
+    event.y = within_bounds(event.target, wanted);
+    event.x = tb_subtract(builder, event.y, hp);
+    event.is_deferred = tb_is_hp_deferred(fight);
+    if (event.is_deferred)
+        defer(event.target, tb_subtract(builder, wanted, hp));
+    else
+        store_hp(event.target, event.y);
+    tb_tell(fight, event);
     builder->mask = outer;
 }
 
-static void land_hp(tb_fight *fight, tb_unit unit)
+void tb_heal(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref amount)
+{
+    change_hp(fight, (tb_event){TB_EVENT_HEAL, cause, .target = unit}, tb_add(fight->builder, tb_hp(unit), amount));
+}
+
+void tb_set_hp(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref hp)
+{
+    hp = tb_rounded(fight->builder, hp);
+    change_hp(fight, (tb_event){TB_EVENT_HP, cause, .target = unit}, hp);
+    if (!tb_is_hp_deferred(fight) && tb_range_at(fight->builder, hp).low < 1)
+        tb_mark_wounded(fight, unit);
+}
+
+void tb_set_max_hp(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref max_hp)
 {
     tb_builder *builder = fight->builder;
-    tb_ref sum =
-        tb_add(builder, tb_hp(fight, unit), tb_load_at(builder, unit.side->pending_hp, unit.index, unit.candidates));
-    tb_ref clamped = tb_min(builder, tb_max(builder, sum, TB_FALSE), tb_plain_stat(fight, unit, TB_STAT_MAX_HP).value);
-    store_hp(fight, unit, tb_assume(builder, clamped, tb_wholes(0, TB_MOST_HP)));
-    tb_store_at(builder, unit.side->pending_hp, unit.index, unit.candidates, TB_FALSE);
-    tb_settle(fight, unit);
+    max_hp = tb_min(builder, tb_max(builder, tb_rounded(builder, max_hp), TB_TRUE), tb_constant(builder, TB_MOST_HP));
+    tb_row_set(&unit.side->stats[TB_STAT_MAX_HP].value, unit, max_hp);
+    tb_tell(fight, (tb_event){TB_EVENT_STAT, cause, unit, max_hp, .name = "max_hp"});
+    tb_ref hp = tb_hp(unit), capped = tb_min(builder, hp, max_hp);
+    store_hp(unit, capped);
+    tb_tell(fight, (tb_event){TB_EVENT_HP, cause, unit, tb_subtract(builder, capped, hp), .y = capped});
+}
+
+static void land(void *context, tb_unit unit)
+{
+    tb_fight *fight = context;
+    tb_builder *builder = fight->builder;
+    tb_land_statuses(fight, unit);
+    tb_ref hp = tb_hp(unit), landed = within_bounds(unit, tb_add(builder, hp, tb_row_get(&unit.side->coming_hp, unit)));
+    store_hp(unit, landed);
+    tb_row_set(&unit.side->coming_hp, unit, TB_FALSE);
+    tb_tell(fight, (tb_event){TB_EVENT_LAND, .target = unit, tb_subtract(builder, landed, hp), landed});
+    tb_mark_wounded(fight, unit);
 }
 
 void tb_land_changes(tb_fight *fight)
 {
+    tb_ref outer = tb_narrow(fight->builder, tb_is_going(fight));
+    tb_wounds wounds = tb_watch_wounds(fight, (tb_unit){0});
     for (int side = 0; side < 2; side++)
-        TB_EACH_BIT (index, fight->sides[side]->everyone)
-            land_hp(fight, tb_unit_at(fight, fight->sides[side], index));
+        tb_for_each_unit(fight->sides[side], fight->sides[side]->everyone, land, fight);
+    tb_settle_wounds(fight, wounds);
+    fight->builder->mask = outer;
+}
+
+// For a wave that end() cut short in mid-round.
+void tb_forget_coming_changes(tb_fight *fight, tb_unit unit)
+{
+    tb_row_set(&unit.side->coming_hp, unit, TB_FALSE);
+    for (int status = 0; status < fight->rules->status_count; status++)
+        tb_forget_coming_status(unit, status);
 }

@@ -41,7 +41,7 @@ void tb_find_unread_stats(tb_battle *battle)
     for (int roster = 0; roster < rules->roster_count; roster++) {
         for (int block = 0; block < rules->rosters[roster].block_count; block++) {
             const tb_stat_list *stats = &rules->rosters[roster].blocks[block].stats;
-            for (int i = 0; i < stats->count; i++)
+            for (int i = 0; rules->rosters[roster].blocks[block].count && i < stats->count; i++)
                 if (!uses_of(battle, roster, block, stats->entries[i].stat))
                     add_unread(battle, &stats->entries[i]);
         }
@@ -97,6 +97,24 @@ static void bound_hp_by_its_pair(const tb_rules *rules, const tb_stat_block *blo
         *(stat == TB_STAT_HP ? &knob->high : &knob->low) = other->number;
 }
 
+// These are turned only when asked for by name.
+static void add_setting_knob(tb_model *model, const char *parent, const char *block_path, const char *key, tb_knob knob)
+{
+    knob.path = tb_path_key(model->arena, parent, key);
+    knob.place = tb_path_key(model->arena, tb_place_of(block_path), key);
+    tb_add_knob(model, knob);
+}
+
+static void add_setting_knobs(tb_model *model, const tb_stat_block *block, const char *parent)
+{
+    const tb_formula *mistakes = block->policy.mistakes;
+    add_setting_knob(model, parent, block->path, "count",
+                     (tb_knob){.value = block->count, .low = 1, TB_MOST_UNITS, .whole = true});
+    if (!mistakes || mistakes->root->kind == TB_SYNTAX_NUMBER)
+        add_setting_knob(model, parent, block->path, "mistakes",
+                         (tb_knob){.value = mistakes ? mistakes->root->number : 0, .low = 0, .high = 1});
+}
+
 static void add_block_knobs(tb_battle *battle, int roster, int position)
 {
     const tb_stat_block *block = &battle->rules.rosters[roster].blocks[position];
@@ -114,6 +132,7 @@ static void add_block_knobs(tb_battle *battle, int roster, int position)
         bound_hp_by_its_pair(&battle->rules, block, stat, &knob);
         tb_add_knob(&battle->model, knob);
     }
+    add_setting_knobs(&battle->model, block, parent);
 }
 
 void tb_list_battle_knobs(tb_model *model)
@@ -133,5 +152,8 @@ void tb_list_battle_knobs(tb_model *model)
         knob.given = entry->path != NULL;
         tb_add_knob(model, knob);
     }
+    for (const tb_team_value *value = rules->team; value < rules->team + rules->team_count; value++)
+        add_setting_knob(model, "rules.team", "scenario.rules.team", value->name,
+                         (tb_knob){.value = value->start, .low = -DBL_MAX, .high = DBL_MAX});
     tb_add_param_knobs(model, &rules->library);
 }

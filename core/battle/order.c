@@ -1,44 +1,71 @@
-// Who acts when.
-#include "battle/fight.h"
+// Rounds, and the orders in which one side goes before the other.
+#include "battle/turn.h"
 
-#include "base/text.h"
+#include "math/random.h"
 
-static void write_side(tb_fight *fight, tb_side *side, tb_ref condition)
+tb_luck tb_luck_of_unit(tb_fight *fight, tb_unit unit, const char *purpose, tb_ref clock)
 {
-    tb_builder *builder = fight->builder;
-    tb_unit actor = tb_unit_at(fight, side, 0);
-    tb_luck luck = {tb_hash_text(0, side->roster->path), tb_load(builder, fight->turn), TB_FALSE};
-    if (tb_block_of(side->roster, 0)->passes)
-        return;
-    tb_if(builder, tb_and(builder, condition, tb_load(builder, fight->going)));
-    tb_strike(fight, &fight->rules->actions[0], actor, tb_unit_at(fight, tb_foes_of(fight, actor), 0), luck);
-    tb_end(builder);
+    tb_luck luck = {tb_derive((uint64_t)fight->wave, (uint64_t)unit.side->number), clock, TB_FALSE};
+    return tb_luck_of(fight->builder, tb_luck_for(luck, purpose), unit.index);
 }
 
-static void end_round(tb_fight *fight)
+void tb_begin_rounds(tb_fight *fight)
+{
+    tb_loop(fight->builder, fight->going);
+    tb_tell(fight, (tb_event){TB_EVENT_ROUND, .x = tb_load(fight->builder, fight->turn)});
+}
+
+void tb_next_round(tb_fight *fight)
 {
     tb_builder *builder = fight->builder;
+    tb_end_round(fight);
+    if (fight->rules->order.kind == TB_SIMULTANEOUS)
+        tb_land_changes(fight);
     tb_ref turn = tb_load(builder, fight->turn), last = tb_constant(builder, fight->rules->max_turns);
-    tb_ref goes_on = tb_and(builder, tb_load(builder, fight->going), tb_less(builder, turn, last));
+    tb_ref goes_on = tb_and(builder, tb_is_going(fight), tb_less(builder, turn, last));
     tb_store(builder, fight->turn, tb_add(builder, turn, goes_on));
     tb_store(builder, fight->going, goes_on);
 }
 
-void tb_write_rounds(tb_fight *fight)
+static void take_turn(void *context, tb_unit actor)
+{
+    tb_fight *fight = context;
+    tb_take_turn(fight, actor, tb_load(fight->builder, fight->turn));
+}
+
+static void write_side(tb_fight *fight, tb_side *side, tb_ref condition)
+{
+    if (condition == TB_FALSE)
+        return;
+    tb_ref outer = tb_narrow(fight->builder, condition);
+    tb_for_each_unit(side, side->everyone, take_turn, fight);
+    fight->builder->mask = outer;
+}
+
+static void write_side_by_side(tb_fight *fight)
 {
     tb_builder *builder = fight->builder;
     tb_order_kind kind = fight->rules->order.kind;
     tb_ref player_first = kind != TB_ENEMY_FIRST;
     if (kind == TB_COIN)
-        player_first = tb_chance(builder, tb_luck_for((tb_luck){0}, "coin"), tb_constant(builder, 0.5));
-    tb_loop(builder, fight->going);
-    if (player_first != TB_FALSE)
-        write_side(fight, fight->sides[0], player_first);
+        player_first = tb_chance(builder, tb_luck_for((tb_luck){.site = (uint64_t)fight->wave}, "coin"),
+                                 tb_constant(builder, 0.5));
+    tb_begin_rounds(fight);
+    write_side(fight, fight->sides[0], player_first);
     write_side(fight, fight->sides[1], TB_TRUE);
-    if (player_first != TB_TRUE)
-        write_side(fight, fight->sides[0], tb_not(builder, player_first));
-    if (kind == TB_SIMULTANEOUS)
-        tb_land_changes(fight);
-    end_round(fight);
+    write_side(fight, fight->sides[0], tb_not(builder, player_first));
+    tb_next_round(fight);
     tb_again(builder);
+}
+
+void tb_write_rounds(tb_fight *fight)
+{
+    tb_ref outer = tb_narrow(fight->builder, tb_is_going(fight));
+    if (fight->rules->order.kind == TB_RANKED)
+        tb_write_ranked_rounds(fight);
+    else if (fight->rules->order.kind == TB_TIMELINE)
+        tb_write_timeline(fight);
+    else
+        write_side_by_side(fight);
+    fight->builder->mask = outer;
 }

@@ -1,6 +1,8 @@
 // A side's stat blocks.
 #include "battle/rules.h"
 
+#include <string.h>
+
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -28,6 +30,45 @@ static void add_label(tb_stat_block *block, tb_arena *arena, int stat, const cha
         entry->text = NULL;
 }
 
+static tb_selector read_own_target(tb_field field)
+{
+    tb_selector target = tb_read_selector(field);
+    if (target.whom != TB_FOES || target.picking == TB_PICK_ALL || target.down)
+        tb_fail(field.error, "invalid_value", field.path,
+                "a unit's own `target` picks one standing foe; give any other selector to an action's `target`");
+    return target;
+}
+
+static void read_conduct(const tb_rules *rules, tb_stat_block *block, tb_field field)
+{
+    block->is_reserve = tb_read_boolean(reserved(field, "reserve"), false);
+    block->target = read_own_target(reserved(field, "target"));
+    block->policy = tb_read_policy(rules, reserved(field, "policy"), rules->roster_count == 1);
+    tb_field mistakes = reserved(field, "mistakes");
+    if (tb_field_is(mistakes, TB_NUMBER))
+        tb_read_number(mistakes, 0, 1, 0);
+    block->policy.mistakes = tb_read_formula(mistakes);
+    block->holds = TB_ARRAY(field.arena, bool, rules->status_count);
+    int count = 0;
+    const int *held = tb_read_status_names(rules, reserved(field, "statuses"), &count);
+    for (int i = 0; i < count; i++)
+        block->holds[held[i]] = true;
+}
+
+static void add_copies(tb_roster *roster, tb_stat_block *block, tb_field count)
+{
+    block->count = (int)tb_read_whole(count, 0, TB_MOST_UNITS, 1);
+    if (roster->unit_count + block->count > TB_MOST_UNITS) {
+        tb_fail(count.error, "limit_exceeded", roster->path, "a side has at most %d units, copies included; use waves",
+                TB_MOST_UNITS);
+        return;
+    }
+    for (int i = 0; i < block->count; i++) {
+        block->units |= 1U << roster->unit_count;
+        roster->blocks_of_units[roster->unit_count++] = roster->block_count - 1;
+    }
+}
+
 static void read_block(tb_rules *rules, tb_roster *roster, tb_field field)
 {
     if (!tb_field_is(field, TB_OBJECT)) {
@@ -42,14 +83,45 @@ static void read_block(tb_rules *rules, tb_roster *roster, tb_field field)
     tb_read_text(reserved(field, "description"), NULL);
     if (!tb_entry_of(rules, block, TB_STAT_HP))
         tb_require(tb_member(field, "hp"), "a number from 1 to 1000000000");
-    tb_field policy = reserved(field, "policy");
-    block->passes = policy.value && !tb_read_count(policy, TB_LIST, 0);
-    static const char *const later[] = {"count", "target", "mistakes", "reserve", "statuses"};
-    for (int i = 0; i < TB_COUNT(later); i++)
-        if (reserved(field, later[i]).value)
-            tb_fail(field.error, "unknown_field", reserved(field, later[i]).path, "a duel has no '%s'; remove it",
-                    later[i]);
-    roster->blocks_of_units[roster->unit_count++] = roster->block_count - 1;
+    read_conduct(rules, block, field);
+    add_copies(roster, block, reserved(field, "count"));
+}
+
+static bool same_value(const tb_value *x, const tb_value *y)
+{
+    if (!x || !y || x->type != y->type || x->count != y->count)
+        return x == y;
+    for (int i = 0; i < x->count; i++)
+        if (!same_value(x->items[i], x->type == TB_OBJECT ? tb_get(y, x->keys[i]) : y->items[i]))
+            return false;
+    return x->type == TB_TEXT ? strcmp(x->text, y->text) == 0 : x->number == y->number;
+}
+
+static bool agree_on(tb_field block, tb_field other, const char *key)
+{
+    return same_value(reserved(block, key).value, reserved(other, key).value);
+}
+
+static void find_the_alike(tb_roster *roster, const tb_field *fields)
+{
+    for (int i = 0; i < roster->block_count; i++) {
+        tb_stat_block *block = &roster->blocks[i];
+        for (int j = 0; j < roster->block_count; j++) {
+            if (i == j || agree_on(fields[i], fields[j], "target"))
+                block->same_target |= roster->blocks[j].units;
+            if (i == j || (agree_on(fields[i], fields[j], "policy") && agree_on(fields[i], fields[j], "mistakes")))
+                block->same_policy |= roster->blocks[j].units;
+        }
+    }
+}
+
+static void require_someone(const tb_roster *roster, tb_error *error)
+{
+    for (int i = 0; i < roster->block_count; i++)
+        if (roster->blocks[i].count && !roster->blocks[i].is_reserve)
+            return;
+    tb_fail(error, "invalid_value", roster->path,
+            "nobody on this side starts in play; it needs a unit with a `count` of 1 or more that is no reserve");
 }
 
 void tb_read_roster(tb_rules *rules, tb_field side)
@@ -57,8 +129,14 @@ void tb_read_roster(tb_rules *rules, tb_field side)
     tb_roster *roster = TB_PUSH(side.arena, rules->rosters, rules->roster_count);
     roster->path = side.path;
     roster->is_list = tb_field_is(side, TB_LIST) && side.value->count;
-    if (!roster->is_list)
-        read_block(rules, roster, side);
-    for (int i = 0, count = roster->is_list ? tb_read_count(side, TB_LIST, 1) : 0; i < count; i++)
-        read_block(rules, roster, tb_item(side, i));
+    int count = roster->is_list ? tb_read_count(side, TB_LIST, 2 * TB_MOST_UNITS) : 1;
+    tb_field *fields = TB_ARRAY(side.arena, tb_field, count);
+    for (int i = 0; i < count && !tb_failed(side.error); i++) {
+        fields[i] = roster->is_list ? tb_item(side, i) : side;
+        read_block(rules, roster, fields[i]);
+    }
+    if (tb_failed(side.error))
+        return;
+    find_the_alike(roster, fields);
+    require_someone(roster, side.error);
 }

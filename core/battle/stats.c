@@ -1,34 +1,17 @@
-// Reading a unit's stats. One that never changes is a constant, or a look-up by the unit if that is picked in play.
+// Reading and assigning a unit's stats.
 #include "battle/fight.h"
 
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
 
-// Units that play cannot pick copy one that it can, so that they widen no range and add no table.
-static tb_ref by_unit(tb_builder *builder, tb_unit unit, const tb_start *starts, uint32_t present, bool of_text)
+// A stat that some candidate lacks reads as another's, so callers check with tb_find_stat_to_read first.
+tb_term tb_plain_stat(tb_unit unit, int stat)
 {
-    double list[TB_MOST_UNITS] = {0};
-    int count = tb_is_single(present) ? 1 : unit.side->roster->unit_count;
-    for (int i = 0; i < count; i++) {
-        const tb_start *start = &starts[count > 1 && (present >> i & 1) ? i : __builtin_ctz(present)];
-        list[i] = of_text ? start->is_text : tb_constant_at(builder, start->value);
-    }
-    return tb_lookup(builder, list, count, count > 1 ? unit.index : TB_FALSE);
-}
-
-tb_term tb_plain_stat(tb_fight *fight, tb_unit unit, int stat)
-{
-    tb_builder *builder = fight->builder;
-    const tb_stat_row *row = &unit.side->stats[stat];
-    uint32_t present = 0;
-    TB_EACH_BIT (i, unit.candidates)
-        present |= (uint32_t)row->starts[i].is_present << i;
-    if (!present)
+    const tb_stat_rows *rows = &unit.side->stats[stat];
+    if (!(unit.candidates & rows->present))
         return tb_number_term(TB_TRUE);
-    tb_ref value = present & row->varying ? tb_load_at(builder, row->variable, unit.index, present)
-                                          : by_unit(builder, unit, row->starts, present, false);
-    return (tb_term){.value = value, .is_text = by_unit(builder, unit, row->starts, present, true)};
+    return (tb_term){.value = tb_row_get(&rows->value, unit), .is_text = tb_row_get(&rows->is_text, unit)};
 }
 
 static void refuse_missing(tb_scope *scope, const tb_stat_block *block, int stat)
@@ -36,7 +19,7 @@ static void refuse_missing(tb_scope *scope, const tb_stat_block *block, int stat
     const tb_frame *frame = scope->context;
     const char *name = frame->fight->rules->stat_names[stat];
     tb_fail(scope->builder->error, "missing_stat", tb_path_key(scope->builder->arena, block->path, name),
-            "%s reads '%.100s' from this unit, which has none; add it here or to rules.defaults",
+            "%s needs '%.100s' of this unit, which has none; add it here or to rules.defaults",
             frame->is_built_in ? "the built-in attack" : scope->formula->path, name);
 }
 
@@ -59,15 +42,14 @@ static void check_for_built_in(tb_scope *scope, const tb_stat_block *block, cons
 }
 
 // A branch that a unit's own stats rule out may name a stat that it lacks, and still counts as reading one that it has.
-static void note_reading(tb_scope *scope, tb_unit unit, int stat)
+static void note_use(tb_scope *scope, tb_unit unit, int stat, uint8_t uses)
 {
     const tb_frame *frame = scope->context;
     const tb_roster *roster = unit.side->roster;
     frame->fight->reads_hp |= stat <= TB_STAT_MAX_HP;
     TB_EACH_BIT (i, scope->library->only_checking ? 0 : unit.candidates) {
         const tb_start *start = tb_start_of(frame->fight, unit.side, i, stat);
-        unit.side->findings->uses[roster->blocks_of_units[i] * frame->fight->rules->stat_count + stat] |=
-            TB_READ | (frame->is_built_in ? TB_READ_BY_BUILT_IN : 0);
+        unit.side->findings->uses[roster->blocks_of_units[i] * frame->fight->rules->stat_count + stat] |= uses;
         if (!start->is_present && tb_is_live(scope->builder))
             refuse_missing(scope, tb_block_of(roster, i), stat);
         else if (start->is_present && frame->is_built_in)
@@ -91,15 +73,87 @@ static int find_stat(tb_scope *scope, const char *name)
     return -1;
 }
 
-tb_term tb_read_stat(tb_scope *scope, tb_unit unit, const char *name)
+int tb_find_stat_to_read(tb_scope *scope, tb_unit unit, const char *name)
 {
     const tb_frame *frame = scope->context;
     int stat = find_stat(scope, name);
+    if (stat >= 0)
+        note_use(scope, unit, stat, TB_READ | (frame->is_built_in ? TB_READ_BY_BUILT_IN : 0));
+    return stat;
+}
+
+tb_term tb_write_modifier(tb_frame *frame)
+{
+    tb_scope scope = tb_scope_of(frame, (tb_luck){0});
+    scope.may_draw = false;
+    return tb_evaluate_term(&scope, frame->modifier->formula);
+}
+
+static tb_term modified_by(tb_frame frame, uint32_t holders)
+{
+    tb_builder *builder = frame.fight->builder;
+    tb_ref holds = tb_has(frame.a, (int)(frame.status - frame.fight->rules->statuses));
+    tb_ref outer = tb_narrow(builder, holds);
+    frame.a = tb_one_of(frame.a, holders);
+    tb_term after = tb_write_modifier(&frame), before = frame.unmodified;
+    builder->mask = outer;
+    tb_ref value = tb_select(builder, holds, after.value, before.value);
+    return (tb_term){.value = value, .is_text = tb_select(builder, holds, after.is_text, before.is_text)};
+}
+
+// As the statuses before `end` leave it.
+static tb_term modified_stat(tb_fight *fight, tb_unit unit, int stat, const tb_status *end)
+{
+    tb_term term = tb_plain_stat(unit, stat);
+    tb_spend(fight->builder, fight->rules->status_count / 8.0);
+    for (int i = 0; i < fight->rules->status_count && &fight->rules->statuses[i] != end; i++) {
+        const tb_status *status = &fight->rules->statuses[i];
+        uint32_t holders = unit.candidates & tb_holders(unit.side, i);
+        for (int j = 0; holders && j < status->modifier_count; j++)
+            if (status->modifiers[j].stat == stat)
+                term = modified_by((tb_frame){fight, unit, .status = status, &status->modifiers[j], term}, holders);
+    }
+    return term;
+}
+
+tb_term tb_read_stat(tb_scope *scope, tb_unit unit, const char *name)
+{
+    const tb_frame *frame = scope->context;
+    int stat = tb_find_stat_to_read(scope, unit, name);
     if (stat < 0)
         return tb_number_term(TB_TRUE);
-    note_reading(scope, unit, stat);
-    if (!frame->is_entering)
-        return tb_plain_stat(frame->fight, unit, stat);
-    const tb_start *start = &unit.side->stats[stat].starts[__builtin_ctz(unit.candidates)];
-    return (tb_term){.value = start->value, .is_text = start->is_text};
+    if (frame->is_entering) {
+        const tb_start *start = &unit.side->stats[stat].starts[__builtin_ctz(unit.candidates)];
+        return (tb_term){.value = start->value, .is_text = start->is_text};
+    }
+    if (frame->modifier && frame->modifier->stat == stat)
+        return frame->unmodified;
+    if (scope->at == scope->updated)
+        return tb_plain_stat(unit, stat);
+    return modified_stat(frame->fight, unit, stat, frame->modifier ? frame->status : NULL);
+}
+
+void tb_set_stat(tb_frame *frame, tb_unit unit, int stat, tb_term value)
+{
+    tb_fight *fight = frame->fight;
+    if (stat <= TB_STAT_MAX_HP) {
+        (stat == TB_STAT_HP ? tb_set_hp : tb_set_max_hp)(fight, tb_cause_of(frame), unit, value.value);
+        return;
+    }
+    tb_row_set(&unit.side->stats[stat].value, unit, value.value);
+    tb_row_set(&unit.side->stats[stat].is_text, unit, value.is_text);
+    tb_tell(fight, (tb_event){TB_EVENT_STAT, tb_cause_of(frame), unit, value.value, value.is_text,
+                              .name = fight->rules->stat_names[stat]});
+}
+
+void tb_assign_stat(tb_scope *scope, tb_unit unit, const char *name, tb_term value)
+{
+    int stat = find_stat(scope, name);
+    if (stat == TB_STAT_NAME || stat == TB_STAT_ID)
+        tb_complain(scope, "invalid_formula", "a unit's %s is read-only; keep what changes in a stat", name);
+    if (stat < 0)
+        return;
+    note_use(scope, unit, stat, 0);
+    tb_set_stat(scope->context, unit, stat,
+                stat <= TB_STAT_MAX_HP ? tb_number_term(tb_as_number(scope, value)) : value);
 }

@@ -24,10 +24,10 @@ typedef struct tb_builder {
     int depth;      // of the formulas being written, one inside another
 
     int capacity;
-    bool *closed;    // for each node: made in a region that has ended
-    tb_ref *slots;   // a hash table of the pure nodes and loads, twice the capacity
-    int64_t *stored; // for each cell: when it was last stored to
-    int64_t clock, last_loop_edge;
+    bool *closed;   // for each node: made in a region that has ended
+    tb_ref *slots;  // a hash table of the pure nodes and loads, twice the capacity
+    tb_ref *stored; // for each cell: the last store to it
+    tb_ref last_loop_edge;
     tb_region *regions;
     int region_count, most_regions;
 } tb_builder;
@@ -108,12 +108,19 @@ static inline tb_ref tb_rounded(tb_builder *builder, tb_ref x)
     return tb_compute(builder, TB_OP_ROUND, x, TB_FALSE);
 }
 
+// Whether `conjunction` is plainly `part` anded with other things.
+bool tb_is_part_of(const tb_builder *builder, tb_ref part, tb_ref conjunction);
+
 // Variables. The caller answers for every stored value being in the range. Each element is initialised, which ignores
-// the mask, before it is used, and is not used outside the region where that was done.
+// the mask, before it is used, and is not used outside the region where that was done. What is loaded holds only
+// under the mask of the moment, since it may be taken straight from a store made under that mask.
 int tb_declare(tb_builder *builder, int count, tb_range range);
 void tb_initialise(tb_builder *builder, int variable, int element, tb_ref value);
 tb_ref tb_load_at(tb_builder *builder, int variable, tb_ref index, uint64_t elements);
 void tb_store_at(tb_builder *builder, int variable, tb_ref index, uint64_t elements, tb_ref value);
+
+// The last node after which those elements may have changed: a store to one, or the edge of a loop.
+tb_ref tb_last_change(const tb_builder *builder, int variable, uint64_t elements);
 
 // The same for a variable of one cell.
 int tb_declare_one(tb_builder *builder, tb_range range, tb_ref value);
@@ -160,7 +167,10 @@ tb_ref tb_draw(tb_builder *builder, tb_luck luck, tb_node node);
 bool tb_may_happen(tb_builder *builder, tb_ref condition);
 void tb_fail_if(tb_builder *builder, tb_ref condition, tb_failure failure, tb_ref shown);
 
-void tb_note(tb_builder *builder, int what, const tb_ref figures[TB_NOTE_FIGURES]);
-void tb_give(tb_builder *builder, tb_ref value, tb_ref given);
+void tb_note(tb_builder *builder, int audience, int what, const tb_ref figures[TB_NOTE_FIGURES]);
+
+// Outputs are numbered in the order that they are given. Parts may come first, and must add up to the whole.
+void tb_give(tb_builder *builder, tb_output output);
+void tb_give_part(tb_builder *builder, int output, tb_ref value, tb_ref given);
 
 #endif

@@ -29,6 +29,22 @@ static tb_node cell_access(tb_builder *builder, tb_op op, int variable, tb_ref *
     return (tb_node){.op = op, .variable = variable, .elements = elements};
 }
 
+tb_ref tb_last_change(const tb_builder *builder, int variable, uint64_t elements)
+{
+    const tb_ref *stored = &builder->stored[builder->program.variables[variable].first_cell];
+    tb_ref last = builder->last_loop_edge;
+    TB_EACH_BIT (element, elements)
+        last = stored[element] > last ? stored[element] : last;
+    return last;
+}
+
+static bool gives_back(const tb_builder *builder, const tb_node *store, const tb_node *load)
+{
+    return store->op == TB_OP_STORE && store->elements == load->elements && store->in[1] == load->in[0] &&
+           !builder->closed[store->in[2]] &&
+           (store->in[0] == TB_TRUE || tb_is_part_of(builder, store->in[0], builder->mask));
+}
+
 tb_ref tb_load_at(tb_builder *builder, int variable, tb_ref index, uint64_t elements)
 {
     tb_variable declared = builder->program.variables[variable];
@@ -37,11 +53,9 @@ tb_ref tb_load_at(tb_builder *builder, int variable, tb_ref index, uint64_t elem
     tb_node node = cell_access(builder, TB_OP_LOAD, variable, &index, elements);
     node.in[0] = index;
     node.range = declared.range;
-    node.version = builder->last_loop_edge;
-    TB_EACH_BIT (element, node.elements)
-        if (builder->stored[declared.first_cell + element] > node.version)
-            node.version = builder->stored[declared.first_cell + element];
-    return tb_share(builder, node);
+    node.version = tb_last_change(builder, variable, node.elements);
+    const tb_node *store = &builder->program.nodes[node.version];
+    return gives_back(builder, store, &node) ? tb_assume(builder, store->in[2], node.range) : tb_share(builder, node);
 }
 
 static void store(tb_builder *builder, tb_ref mask, int variable, tb_ref index, uint64_t elements, tb_ref value)
@@ -52,10 +66,9 @@ static void store(tb_builder *builder, tb_ref mask, int variable, tb_ref index, 
     node.in[0] = mask;
     node.in[1] = index;
     node.in[2] = value;
-    builder->clock++;
+    tb_ref at = tb_emit(builder, node);
     TB_EACH_BIT (element, node.elements)
-        builder->stored[builder->program.variables[variable].first_cell + element] = builder->clock;
-    tb_emit(builder, node);
+        builder->stored[builder->program.variables[variable].first_cell + element] = at;
 }
 
 void tb_store_at(tb_builder *builder, int variable, tb_ref index, uint64_t elements, tb_ref value)
@@ -99,15 +112,16 @@ static void open_region(tb_builder *builder, tb_ref start, tb_ref outer_mask)
     builder->regions[builder->region_count++] = (tb_region){start, outer_mask};
 }
 
-static void close_region(tb_builder *builder, tb_op op)
+static tb_ref close_region(tb_builder *builder, tb_op op)
 {
     tb_region region = builder->regions[--builder->region_count];
     builder->mask = region.outer_mask;
     if (region.start == TB_FALSE)
-        return;
-    tb_emit(builder, (tb_node){.op = op, .variable = builder->program.nodes[region.start].variable});
+        return TB_FALSE;
+    tb_ref end = tb_emit(builder, (tb_node){.op = op, .variable = builder->program.nodes[region.start].variable});
     for (tb_ref at = region.start; at < builder->program.node_count; at++)
         builder->closed[at] = !tb_is_constant(builder, at);
+    return end;
 }
 
 void tb_if(tb_builder *builder, tb_ref condition)
@@ -126,18 +140,19 @@ void tb_end(tb_builder *builder)
 // A load on one side of a loop's edge says nothing of the other side.
 void tb_loop(tb_builder *builder, int variable)
 {
-    bool live = tb_is_live(builder);
-    open_region(builder, live ? tb_emit(builder, (tb_node){.op = TB_OP_LOOP, .variable = variable}) : TB_FALSE,
-                builder->mask);
-    builder->last_loop_edge = ++builder->clock;
-    if (live)
-        builder->mask = tb_load(builder, variable);
+    tb_ref start = tb_is_live(builder) ? tb_emit(builder, (tb_node){.op = TB_OP_LOOP, .variable = variable}) : TB_FALSE;
+    open_region(builder, start, builder->mask);
+    if (start == TB_FALSE)
+        return;
+    builder->last_loop_edge = start;
+    builder->mask = tb_load(builder, variable);
 }
 
 void tb_again(tb_builder *builder)
 {
-    close_region(builder, TB_OP_AGAIN);
-    builder->last_loop_edge = ++builder->clock;
+    tb_ref end = close_region(builder, TB_OP_AGAIN);
+    if (end != TB_FALSE)
+        builder->last_loop_edge = end;
 }
 
 tb_counted_loop tb_count_from(tb_builder *builder, int first, tb_ref count)
@@ -227,15 +242,21 @@ void tb_fail_if(tb_builder *builder, tb_ref condition, tb_failure failure, tb_re
     tb_emit(builder, node);
 }
 
-void tb_note(tb_builder *builder, int what, const tb_ref figures[TB_NOTE_FIGURES])
+void tb_note(tb_builder *builder, int audience, int what, const tb_ref figures[TB_NOTE_FIGURES])
 {
     if (tb_is_live(builder))
         tb_emit(builder, (tb_node){.op = TB_OP_NOTE,
                                    .in = {builder->mask, figures[0], figures[1], figures[2], figures[3]},
-                                   .count = what});
+                                   .count = what,
+                                   .variable = audience});
 }
 
-void tb_give(tb_builder *builder, tb_ref value, tb_ref given)
+void tb_give(tb_builder *builder, tb_output output)
 {
-    *TB_PUSH(builder->arena, builder->program.outputs, builder->program.output_count) = (tb_output){value, given};
+    *TB_PUSH(builder->arena, builder->program.outputs, builder->program.output_count) = output;
+}
+
+void tb_give_part(tb_builder *builder, int output, tb_ref value, tb_ref given)
+{
+    tb_note(builder, TB_FOR_PARTS, output, (tb_ref[TB_NOTE_FIGURES]){value, given});
 }

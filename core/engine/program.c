@@ -18,13 +18,19 @@ static int inputs_of(const tb_node *node, tb_pruning pruning)
     return tb_is_draw(node->op) && !pruning.keep_naming ? TB_CLOCK_INPUT : TB_INPUTS;
 }
 
+static tb_output output_of(const pruner *state, int index)
+{
+    tb_output output = state->program->outputs[index];
+    return output.has_parts && state->pruning.audience & TB_FOR_PARTS ? (tb_output){.has_parts = true} : output;
+}
+
 static bool is_needed_for_itself(const pruner *state, const tb_node *node)
 {
     switch (node->op) {
     case TB_OP_STORE:
         return (state->read[node->variable] & node->elements) != 0;
     case TB_OP_NOTE:
-        return state->pruning.keep_notes;
+        return (state->pruning.audience & node->variable) != 0;
     case TB_OP_FAIL:
         return true;
     default:
@@ -97,7 +103,7 @@ static tb_program copy_needed(const pruner *state, tb_arena *arena)
     }
     copy.outputs = TB_ARRAY(arena, tb_output, copy.output_count);
     for (int i = 0; i < copy.output_count; i++)
-        copy.outputs[i] = (tb_output){moved[program->outputs[i].value], moved[program->outputs[i].given]};
+        copy.outputs[i] = (tb_output){.value = moved[output_of(state, i).value], moved[output_of(state, i).given]};
     return copy;
 }
 
@@ -112,7 +118,7 @@ tb_program tb_prune(const tb_program *program, tb_pruning pruning, tb_arena *are
     };
     state.needed[TB_FALSE] = state.needed[TB_TRUE] = true;
     for (int i = 0; i < program->output_count; i++)
-        state.needed[program->outputs[i].value] = state.needed[program->outputs[i].given] = true;
+        state.needed[output_of(&state, i).value] = state.needed[output_of(&state, i).given] = true;
     do { // a load early in a loop needs the stores after it, which one backward walk has already passed
         state.changed = false;
         mark_backward(&state);
@@ -149,6 +155,14 @@ tb_ref *tb_last_uses(const tb_program *program, tb_arena *arena)
     for (int i = 0; i < program->output_count; i++)
         last[program->outputs[i].value] = last[program->outputs[i].given] = program->node_count;
     return last;
+}
+
+bool tb_contains(const tb_program *program, tb_op op)
+{
+    for (tb_ref at = 0; at < program->node_count; at++)
+        if (program->nodes[at].op == op)
+            return true;
+    return false;
 }
 
 bool tb_raise(const tb_failure *failure, double value, tb_error *error)

@@ -50,6 +50,7 @@ typedef enum tb_op {
     TB_OP_FRACTION,   // even between 0 and 1
     TB_OP_BELOW,      // a whole number from 0, below the argument
     TB_OP_DICE,       // how many, their sides; keeps the `count` highest, or -`count` lowest, or all if 0
+    TB_OP_CHOICE,     // not luck but the best play: the position of one of the bits of the argument
     TB_OP_TABLE,      // the value of an outcome of tables[argument], of `count` tables
     TB_OP_TABLE_LUCK, // the luck of that same outcome
 
@@ -57,7 +58,7 @@ typedef enum tb_op {
     TB_OP_LOAD,
     TB_OP_STORE, // mask, index, value
     TB_OP_FAIL,  // mask, the value to show
-    TB_OP_NOTE,  // mask, four figures for whoever listens; `count` says what happened
+    TB_OP_NOTE,  // mask, four figures for whoever listens; `count` says what happened, `variable` who may care
     TB_OP_IF,    // up to its END may be skipped where the mask is 0
     TB_OP_END,
     TB_OP_LOOP, // up to its AGAIN runs while `variable` is true
@@ -119,7 +120,12 @@ enum { TB_MOST_ELEMENTS = 64 };
 // A number that a trial gives at its end, if `given`.
 typedef struct tb_output {
     tb_ref value, given;
+    bool has_parts;
 } tb_output;
+
+// Who a note is for. A part is a share of the output numbered `count`, with the value and `given` as its figures. The
+// solver adds parts up as they come, so that what happened in one wave need not tell apart the states of the next.
+enum { TB_FOR_DETAIL = 1, TB_FOR_REPLAY = 2, TB_FOR_PARTS = 4 };
 
 typedef struct tb_program {
     tb_node *nodes;
@@ -161,7 +167,7 @@ static inline bool tb_is_single(uint64_t bits)
              index##_left &= index##_left - 1)
 
 typedef struct tb_pruning {
-    bool keep_notes;
+    int audience;     // whose notes to keep
     bool keep_naming; // of luck: the solver needs no clock, and is spared the states that one would tell apart
 } tb_pruning;
 
@@ -170,6 +176,8 @@ tb_program tb_prune(const tb_program *program, tb_pruning pruning, tb_arena *are
 
 // For each node of a pruned program, the last position at which its value is needed; `node_count` for an output.
 tb_ref *tb_last_uses(const tb_program *program, tb_arena *arena);
+
+bool tb_contains(const tb_program *program, tb_op op);
 
 bool tb_raise(const tb_failure *failure, double value, tb_error *error);
 

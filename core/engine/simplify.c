@@ -21,7 +21,7 @@ tb_ref tb_constant(tb_builder *builder, double value)
     return tb_share(builder, (tb_node){.op = TB_OP_CONSTANT, .range = tb_point(isnan(value) ? INFINITY : value)});
 }
 
-static bool is_part_of(const tb_builder *builder, tb_ref part, tb_ref conjunction)
+bool tb_is_part_of(const tb_builder *builder, tb_ref part, tb_ref conjunction)
 {
     for (int depth = 0; depth < 8 && part != conjunction; depth++) {
         const tb_node *node = node_at(builder, conjunction);
@@ -40,13 +40,13 @@ static tb_ref logic_shortcut(const tb_builder *builder, tb_op op, tb_ref x, tb_r
         const tb_node *negated = node_at(builder, y);
         if (x == TB_TRUE && negated->op == TB_OP_AND_NOT && negated->in[0] == TB_TRUE)
             return negated->in[1];
-        if (x == TB_FALSE || y == TB_TRUE || is_part_of(builder, y, x))
+        if (x == TB_FALSE || y == TB_TRUE || tb_is_part_of(builder, y, x))
             return TB_FALSE;
         return y == TB_FALSE ? x : NO_SHORTCUT;
     }
-    if (x == TB_FALSE || y == TB_TRUE || is_part_of(builder, y, x))
+    if (x == TB_FALSE || y == TB_TRUE || tb_is_part_of(builder, y, x))
         return op == TB_OP_AND ? x : y;
-    if (y == TB_FALSE || x == TB_TRUE || is_part_of(builder, x, y))
+    if (y == TB_FALSE || x == TB_TRUE || tb_is_part_of(builder, x, y))
         return op == TB_OP_AND ? y : x;
     return NO_SHORTCUT;
 }

@@ -95,3 +95,47 @@ tb_function *tb_find_function(const tb_library *library, const char *name)
             return &library->functions[i];
     return NULL;
 }
+
+typedef struct name_search {
+    const tb_library *library;
+    const char *name;
+    bool *is_queued;
+    const tb_function **queue;
+    int queued;
+} name_search;
+
+static bool search_syntax(name_search *search, const tb_syntax *syntax)
+{
+    if (syntax->kind == TB_SYNTAX_NAME && strcmp(syntax->text, search->name) == 0)
+        return true;
+    bool may_call = syntax->kind == TB_SYNTAX_NAME || syntax->kind == TB_SYNTAX_CALL;
+    const tb_function *function = may_call ? tb_find_function(search->library, syntax->text) : NULL;
+    if (function && !search->is_queued[function - search->library->functions]) {
+        search->is_queued[function - search->library->functions] = true;
+        search->queue[search->queued++] = function;
+    }
+    for (int i = 0; i < syntax->count; i++)
+        if (search_syntax(search, syntax->parts[i]))
+            return true;
+    return false;
+}
+
+static bool has_parameter(const tb_function *function, const char *name)
+{
+    for (int i = 0; i < function->parameter_count; i++)
+        if (strcmp(function->parameters[i], name) == 0)
+            return true;
+    return false;
+}
+
+bool tb_leads_to_name(const tb_library *library, const tb_formula *formula, const char *name, tb_arena *arena)
+{
+    if (!formula)
+        return false;
+    name_search search = {library, name, TB_ARRAY(arena, bool, library->function_count),
+                          TB_ARRAY(arena, const tb_function *, library->function_count), 0};
+    bool found = search_syntax(&search, formula->root);
+    for (int i = 0; !found && i < search.queued; i++)
+        found = !has_parameter(search.queue[i], name) && search_syntax(&search, search.queue[i]->body->root);
+    return found;
+}

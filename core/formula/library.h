@@ -42,4 +42,7 @@ void tb_read_library(tb_library *library, tb_field scenario);
 
 tb_function *tb_find_function(const tb_library *library, const char *name);
 
+// Whether the formula, which may be NULL, has this bare name in it or in a reusable formula that it leads to.
+bool tb_leads_to_name(const tb_library *library, const tb_formula *formula, const char *name, tb_arena *arena);
+
 #endif

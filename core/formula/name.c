@@ -161,7 +161,9 @@ tb_term tb_write_call(tb_scope *scope, const tb_syntax *syntax)
 static tb_term assigned_value(tb_scope *scope, const tb_syntax *syntax)
 {
     if (syntax->op != TB_OP_ASSUME) {
+        scope->updated = syntax->parts[0];
         tb_ref old = tb_write_number(scope, syntax->parts[0]);
+        scope->updated = NULL;
         return tb_number_term(tb_calculate(scope, syntax->op, old, tb_write_number(scope, syntax->parts[1])));
     }
     tb_term term = tb_write(scope, syntax->parts[1]);

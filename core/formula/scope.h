@@ -47,6 +47,7 @@ typedef struct tb_host {
     tb_term (*member)(tb_scope *scope, tb_term thing, const char *name);
     void (*assign)(tb_scope *scope, tb_term thing, const char *name, tb_term value);
     bool (*call)(tb_scope *scope, const char *name, const tb_term *arguments, int count, tb_term *term);
+    tb_ref (*same)(tb_scope *scope, tb_term thing, tb_term other);
 } tb_host;
 
 struct tb_scope {
@@ -62,7 +63,8 @@ struct tb_scope {
     // Kept while a formula is written.
     const tb_formula *formula;
     const tb_syntax *at;
-    double steps, passes; // `passes` is how often the present piece runs in one evaluation
+    const tb_syntax *updated; // the part that `+=` or its like is reading
+    double steps, passes;     // `passes` is how often the present piece runs in one evaluation
 };
 
 // The variables that a formula binds stay in the scope, for the next to see.

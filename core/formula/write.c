@@ -13,13 +13,20 @@ static tb_term compared(tb_scope *scope, const tb_syntax *syntax)
     double number = 0;
     if (syntax->kind == TB_SYNTAX_TEXT && tb_spells_number(syntax->text, &number))
         return tb_number_term(tb_constant(scope->builder, number));
-    return tb_as_value(scope, tb_write(scope, syntax));
+    tb_term term = tb_write(scope, syntax);
+    return term.kind == TB_TERM_THING && scope->host->same ? term : tb_as_value(scope, term);
 }
 
 static tb_term write_equality(tb_scope *scope, const tb_syntax *syntax)
 {
     tb_builder *builder = scope->builder;
     tb_term left = compared(scope, syntax->parts[0]), right = compared(scope, syntax->parts[1]);
+    if (left.kind == TB_TERM_THING && right.kind == TB_TERM_THING)
+        return tb_number_term(tb_compute(builder, syntax->op, scope->host->same(scope, left, right), TB_TRUE));
+    if (!scope->library->only_checking) {
+        left = tb_as_value(scope, left);
+        right = tb_as_value(scope, right);
+    }
     tb_ref same_sort = tb_equal(builder, left.is_text, right.is_text);
     tb_ref holds = tb_compute(builder, syntax->op, left.value, right.value);
     return tb_number_term(tb_select(builder, same_sort, holds, syntax->op == TB_OP_UNEQUAL));

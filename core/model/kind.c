@@ -2,11 +2,13 @@
 #include "model/kind.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "math/statistics.h"
 
 // Any rarer, and no rate would show it at the one decimal that people read.
 static const double noticeable_timeouts = 0.0005;
@@ -54,6 +56,23 @@ void tb_add_unread_params(tb_model *model, const tb_library *library)
                 model, param->path, "unused_param",
                 tb_format(model->arena, "no formula in play reads params.%s, so it changes nothing", param->name));
     }
+}
+
+void tb_put_figures(const tb_model *model, const tb_report *report, int first, int count, tb_value *object)
+{
+    tb_arena *arena = report->arena;
+    tb_value *intervals = tb_object(arena);
+    for (int i = first; i < first + count; i++) {
+        const char *name = tb_format(arena, "%s", model->measures[i].name);
+        tb_figure figure = report->figures[i];
+        tb_value *ends = tb_list(arena);
+        tb_append(arena, ends, tb_number(arena, tb_cut(figure.low)));
+        tb_append(arena, ends, tb_number(arena, tb_cut(figure.high)));
+        tb_put(arena, object, name, tb_number(arena, tb_cut(figure.mean)));
+        tb_put(arena, intervals, name, isnan(figure.low) ? tb_null() : ends);
+    }
+    if (report->trials > 0)
+        tb_put(arena, object, "intervals", intervals);
 }
 
 void tb_warn_of_timeouts(const tb_report *report, tb_figure timeouts, const char *path)

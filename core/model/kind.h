@@ -25,6 +25,9 @@ struct tb_model_kind {
     bool (*plain_duel)(const tb_model *model, tb_plain_duel *duel, tb_error *error);
 };
 
+// The code with which a model refuses best play that it cannot solve.
+#define TB_ERROR_OPTIMAL "optimal_needs_exact"
+
 extern const tb_model_kind tb_battle_kind;
 
 // A path from the request's root without its leading "scenario.".
@@ -37,6 +40,9 @@ void tb_add_param_knobs(tb_model *model, const tb_library *library);
 // Records that nothing reads what is at `path`, and warns of it unless `message` is NULL.
 void tb_add_unread(tb_model *model, const char *path, const char *code, const char *message);
 void tb_add_unread_params(tb_model *model, const tb_library *library);
+
+// Puts those measures in an object, each under its name, and their `intervals` if they were sampled.
+void tb_put_figures(const tb_model *model, const tb_report *report, int first, int count, tb_value *object);
 
 // Warns, at `path`, if the figure for timing out is large enough to colour the other rates.
 void tb_warn_of_timeouts(const tb_report *report, tb_figure timeouts, const char *path);

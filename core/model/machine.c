@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
+#include "model/kind.h"
 #include "sampler/batch.h"
-#include "solver/solver.h"
 
 // A step takes a few nanoseconds. A fight with many units passes the quick limit on states within its first turns,
 // which is what lets `auto` turn to sampling in milliseconds.
@@ -17,6 +19,12 @@ typedef struct counting {
     const tb_machine *machine;
     double *counters;
 } counting;
+
+// What samples best play, in the place of a batch.
+typedef struct player {
+    tb_solver *solver;
+    tb_solving solving;
+} player;
 
 static void count_note(void *context, int what, const double *figures, double weight)
 {
@@ -31,10 +39,12 @@ static tb_listener listener_for(counting *into)
 
 void tb_machine_release(tb_machine *machine)
 {
+    tb_release_strategy(&machine->strategy);
     tb_builder_end(&machine->builder);
     tb_arena_free(machine->arena);
     machine->arena = NULL;
     machine->schedule = NULL;
+    machine->played = NULL;
 }
 
 tb_builder *tb_machine_begin(tb_machine *machine, tb_error *error)
@@ -51,37 +61,114 @@ tb_figure tb_exact_figure(double chance, double sum, tb_measure_kind kind)
     return (tb_figure){kind != TB_MEASURE_MEAN && mean > 1 ? 1 : mean, NAN, NAN, fmin(chance, 1)};
 }
 
+static tb_solving solving_for(const tb_program *program, tb_budget budget, const tb_runtime *runtime, tb_arena *arena)
+{
+    return (tb_solving){budget, runtime, .chances = TB_ARRAY(arena, double, program->output_count),
+                        TB_ARRAY(arena, double, program->output_count)};
+}
+
+// Sampling is no way out here, so the failure must not be one that `auto` takes for a cue to try it.
+static bool explain_need_of_exact(tb_error *error, tb_arena *arena)
+{
+    if (!tb_failed_with(error, TB_ERROR_NOT_EXACT))
+        return false;
+    const char *reason = tb_format(arena, "%s", error->detail);
+    *error = (tb_error){0};
+    return tb_fail(error, TB_ERROR_OPTIMAL, "scenario.player",
+                   "`optimal` play needs the exact solver, and this does not fit it: %s. Use less HP, fewer units, "
+                   "a lower max_turns, or a policy of rules",
+                   reason);
+}
+
+static bool solve_best_play(tb_solver *solver, tb_solving *solving, tb_arena *arena, tb_error *error)
+{
+    tb_strategy strategy = {0};
+    solving->strategy = &strategy;
+    bool solved = tb_find_strategy(solver, solving, &strategy, error) && tb_solve(solver, solving, error);
+    solving->strategy = NULL;
+    tb_release_strategy(&strategy);
+    return solved || explain_need_of_exact(error, arena);
+}
+
 bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effort, const tb_runtime *runtime,
                       tb_figure *figures, double *counters, tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
-    tb_program program = tb_prune(&machine->builder.program, (tb_pruning){.keep_notes = machine->count != NULL}, arena);
+    tb_pruning pruning = {.audience = TB_FOR_PARTS | (machine->audience & TB_FOR_DETAIL)};
+    tb_program program = tb_prune(&machine->builder.program, pruning, arena);
+    bool chooses = tb_contains(&program, TB_OP_CHOICE);
+    tb_budget budget = budgets[chooses ? TB_EFFORT_FULL : effort];
     counting into = {machine, counters};
-    tb_solving solving = {budgets[effort], runtime, listener_for(&into),
-                          .chances = TB_ARRAY(arena, double, model->measure_count)};
-    solving.sums = TB_ARRAY(arena, double, model->measure_count);
-    bool solved = tb_solve(tb_solver_new(&program, arena), &solving, error);
+    tb_solving solving = solving_for(&program, budget, runtime, arena);
+    solving.notes = listener_for(&into);
+    tb_solver *solver = tb_solver_new(&program, arena);
+    bool solved = chooses ? solve_best_play(solver, &solving, arena, error) : tb_solve(solver, &solving, error);
     for (int i = 0; solved && i < model->measure_count; i++)
         figures[i] = tb_exact_figure(solving.chances[i], solving.sums[i], model->measures[i].kind);
-    model->work = budgets[effort].steps - solving.budget.steps;
+    model->work = budget.steps - solving.budget.steps;
     if (!solved && counters)
         memset(counters, 0, (size_t)model->counter_count * sizeof *counters);
     tb_arena_free(arena);
     return solved;
 }
 
-bool tb_machine_prepare(tb_machine *machine, tb_error *error)
+// All notes are kept whoever listens, since they shape the steps of a trial and so its luck.
+static bool prepare_best_play(tb_machine *machine, const tb_runtime *runtime, tb_error *error)
 {
-    if (!machine->schedule) {
-        tb_program program = tb_prune(&machine->builder.program, (tb_pruning){true, true}, machine->arena);
-        machine->schedule = tb_make_schedule(&program, machine->arena, error);
-    }
+    tb_program *program = TB_NEW(machine->arena, tb_program);
+    *program = tb_prune(&machine->builder.program,
+                        (tb_pruning){.audience = TB_FOR_PARTS | TB_FOR_DETAIL | TB_FOR_REPLAY}, machine->arena);
+    tb_solving solving = {budgets[TB_EFFORT_FULL], .runtime = runtime};
+    tb_release_strategy(&machine->strategy);
+    if (!tb_find_strategy(tb_solver_new(program, machine->arena), &solving, &machine->strategy, error))
+        return explain_need_of_exact(error, machine->arena);
+    machine->played = program;
+    return true;
+}
+
+bool tb_machine_prepare(tb_machine *machine, const tb_runtime *runtime, tb_error *error)
+{
+    if (machine->schedule || machine->played)
+        return true;
+    if (tb_contains(&machine->builder.program, TB_OP_CHOICE))
+        return prepare_best_play(machine, runtime, error);
+    tb_program program = tb_prune(&machine->builder.program, (tb_pruning){machine->audience, true}, machine->arena);
+    machine->schedule = tb_make_schedule(&program, machine->arena, error);
     return machine->schedule != NULL;
 }
 
 void *tb_machine_new_sampler(const tb_machine *machine, const tb_runtime *runtime, tb_arena *arena)
 {
-    return tb_batch_new(machine->schedule, runtime, arena);
+    if (machine->schedule)
+        return tb_batch_new(machine->schedule, runtime, arena);
+    player *made = TB_NEW(arena, player);
+    *made = (player){tb_solver_new(machine->played, arena),
+                     solving_for(machine->played, (tb_budget){INFINITY, INFINITY, INFINITY}, runtime, arena)};
+    made->solving.strategy = &machine->strategy;
+    return made;
+}
+
+static bool play_best(const tb_machine *machine, player *best, const tb_trials *trials, tb_error *error)
+{
+    tb_solving *solving = &best->solving;
+    solving->notes = trials->notes;
+    solving->budget.steps = budgets[TB_EFFORT_FULL].steps;
+    memset(trials->tallies, 0, (size_t)machine->played->output_count * sizeof *trials->tallies);
+    for (int trial = 0; trial < trials->count; trial++) {
+        if (!tb_may_continue(solving->runtime, error) ||
+            !tb_play_out(best->solver, solving, trials->seed, trials->first + (uint64_t)trial, error))
+            return false;
+        for (int i = 0; i < machine->played->output_count; i++)
+            tb_tally_merge(&trials->tallies[i], (tb_tally){solving->chances[i], solving->sums[i], 0});
+        if (trials->values)
+            trials->values[trial] = solving->chances[trials->watched] > 0 ? solving->sums[trials->watched] : NAN;
+    }
+    return true;
+}
+
+static bool run_trials(const tb_machine *machine, void *sampler, const tb_trials *trials, tb_error *error)
+{
+    return machine->schedule ? tb_batch_run(sampler, trials, error) : play_best(machine, sampler, trials, error);
 }
 
 bool tb_machine_sample(const tb_machine *machine, void *sampler, const tb_block *block, tb_error *error)
@@ -89,5 +176,15 @@ bool tb_machine_sample(const tb_machine *machine, void *sampler, const tb_block 
     counting into = {machine, block->counters};
     tb_trials trials = {block->seed,    block->first_trial, block->trials,      block->tallies,
                         block->watched, block->values,      listener_for(&into)};
-    return tb_batch_run(sampler, &trials, error);
+    return run_trials(machine, sampler, &trials, error);
+}
+
+bool tb_machine_replay(const tb_machine *machine, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
+                       tb_listener notes, tb_error *error)
+{
+    tb_arena *arena = tb_arena_new();
+    tb_trials one = {seed, trial, 1, TB_ARRAY(arena, tb_tally, machine->builder.program.output_count), .notes = notes};
+    bool played = run_trials(machine, tb_machine_new_sampler(machine, runtime, arena), &one, error);
+    tb_arena_free(arena);
+    return played;
 }

@@ -5,6 +5,7 @@
 #include "engine/builder.h"
 #include "model/model.h"
 #include "sampler/schedule.h"
+#include "solver/strategy.h"
 
 // Adds what a note says to a model's counters.
 typedef void tb_counting(const void *context, int what, const double *figures, double weight, double *counters);
@@ -14,7 +15,10 @@ typedef struct tb_machine {
     tb_arena *arena; // holds the program and all made from it
     tb_builder builder;
     const tb_schedule *schedule;
-    tb_counting *count; // NULL if there are no counters
+    const tb_program *played; // instead of a schedule, where there are choices to make
+    tb_strategy strategy;     // for that program
+    int audience;             // whose notes are wanted
+    tb_counting *count;       // NULL if there are no counters
     const void *context;
 } tb_machine;
 
@@ -25,9 +29,12 @@ void tb_machine_release(tb_machine *machine);
 bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effort, const tb_runtime *runtime,
                       tb_figure *figures, double *counters, tb_error *error);
 
-bool tb_machine_prepare(tb_machine *machine, tb_error *error);
+bool tb_machine_prepare(tb_machine *machine, const tb_runtime *runtime, tb_error *error);
 void *tb_machine_new_sampler(const tb_machine *machine, const tb_runtime *runtime, tb_arena *arena);
 bool tb_machine_sample(const tb_machine *machine, void *sampler, const tb_block *block, tb_error *error);
+
+bool tb_machine_replay(const tb_machine *machine, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
+                       tb_listener notes, tb_error *error);
 
 // From the probability that a measure is given, and its expected value times that.
 tb_figure tb_exact_figure(double chance, double sum, tb_measure_kind kind);

@@ -183,7 +183,7 @@ static tb_program copy_members(const cutter *cut, const tb_ref *outputs)
     }
     program.outputs = TB_ARRAY(cut->arena, tb_output, TB_CONE_OUTPUTS);
     for (int i = 0; i < TB_CONE_OUTPUTS; i++)
-        program.outputs[i] = (tb_output){inside(cut, outputs[i]), TB_TRUE};
+        program.outputs[i] = (tb_output){.value = inside(cut, outputs[i]), TB_TRUE};
     return program;
 }
 

@@ -76,7 +76,16 @@ static double draw_from_table(tb_path *path, const tb_table *table)
 {
     const tb_face *outcome = &table->outcomes[tb_path_fork(path, table->count)];
     path->weight *= outcome->chance;
+    path->luck = outcome->luck;
     return outcome->value;
+}
+
+static int choose(tb_path *path, uint32_t options)
+{
+    int64_t passed = path->plan == TB_EVERY_OPTION ? tb_path_fork(path, __builtin_popcount(options)) : 0;
+    while (passed--)
+        options &= options - 1;
+    return path->option = path->plan >= 0 ? path->plan : __builtin_ctz(options);
 }
 
 // The odds of a draw must be plain numbers.
@@ -98,6 +107,8 @@ static double draw(tb_path *path, const tb_node *node, tb_ref at)
     case TB_OP_BELOW:
         path->weight /= x;
         return (double)tb_path_fork(path, x);
+    case TB_OP_CHOICE:
+        return choose(path, (uint32_t)x);
     case TB_OP_DICE:
         return draw_dice(path, (int)x, (int)y, node->count);
     default:
@@ -105,11 +116,12 @@ static double draw(tb_path *path, const tb_node *node, tb_ref at)
     }
 }
 
+// Where it is masked off an index may be anything, and a cell outside `elements` may be left from another state.
 static int cell_register(const tb_path *path, const tb_node *node, tb_ref index)
 {
     const tb_variable *variable = &path->program->variables[node->variable];
-    int element = tb_is_single(node->elements) ? __builtin_ctzll(node->elements)
-                                               : tb_safe_index(path->registers[index], variable->count);
+    int element = tb_safe_index(path->registers[index], variable->count);
+    element = node->elements >> element & 1 ? element : __builtin_ctzll(node->elements);
     return path->program->node_count + variable->first_cell + element;
 }
 
@@ -124,8 +136,9 @@ static void hear(tb_path *path, const tb_node *node)
 {
     tb_heard *heard = &path->heard[path->heard_count++];
     heard->what = node->count;
+    heard->is_part = node->variable == TB_FOR_PARTS;
     for (int i = 0; i < TB_NOTE_FIGURES; i++)
-        heard->figures[i] = path->registers[node->in[i + 1]];
+        heard->figures[i] = number_at(path, node->in[i + 1]);
 }
 
 static bool loop_goes_on(const tb_path *path, const tb_node *node)
@@ -167,6 +180,9 @@ static tb_ref take_effect(tb_path *path, const tb_node *node, tb_ref at)
         if (active)
             hear(path, node);
         return at;
+    case TB_OP_TABLE_LUCK:
+        path->registers[at] = active ? path->luck : node->range.low;
+        return at;
     case TB_OP_IF:
         return active ? at : node->partner;
     case TB_OP_LOOP:
@@ -180,7 +196,7 @@ static tb_ref take_effect(tb_path *path, const tb_node *node, tb_ref at)
 static bool is_junction(const tb_path *path, const tb_node *node)
 {
     if (tb_is_draw(node->op))
-        return path->registers[node->in[0]] != 0;
+        return path->registers[node->in[0]] != 0 && node->op != TB_OP_TABLE_LUCK;
     return node->op == TB_OP_AGAIN && loop_goes_on(path, node);
 }
 

@@ -18,6 +18,7 @@ typedef struct tb_slope {
 
 typedef struct tb_heard {
     int what;
+    bool is_part;
     double figures[TB_NOTE_FIGURES];
 } tb_heard;
 
@@ -45,7 +46,11 @@ typedef struct tb_path {
     int heard_count;
 
     tb_dice_memory dice;
+    int32_t luck;     // of the last outcome drawn from a table
+    int plan, option; // at a CHOICE: what to take, and what this way took
 } tb_path;
+
+enum { TB_EVERY_OPTION = -2, TB_FIRST_OPTION = -1 };
 
 enum { TB_PATH_LOST = -1 }; // it failed, or has no probability
 

@@ -68,15 +68,26 @@ static void wait_at(tb_solver *solver, tb_ref at)
     solver->earliest = at < solver->earliest ? at : solver->earliest;
 }
 
-static void carry(tb_solver *solver, tb_ref at)
+void tb_hand_over(tb_solver *solver, tb_ref at)
 {
     const tb_path *path = &solver->path;
-    tb_listener notes = solver->solving->notes;
-    for (int i = 0; notes.hear && i < path->heard_count; i++)
-        notes.hear(notes.context, path->heard[i].what, path->heard[i].figures, path->weight);
+    const tb_solving *solving = solver->solving;
+    for (const tb_heard *heard = path->heard; heard < path->heard + path->heard_count; heard++) {
+        if (!heard->is_part && solving->notes.hear) {
+            solving->notes.hear(solving->notes.context, heard->what, heard->figures, path->weight);
+        } else if (heard->is_part && solving->sums) {
+            solving->sums[heard->what] += path->weight * heard->figures[0];
+            solving->chances[heard->what] += path->weight * heard->figures[1];
+        }
+    }
     if (at == solver->program->node_count)
         finish(solver);
-    else
+}
+
+static void carry(tb_solver *solver, tb_ref at)
+{
+    tb_hand_over(solver, at);
+    if (at < solver->program->node_count)
         wait_at(solver, at);
 }
 
@@ -85,7 +96,7 @@ static double smallest_denominator(const tb_solver *solver)
     const tb_solving *solving = solver->solving;
     if (solving->endings.hear)
         return 0;
-    double smallest = 1;
+    double smallest = solver->keeps_stages ? 0 : 1;
     for (int i = 0; solving->chances && i < solver->program->output_count; i++)
         smallest = fmin(smallest, solving->chances[i]);
     return fmax(smallest, TB_RAREST);
@@ -101,19 +112,33 @@ static bool is_negligible(const tb_solver *solver, tb_ref at, const tb_states *s
     return total < TB_NEGLIGIBLE_TAIL * denominator;
 }
 
-// The states are taken out first, since a loop with no draw in it leads straight back to this junction.
+static void keep_or_clear(tb_solver *solver, tb_ref at, tb_states *states)
+{
+    if (!solver->keeps_stages) {
+        tb_states_clear(states, &solver->bytes_left);
+        return;
+    }
+    *TB_PUSH(solver->arena, solver->stages, solver->stage_count) = (tb_stage){at, *states};
+    solver->bytes_left -= 4.0 * sizeof(tb_stage);
+}
+
+// The states are taken out first, since a loop with no draw in it leads straight back to this junction. While every
+// option is being taken, a state's number only bounds its probability under any one strategy, as 1 does too.
 static bool leave(tb_solver *solver, tb_ref at)
 {
     tb_states leaving = solver->junctions[at]->waiting;
     solver->junctions[at]->waiting = (tb_states){.words = leaving.words};
     solver->waiting -= leaving.count;
     double denominator = smallest_denominator(solver);
-    int count = is_negligible(solver, at, &leaving, denominator) ? 0 : leaving.count;
+    double least = is_negligible(solver, at, &leaving, denominator) ? INFINITY : negligible_state * denominator;
     bool fine = true;
-    for (int i = 0; fine && i < count; i++)
-        if (leaving.numbers[i] > negligible_state * denominator)
-            fine = tb_walk(solver, at, tb_state_at(&leaving, i), leaving.numbers[i], carry);
-    tb_states_clear(&leaving, &solver->bytes_left);
+    for (int i = 0; fine && i < leaving.count; i++) {
+        if (leaving.numbers[i] > least)
+            fine = tb_walk(solver, at, tb_state_at(&leaving, i), fmin(leaving.numbers[i], 1), carry);
+        else
+            leaving.numbers[i] = 0;
+    }
+    keep_or_clear(solver, at, &leaving);
     return fine;
 }
 
@@ -130,7 +155,7 @@ static bool sweep(tb_solver *solver)
     return fine;
 }
 
-static void start(tb_solver *solver, tb_solving *solving, tb_error *error)
+void tb_start_solving(tb_solver *solver, tb_solving *solving, tb_error *error)
 {
     const tb_program *program = solver->program;
     solver->solving = solving;
@@ -145,13 +170,19 @@ static void start(tb_solver *solver, tb_solving *solving, tb_error *error)
         solving->sums[i] = solving->chances[i] = 0;
 }
 
-bool tb_solve(tb_solver *solver, tb_solving *solving, tb_error *error)
+void tb_clear_junctions(tb_solver *solver)
 {
-    start(solver, solving, error);
-    bool fine = solver->fits ? sweep(solver) : tb_too_many_states(solver);
-    solving->budget.steps = solver->path.steps_left;
-    for (tb_ref at = 0; !fine && at < solver->program->node_count; at++)
+    for (tb_ref at = 0; at < solver->program->node_count; at++)
         if (solver->junctions[at])
             tb_states_clear(&solver->junctions[at]->waiting, &solver->bytes_left);
+}
+
+bool tb_solve(tb_solver *solver, tb_solving *solving, tb_error *error)
+{
+    tb_start_solving(solver, solving, error);
+    bool fine = solver->fits ? sweep(solver) : tb_too_many_states(solver);
+    solving->budget.steps = solver->path.steps_left;
+    if (!fine)
+        tb_clear_junctions(solver);
     return fine;
 }

@@ -20,6 +20,7 @@ typedef struct tb_budget {
 } tb_budget;
 
 typedef struct tb_solver tb_solver;
+typedef struct tb_strategy tb_strategy;
 
 // The program is pruned, and lives as long as the solver. So does the arena.
 tb_solver *tb_solver_new(const tb_program *program, tb_arena *arena);
@@ -34,6 +35,8 @@ typedef struct tb_solving {
 
     // Out, unless NULL, for each output: the probability that it is given, and its expected value times that.
     double *chances, *sums;
+
+    const tb_strategy *strategy; // needed if the program has a CHOICE
 } tb_solving;
 
 // Fails with TB_ERROR_NOT_EXACT and the reason, or with the error that play reached.

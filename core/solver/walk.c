@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "solver/strategy.h"
 
 // Packing and finding a state costs about as much as this many nodes, and one more for each value in it.
 static const double steps_an_arrival = 12, steps_between_polls = 1e5;
@@ -45,7 +46,7 @@ static tb_ref run_to_merge(tb_solver *solver, tb_ref at)
             tb_pack(layout, path->registers, solver->key);
             return at;
         }
-        if (solver->program->nodes[at].op == TB_OP_AGAIN)
+        if (solver->program->nodes[at].op == TB_OP_AGAIN || solver->program->nodes[at].op == TB_OP_CHOICE)
             return tb_path_not_linear(path), TB_PATH_LOST;
     }
 }
@@ -64,10 +65,21 @@ static bool may_go_on(tb_solver *solver)
     return !path->error->code[0];
 }
 
+static int planned_option(const tb_solver *solver, tb_ref at, const uint64_t *key)
+{
+    const tb_strategy *strategy = solver->solving->strategy;
+    if (!strategy)
+        return TB_EVERY_OPTION;
+    int position = tb_states_find(&strategy->choices[at], key);
+    return position < 0 ? TB_FIRST_OPTION : (int)strategy->choices[at].numbers[position];
+}
+
 bool tb_walk(tb_solver *solver, tb_ref from, const uint64_t *key, double weight, tb_arrival *arrive)
 {
     tb_path *path = &solver->path;
     bool fine = true;
+    if (solver->program->nodes[from].op == TB_OP_CHOICE)
+        path->plan = planned_option(solver, from, key);
     do {
         if (key)
             tb_unpack(solver->junctions[from]->layout, key, path->registers);
