@@ -70,14 +70,9 @@ static const char *heading_of(const tb_value *entry, tb_arena *arena)
 
 static void write_entry(tb_buffer *out, const tb_value *entry)
 {
-    const tb_value *text = tb_get(entry, "text"), *chances = tb_get(entry, "chances");
+    const tb_value *text = tb_get(entry, "text");
     tb_buffer_print(out, "  ");
     tb_terminal_print(out, text && text->type == TB_TEXT ? text->text : "");
-    for (int i = 0; chances && i < chances->count; i++) {
-        tb_buffer_print(out, i == 0 ? " [by chance: " : ", ");
-        tb_terminal_print(out, chances->items[i]->type == TB_TEXT ? chances->items[i]->text : "");
-        tb_buffer_print(out, i + 1 == chances->count ? "]" : "");
-    }
     tb_buffer_print(out, "\n");
 }
 

@@ -33,7 +33,7 @@ static void count_change(const tb_detail *detail, const tb_event *event, const d
     bool hurts = event->kind == TB_EVENT_DAMAGE || figures[TB_NOTE_X] < 0;
     double amount = fabs(figures[TB_NOTE_X]) * weight;
     counters[target * UNIT_COUNTERS + (hurts ? TAKEN : WAS_HEALED)] += amount;
-    if (event->kind == TB_EVENT_HP && unit == target)
+    if (event->kind >= TB_EVENT_HP && unit == target)
         return;
     counters[unit * UNIT_COUNTERS + (hurts ? DEALT : HEALED_OTHERS)] += amount;
     if (event->cause.action)
@@ -49,7 +49,7 @@ static void count_note(const void *context, int what, const double *figures, dou
         double *action = counters + action_counters(detail, event->cause.unit.side->number, event->cause.action);
         action[event->kind == TB_EVENT_USE ? USES : STRIKES] += weight;
         action[HITS] += event->kind == TB_EVENT_STRIKE ? figures[TB_NOTE_X] * weight : 0;
-    } else if (event->kind <= TB_EVENT_HP) {
+    } else if (event->kind <= TB_EVENT_REVIVE) {
         count_change(detail, event, figures, weight, counters);
     } else if (event->kind == TB_EVENT_END) {
         tb_histogram_add(detail->turns, counters, figures[TB_NOTE_Y], weight);

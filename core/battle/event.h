@@ -11,6 +11,7 @@ typedef enum tb_event_kind {
     TB_EVENT_DAMAGE, // x: HP lost; y: HP left
     TB_EVENT_HEAL,   // x: HP gained; y: HP now
     TB_EVENT_HP,     // by a script or a cost; x: the change; y: HP now
+    TB_EVENT_REVIVE, // x: HP
     TB_EVENT_END,    // x: the outcome; y: the turns
 
     // For detail.
@@ -31,7 +32,6 @@ typedef enum tb_event_kind {
     TB_EVENT_CURE,
     TB_EVENT_EXPIRE,
     TB_EVENT_DOWN,
-    TB_EVENT_REVIVE,  // x: HP
     TB_EVENT_SUMMON,  // x: HP
     TB_EVENT_ADVANCE, // x: by how much
 } tb_event_kind;

@@ -161,7 +161,7 @@ static void a_replay_reads_turn_by_turn_and_is_a_line_an_event_in_a_sheet(void *
                          "{`turn`:1,`wave`:1,`text`:`@B\\u001b falls.`},{`turn`:1,`wave`:2,`text`:`C comes.`}]}";
     assert_string_equal(render(&tb_text_format, "", replay), "trial  4\n"
                                                              "\nWave 1, turn 1:\n"
-                                                             "  A hits. [by chance: a.crit]\n"
+                                                             "  A hits.\n"
                                                              "  @B\\u001b falls.\n"
                                                              "\nWave 2, turn 1:\n"
                                                              "  C comes.\n");

@@ -5,6 +5,7 @@
 
 #include "analysis/search.h"
 #include "base/fail.h"
+#include "base/memory.h"
 #include "math/statistics.h"
 #include "support/check.h"
 
@@ -91,20 +92,25 @@ typedef struct curve {
     double wall;         // positions past it fail
     const char *failure; // with this code
     tb_error error;
+    tb_arena *arena;
 } curve;
 
 static bool measure(void *context, tb_point *point)
 {
     curve *line = context;
     double position = (double)point->position;
-    point->level = point->gap = line->gap(position);
+    tb_reading *reading = TB_NEW(line->arena, tb_reading);
+    reading->level = reading->gap = line->gap(position);
+    point->readings = reading;
+    point->miss = fabs(reading->gap);
     point->distance = fabs(position);
     return position <= line->wall || tb_fail(&line->error, line->failure, "", "past the wall");
 }
 
 static tb_search search_of(tb_arena *arena, curve *line, bool given)
 {
-    tb_search search = {.measure = measure, .context = line, .arena = arena, .error = &line->error};
+    tb_search search = {.measure = measure, .context = line, .arena = arena, .error = &line->error, .goal_count = 1};
+    line->arena = arena;
     search.ends[0] = (tb_end){-100000, given, 4, false};
     search.ends[1] = (tb_end){100000, given, 4, false};
     assert_true(tb_search_run(&search));
@@ -134,10 +140,10 @@ static void a_search_finds_the_nearest_point_of_each_shape(void **state)
         curve flat = {.gap = plateau, .wall = INFINITY};
         tb_search search = search_of(arena, &rising, given);
         assert_int_equal(tb_search_best(&search)->position, 777);
-        assert_true(tb_search_is_monotone(&search) && search.count < 50 && tb_search_find(&search, 776));
+        assert_true(tb_search_turning_goal(&search) < 0 && search.count < 50 && tb_search_find(&search, 776));
         search = search_of(arena, &dipping, given);
         assert_int_equal(tb_search_best(&search)->position, 31234);
-        assert_false(tb_search_is_monotone(&search));
+        assert_int_equal(tb_search_turning_goal(&search), 0);
         search = search_of(arena, &flat, given);
         assert_int_equal(tb_search_best(&search)->position, 1234);
     }

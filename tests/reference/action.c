@@ -39,10 +39,8 @@ static void land_hit(tb_slow_cast cast, int action)
         double amount = tb_slow_filter_damage(fight, cast.b, cast.a, amount_of(cast, rules->damage));
         double dealt = tb_slow_change_hp(fight, cast.b, -amount, cast.a);
         tb_slow_bind(cast.variables, "dealt", dealt);
-        count(fight, cast.a, action, TB_SLOW_DAMAGE, dealt);
     }
-    double healed = tb_slow_change_hp(fight, cast.b, amount_of(cast, rules->heal), cast.a);
-    count(fight, cast.a, action, TB_SLOW_HEALING, healed);
+    tb_slow_change_hp(fight, cast.b, amount_of(cast, rules->heal), cast.a);
     change_statuses(cast, rules);
     tb_slow_run(cast, rules->effect);
 }
@@ -52,11 +50,14 @@ static void strike(tb_slow_fight *fight, int striker, int target, int action, tb
 {
     tb_slow_cast cast = tb_slow_cast_of(fight, striker, target);
     cast.variables = &variables;
+    const tb_slow_action *outer = fight->credited_action;
+    fight->credited_action = cast.action = &fight->battle->actions[action];
     tb_slow_bind(&variables, "nth", nth);
     tb_slow_bind(&variables, "dealt", 0);
     count(fight, striker, action, TB_SLOW_STRIKES, 1);
     if (tb_slow_test(cast, fight->battle->actions[action].hit))
         land_hit(cast, action);
+    fight->credited_action = outer;
     tb_slow_settle(fight);
 }
 
@@ -119,6 +120,7 @@ void tb_slow_use(tb_slow_fight *fight, int unit, int action)
     pay(cast, action);
     tb_slow_variables variables = {0};
     cast.variables = &variables;
+    cast.action = rules;
     tb_slow_run(cast, rules->before);
     double strikes = goes_on(fight, unit) ? tb_slow_whole(fight, tb_slow_number(cast, rules->repeat, 1)) : 0;
     if (strikes > MOST_STRIKES)

@@ -12,7 +12,8 @@ typedef struct tb_slow_fight {
     const char *halt;       // an error or the wave's end: once it is set, no formula is evaluated
     tb_slow_outcome called; // by end(), in a script that has not finished
     bool between_waves;
-    bool unset[TB_SLOW_STATS]; // of the unit that is entering play
+    bool unset[TB_SLOW_STATS];             // of the unit that is entering play
+    const tb_slow_action *credited_action; // whose strike or script is running, if any
 } tb_slow_fight;
 
 // Whom a formula speaks of.
@@ -21,6 +22,7 @@ typedef struct tb_slow_cast {
     int a, b, status;
     bool modifies;                // it is the status's `modify`, which sees only earlier statuses
     tb_slow_variables *variables; // NULL for some of its own
+    const tb_slow_action *action;
 } tb_slow_cast;
 
 static inline tb_slow_cast tb_slow_cast_of(tb_slow_fight *fight, int a, int b)

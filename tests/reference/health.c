@@ -22,6 +22,12 @@ static void count_change(tb_slow_fight *fight, int unit, double change, int cred
     tb_slow_count(fight, tb_slow_of_unit(unit, change < 0 ? TB_SLOW_TAKEN : TB_SLOW_RECEIVED), fabs(change));
     if (credited != TB_SLOW_NONE)
         tb_slow_count(fight, tb_slow_of_unit(credited, change < 0 ? TB_SLOW_DEALT : TB_SLOW_GIVEN), fabs(change));
+    if (credited != TB_SLOW_NONE && fight->credited_action)
+        tb_slow_count(fight,
+                      tb_slow_of_action(tb_slow_side(fight, credited),
+                                        (int)(fight->credited_action - fight->battle->actions),
+                                        change < 0 ? TB_SLOW_DAMAGE : TB_SLOW_HEALING),
+                      fabs(change));
 }
 
 // Only the real change is noted where nothing else lasts, so a huge random blow is one path rather than billions.

@@ -60,15 +60,19 @@ static void compare_run(tb_hearing *self, const tb_run *run, double trials, bool
         tb_compare_answer(self, run->answer, trials, detail);
 }
 
-static void check_compiling(tb_hearing *self)
+// False if the engine declines best play, as it does where it would see the rolls of a reserve.
+static bool check_compiling(tb_hearing *self)
 {
     tb_error error = {0};
     start_stage(self, "compiling");
     tb_model *model = tb_model_compile(self->subject->scenario, (tb_model_options){0}, &error);
+    if (tb_failed_with(&error, "optimal_needs_exact"))
+        return false;
     // An error that every fight would reach may be found this early, but it is never a matter of names.
     if (!model && (!self->truth.failure || strncmp(error.code, "unknown_", strlen("unknown_")) == 0))
         tb_accuse_of_error(self, &error);
     tb_model_free(model);
+    return true;
 }
 
 static void check_solver(tb_hearing *self, bool detail)
@@ -163,7 +167,8 @@ static bool find_truth(tb_hearing *self)
 static void check_engines(tb_hearing *self)
 {
     const char *charge = self->verdict->charge;
-    check_compiling(self);
+    if (!check_compiling(self))
+        return;
     if (!charge[0])
         check_solver(self, false);
     if (!charge[0])

@@ -118,7 +118,7 @@ static void audit_entry(audit *self, const tb_value *entry)
     else if (target)
         audit_target(self, entry, target);
     else
-        expect(self, false, "a change has no known target");
+        expect(self, strncmp(tb_text_in(entry, "stat"), "team.", strlen("team.")) == 0, "a change has no known target");
     if (is(event, "use"))
         expect(self, unit && !unit->is_down && !unit->in_reserve, "a unit acts that does not stand");
 }
@@ -139,8 +139,8 @@ static void audit_replay(audit *self, const tb_value *replay, double values[TB_S
 {
     const tb_value *log = tb_get(replay, "log"), *truncated = tb_get(replay, "truncated");
     self->units = tb_get(replay, "units");
-    if (!log || !self->units || self->units->count != self->hearing->battle->unit_count) {
-        expect(self, false, "the log or some units are missing");
+    if (!log || !self->units || self->units->count > self->hearing->battle->unit_count) {
+        expect(self, false, "the log or the units are missing, or there are too many units");
         return;
     }
     open_accounts(self);

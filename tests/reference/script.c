@@ -66,7 +66,7 @@ static double modified_stat(tb_slow_fight *fight, int unit, const char *name, in
         const tb_slow_formulas *modify = &fight->battle->statuses[status].modify;
         for (int i = 0; i < modify->count; i++)
             if (fight->state->units[unit].statuses[status].held && tb_same_name(modify->items[i].name, name))
-                return tb_slow_number((tb_slow_cast){fight, unit, TB_SLOW_NONE, status, true, NULL},
+                return tb_slow_number((tb_slow_cast){fight, unit, TB_SLOW_NONE, status, true, .variables = NULL},
                                       modify->items[i].formula, 0);
     }
     return own_stat(fight, unit, slot_of(fight, unit, name));
@@ -255,7 +255,10 @@ void tb_slow_run(tb_slow_cast cast, const tb_slow_node *script)
 {
     tb_slow_fight *fight = cast.fight;
     bool called_by_outer_script = fight->called != TB_SLOW_GOING;
+    const tb_slow_action *outer = fight->credited_action;
+    fight->credited_action = cast.action;
     tb_slow_number(cast, script, 0);
+    fight->credited_action = outer;
     if (fight->called != TB_SLOW_GOING && !called_by_outer_script) {
         tb_slow_fell(fight);
         tb_slow_end(fight, fight->called);
