@@ -62,7 +62,7 @@ paths:
   /v1/tune:
     post:
       operationId: tune
-      summary: Find the value that brings a metric to a target
+      summary: Find the values that bring metrics to their targets
       parameters: [{$ref: "#/components/parameters/Format"}]
       requestBody:
         required: true
@@ -119,6 +119,29 @@ paths:
           description: The answer.
           content:
             application/json: {schema: {$ref: "#/components/schemas/ConvergenceAnswer"}}
+            text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
+            text/plain: {schema: {$ref: "#/components/schemas/Text"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/replay:
+    post:
+      operationId: replay
+      summary: Tell one sampled fight, blow by blow
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/ReplayRequest"}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ReplayAnswer"}}
             text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
             text/plain: {schema: {$ref: "#/components/schemas/Text"}}
         "400": {$ref: "#/components/responses/NotJson"}
@@ -214,7 +237,8 @@ components:
     Scenario:
       description: A game's rules and numbers. docs/battles.md gives their meaning.
       type: object
-      required: [player, enemy]
+      required: [player]
+      oneOf: [{required: [enemy]}, {required: [waves]}]
       additionalProperties: false
       properties:
         kind: {enum: [battle], default: battle}
@@ -234,15 +258,26 @@ components:
           additionalProperties: {$ref: "#/components/schemas/Formula"}
         player: {$ref: "#/components/schemas/Side"}
         enemy: {$ref: "#/components/schemas/Side"}
-        actions:
-          type: object
-          additionalProperties: {$ref: "#/components/schemas/Action"}
+        waves:
+          description: Instead of `enemy`, the sides of a dungeon, fought one after another.
+          type: array
+          minItems: 1
+          maxItems: 100
+          items: {$ref: "#/components/schemas/Side"}
+        actions: {type: object, maxProperties: 256, additionalProperties: {$ref: "#/components/schemas/Action"}}
+        statuses: {type: object, maxProperties: 256, additionalProperties: {$ref: "#/components/schemas/Status"}}
         rules: {$ref: "#/components/schemas/Rules"}
+        metrics:
+          description: Metrics of your own, each summed over the player's units standing at the end.
+          type: object
+          maxProperties: 32
+          additionalProperties: {$ref: "#/components/schemas/Formula"}
       examples:
         - player: {hp: 100, atk: 12, acc: 0.9, crit: 0.1}
           enemy: {hp: 140, atk: 9, acc: 0.85, crit: 0.05}
 
     Side:
+      description: At most 32 units, copies and reserves included.
       oneOf:
         - $ref: "#/components/schemas/Unit"
         - {type: array, minItems: 1, items: {$ref: "#/components/schemas/Unit"}}
@@ -254,10 +289,12 @@ components:
         id: {type: [string, number]}
         name: {type: [string, number]}
         description: {type: string}
-        policy:
-          description: What the unit does on its turn. With an empty list it never acts.
-          type: array
-          default: [attack]
+        count: {description: Copies., type: [integer, string], minimum: 0, maximum: 32, default: 1}
+        target: {$ref: "#/components/schemas/Selector", description: Picks the unit's one foe for the turn; by default first_foe.}
+        policy: {$ref: "#/components/schemas/Policy"}
+        mistakes: {$ref: "#/components/schemas/Formula", description: The chance that a turn's action is picked at random.}
+        reserve: {description: Waits outside until it is summoned., type: boolean, default: false}
+        statuses: {$ref: "#/components/schemas/Names", description: Held for good.}
       additionalProperties: {$ref: "#/components/schemas/Stat"}
 
     Stat:
@@ -269,19 +306,149 @@ components:
       type: [string, number, boolean]
       maxLength: 4096
 
+    Script:
+      description: A formula that may also change the game, by assigning to stats or calling apply, strike and the like.
+      allOf: [{$ref: "#/components/schemas/Formula"}]
+
+    Names:
+      description: One name, or a list of them.
+      type: [string, array]
+      maxItems: 256
+      items: {type: string}
+
+    Selector:
+      oneOf:
+        - enum: [first_foe, random_foe, weakest_foe, all_foes, self, weakest_ally, random_ally, all_allies]
+        - description: Takes at most one of lowest, highest, weight and all; with none, the first listed. `b` is the candidate.
+          type: object
+          additionalProperties: false
+          properties:
+            side: {enum: [foes, allies], default: foes}
+            down: {description: Pick among the fallen., type: boolean, default: false}
+            where: {$ref: "#/components/schemas/Formula"}
+            lowest: {$ref: "#/components/schemas/Formula"}
+            highest: {$ref: "#/components/schemas/Formula"}
+            weight: {$ref: "#/components/schemas/Formula"}
+            all: {type: boolean, default: false}
+
+    Policy:
+      description: What a unit does on its turn.
+      default: [attack]
+      oneOf:
+        - {title: One action, type: string}
+        - title: Rules
+          description: The first that holds and has a usable action is followed. With none, the unit passes.
+          type: array
+          maxItems: 256
+          items: {$ref: "#/components/schemas/PolicyRule"}
+        - title: Best play
+          description: Chooses for the highest win rate. It is for the player's side, and needs the exact solver.
+          type: object
+          required: [optimal]
+          additionalProperties: false
+          properties:
+            optimal: {type: array, minItems: 1, maxItems: 24, items: {type: string}}
+
+    PolicyRule:
+      description: A name alone means to use that action.
+      type: [string, object]
+      required: [use]
+      additionalProperties: false
+      properties:
+        when: {$ref: "#/components/schemas/Formula"}
+        use:
+          description: An action's name, or weights by name.
+          type: [string, object]
+          minProperties: 1
+          additionalProperties: {$ref: "#/components/schemas/Formula"}
+
     Action:
-      description: Fields given under `attack` replace the built-in ones.
+      description: |
+        Each strike runs hit, damage, heal, apply, cure and effect, in that order. Fields given under `attack` replace
+        the built-in ones.
       type: object
       additionalProperties: false
       properties:
+        description: {type: string}
+        when: {$ref: "#/components/schemas/Formula", description: Whether the action is legal now.}
+        cost:
+          description: Amounts by stat, or by `team.NAME`, paid once a use.
+          type: object
+          additionalProperties: {$ref: "#/components/schemas/Formula"}
+        cooldown: {$ref: "#/components/schemas/Formula", description: Not usable in this many of the unit's next turns.}
+        free: {description: The unit chooses again afterwards., type: boolean, default: false}
+        priority: {$ref: "#/components/schemas/Formula", description: "Under `choose_first`, the highest acts first."}
+        target: {$ref: "#/components/schemas/Selector", description: "By default the unit's foe, or itself for a pure heal."}
+        repeat: {$ref: "#/components/schemas/Formula", description: Strikes a use; by default 1.}
+        before: {$ref: "#/components/schemas/Script"}
+        after: {$ref: "#/components/schemas/Script"}
         hit: {$ref: "#/components/schemas/Formula"}
         damage: {$ref: "#/components/schemas/Formula"}
+        heal: {$ref: "#/components/schemas/Formula"}
+        apply:
+          oneOf:
+            - $ref: "#/components/schemas/Application"
+            - {type: array, maxItems: 256, items: {$ref: "#/components/schemas/Application"}}
+        cure: {$ref: "#/components/schemas/Names"}
+        effect: {$ref: "#/components/schemas/Script"}
+
+    Application:
+      description: A status to put on the target. A name alone applies it for certain, until it is cured.
+      type: [string, object]
+      required: [status]
+      additionalProperties: false
+      properties:
+        status: {type: string}
+        chance: {$ref: "#/components/schemas/Formula"}
+        turns: {$ref: "#/components/schemas/Formula"}
+        power: {$ref: "#/components/schemas/Formula", description: Read inside the status as `status.power`.}
+
+    Status:
+      description: In its formulas `a` is the holder.
+      type: object
+      additionalProperties: false
+      properties:
+        description: {type: string}
+        modify:
+          description: What formulas read in place of each stat.
+          type: object
+          additionalProperties: {$ref: "#/components/schemas/Formula"}
+        skip: {$ref: "#/components/schemas/Formula", description: Whether the holder loses its action.}
+        priority: {description: "Statuses apply lowest first, then by name.", type: [number, string], default: 0}
+        max_stacks: {type: [integer, string], minimum: 1, default: 1}
+        clock: {description: Counts down after each of the holder's turns or each round., enum: [turn, round], default: turn}
+        on_turn_start: {$ref: "#/components/schemas/Script"}
+        on_turn_end: {$ref: "#/components/schemas/Script"}
+        on_round_end: {$ref: "#/components/schemas/Script"}
+        on_expire: {$ref: "#/components/schemas/Script"}
+        on_damage: {$ref: "#/components/schemas/Script", description: "`b` is the attacker, and `amount` may be assigned."}
+        on_attacked: {$ref: "#/components/schemas/Script", description: "After a strike of a foe's own turn, hit or miss. `b` is that foe."}
+
+    Order:
+      default: player_first
+      oneOf:
+        - enum: [player_first, enemy_first, coin, simultaneous]
+        - title: Highest first
+          type: object
+          required: [by]
+          additionalProperties: false
+          properties:
+            by: {$ref: "#/components/schemas/Formula"}
+            reroll: {description: "Evaluate `by` every round, not once a fight.", type: boolean, default: false}
+            choose_first: {description: All choose as the round starts., type: boolean, default: false}
+        - title: A timeline
+          type: object
+          required: [delay]
+          additionalProperties: false
+          properties:
+            delay: {$ref: "#/components/schemas/Formula", description: The time to a unit's next turn; above 1e-9.}
+            turn_length: {description: The time that counts as a round., type: [number, string], default: 100}
 
     Rules:
       type: object
       additionalProperties: false
       properties:
-        order: {enum: [player_first, enemy_first, coin, simultaneous], default: player_first}
+        order: {$ref: "#/components/schemas/Order"}
         max_turns:
           description: A fight still going after this many rounds is a timeout.
           type: integer
@@ -292,6 +459,12 @@ components:
           description: Stats for the blocks that lack them. Built in are acc 1, crit 0, variance 0.2 and crit_mult 2.
           type: object
           additionalProperties: {$ref: "#/components/schemas/Stat"}
+        team:
+          description: Starting values that each side shares, read as `team.NAME`.
+          type: object
+          maxProperties: 256
+          additionalProperties: {type: [number, string, boolean]}
+        between_waves: {$ref: "#/components/schemas/Script", description: Run for each survivor after a wave.}
 
     # Requests
 
@@ -386,7 +559,7 @@ components:
       allOf: [{$ref: "#/components/schemas/Request"}]
       unevaluatedProperties: false
       properties:
-        detail: {type: boolean, default: false}
+        detail: {description: "Adds `distributions`, `units` and `actions`.", type: boolean, default: false}
 
     TableRequest:
       allOf: [{$ref: "#/components/schemas/Request"}]
@@ -405,24 +578,31 @@ components:
       required: [target]
       properties:
         target:
-          description: The value that `metric` should have, or an object that names the metric itself.
+          description: The goal for `metric`, or goals by metric. "max" or "min" must be the only goal.
           oneOf:
             - $ref: "#/components/schemas/Goal"
-            - {type: object, minProperties: 1, maxProperties: 1, additionalProperties: {$ref: "#/components/schemas/Goal"}}
-        vary: {$ref: "#/components/schemas/PathsOrAxes", description: What to tune; by default enemy.hp.}
+            - {type: object, minProperties: 1, maxProperties: 8, additionalProperties: {$ref: "#/components/schemas/Goal"}}
+        vary:
+          description: What to tune, all together; by default enemy.hp.
+          allOf: [{$ref: "#/components/schemas/PathsOrAxes"}]
+          maxItems: 8
+        for_each: {$ref: "#/components/schemas/Axis", description: Tune once for each of its points.}
         pick:
           description: The value whose metric is nearest to the target, or the nearest on one side of it.
           enum: [nearest, at_least, at_most]
           default: nearest
         tolerance:
-          description: How near counts as `tuned`. By default 0.02 for a rate, and otherwise 5% of the target.
+          description: |
+            How near counts as `tuned`: one number, or one for each metric. By default 0.02 for a rate, 0 for a band,
+            and otherwise 5% of the target.
           type: [number, object]
           minimum: 0
           additionalProperties: {type: number, minimum: 0}
 
     Goal:
-      description: A number, or text that spells one, such as "70%".
-      type: [number, string]
+      oneOf:
+        - {description: 'A number, text that spells one ("70%"), "max" or "min".', type: [number, string]}
+        - {description: "A band, low end first.", type: array, minItems: 2, maxItems: 2, items: {type: [number, string]}}
 
     SensitivityRequest:
       allOf: [{$ref: "#/components/schemas/Request"}]
@@ -456,6 +636,16 @@ components:
           maxItems: 10000
           items: {$ref: "#/components/schemas/Seed"}
 
+    ReplayRequest:
+      allOf: [{$ref: "#/components/schemas/Request"}]
+      unevaluatedProperties: false
+      not: {required: [trial, find]}
+      properties:
+        trial: {description: Which fight of the sampled run under `seed`., type: integer, minimum: 0, default: 0}
+        find:
+          description: The first such fight among `trials`. If there is none, the error is `no_such_trial`.
+          enum: [win, loss, shortest, longest]
+
     # Answers
 
     Metric: {description: The name of the metric that the analysis was about., type: string}
@@ -463,10 +653,10 @@ components:
     Rate: {type: number, minimum: 0, maximum: 1}
 
     Metrics:
-      description: The five rates sum to 1.
+      description: The five rates sum to 1. Any other member is one of the scenario's own `metrics`.
       type: object
       required: [win_rate, loss_rate, draw_rate, fled_rate, timeout_rate, avg_turns, avg_hp_left, avg_deaths]
-      additionalProperties: false
+      additionalProperties: {type: number}
       properties:
         win_rate: {$ref: "#/components/schemas/Rate"}
         loss_rate: {$ref: "#/components/schemas/Rate"}
@@ -540,8 +730,90 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
+        waves: {$ref: "#/components/schemas/Waves"}
+        distributions:
+          type: object
+          required: [turns, hp_left]
+          additionalProperties: false
+          properties:
+            turns: {$ref: "#/components/schemas/Distribution"}
+            hp_left: {description: Over wins; null without any., oneOf: [{$ref: "#/components/schemas/Distribution"}, {type: "null"}]}
+        units: {type: array, items: {$ref: "#/components/schemas/UnitFigures"}}
+        actions: {type: array, items: {$ref: "#/components/schemas/ActionFigures"}}
+        detail_trials: {$ref: "#/components/schemas/Trials", description: Given where the metrics are exact but the detail is sampled.}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
+
+    Waves:
+      description: For a dungeon. Any other member of an entry is one of the scenario's own `metrics`.
+      type: array
+      minItems: 1
+      items:
+        type: object
+        required: [cleared_rate, avg_hp_left]
+        additionalProperties: {type: [number, "null"]}
+        properties:
+          cleared_rate: {$ref: "#/components/schemas/Rate", description: Of all runs.}
+          avg_hp_left: {description: "Over the runs that cleared it, before `between_waves`.", type: [number, "null"]}
+          intervals: {type: object, additionalProperties: {$ref: "#/components/schemas/Interval"}}
+
+    Distribution:
+      description: Values past 4,095 are placed to within 0.2%.
+      type: object
+      required: [percentiles, histogram]
+      additionalProperties: false
+      properties:
+        percentiles:
+          description: Each is the least value whose cumulative rate reaches it.
+          type: object
+          required: [p5, p25, p50, p75, p95, p99]
+          maxProperties: 6
+          additionalProperties: {type: number}
+        histogram:
+          type: array
+          maxItems: 60
+          items:
+            description: Both ends are included.
+            type: object
+            required: [from, to, rate]
+            additionalProperties: false
+            properties:
+              from: {type: number}
+              to: {type: number}
+              rate: {$ref: "#/components/schemas/Rate"}
+
+    SideName: {enum: [player, enemy]}
+
+    WaveNumber: {description: "In a dungeon, counted from 1.", type: integer, minimum: 1}
+
+    UnitFigures:
+      description: Means a fight, of HP really lost or gained.
+      type: object
+      required: [name, side, survival_rate, damage_dealt, damage_taken, healing_done, healing_received]
+      additionalProperties: false
+      properties:
+        name: {description: 'Copies are numbered: "goblin 1", "goblin 2".', type: string}
+        side: {$ref: "#/components/schemas/SideName"}
+        wave: {$ref: "#/components/schemas/WaveNumber"}
+        survival_rate: {$ref: "#/components/schemas/Rate"}
+        damage_dealt: {type: number, minimum: 0}
+        damage_taken: {type: number, minimum: 0}
+        healing_done: {type: number, minimum: 0}
+        healing_received: {type: number, minimum: 0}
+
+    ActionFigures:
+      description: Means a fight, for one side's use of an action.
+      type: object
+      required: [name, side, uses, use_rate, hit_rate, damage, healing]
+      additionalProperties: false
+      properties:
+        name: {type: string}
+        side: {$ref: "#/components/schemas/SideName"}
+        uses: {type: number, minimum: 0}
+        use_rate: {description: Its share of that side's uses., type: [number, "null"], minimum: 0, maximum: 1}
+        hit_rate: {description: Null if it never struck., type: [number, "null"], minimum: 0, maximum: 1}
+        damage: {type: number, minimum: 0}
+        healing: {type: number, minimum: 0}
 
     TableAnswer:
       type: object
@@ -554,16 +826,40 @@ components:
         provenance: {$ref: "#/components/schemas/Provenance"}
 
     TuneAnswer:
+      oneOf:
+        - title: One tune
+          allOf: [{$ref: "#/components/schemas/Tuning"}]
+          unevaluatedProperties: false
+          required: [metric, provenance]
+          properties:
+            metric: {$ref: "#/components/schemas/Metric"}
+            provenance: {$ref: "#/components/schemas/Provenance"}
+        - title: With for_each
+          type: object
+          required: [metric, rows, warnings, provenance]
+          additionalProperties: false
+          properties:
+            metric: {$ref: "#/components/schemas/Metric"}
+            rows: {type: array, minItems: 1, items: {$ref: "#/components/schemas/TuningRow"}}
+            warnings: {$ref: "#/components/schemas/Warnings"}
+            provenance: {$ref: "#/components/schemas/Provenance"}
+
+    TuningRow:
+      allOf: [{$ref: "#/components/schemas/Tuning"}]
+      unevaluatedProperties: false
+      required: [at]
+      properties:
+        at: {$ref: "#/components/schemas/Position"}
+
+    Tuning:
       description: The result at the chosen values.
       allOf: [{$ref: "#/components/schemas/ResultRules"}]
       type: object
-      required: [metric, status, values, evaluations, exhaustive, monotone, neighbours, warnings, provenance]
-      additionalProperties: false
+      required: [status, values, evaluations, exhaustive, monotone, neighbours, warnings]
       properties:
-        metric: {$ref: "#/components/schemas/Metric"}
         status:
           description: |
-            `tuned`: within the tolerance. `cliff`: the metric jumps across the target between two steps.
+            `tuned`: every goal is met. `cliff`: the metric jumps across the target between two steps.
             `unreachable`: no point seen comes near, and `values` is the closest.
           enum: [tuned, cliff, unreachable]
         values: {$ref: "#/components/schemas/TunedValues"}
@@ -577,7 +873,6 @@ components:
         neighbours: {description: The results one step either side., type: array, items: {$ref: "#/components/schemas/Neighbour"}}
         verification: {$ref: "#/components/schemas/Result", description: A sampled answer measured again on a fresh seed.}
         warnings: {$ref: "#/components/schemas/Warnings"}
-        provenance: {$ref: "#/components/schemas/Provenance"}
 
     TunedValues:
       description: The value for each path that was tuned.
@@ -697,6 +992,57 @@ components:
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 
+    ReplayAnswer:
+      type: object
+      required: [trial, outcome, turns, units, log, truncated, warnings, provenance]
+      additionalProperties: false
+      properties:
+        trial: {type: integer, minimum: 0}
+        outcome: {enum: [win, loss, draw, fled, timeout]}
+        turns: {type: integer, minimum: 0}
+        units:
+          description: As they enter. The names are unique.
+          type: array
+          items:
+            type: object
+            required: [name, side, hp, max_hp]
+            additionalProperties: false
+            properties:
+              name: {type: string}
+              side: {$ref: "#/components/schemas/SideName"}
+              wave: {$ref: "#/components/schemas/WaveNumber"}
+              hp: {type: integer}
+              max_hp: {type: integer}
+              reserve: {type: boolean}
+        log: {type: array, maxItems: 20000, items: {$ref: "#/components/schemas/LogEntry"}}
+        truncated: {description: Whether the log stops short of the end., type: boolean}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        provenance: {$ref: "#/components/schemas/Provenance"}
+
+    LogEntry:
+      type: object
+      required: [turn, event, text]
+      additionalProperties: false
+      properties:
+        turn: {type: integer, minimum: 0}
+        wave: {$ref: "#/components/schemas/WaveNumber"}
+        event:
+          enum: [wave, turn, skip, pass, use, hit, miss, damage, heal, land, stat, apply, cure, expire, down, revive,
+                 summon, advance, end]
+        text: {description: A whole sentence., type: string, minLength: 1}
+        unit: {description: "Who did it, if anybody.", type: string}
+        target: {description: The unit aimed at or changed., type: string}
+        action: {type: string}
+        status: {type: string}
+        stat: {type: string}
+        amount: {type: number}
+        hp: {description: "The target's, after the change. Under `simultaneous` only `land` has it.", type: integer}
+        value: {description: What a stat became., type: [number, string]}
+        turns: {description: A status's duration., type: number}
+        time: {description: On a timeline., type: number}
+        mistake: {description: The action was picked at random., type: boolean}
+        chances: {description: 'The `chance(...)` terms that came up, such as "a.crit".', type: array, items: {type: string}}
+
     Warnings:
       type: array
       items:
@@ -704,7 +1050,11 @@ components:
         required: [code, message, path]
         additionalProperties: false
         properties:
-          code: {type: string, pattern: "^[a-z_]+$", examples: [unused_stat, not_monotone]}
+          code:
+            description: docs/analyses.md and docs/battles.md explain each.
+            type: string
+            pattern: "^[a-z_]+$"
+            examples: [unused_stat, unused_action, always_hits, timeouts, not_monotone, search_cut_short]
           message: {type: string, minLength: 1}
           path: {type: string}
 
@@ -763,6 +1113,9 @@ components:
         type: {const: "about:blank"}
         title: {type: string}
         status: {type: integer, minimum: 400, maximum: 599}
-        code: {type: string, pattern: "^[a-z_]+$", examples: [invalid_value, unknown_name, use_a_job]}
+        code:
+          type: string
+          pattern: "^[a-z_]+$"
+          examples: [invalid_value, unknown_name, limit_exceeded, optimal_needs_exact, no_such_trial, use_a_job]
         detail: {description: What is wrong and what would work., type: string, minLength: 1}
         path: {description: "Dotted, from the root of the request; empty for the request as a whole.", type: string}
