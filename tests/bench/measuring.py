@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from process import Process
 
 BASELINES = Path(__file__).resolve().parent / "baselines"
+PARTY = json.loads((BASELINES.parent / "scenarios/party.json").read_bytes())
 PAIRS = 5
 
 
@@ -58,12 +59,26 @@ def expect_rate(found: float, expected: float) -> None:
         raise SystemExit(f"the win rate is {found}, not {expected}")
 
 
-def seconds_to_sample(server: Process, scenario: Any, trials: int, seed: int, win_rate: float) -> float:
+def timed(server: Process, request: Any) -> tuple[float, Any]:
     start = time.perf_counter()
-    answer = ask(server, "evaluate", {"scenario": scenario, "method": "sampled", "trials": trials, "seed": seed})
-    seconds = time.perf_counter() - start
+    answer = ask(server, "evaluate", request)
+    return time.perf_counter() - start, answer
+
+
+def sampling(scenario: Any, trials: int, seed: int = 1) -> Any:
+    return {"scenario": scenario, "method": "sampled", "trials": trials, "seed": seed}
+
+
+def seconds_to_sample(server: Process, scenario: Any, trials: int, seed: int, win_rate: float) -> float:
+    seconds, answer = timed(server, sampling(scenario, trials, seed))
     expect_rate(answer["metrics"]["win_rate"], win_rate)
     return seconds
+
+
+def crowd(count: int) -> Any:
+    """Two sides of `count` like units. Every strike weighs every foe."""
+    side = {"count": count, "hp": 100, "atk": 20, "acc": 0.9, "crit": 0.1}
+    return {"player": side | {"target": "weakest_foe"}, "enemy": side | {"target": "random_foe"}}
 
 
 def seconds_a_request(server: Process, analysis: str, request: Any) -> float:
