@@ -1054,7 +1054,7 @@ components:
             description: docs/analyses.md and docs/battles.md explain each.
             type: string
             pattern: "^[a-z_]+$"
-            examples: [unused_stat, unused_action, always_hits, timeouts, not_monotone, search_cut_short]
+            examples: [unused_stat, unused_action, always_true, timeouts, not_monotone, search_cut_short]
           message: {type: string, minLength: 1}
           path: {type: string}
 

@@ -77,13 +77,14 @@ static void list_measures(tb_battle *battle, tb_error *error)
     }
 }
 
-static void warn_of_odds_as_hits(tb_battle *battle)
+static void add_warnings(tb_battle *battle)
 {
-    for (int i = 0; i < battle->rules.action_count; i++)
-        if (battle->fight.actions[i].hit_is_odds)
-            tb_warn(
-                battle->model.arena, battle->model.warnings, "always_hits", battle->rules.actions[i].hit->path,
-                "`hit` is a test, and any number but 0 passes it, so this never misses; for odds write chance(...)");
+    const tb_rules *rules = &battle->rules;
+    tb_add_suspicions(&battle->model, &rules->library);
+    for (int i = 0; i < rules->action_count && !rules->order.choose_first; i++)
+        if (rules->actions[i].priority)
+            tb_warn(battle->model.arena, battle->model.warnings, "unused_field", rules->actions[i].priority->path,
+                    "an action's priority counts only in a `by` order with \"choose_first\": true");
 }
 
 // The solver would let the player see the rolls of a unit that has yet to enter play.
@@ -112,7 +113,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     if (!write_program(battle, scenario.error))
         return;
     refuse_foresight(battle, scenario.error);
-    warn_of_odds_as_hits(battle);
+    add_warnings(battle);
     tb_find_unread_stats(battle);
     tb_add_unread_params(model, &rules->library);
     tb_find_race(battle);

@@ -191,6 +191,7 @@ static tb_term write_call(tb_scope *scope, const function *called, const tb_term
     if (!scope->may_change)
         return tb_complain(scope, "invalid_formula",
                            "only a script (effect, before, after, on_..., between_waves) may call '%s'", called->name);
+    frame->fight->changes_written++;
     tb_ref outer = tb_narrow(scope->builder, tb_is_going(frame->fight));
     tb_term result = called->write(&made);
     scope->builder->mask = outer;

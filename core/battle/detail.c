@@ -51,8 +51,8 @@ static void count_note(const void *context, int what, const double *figures, dou
         action[HITS] += event->kind == TB_EVENT_STRIKE ? figures[TB_NOTE_X] * weight : 0;
     } else if (event->kind <= TB_EVENT_REVIVE) {
         count_change(detail, event, figures, weight, counters);
-    } else if (event->kind == TB_EVENT_END) {
-        tb_histogram_add(detail->turns, counters, figures[TB_NOTE_Y], weight);
+    } else if (event->kind == TB_EVENT_TURNS) {
+        tb_histogram_add(detail->turns, counters, figures[TB_NOTE_X], weight);
     } else if (event->kind == TB_EVENT_HP_LEFT) {
         tb_histogram_add(detail->hp_left, counters, figures[TB_NOTE_X], weight);
     } else if (event->kind == TB_EVENT_FALLEN) {

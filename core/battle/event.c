@@ -6,7 +6,7 @@ const char *const tb_ending_names[TB_ENDINGS] = {"win", "loss", "draw", "fled", 
 
 static int audience_of(tb_event_kind kind)
 {
-    if (kind <= TB_EVENT_END)
+    if (kind <= TB_EVENT_REVIVE)
         return TB_FOR_DETAIL | TB_FOR_REPLAY;
     return kind <= TB_EVENT_HP_LEFT ? TB_FOR_DETAIL : TB_FOR_REPLAY;
 }

@@ -12,17 +12,18 @@ typedef enum tb_event_kind {
     TB_EVENT_HEAL,   // x: HP gained; y: HP now
     TB_EVENT_HP,     // by a script or a cost; x: the change; y: HP now
     TB_EVENT_REVIVE, // x: HP
-    TB_EVENT_END,    // x: the outcome; y: the turns
 
     // For detail.
     TB_EVENT_FALLEN,  // the target is down at the end
+    TB_EVENT_TURNS,   // x, in all
     TB_EVENT_HP_LEFT, // x, after a win
 
     // For replay.
     TB_EVENT_ENTER, // x: HP; y: max_hp
     TB_EVENT_WAVE,
-    TB_EVENT_ROUND, // x: its number
-    TB_EVENT_TURN,  // x: the time, on a timeline
+    TB_EVENT_ROUND,
+    TB_EVENT_END,  // x: the outcome
+    TB_EVENT_TURN, // x: the time, on a timeline
     TB_EVENT_SKIP,
     TB_EVENT_PASS,
     TB_EVENT_LAND,  // x: the change; y: HP now

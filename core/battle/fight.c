@@ -69,7 +69,7 @@ static void add_to_totals(tb_fight *fight, standings *totals, standings now, tb_
     totals->turns = tb_add(builder, totals->turns, now.turns);
     for (int i = 0; i < fight->rules->metric_count; i++)
         totals->metrics[i] = tb_select(builder, is_last, now.metrics[i], totals->metrics[i]);
-    tb_give_part(builder, TB_AVG_TURNS, now.turns, is_last);
+    tb_give_part(builder, TB_AVG_TURNS, TB_FALSE, is_last);
     tell_of_the_fallen(fight, fight->sides[0], is_last);
     tell_of_the_fallen(fight, fight->sides[1], TB_TRUE);
 }
@@ -141,7 +141,8 @@ static void give_figures(tb_fight *fight, standings totals, tb_output *outputs)
     for (int i = 0; i < tb_measure_count(fight->rules); i++)
         tb_give(builder, outputs[i]);
     tb_tell_if(fight, outputs[TB_WIN].value, (tb_event){TB_EVENT_HP_LEFT, .x = totals.hp_left});
-    tb_tell(fight, (tb_event){TB_EVENT_END, .x = totals.ending, totals.turns});
+    tb_tell(fight, (tb_event){TB_EVENT_TURNS, .x = totals.turns});
+    tb_tell(fight, (tb_event){TB_EVENT_END, .x = totals.ending});
 }
 
 bool tb_has_learnt(const tb_fight *fight)

@@ -27,7 +27,6 @@ typedef struct tb_timeline {
 typedef struct tb_action_state {
     bool is_written;
     bool is_striking; // by strike(), which may not lead back to it
-    bool hit_is_odds; // its `hit` is a fraction that was probably meant as a chance
 } tb_action_state;
 
 typedef struct tb_fight {
@@ -41,7 +40,7 @@ typedef struct tb_fight {
     int wave; // from 0
     tb_side *sides[2];
     int going, turn, ending; // variables; `ending` is TB_TIMEOUT until a script calls end()
-    int endings_written;
+    int endings_written, changes_written;
     tb_unit actor; // whose turn it is, if anyone's
     tb_wounds wounds;
     tb_plans *plans;       // for each side; NULL but under `choose_first`
@@ -158,6 +157,7 @@ void tb_strike(tb_scope scope);
 // order.c, ranking.c and timeline.c
 tb_luck tb_luck_of_unit(tb_fight *fight, tb_unit unit, const char *purpose, tb_ref clock);
 void tb_write_rounds(tb_fight *fight);
+void tb_tell_of_round(tb_fight *fight);
 void tb_begin_rounds(tb_fight *fight);
 void tb_next_round(tb_fight *fight);
 void tb_write_ranked_rounds(tb_fight *fight);

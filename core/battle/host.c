@@ -55,7 +55,7 @@ static int find_part(tb_scope *scope, const char *what, const char *name, const 
 static int find_team_value(tb_scope *scope, const char *name)
 {
     const tb_rules *rules = ((const tb_frame *)scope->context)->fight->rules;
-    return find_part(scope, "value in rules.team", name, rules->team_names, rules->team_count);
+    return find_part(scope, "team value", name, rules->team_names, rules->team_count);
 }
 
 static const tb_status_rows *rows_of_status(const tb_frame *frame)
@@ -103,6 +103,7 @@ static void assign(tb_scope *scope, tb_term thing, const char *name, tb_term val
 {
     tb_frame *frame = scope->context;
     tb_ref outer = tb_narrow(scope->builder, tb_is_going(frame->fight));
+    frame->fight->changes_written++;
     int which = thing.tag == TB_THING_TEAM ? find_team_value(scope, name) : -1;
     if (thing.tag == TB_THING_UNIT)
         tb_assign_stat(scope, *(const tb_unit *)thing.thing, name, value);
@@ -134,9 +135,15 @@ void tb_perform(tb_scope *scope, const tb_formula *script)
 {
     tb_fight *fight = ((const tb_frame *)scope->context)->fight;
     tb_builder *builder = fight->builder;
-    int written = fight->endings_written;
+    int endings = fight->endings_written, changes = fight->changes_written;
+    const tb_action *action = ((const tb_frame *)scope->context)->action;
     tb_run_script(scope, script);
-    if (fight->endings_written != written)
+    // `before` may only bind variables for the strikes, and `on_damage` may only set the amount.
+    bool may_only_bind = (action && script == action->before) || tb_assigns(script, "amount");
+    if (script && fight->changes_written == changes && !may_only_bind)
+        tb_suspect(scope, "idle_script",
+                   "this script changes nothing; assign to a stat (a.hp -= 3) or, in on_damage itself, to `amount`");
+    if (fight->endings_written != endings)
         tb_store(builder, fight->going,
                  tb_and(builder, tb_is_going(fight), tb_is(builder, tb_load(builder, fight->ending), TB_TIMEOUT)));
 }

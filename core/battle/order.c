@@ -9,10 +9,16 @@ tb_luck tb_luck_of_unit(tb_fight *fight, tb_unit unit, const char *purpose, tb_r
     return tb_luck_of(fight->builder, tb_luck_for(luck, purpose), unit.index);
 }
 
+void tb_tell_of_round(tb_fight *fight)
+{
+    tb_tell(fight, (tb_event){.kind = TB_EVENT_ROUND});
+    tb_give_part(fight->builder, TB_AVG_TURNS, TB_TRUE, TB_FALSE);
+}
+
 void tb_begin_rounds(tb_fight *fight)
 {
-    tb_loop(fight->builder, fight->going);
-    tb_tell(fight, (tb_event){TB_EVENT_ROUND, .x = tb_load(fight->builder, fight->turn)});
+    tb_limited_loop(fight->builder, fight->going, fight->rules->max_turns);
+    tb_tell_of_round(fight);
 }
 
 void tb_next_round(tb_fight *fight)
@@ -21,10 +27,8 @@ void tb_next_round(tb_fight *fight)
     tb_end_round(fight);
     if (fight->rules->order.kind == TB_SIMULTANEOUS)
         tb_land_changes(fight);
-    tb_ref turn = tb_load(builder, fight->turn), last = tb_constant(builder, fight->rules->max_turns);
-    tb_ref goes_on = tb_and(builder, tb_is_going(fight), tb_less(builder, turn, last));
-    tb_store(builder, fight->turn, tb_add(builder, turn, goes_on));
-    tb_store(builder, fight->going, goes_on);
+    tb_ref next = tb_add(builder, tb_load(builder, fight->turn), tb_is_going(fight));
+    tb_store(builder, fight->turn, tb_min(builder, next, tb_constant(builder, fight->rules->max_turns)));
 }
 
 static void take_turn(void *context, tb_unit actor)

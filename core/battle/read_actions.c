@@ -29,10 +29,14 @@ static void read_costs(const tb_rules *rules, tb_action *action, tb_field costs)
         tb_field field = tb_item(costs, order[i]);
         tb_cost cost = {costs.value->keys[order[i]], .amount = tb_read_formula(field)};
         if (strncmp(cost.stat, team, strlen(team)) == 0) {
-            cost.team_value = tb_find_named(field, "value in rules.team", cost.stat + strlen(team), rules->team_names,
-                                            rules->team_count);
+            cost.team_value =
+                tb_find_named(field, "team value", cost.stat + strlen(team), rules->team_names, rules->team_count);
             cost.stat = NULL;
         }
+        for (int j = 0; cost.stat && tb_find_stat(rules, cost.stat) < 0 && j < rules->team_count; j++)
+            if (strcmp(cost.stat, rules->team_names[j]) == 0)
+                tb_fail(field.error, "unknown_name", field.path,
+                        "no unit has the stat '%.100s'; did you mean 'team.%.100s'?", cost.stat, cost.stat);
         if (cost.amount)
             *TB_PUSH(costs.arena, action->costs, action->cost_count) = cost;
     }

@@ -45,9 +45,9 @@ static void read_conduct(const tb_rules *rules, tb_stat_block *block, tb_field f
     block->target = read_own_target(reserved(field, "target"));
     block->policy = tb_read_policy(rules, reserved(field, "policy"), rules->roster_count == 1);
     tb_field mistakes = reserved(field, "mistakes");
-    if (tb_field_is(mistakes, TB_NUMBER))
-        tb_read_number(mistakes, 0, 1, 0);
-    block->policy.mistakes = tb_read_formula(mistakes);
+    const tb_formula *odds = block->policy.mistakes = tb_read_formula(mistakes);
+    if (odds && odds->root->kind == TB_SYNTAX_NUMBER && !(odds->root->number >= 0 && odds->root->number <= 1))
+        tb_field_fail(mistakes, "a number from 0 to 1");
     block->holds = TB_ARRAY(field.arena, bool, rules->status_count);
     int count = 0;
     const int *held = tb_read_status_names(rules, reserved(field, "statuses"), &count);

@@ -169,7 +169,7 @@ static void write_presence(scribe *by, happening *it)
 static void write_wave(scribe *by, happening *it)
 {
     by->wave = it->x;
-    by->turn = 1;
+    by->turn = 0;
     SAY(by, it, "wave", "Wave %.0f begins.", it->x);
 }
 
@@ -178,8 +178,7 @@ static void write_end(scribe *by, happening *it)
     static const char *const words[TB_ENDINGS] = {"The player wins", "The player loses", "The fight is a draw",
                                                   "The player flees", "Time runs out"};
     by->outcome = it->x;
-    by->turns = it->y;
-    SAY(by, it, "end", "%s after %.0f turn%s.", words[(int)it->x], it->y, it->y == 1 ? "" : "s");
+    SAY(by, it, "end", "%s after %.0f turn%s.", words[(int)it->x], by->turns, by->turns == 1 ? "" : "s");
 }
 
 static void add_unit(scribe *by, const tb_side *side, const double *figures)
@@ -215,8 +214,8 @@ static void hear(void *context, int what, const double *figures, double weight)
     const tb_event *event = &by->battle->fight.events[what];
     if (event->kind == TB_EVENT_ENTER)
         add_unit(by, event->target.side, figures);
-    if (event->kind == TB_EVENT_ROUND)
-        by->turn = figures[TB_NOTE_X];
+    by->turn += event->kind == TB_EVENT_ROUND;
+    by->turns += event->kind == TB_EVENT_ROUND;
     if (!writers[event->kind])
         return;
     if (by->log->count >= MOST_ENTRIES && event->kind != TB_EVENT_END && event->kind != TB_EVENT_WAVE) {
@@ -237,7 +236,7 @@ bool tb_replay_battle(const tb_model *model, uint64_t seed, uint64_t trial, cons
 {
     const tb_battle *battle = (const tb_battle *)model;
     tb_arena *arena = report->arena;
-    scribe by = {battle, arena, tb_gather_cast(&battle->rules, arena), tb_list(arena), tb_list(arena), .turn = 1};
+    scribe by = {battle, arena, tb_gather_cast(&battle->rules, arena), tb_list(arena), tb_list(arena), .turn = 0};
     if (!tb_machine_replay(&battle->machine, seed, trial, runtime, (tb_listener){hear, &by}, error))
         return false;
     put_text(&by, report->fields, "outcome", tb_ending_names[(int)by.outcome]);

@@ -50,7 +50,7 @@ static void note_use(tb_scope *scope, tb_unit unit, int stat, uint8_t uses)
     TB_EACH_BIT (i, scope->library->only_checking ? 0 : unit.candidates) {
         const tb_start *start = tb_start_of(frame->fight, unit.side, i, stat);
         unit.side->findings->uses[roster->blocks_of_units[i] * frame->fight->rules->stat_count + stat] |= uses;
-        if (!start->is_present && tb_is_live(scope->builder))
+        if (!start->is_present && tb_may_be_live_for(scope->builder, unit.index, i))
             refuse_missing(scope, tb_block_of(roster, i), stat);
         else if (start->is_present && frame->is_built_in)
             check_for_built_in(scope, tb_block_of(roster, i), start, stat);
@@ -128,7 +128,7 @@ tb_term tb_read_stat(tb_scope *scope, tb_unit unit, const char *name)
     }
     if (frame->modifier && frame->modifier->stat == stat)
         return frame->unmodified;
-    if (scope->at == scope->updated)
+    if (tb_reads_what_is_assigned(scope))
         return tb_plain_stat(unit, stat);
     return modified_stat(frame->fight, unit, stat, frame->modifier ? frame->status : NULL);
 }

@@ -31,17 +31,6 @@ static tb_ref evaluate_amount(tb_scope *scope, const tb_formula *formula)
     return tb_max(scope->builder, tb_rounded(scope->builder, tb_evaluate_number(scope, formula)), TB_FALSE);
 }
 
-static tb_ref evaluate_hit(tb_scope *scope, const tb_action *action)
-{
-    tb_fight *fight = ((const tb_frame *)scope->context)->fight;
-    if (!action->hit)
-        return TB_TRUE;
-    tb_ref hit = tb_evaluate_number(scope, action->hit);
-    tb_range range = tb_range_at(scope->builder, hit);
-    fight->actions[action - fight->rules->actions].hit_is_odds |= !range.whole && range.low > 0 && range.high <= 1;
-    return tb_truth(scope->builder, hit);
-}
-
 // Hit and damage as one number, -1 for a miss, so that both come from a single draw.
 static tb_roll roll_blow(tb_scope *scope, const tb_action *action, tb_luck luck)
 {
@@ -51,7 +40,7 @@ static tb_roll roll_blow(tb_scope *scope, const tb_action *action, tb_luck luck)
     tb_ref start = builder->program.node_count;
     frame->is_built_in = action->built_in_hit;
     scope->luck = tb_luck_for(luck, "hit");
-    tb_ref hit = evaluate_hit(scope, action), outer = tb_narrow(builder, hit);
+    tb_ref hit = tb_evaluate_truth(scope, action->hit, TB_TRUE), outer = tb_narrow(builder, hit);
     frame->is_built_in = action->built_in_damage;
     scope->luck = tb_luck_for(luck, "damage");
     tb_ref damage = action->damage ? evaluate_amount(scope, action->damage) : TB_FALSE;
@@ -99,6 +88,9 @@ static void try_to_apply(tb_scope scope, const tb_application *application, tb_l
     scope.luck = tb_luck_for(luck, "chance");
     if (application->chance)
         tb_narrow(builder, tb_chance(builder, luck, tb_evaluate_number(&scope, application->chance)));
+    if (application->chance && application->chance->root->kind == TB_SYNTAX_NUMBER &&
+        application->chance->root->number > 1)
+        tb_suspect(&scope, "always_true", "a chance is a fraction, so this always succeeds; write 30 percent as 0.3");
     scope.luck = tb_luck_for(luck, "turns");
     if (application->turns)
         dose.turns = tb_narrow_to_duration(builder, tb_evaluate_number(&scope, application->turns));

@@ -73,6 +73,13 @@ static void line_up(tb_fight *fight, tb_side *side)
     }
 }
 
+// The last time that counts as the same. Delays are summed, so the error grows with the time.
+static tb_ref just_after(tb_builder *builder, tb_ref time)
+{
+    return tb_add(builder, tb_multiply(builder, time, tb_constant(builder, 1 + 1e-12)),
+                  tb_constant(builder, same_time));
+}
+
 static tb_ref earliest_due(tb_fight *fight)
 {
     tb_ref earliest = tb_constant(fight->builder, never);
@@ -123,7 +130,7 @@ static void count_turn(tb_fight *fight, int turns_in_round)
 static void take_next_turn(tb_fight *fight, tb_ref earliest)
 {
     tb_builder *builder = fight->builder;
-    tb_ref latest = tb_add(builder, earliest, tb_constant(builder, same_time));
+    tb_ref latest = just_after(builder, earliest);
     tb_ref player = first_due(fight, fight->sides[0], latest), enemy = first_due(fight, fight->sides[1], latest);
     tb_ref is_player = tb_less(builder, player, tb_constant(builder, fight->sides[0]->roster->unit_count));
     fight->timeline->now = earliest;
@@ -140,17 +147,22 @@ static tb_ref is_past_round(tb_fight *fight, tb_ref time)
 {
     tb_builder *builder = fight->builder;
     tb_ref end = end_of_round(fight, tb_load(builder, fight->turn));
-    return tb_less(builder, tb_add(builder, end, tb_constant(builder, same_time)), time);
+    return tb_less(builder, just_after(builder, end), time);
 }
 
 static void end_round(tb_fight *fight, tb_ref is_over, int turns_in_round)
 {
     tb_builder *builder = fight->builder;
     tb_if(builder, is_over);
-    fight->timeline->now = end_of_round(fight, tb_load(builder, fight->turn));
+    tb_ref turn = tb_load(builder, fight->turn);
+    fight->timeline->now = end_of_round(fight, turn);
     tb_next_round(fight);
+    tb_ref goes_on =
+        tb_and(builder, tb_is_going(fight), tb_less(builder, turn, tb_constant(builder, fight->rules->max_turns)));
+    tb_store(builder, fight->going, goes_on);
     tb_store(builder, turns_in_round, TB_FALSE);
-    tb_tell_if(fight, tb_is_going(fight), (tb_event){TB_EVENT_ROUND, .x = tb_load(builder, fight->turn)});
+    tb_narrow(builder, goes_on);
+    tb_tell_of_round(fight);
     tb_end(builder);
 }
 
@@ -163,7 +175,7 @@ void tb_write_timeline(tb_fight *fight)
     line_up(fight, fight->sides[0]);
     line_up(fight, fight->sides[1]);
     int turns_in_round = tb_declare_one(builder, tb_wholes(0, MOST_TURNS_A_ROUND + 1), TB_FALSE);
-    tb_tell(fight, (tb_event){TB_EVENT_ROUND, .x = TB_TRUE});
+    tb_tell_of_round(fight);
     tb_loop(builder, fight->going);
     tb_ref earliest = earliest_due(fight), is_over = is_past_round(fight, earliest);
     end_round(fight, is_over, turns_in_round);

@@ -2,6 +2,7 @@
 #include "battle/turn.h"
 
 #include "base/memory.h"
+#include "math/number.h"
 
 static int number_of(const tb_turn *turn, const tb_action *action)
 {
@@ -38,6 +39,14 @@ static price price_of(tb_frame *frame, const tb_cost *cost, tb_luck luck)
     return asked;
 }
 
+// Tenths add up to a hair under what they should, which is forgiven as in rounding.
+static tb_ref can_pay(tb_builder *builder, price asked)
+{
+    bool whole = tb_range_at(builder, asked.amount).whole && tb_range_at(builder, asked.held).whole;
+    return tb_at_most(builder, asked.amount,
+                      tb_add(builder, asked.held, tb_constant(builder, whole ? 0 : TB_FORGIVEN_ERROR)));
+}
+
 // Each test is made only where those before it have passed.
 static tb_ref also(tb_builder *builder, tb_ref usable, tb_ref condition)
 {
@@ -61,10 +70,8 @@ tb_ref tb_is_usable(const tb_turn *turn, const tb_action *action, tb_luck luck)
     tb_scope scope = tb_scope_of(&frame, luck);
     scope.may_draw = false;
     usable = also(builder, usable, tb_evaluate_truth(&scope, action->when, TB_TRUE));
-    for (int i = 0; i < action->cost_count; i++) {
-        price asked = price_of(&frame, &action->costs[i], luck);
-        usable = also(builder, usable, tb_at_most(builder, asked.amount, asked.held));
-    }
+    for (int i = 0; i < action->cost_count; i++)
+        usable = also(builder, usable, can_pay(builder, price_of(&frame, &action->costs[i], luck)));
     if (!action->aims_at_foe)
         usable = also(builder, usable, tb_finds_anyone(fight, &action->target, turn->actor, luck));
     builder->mask = outer;

@@ -111,6 +111,9 @@ static inline tb_ref tb_rounded(tb_builder *builder, tb_ref x)
 // Whether `conjunction` is plainly `part` anded with other things.
 bool tb_is_part_of(const tb_builder *builder, tb_ref part, tb_ref conjunction);
 
+// False if the mask is plainly 0 wherever `index` has that value.
+bool tb_may_be_live_for(tb_builder *builder, tb_ref index, double value);
+
 // Variables. The caller answers for every stored value being in the range. Each element is initialised, which ignores
 // the mask, before it is used, and is not used outside the region where that was done. What is loaded holds only
 // under the mask of the moment, since it may be taken straight from a store made under that mask.
@@ -136,6 +139,9 @@ void tb_end(tb_builder *builder);
 
 // The variable must be 0 wherever the mask is, and the body must bring it to 0 in a bounded number of passes.
 void tb_loop(tb_builder *builder, int variable);
+// The same, ended after `limit` passes at the latest. It is inside no other loop. The engines do the counting, so the
+// solver can see that a state in one pass is the same as in another.
+void tb_limited_loop(tb_builder *builder, int variable, int limit);
 void tb_again(tb_builder *builder);
 
 // A loop whose passes are numbered from `first` to below `count`. It also ends once `goes_on` is false.

@@ -118,7 +118,8 @@ static tb_ref close_region(tb_builder *builder, tb_op op)
     builder->mask = region.outer_mask;
     if (region.start == TB_FALSE)
         return TB_FALSE;
-    tb_ref end = tb_emit(builder, (tb_node){.op = op, .variable = builder->program.nodes[region.start].variable});
+    const tb_node *start = &builder->program.nodes[region.start];
+    tb_ref end = tb_emit(builder, (tb_node){.op = op, .count = start->count, .variable = start->variable});
     for (tb_ref at = region.start; at < builder->program.node_count; at++)
         builder->closed[at] = !tb_is_constant(builder, at);
     return end;
@@ -138,14 +139,21 @@ void tb_end(tb_builder *builder)
 }
 
 // A load on one side of a loop's edge says nothing of the other side.
-void tb_loop(tb_builder *builder, int variable)
+void tb_limited_loop(tb_builder *builder, int variable, int limit)
 {
-    tb_ref start = tb_is_live(builder) ? tb_emit(builder, (tb_node){.op = TB_OP_LOOP, .variable = variable}) : TB_FALSE;
+    tb_ref start = tb_is_live(builder)
+                       ? tb_emit(builder, (tb_node){.op = TB_OP_LOOP, .count = limit, .variable = variable})
+                       : TB_FALSE;
     open_region(builder, start, builder->mask);
     if (start == TB_FALSE)
         return;
     builder->last_loop_edge = start;
     builder->mask = tb_load(builder, variable);
+}
+
+void tb_loop(tb_builder *builder, int variable)
+{
+    tb_limited_loop(builder, variable, 0);
 }
 
 void tb_again(tb_builder *builder)

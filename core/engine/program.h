@@ -61,7 +61,7 @@ typedef enum tb_op {
     TB_OP_NOTE,  // mask, four figures for whoever listens; `count` says what happened, `variable` who may care
     TB_OP_IF,    // up to its END may be skipped where the mask is 0
     TB_OP_END,
-    TB_OP_LOOP, // up to its AGAIN runs while `variable` is true
+    TB_OP_LOOP, // up to its AGAIN runs while `variable` is true, and at most `count` times unless that is 0
     TB_OP_AGAIN,
 } tb_op;
 

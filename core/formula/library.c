@@ -76,7 +76,7 @@ static void read_functions(tb_library *library, tb_field formulas)
 
 void tb_read_library(tb_library *library, tb_field scenario)
 {
-    *library = (tb_library){.texts.arena = scenario.arena};
+    *library = (tb_library){.texts.arena = scenario.arena, .warnings = tb_list(scenario.arena)};
     tb_read_text(tb_member(scenario, "name"), NULL);
     tb_read_text(tb_member(scenario, "description"), NULL);
     tb_field version = tb_member(scenario, "version"), tables = tb_member(scenario, "tables");

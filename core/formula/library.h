@@ -31,6 +31,7 @@ typedef struct tb_library {
     int param_count, function_count;
     const tb_value *tables;
     tb_texts texts;
+    tb_value *warnings; // about formulas that are legal but probably not what was meant
 
     // Set while writing what play never uses, only to check its names. Nothing then counts as read, and a parameter,
     // which stands for anything, may have parts.

@@ -161,9 +161,7 @@ tb_term tb_write_call(tb_scope *scope, const tb_syntax *syntax)
 static tb_term assigned_value(tb_scope *scope, const tb_syntax *syntax)
 {
     if (syntax->op != TB_OP_ASSUME) {
-        scope->updated = syntax->parts[0];
         tb_ref old = tb_write_number(scope, syntax->parts[0]);
-        scope->updated = NULL;
         return tb_number_term(tb_calculate(scope, syntax->op, old, tb_write_number(scope, syntax->parts[1])));
     }
     tb_term term = tb_write(scope, syntax->parts[1]);
@@ -192,7 +190,10 @@ static void assign_part(tb_scope *scope, const tb_syntax *target, tb_term value)
 tb_term tb_write_assignment(tb_scope *scope, const tb_syntax *syntax)
 {
     const tb_syntax *target = syntax->parts[0];
+    const tb_syntax *outer = scope->assigned;
+    scope->assigned = target->kind == TB_SYNTAX_NAME ? outer : target;
     tb_term value = assigned_value(scope, syntax), ignored = {0};
+    scope->assigned = outer;
     if (target->kind != TB_SYNTAX_NAME)
         assign_part(scope, target, value);
     else if (!tb_find_local(scope->locals, target->text) && write_shared_name(scope, target->text, &ignored))

@@ -74,6 +74,27 @@ tb_term tb_complain_unknown(tb_scope *scope, const char *what, const char *name,
     return tb_complain(scope, unknown.code, "%s", unknown.detail);
 }
 
+void tb_suspect(tb_scope *scope, const char *code, const char *message)
+{
+    enum { MOST_SUSPICIONS = 100 };
+    tb_value *warnings = scope->library->warnings;
+    for (int i = 0; i < warnings->count; i++)
+        if (i == MOST_SUSPICIONS || strcmp(tb_get(warnings->items[i], "path")->text, scope->formula->path) == 0)
+            return;
+    tb_warn(scope->library->texts.arena, warnings, code, scope->formula->path, message);
+}
+
+bool tb_reads_what_is_assigned(const tb_scope *scope)
+{
+    const tb_syntax *read = scope->at, *assigned = scope->assigned;
+    if (!assigned || read == assigned)
+        return assigned != NULL;
+    if (!read->text || !assigned->text || !tb_same_name(read->text, assigned->text))
+        return false;
+    return read->parts[0]->kind == TB_SYNTAX_NAME && assigned->parts[0]->kind == TB_SYNTAX_NAME &&
+           strcmp(read->parts[0]->text, assigned->parts[0]->text) == 0;
+}
+
 void tb_check(tb_scope *scope, tb_ref wrong, const char *before, tb_ref shown, const char *after)
 {
     if (tb_may_happen(scope->builder, wrong) &&

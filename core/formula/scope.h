@@ -63,8 +63,8 @@ struct tb_scope {
     // Kept while a formula is written.
     const tb_formula *formula;
     const tb_syntax *at;
-    const tb_syntax *updated; // the part that `+=` or its like is reading
-    double steps, passes;     // `passes` is how often the present piece runs in one evaluation
+    const tb_syntax *assigned; // the part, such as `a.atk`, whose new value is being worked out
+    double steps, passes;      // `passes` is how often the present piece runs in one evaluation
 };
 
 // The variables that a formula binds stay in the scope, for the next to see.
@@ -103,6 +103,9 @@ const char *tb_as_fixed_text(tb_scope *scope, tb_term term, const char *wanted);
 tb_term tb_complain(tb_scope *scope, const char *code, const char *format, ...) __attribute__((format(printf, 3, 4)));
 tb_term tb_complain_unknown(tb_scope *scope, const char *what, const char *name, const char *const *known, int count);
 
+// Warns of the present formula, once however often it is written.
+void tb_suspect(tb_scope *scope, const char *code, const char *message);
+
 // An error if play gets here with `wrong` true. With text `after`, the value `shown` comes between the two.
 void tb_check(tb_scope *scope, tb_ref wrong, const char *before, tb_ref shown, const char *after);
 
@@ -111,6 +114,9 @@ tb_ref tb_check_within(tb_scope *scope, tb_ref value, double low, double high, c
 
 // Arithmetic with its checks.
 tb_ref tb_calculate(tb_scope *scope, tb_op op, tb_ref x, tb_ref y);
+
+// Whether the piece being read is the very part that is being assigned, as in `a.atk = a.atk + 1`.
+bool tb_reads_what_is_assigned(const tb_scope *scope);
 
 // The luck of a draw or call at this place. Complains if the formula may not draw and `draws` is set.
 tb_luck tb_luck_here(tb_scope *scope, bool draws);

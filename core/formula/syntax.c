@@ -34,17 +34,23 @@ const tb_formula *tb_read_formula(tb_field field)
     return number_formula(field, number);
 }
 
-static bool has_name(const tb_syntax *syntax, const char *name)
+static bool has_name(const tb_syntax *syntax, const char *name, bool assigned)
 {
-    if (syntax->kind == TB_SYNTAX_NAME)
-        return strcmp(syntax->text, name) == 0;
+    const tb_syntax *named = assigned && syntax->kind == TB_SYNTAX_ASSIGN ? syntax->parts[0] : syntax;
+    if (named->kind == TB_SYNTAX_NAME && (!assigned || named != syntax) && strcmp(named->text, name) == 0)
+        return true;
     for (int i = 0; i < syntax->count; i++)
-        if (has_name(syntax->parts[i], name))
+        if (has_name(syntax->parts[i], name, assigned))
             return true;
     return false;
 }
 
 bool tb_mentions(const tb_formula *formula, const char *name)
 {
-    return formula && has_name(formula->root, name);
+    return formula && has_name(formula->root, name, false);
+}
+
+bool tb_assigns(const tb_formula *formula, const char *name)
+{
+    return formula && has_name(formula->root, name, true);
 }

@@ -60,4 +60,7 @@ const tb_formula *tb_read_formula(tb_field field);
 // Whether the formula, which may be NULL, has this bare name anywhere in it.
 bool tb_mentions(const tb_formula *formula, const char *name);
 
+// Whether it assigns to a variable of this name.
+bool tb_assigns(const tb_formula *formula, const char *name);
+
 #endif

@@ -126,7 +126,15 @@ tb_ref tb_evaluate_number(tb_scope *scope, const tb_formula *formula)
 
 tb_ref tb_evaluate_truth(tb_scope *scope, const tb_formula *formula, tb_ref fallback)
 {
-    return formula ? tb_truth(scope->builder, tb_evaluate_number(scope, formula)) : fallback;
+    if (!formula)
+        return fallback;
+    tb_ref value = tb_evaluate_number(scope, formula);
+    tb_range range = tb_range_at(scope->builder, value);
+    bool is_percentage = formula->root->kind == TB_SYNTAX_NUMBER && range.low > 1;
+    if (is_percentage || (!range.whole && range.low >= 0 && range.high <= 1))
+        tb_suspect(scope, "always_true",
+                   "this is a test, and any number but 0 passes it every time; for odds write chance(0.25)");
+    return tb_truth(scope->builder, value);
 }
 
 void tb_run_script(tb_scope *scope, const tb_formula *script)

@@ -58,6 +58,12 @@ void tb_add_unread_params(tb_model *model, const tb_library *library)
     }
 }
 
+void tb_add_suspicions(tb_model *model, const tb_library *library)
+{
+    for (int i = 0; i < library->warnings->count; i++)
+        tb_append(model->arena, model->warnings, library->warnings->items[i]);
+}
+
 void tb_put_figures(const tb_model *model, const tb_report *report, int first, int count, tb_value *object)
 {
     tb_arena *arena = report->arena;

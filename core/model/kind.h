@@ -40,6 +40,7 @@ void tb_add_param_knobs(tb_model *model, const tb_library *library);
 // Records that nothing reads what is at `path`, and warns of it unless `message` is NULL.
 void tb_add_unread(tb_model *model, const char *path, const char *code, const char *message);
 void tb_add_unread_params(tb_model *model, const tb_library *library);
+void tb_add_suspicions(tb_model *model, const tb_library *library);
 
 // Puts those measures in an object, each under its name, and their `intervals` if they were sampled.
 void tb_put_figures(const tb_model *model, const tb_report *report, int first, int count, tb_value *object);

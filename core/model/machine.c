@@ -11,8 +11,8 @@
 // A step takes a few nanoseconds. A fight with many units passes the quick limit on states within its first turns,
 // which is what lets `auto` turn to sampling in milliseconds.
 static const tb_budget budgets[] = {
-    [TB_EFFORT_QUICK] = {.steps = 2e8, .states = 6e4, .bytes = 24e6},
-    [TB_EFFORT_FULL] = {.steps = 2e9, .states = 2e6, .bytes = 150e6},
+    [TB_EFFORT_QUICK] = {.steps = 2e8, .states = 6e4, .bytes = 64e6},
+    [TB_EFFORT_FULL] = {.steps = 2e9, .states = 2e6, .bytes = 200e6},
 };
 
 typedef struct counting {
@@ -83,8 +83,7 @@ static bool explain_need_of_exact(tb_error *error, tb_arena *arena)
 static bool solve_best_play(tb_solver *solver, tb_solving *solving, tb_arena *arena, tb_error *error)
 {
     tb_strategy strategy = {0};
-    solving->strategy = &strategy;
-    bool solved = tb_find_strategy(solver, solving, &strategy, error) && tb_solve(solver, solving, error);
+    bool solved = tb_solve_best_play(solver, solving, &strategy, error);
     solving->strategy = NULL;
     tb_release_strategy(&strategy);
     return solved || explain_need_of_exact(error, arena);
@@ -112,15 +111,15 @@ bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effo
     return solved;
 }
 
-// All notes are kept whoever listens, since they shape the steps of a trial and so its luck.
+// A replay's notes are kept whoever listens, since the draws that only they need shift the luck of the rest.
 static bool prepare_best_play(tb_machine *machine, const tb_runtime *runtime, tb_error *error)
 {
     tb_program *program = TB_NEW(machine->arena, tb_program);
     *program = tb_prune(&machine->builder.program,
-                        (tb_pruning){.audience = TB_FOR_PARTS | TB_FOR_DETAIL | TB_FOR_REPLAY}, machine->arena);
+                        (tb_pruning){.audience = TB_FOR_PARTS | TB_FOR_REPLAY | machine->audience}, machine->arena);
     tb_solving solving = {budgets[TB_EFFORT_FULL], .runtime = runtime};
     tb_release_strategy(&machine->strategy);
-    if (!tb_find_strategy(tb_solver_new(program, machine->arena), &solving, &machine->strategy, error))
+    if (!tb_solve_best_play(tb_solver_new(program, machine->arena), &solving, &machine->strategy, error))
         return explain_need_of_exact(error, machine->arena);
     machine->played = program;
     return true;

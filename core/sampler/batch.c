@@ -17,6 +17,7 @@ struct tb_batch {
     tb_lanes lanes;
     tb_column given; // spare, for an output's `given` without the lanes that only fill up the last chunk
     int steps_to_poll;
+    uint64_t passes; // begun, of the outermost loop
 
     const tb_trials *trials;
     uint32_t first; // the batch's first trial, as in the trial column
@@ -96,7 +97,9 @@ static bool goes_on(tb_batch *batch, const tb_instruction *instruction)
 {
     if (!instruction->data)
         return batch->kernel->any(&batch->lanes, instruction->in[0]);
-    if (tb_compact(batch->kernel, &batch->lanes, instruction->in[0], instruction->data))
+    batch->passes = instruction->code == TB_OP_LOOP ? 1 : batch->passes + 1;
+    bool within_limit = !instruction->bits || batch->passes <= instruction->bits;
+    if (within_limit && tb_compact(batch->kernel, &batch->lanes, instruction->in[0], instruction->data))
         return true;
     batch->lanes.chunks = batch->chunks;
     return false;

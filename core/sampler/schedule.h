@@ -32,7 +32,7 @@ typedef struct tb_instruction {
     int count; // as in the node; for a region, the position of its other end
     tb_column out, in[TB_INPUTS];
     uint32_t row, row_step;
-    uint64_t bits; // the node's site or elements
+    uint64_t bits; // the node's site or elements, or a loop's limit
     const void *data;
 } tb_instruction;
 

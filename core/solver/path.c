@@ -225,7 +225,7 @@ tb_ref tb_path_run(tb_path *path, tb_ref at)
 {
     const tb_node *node = &path->program->nodes[at];
     if (node->op == TB_OP_AGAIN)
-        at = node->partner;
+        at = path->is_last_pass ? at : node->partner;
     else if (tb_is_draw(node->op))
         path->registers[at] = draw(path, node, at);
     return run_to_junction(path, at + 1);

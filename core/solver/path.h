@@ -46,8 +46,9 @@ typedef struct tb_path {
     int heard_count;
 
     tb_dice_memory dice;
-    int32_t luck;     // of the last outcome drawn from a table
-    int plan, option; // at a CHOICE: what to take, and what this way took
+    bool is_last_pass; // of the loop whose AGAIN is being left
+    int32_t luck;      // of the last outcome drawn from a table
+    int plan, option;  // at a CHOICE: what to take, and what this way took
 } tb_path;
 
 enum { TB_EVERY_OPTION = -2, TB_FIRST_OPTION = -1 };

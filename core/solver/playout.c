@@ -19,13 +19,14 @@ static void take_if_drawn(tb_solver *solver, tb_ref at)
     solver->path.weight = 1;
     tb_hand_over(solver, at);
     if (at < solver->program->node_count)
-        memcpy(solver->taken[0], solver->key, (size_t)solver->junctions[at]->layout->words * sizeof *solver->key);
+        memcpy(solver->taken, solver->key, (size_t)solver->junctions[at]->layout->words * sizeof *solver->key);
 }
 
 // Weights may add up to a hair under 1, and a fraction past them is drawn again.
 static bool take_step(tb_solver *solver, const uint64_t *key, uint64_t luck, uint32_t trial, uint32_t *draws)
 {
     tb_ref from = solver->earliest;
+    tb_begin_leaving(solver, from, 1);
     do {
         solver->fraction_left = (double)(tb_random_bits(luck, trial, (*draws)++) >> 11) * 0x1p-53;
         if (!tb_walk(solver, from, key, 1, take_if_drawn))
@@ -37,17 +38,17 @@ static bool take_step(tb_solver *solver, const uint64_t *key, uint64_t luck, uin
 bool tb_play_out(tb_solver *solver, tb_solving *solving, uint64_t seed, uint64_t trial, tb_error *error)
 {
     const tb_program *program = solver->program;
-    for (int i = 0; i < 2 && !solver->taken[1]; i++)
-        solver->taken[i] = TB_ARRAY(solver->arena, uint64_t, program->node_count + program->cell_count);
+    if (!solver->taken)
+        solver->taken = TB_ARRAY(solver->arena, uint64_t, program->node_count + program->cell_count);
     tb_start_solving(solver, solving, error);
     solver->earliest = TB_FALSE;
     uint32_t draws = 0;
-    for (const uint64_t *key = NULL; solver->earliest < program->node_count; key = solver->taken[1]) {
+    for (const uint64_t *key = NULL; solver->earliest < program->node_count; key = solver->leaving) {
         if (!take_step(solver, key, tb_seed_key(seed, trial), (uint32_t)trial, &draws))
             return false;
-        uint64_t *arrived = solver->taken[0];
-        solver->taken[0] = solver->taken[1];
-        solver->taken[1] = arrived;
+        uint64_t *arrived = solver->taken;
+        solver->taken = solver->leaving;
+        solver->leaving = arrived;
     }
     return true;
 }

@@ -14,13 +14,18 @@ tb_solver *tb_solver_new(const tb_program *program, tb_arena *arena)
 {
     tb_solver *solver = TB_NEW(arena, tb_solver);
     int registers = program->node_count + program->cell_count, notes = 0;
-    for (tb_ref at = 0; at < program->node_count; at++)
-        notes += program->nodes[at].op == TB_OP_NOTE;
+    for (const tb_node *node = program->nodes; node < program->nodes + program->node_count; node++) {
+        notes += node->op == TB_OP_NOTE;
+        solver->has_rounds |= node->op == TB_OP_LOOP && node->count;
+        solver->has_choices |= node->op == TB_OP_CHOICE;
+    }
     solver->program = solver->path.program = program;
     solver->arena = solver->path.arena = arena;
     solver->fits = tb_find_liveness(&solver->liveness, program, arena);
     solver->junctions = TB_ARRAY(arena, tb_junction *, program->node_count);
     solver->key = TB_ARRAY(arena, uint64_t, registers);
+    solver->leaving = TB_ARRAY(arena, uint64_t, registers);
+    solver->passes = TB_ARRAY(arena, int, program->node_count);
     solver->figures = TB_ARRAY(arena, double, program->output_count);
     solver->path.registers = TB_ARRAY(arena, double, registers);
     solver->path.slopes = TB_ARRAY(arena, tb_slope, registers);
@@ -96,57 +101,53 @@ static double smallest_denominator(const tb_solver *solver)
     const tb_solving *solving = solver->solving;
     if (solving->endings.hear)
         return 0;
-    double smallest = solver->keeps_stages ? 0 : 1;
+    double smallest = solver->graph.keeps_history ? 0 : 1;
     for (int i = 0; solving->chances && i < solver->program->output_count; i++)
         smallest = fmin(smallest, solving->chances[i]);
     return fmax(smallest, TB_RAREST);
 }
 
-static bool is_negligible(const tb_solver *solver, tb_ref at, const tb_states *states, double denominator)
+double tb_begin_leaving(tb_solver *solver, tb_ref at, double total)
 {
-    if (solver->program->nodes[at].op != TB_OP_AGAIN)
-        return false;
-    double total = 0;
-    for (int i = 0; i < states->count; i++)
-        total += states->numbers[i];
-    return total < TB_NEGLIGIBLE_TAIL * denominator;
+    const tb_node *node = &solver->program->nodes[at];
+    double denominator = smallest_denominator(solver);
+    solver->path.is_last_pass = node->op == TB_OP_AGAIN && node->count && ++solver->passes[at] == node->count;
+    return node->op == TB_OP_AGAIN && total < TB_NEGLIGIBLE_TAIL * denominator ? INFINITY
+                                                                               : negligible_state * denominator;
 }
 
-static void keep_or_clear(tb_solver *solver, tb_ref at, tb_states *states)
-{
-    if (!solver->keeps_stages) {
-        tb_states_clear(states, &solver->bytes_left);
-        return;
-    }
-    *TB_PUSH(solver->arena, solver->stages, solver->stage_count) = (tb_stage){at, *states};
-    solver->bytes_left -= 4.0 * sizeof(tb_stage);
-}
-
-// The states are taken out first, since a loop with no draw in it leads straight back to this junction. While every
-// option is being taken, a state's number only bounds its probability under any one strategy, as 1 does too.
+// The states are taken out first, since a loop with no draw in it leads straight back to this junction.
 static bool leave(tb_solver *solver, tb_ref at)
 {
     tb_states leaving = solver->junctions[at]->waiting;
     solver->junctions[at]->waiting = (tb_states){.words = leaving.words};
     solver->waiting -= leaving.count;
-    double denominator = smallest_denominator(solver);
-    double least = is_negligible(solver, at, &leaving, denominator) ? INFINITY : negligible_state * denominator;
+    double total = 0;
+    for (int i = 0; i < leaving.count; i++)
+        total += leaving.numbers[i];
+    double least = tb_begin_leaving(solver, at, total);
     bool fine = true;
-    for (int i = 0; fine && i < leaving.count; i++) {
+    for (int i = 0; fine && i < leaving.count; i++)
         if (leaving.numbers[i] > least)
-            fine = tb_walk(solver, at, tb_state_at(&leaving, i), fmin(leaving.numbers[i], 1), carry);
-        else
-            leaving.numbers[i] = 0;
-    }
-    keep_or_clear(solver, at, &leaving);
+            fine = tb_walk(solver, at, tb_state_at(&leaving, i), leaving.numbers[i], carry);
+    tb_states_clear(&leaving, &solver->bytes_left);
+    return fine;
+}
+
+static bool begin_sweep(tb_solver *solver)
+{
+    solver->earliest = solver->program->node_count;
+    if (!solver->has_rounds)
+        return tb_walk(solver, TB_FALSE, NULL, 1, carry);
+    bool fine = tb_sweep_graph(solver);
+    tb_forget_graph(solver);
     return fine;
 }
 
 static bool sweep(tb_solver *solver)
 {
-    tb_ref end = solver->earliest = solver->program->node_count;
-    bool fine = tb_walk(solver, TB_FALSE, NULL, 1, carry);
-    while (fine && solver->earliest < end) {
+    bool fine = begin_sweep(solver);
+    while (fine && solver->earliest < solver->program->node_count) {
         tb_junction *junction = solver->junctions[solver->earliest++];
         solver->path.steps_left -= 0.25;
         if (junction && junction->waiting.count)
@@ -163,14 +164,16 @@ void tb_start_solving(tb_solver *solver, tb_solving *solving, tb_error *error)
     solver->path.steps_left = solver->next_poll = solving->budget.steps;
     solver->bytes_left = solving->budget.bytes;
     solver->waiting = 0;
-    for (tb_ref at = 0; at < program->node_count; at++)
+    for (tb_ref at = 0; at < program->node_count; at++) {
+        solver->passes[at] = 0;
         if (program->nodes[at].op == TB_OP_CONSTANT)
             solver->path.registers[at] = program->nodes[at].range.low;
+    }
     for (int i = 0; solving->sums && i < program->output_count; i++)
         solving->sums[i] = solving->chances[i] = 0;
 }
 
-void tb_clear_junctions(tb_solver *solver)
+static void clear_junctions(tb_solver *solver)
 {
     for (tb_ref at = 0; at < solver->program->node_count; at++)
         if (solver->junctions[at])
@@ -183,6 +186,6 @@ bool tb_solve(tb_solver *solver, tb_solving *solving, tb_error *error)
     bool fine = solver->fits ? sweep(solver) : tb_too_many_states(solver);
     solving->budget.steps = solver->path.steps_left;
     if (!fine)
-        tb_clear_junctions(solver);
+        clear_junctions(solver);
     return fine;
 }

@@ -36,7 +36,7 @@ typedef struct tb_solving {
     // Out, unless NULL, for each output: the probability that it is given, and its expected value times that.
     double *chances, *sums;
 
-    const tb_strategy *strategy; // needed if the program has a CHOICE
+    const tb_strategy *strategy; // see strategy.h for a program that has a CHOICE
 } tb_solving;
 
 // Fails with TB_ERROR_NOT_EXACT and the reason, or with the error that play reached.

@@ -1,5 +1,5 @@
-// Backward induction. A sweep that takes every option of every choice finds the states, and keeps each set of them as
-// it leaves its junction. Sets lead only to later sets, so going through them in reverse gives each state its worth.
+// Backward induction. A sweep that takes every option of every choice finds the states, and the stages in which they
+// leave their junctions. Stages lead only to later stages, so going through them in reverse gives each state its worth.
 #include "solver/strategy.h"
 
 #include "base/memory.h"
@@ -8,30 +8,52 @@
 // Options this close are equal but for rounding.
 static const double same_worth = 1e-12;
 
+// The best option seldom changes before the turns run short, so only its changes are kept, earliest pass first.
+struct tb_decision {
+    int last_pass, option;
+    int next; // a position plus one
+};
+
+int tb_option_of(const tb_strategy *strategy, tb_ref at, const uint64_t *key, int pass)
+{
+    int position = tb_states_find(&strategy->choices[at], key);
+    int decision = position < 0 ? 0 : (int)strategy->choices[at].numbers[position];
+    while (decision && strategy->decisions[decision - 1].last_pass < pass)
+        decision = strategy->decisions[decision - 1].next;
+    return decision ? strategy->decisions[decision - 1].option : TB_FIRST_OPTION;
+}
+
+static bool decide(tb_solver *solver, tb_strategy *strategy, const tb_stage *stage, const uint64_t *key, int option)
+{
+    if (tb_option_of(strategy, stage->at, key, stage->pass) == option)
+        return true;
+    tb_states *choices = &strategy->choices[stage->at];
+    choices->words = solver->junctions[stage->at]->layout->words;
+    solver->bytes_left -= 4.0 * sizeof(tb_decision);
+    int position = solver->bytes_left < 0 ? -1 : tb_states_add(choices, key, &solver->bytes_left);
+    if (position < 0)
+        return tb_too_many_states(solver);
+    *TB_PUSH(solver->arena, strategy->decisions, strategy->decision_count) =
+        (tb_decision){stage->pass, option, (int)choices->numbers[position]};
+    choices->numbers[position] = strategy->decision_count;
+    return true;
+}
+
 static void add_worth(tb_solver *solver, tb_ref at)
 {
     const tb_path *path = &solver->path;
     double worth = path->registers[solver->program->outputs[0].value];
     if (at < solver->program->node_count) {
-        const tb_states *valued = &solver->junctions[at]->waiting;
-        int position = tb_states_find(valued, solver->key);
-        worth = position < 0 ? 0 : valued->numbers[position];
+        int vertex = tb_find_vertex(solver, at);
+        worth = vertex < 0 ? 0 : tb_vertex_at(&solver->graph, vertex)->weight;
     }
     solver->worths[path->option] += path->weight * worth;
     solver->options |= 1U << path->option;
 }
 
-static bool record(tb_solver *solver, tb_states *choices, const uint64_t *key, int option)
+static bool value_by_walking(tb_solver *solver, const tb_stage *stage, tb_vertex *vertex, tb_strategy *strategy)
 {
-    int position = tb_states_add(choices, key, &solver->bytes_left);
-    if (position >= 0)
-        choices->numbers[position] = option;
-    return position >= 0 || tb_too_many_states(solver);
-}
-
-static bool value_state(tb_solver *solver, tb_stage *stage, int position, tb_strategy *strategy)
-{
-    const uint64_t *key = tb_state_at(&stage->states, position);
+    const uint64_t *key = tb_key_of(solver, vertex);
     solver->options = 0;
     solver->path.option = 0;
     if (!tb_walk(solver, stage->at, key, 1, add_worth))
@@ -39,44 +61,72 @@ static bool value_state(tb_solver *solver, tb_stage *stage, int position, tb_str
     int best = solver->options ? __builtin_ctz(solver->options) : 0, first = best;
     TB_EACH_BIT (option, solver->options)
         best = solver->worths[option] > solver->worths[best] + same_worth ? option : best;
-    stage->states.numbers[position] = solver->worths[best];
+    vertex->owed = solver->worths[best];
     TB_EACH_BIT (option, solver->options)
         solver->worths[option] = 0;
-    // The first option is what a state with no entry takes.
-    strategy->choices[stage->at].words = stage->states.words;
-    return best == first || record(solver, &strategy->choices[stage->at], key, best);
+    return solver->path.is_last_pass || decide(solver, strategy, stage, key, best == first ? TB_FIRST_OPTION : best);
 }
 
-// A junction's `waiting` now holds the set that was next to leave it, with worths for numbers.
-static bool value_stage(tb_solver *solver, tb_stage *stage, tb_strategy *strategy)
+static bool value_by_edges(tb_solver *solver, tb_vertex *vertex)
 {
-    for (int i = 0; i < stage->states.count; i++)
-        if (stage->states.numbers[i] > 0 && !value_state(solver, stage, i, strategy))
+    const tb_graph *graph = &solver->graph;
+    const int *targets = graph->targets.items;
+    const double *chances = graph->chances.items;
+    double worth = vertex->gain;
+    for (int edge = vertex->first_edge, end = edge + vertex->edge_count; edge < end; edge++)
+        worth += chances[edge] * tb_vertex_at(graph, targets[edge])->weight;
+    vertex->owed = worth;
+    return tb_take_steps(solver, 2 + 0.5 * vertex->edge_count);
+}
+
+// The new worths wait in `owed` until all are known, since a stage may lead to its own states a pass later.
+static bool value_stage(tb_solver *solver, const tb_stage *stage, tb_strategy *strategy)
+{
+    const tb_graph *graph = &solver->graph;
+    const tb_node *node = &solver->program->nodes[stage->at];
+    const int *numbers = (const int *)graph->history.items + stage->first;
+    solver->path.is_last_pass = node->op == TB_OP_AGAIN && node->count && stage->pass == node->count;
+    bool walks = solver->path.is_last_pass || node->op == TB_OP_CHOICE;
+    for (int i = 0; i < stage->count; i++) {
+        tb_vertex *vertex = tb_vertex_at(graph, numbers[i]);
+        if (!(walks ? value_by_walking(solver, stage, vertex, strategy) : value_by_edges(solver, vertex)))
             return false;
-    tb_states *valued = &solver->junctions[stage->at]->waiting;
-    tb_states_clear(valued, &solver->bytes_left);
-    *valued = stage->states;
-    stage->states = (tb_states){0};
+    }
+    for (int i = 0; i < stage->count; i++) {
+        tb_vertex *vertex = tb_vertex_at(graph, numbers[i]);
+        vertex->weight = vertex->owed;
+        vertex->owed = 0;
+    }
     return true;
 }
 
-bool tb_find_strategy(tb_solver *solver, tb_solving *solving, tb_strategy *strategy, tb_error *error)
+static bool find_strategy(tb_solver *solver, tb_strategy *strategy)
 {
-    tb_solving exploring = {solving->budget, .runtime = solving->runtime};
+    tb_graph *graph = &solver->graph;
     strategy->count = solver->program->node_count;
     strategy->choices = TB_ARRAY(solver->arena, tb_states, strategy->count);
-    solver->keeps_stages = true;
-    bool fine = tb_solve(solver, &exploring, error);
-    solver->keeps_stages = false;
-    for (; solver->stage_count; solver->stage_count--) {
-        tb_stage *stage = &solver->stages[solver->stage_count - 1];
-        fine = fine && value_stage(solver, stage, strategy);
-        tb_states_clear(&stage->states, &solver->bytes_left);
-    }
-    solver->stages = NULL;
-    solver->solving = solving;
+    graph->keeps_history = true;
+    bool fine = solver->fits ? tb_sweep_graph(solver) : tb_too_many_states(solver);
+    graph->keeps_history = false;
+    for (int i = graph->stages.count - 1; fine && i >= 0; i--)
+        fine = value_stage(solver, (const tb_stage *)graph->stages.items + i, strategy);
+    for (int i = 0; i < graph->vertices.count; i++)
+        tb_vertex_at(graph, i)->weight = 0;
+    return fine;
+}
+
+bool tb_solve_best_play(tb_solver *solver, tb_solving *solving, tb_strategy *strategy, tb_error *error)
+{
+    tb_solving exploring = {solving->budget, .runtime = solving->runtime};
+    tb_start_solving(solver, &exploring, error);
+    bool fine = find_strategy(solver, strategy);
     solving->budget.steps = solver->path.steps_left;
-    tb_clear_junctions(solver);
+    solving->budget.bytes = solver->bytes_left;
+    solving->strategy = strategy;
+    tb_start_solving(solver, solving, error);
+    fine = fine && (!solving->sums || tb_sweep_graph(solver));
+    solving->budget.steps = solver->path.steps_left;
+    tb_forget_graph(solver);
     return fine;
 }
 

@@ -12,12 +12,26 @@ bool tb_too_many_states(tb_solver *solver)
     return tb_path_give_up(&solver->path, "play can be in too many different states to keep them all");
 }
 
+static tb_ref limited_loop_around(const tb_program *program, tb_ref at)
+{
+    for (tb_ref end = at; end < program->node_count; end++)
+        if (program->nodes[end].op == TB_OP_AGAIN && program->nodes[end].count && program->nodes[end].partner < at)
+            return end;
+    return 0;
+}
+
+int tb_pass_at(const tb_solver *solver, tb_ref at)
+{
+    return solver->passes[solver->junctions[at]->loop];
+}
+
 static tb_junction *junction_at(tb_solver *solver, tb_ref at)
 {
     if (!solver->junctions[at]) {
         tb_junction *junction = solver->junctions[at] = TB_NEW(solver->arena, tb_junction);
         junction->layout = tb_layout_at(&solver->liveness, at, solver->arena);
-        junction->waiting.words = junction->layout->words;
+        junction->waiting.words = junction->known.words = junction->layout->words;
+        junction->loop = solver->has_choices ? limited_loop_around(solver->program, at) : 0;
         solver->path.steps_left -= at + solver->program->cell_count;
         solver->bytes_left -= 4.0 * junction->layout->slot_count * sizeof(tb_slot);
     }
@@ -51,10 +65,10 @@ static tb_ref run_to_merge(tb_solver *solver, tb_ref at)
     }
 }
 
-static bool may_go_on(tb_solver *solver)
+bool tb_take_steps(tb_solver *solver, double steps)
 {
     tb_path *path = &solver->path;
-    path->steps_left -= steps_an_arrival;
+    path->steps_left -= steps;
     if (path->steps_left < solver->next_poll) {
         solver->next_poll = path->steps_left > steps_between_polls ? path->steps_left - steps_between_polls : 0;
         if (path->steps_left < 0)
@@ -65,21 +79,13 @@ static bool may_go_on(tb_solver *solver)
     return !path->error->code[0];
 }
 
-static int planned_option(const tb_solver *solver, tb_ref at, const uint64_t *key)
-{
-    const tb_strategy *strategy = solver->solving->strategy;
-    if (!strategy)
-        return TB_EVERY_OPTION;
-    int position = tb_states_find(&strategy->choices[at], key);
-    return position < 0 ? TB_FIRST_OPTION : (int)strategy->choices[at].numbers[position];
-}
-
 bool tb_walk(tb_solver *solver, tb_ref from, const uint64_t *key, double weight, tb_arrival *arrive)
 {
     tb_path *path = &solver->path;
     bool fine = true;
+    const tb_strategy *strategy = solver->solving->strategy;
     if (solver->program->nodes[from].op == TB_OP_CHOICE)
-        path->plan = planned_option(solver, from, key);
+        path->plan = strategy ? tb_option_of(strategy, from, key, tb_pass_at(solver, from)) : TB_EVERY_OPTION;
     do {
         if (key)
             tb_unpack(solver->junctions[from]->layout, key, path->registers);
@@ -87,7 +93,7 @@ bool tb_walk(tb_solver *solver, tb_ref from, const uint64_t *key, double weight,
         tb_ref at = run_to_merge(solver, from);
         if (at != TB_PATH_LOST)
             arrive(solver, at);
-        fine = may_go_on(solver);
+        fine = tb_take_steps(solver, steps_an_arrival);
         path->fork_count *= fine;
     } while (tb_path_next(path));
     return fine;

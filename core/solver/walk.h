@@ -2,6 +2,7 @@
 #ifndef TB_SOLVER_WALK_H
 #define TB_SOLVER_WALK_H
 
+#include "solver/graph.h"
 #include "solver/layout.h"
 #include "solver/path.h"
 #include "solver/solver.h"
@@ -9,40 +10,37 @@
 
 typedef struct tb_junction {
     const tb_layout *layout;
-    tb_states waiting; // each with its probability
+    tb_ref loop;       // the AGAIN of the limited loop that it is in, or 0
+    tb_states waiting; // in the plain sweep: each with its probability
+    tb_states known;   // in the graph: each with the number of its vertex
+    tb_pile queue;     // the vertices at which something waits
 } tb_junction;
-
-// The states that left a junction together.
-typedef struct tb_stage {
-    tb_ref at;
-    tb_states states;
-} tb_stage;
 
 struct tb_solver {
     const tb_program *program;
     tb_arena *arena;
     tb_liveness liveness;
-    bool fits;
+    bool fits, has_rounds, has_choices;
     tb_junction **junctions; // by position, each made when first reached
     tb_path path;
-    uint64_t *key;   // room for any state
-    double *figures; // room for the outputs
+    uint64_t *key, *leaving; // each has room for any state
+    double *figures;         // room for the outputs
 
     tb_solving *solving;
     double bytes_left, next_poll;
     double waiting;
     tb_ref earliest; // nothing waits at a junction before this
 
+    int *passes; // for each limited loop, by the position of its AGAIN: how many have ended
+    tb_graph graph;
+
     // For finding a strategy.
-    bool keeps_stages;
-    tb_stage *stages;
-    int stage_count;
     double worths[32];
     uint32_t options; // that have a worth
 
     // For playing one trial.
     double fraction_left;
-    uint64_t *taken[2]; // the state come to, and the one being left
+    uint64_t *taken; // the state come to
 };
 
 // Hears that the path has come to a junction, with its state in `key`, or to `node_count`.
@@ -52,7 +50,14 @@ typedef void tb_arrival(tb_solver *solver, tb_ref at);
 bool tb_walk(tb_solver *solver, tb_ref from, const uint64_t *key, double weight, tb_arrival *arrive);
 
 void tb_start_solving(tb_solver *solver, tb_solving *solving, tb_error *error);
-void tb_clear_junctions(tb_solver *solver);
+
+// Counts a pass if the junction ends one. Gives the weight that a state must pass to be worth following, given the
+// total of those that leave together.
+double tb_begin_leaving(tb_solver *solver, tb_ref at, double total);
+int tb_pass_at(const tb_solver *solver, tb_ref at);
+
+// Charges the budget, and polls the runtime now and then. False if the solving has failed.
+bool tb_take_steps(tb_solver *solver, double steps);
 
 // Tells the solving of the notes on the path, and of its outputs if `at` is the end.
 void tb_hand_over(tb_solver *solver, tb_ref at);

@@ -77,5 +77,5 @@ class Answers(ServerTest):
         scenario = duel(actions={"attack": {"hit": 0.8}, "spare": {"damage": 1}})
         warnings = self.server.ask("evaluate", {"scenario": scenario, "detail": True})["warnings"]
         paths = {warning["code"]: warning["path"] for warning in warnings}
-        self.assertEqual(paths["always_hits"], "scenario.actions.attack.hit")
+        self.assertEqual(paths["always_true"], "scenario.actions.attack.hit")
         self.assertEqual(paths["unused_action"], "scenario.actions.spare")

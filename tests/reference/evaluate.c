@@ -186,7 +186,9 @@ static tb_slow_value evaluate_if(const tb_slow_scope *scope, const tb_slow_node 
 static tb_slow_value evaluate_assignment(const tb_slow_scope *scope, const tb_slow_node *node)
 {
     const tb_slow_node *place = node->parts[0];
-    tb_slow_value value = tb_slow_evaluate(scope, node->parts[1]);
+    tb_slow_scope inner = *scope;
+    inner.assigned = place->form == TB_SLOW_MEMBER ? place : scope->assigned;
+    tb_slow_value value = tb_slow_evaluate(&inner, node->parts[1]);
     if (*scope->failure)
         return value;
     if (place->form == TB_SLOW_MEMBER) {

@@ -70,6 +70,7 @@ typedef struct tb_slow_scope {
     bool (*call)(const struct tb_slow_scope *scope, const char *name, const tb_slow_value *arguments, int count,
                  double *result);
     void *game;
+    const tb_slow_node *assigned; // the member whose new value is being evaluated, if any
 } tb_slow_scope;
 
 tb_slow_value tb_slow_evaluate(const tb_slow_scope *scope, const tb_slow_node *node);

@@ -114,8 +114,11 @@ static tb_slow_value read_name(const tb_slow_scope *scope, const char *owner, co
     const tb_slow_block *block = &fight->battle->blocks[unit];
     if (is(name, "name"))
         return (tb_slow_value){.text = tb_slow_name_of(block)};
+    bool is_assigned = scope->assigned && is(scope->assigned->parts[0]->text, owner) &&
+                       tb_same_name(scope->assigned->parts[1]->text, name);
+    int limit = is_assigned ? 0 : fight->battle->status_count;
     return (tb_slow_value){
-        .number = modified_stat(fight, unit, name, cast->modifies ? cast->status : fight->battle->status_count),
+        .number = modified_stat(fight, unit, name, cast->modifies ? cast->status : limit),
         .text = block->stats[slot_of(fight, unit, name)].text,
     };
 }
@@ -241,7 +244,7 @@ double tb_slow_number(tb_slow_cast cast, const tb_slow_node *formula, double fal
                            read_name,
                            assign,
                            call,
-                           &cast};
+                           .game = &cast};
     return tb_slow_evaluate(&scope, formula).number;
 }
 
