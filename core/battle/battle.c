@@ -17,22 +17,22 @@ static const tb_measure built_in_metrics[TB_BATTLE_METRICS] = {
     {"avg_hp_left", TB_MEASURE_MEAN}, {"avg_deaths", TB_MEASURE_MEAN},
 };
 
-static tb_builder *write_once(tb_battle *battle, bool folds, tb_error *error)
+static tb_builder *write_once(tb_battle *battle, bool is_lean, bool folds, tb_error *error)
 {
     tb_builder *builder = tb_machine_begin(&battle->machine, error);
     builder->folding *= folds;
-    battle->fight = (tb_fight){builder, &battle->rules, .findings = battle->findings};
+    battle->fight = (tb_fight){builder, &battle->rules, .findings = battle->findings, .is_lean = is_lean};
     tb_write_fight(&battle->fight);
     return builder;
 }
 
 // Folding takes longer than all the rest, so it waits for the facts to settle. A duel's are settled from the start.
-static bool write_program(tb_battle *battle, tb_error *error)
+static bool write_program(tb_battle *battle, bool is_lean, tb_error *error)
 {
     bool folds = !battle->rules.status_count && battle->rules.action_count == 1;
     double effort = 0;
     for (int pass = 0; !tb_failed(error); pass++) {
-        effort += write_once(battle, folds, error)->effort;
+        effort += write_once(battle, is_lean, folds, error)->effort;
         bool is_settled = !tb_has_learnt(&battle->fight);
         if (is_settled && folds)
             break;
@@ -42,8 +42,8 @@ static bool write_program(tb_battle *battle, tb_error *error)
                     "too many stats depend on one another for the rules to be compiled; use fewer, or bound those that "
                     "grow with min and max");
     }
-    battle->is_stale = tb_failed(error);
-    return !battle->is_stale;
+    battle->is_stale = is_lean || tb_failed(error);
+    return !tb_failed(error);
 }
 
 static void add_own_metrics(tb_battle *battle)
@@ -110,7 +110,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
         battle->findings[i].facts = TB_ARRAY(model->arena, tb_fact, tb_most_facts(rules));
     }
     list_measures(battle, scenario.error);
-    if (!write_program(battle, scenario.error))
+    if (!write_program(battle, !options.detail && tb_is_exchange_of_blows(rules), scenario.error))
         return;
     refuse_foresight(battle, scenario.error);
     add_warnings(battle);
@@ -138,7 +138,7 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
         return true;
     if (tb_failed_with(error, TB_ERROR_NOT_EXACT))
         *error = (tb_error){0};
-    if (tb_failed(error) || (battle->is_stale && !write_program(battle, error)))
+    if (tb_failed(error) || (battle->is_stale && !write_program(battle, false, error)))
         return false;
     return tb_machine_solve(&battle->machine, model, effort, runtime, figures, counters, error);
 }
@@ -146,7 +146,8 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
 static bool prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)
 {
     tb_battle *battle = (tb_battle *)model;
-    return (!battle->is_stale || write_program(battle, error)) && tb_machine_prepare(&battle->machine, runtime, error);
+    return (!battle->is_stale || write_program(battle, false, error)) &&
+           tb_machine_prepare(&battle->machine, runtime, error);
 }
 
 static void *new_sampler(const tb_model *model, const tb_runtime *runtime, tb_arena *arena)

@@ -16,7 +16,7 @@ typedef struct tb_battle {
     tb_findings *findings;
     tb_machine machine;
     tb_fight fight; // as the last writing of the program left it
-    bool is_stale;  // an HP has been adjusted since
+    bool is_stale;  // it was lean, or an HP has been adjusted since
 
     tb_detail *detail; // NULL unless asked for
 
@@ -37,6 +37,7 @@ bool tb_replay_battle(const tb_model *model, uint64_t seed, uint64_t trial, cons
                       const tb_report *report, tb_error *error);
 
 // duel.c
+bool tb_is_exchange_of_blows(const tb_rules *rules); // one unit a side, trading one plain strike a round
 void tb_find_race(tb_battle *battle);
 bool tb_solve_race(tb_battle *battle, tb_effort effort, const tb_runtime *runtime, tb_figure *figures, tb_error *error);
 bool tb_adjust_duel(tb_model *model, const char *place, double value);

@@ -30,23 +30,10 @@ static bool only_strikes_or_passes(const tb_rules *rules, const tb_roster *roste
                                        !rule->options->weight && only_strikes(&rules->actions[rule->options->action]));
 }
 
-// One unit a side, trading one plain strike a round.
-static bool is_exchange_of_blows(const tb_rules *rules)
+bool tb_is_exchange_of_blows(const tb_rules *rules)
 {
     return !rules->has_waves && !rules->metric_count && rules->order.kind <= TB_SIMULTANEOUS &&
            only_strikes_or_passes(rules, &rules->rosters[0]) && only_strikes_or_passes(rules, &rules->rosters[1]);
-}
-
-// Outcomes that differ only in their omens are one to the race.
-static tb_table merged(tb_table table, tb_arena *arena)
-{
-    tb_face *outcomes = TB_ARRAY(arena, tb_face, table.count);
-    int count = 0;
-    for (const tb_face *face = table.outcomes; face < table.outcomes + table.count; face++) {
-        count += !count || outcomes[count - 1].value != face->value;
-        outcomes[count - 1] = (tb_face){outcomes[count - 1].chance + face->chance, face->value, 0};
-    }
-    return (tb_table){outcomes, count};
 }
 
 // The table is copied, since the program is written afresh once an HP has been adjusted.
@@ -56,7 +43,8 @@ static bool find_blow(const tb_battle *battle, int side, tb_table *table)
     tb_face fixed = {1, (int32_t)fmin(blow->range.low, TB_MOST_HP), 0};
     if (blow->op != TB_OP_CONSTANT && (blow->op != TB_OP_TABLE || blow->count > 1))
         return false;
-    *table = merged(blow->op == TB_OP_TABLE ? blow->tables[0] : (tb_table){&fixed, 1}, battle->model.arena);
+    *table = blow->op == TB_OP_TABLE ? blow->tables[0] : (tb_table){&fixed, 1};
+    table->outcomes = tb_arena_copy(battle->model.arena, table->outcomes, (size_t)table->count, sizeof fixed);
     return true;
 }
 
@@ -64,7 +52,8 @@ void tb_find_race(tb_battle *battle)
 {
     const tb_builder *builder = &battle->machine.builder;
     tb_table blows[2];
-    if (battle->options.detail || !is_exchange_of_blows(&battle->rules) || tb_contains(&builder->program, TB_OP_FAIL))
+    if (battle->options.detail || !tb_is_exchange_of_blows(&battle->rules) ||
+        tb_contains(&builder->program, TB_OP_FAIL))
         return;
     for (int side = 0; side < 2; side++) {
         tb_ref hp = battle->fight.sides[side]->stats[TB_STAT_HP].starts[0].value;
@@ -139,7 +128,7 @@ static bool read_plain_side(const tb_rules *rules, int side, double numbers[TB_S
 bool tb_read_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *error)
 {
     const tb_rules *rules = &((const tb_battle *)model)->rules;
-    if (!is_exchange_of_blows(rules))
+    if (!tb_is_exchange_of_blows(rules))
         return refuse_classic(error, "has more than one unit a side, or rules beyond a plain attack");
     if (!rules->actions[0].built_in_hit || !rules->actions[0].built_in_damage)
         return refuse_classic(error, "has its own `hit` or `damage`");

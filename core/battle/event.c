@@ -14,7 +14,7 @@ static int audience_of(tb_event_kind kind)
 void tb_tell(tb_fight *fight, tb_event event)
 {
     tb_builder *builder = fight->builder;
-    if (!tb_is_live(builder) || !tb_spend(builder, 40)) // for the memory that it takes
+    if (fight->is_lean || !tb_is_live(builder) || !tb_spend(builder, 40)) // for the memory that it takes
         return;
     tb_note(builder, audience_of(event.kind), fight->event_count,
             (tb_ref[]){event.cause.unit.index, event.target.index, event.x, event.y});
@@ -23,6 +23,8 @@ void tb_tell(tb_fight *fight, tb_event event)
 
 void tb_tell_if(tb_fight *fight, tb_ref condition, tb_event event)
 {
+    if (fight->is_lean)
+        return;
     tb_ref outer = tb_narrow(fight->builder, condition);
     tb_tell(fight, event);
     fight->builder->mask = outer;

@@ -47,6 +47,7 @@ typedef struct tb_fight {
     tb_timeline *timeline; // NULL but while one runs
 
     tb_ref blows[2]; // each side's last strike, as one number: its damage, or -1 for a miss
+    bool is_lean;    // written for the race alone, with no notes or omens
     bool reads_hp;
     const char *rolled_reserve; // the path of a reserve whose stats are drawn, if there is one
 } tb_fight;

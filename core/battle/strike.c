@@ -46,7 +46,8 @@ static tb_roll roll_blow(tb_scope *scope, const tb_action *action, tb_luck luck)
     tb_ref damage = action->damage ? evaluate_amount(scope, action->damage) : TB_FALSE;
     frame->is_built_in = false;
     builder->mask = outer;
-    tb_roll blow = {tb_select(builder, hit, damage, tb_constant(builder, -1)), scope->omens->luck};
+    tb_roll blow = {tb_select(builder, hit, damage, tb_constant(builder, -1)),
+                    scope->omens ? scope->omens->luck : TB_FALSE};
     return action->damage && !binds_for_later(scope, before, action->heal) ? tb_fold(builder, start, blow, luck) : blow;
 }
 
@@ -125,7 +126,7 @@ void tb_strike(tb_scope scope)
     const tb_action *action = frame->action;
     tb_luck luck = scope.luck;
     tb_wounds wounds = tb_watch_wounds(fight, frame->b);
-    tb_omens *omens = scope.omens = TB_NEW(builder->arena, tb_omens);
+    tb_omens *omens = scope.omens = fight->is_lean ? NULL : TB_NEW(builder->arena, tb_omens);
     tb_roll blow = roll_blow(&scope, action, luck);
     scope.omens = NULL;
     fight->blows[frame->a.side->number] = tb_is_live(builder) ? blow.value : fight->blows[frame->a.side->number];

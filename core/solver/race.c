@@ -85,18 +85,19 @@ static void add_row(chain *blows, int low, double *chances, int count)
     row *added = TB_PUSH(blows->arena, blows->rows, blows->row_count);
     *added = (row){count ? low : blows->reach, count, chances, TB_ARRAY(blows->arena, double, count)};
     double sum = 0;
-    for (int i = 0; i < count; i++) {
-        chances[i] = chances[i] < negligible_chance ? 0 : chances[i];
-        added->below[i] = sum += chances[i];
+    for (double *below = added->below, *end = below + count; below < end; below++, chances++) {
+        *below = sum += *chances;
+        if (*chances < negligible_chance)
+            *chances = 0;
     }
 }
 
-// A search over HP will soon ask for more, so the second reach leaves room.
+// A search over HP will soon ask for more, so the reach leaves room.
 static void aim_at(chain *blows, int hp)
 {
     if (hp > blows->reach) {
         tb_arena_free(blows->arena);
-        int roomy = blows->reach && hp < 1 << 16 ? hp + hp / 2 : hp;
+        int roomy = hp < 1 << 16 ? hp + hp / (blows->reach ? 2 : 8) : hp;
         *blows = (chain){blows->damages, blows->chances, blows->tails, blows->count, tb_arena_new(), .reach = roomy};
         add_row(blows, 0, tb_arena_copy(blows->arena, &(double){1}, 1, sizeof(double)), 1);
     }
@@ -140,13 +141,11 @@ static int totals_below(const row *totals, int hp)
 static double chance_of_finishing(const chain *blows, const row *before)
 {
     double chance = 0;
-    int term = 0;
-    for (int i = totals_below(before, blows->hp) - 1; i >= 0; i--) {
-        while (term < blows->count && blows->damages[term] < blows->hp - before->low - i)
-            term++;
-        if (term == blows->count)
-            break;
-        chance += before->chances[i] * blows->tails[term];
+    int end = totals_below(before, blows->hp);
+    for (int term = 0; term < blows->count && end > 0; term++) {
+        int start = blows->hp - before->low - blows->damages[term];
+        for (; end > start && end > 0; end--)
+            chance += before->chances[end - 1] * blows->tails[term];
     }
     return chance;
 }
