@@ -128,6 +128,52 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /v1/compare:
+    post:
+      operationId: compare
+      summary: Hold patches or tiers to bands and to an order
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/CompareRequest"}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/CompareAnswer"}}
+            text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
+            text/plain: {schema: {$ref: "#/components/schemas/Text"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/matchups:
+    post:
+      operationId: matchups
+      summary: Play a roster against enemies, or against itself
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/MatchupsRequest"}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/MatchupsAnswer"}}
+            text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
+            text/plain: {schema: {$ref: "#/components/schemas/Text"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /v1/replay:
     post:
       operationId: replay
@@ -636,6 +682,57 @@ components:
           maxItems: 10000
           items: {$ref: "#/components/schemas/Seed"}
 
+    CompareRequest:
+      allOf: [{$ref: "#/components/schemas/Request"}]
+      unevaluatedProperties: false
+      required: [cases]
+      properties:
+        cases:
+          type: array
+          minItems: 1
+          maxItems: 100
+          items:
+            type: object
+            required: [name]
+            additionalProperties: false
+            properties:
+              name: {type: string}
+              set: {$ref: "#/components/schemas/Changes"}
+              band: {$ref: "#/components/schemas/Band"}
+        expect: {description: How the metric should move from case to case., enum: [decreasing, increasing]}
+        for_each: {$ref: "#/components/schemas/Axis"}
+
+    Band:
+      description: For each metric named, the lowest and highest value allowed.
+      type: object
+      minProperties: 1
+      additionalProperties: {type: array, minItems: 2, maxItems: 2, items: {type: [number, string]}}
+
+    MatchupsRequest:
+      type: object
+      required: [scenario, roster]
+      additionalProperties: false
+      properties:
+        scenario:
+          description: The rules of a battle, without `waves`. It needs no `player` or `enemy`; any given are replaced.
+          type: object
+        roster: {$ref: "#/components/schemas/Entrants"}
+        against: {$ref: "#/components/schemas/Entrants"}
+        set: {$ref: "#/components/schemas/Changes"}
+        labels: {$ref: "#/components/schemas/Labels"}
+        method: {$ref: "#/components/schemas/Request/properties/method"}
+        trials: {$ref: "#/components/schemas/Request/properties/trials"}
+        seed: {$ref: "#/components/schemas/Seed"}
+        precision: {$ref: "#/components/schemas/Request/properties/precision"}
+        metric: {const: win_rate}
+
+    Entrants:
+      description: Stat blocks, each with a `name` or `id` of its own.
+      type: array
+      minItems: 1
+      maxItems: 1000
+      items: {$ref: "#/components/schemas/Unit"}
+
     ReplayRequest:
       allOf: [{$ref: "#/components/schemas/Request"}]
       unevaluatedProperties: false
@@ -989,6 +1086,117 @@ components:
               stddev: {type: [number, "null"], minimum: 0}
         exact: {description: "The metric's exact value, where it is known.", type: [number, "null"]}
         trials_needed: {description: To reach `precision`., type: [integer, "null"], minimum: 0}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        provenance: {$ref: "#/components/schemas/Provenance"}
+
+    CompareAnswer:
+      oneOf:
+        - title: One comparison
+          allOf: [{$ref: "#/components/schemas/Comparison"}]
+          unevaluatedProperties: false
+          required: [metric, provenance]
+          properties:
+            metric: {$ref: "#/components/schemas/Metric"}
+            provenance: {$ref: "#/components/schemas/Provenance"}
+        - title: With for_each
+          type: object
+          required: [metric, rows, passed, warnings, provenance]
+          additionalProperties: false
+          properties:
+            metric: {$ref: "#/components/schemas/Metric"}
+            rows:
+              type: array
+              minItems: 1
+              items:
+                allOf: [{$ref: "#/components/schemas/Comparison"}]
+                unevaluatedProperties: false
+                required: [at]
+                properties:
+                  at: {$ref: "#/components/schemas/Position"}
+            passed: {description: Whether every row passed., type: boolean}
+            warnings: {$ref: "#/components/schemas/Warnings"}
+            provenance: {$ref: "#/components/schemas/Provenance"}
+
+    Comparison:
+      type: object
+      required: [cases, inversions, passed, warnings]
+      properties:
+        cases: {type: array, minItems: 1, items: {$ref: "#/components/schemas/ComparedCase"}}
+        inversions:
+          description: Every pair against `expect`; if sampled, those that are significant after Holm's correction.
+          type: array
+          items:
+            type: object
+            required: [earlier, later, gap]
+            additionalProperties: false
+            properties:
+              earlier: {type: string}
+              later: {type: string}
+              gap: {type: number, exclusiveMinimum: 0}
+        passed: {description: There is no inversion and every band is met., type: boolean}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+
+    ComparedCase:
+      description: A result, with whatever its kind of game adds to one.
+      allOf: [{$ref: "#/components/schemas/ResultRules"}]
+      type: object
+      required: [name, change]
+      properties:
+        name: {type: string}
+        metrics: {$ref: "#/components/schemas/Metrics"}
+        method: {$ref: "#/components/schemas/Method"}
+        trials: {$ref: "#/components/schemas/Trials"}
+        intervals: {$ref: "#/components/schemas/Intervals"}
+        change: {description: "Of the metric, from the case before; null for the first.", type: [number, "null"]}
+        interval: {$ref: "#/components/schemas/Interval"}
+        significant: {$ref: "#/components/schemas/Significant"}
+        band: {$ref: "#/components/schemas/Band"}
+        in_band: {type: boolean}
+        out_of_band: {description: The metrics that miss the band., type: array, items: {type: string}}
+        out_of_order_with: {description: The earlier cases of its inversions., type: array, items: {type: string}}
+
+    MatchupsAnswer:
+      type: object
+      required: [names, win_rate, method, warnings, provenance]
+      oneOf: [{required: [against]}, {required: [ranking, cycles, first_side_advantage]}]
+      additionalProperties: false
+      properties:
+        names: {description: Of the rows., type: array, items: {type: string}}
+        against: {description: Of the columns. A round robin's are its `names`., type: array, items: {type: string}}
+        win_rate:
+          description: Of each row against each column. In a round robin, the mean over both sides.
+          type: array
+          items: {type: array, items: {type: number, minimum: 0, maximum: 1}}
+        ranking:
+          description: By the mean win rate against the others, best first.
+          type: array
+          items:
+            type: object
+            required: [name, win_rate]
+            additionalProperties: false
+            properties:
+              name: {type: string}
+              win_rate: {type: number, minimum: 0, maximum: 1}
+              intervals: {$ref: "#/components/schemas/Intervals"}
+        cycles:
+          description: Triples in which each beats the next, and the last the first.
+          type: array
+          maxItems: 1000
+          items: {type: array, minItems: 3, maxItems: 3, items: {type: string}}
+        first_side_advantage:
+          description: The win rate of the player's side less that of the enemy's, over all fights.
+          type: number
+          minimum: -1
+          maximum: 1
+        method: {$ref: "#/components/schemas/Method"}
+        trials: {$ref: "#/components/schemas/Trials"}
+        intervals:
+          type: object
+          required: [win_rate]
+          additionalProperties: false
+          properties:
+            win_rate: {type: array, items: {type: array, items: {$ref: "#/components/schemas/Interval"}}}
+            first_side_advantage: {$ref: "#/components/schemas/Interval"}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 

@@ -31,6 +31,9 @@ static const tb_value *analyse(const tb_question *question, const tb_value *requ
     const tb_value *found = tb_analyse(question->analysis, request, &options, runtime, arena, error);
     if (!found)
         return NULL;
+    const tb_value *passed = tb_get(found, "passed");
+    if (question->failed_check)
+        *question->failed_check = passed && passed->number == 0;
     tb_value *answer = tb_copy_shallow(arena, found);
     tb_put(arena, answer, "provenance", tb_provenance(request, runtime->kernel, arena));
     return answer;

@@ -10,6 +10,7 @@ typedef struct tb_question {
     const tb_buffer *body;
     const tb_answer_format *format;
     double most_seconds; // work that would plainly take longer is refused; 0 for no limit
+    bool *failed_check;  // unless NULL, set to whether the answer says "passed": false
 } tb_question;
 
 // Fills the empty buffer `out`, or leaves it empty and fills the error.

@@ -6,6 +6,7 @@
 #include "flatten.h"
 #include "format.h"
 #include "json.h"
+#include "text.h"
 
 // A spreadsheet runs a cell that starts with one of these, even after white space. Japanese Excel takes the
 // full-width forms too.
@@ -163,11 +164,11 @@ static void add_detail(tb_grid *grid, const tb_value *answer, tb_arena *arena)
 
 static void finish(tb_report *report, const tb_value *answer)
 {
+    tb_arena *arena = tb_arena_new();
+    answer = tb_matchups_as_rows(answer, arena);
     const tb_value *table = tb_main_table(answer);
     for (int i = 0; table && i < table->count; i++)
         add_row(report, table->items[i]);
-
-    tb_arena *arena = tb_arena_new();
     if (!table)
         add_detail(&report->grid, answer, arena);
     tb_grid shared = tb_grid_start(report->out);

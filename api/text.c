@@ -69,7 +69,8 @@ static void add_line(void *context, tb_figures line, tb_arena *arena)
 
 static void add_row(tb_report *report, const tb_value *row)
 {
-    tb_each_line(row, add_line, report);
+    if (!tb_write_comparison(report, row))
+        tb_each_line(row, add_line, report);
 }
 
 // Prints the rows gathered so far. A rate's bar is full at 100%, and any other at the largest in its table.
@@ -174,9 +175,11 @@ static void write_warnings(tb_buffer *out, const tb_value *warnings, tb_arena *a
 static void finish(tb_report *report, const tb_value *answer)
 {
     tb_arena *arena = tb_arena_new();
-    write_figures(report, tb_flatten(answer, arena), arena);
-    flush_table(report, "");
-    write_tables_within(report, answer, "", arena);
+    if (!tb_write_comparison(report, answer) && !tb_write_matchups(report->out, answer)) {
+        write_figures(report, tb_flatten(answer, arena), arena);
+        flush_table(report, "");
+        write_tables_within(report, answer, "", arena);
+    }
     write_warnings(report->out, tb_get(answer, "warnings"), arena);
     tb_arena_free(arena);
 }

@@ -2,7 +2,7 @@
 #ifndef TB_API_TEXT_H
 #define TB_API_TEXT_H
 
-#include "buffer.h"
+#include "format.h"
 #include "tenbin/value.h"
 
 // A blank line unless nothing has been written, and the title unless it is empty.
@@ -13,5 +13,17 @@ void tb_write_distributions(tb_buffer *out, const tb_value *distributions, bool 
 
 // A replay's sentences, under a heading for each turn.
 void tb_write_log(tb_buffer *out, const tb_value *log, tb_arena *arena);
+
+// Writes a comparison, one of its rows, or the verdict on all rows. False, with nothing written, for any other answer.
+bool tb_write_comparison(tb_report *report, const tb_value *answer);
+
+// Writes an answer of matchups. False, with nothing written, for any other answer.
+bool tb_write_matchups(tb_buffer *out, const tb_value *answer);
+
+// Matchups with each cell, standing and cycle as one of `rows`, to make a sheet of. Any other answer as it is.
+const tb_value *tb_matchups_as_rows(const tb_value *answer, tb_arena *arena);
+
+// A line that gives a result's method and trials.
+const char *tb_word_method(const tb_value *result, tb_arena *arena);
 
 #endif

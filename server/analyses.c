@@ -80,7 +80,7 @@ static stop_reason compute(tb_exchange *exchange, attempt *run, bool in_place)
         .run = in_place ? run_tasks_in_place : run_tasks,
         .should_stop = should_stop,
     };
-    tb_question question = {exchange->subject, &exchange->body, exchange->format, MOST_SECONDS};
+    tb_question question = {exchange->subject, &exchange->body, exchange->format, .most_seconds = MOST_SECONDS};
     tb_answer(&question, &runtime, &exchange->reply, &exchange->error);
     if (run->reason != GOING) {
         tb_buffer_release(&exchange->reply);

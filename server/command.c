@@ -95,9 +95,10 @@ int tb_print_output(const tb_buffer *output)
 int tb_run_command(const char *analysis, const tb_settings *settings)
 {
     tb_buffer body = {0};
+    bool failed_check = false;
     command run = {
         .settings = settings,
-        .question = {.analysis = analysis, .body = &body, .format = settings->format},
+        .question = {.analysis = analysis, .body = &body, .format = settings->format, .failed_check = &failed_check},
         .answer.most = MOST_ANSWER_BYTES,
     };
     if (read_request(settings->file, &body, &run.error))
@@ -105,5 +106,5 @@ int tb_run_command(const char *analysis, const tb_settings *settings)
     int status = tb_failed(&run.error) ? tb_print_complaint(&run.error, TB_EXIT_REFUSED) : tb_print_output(&run.answer);
     tb_buffer_release(&run.answer);
     tb_buffer_release(&body);
-    return status;
+    return status == TB_EXIT_DONE && failed_check ? TB_EXIT_NOT_PASSED : status;
 }

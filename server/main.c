@@ -36,7 +36,8 @@ static const char details[] =
     "    \"player\": {\"hp\": 100, \"atk\": 12, \"acc\": 0.9, \"crit\": 0.1},\n"
     "    \"enemy\": {\"hp\": 140, \"atk\": 9, \"acc\": 0.85, \"crit\": 0.05}}}' | tenbin tune - --format text\n"
     "\n"
-    "Exit status: 0 answered, 2 a wrong command or request, 3 could not write or listen.\n";
+    "Exit status: 0 answered, 1 a comparison did not pass, 2 a wrong command or request, 3 could not write or "
+    "listen.\n";
 
 static int print_help(void)
 {

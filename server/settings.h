@@ -7,7 +7,7 @@
 #include "format.h"
 #include "tenbin/runtime.h"
 
-enum { TB_EXIT_DONE = 0, TB_EXIT_REFUSED = 2, TB_EXIT_FAILED = 3 }; // 1 is kept for an answer that fails a check
+enum { TB_EXIT_DONE = 0, TB_EXIT_NOT_PASSED = 1, TB_EXIT_REFUSED = 2, TB_EXIT_FAILED = 3 };
 
 typedef enum tb_mode { TB_MODE_SERVE = 1, TB_MODE_ANALYSE = 2 } tb_mode;
 

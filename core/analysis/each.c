@@ -21,6 +21,7 @@ typedef struct each_plan {
     tb_runtime runtime;          // for one row
     tb_analysis_options options; // the same
     const char *metric;
+    const tb_value *passed; // of all rows so far; NULL unless the analysis passes or fails
 } each_plan;
 
 typedef struct row_slot {
@@ -140,17 +141,20 @@ static void work(void *data, int worker)
     }
 }
 
-static bool hand_over(tb_study *study, const row_slot *slot, tb_value *rows)
+static bool hand_over(tb_study *study, each_plan *plan, const row_slot *slot, tb_value *rows)
 {
     if (!slot->row) {
         *study->error = slot->error;
         return false;
     }
+    const tb_value *passed = tb_get(slot->row, "passed");
+    if (passed)
+        plan->passed = tb_boolean(passed->number != 0 && (!plan->passed || plan->passed->number != 0));
     tb_study_add_warnings(study, tb_get(slot->row, "warnings"));
     return tb_study_add_row(study, rows, study->options->on_row ? slot->row : tb_copy_deep(study->arena, slot->row));
 }
 
-static bool run_batch(tb_study *study, const each_plan *plan, int64_t first_row, tb_value *rows)
+static bool run_batch(tb_study *study, each_plan *plan, int64_t first_row, tb_value *rows)
 {
     tb_arena *arena = tb_arena_new();
     row_batch *batch = TB_NEW(arena, row_batch);
@@ -161,7 +165,7 @@ static bool run_batch(tb_study *study, const each_plan *plan, int64_t first_row,
     tb_run_tasks(study->runtime, work, batch, plan->worker_count);
     bool going = true;
     for (int i = 0; i < batch->count; i++) {
-        going = going && hand_over(study, &batch->slots[i], rows);
+        going = going && hand_over(study, plan, &batch->slots[i], rows);
         tb_arena_free(batch->slots[i].arena);
     }
     tb_arena_free(arena);
@@ -170,7 +174,7 @@ static bool run_batch(tb_study *study, const each_plan *plan, int64_t first_row,
 
 bool tb_run_each(tb_study *study, void *data, tb_value *answer)
 {
-    const each_plan *plan = data;
+    each_plan *plan = data;
     tb_axis_check_end(study, &plan->axis);
     tb_value *rows = tb_list(study->arena);
     tb_put(study->arena, answer, "metric", tb_text(study->arena, plan->metric));
@@ -178,5 +182,7 @@ bool tb_run_each(tb_study *study, void *data, tb_value *answer)
     for (int64_t first_row = 0; first_row < plan->axis.count; first_row += BATCH_ROWS)
         if (!run_batch(study, plan, first_row, rows))
             return false;
+    if (plan->passed)
+        tb_put(study->arena, answer, "passed", plan->passed);
     return true;
 }

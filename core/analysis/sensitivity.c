@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/axis.h"
-#include "analysis/outcome.h"
+#include "analysis/paired.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -169,20 +169,6 @@ static bool move_to(tb_probe *probe, variant to, tb_workplace at)
     return tb_probe_move(probe, changes, at.error);
 }
 
-static void write_change(const tb_study *study, const sensitivity_plan *plan, const tb_outcome *outcome,
-                         tb_value *entry)
-{
-    tb_arena *arena = study->arena;
-    tb_put(arena, entry, "change", tb_number(arena, tb_cut_sum(outcome->metric.mean, -plan->base.metric.mean)));
-    if (outcome->trials == 0)
-        return;
-    bool paired_rate = study->metric_kind == TB_MEASURE_RATE && outcome->pairs.differences.count == outcome->trials;
-    tb_interval interval =
-        paired_rate ? tb_rate_change_interval(outcome->pairs.differences) : tb_mean_change_interval(&outcome->pairs);
-    tb_put(arena, entry, "interval", tb_write_interval(arena, interval));
-    tb_put(arena, entry, "significant", tb_boolean(interval.low > 0 || interval.high < 0));
-}
-
 static void record(tb_study *study, sensitivity_plan *plan, variant which, const tb_model *model,
                    const tb_outcome *outcome)
 {
@@ -198,7 +184,7 @@ static void record(tb_study *study, sensitivity_plan *plan, variant which, const
         tb_put(arena, entry, "at", at);
         tb_study_write_result(study, model, outcome, entry);
     }
-    write_change(study, plan, outcome, entry);
+    tb_write_change(study, plan->base.metric.mean, outcome, entry);
     tb_append(arena, of->entries, entry);
     of->lacks_metric |= isnan(outcome->metric.mean);
     of->lowest = fmin(of->lowest, outcome->metric.mean);

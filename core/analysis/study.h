@@ -46,7 +46,8 @@ typedef struct tb_analysis {
     bool (*run)(tb_study *study, void *plan, tb_value *answer);
 } tb_analysis;
 
-extern const tb_analysis tb_evaluate, tb_table, tb_tune, tb_sensitivity, tb_convergence, tb_replay;
+extern const tb_analysis tb_evaluate, tb_table, tb_tune, tb_sensitivity, tb_convergence, tb_compare, tb_matchups,
+    tb_replay;
 
 const char *tb_method_name(tb_method method);
 uint64_t tb_read_seed(tb_field field);

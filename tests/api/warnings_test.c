@@ -20,7 +20,8 @@ static const char *warnings_of(const char *analysis, const char *fields)
     tb_buffer body = {0}, out = {0};
     tb_error error = {0};
     tb_json_write(&body, request);
-    if (!tb_answer(&(tb_question){analysis, &body, &tb_json_format, 0}, &(tb_runtime){.threads = 1}, &out, &error))
+    if (!tb_answer(&(tb_question){analysis, &body, .format = &tb_json_format}, &(tb_runtime){.threads = 1}, &out,
+                   &error))
         fail_msg("%s", error.detail);
     const tb_value *warnings = at(json(arena, "%s", tb_buffer_text(&out)), "warnings");
     const char *listed = "";

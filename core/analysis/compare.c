@@ -1,0 +1,280 @@
+// compare: named cases side by side, each against the one before, held to their bands and to an expected order.
+#include <math.h>
+#include <string.h>
+
+#include "analysis/band.h"
+#include "analysis/paired.h"
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { MOST_CASES = 100, GROUP = TB_MOST_SAMPLED_TOGETHER - 1 };
+
+typedef struct compared_case {
+    const char *name, *field;
+    tb_changes changes;
+    tb_band band;
+    double mean; // of the metric
+    tb_value *result;
+} compared_case;
+
+// A pair whose figures are out of order, if only by luck.
+typedef struct suspect {
+    int earlier, later;
+    double p_value; // 0 if exact
+} suspect;
+
+typedef struct compare_plan {
+    compared_case *cases;
+    int count;
+    int direction; // 1 if the metric should rise from case to case, -1 if fall, 0 if nothing is expected
+    double precision;
+
+    tb_runtime runtime; // for one measurement
+    suspect *suspects;
+    int suspect_count;
+    bool bands_met;
+} compare_plan;
+
+// A case may change part of what a row of `for_each` supplies, but replacing it would make every row the same.
+static bool require_row_kept(const tb_study *study, tb_changes changes)
+{
+    for (int i = 0; i < changes.count; i++) {
+        for (int j = 0; j < study->row.count; j++) {
+            tb_claim claims[] = {{study->row.items[j].place, 0}, {changes.items[i].place, 1}};
+            if (claims[1].place->depth <= claims[0].place->depth && !tb_require_apart(claims, 2, study->error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool read_name(tb_field field, compare_plan *plan, int index)
+{
+    if (!tb_require(field, "a name for the case"))
+        return false;
+    const char *name = plan->cases[index].name = tb_read_text(field, "");
+    for (int i = 0; i < index; i++)
+        if (strcmp(plan->cases[i].name, name) == 0)
+            return tb_fail(field.error, "invalid_value", field.path,
+                           "two cases are called '%.100s'; give each a name of its own", name);
+    return !tb_failed(field.error);
+}
+
+static bool read_case(tb_study *study, tb_field field, compare_plan *plan, int index)
+{
+    compared_case *of = &plan->cases[index];
+    if (!tb_require(field, "{name, set, band}") ||
+        !tb_read_object(field, (const char *const[]){"name", "set", "band", NULL}) ||
+        !read_name(tb_member(field, "name"), plan, index))
+        return false;
+    of->field = field.path;
+    of->changes = tb_read_changes(study->scenario, tb_member(field, "set"));
+    if (!require_row_kept(study, of->changes) || !tb_study_open(study, of->changes))
+        return false;
+    of->band = tb_read_band(tb_member(field, "band"), study->probe.model);
+    return !tb_failed(study->error) && tb_may_continue(study->runtime, study->error);
+}
+
+static void *read_compare(tb_study *study, tb_field request)
+{
+    static const char *const orders[] = {"decreasing", "increasing", NULL};
+    compare_plan *plan = TB_NEW(study->arena, compare_plan);
+    tb_field cases = tb_member(request, "cases"), expect = tb_member(request, "expect");
+    plan->direction = expect.value ? 2 * tb_read_choice(expect, orders, 0) - 1 : 0;
+    plan->precision = study->settings.precision;
+    plan->count = tb_read_count(cases, TB_LIST, MOST_CASES);
+    if (plan->count == 0)
+        tb_field_fail(cases, "a list of one or more {name, set, band}");
+    plan->cases = TB_ARRAY(study->arena, compared_case, plan->count);
+    for (int i = 0; i < plan->count; i++)
+        if (!read_case(study, tb_item(cases, i), plan, i))
+            return NULL;
+    if (!tb_failed(study->error) && tb_require_rows(study, plan->count, cases.path))
+        tb_study_expect_runs(study, 2 * plan->count - 1);
+    return plan;
+}
+
+// Pairing needs one number of trials, so the case that needs the most decides.
+static bool settle_trials(tb_study *study, compare_plan *plan)
+{
+    double most = 0;
+    for (int i = 0; i < plan->count; i++) {
+        tb_settings settled = study->settings;
+        if (!tb_probe_move(&study->probe, plan->cases[i].changes, study->error) ||
+            !tb_settle_trials(&study->probe, &settled, (tb_workplace){&plan->runtime, study->arena, study->error}))
+            return false;
+        most = fmax(most, settled.trials);
+    }
+    return tb_accept_trials(&study->settings, most, study->error);
+}
+
+static void record(tb_study *study, compare_plan *plan, int index, const tb_model *model, const tb_outcome *outcome)
+{
+    compared_case *of = &plan->cases[index];
+    of->mean = outcome->metric.mean;
+    of->result = tb_object(study->arena);
+    tb_put(study->arena, of->result, "name", tb_text(study->arena, of->name));
+    tb_study_write_result(study, model, outcome, of->result);
+    if (index > 0)
+        tb_write_change(study, plan->cases[index - 1].mean, outcome, of->result);
+    else
+        tb_put(study->arena, of->result, "change", tb_null());
+    plan->bands_met &= tb_judge_band(study, of->band, outcome, of->result);
+    tb_check_precision(study, outcome, plan->precision);
+    if (isnan(of->mean))
+        tb_study_warn(study, "metric_missing", of->field,
+                      "no trial of this case gives the metric, so it has no change and its order is not judged");
+    tb_tell_progress(study->runtime, index + 1, plan->count);
+}
+
+static bool solve_case(tb_study *study, compare_plan *plan, int index, tb_workplace at)
+{
+    tb_outcome outcome;
+    if (!tb_probe_move(&study->probe, plan->cases[index].changes, at.error) ||
+        !tb_measure_variant(&study->probe, &study->settings, at, &outcome))
+        return false;
+    record(study, plan, index, study->probe.model, &outcome);
+    return tb_study_can_afford(study, study->probe.model->work * (plan->count - 1 - index));
+}
+
+// Each case is played again beside the next, which costs less than keeping a record of every trial.
+static bool sample_case(tb_study *study, compare_plan *plan, int index, tb_workplace at)
+{
+    tb_probe probes[2] = {study->probe, {.scenario = study->scenario}};
+    tb_outcome outcomes[2];
+    int first = index == 0;
+    bool going = tb_probe_move(&probes[1], plan->cases[index].changes, at.error) &&
+                 (tb_measure_paired(probes + first, 2 - first, &study->settings, at, outcomes + first) ||
+                  tb_blame(plan->cases[index].changes, at.error));
+    if (going)
+        record(study, plan, index, probes[1].model, &outcomes[1]);
+    tb_probe_close(&probes[0]);
+    study->probe = probes[1];
+    return going;
+}
+
+static bool measure_cases(tb_study *study, void *data)
+{
+    compare_plan *plan = data;
+    bool exact = study->settings.method == TB_METHOD_EXACT;
+    bool going = exact || plan->precision == 0 || settle_trials(study, plan);
+    plan->bands_met = true;
+    for (int i = 0; i < plan->count && going; i++) {
+        tb_workplace at = {&plan->runtime, tb_arena_new(), study->error};
+        going = (exact ? solve_case : sample_case)(study, plan, i, at);
+        tb_arena_free(at.arena);
+    }
+    return going;
+}
+
+static void find_suspects(const tb_study *study, compare_plan *plan)
+{
+    for (int earlier = 0; earlier < plan->count; earlier++) {
+        for (int later = earlier + 1; later < plan->count; later++) {
+            double before = plan->cases[earlier].mean, after = plan->cases[later].mean;
+            if ((after - before) * plan->direction < 0 && tb_exactly_apart(before, after))
+                *TB_PUSH(study->arena, plan->suspects, plan->suspect_count) = (suspect){earlier, later, 0};
+        }
+    }
+}
+
+// The suspects of a group share their earlier case, and are played beside it.
+static bool test_group(tb_study *study, const compare_plan *plan, suspect *group, int count)
+{
+    tb_probe probes[GROUP + 1] = {0};
+    tb_outcome outcomes[GROUP + 1];
+    tb_workplace at = {&plan->runtime, tb_arena_new(), study->error};
+    bool going = true;
+    for (int i = 0; i <= count && going; i++) {
+        probes[i].scenario = study->scenario;
+        going = tb_probe_move(&probes[i], plan->cases[i ? group[i - 1].later : group->earlier].changes, at.error);
+    }
+    going = going && tb_measure_paired(probes, count + 1, &study->settings, at, outcomes);
+    for (int i = 0; i < count && going; i++)
+        group[i].p_value = tb_change_p_value(study->metric_kind, &outcomes[i + 1]);
+    for (int i = 0; i <= count; i++)
+        tb_probe_close(&probes[i]);
+    tb_arena_free(at.arena);
+    return going;
+}
+
+static bool test_suspects(tb_study *study, compare_plan *plan)
+{
+    for (int first = 0, end = 0; first < plan->suspect_count; first = end) {
+        while (end < plan->suspect_count && end - first < GROUP &&
+               plan->suspects[end].earlier == plan->suspects[first].earlier)
+            end++;
+        if (!test_group(study, plan, &plan->suspects[first], end - first))
+            return false;
+    }
+    return true;
+}
+
+static double largest_significant(const tb_study *study, const compare_plan *plan)
+{
+    double *p_values = TB_ARRAY(study->arena, double, plan->suspect_count);
+    for (int i = 0; i < plan->suspect_count; i++)
+        p_values[i] = plan->suspects[i].p_value;
+    return tb_holm_threshold(p_values, plan->suspect_count, plan->count * (plan->count - 1) / 2);
+}
+
+static const tb_value *write_inversion(tb_arena *arena, const compared_case *earlier, const compared_case *later)
+{
+    tb_value *inversion = tb_object(arena);
+    tb_put(arena, inversion, "earlier", tb_get(earlier->result, "name"));
+    tb_put(arena, inversion, "later", tb_get(later->result, "name"));
+    tb_put(arena, inversion, "gap", tb_number(arena, fabs(tb_cut_sum(later->mean, -earlier->mean))));
+    return inversion;
+}
+
+// The later case of an inversion names the earlier too, so that its line in a sheet says so.
+static const tb_value *write_inversions(tb_study *study, const compare_plan *plan)
+{
+    tb_arena *arena = study->arena;
+    tb_value *inversions = tb_list(arena), *marks[MOST_CASES];
+    for (int i = 0; i < plan->count; i++) {
+        marks[i] = tb_list(arena);
+        if (plan->direction)
+            tb_put(arena, plan->cases[i].result, "out_of_order_with", marks[i]);
+    }
+    double threshold = largest_significant(study, plan);
+    for (int i = 0; i < plan->suspect_count; i++) {
+        const suspect *pair = &plan->suspects[i];
+        const compared_case *earlier = &plan->cases[pair->earlier], *later = &plan->cases[pair->later];
+        if (pair->p_value <= threshold) {
+            tb_append(arena, inversions, write_inversion(arena, earlier, later));
+            tb_append(arena, marks[pair->later], tb_get(earlier->result, "name"));
+        } else {
+            tb_study_warn(study, "order_uncertain", later->field,
+                          tb_format(arena,
+                                    "out of order with '%s', but by no more than luck explains; give more 'trials'",
+                                    tb_shortened(arena, earlier->name)));
+        }
+    }
+    return inversions;
+}
+
+static bool run_compare(tb_study *study, void *data, tb_value *answer)
+{
+    compare_plan *plan = data;
+    tb_arena *arena = study->arena;
+    plan->runtime = tb_runtime_for_part(study->runtime);
+    if (!tb_study_attempt(study, measure_cases, plan))
+        return false;
+    find_suspects(study, plan);
+    if (study->settings.method != TB_METHOD_EXACT && !test_suspects(study, plan))
+        return false;
+    const tb_value *inversions = write_inversions(study, plan);
+    tb_value *cases = tb_list(arena);
+    for (int i = 0; i < plan->count; i++)
+        tb_append(arena, cases, plan->cases[i].result);
+    tb_put(arena, answer, "metric", tb_text(arena, study->settings.metric));
+    tb_put(arena, answer, "cases", cases);
+    tb_put(arena, answer, "inversions", inversions);
+    tb_put(arena, answer, "passed", tb_boolean(plan->bands_met && inversions->count == 0));
+    return true;
+}
+
+static const char *const fields[] = {TB_COMMON_FIELDS, "cases", "expect", "for_each", NULL};
+const tb_analysis tb_compare = {"compare", fields, read_compare, run_compare};

@@ -1,0 +1,41 @@
+// Playing each of some stat blocks, as the player, against each of some others, under one scenario's rules.
+#ifndef TB_ANALYSIS_FIXTURES_H
+#define TB_ANALYSIS_FIXTURES_H
+
+#include "analysis/outcome.h"
+
+enum { TB_LONGEST_ENTRANT_NAME = 200 };
+
+typedef struct tb_entrant {
+    const char *name;
+    const tb_value *block;
+    tb_place as_player, as_enemy;
+} tb_entrant;
+
+typedef struct tb_entrants {
+    tb_entrant *items;
+    int count;
+} tb_entrants;
+
+// How often each side wins. Draws, flights and timeouts are neither's.
+typedef struct tb_fixture {
+    double player, enemy;
+} tb_fixture;
+
+typedef struct tb_fixtures {
+    tb_entrants players, enemies;
+    bool round_robin;    // the two lists are one
+    tb_fixture *results; // player by player, once played
+    double trials;       // of each, once played; 0 if exact
+} tb_fixtures;
+
+// Reads a list of stat blocks, each with a name of its own.
+tb_entrants tb_read_entrants(tb_field field);
+
+// Checks the scenario and every entrant, without playing.
+bool tb_check_fixtures(tb_study *study, const tb_fixtures *fixtures);
+
+// Plays them all by one method.
+bool tb_play_fixtures(tb_study *study, tb_fixtures *fixtures);
+
+#endif
