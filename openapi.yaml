@@ -197,6 +197,30 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /v1/records:
+    post:
+      operationId: records
+      summary: A contest's statistics, for matches played elsewhere
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/RecordsRequest"}}
+          text/csv: {schema: {description: "Up to 32 MiB, with the columns match, name, rank or score, and group.", type: string}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/RecordsAnswer"}}
+            text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
+            text/plain: {schema: {$ref: "#/components/schemas/Text"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /v1/examples:
     get:
       operationId: examples
@@ -1200,6 +1224,58 @@ components:
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 
+    RecordsRequest:
+      type: object
+      required: [records]
+      additionalProperties: false
+      properties:
+        records:
+          type: array
+          minItems: 1
+          items:
+            description: One player's result in one match. Other keys are ignored.
+            type: object
+            required: [match, name]
+            properties:
+              match: {type: [string, number]}
+              name: {type: [string, number]}
+              group: {type: [string, number, "null"]}
+              rank: {description: 1 is first., type: [number, string, "null"]}
+              score: {description: Higher is better. Used where there is no rank., type: [number, string, "null"]}
+        ties: {description: Which first-place rate is the win_rate., enum: [sole, shared, split], default: sole}
+        labels: {$ref: "#/components/schemas/Labels"}
+
+    RecordsAnswer:
+      type: object
+      required: [matches, unfinished, ties, characters, groups, warnings, provenance]
+      additionalProperties: false
+      properties:
+        matches: {description: Those that were finished., type: integer}
+        unfinished: {description: Matches left out because a row lacks its result., type: integer}
+        ties: {enum: [sole, shared, split]}
+        characters: {type: array, items: {$ref: "#/components/schemas/RecordedStanding"}}
+        groups:
+          type: array
+          items:
+            type: object
+            required: [name, matches, characters]
+            additionalProperties: false
+            properties:
+              name: {type: string}
+              matches: {type: integer}
+              characters: {type: array, items: {$ref: "#/components/schemas/RecordedStanding"}}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        provenance: {$ref: "#/components/schemas/Provenance"}
+
+    RecordedStanding:
+      type: object
+      required: [name, matches, win_rate, sole_first_rate, shared_first_rate, split_first_rate, avg_rank, intervals]
+      properties:
+        name: {type: string}
+        matches: {description: The denominator., type: integer}
+        intervals: {$ref: "#/components/schemas/Intervals"}
+      additionalProperties: {type: [number, "null"]}
+
     ReplayAnswer:
       type: object
       required: [trial, outcome, turns, units, log, truncated, warnings, provenance]
@@ -1279,7 +1355,7 @@ components:
             version: {type: string}
             commit: {type: string}
         sampler: {description: Rises when a release changes the figures that a seed gives., type: integer, minimum: 1}
-        request: {description: Enough to run the analysis again., type: object, required: [scenario]}
+        request: {description: "Enough to run the analysis again; of a sheet, only its size.", type: object}
         labels: {$ref: "#/components/schemas/Labels"}
         kernel: {enum: [scalar, baseline, avx2]}
         platform: {type: string}

@@ -1,5 +1,6 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 set(TENBIN_COMMIT "" CACHE STRING "The commit to report, for a build outside a git checkout")
 add_custom_target(tenbin_version
@@ -14,5 +15,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(tenbin_api STATIC ${sources})
 add_dependencies(tenbin_api tenbin_version)
 target_include_directories(tenbin_api PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(tenbin_api PUBLIC tenbin_core_internals PRIVATE PkgConfig::JANSSON PkgConfig::UTF8PROC)
+target_link_libraries(tenbin_api PUBLIC tenbin_core_internals PRIVATE PkgConfig::JANSSON PkgConfig::UTF8PROC ${CSV_LIBRARY})
 target_compile_definitions(tenbin_api PRIVATE _POSIX_C_SOURCE=200809L)

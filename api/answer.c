@@ -5,6 +5,8 @@
 #include "base/fail.h"
 #include "json.h"
 #include "provenance.h"
+#include "sheet.h"
+#include "sheet_records.h"
 #include "tenbin/analysis.h"
 
 const char *tb_analysis_named(const char *name)
@@ -13,6 +15,31 @@ const char *tb_analysis_named(const char *name)
         if (strcmp(name, tb_analysis_name(i)) == 0)
             return tb_analysis_name(i);
     return NULL;
+}
+
+static bool takes_sheets(const char *analysis)
+{
+    return strcmp(analysis, "records") == 0;
+}
+
+size_t tb_most_bytes_for(const char *analysis)
+{
+    return takes_sheets(analysis) ? TB_SHEET_MOST_BYTES : TB_JSON_MOST_BYTES;
+}
+
+static bool is_sheet(const tb_question *question)
+{
+    return takes_sheets(question->analysis) && !tb_looks_like_json(question->body);
+}
+
+// A sheet is too large to be given back in the provenance, so its size stands for it.
+static const tb_value *read_request(const tb_question *question, tb_arena *arena, tb_error *error)
+{
+    if (!is_sheet(question))
+        return tb_json_parse(question->body->bytes, question->body->length, arena, error);
+    tb_value *request = tb_object(arena);
+    tb_put(arena, request, "sheet_bytes", tb_number(arena, (double)question->body->length));
+    return request;
 }
 
 static bool take_row(void *report, const tb_value *row)
@@ -28,7 +55,9 @@ static const tb_value *analyse(const tb_question *question, const tb_value *requ
     options.context = report;
     if (question->most_seconds > 0)
         options.most_seconds = question->most_seconds;
-    const tb_value *found = tb_analyse(question->analysis, request, &options, runtime, arena, error);
+    const tb_value *found = is_sheet(question)
+                                ? tb_sum_up_sheet(question->body, runtime, arena, error)
+                                : tb_analyse(question->analysis, request, &options, runtime, arena, error);
     if (!found)
         return NULL;
     const tb_value *passed = tb_get(found, "passed");
@@ -53,7 +82,7 @@ static void explain_lack_of_room(const tb_buffer *out, tb_error *error)
 bool tb_answer(const tb_question *question, const tb_runtime *runtime, tb_buffer *out, tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
-    const tb_value *request = tb_json_parse(question->body->bytes, question->body->length, arena, error);
+    const tb_value *request = read_request(question, arena, error);
     if (request) {
         tb_report report = tb_report_start(question->format, request, out);
         tb_report_end(&report, analyse(question, request, runtime, &report, arena, error));

@@ -19,4 +19,7 @@ bool tb_answer(const tb_question *question, const tb_runtime *runtime, tb_buffer
 // The library's own copy of an analysis's name, or NULL if there is no such analysis.
 const char *tb_analysis_named(const char *name);
 
+// The largest body that the analysis takes.
+size_t tb_most_bytes_for(const char *analysis);
+
 #endif

@@ -152,11 +152,17 @@ static void add_part(tb_grid *grid, const char *part, const tb_value *table, tb_
     }
 }
 
-// Detail is several tables, which share the sheet; a filter on the first column picks one out.
+// Detail and records are several tables, which share the sheet; a filter on the first column picks one out.
 static void add_detail(tb_grid *grid, const tb_value *answer, tb_arena *arena)
 {
     add_part(grid, "units", tb_get(answer, "units"), arena);
     add_part(grid, "actions", tb_get(answer, "actions"), arena);
+    const tb_value *groups = tb_get(answer, "groups");
+    if (groups)
+        add_part(grid, "all", tb_get(answer, "characters"), arena);
+    for (int i = 0; groups && i < groups->count; i++)
+        add_part(grid, tb_format(arena, "group %s", tb_get(groups->items[i], "name")->text),
+                 tb_get(groups->items[i], "characters"), arena);
     const tb_value *distributions = tb_get(answer, "distributions");
     for (int i = 0; distributions && i < distributions->count; i++)
         add_part(grid, distributions->keys[i], tb_get(distributions->items[i], "histogram"), arena);

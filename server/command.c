@@ -7,7 +7,6 @@
 
 #include "answer.h"
 #include "base/fail.h"
-#include "json.h"
 #include "pool.h"
 #include "progress.h"
 
@@ -70,11 +69,11 @@ static void compute_until_interrupted(command *run)
 }
 
 // Stops just past the limit on size, which is enough for the parser to refuse it.
-static bool read_request(const char *name, tb_buffer *body, tb_error *error)
+static bool read_request(const char *name, size_t most, tb_buffer *body, tb_error *error)
 {
     FILE *file = strcmp(name, "-") == 0 ? stdin : fopen(name, "rb");
     char chunk[BUFSIZ];
-    while (file && !feof(file) && !ferror(file) && body->length <= TB_JSON_MOST_BYTES && body->state == TB_BUFFER_SOUND)
+    while (file && !feof(file) && !ferror(file) && body->length <= most && body->state == TB_BUFFER_SOUND)
         tb_buffer_write(body, chunk, fread(chunk, 1, sizeof chunk, file));
     if (!file || ferror(file) || body->state != TB_BUFFER_SOUND)
         tb_fail(error, "cannot_read", "", "cannot read %.400s: %s", name, strerror(errno));
@@ -101,7 +100,7 @@ int tb_run_command(const char *analysis, const tb_settings *settings)
         .question = {.analysis = analysis, .body = &body, .format = settings->format, .failed_check = &failed_check},
         .answer.most = MOST_ANSWER_BYTES,
     };
-    if (read_request(settings->file, &body, &run.error))
+    if (read_request(settings->file, tb_most_bytes_for(analysis), &body, &run.error))
         compute_until_interrupted(&run);
     int status = tb_failed(&run.error) ? tb_print_complaint(&run.error, TB_EXIT_REFUSED) : tb_print_output(&run.answer);
     tb_buffer_release(&run.answer);

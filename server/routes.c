@@ -78,6 +78,7 @@ void tb_route(tb_exchange *exchange, const char *method, const char *path)
             continue;
         if (strcmp(each->method, wanted) == 0) {
             exchange->handler = each->handler;
+            exchange->body.most = each->per_analysis ? tb_most_bytes_for(exchange->subject) : exchange->body.most;
             return;
         }
         same_path = each;

@@ -8,8 +8,8 @@
 #include "base/fail.h"
 #include "base/memory.h"
 
-static const tb_analysis *const analyses[] = {&tb_evaluate,    &tb_table,   &tb_tune,     &tb_sensitivity,
-                                              &tb_convergence, &tb_compare, &tb_matchups, &tb_replay};
+static const tb_analysis *const analyses[] = {&tb_evaluate, &tb_table,    &tb_tune,   &tb_sensitivity, &tb_convergence,
+                                              &tb_compare,  &tb_matchups, &tb_replay, &tb_records};
 enum { ANALYSIS_COUNT = sizeof analyses / sizeof(const tb_analysis *) };
 
 const char *tb_analysis_name(int index)
@@ -46,7 +46,10 @@ static bool is_a_bare_scenario(const tb_value *request)
 static bool read_common_fields(const tb_analysis *analysis, tb_study *study, tb_field request)
 {
     if (!tb_field_is(request, TB_OBJECT))
-        return tb_fail(study->error, "invalid_value", "", "a request is an object with a 'scenario'");
+        return tb_fail(study->error, "invalid_value", "", "a request is an object with %s",
+                       analysis == &tb_records ? "'records'" : "a 'scenario'");
+    if (analysis == &tb_records)
+        return tb_read_object(request, analysis->fields) && tb_check_labels(tb_member(request, "labels"));
     if (is_a_bare_scenario(request.value))
         return tb_fail(study->error, "missing_field", "scenario",
                        "this looks like a scenario by itself; a request wraps it: {\"scenario\": {\"player\": ...}}");

@@ -45,12 +45,13 @@ uint64_t tb_read_seed(tb_field field)
     return 1;
 }
 
-static void check_labels(tb_field labels)
+bool tb_check_labels(tb_field labels)
 {
     int count = tb_read_count(labels, TB_OBJECT, MOST_LABELS);
     for (int i = 0; i < count; i++)
         if (tb_require(tb_item(labels, i), "text"))
             tb_read_text(tb_item(labels, i), "");
+    return !tb_failed(labels.error);
 }
 
 static double read_precision(tb_field request)
@@ -83,7 +84,7 @@ bool tb_study_read(tb_study *study, tb_field request)
     if (!tb_field_is(scenario, TB_OBJECT))
         return tb_field_fail(scenario, "an object with a 'player' and an 'enemy'");
     study->settings = read_settings(request);
-    check_labels(tb_member(request, "labels"));
+    tb_check_labels(tb_member(request, "labels"));
     study->set = tb_read_changes(scenario.value, tb_member(request, "set"));
     study->scenario = tb_apply_changes(study->arena, scenario.value, study->set);
     study->probe = (tb_probe){.scenario = study->scenario};

@@ -47,11 +47,13 @@ typedef struct tb_analysis {
 } tb_analysis;
 
 extern const tb_analysis tb_evaluate, tb_table, tb_tune, tb_sensitivity, tb_convergence, tb_compare, tb_matchups,
-    tb_replay;
+    tb_replay, tb_records;
 
 const char *tb_method_name(tb_method method);
 uint64_t tb_read_seed(tb_field field);
 double tb_most_trials(tb_method method);
+
+bool tb_check_labels(tb_field labels);
 
 // Reads the common fields.
 bool tb_study_read(tb_study *study, tb_field request);

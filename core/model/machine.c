@@ -12,7 +12,7 @@
 // which is what lets `auto` turn to sampling in milliseconds.
 static const tb_budget budgets[] = {
     [TB_EFFORT_QUICK] = {.steps = 2e8, .states = 6e4, .bytes = 64e6},
-    [TB_EFFORT_FULL] = {.steps = 2e9, .states = 2e6, .bytes = 200e6},
+    [TB_EFFORT_FULL] = {.steps = 2e9, .states = 4e5, .bytes = 200e6},
 };
 
 typedef struct counting {

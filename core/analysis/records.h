@@ -1,0 +1,22 @@
+// The statistics of a contest, for matches played elsewhere. Records are added one by one, from a request or a sheet.
+#ifndef TB_ANALYSIS_RECORDS_H
+#define TB_ANALYSIS_RECORDS_H
+
+#include "model/standing.h"
+
+typedef struct tb_record {
+    const char *match, *name, *group; // NULL or empty where there is none
+    double rank, score;               // NaN where there is none
+    int place;                        // its row in a sheet, or its position in the list
+} tb_record;
+
+typedef struct tb_record_book tb_record_book;
+
+// Errors name a record by its row if it is from a sheet, and otherwise by its path.
+tb_record_book *tb_open_record_book(bool is_sheet, tb_arena *arena, tb_error *error);
+bool tb_add_record(tb_record_book *book, tb_record record);
+
+// Adds the members of the answer, and appends to the warnings. Both are in the book's arena.
+bool tb_sum_up_records(tb_record_book *book, tb_standing_part ties, tb_value *answer, tb_value *warnings);
+
+#endif
