@@ -206,7 +206,8 @@ static bool take_match(tb_record_book *book, totals *sums, int start, int end)
         odd = each->kind != book->entries[start].kind ? each : odd;
     }
     if (odd)
-        return refuse(book, "invalid_value", odd->place, "",
+        return refuse(book, "invalid_value",
+                      odd->place > book->entries[start].place ? odd->place : book->entries[start].place, "",
                       "this match has a rank in some rows and only a score in others; give all its rows the same one");
     count_match(book, sums, start, end);
     return true;
