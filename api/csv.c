@@ -157,6 +157,10 @@ static void add_detail(tb_grid *grid, const tb_value *answer, tb_arena *arena)
 {
     add_part(grid, "units", tb_get(answer, "units"), arena);
     add_part(grid, "actions", tb_get(answer, "actions"), arena);
+    if (tb_get(answer, "seats")) {
+        add_part(grid, "characters", tb_get(answer, "characters"), arena);
+        add_part(grid, "seats", tb_get(answer, "seats"), arena);
+    }
     const tb_value *groups = tb_get(answer, "groups");
     if (groups)
         add_part(grid, "all", tb_get(answer, "characters"), arena);

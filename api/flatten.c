@@ -169,13 +169,21 @@ const tb_value *tb_main_table(const tb_value *object)
     return NULL;
 }
 
+// A contest without a player has no metrics, so its characters are what one of its rows has to show.
+static const tb_value *lines_within(const tb_value *object)
+{
+    const tb_value *rate = tb_get(tb_get(object, "metrics"), "win_rate");
+    return rate && rate->type == TB_NULL && tb_get(object, "seats") ? tb_get(object, "characters")
+                                                                    : tb_main_table(object);
+}
+
 static void each_line(const tb_value *object, tb_figures start, const char *key, tb_line_visitor *visit, void *context)
 {
     flattening flat = {.arena = tb_arena_new()};
     for (int i = 0; i < start.count; i++)
         *TB_PUSH(flat.arena, flat.line.items, flat.line.count) = start.items[i];
     add_entry(&flat, (place){key, "", false}, object);
-    const tb_value *table = tb_main_table(object);
+    const tb_value *table = lines_within(object);
     if (!table)
         visit(context, flat.line, flat.arena);
     for (int i = 0; table && i < table->count; i++)

@@ -149,6 +149,8 @@ static void write_tables_within(tb_report *report, const tb_value *object, const
         const char *key = object->keys[i];
         if (is(key, "warnings") || is(key, "provenance") || is(key, "at") || is(key, "values"))
             continue;
+        if (tb_write_standings(report->out, object, key, title, arena))
+            continue;
         if (is(key, "log") && tb_is_table(object->items[i]))
             tb_write_log(report->out, object->items[i], arena);
         else if (is(key, "distributions") && object->items[i]->type == TB_OBJECT)

@@ -26,4 +26,7 @@ const tb_value *tb_matchups_as_rows(const tb_value *answer, tb_arena *arena);
 // A line that gives a result's method and trials.
 const char *tb_word_method(const tb_value *result, tb_arena *arena);
 
+// Writes the member `key` of a result, under `title`, if it lists characters or seats. False for anything else.
+bool tb_write_standings(tb_buffer *out, const tb_value *owner, const char *key, const char *title, tb_arena *arena);
+
 #endif

@@ -29,7 +29,8 @@ static unit unit_of(const tb_figure *figure, const char *metric)
     static const char *const differences[] = {"change", "swing", "spread", "stddev", "gap", "precision", NULL};
     if (figure->role == TB_FIGURE_SETTING || strcmp(figure->name, "value") == 0)
         return AS_GIVEN;
-    if (tb_names_a_rate(figure->name) || strcmp(figure->name, "probability") == 0)
+    if (tb_names_a_rate(figure->name) || strcmp(figure->name, "probability") == 0 ||
+        strcmp(figure->name, "fair_share") == 0)
         return RATE;
     if (figure->role == TB_FIGURE_METRIC || !tb_names_a_rate(metric))
         return AMOUNT;

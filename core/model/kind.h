@@ -29,6 +29,7 @@ struct tb_model_kind {
 #define TB_ERROR_OPTIMAL "optimal_needs_exact"
 
 extern const tb_model_kind tb_battle_kind;
+extern const tb_model_kind tb_contest_kind;
 
 // A path from the request's root without its leading "scenario.".
 const char *tb_place_of(const char *path);

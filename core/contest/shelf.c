@@ -1,0 +1,115 @@
+// Laying out the shelf, and each seat's picks from it.
+#include "contest/match.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LANES = 16 }; // places weighed at once; a loop of fixed length is one that compilers turn into vectors
+
+static double run_for_item(tb_match *match, const tb_recipe *recipe, int place, uint64_t luck)
+{
+    if (recipe->table)
+        return recipe->table[tb_table_row(recipe, match->round, match->scene) + match->shelf[place]];
+    match->worktop.cells[TB_ITEM_CELL] = match->shelf[place];
+    match->worktop.cells[TB_SCORE_CELL] = match->scores[place];
+    return tb_run_recipe(recipe, &match->worktop, tb_derive(luck, (uint64_t)place));
+}
+
+// The place is counted down in the low bits, so that of two equal grades the top-most is the higher wish.
+static void make_wishes(const tb_match *match, tb_seat *seat)
+{
+    const tb_recipe *taste = &seat->character->prefers;
+    const int16_t *grades = taste->grades + tb_table_row(taste, match->round, match->scene);
+    const uint16_t *shelf = match->shelf;
+    for (int place = 0, count = match->rules->shelf; place < count; place++)
+        seat->wishes[place] = (int16_t)(grades[shelf[place]] + (TB_MOST_GRADED_PLACES - 1 - place));
+}
+
+void tb_lay_out_shelf(tb_match *match, uint64_t luck)
+{
+    const tb_contest_rules *rules = match->rules;
+    int count = rules->shelf, stock = rules->stock.count;
+    if (count == 0)
+        return;
+    uint64_t shelf_luck = tb_derive(luck, TB_SHELF_LUCK), score_luck = tb_derive(luck, TB_SCORE_LUCK);
+    memcpy(match->shelf, rules->stock.kinds, (size_t)stock * sizeof *match->shelf);
+    memset(match->stocked, -1, (size_t)count * sizeof *match->stocked);
+    for (int place = 0; place < count; place++)
+        tb_deal(match->shelf, stock, place, tb_derive(shelf_luck, (uint64_t)place));
+    for (int place = 0; place < count; place++)
+        match->scores[place] = run_for_item(match, &rules->score, place, score_luck);
+    for (tb_seat *seat = match->seats; seat < match->seats + rules->seats; seat++)
+        if (seat->character->prefers.grades)
+            make_wishes(match, seat);
+}
+
+static int pick_by_wishes(const tb_match *match, const tb_seat *seat)
+{
+    int16_t best = 0;
+    for (int start = 0; start < match->rules->shelf; start += LANES) {
+        const int16_t *wishes = seat->wishes + start, *stocked = match->stocked + start;
+        for (int lane = 0; lane < LANES; lane++) {
+            int16_t wish = (int16_t)(wishes[lane] & stocked[lane]);
+            best = (int16_t)(wish > best ? wish : best);
+        }
+    }
+    return ~best & (TB_MOST_GRADED_PLACES - 1);
+}
+
+static int pick_by_taste(tb_match *match, const tb_seat *seat, uint64_t luck)
+{
+    int best = 0;
+    double highest = -INFINITY;
+    for (int place = 0; place < match->rules->shelf; place++) {
+        if (!match->stocked[place])
+            continue;
+        double liking = tb_liking(run_for_item(match, &seat->character->prefers, place, luck));
+        best = liking > highest ? place : best;
+        highest = liking > highest ? liking : highest;
+    }
+    tb_count_work(&match->worktop, match->rules->shelf);
+    return best;
+}
+
+// Counts the places that come before the chosen item, which takes no branch that luck decides.
+static int pick_at_random(const tb_match *match, int left, uint64_t luck)
+{
+    int passed = tb_luck_below(luck, left), chosen = 0;
+    for (int place = 0; place < match->rules->shelf; place++) {
+        passed += match->stocked[place];
+        chosen += passed >= 0;
+    }
+    return chosen;
+}
+
+static tb_pick choose(tb_match *match, int index, int turn, int left)
+{
+    const tb_seat *seat = &match->seats[index];
+    const tb_character *character = seat->character;
+    tb_pick pick = {.seat = index};
+    pick.is_mistake =
+        character->mistakes > 0 && tb_luck_fraction(tb_luck_of_seat(seat, TB_MISTAKE_LUCK, turn)) < character->mistakes;
+    if (pick.is_mistake || !character->prefers.formula)
+        pick.place = pick_at_random(match, left, tb_luck_of_seat(seat, TB_PICK_LUCK, turn));
+    else if (character->prefers.grades)
+        pick.place = pick_by_wishes(match, seat);
+    else
+        pick.place = pick_by_taste(match, seat, tb_luck_of_seat(seat, TB_TASTE_LUCK, turn));
+    return pick;
+}
+
+void tb_take_picks(tb_match *match)
+{
+    const tb_contest_rules *rules = match->rules;
+    int seats = rules->seats, seat = match->round % seats, taken = 0;
+    for (int turn = 0; turn < rules->picks && taken < rules->shelf && !match->worktop.error->code[0]; turn++) {
+        for (int i = 0; i < seats && taken < rules->shelf; i++) {
+            tb_pick pick = choose(match, seat, turn, rules->shelf - taken);
+            match->picks[taken++] = pick;
+            match->stocked[pick.place] = 0;
+            match->seats[seat].score += match->scores[pick.place];
+            seat = seat + 1 < seats ? seat + 1 : 0;
+        }
+    }
+    match->pick_count = taken;
+}
