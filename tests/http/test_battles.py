@@ -62,7 +62,10 @@ class Cookbook(ServerTest):
 class Answers(ServerTest):
     def test_every_example_can_be_replayed_and_detailed_in_every_format(self):
         for file in sorted(ROOT.glob("examples/*.json")):
-            request = {"scenario": json.loads(file.read_bytes())["scenario"]}
+            whole = json.loads(file.read_bytes())
+            request = {"scenario": whole["scenario"]}
+            if "roster" in whole:
+                request["scenario"] |= {"player": whole["roster"][0], "enemy": whole.get("against", whole["roster"])[1]}
             detailed = request | {"detail": True, "method": "sampled", "trials": 200}
             for form in "json", "csv", "text":
                 with self.subTest(file.name, format=form):
