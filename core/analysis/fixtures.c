@@ -16,7 +16,7 @@ enum { FIRST_BATCH = 16, LARGEST_BATCH = 256 };
 static const double work_of_a_trial = 20;
 
 typedef struct pairing {
-    const tb_entrant *player, *enemy;
+    const tb_fighter *player, *enemy;
 } pairing;
 
 typedef struct fight_slot {
@@ -77,7 +77,7 @@ static bool relocate_failure(tb_arena *arena, pairing pair, tb_error *error)
 
 bool tb_check_fixtures(tb_study *study, const tb_fixtures *fixtures)
 {
-    tb_entrants players = fixtures->players, enemies = fixtures->enemies;
+    tb_fighters players = fixtures->players, enemies = fixtures->enemies;
     for (int i = 0; i < players.count || i < enemies.count; i++) {
         pairing pair = {&players.items[i % players.count], &enemies.items[i % enemies.count]};
         if (!tb_may_continue(study->runtime, study->error) || !tb_study_open(study, seat(study->arena, pair)))

@@ -4,18 +4,18 @@
 
 #include "analysis/outcome.h"
 
-enum { TB_LONGEST_ENTRANT_NAME = 200 };
+enum { TB_LONGEST_FIGHTER_NAME = 200 };
 
-typedef struct tb_entrant {
+typedef struct tb_fighter {
     const char *name;
     const tb_value *block;
     tb_place as_player, as_enemy;
-} tb_entrant;
+} tb_fighter;
 
-typedef struct tb_entrants {
-    tb_entrant *items;
+typedef struct tb_fighters {
+    tb_fighter *items;
     int count;
-} tb_entrants;
+} tb_fighters;
 
 // How often each side wins. Draws, flights and timeouts are neither's.
 typedef struct tb_fixture {
@@ -23,16 +23,16 @@ typedef struct tb_fixture {
 } tb_fixture;
 
 typedef struct tb_fixtures {
-    tb_entrants players, enemies;
+    tb_fighters players, enemies;
     bool round_robin;    // the two lists are one
     tb_fixture *results; // player by player, once played
     double trials;       // of each, once played; 0 if exact
 } tb_fixtures;
 
 // Reads a list of stat blocks, each with a name of its own.
-tb_entrants tb_read_entrants(tb_field field);
+tb_fighters tb_read_fighters(tb_field field);
 
-// Checks the scenario and every entrant, without playing.
+// Checks the scenario and every fighter, without playing.
 bool tb_check_fixtures(tb_study *study, const tb_fixtures *fixtures);
 
 // Plays them all by one method.

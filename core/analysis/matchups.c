@@ -19,7 +19,7 @@ typedef struct record {
 } record;
 
 typedef struct standing {
-    int entrant;
+    int fighter;
     record against_others;
 } standing;
 
@@ -49,8 +49,8 @@ static void *read_matchups(tb_study *study, tb_field request)
     tb_fixtures *fixtures = TB_NEW(study->arena, tb_fixtures);
     require_one_battle(study);
     fixtures->round_robin = !against.value;
-    fixtures->players = tb_read_entrants(roster);
-    fixtures->enemies = against.value ? tb_read_entrants(against) : fixtures->players;
+    fixtures->players = tb_read_fighters(roster);
+    fixtures->enemies = against.value ? tb_read_fighters(against) : fixtures->players;
     int count = fixtures->players.count * fixtures->enemies.count;
     if (fixtures->round_robin && count == 1)
         tb_fail(study->error, "invalid_value", roster.path, "a round robin needs two or more; add one, or 'against'");
@@ -125,11 +125,11 @@ static const tb_value *write_matrix(tb_arena *arena, const tb_fixtures *fixtures
     return matrix;
 }
 
-static const tb_value *write_names(tb_arena *arena, tb_entrants entrants)
+static const tb_value *write_names(tb_arena *arena, tb_fighters fighters)
 {
     tb_value *names = tb_list(arena);
-    for (int i = 0; i < entrants.count; i++)
-        tb_append(arena, names, tb_text(arena, entrants.items[i].name));
+    for (int i = 0; i < fighters.count; i++)
+        tb_append(arena, names, tb_text(arena, fighters.items[i].name));
     return names;
 }
 
@@ -137,13 +137,13 @@ static int best_first(const void *left, const void *right)
 {
     const standing *first = left, *second = right;
     double gap = win_rate_of(second->against_others) - win_rate_of(first->against_others);
-    return gap != 0 ? (gap > 0) - (gap < 0) : first->entrant - second->entrant;
+    return gap != 0 ? (gap > 0) - (gap < 0) : first->fighter - second->fighter;
 }
 
 static const tb_value *write_standing(tb_arena *arena, const tb_fixtures *fixtures, standing of)
 {
     tb_value *entry = tb_object(arena), *intervals = tb_object(arena);
-    tb_put(arena, entry, "name", tb_text(arena, fixtures->players.items[of.entrant].name));
+    tb_put(arena, entry, "name", tb_text(arena, fixtures->players.items[of.fighter].name));
     tb_put(arena, entry, "win_rate", tb_number(arena, win_rate_of(of.against_others)));
     tb_put(arena, intervals, "win_rate", tb_write_interval(arena, win_interval(fixtures, of.against_others)));
     if (fixtures->trials > 0)
@@ -156,7 +156,7 @@ static const tb_value *write_ranking(tb_arena *arena, const tb_fixtures *fixture
     int count = fixtures->players.count;
     standing *standings = TB_ARRAY(arena, standing, count);
     for (int i = 0; i < count; i++) {
-        standings[i].entrant = i;
+        standings[i].fighter = i;
         for (int other = 0; other < count; other++)
             if (other != i)
                 standings[i].against_others =
@@ -169,7 +169,7 @@ static const tb_value *write_ranking(tb_arena *arena, const tb_fixtures *fixture
     return ranking;
 }
 
-// Whether each entrant beats each other, row by row. A lead that luck or rounding could explain is none.
+// Whether each fighter beats each other, row by row. A lead that luck or rounding could explain is none.
 static const bool *find_victories(tb_arena *arena, const tb_fixtures *fixtures)
 {
     int count = fixtures->players.count;

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { MOST_ENTRANTS = 1000 };
+enum { MOST_FIGHTERS = 1000 };
 
 // As in a scenario, the key may be in any case and its value may be a number.
 static const char *read_label(tb_field block, const char *key)
@@ -28,7 +28,7 @@ static tb_place place_on_side(tb_field block, const char *side)
     return (tb_place){.path = side, .field = block.path, .text = side, .steps = step, .depth = 1, .value = block.value};
 }
 
-static bool read_entrant(tb_field block, tb_entrant *entrants, int index)
+static bool read_fighter(tb_field block, tb_fighter *fighters, int index)
 {
     if (!tb_field_is(block, TB_OBJECT))
         return tb_field_fail(block, "a stat block such as {\"name\": \"knight\", \"hp\": 100, \"atk\": 12}");
@@ -37,23 +37,23 @@ static bool read_entrant(tb_field block, tb_entrant *entrants, int index)
     if (!name)
         return tb_fail(block.error, "missing_field", path, "give this stat block a 'name' or an 'id', to label it by");
     for (int i = 0; i < index; i++)
-        if (strcmp(entrants[i].name, name) == 0)
+        if (strcmp(fighters[i].name, name) == 0)
             return tb_fail(block.error, "invalid_value", path,
                            "two stat blocks are called '%.100s'; give each a name of its own", name);
-    if (strlen(name) > TB_LONGEST_ENTRANT_NAME)
-        return tb_fail(block.error, "limit_exceeded", path, "a name has at most %d bytes", TB_LONGEST_ENTRANT_NAME);
-    entrants[index] = (tb_entrant){name, block.value, place_on_side(block, "player"), place_on_side(block, "enemy")};
+    if (strlen(name) > TB_LONGEST_FIGHTER_NAME)
+        return tb_fail(block.error, "limit_exceeded", path, "a name has at most %d bytes", TB_LONGEST_FIGHTER_NAME);
+    fighters[index] = (tb_fighter){name, block.value, place_on_side(block, "player"), place_on_side(block, "enemy")};
     return !tb_failed(block.error);
 }
 
-tb_entrants tb_read_entrants(tb_field field)
+tb_fighters tb_read_fighters(tb_field field)
 {
-    int count = tb_read_count(field, TB_LIST, MOST_ENTRANTS);
+    int count = tb_read_count(field, TB_LIST, MOST_FIGHTERS);
     if (count == 0)
         tb_field_fail(field, "a list of one or more stat blocks, each with a 'name'");
-    tb_entrant *items = TB_ARRAY(field.arena, tb_entrant, count);
+    tb_fighter *items = TB_ARRAY(field.arena, tb_fighter, count);
     for (int i = 0; i < count; i++)
-        if (!read_entrant(tb_item(field, i), items, i))
-            return (tb_entrants){0};
-    return (tb_entrants){items, count};
+        if (!read_fighter(tb_item(field, i), items, i))
+            return (tb_fighters){0};
+    return (tb_fighters){items, count};
 }
