@@ -155,6 +155,8 @@ static void add_part(tb_grid *grid, const char *part, const tb_value *table, tb_
 // Detail and records are several tables, which share the sheet; a filter on the first column picks one out.
 static void add_detail(tb_grid *grid, const tb_value *answer, tb_arena *arena)
 {
+    add_part(grid, "checks", tb_get(answer, "checks"), arena);
+    add_part(grid, "ways", tb_get(answer, "ways"), arena);
     add_part(grid, "units", tb_get(answer, "units"), arena);
     add_part(grid, "actions", tb_get(answer, "actions"), arena);
     if (tb_get(answer, "seats")) {

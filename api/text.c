@@ -113,8 +113,11 @@ static void write_tables_within(tb_report *report, const tb_value *object, const
 // The figure that a table's bars stand for.
 static const char *subject_of(const char *key, const char *metric)
 {
-    static const char *const subjects[][2] = {
-        {"waves", "cleared_rate"}, {"units", "survival_rate"}, {"actions", "use_rate"}};
+    static const char *const subjects[][2] = {{"waves", "cleared_rate"},
+                                              {"units", "survival_rate"},
+                                              {"actions", "use_rate"},
+                                              {"checks", "success_rate"},
+                                              {"ways", "loss_rate"}};
     for (int i = 0; i < TB_COUNT(subjects); i++)
         if (is(key, subjects[i][0]))
             return subjects[i][1];
@@ -153,6 +156,8 @@ static void write_tables_within(tb_report *report, const tb_value *object, const
             continue;
         if (is(key, "log") && tb_is_table(object->items[i]))
             tb_write_log(report->out, object->items[i], arena);
+        else if (is(key, "jobs") && tb_get(object, "checks"))
+            tb_write_adventure_jobs(report->out, object->items[i], arena);
         else if (is(key, "distributions") && object->items[i]->type == TB_OBJECT)
             tb_write_distributions(report->out, object->items[i], tb_part_is_exact(object, key), arena);
         else if (tb_is_table(object->items[i]))

@@ -11,6 +11,9 @@ void tb_start_paragraph(tb_buffer *out, const char *title);
 // For each member of `distributions`, its percentiles on a line and its histogram as bars.
 void tb_write_distributions(tb_buffer *out, const tb_value *distributions, bool exact, tb_arena *arena);
 
+// An adventure's `jobs`, with abilities as stars.
+void tb_write_adventure_jobs(tb_buffer *out, const tb_value *jobs, tb_arena *arena);
+
 // A replay's sentences, under a heading for each turn.
 void tb_write_log(tb_buffer *out, const tb_value *log, tb_arena *arena);
 

@@ -6,6 +6,7 @@
 
 static void *read_evaluate(tb_study *study, tb_field request)
 {
+    study->probe.options.lists_checks = true;
     study->probe.options.detail = tb_read_boolean(tb_member(request, "detail"), false);
     if (study->probe.options.detail && study->settings.method == TB_METHOD_CLASSIC)
         tb_fail(study->error, "invalid_value", "detail", "the classic method gives no detail; use \"auto\"");

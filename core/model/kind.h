@@ -28,7 +28,7 @@ struct tb_model_kind {
 // The code with which a model refuses best play that it cannot solve.
 #define TB_ERROR_OPTIMAL "optimal_needs_exact"
 
-extern const tb_model_kind tb_battle_kind;
+extern const tb_model_kind tb_battle_kind, tb_adventure_kind;
 extern const tb_model_kind tb_contest_kind;
 
 // A path from the request's root without its leading "scenario.".

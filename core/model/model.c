@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const tb_model_kind *const kinds[] = {&tb_battle_kind, &tb_contest_kind};
+static const tb_model_kind *const kinds[] = {&tb_battle_kind, &tb_adventure_kind, &tb_contest_kind};
 
 struct tb_sampler {
     const tb_model *model;

@@ -84,8 +84,9 @@ typedef struct tb_model {
 } tb_model;
 
 typedef struct tb_model_options {
-    bool detail; // count what tb_model_report needs for distributions and figures by unit and action
-    bool replay; // keep what tb_model_replay needs
+    bool detail;       // count what tb_model_report needs for distributions and figures by unit and action
+    bool replay;       // keep what tb_model_replay needs
+    bool lists_checks; // report an adventure's table of checks, which would swamp the rows of other analyses
 } tb_model_options;
 
 // Checks and compiles a scenario, which must outlive the model. Paths in errors and warnings start with "scenario".

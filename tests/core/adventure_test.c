@@ -1,0 +1,140 @@
+// Adventures worked out on paper, their warnings and their refusals.
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "support/asking.h"
+#include "support/check.h"
+
+// With the default check, an ability of 3 passes difficulty 3 on 21 rolls of 36.
+#define STORY(events, more)                                                                                        \
+    "`scenario`: {`kind`: `adventure`, `jobs`: [{`id`: `monk`, `base_abilities`: {`wit`: 3}}], `events`: [" events \
+    "]" more "}"
+#define EVENT(id, ways) "{`id`: `" id "`, `resolutions`: [" ways "]}"
+#define WAY(difficulty, more) "{`type`: `wit`, `difficulty`: " #difficulty more "}"
+#define RETRY ", `on_failure`: {`go`: `door`, `set`: {`tries`: `flags.tries + 1`}}"
+#define DOOR(more) STORY(EVENT("door", WAY(3, "")), more)
+
+static void retries_are_geometric_until_time_runs_out(void **state)
+{
+    const tb_value *endless = ask(*state, "evaluate", STORY(EVENT("door", WAY(3, RETRY)), ", `max_turns`: 100000"));
+    assert_near(number(endless, "metrics/avg_turns"), 36.0 / 21, 1e-10);
+    const tb_value *brief =
+        ask(*state, "evaluate", STORY(EVENT("door", WAY(3, RETRY)), ", `max_turns`: 3") ", `detail`: true");
+    assert_near(number(brief, "metrics/timeout_rate"), pow(15.0 / 36, 3), 1e-11);
+    assert_near(number(brief, "ways/0/uses"), 1 + 15.0 / 36 + pow(15.0 / 36, 2), 1e-10);
+}
+
+static void both_methods_know_every_kind_of_draw(void **state)
+{
+    const struct {
+        const char *check;
+        double rate;
+    } cases[] = {{"2d20kh1 > 10", 0.75},
+                 {"2d20kl1 > 10", 0.25},
+                 {"uniform(0, 10) < value", 0.3},
+                 {"randint(1, 4) < value && chance(0.5)", 0.25},
+                 {"n = 0; repeat (value) { n += d2 - 1 }; n == 3", 0.125}};
+    for (int i = 0; i < 2 * TB_COUNT(cases); i++) {
+        const char *request = tb_format(*state, DOOR(", `check`: `%s`") ", `method`: `%s`", cases[i / 2].check,
+                                        i % 2 ? "sampled" : "exact");
+        assert_near(number(ask(*state, "evaluate", request), "metrics/win_rate"), cases[i / 2].rate,
+                    i % 2 ? 0.02 : 1e-11);
+    }
+}
+
+static void what_cannot_be_listed_is_sampled(void **state)
+{
+    const tb_value *curved = ask(*state, "evaluate", DOOR(", `check`: `Math.random() + Math.random() < 0.5`"));
+    assert_string_equal(at(curved, "checks/0/method")->text, "sampled");
+    assert_near(number(curved, "checks/0/success_rate"), 0.125, 0.01);
+    // A flag that is even between 0 and 1 opens the way one time in five; its mean never would.
+    const tb_value *kept = ask(*state, "evaluate",
+                               STORY(EVENT("a", WAY(0, ", `on_success`: {`set`: {`x`: `Math.random()`}}")) "," EVENT(
+                                         "b", WAY(0, ", `when`: `flags.x > 0.8`")),
+                                     ", `check`: 1"));
+    assert_near(number(kept, "metrics/win_rate"), 0.2, 0.02);
+}
+
+static void the_story_or_one_check_can_be_tuned(void **state)
+{
+    const tb_value *whole = ask(*state, "tune", DOOR("") ", `target`: 0.28, `vary`: `difficulty_shift`");
+    assert_near(number(whole, "values/difficulty_shift"), 2, 0); // 10 rolls in 36
+    assert_null(tb_get(whole, "checks"));
+    const tb_value *one = ask(
+        *state, "tune",
+        STORY(EVENT("door", WAY(3, RETRY)),
+              ", `metrics`: {`door_rate`: {`event`: `door`, `type`: `wit`}}") ", `metric`: `door_rate`, `target`: "
+                                                                              "0.83, `vary`: "
+                                                                              "`events.door.resolutions.0.difficulty`");
+    assert_near(number(one, "values/events.door.resolutions.0.difficulty"), 1, 0); // 30 in 36
+    const tb_value *moved = ask(*state, "sensitivity", DOOR("") ", `step`: 1");
+    assert_near(number(moved, "effects/path=jobs.monk.base_abilities.wit/swing"), (26 - 15) / 36.0, 1e-10);
+}
+
+static void replays_are_the_trials_that_were_sampled(void **state)
+{
+    const char *story = STORY(EVENT("door", WAY(4, RETRY)), ", `max_turns`: 4");
+    double turns = 0;
+    for (int trial = 0; trial < 40; trial++)
+        turns += number(ask(*state, "replay", tb_format(*state, "%s, `trial`: %d", story, trial)), "turns");
+    const tb_value *run = ask(*state, "evaluate", tb_format(*state, "%s, `method`: `sampled`, `trials`: 40", story));
+    assert_near(number(run, "metrics/avg_turns"), turns / 40, 1e-10);
+}
+
+static void flaws_of_design_are_warned_of(void **state)
+{
+    const char *const cases[][2] = {
+        {DOOR(""), ""},
+        {DOOR(", `check`: `d6 + value > difficulty`"), "cannot_fail "},
+        {STORY(EVENT("door", WAY(5, "")), ""), "no_fair_option "},
+        {STORY(EVENT("door", WAY(3, "") "," WAY(4, "")), ""), "always_best never_worth_taking "},
+        {STORY(EVENT("a", WAY(3, "") "," WAY(4, ", `on_success`: {`go`: `win`}")) "," EVENT("b", WAY(3, "")), ""), ""},
+        {STORY(EVENT("a", WAY(3, ", `on_success`: {`go`: `win`}") "," WAY(3, ", `when`: `flags.key`")) "," EVENT(
+                   "b", WAY(3, ", `on_success`: {`set`: {`key`: 1}}")),
+               ""),
+         "unreachable_event "},
+        {STORY(EVENT("door", WAY(3, ", `modifier`: `flags.kye`")), ", `flags`: {`key`: 1}"), "unset_flag unused_flag "},
+    };
+    for (int i = 0; i < TB_COUNT(cases); i++) {
+        const tb_value *warnings = at(ask(*state, "evaluate", cases[i][0]), "warnings");
+        const char *codes = "";
+        for (int k = 0; k < warnings->count; k++)
+            codes = tb_format(*state, "%s%s ", codes, at(warnings->items[k], "code")->text);
+        assert_string_equal(codes, cases[i][1]);
+    }
+}
+
+static void bad_input_is_refused_with_its_path(void **state)
+{
+    const refusal refusals[] = {
+        {"evaluate", DOOR(", `player`: {`jobId`: `mnok`}"), "unknown_name", "scenario.player.jobId", "monk"},
+        {"evaluate", DOOR(", `player`: {`skill_ids`: [`x`]}"), "unknown_name", "scenario.player.skill_ids.0", "skill"},
+        {"evaluate", DOOR(", `player`: {`choose`: `bset`}"), "unknown_name", "scenario.player.choose", "best"},
+        {"evaluate", DOOR(", `check`: `d20`"), "formula_failed", "scenario.check", "from 0 to 1"},
+        {"evaluate", DOOR(", `max_turns`: 1, `maxTurns`: 2"), "invalid_value", "scenario.max_turns", "one spelling"},
+        {"evaluate", STORY(EVENT("door", WAY(3, ", `on_failure`: {`go`: `dor`}")), ""), "unknown_name",
+         "scenario.events.0.resolutions.0.on_failure.go", "door"},
+        {"evaluate", STORY(EVENT("door", WAY(`d6`, "")), ""), "invalid_formula",
+         "scenario.events.0.resolutions.0.difficulty", "may not draw"},
+        {"evaluate", STORY(EVENT("a", "") "," EVENT("a", ""), ""), "invalid_value", "scenario.events.1.id", "twice"},
+        {"evaluate", DOOR(", `check`: `Math.random() < Math.random()`, `player`: {`choose`: `optimal`}"),
+         "optimal_needs_exact", "scenario.player.choose", "exact"},
+    };
+    expect_refusals(*state, refusals, TB_COUNT(refusals));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(retries_are_geometric_until_time_runs_out),
+        cmocka_unit_test(both_methods_know_every_kind_of_draw),
+        cmocka_unit_test(what_cannot_be_listed_is_sampled),
+        cmocka_unit_test(the_story_or_one_check_can_be_tuned),
+        cmocka_unit_test(replays_are_the_trials_that_were_sampled),
+        cmocka_unit_test(flaws_of_design_are_warned_of),
+        cmocka_unit_test(bad_input_is_refused_with_its_path),
+    };
+    return cmocka_run_group_tests(tests, open_arena, close_arena);
+}
