@@ -305,7 +305,13 @@ components:
     # Scenarios
 
     Scenario:
-      description: A game's rules and numbers. docs/battles.md gives their meaning.
+      description: A game's rules and numbers.
+      oneOf:
+        - $ref: "#/components/schemas/Battle"
+        - $ref: "#/components/schemas/Adventure"
+
+    Battle:
+      description: docs/battles.md gives the meaning of each field.
       type: object
       required: [player]
       oneOf: [{required: [enemy]}, {required: [waves]}]
@@ -535,6 +541,130 @@ components:
           maxProperties: 256
           additionalProperties: {type: [number, string, boolean]}
         between_waves: {$ref: "#/components/schemas/Script", description: Run for each survivor after a wave.}
+
+    Adventure:
+      description: docs/adventures.md gives the meaning of each field.
+      type: object
+      required: [kind, jobs, events]
+      additionalProperties: false
+      properties:
+        kind: {const: adventure}
+        version: {const: 1}
+        name: {type: string}
+        description: {type: string}
+        params: {type: object, additionalProperties: {type: [number, string, boolean]}}
+        tables: {type: object}
+        formulas: {type: object, additionalProperties: {$ref: "#/components/schemas/Formula"}}
+        jobs: {type: array, maxItems: 64, items: {$ref: "#/components/schemas/AdventureJob"}}
+        skills: {type: array, maxItems: 256, items: {$ref: "#/components/schemas/AdventureSkill"}}
+        events: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/AdventureEvent"}}
+        player: {$ref: "#/components/schemas/AdventurePlayer"}
+        flags: {type: object, additionalProperties: {type: [number, string, boolean]}}
+        check: {$ref: "#/components/schemas/Formula"}
+        max_turns: {type: integer, minimum: 1, maximum: 100000, default: 200}
+        maxTurns: {type: integer, minimum: 1, maximum: 100000, default: 200}
+        difficulty_shift: {description: Added to every difficulty., type: [number, string], default: 0}
+        difficultyShift: {description: Added to every difficulty., type: [number, string], default: 0}
+        fair_rate: {type: [number, string], default: 0.4}
+        fairRate: {type: [number, string], default: 0.4}
+        metrics: {type: object, maxProperties: 32, additionalProperties: {$ref: "#/components/schemas/CheckMetric"}}
+
+    AdventureId: {type: [string, number]}
+
+    AdventureJob:
+      description: A class of character.
+      type: object
+      additionalProperties: false
+      properties:
+        id: {$ref: "#/components/schemas/AdventureId"}
+        name: {$ref: "#/components/schemas/AdventureId"}
+        description: {type: string}
+        base_abilities: {type: object, additionalProperties: {type: [number, string]}}
+        baseAbilities: {type: object, additionalProperties: {type: [number, string]}}
+        skill_ids: {type: array, maxItems: 256, items: {$ref: "#/components/schemas/AdventureId"}}
+        skillIds: {type: array, maxItems: 256, items: {$ref: "#/components/schemas/AdventureId"}}
+        recommended_resolution: {type: string}
+        recommendedResolution: {type: string}
+
+    AdventureSkill:
+      description: A bonus to one type of resolution.
+      type: object
+      required: [modifier]
+      additionalProperties: false
+      properties:
+        id: {$ref: "#/components/schemas/AdventureId"}
+        name: {$ref: "#/components/schemas/AdventureId"}
+        description: {type: string}
+        resolution_type: {type: string}
+        resolutionType: {type: string}
+        modifier: {type: [number, string]}
+
+    AdventurePlayer:
+      description: A job, with changes.
+      type: object
+      additionalProperties: false
+      properties:
+        id: {$ref: "#/components/schemas/AdventureId"}
+        name: {$ref: "#/components/schemas/AdventureId"}
+        description: {type: string}
+        job_id: {$ref: "#/components/schemas/AdventureId"}
+        jobId: {$ref: "#/components/schemas/AdventureId"}
+        abilities: {type: object, additionalProperties: {type: [number, string]}}
+        skill_ids: {type: array, maxItems: 256, items: {$ref: "#/components/schemas/AdventureId"}}
+        skillIds: {type: array, maxItems: 256, items: {$ref: "#/components/schemas/AdventureId"}}
+        choose: {description: "best, recommended, random, optimal or a type.", type: string, default: best}
+
+    AdventureEvent:
+      description: With no resolution open, it loses.
+      type: object
+      required: [resolutions]
+      additionalProperties: false
+      properties:
+        id: {$ref: "#/components/schemas/AdventureId"}
+        name: {$ref: "#/components/schemas/AdventureId"}
+        description: {type: string}
+        resolutions: {type: array, maxItems: 32, items: {$ref: "#/components/schemas/Resolution"}}
+
+    Resolution:
+      description: A way to resolve an event.
+      type: object
+      required: [type, difficulty]
+      additionalProperties: false
+      properties:
+        id: {$ref: "#/components/schemas/AdventureId"}
+        name: {$ref: "#/components/schemas/AdventureId"}
+        description: {type: string}
+        type: {type: string}
+        difficulty: {$ref: "#/components/schemas/Formula"}
+        ability: {description: A name or a formula after "="; by default the type., type: string}
+        modifier: {$ref: "#/components/schemas/Formula"}
+        when: {$ref: "#/components/schemas/Formula"}
+        on_success: {$ref: "#/components/schemas/ResolutionOutcome"}
+        onSuccess: {$ref: "#/components/schemas/ResolutionOutcome"}
+        on_partial: {$ref: "#/components/schemas/ResolutionOutcome"}
+        onPartial: {$ref: "#/components/schemas/ResolutionOutcome"}
+        on_failure: {$ref: "#/components/schemas/ResolutionOutcome"}
+        onFailure: {$ref: "#/components/schemas/ResolutionOutcome"}
+
+    ResolutionOutcome:
+      description: What a check's result leads to.
+      type: object
+      additionalProperties: false
+      properties:
+        description: {type: string}
+        set: {type: object, additionalProperties: {$ref: "#/components/schemas/Formula"}}
+        go: {description: "An event, next, win or lose.", type: [string, number]}
+
+    CheckMetric:
+      description: A check whose chance of full success is a metric; the player's, without `job`.
+      type: object
+      required: [event]
+      additionalProperties: false
+      properties:
+        job: {$ref: "#/components/schemas/AdventureId"}
+        event: {$ref: "#/components/schemas/AdventureId"}
+        type: {type: string}
+        resolution: {type: integer, minimum: 0}
 
     # Requests
 
@@ -774,9 +904,12 @@ components:
     Rate: {type: number, minimum: 0, maximum: 1}
 
     Metrics:
-      description: The five rates sum to 1. Any other member is one of the scenario's own `metrics`.
+      description: The rates of the endings sum to 1. Any other member is one of the scenario's own `metrics`.
       type: object
-      required: [win_rate, loss_rate, draw_rate, fled_rate, timeout_rate, avg_turns, avg_hp_left, avg_deaths]
+      anyOf:
+        - title: A battle
+          required: [win_rate, loss_rate, draw_rate, fled_rate, timeout_rate, avg_turns, avg_hp_left, avg_deaths]
+        - {title: An adventure, required: [win_rate, loss_rate, timeout_rate, avg_turns]}
       additionalProperties: {type: number}
       properties:
         win_rate: {$ref: "#/components/schemas/Rate"}
@@ -851,6 +984,9 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
+        jobs: {type: array, items: {$ref: "#/components/schemas/JobFigures"}}
+        checks: {type: array, items: {$ref: "#/components/schemas/CheckFigures"}}
+        ways: {type: array, items: {$ref: "#/components/schemas/WayFigures"}}
         waves: {$ref: "#/components/schemas/Waves"}
         distributions:
           type: object
@@ -864,6 +1000,46 @@ components:
         detail_trials: {$ref: "#/components/schemas/Trials", description: Given where the metrics are exact but the detail is sampled.}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
+
+    CheckFigures:
+      description: One job at one resolution, with the starting flags. Null where a formula fails on those.
+      type: object
+      required: [job, event, resolution, type, open, value, difficulty, success_rate, partial_rate, method]
+      additionalProperties: false
+      properties:
+        job: {type: string}
+        event: {type: string}
+        resolution: {description: Its position in the event., type: integer, minimum: 0}
+        type: {type: string}
+        open: {type: boolean}
+        value: {type: [number, "null"]}
+        difficulty: {type: [number, "null"]}
+        success_rate: {type: [number, "null"], minimum: 0, maximum: 1}
+        partial_rate: {type: [number, "null"], minimum: 0, maximum: 1}
+        method: {$ref: "#/components/schemas/Method"}
+        trials: {$ref: "#/components/schemas/Trials"}
+        intervals: {type: object, additionalProperties: {$ref: "#/components/schemas/Interval"}}
+
+    JobFigures:
+      type: object
+      required: [job, abilities, suits]
+      additionalProperties: false
+      properties:
+        job: {type: string}
+        abilities: {type: object, additionalProperties: {type: number}}
+        suits: {description: The types that it passes at least half the time., type: array, items: {type: string}}
+
+    WayFigures:
+      description: Means a run, for one resolution.
+      type: object
+      required: [event, resolution, type, uses, loss_rate]
+      additionalProperties: false
+      properties:
+        event: {type: string}
+        resolution: {description: Its position in the event., type: integer, minimum: 0}
+        type: {type: string}
+        uses: {type: number, minimum: 0}
+        loss_rate: {$ref: "#/components/schemas/Rate"}
 
     Waves:
       description: For a dungeon. Any other member of an entry is one of the scenario's own `metrics`.
@@ -1278,7 +1454,7 @@ components:
 
     ReplayAnswer:
       type: object
-      required: [trial, outcome, turns, units, log, truncated, warnings, provenance]
+      required: [trial, outcome, turns, log, truncated, warnings, provenance]
       additionalProperties: false
       properties:
         trial: {type: integer, minimum: 0}
@@ -1312,10 +1488,17 @@ components:
         wave: {$ref: "#/components/schemas/WaveNumber"}
         event:
           enum: [wave, turn, skip, pass, use, hit, miss, damage, heal, land, stat, apply, cure, expire, down, revive,
-                 summon, advance, end]
+                 summon, advance, check, set, stuck, end]
         text: {description: A whole sentence., type: string, minLength: 1}
         unit: {description: "Who did it, if anybody.", type: string}
         target: {description: The unit aimed at or changed., type: string}
+        place: {description: The event of an adventure., type: string}
+        type: {type: string}
+        resolution: {type: integer, minimum: 0}
+        difficulty: {type: number}
+        result: {enum: [success, partial, failure]}
+        name: {description: The flag or ability that was set., type: string}
+        outcome: {enum: [win, loss, timeout]}
         action: {type: string}
         status: {type: string}
         stat: {type: string}
