@@ -309,6 +309,7 @@ components:
       oneOf:
         - $ref: "#/components/schemas/Battle"
         - $ref: "#/components/schemas/Adventure"
+        - {$ref: "#/components/schemas/Contest"}
 
     Battle:
       description: docs/battles.md gives the meaning of each field.
@@ -351,6 +352,62 @@ components:
       examples:
         - player: {hp: 100, atk: 12, acc: 0.9, crit: 0.1}
           enemy: {hp: 140, atk: 9, acc: 0.85, crit: 0.05}
+
+    Contest:
+      description: Seats shop from a shelf and are ranked. docs/contests.md gives the meaning.
+      type: object
+      required: [kind, opponents]
+      additionalProperties: false
+      properties:
+        kind: {const: contest}
+        version: {const: 1}
+        name: {type: string}
+        description: {type: string}
+        params: {type: object, additionalProperties: {type: [number, string, boolean]}}
+        tables: {type: object}
+        formulas: {type: object, additionalProperties: {$ref: "#/components/schemas/Formula"}}
+        rounds: {type: [integer, string], minimum: 1, maximum: 1000, default: 1}
+        shelf: {description: All the items by default., type: [integer, string], minimum: 1, maximum: 4096}
+        picks: {type: [integer, string], minimum: 0, maximum: 4096, default: 1}
+        hand: {type: [integer, string], minimum: 0, maximum: 4096, default: 0}
+        rank_points: {type: array, maxItems: 8, items: {type: [number, string]}}
+        rank_by: {enum: [points, score], default: points}
+        seating: {enum: [shuffled, fixed], default: shuffled}
+        ties: {$ref: "#/components/schemas/Ties"}
+        items: {$ref: "#/components/schemas/Catalogue"}
+        scenes: {$ref: "#/components/schemas/Catalogue"}
+        score: {$ref: "#/components/schemas/Formula"}
+        cards: {type: object, maxProperties: 1024, additionalProperties: {$ref: "#/components/schemas/Formula"}}
+        match: {type: object, maxProperties: 64, additionalProperties: {$ref: "#/components/schemas/Formula"}}
+        characters: {type: object, maxProperties: 256, additionalProperties: {$ref: "#/components/schemas/Character"}}
+        player: {oneOf: [{$ref: "#/components/schemas/Character"}, {description: A character's name., type: string}]}
+        opponents:
+          oneOf:
+            - {type: array, minItems: 1, maxItems: 8, items: {type: string}}
+            - type: object
+              required: [from, count]
+              additionalProperties: false
+              properties:
+                from: {type: array, uniqueItems: true, items: {type: string}}
+                count: {type: [integer, string], minimum: 1, maximum: 8}
+
+    Catalogue:
+      description: Items or scenes, with keys of your own. An item's `count` is its number of copies.
+      type: array
+      maxItems: 1024
+      items: {type: object, additionalProperties: {type: [number, string, boolean, "null"]}}
+
+    Character:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string}
+        description: {type: string}
+        prefers: {$ref: "#/components/schemas/Formula", description: "Or `first`, or `random`. By default, `score`."}
+        mistakes: {type: [number, string], minimum: 0, maximum: 1, default: 0}
+        deck: {description: The copies of each card., type: object, additionalProperties: {type: [integer, string]}}
+
+    Ties: {description: Which first-place rate is the win_rate., enum: [sole, shared, split], default: sole}
 
     Side:
       description: At most 32 units, copies and reserves included.
@@ -904,6 +961,12 @@ components:
     Rate: {type: number, minimum: 0, maximum: 1}
 
     Metrics:
+      description: They depend on the kind of game.
+      anyOf:
+        - {$ref: "#/components/schemas/BattleMetrics"}
+        - {$ref: "#/components/schemas/ContestMetrics"}
+
+    BattleMetrics:
       description: The rates of the endings sum to 1. Any other member is one of the scenario's own `metrics`.
       type: object
       anyOf:
@@ -920,6 +983,29 @@ components:
         avg_turns: {type: number, minimum: 0}
         avg_hp_left: {description: "The player's, over wins; null without any.", type: [number, "null"], minimum: 0}
         avg_deaths: {description: Player units down at the end., type: number, minimum: 0}
+
+    ContestMetrics:
+      description: The player's; null without one.
+      type: object
+      required: [win_rate, sole_first_rate, shared_first_rate, split_first_rate, avg_rank, avg_points]
+      additionalProperties: {type: [number, "null"]}
+      maxProperties: 6
+
+    Standings:
+      description: How each character or each seat of a contest fared. The figures are null for one that never played.
+      type: array
+      items:
+        type: object
+        required: [matches, win_rate, sole_first_rate, shared_first_rate, split_first_rate, avg_rank, avg_points, intervals]
+        oneOf: [{required: [name]}, {required: [seat]}]
+        properties:
+          name: {type: string}
+          seat: {type: integer, minimum: 1, maximum: 8}
+          matches: {description: The denominator., type: integer}
+          intervals: {$ref: "#/components/schemas/Intervals"}
+        additionalProperties: {type: [number, "null"]}
+
+    FairShare: {description: One over the number of seats., type: number, minimum: 0.125, maximum: 0.5}
 
     Method:
       description: "`exact` means within 1e-9 times the larger of 1 and the value."
@@ -959,6 +1045,10 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
+        ties: {$ref: "#/components/schemas/Ties"}
+        fair_share: {$ref: "#/components/schemas/FairShare"}
+        characters: {$ref: "#/components/schemas/Standings"}
+        seats: {$ref: "#/components/schemas/Standings"}
 
     Position: {description: The value or case name on each axis., type: object, minProperties: 1}
 
@@ -973,6 +1063,10 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
+        ties: {$ref: "#/components/schemas/Ties"}
+        fair_share: {$ref: "#/components/schemas/FairShare"}
+        characters: {$ref: "#/components/schemas/Standings"}
+        seats: {$ref: "#/components/schemas/Standings"}
 
     EvaluateAnswer:
       allOf: [{$ref: "#/components/schemas/ResultRules"}]
@@ -984,6 +1078,10 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
+        ties: {$ref: "#/components/schemas/Ties"}
+        fair_share: {$ref: "#/components/schemas/FairShare"}
+        characters: {$ref: "#/components/schemas/Standings"}
+        seats: {$ref: "#/components/schemas/Standings"}
         jobs: {type: array, items: {$ref: "#/components/schemas/JobFigures"}}
         checks: {type: array, items: {$ref: "#/components/schemas/CheckFigures"}}
         ways: {type: array, items: {$ref: "#/components/schemas/WayFigures"}}
@@ -1164,6 +1262,10 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
+        ties: {$ref: "#/components/schemas/Ties"}
+        fair_share: {$ref: "#/components/schemas/FairShare"}
+        characters: {$ref: "#/components/schemas/Standings"}
+        seats: {$ref: "#/components/schemas/Standings"}
         evaluations: {type: integer, minimum: 1}
         exhaustive: {description: Whether every point of the range was tried., type: boolean}
         monotone: {description: Whether the metric kept to one direction over the points seen., type: boolean}
@@ -1187,6 +1289,10 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
+        ties: {$ref: "#/components/schemas/Ties"}
+        fair_share: {$ref: "#/components/schemas/FairShare"}
+        characters: {$ref: "#/components/schemas/Standings"}
+        seats: {$ref: "#/components/schemas/Standings"}
 
     SensitivityAnswer:
       type: object
@@ -1236,6 +1342,10 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
+        ties: {$ref: "#/components/schemas/Ties"}
+        fair_share: {$ref: "#/components/schemas/FairShare"}
+        characters: {$ref: "#/components/schemas/Standings"}
+        seats: {$ref: "#/components/schemas/Standings"}
         change: {$ref: "#/components/schemas/Change"}
         interval: {$ref: "#/components/schemas/Interval"}
         significant: {$ref: "#/components/schemas/Significant"}
@@ -1347,6 +1457,10 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
+        ties: {$ref: "#/components/schemas/Ties"}
+        fair_share: {$ref: "#/components/schemas/FairShare"}
+        characters: {$ref: "#/components/schemas/Standings"}
+        seats: {$ref: "#/components/schemas/Standings"}
         change: {description: "Of the metric, from the case before; null for the first.", type: [number, "null"]}
         interval: {$ref: "#/components/schemas/Interval"}
         significant: {$ref: "#/components/schemas/Significant"}
@@ -1458,7 +1572,7 @@ components:
       additionalProperties: false
       properties:
         trial: {type: integer, minimum: 0}
-        outcome: {enum: [win, loss, draw, fled, timeout]}
+        outcome: {enum: [win, loss, draw, fled, timeout, finished]}
         turns: {type: integer, minimum: 0}
         units:
           description: As they enter. The names are unique.
@@ -1474,6 +1588,19 @@ components:
               hp: {type: integer}
               max_hp: {type: integer}
               reserve: {type: boolean}
+        standings:
+          description: How a contest ended, best first.
+          type: array
+          items:
+            type: object
+            required: [rank, name, seat, points, score]
+            additionalProperties: false
+            properties:
+              rank: {type: integer, minimum: 1}
+              name: {type: string}
+              seat: {type: integer, minimum: 1}
+              points: {type: number}
+              score: {type: number}
         log: {type: array, maxItems: 20000, items: {$ref: "#/components/schemas/LogEntry"}}
         truncated: {description: Whether the log stops short of the end., type: boolean}
         warnings: {$ref: "#/components/schemas/Warnings"}
@@ -1488,7 +1615,8 @@ components:
         wave: {$ref: "#/components/schemas/WaveNumber"}
         event:
           enum: [wave, turn, skip, pass, use, hit, miss, damage, heal, land, stat, apply, cure, expire, down, revive,
-                 summon, advance, check, set, stuck, end]
+                 summon, advance, check, set, stuck, end,
+                 seat, match, scene, shelf, pick, card, rank]
         text: {description: A whole sentence., type: string, minLength: 1}
         unit: {description: "Who did it, if anybody.", type: string}
         target: {description: The unit aimed at or changed., type: string}
@@ -1509,6 +1637,10 @@ components:
         time: {description: On a timeline., type: number}
         mistake: {description: The action was picked at random., type: boolean}
         chances: {description: 'The `chance(...)` terms that came up, such as "a.crit".', type: array, items: {type: string}}
+        item: {description: Taken from a contest's shelf., type: string}
+        card: {type: string}
+        rank: {description: In a round of a contest., type: integer, minimum: 1}
+        points: {description: What that rank earned., type: number}
 
     Warnings:
       type: array

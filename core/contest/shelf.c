@@ -6,13 +6,21 @@
 
 enum { LANES = 16 }; // places weighed at once; a loop of fixed length is one that compilers turn into vectors
 
-static double run_for_item(tb_match *match, const tb_recipe *recipe, int place, uint64_t luck)
+static inline double run_for_item(tb_match *match, const tb_recipe *recipe, int place, uint64_t luck)
 {
     if (recipe->table)
         return recipe->table[tb_table_row(recipe, match->round, match->scene) + match->shelf[place]];
     match->worktop.cells[TB_ITEM_CELL] = match->shelf[place];
     match->worktop.cells[TB_SCORE_CELL] = match->scores[place];
     return tb_run_recipe(recipe, &match->worktop, tb_derive(luck, (uint64_t)place));
+}
+
+static void score_shelf(tb_match *match, uint64_t luck)
+{
+    const tb_recipe *score = &match->rules->score;
+    const double *row = score->table ? score->table + tb_table_row(score, match->round, match->scene) : NULL;
+    for (int place = 0, count = match->rules->shelf; place < count; place++)
+        match->scores[place] = row ? row[match->shelf[place]] : run_for_item(match, score, place, luck);
 }
 
 // The place is counted down in the low bits, so that of two equal grades the top-most is the higher wish.
@@ -36,8 +44,7 @@ void tb_lay_out_shelf(tb_match *match, uint64_t luck)
     memset(match->stocked, -1, (size_t)count * sizeof *match->stocked);
     for (int place = 0; place < count; place++)
         tb_deal(match->shelf, stock, place, tb_derive(shelf_luck, (uint64_t)place));
-    for (int place = 0; place < count; place++)
-        match->scores[place] = run_for_item(match, &rules->score, place, score_luck);
+    score_shelf(match, score_luck);
     for (tb_seat *seat = match->seats; seat < match->seats + rules->seats; seat++)
         if (seat->character->prefers.grades)
             make_wishes(match, seat);
@@ -98,6 +105,14 @@ static tb_pick choose(tb_match *match, int index, int turn, int left)
     return pick;
 }
 
+// Writes all the lanes around the place, since a vector read of one narrow write has to wait for it to land.
+static void empty_place(tb_match *match, int place)
+{
+    int16_t *stocked = match->stocked + (place & -LANES), emptied = (int16_t)(place & (LANES - 1));
+    for (int lane = 0; lane < LANES; lane++)
+        stocked[lane] = (int16_t)(stocked[lane] & -((int16_t)lane != emptied));
+}
+
 void tb_take_picks(tb_match *match)
 {
     const tb_contest_rules *rules = match->rules;
@@ -106,7 +121,7 @@ void tb_take_picks(tb_match *match)
         for (int i = 0; i < seats && taken < rules->shelf; i++) {
             tb_pick pick = choose(match, seat, turn, rules->shelf - taken);
             match->picks[taken++] = pick;
-            match->stocked[pick.place] = 0;
+            empty_place(match, pick.place);
             match->seats[seat].score += match->scores[pick.place];
             seat = seat + 1 < seats ? seat + 1 : 0;
         }
