@@ -56,14 +56,15 @@ static int rising(const void *left, const void *right)
 
 static double roll_dice(stream *from, int count, double sides, int keep)
 {
-    int faces[TB_MOST_REPEATS], kept = keep && abs(keep) < count ? abs(keep) : count;
+    int faces[TB_MOST_REPEATS];
     for (int i = 0; i < count; i++)
         faces[i] = 1 + (int)(fraction(from) * sides);
-    if (kept < count)
+    if (keep)
         qsort(faces, (size_t)count, sizeof *faces, rising);
     double sum = 0;
-    for (int i = 0; i < kept; i++)
-        sum += faces[keep > 0 ? count - 1 - i : i];
+    for (int i = 0; i < count; i++)
+        if (!keep || (keep > 0 ? i >= count - keep : i < -keep))
+            sum += faces[i];
     return sum;
 }
 
