@@ -34,6 +34,7 @@ typedef struct compare_plan {
     suspect *suspects;
     int suspect_count;
     bool bands_met;
+    bool lacks_metric; // some case does
 } compare_plan;
 
 // A case may change part of what a row of `for_each` supplies, but replacing it would make every row the same.
@@ -121,10 +122,11 @@ static void record(tb_study *study, compare_plan *plan, int index, const tb_mode
     else
         tb_put(study->arena, of->result, "change", tb_null());
     plan->bands_met &= tb_judge_band(study, of->band, outcome, of->result);
+    plan->lacks_metric |= isnan(of->mean);
     tb_check_precision(study, outcome, plan->precision);
     if (isnan(of->mean))
         tb_study_warn(study, "metric_missing", of->field,
-                      "no trial of this case gives the metric, so it has no change and its order is not judged");
+                      "no trial of this case gives the metric, so it has no change, and an expected order cannot pass");
     tb_tell_progress(study->runtime, index + 1, plan->count);
 }
 
@@ -160,6 +162,7 @@ static bool measure_cases(tb_study *study, void *data)
     bool exact = study->settings.method == TB_METHOD_EXACT;
     bool going = exact || plan->precision == 0 || settle_trials(study, plan);
     plan->bands_met = true;
+    plan->lacks_metric = false;
     for (int i = 0; i < plan->count && going; i++) {
         tb_workplace at = {&plan->runtime, tb_arena_new(), study->error};
         going = (exact ? solve_case : sample_case)(study, plan, i, at);
@@ -272,7 +275,8 @@ static bool run_compare(tb_study *study, void *data, tb_value *answer)
     tb_put(arena, answer, "metric", tb_text(arena, study->settings.metric));
     tb_put(arena, answer, "cases", cases);
     tb_put(arena, answer, "inversions", inversions);
-    tb_put(arena, answer, "passed", tb_boolean(plan->bands_met && inversions->count == 0));
+    bool is_in_order = inversions->count == 0 && !(plan->direction && plan->lacks_metric);
+    tb_put(arena, answer, "passed", tb_boolean(plan->bands_met && is_in_order));
     return true;
 }
 

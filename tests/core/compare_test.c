@@ -112,6 +112,10 @@ static void a_band_includes_its_ends_and_needs_every_metric(void **state)
     assert_string_equal(at(answer, "cases/1/out_of_band/0")->text, "avg_turns");
     assert_false(is_true(answer, "cases/2/in_band"));
     assert_false(is_true(answer, "passed"));
+    answer = ask(*state, "compare",
+                 SHOT ", `metric`: `avg_hp_left`, `expect`: `decreasing`, `cases`: [{`name`: `a`},"
+                      "{`name`: `never wins`, `set`: {`player.acc`: 0}}]");
+    assert_false(is_true(answer, "passed"));
     answer = ask(*state, "compare", SHOT SAMPLED ", `cases`: [{`name`: `a`, `band`: {`win_rate`: [0.5, 0.6]}}]");
     assert_string_equal(at(answer, "warnings/code=band_uncertain/path")->text, "cases.0.band.win_rate");
 }

@@ -63,6 +63,8 @@ class Answers(ServerTest):
     def test_every_example_can_be_replayed_and_detailed_in_every_format(self):
         for file in sorted(ROOT.glob("examples/*.json")):
             whole = json.loads(file.read_bytes())
+            if "records" in whole:
+                continue
             request = {"scenario": whole["scenario"]}
             if "roster" in whole:
                 request["scenario"] |= {"player": whole["roster"][0], "enemy": whole.get("against", whole["roster"])[1]}

@@ -29,7 +29,8 @@ class Documents(ServerTest):
         for file in EXAMPLES:
             with self.subTest(file.name):
                 request = json.loads(file.read_bytes())
-                self.assertTrue(request["scenario"]["name"] and request["scenario"]["description"])
+                if "records" not in request:
+                    self.assertTrue(request["scenario"]["name"] and request["scenario"]["description"])
                 answer = self.server.ask(file.name.split(".")[1], request)
                 self.assertEqual(answer["warnings"], [])
                 self.assertEqual(answer.get("status", "tuned"), "tuned")
