@@ -36,7 +36,10 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     for (int i = 0; i < story->metric_count; i++)
         tb_add_measure(model, story->metrics[i].name, TB_MEASURE_RATE);
     model->metric_count = model->measure_count;
-    model->counter_count = options.detail ? TB_WAY_COUNTERS * story->way_count : 0;
+    if (options.detail) {
+        model->counter_count = TB_WAY_COUNTERS * story->way_count;
+        adventure->turns = tb_histogram_new(&model->counter_count, story->max_turns);
+    }
     tb_review_story(adventure);
 }
 
@@ -112,7 +115,7 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
     double totals[TB_STORY_METRICS + TB_MOST_CHECK_METRICS] = {0};
     tb_map map;
     bool solved = draw_map(&map, &adventure->story, effort, runtime, error) &&
-                  tb_flow(&map, totals, model->counter_count ? counters : NULL) &&
+                  tb_flow(&map, totals, model->counter_count ? counters : NULL, adventure->turns) &&
                   solve_check_metrics(map.play, totals + TB_STORY_METRICS) && find_prospects(adventure, runtime, error);
     model->work = map.play->runner.steps;
     tb_release_map(&map);

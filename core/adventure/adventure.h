@@ -3,6 +3,7 @@
 #define TB_ADVENTURE_ADVENTURE_H
 
 #include "adventure/map.h"
+#include "model/histogram.h"
 #include "model/kind.h"
 
 enum { TB_STORY_WIN, TB_STORY_LOSS, TB_STORY_TIMEOUT, TB_STORY_TURNS, TB_STORY_METRICS };
@@ -22,6 +23,7 @@ typedef struct tb_adventure {
     tb_field scenario;
     tb_story story;
     tb_prospect *prospects; // by character and way; only where the checks are to be listed
+    tb_histogram turns;     // only with `detail`; its counters follow those of the ways
     tb_map best_play;       // for sampling `optimal`
 } tb_adventure;
 
@@ -63,6 +65,9 @@ uint64_t tb_luck_of_trial(uint64_t seed, uint64_t trial);
 
 // Gives TB_STORY_WIN, TB_STORY_LOSS or TB_STORY_TIMEOUT. A failure is left in the play's error.
 int tb_play_story(tb_story_trial *trial);
+
+// Adds to the totals, one for each of the built-in metrics, and to the counters unless they are NULL.
+bool tb_flow(tb_map *map, double *totals, double *counters, tb_histogram turns);
 
 bool tb_sample_adventure(const tb_model *model, void *sampler, const tb_block *block, tb_error *error);
 bool tb_replay_adventure(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,

@@ -13,6 +13,8 @@ typedef struct crowd {
 typedef struct flow {
     tb_map *map;
     double *totals, *counters;
+    tb_histogram turns;
+    int turn;
     crowd now, next;
 } flow;
 
@@ -23,6 +25,13 @@ static void join(tb_arena *arena, crowd *into, int stop)
     into->items[into->count++].to = stop;
 }
 
+static void finish(flow *by, int ending, double weight)
+{
+    by->totals[ending] += weight;
+    if (by->counters)
+        tb_histogram_add(by->turns, by->counters, by->turn, weight);
+}
+
 static void follow(flow *by, const tb_option *option, double weight)
 {
     tb_map *map = by->map;
@@ -31,7 +40,7 @@ static void follow(flow *by, const tb_option *option, double weight)
         tb_road road = map->roads[option->first_road + i];
         double share = weight * road.chance;
         if (road.to == TB_GO_WIN) {
-            by->totals[TB_STORY_WIN] += share;
+            finish(by, TB_STORY_WIN, share);
         } else if (road.to == TB_GO_LOSE) {
             lost += share;
         } else if (share > 0) {
@@ -40,12 +49,12 @@ static void follow(flow *by, const tb_option *option, double weight)
             map->stops[road.to].arriving += share;
         }
     }
-    by->totals[TB_STORY_LOSS] += lost;
+    finish(by, TB_STORY_LOSS, lost);
     tb_count_way(map->play->story, option->way, by->counters, weight, lost);
     map->play->runner.steps += option->road_count;
 }
 
-static bool leave(flow *by, int stop, double weight, int turn)
+static bool leave(flow *by, int stop, double weight)
 {
     tb_map *map = by->map;
     if (!tb_explore(map, stop))
@@ -53,9 +62,9 @@ static bool leave(flow *by, int stop, double weight, int turn)
     tb_stop from = map->stops[stop];
     by->totals[TB_STORY_TURNS] += weight;
     if (from.option_count == 0)
-        by->totals[TB_STORY_LOSS] += weight;
+        finish(by, TB_STORY_LOSS, weight);
     else if (map->plans)
-        follow(by, tb_planned_option(map, stop, turn), weight);
+        follow(by, tb_planned_option(map, stop, by->turn), weight);
     else
         for (int i = 0; i < from.option_count; i++)
             follow(by, &map->options[from.first_option + i], weight / from.option_count);
@@ -77,19 +86,21 @@ static double begin_turn(flow *by)
     return going;
 }
 
-bool tb_flow(tb_map *map, double *totals, double *counters)
+bool tb_flow(tb_map *map, double *totals, double *counters, tb_histogram turns)
 {
-    flow by = {.map = map, .totals = totals};
+    flow by = {.map = map, .turns = turns};
+    by.totals = totals;
     by.counters = counters;
     join(map->arena, &by.next, 0);
     map->stops[0].arriving = 1;
-    for (int turn = 1; turn <= map->play->story->max_turns; turn++) {
+    while (by.turn < map->play->story->max_turns) {
+        by.turn++;
         if (begin_turn(&by) < negligible)
             return true;
         for (int i = 0; i < by.now.count; i++)
-            if (!leave(&by, by.now.items[i].to, by.now.items[i].chance, turn))
+            if (!leave(&by, by.now.items[i].to, by.now.items[i].chance))
                 return false;
     }
-    totals[TB_STORY_TIMEOUT] += begin_turn(&by);
+    finish(&by, TB_STORY_TIMEOUT, begin_turn(&by));
     return true;
 }

@@ -49,7 +49,4 @@ bool tb_plan_best_play(tb_map *map);
 // `turn` is from 1, and the stop has options.
 const tb_option *tb_planned_option(const tb_map *map, int stop, int turn);
 
-// Adds to the totals, one for each of the built-in metrics, and to the counters unless they are NULL.
-bool tb_flow(tb_map *map, double *totals, double *counters);
-
 #endif

@@ -120,6 +120,11 @@ void tb_report_adventure(const tb_model *model, const tb_report *report)
         tb_put(report->arena, report->fields, "checks", list_checks(adventure, report->arena));
         tb_review_checks(adventure, report);
     }
-    if (adventure->options.detail)
+    if (adventure->options.detail) {
+        tb_value *distributions = tb_object(report->arena);
+        tb_put(report->arena, distributions, "turns",
+               tb_describe_histogram(adventure->turns, report->counters, report->arena));
+        tb_put(report->arena, report->fields, "distributions", distributions);
         tb_put(report->arena, report->fields, "ways", list_ways(&adventure->story, report));
+    }
 }

@@ -71,6 +71,17 @@ static bool is_no_worse(const tb_story *story, const tb_sequel *sequel, const tb
            (sequel->go == other->go && is_set_alike_in(story, sequel, other) && is_set_alike_in(story, other, sequel));
 }
 
+// Better odds are no gain where doing worse at the check is the surer road to a win.
+static bool rewards_doing_worse(const tb_way *way)
+{
+    for (int grade = 1; grade < TB_GRADES; grade++) {
+        int better = way->sequels[grade - 1]->go, worse = way->sequels[grade]->go;
+        if (better != worse && (worse == TB_GO_WIN || better == TB_GO_LOSE))
+            return true;
+    }
+    return false;
+}
+
 // A harder way may be worth it for where it leads, or once flags have changed, so neither may be the case.
 static bool beats(const tb_adventure *adventure, const tb_way *way, const tb_way *other)
 {
@@ -79,6 +90,8 @@ static bool beats(const tb_adventure *adventure, const tb_way *way, const tb_way
     for (int i = 0; i < TB_COUNT(routines); i++)
         if (tb_share_a_slot(&routines[i]->reads, &story->changing))
             return false;
+    if (rewards_doing_worse(other) || rewards_doing_worse(way))
+        return false;
     bool is_ever_likelier = false;
     for (int character = 0; character <= story->job_ids.count; character++) {
         const tb_prospect *own = tb_prospect_of(adventure, character, way);

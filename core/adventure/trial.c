@@ -94,6 +94,8 @@ bool tb_sample_adventure(const tb_model *model, void *sampler, const tb_block *b
         trial.luck = tb_luck_of_trial(block->seed, block->first_trial + (uint64_t)i);
         figures[tb_play_story(&trial)] = 1;
         figures[TB_STORY_TURNS] = trial.turns;
+        if (trial.counters)
+            tb_histogram_add(trial.adventure->turns, trial.counters, trial.turns, 1);
         roll_check_metrics(&trial, figures + TB_STORY_METRICS);
         for (int measure = 0; measure < model->measure_count; measure++)
             tb_tally_merge(&block->tallies[measure], (tb_tally){1, figures[measure], 0});

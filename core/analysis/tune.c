@@ -1,5 +1,6 @@
 // tune: the values at which metrics come nearest to their targets, and an honest word on how near that is.
 #include <math.h>
+#include <string.h>
 
 #include "analysis/tuner.h"
 #include "base/fail.h"
@@ -8,12 +9,32 @@
 
 enum { FEWEST_EVALUATIONS = 3, SURE_EVALUATIONS = 33 };
 
+// A battle's default is left to the dials. A path must follow the scenario's own spelling.
+static tb_field what_to_vary(tb_study *study, tb_field request)
+{
+    tb_field vary = tb_member(request, "vary");
+    if (vary.value)
+        return vary;
+    tb_field scenario = {study->scenario, "scenario", study->arena, study->error};
+    const char *kind = tb_read_text(tb_member(scenario, "kind"), "battle");
+    if (strcmp(kind, "adventure") == 0)
+        vary.value = tb_text(study->arena,
+                             tb_member(scenario, "difficultyShift").value ? "difficultyShift" : "difficulty_shift");
+    if (strcmp(kind, "contest") == 0)
+        tb_fail(study->error, "missing_field", vary.path,
+                "say what to tune in a contest: give 'vary' a path such as player.mistakes, "
+                "characters.NAME.mistakes or characters.NAME.deck.CARD; sensitivity lists the numbers that matter");
+    return vary;
+}
+
 static void *read_tune(tb_study *study, tb_field request)
 {
     tb_tuner *tuner = TB_NEW(study->arena, tb_tuner);
     tuner->study = study;
-    if (!tb_read_goals(study, request, &tuner->goals) ||
-        !tb_read_dials(study, tb_member(request, "vary"), &tuner->dials))
+    if (!tb_read_goals(study, request, &tuner->goals))
+        return NULL;
+    tb_field vary = what_to_vary(study, request);
+    if (tb_failed(study->error) || !tb_read_dials(study, vary, &tuner->dials))
         return NULL;
     double points = (double)tuner->dials.items[0].axis.count;
     tb_study_expect_runs(study, fmax(FEWEST_EVALUATIONS * tuner->dials.count, fmin(SURE_EVALUATIONS, points)));

@@ -26,6 +26,39 @@ static void retries_are_geometric_until_time_runs_out(void **state)
     assert_near(number(brief, "ways/0/uses"), 1 + 15.0 / 36 + pow(15.0 / 36, 2), 1e-10);
 }
 
+static void detail_gives_the_distribution_of_turns(void **state)
+{
+    const double miss = 15.0 / 36, rates[] = {1 - miss, miss * (1 - miss), miss * miss}; // timeouts are in the last
+    for (int sampled = 0; sampled < 2; sampled++) {
+        const char *request = tb_format(
+            *state, STORY(EVENT("door", WAY(3, RETRY)), ", `max_turns`: 3") ", `detail`: true, `method`: `%s`",
+            sampled ? "sampled" : "exact");
+        const tb_value *bars = at(ask(*state, "evaluate", request), "distributions/turns/histogram");
+        assert_int_equal(bars->count, TB_COUNT(rates));
+        for (int i = 0; i < TB_COUNT(rates); i++) {
+            assert_near(number(bars->items[i], "from"), i + 1, 0);
+            assert_near(number(bars->items[i], "rate"), rates[i], sampled ? 0.02 : 1e-11);
+        }
+    }
+}
+
+// 10 rolls of 36 reach 9.
+static void tune_shifts_the_whole_story_by_default(void **state)
+{
+    assert_near(number(ask(*state, "tune", DOOR("") ", `target`: 0.28"), "values/difficulty_shift"), 2, 0);
+    assert_near(
+        number(ask(*state, "tune", DOOR(", `difficultyShift`: -1") ", `target`: 0.28"), "values/difficultyShift"), 2,
+        0);
+}
+
+static void an_easier_way_is_no_better_where_failing_wins(void **state)
+{
+#define FAILING_WINS ", `on_success`: {`go`: `lose`}, `on_failure`: {`go`: `win`}"
+    const tb_value *answer =
+        ask(*state, "evaluate", STORY(EVENT("draft", WAY(2, FAILING_WINS) "," WAY(4, FAILING_WINS)), ""));
+    assert_int_equal(at(answer, "warnings")->count, 0);
+}
+
 static void both_methods_know_every_kind_of_draw(void **state)
 {
     const struct {
@@ -129,6 +162,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(retries_are_geometric_until_time_runs_out),
+        cmocka_unit_test(detail_gives_the_distribution_of_turns),
+        cmocka_unit_test(tune_shifts_the_whole_story_by_default),
+        cmocka_unit_test(an_easier_way_is_no_better_where_failing_wins),
         cmocka_unit_test(both_methods_know_every_kind_of_draw),
         cmocka_unit_test(what_cannot_be_listed_is_sampled),
         cmocka_unit_test(the_story_or_one_check_can_be_tuned),
