@@ -51,6 +51,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     model->metric_count = METRICS;
     tb_add_suspicions(model, &rules->library);
     tb_find_unused_parts(contest);
+    tb_check_spellings(contest);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): other kinds fill the counters

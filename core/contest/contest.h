@@ -15,6 +15,7 @@ void tb_list_contest_knobs(tb_model *model);
 
 // Records and warns of what the scenario gives and play never uses.
 void tb_find_unused_parts(tb_contest *contest);
+void tb_check_spellings(tb_contest *contest);
 
 bool tb_replay_contest(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
                        const tb_report *report, tb_error *error);

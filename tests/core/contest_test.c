@@ -149,6 +149,22 @@ static void what_changes_nothing_is_warned_of(void **state)
     assert_string_equal(at(answer, "warnings/code=unused_field/path")->text, "scenario.hand");
 }
 
+static void a_text_spelt_two_ways_is_warned_of(void **state)
+{
+    const char *const colors[] = {"red", "reds", "Red", " red.", "\uFF52\uFF45\uFF44\u3000"};
+    for (int i = 0; i < TB_COUNT(colors); i++) {
+        const char *request = tb_format(
+            *state,
+            WITH("`items`: [{`color`: `%s`}], `scenes`: [{`color`: `red`}], `score`: `item.color == scene.color`"),
+            colors[i]);
+        const tb_value *answer = ask(*state, "evaluate", request);
+        if (i < 2)
+            assert_int_equal(at(answer, "warnings")->count, 0);
+        else
+            assert_string_equal(at(answer, "warnings/code=similar_text/path")->text, "scenario.items.0");
+    }
+}
+
 static bool stop_after_a_while(void *polls)
 {
     return ++*(int *)polls > 20;
@@ -172,6 +188,7 @@ static void bad_contests_are_refused_with_their_path(void **state)
 {
     static const refusal refusals[] = {
         {"evaluate", PAIR ", `method`: `exact`", "not_exact", "method", "always sampled"},
+        {"tune", PAIR ", `target`: 0.5", "missing_field", "vary", "player.mistakes"},
         {"evaluate", WITH("`opponents`: [`anne`]"), "unknown_name", "scenario.opponents.0", "'ann'"},
         {"evaluate", WITH("`opponents`: []"), "invalid_value", "scenario.opponents", "2 to 8 seats"},
         {"evaluate", WITH("`opponents`: {`from`: [`ann`], `count`: 2}"), "invalid_value", "scenario.opponents.count",
@@ -211,6 +228,7 @@ int main(void)
         cmocka_unit_test(mistakes_are_tuned_to_a_target),
         cmocka_unit_test(replays_are_the_trials_of_the_sampled_run),
         cmocka_unit_test(what_changes_nothing_is_warned_of),
+        cmocka_unit_test(a_text_spelt_two_ways_is_warned_of),
         cmocka_unit_test(one_enormous_match_can_be_stopped),
         cmocka_unit_test(bad_contests_are_refused_with_their_path),
     };
