@@ -840,7 +840,7 @@ components:
             - $ref: "#/components/schemas/Goal"
             - {type: object, minProperties: 1, maxProperties: 8, additionalProperties: {$ref: "#/components/schemas/Goal"}}
         vary:
-          description: What to tune, all together; by default enemy.hp.
+          description: What to tune, all together; by default a battle's enemy.hp or an adventure's difficulty_shift. A contest needs it.
           allOf: [{$ref: "#/components/schemas/PathsOrAxes"}]
           maxItems: 8
         for_each: {$ref: "#/components/schemas/Axis", description: Tune once for each of its points.}
@@ -1088,11 +1088,11 @@ components:
         waves: {$ref: "#/components/schemas/Waves"}
         distributions:
           type: object
-          required: [turns, hp_left]
+          required: [turns]
           additionalProperties: false
           properties:
             turns: {$ref: "#/components/schemas/Distribution"}
-            hp_left: {description: Over wins; null without any., oneOf: [{$ref: "#/components/schemas/Distribution"}, {type: "null"}]}
+            hp_left: {description: Battles only. Over wins; null without any., oneOf: [{$ref: "#/components/schemas/Distribution"}, {type: "null"}]}
         units: {type: array, items: {$ref: "#/components/schemas/UnitFigures"}}
         actions: {type: array, items: {$ref: "#/components/schemas/ActionFigures"}}
         detail_trials: {$ref: "#/components/schemas/Trials", description: Given where the metrics are exact but the detail is sampled.}
