@@ -165,6 +165,14 @@ static void a_text_spelt_two_ways_is_warned_of(void **state)
     }
 }
 
+static void a_test_that_no_item_can_meet_is_warned_of(void **state)
+{
+    const tb_value *right = ask(*state, "evaluate", WITH("`player.prefers`: `2 * (item.name == 'hat')`"));
+    assert_int_equal(at(right, "warnings")->count, 0);
+    const tb_value *wrong = ask(*state, "evaluate", WITH("`player.prefers`: `2 * ('hta' != item.name)`"));
+    assert_string_equal(at(wrong, "warnings/code=unmatched_text/path")->text, "scenario.player.prefers");
+}
+
 static bool stop_after_a_while(void *polls)
 {
     return ++*(int *)polls > 20;
@@ -229,6 +237,7 @@ int main(void)
         cmocka_unit_test(replays_are_the_trials_of_the_sampled_run),
         cmocka_unit_test(what_changes_nothing_is_warned_of),
         cmocka_unit_test(a_text_spelt_two_ways_is_warned_of),
+        cmocka_unit_test(a_test_that_no_item_can_meet_is_warned_of),
         cmocka_unit_test(one_enormous_match_can_be_stopped),
         cmocka_unit_test(bad_contests_are_refused_with_their_path),
     };
