@@ -17,16 +17,22 @@ static const problem_kind kinds[] = {
     {"invalid_json", 400, "Bad Request"},
     {"duplicate_key", 400, "Bad Request"},
     {"client_closed", 400, "Bad Request"},
+    {"unauthorized", 401, "Unauthorized"},
+    {"forbidden_role", 403, "Forbidden"},
     {"forbidden_host", 403, "Forbidden"},
     {"forbidden_origin", 403, "Forbidden"},
     {"not_found", 404, "Not Found"},
     {"method_not_allowed", 405, "Method Not Allowed"},
+    {"conflict", 409, "Conflict"},
+    {"stale_version", 412, "Precondition Failed"},
     {"too_large", 413, "Content Too Large"},
     {"too_deep", 413, "Content Too Large"},
     {"too_many_values", 413, "Content Too Large"},
     {"too_many_requests", 429, "Too Many Requests"},
     {"busy", 503, "Service Unavailable"},
     {"shutting_down", 503, "Service Unavailable"},
+    {"storage_unavailable", 503, "Service Unavailable"},
+    {"storage_full", 507, "Insufficient Storage"},
 };
 
 // Every other code comes from the core, and is about what the request says.

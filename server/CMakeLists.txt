@@ -1,5 +1,6 @@
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/openapi.yaml ${PROJECT_SOURCE_DIR}/examples/*.*.json)
@@ -10,8 +11,13 @@ add_custom_command(OUTPUT embedded.c
   DEPENDS embed.cmake ${embedded_paths}
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(tenbin ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
-target_compile_definitions(tenbin PRIVATE _GNU_SOURCE)
-target_include_directories(tenbin PRIVATE .)
-target_link_libraries(tenbin PRIVATE tenbin_api PkgConfig::MICROHTTPD PkgConfig::UV)
+# All but main is a library, so that tests can reach it.
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(tenbin_server STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+target_compile_definitions(tenbin_server PUBLIC _GNU_SOURCE)
+target_include_directories(tenbin_server PUBLIC .)
+target_link_libraries(tenbin_server PUBLIC tenbin_api PkgConfig::MICROHTTPD PkgConfig::UV PkgConfig::SQLITE)
+
+add_executable(tenbin main.c)
+target_link_libraries(tenbin PRIVATE tenbin_server)

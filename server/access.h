@@ -1,12 +1,14 @@
-// Who may use the server. Listening on loopback keeps other machines out. A web page could still reach it through the
-// user's browser, by its address (the Origin rule stops that) or by a name of its own pointed here (the Host rule).
+// Where requests may come from. Without keys, listening on loopback keeps other machines out. A web page could still
+// reach it through the user's browser, by its address (the Origin rule stops that) or by a name of its own pointed here
+// (the Host rule).
 #ifndef TB_SERVER_ACCESS_H
 #define TB_SERVER_ACCESS_H
 
 #include "settings.h"
 
-// Whether the first `length` bytes of `host` are localhost, 127.x.x.x or [::1]. If so, fills the address.
-bool tb_loopback_address(const char *host, size_t length, int port, tb_address *address);
+// From the first `length` bytes of `host`: localhost, 1.2.3.4 or [::1].
+bool tb_read_address(const char *host, size_t length, int port, tb_address *address);
+bool tb_is_loopback(const tb_address *address);
 
 // Either header may be NULL.
 bool tb_origin_is_listed(const tb_settings *settings, const char *origin);

@@ -1,8 +1,5 @@
 // POST /v1/NAME. Most requests take less time to answer than to pass to another thread, so each is first tried on the
 // HTTP thread. One that proves longer is started again on a compute thread, with its connection suspended.
-#include <poll.h>
-#include <string.h>
-
 #include "answer.h"
 #include "base/fail.h"
 #include "clock.h"
@@ -27,13 +24,6 @@ typedef struct attempt {
     _Atomic stop_reason reason;
 } attempt;
 
-// A client that has only closed its sending side looks the same, and is sent a problem that says so.
-static bool has_hung_up(int socket)
-{
-    struct pollfd watch = {.fd = socket, .events = POLLRDHUP};
-    return poll(&watch, 1, 0) > 0;
-}
-
 static stop_reason reason_to_stop(attempt *run)
 {
     double now = tb_now();
@@ -44,7 +34,7 @@ static stop_reason reason_to_stop(attempt *run)
     if (now < run->next_look)
         return GOING;
     run->next_look = now + seconds_between_looks;
-    return has_hung_up(run->socket) ? CLIENT_LEFT : GOING;
+    return tb_has_hung_up(run->socket) ? CLIENT_LEFT : GOING;
 }
 
 static bool should_stop(void *context)
@@ -80,7 +70,7 @@ static stop_reason compute(tb_exchange *exchange, attempt *run, bool in_place)
         .run = in_place ? run_tasks_in_place : run_tasks,
         .should_stop = should_stop,
     };
-    tb_question question = {exchange->subject, &exchange->body, exchange->format, .most_seconds = MOST_SECONDS};
+    tb_question question = {exchange->subject, &exchange->body, exchange->state, .most_seconds = MOST_SECONDS};
     tb_answer(&question, &runtime, &exchange->reply, &exchange->error);
     if (run->reason != GOING) {
         tb_buffer_release(&exchange->reply);
@@ -93,8 +83,8 @@ static void explain_stop(stop_reason reason, tb_error *error)
 {
     if (reason == OUT_OF_TIME)
         tb_fail(error, "use_a_job", "",
-                "a request gets %d s of computing, and this one needs more; ask for fewer trials or cells, or run it "
-                "with the tenbin command, which has no time limit",
+                "a request gets %d s of computing, and this one needs more; ask for fewer trials or cells, or send it "
+                "to POST /v1/jobs, which has no time limit",
                 MOST_SECONDS);
     else if (reason == CLIENT_LEFT)
         tb_fail(error, "client_closed", "",
@@ -123,25 +113,18 @@ static bool answered_in_place(tb_exchange *exchange)
     return exchange->body.length <= MOST_BYTES_IN_PLACE && compute(exchange, &run, true) == GOING;
 }
 
-static enum MHD_Result read_parameter(void *context, enum MHD_ValueKind kind, const char *name, const char *value)
+static void serve_analysis(tb_exchange *exchange)
 {
-    (void)kind;
-    tb_exchange *exchange = context;
-    if (strcmp(name, "format") == 0)
-        exchange->format = tb_format_named(value ? value : "", &exchange->error);
-    else if (*name)
-        tb_fail(&exchange->error, "unknown_name", "",
-                "no query parameter '%.40s'; the only one is 'format', and the rest goes in the body", name);
-    return MHD_YES;
+    const tb_answer_format *format = tb_exchange_format(exchange);
+    if (!tb_exchange_takes(exchange, (const char *const[]){"format", NULL}))
+        return;
+    exchange->state = (void *)format;
+    exchange->content_type = format->content_type;
+    if (!answered_in_place(exchange))
+        tb_exchange_defer(exchange, TB_LANE_COMPUTE, answer_at_length);
 }
 
-void tb_serve_analysis(tb_exchange *exchange)
-{
-    exchange->format = tb_format_accepted(tb_exchange_header(exchange, "Accept"));
-    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, read_parameter, exchange);
-    if (tb_failed(&exchange->error))
-        return;
-    exchange->content_type = exchange->format->content_type;
-    if (!answered_in_place(exchange))
-        tb_exchange_defer(exchange, answer_at_length);
-}
+const tb_route tb_analysis_routes[] = {
+    {"POST", "/v1/ANALYSIS", TB_ROLE_DESIGN, TB_LANE_HTTP, .handler = serve_analysis},
+    {0},
+};

@@ -1,6 +1,7 @@
 #include "connections.h"
 
 #include <math.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 
@@ -9,10 +10,13 @@
 
 enum { CLIENT_SECONDS = 60 }; // to send a whole request, or to read a whole reply
 
+enum { CROWDED = TB_MOST_CONNECTIONS - 64 };
+
 typedef struct tb_watched {
     LIST_ENTRY(tb_watched) link;
     int socket;
     _Atomic double deadline;
+    bool is_cut_off;
 } tb_watched;
 
 void tb_connections_init(tb_connections *connections)
@@ -31,11 +35,35 @@ int tb_connection_socket(struct MHD_Connection *connection)
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
 
+bool tb_has_hung_up(int socket)
+{
+    struct pollfd watch = {.fd = socket, .events = POLLRDHUP};
+    return poll(&watch, 1, 0) > 0;
+}
+
+// As the places run out, each newcomer takes that of the client that has kept the server waiting longest.
+static void make_room(tb_connections *connections)
+{
+    tb_watched *slowest = NULL;
+    int open = 0;
+    for (tb_watched *watched = LIST_FIRST(&connections->open); watched; watched = LIST_NEXT(watched, link)) {
+        open += !watched->is_cut_off;
+        if (!watched->is_cut_off && watched->deadline < (slowest ? slowest->deadline : INFINITY))
+            slowest = watched;
+    }
+    if (!slowest || open < CROWDED)
+        return;
+    slowest->is_cut_off = true;
+    shutdown(slowest->socket, SHUT_RDWR);
+}
+
 static tb_watched *watch(tb_connections *connections, struct MHD_Connection *connection)
 {
     tb_watched *watched = calloc(1, sizeof *watched);
     if (!watched)
         return NULL;
+    if (connections->count >= CROWDED)
+        make_room(connections);
     watched->socket = tb_connection_socket(connection);
     watched->deadline = tb_now() + CLIENT_SECONDS;
     LIST_INSERT_HEAD(&connections->open, watched, link);

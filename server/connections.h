@@ -9,6 +9,8 @@
 #include <sys/queue.h>
 #include <uv.h>
 
+enum { TB_MOST_CONNECTIONS = 900 };
+
 typedef struct tb_connections {
     uv_mutex_t lock;
     LIST_HEAD(, tb_watched) open;
@@ -29,5 +31,8 @@ void tb_connection_await_client(struct MHD_Connection *connection, bool awaited)
 void tb_connections_sweep(tb_connections *connections);
 
 int tb_connection_socket(struct MHD_Connection *connection);
+
+// A client that has only closed its sending side looks the same.
+bool tb_has_hung_up(int socket);
 
 #endif

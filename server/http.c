@@ -1,3 +1,4 @@
+// Receiving requests.
 #include "http.h"
 
 #include <stdlib.h>
@@ -5,104 +6,18 @@
 
 #include "access.h"
 #include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "clock.h"
 #include "json.h"
-#include "problem.h"
 #include "routes.h"
 
 enum {
     MOST_REPLY_BYTES = 256 * 1024 * 1024,
-    MOST_CONNECTIONS = 900, // the library takes a few more, so that they can be told; all fit in 1,024 open files
-    SPARE_CONNECTIONS = 50,
+    SPARE_CONNECTIONS = 50, // which the library takes so that they can be told that there is no room
     IDLE_SECONDS = 30,
     MOST_HTTP_THREADS = 8,
 };
-
-const char *tb_exchange_header(const tb_exchange *exchange, const char *name)
-{
-    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
-}
-
-static void run_deferred(void *data)
-{
-    tb_exchange *exchange = data;
-    tb_handler *handler = exchange->handler;
-    exchange->handler = NULL;
-    handler(exchange);
-    MHD_resume_connection(exchange->connection);
-}
-
-void tb_exchange_defer(tb_exchange *exchange, tb_handler *handler)
-{
-    if (tb_queue_reserve(exchange->server->queue))
-        exchange->handler = handler;
-    else if (exchange->server->stopping)
-        tb_fail(&exchange->error, "shutting_down", "",
-                "the server is stopping; send the request again once it is back");
-    else
-        tb_fail(&exchange->error, "too_many_requests", "",
-                "too many requests are waiting to be computed; send fewer at once, and try this one again");
-}
-
-static void hand_over(tb_exchange *exchange)
-{
-    exchange->work = (tb_work){.run = run_deferred, .data = exchange};
-    exchange->deferred_at = tb_now();
-    tb_connection_await_client(exchange->connection, false);
-    MHD_suspend_connection(exchange->connection);
-    tb_queue_submit(exchange->server->queue, &exchange->work);
-}
-
-static void add_cors_headers(const tb_exchange *exchange, struct MHD_Response *response)
-{
-    const char *origin = tb_exchange_header(exchange, "Origin");
-    if (!tb_origin_is_listed(exchange->server->settings, origin))
-        return;
-    MHD_add_response_header(response, "Access-Control-Allow-Origin", origin);
-    MHD_add_response_header(response, "Access-Control-Expose-Headers", "*");
-    if (exchange->allow) {
-        const char *asked = tb_exchange_header(exchange, "Access-Control-Request-Headers");
-        MHD_add_response_header(response, "Access-Control-Allow-Methods", exchange->allow);
-        MHD_add_response_header(response, "Access-Control-Allow-Headers", asked ? asked : "Content-Type");
-        MHD_add_response_header(response, "Access-Control-Max-Age", "600");
-    }
-}
-
-static void add_headers(const tb_exchange *exchange, struct MHD_Response *response)
-{
-    if (exchange->content_type)
-        MHD_add_response_header(response, "Content-Type", exchange->content_type);
-    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
-    MHD_add_response_header(response, "Vary", "Accept, Origin");
-    if (exchange->allow)
-        MHD_add_response_header(response, "Allow", exchange->allow);
-    if (exchange->status == MHD_HTTP_TOO_MANY_REQUESTS || exchange->status == MHD_HTTP_SERVICE_UNAVAILABLE) {
-        MHD_add_response_header(response, "Retry-After", "1");
-        MHD_add_response_header(response, "Connection", "close");
-    }
-    add_cors_headers(exchange, response);
-}
-
-// The reply's bytes belong to the exchange, which the library keeps until they have been sent.
-static enum MHD_Result send_reply(tb_exchange *exchange)
-{
-    tb_buffer_release(&exchange->body);
-    if (tb_failed(&exchange->error)) {
-        tb_buffer_release(&exchange->reply);
-        tb_problem_write(&exchange->reply, &exchange->error);
-        exchange->status = tb_problem_status(&exchange->error);
-        exchange->content_type = "application/problem+json";
-    }
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(exchange->reply.length, exchange->reply.bytes, MHD_RESPMEM_PERSISTENT);
-    if (!response)
-        return MHD_NO;
-    add_headers(exchange, response);
-    tb_connection_await_client(exchange->connection, true);
-    enum MHD_Result queued = MHD_queue_response(exchange->connection, (unsigned)exchange->status, response);
-    MHD_destroy_response(response);
-    return queued;
-}
 
 static void refuse_size(tb_exchange *exchange)
 {
@@ -112,22 +27,22 @@ static void refuse_size(tb_exchange *exchange)
 
 // A reply before the body has been read closes the connection, so a refusal waits for the body and drops it, unless
 // it is too large or the client is waiting for leave to send it.
-static enum MHD_Result begin(tb_exchange *exchange, const char *method, const char *path)
+static enum MHD_Result begin(tb_exchange *exchange)
 {
     tb_server *server = exchange->server;
     const char *declared = tb_exchange_header(exchange, "Content-Length");
     unsigned long long length = declared ? strtoull(declared, NULL, 10) : 0;
-    if (server->connections.count > MOST_CONNECTIONS)
-        tb_fail(&exchange->error, "busy", "", "more than %d connections are open; close some", MOST_CONNECTIONS);
+    if (server->connections.count > TB_MOST_CONNECTIONS)
+        tb_fail(&exchange->error, "busy", "", "more than %d connections are open; close some", TB_MOST_CONNECTIONS);
     else if (tb_access_check(server->settings, tb_exchange_header(exchange, "Host"),
                              tb_exchange_header(exchange, "Origin"), &exchange->error))
-        tb_route(exchange, method, path);
+        tb_find_route(exchange);
     if (length > exchange->body.most)
         refuse_size(exchange);
     if (!tb_failed(&exchange->error) || (length <= exchange->body.most && !tb_exchange_header(exchange, "Expect")))
         return MHD_YES;
     tb_linger_on(&server->linger, tb_connection_socket(exchange->connection));
-    return send_reply(exchange);
+    return tb_send_reply(exchange);
 }
 
 static void receive(tb_exchange *exchange, const char *bytes, size_t length)
@@ -143,31 +58,30 @@ static void receive(tb_exchange *exchange, const char *bytes, size_t length)
         tb_buffer_release(&exchange->body);
 }
 
-// Reached when the whole request has arrived, and again when a deferred handler has run.
+// Reached when the whole request has arrived, and again when handlers elsewhere have left something to send.
 static enum MHD_Result respond(tb_exchange *exchange)
 {
-    tb_handler *handler = exchange->handler;
-    exchange->handler = NULL;
-    if (handler && !tb_failed(&exchange->error))
-        handler(exchange);
-    if (!exchange->handler)
-        return send_reply(exchange);
-    hand_over(exchange);
-    return MHD_YES;
+    if (exchange->handler && (exchange->lane == TB_LANE_HTTP || tb_failed(&exchange->error)))
+        tb_exchange_run(exchange);
+    if (!exchange->handler || (exchange->streams && exchange->reply.length))
+        return tb_send_reply(exchange);
+    return tb_exchange_hand_over(exchange) ? MHD_YES : tb_send_reply(exchange);
 }
 
-static tb_exchange *new_exchange(tb_server *server, struct MHD_Connection *connection)
+static tb_exchange *new_exchange(tb_server *server, struct MHD_Connection *connection, const char *method,
+                                 const char *path)
 {
-    tb_exchange *exchange = malloc(sizeof *exchange);
-    if (!exchange)
-        return NULL;
-    *exchange = (tb_exchange){
-        .server = server,
-        .connection = connection,
-        .status = MHD_HTTP_OK,
-        .body = {.most = TB_JSON_MOST_BYTES, .allowance = &server->memory},
-        .reply = {.most = MOST_REPLY_BYTES, .allowance = &server->memory},
-    };
+    tb_arena *arena = tb_arena_new();
+    tb_exchange *exchange = TB_NEW(arena, tb_exchange);
+    exchange->server = server;
+    exchange->connection = connection;
+    exchange->arena = arena;
+    exchange->method = tb_copy_text(arena, method, strlen(method));
+    exchange->path = tb_copy_text(arena, path, strlen(path));
+    exchange->status = MHD_HTTP_OK;
+    exchange->body = (tb_buffer){.most = TB_JSON_MOST_BYTES, .allowance = &server->memory};
+    exchange->reply = (tb_buffer){.most = MOST_REPLY_BYTES, .allowance = &server->memory};
+    exchange->began_at = tb_now();
     server->exchanges++;
     return exchange;
 }
@@ -177,8 +91,8 @@ static enum MHD_Result on_request(void *server, struct MHD_Connection *connectio
 {
     (void)version;
     if (!*context) {
-        *context = new_exchange(server, connection);
-        return *context ? begin(*context, method, path) : MHD_NO;
+        *context = new_exchange(server, connection, method, path);
+        return begin(*context);
     }
     if (*upload_length == 0)
         return respond(*context);
@@ -196,9 +110,12 @@ static void on_completed(void *closure, struct MHD_Connection *connection, void 
     if (!exchange)
         return;
     tb_connection_await_client(connection, true);
+    tb_account_for(exchange);
+    if (exchange->release)
+        exchange->release(exchange);
     tb_buffer_release(&exchange->body);
     tb_buffer_release(&exchange->reply);
-    free(exchange);
+    tb_arena_free(exchange->arena);
     *context = NULL;
     server->exchanges--;
 }
@@ -219,7 +136,7 @@ struct MHD_Daemon *tb_http_start(tb_server *server, int listener)
         {MHD_OPTION_LISTEN_SOCKET, listener, NULL},
         {MHD_OPTION_THREAD_POOL_SIZE, threads, NULL},
         {MHD_OPTION_THREAD_STACK_SIZE, TB_STACK_BYTES, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, MOST_CONNECTIONS + SPARE_CONNECTIONS, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, TB_MOST_CONNECTIONS + SPARE_CONNECTIONS, NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, NULL},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_completed, server},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)tb_connections_notice, &server->connections},
@@ -228,4 +145,13 @@ struct MHD_Daemon *tb_http_start(tb_server *server, int listener)
     };
     return MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, server,
                             MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+}
+
+// The library aborts if it is stopped with a connection suspended. Those that hand over from now on are refused at
+// once.
+void tb_http_stop(tb_server *server, struct MHD_Daemon *http)
+{
+    while (server->handing_over > 0)
+        uv_sleep(1);
+    MHD_stop_daemon(http);
 }

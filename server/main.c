@@ -10,14 +10,15 @@
 #include "server.h"
 #include "tenbin/analysis.h"
 
-static const char usage[] = "Tenbin works out win rates, tuned values and sensitivity from a game's stat blocks.\n"
-                            "\n"
-                            "Usage:\n"
-                            "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N]\n"
-                            "  tenbin serve [--listen 127.0.0.1:8080] [--threads N] [--allow-origin URL]\n"
-                            "  tenbin --help | --version\n"
-                            "\n"
-                            "Analyses:";
+static const char usage[] =
+    "Tenbin works out win rates, tuned values and sensitivity from a game's stat blocks.\n"
+    "\n"
+    "Usage:\n"
+    "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N]\n"
+    "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
+    "  tenbin --help | --version\n"
+    "\n"
+    "Analyses:";
 
 static const char details[] =
     "\n"
@@ -27,9 +28,11 @@ static const char details[] =
     "  --format NAME       json (the default), csv or text\n"
     "  --threads N         threads for one computation; by default, one for each processor\n"
     "  --kernel NAME       scalar, baseline or avx2; by default, the fastest that runs here\n"
-    "  --listen HOST:PORT  a loopback address to serve on\n"
+    "  --listen HOST:PORT  the address to serve on; any but loopback needs --keys\n"
+    "  --keys FILE         a line `ROLE KEY` for each key; the roles are read, design and publish\n"
+    "  --request-log off   write no log line for each request\n"
     "  --allow-origin URL  let web pages from this origin call the server; may be repeated\n"
-    "  --data DIR          the server's data folder; this version stores nothing in it\n"
+    "  --data DIR          where jobs, scenarios and values are kept; tenbin-data by default\n"
     "\n"
     "Example: find the enemy HP at which the player wins 70% of fights.\n"
     "  echo '{\"target\": 0.7, \"scenario\": {\n"

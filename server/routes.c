@@ -8,50 +8,50 @@
 #include "base/text.h"
 #include "tenbin/analysis.h"
 
-typedef struct route {
-    const char *method, *path;
-    tb_handler *handler;
-    bool per_analysis; // the path goes on with the name of an analysis
-} route;
-
-static const route routes[] = {
-    {"POST", "/v1/", tb_serve_analysis, true},
-    {"GET", "/healthz", tb_serve_health, false},
-    {"GET", "/openapi.yaml", tb_serve_openapi, false},
-    {"GET", "/v1/examples", tb_serve_examples, false},
+static const tb_route *const tables[] = {
+    tb_about_routes,
+    tb_analysis_routes,
+    NULL,
 };
 
-// What the path names, as text that outlives the request, or NULL if it is not this route's.
-static const char *match(const route *candidate, const char *path)
+static const char any_analysis[] = "/v1/ANALYSIS", version[] = "/v1/";
+
+// What the path names, or NULL if it is not this route's.
+static const char *match(const tb_route *route, const char *path, tb_arena *arena)
 {
-    size_t length = strlen(candidate->path);
-    if (strncmp(path, candidate->path, length) != 0)
+    if (strcmp(route->path, any_analysis) == 0)
+        return strncmp(path, version, strlen(version)) == 0 ? tb_analysis_named(path + strlen(version)) : NULL;
+    size_t before = strcspn(route->path, "*");
+    if (strncmp(path, route->path, before) != 0)
         return NULL;
-    if (candidate->per_analysis)
-        return tb_analysis_named(path + length);
-    return path[length] ? NULL : candidate->path;
+    if (!route->path[before])
+        return path[before] ? NULL : route->path;
+    size_t step = strcspn(path + before, "/");
+    return step && strcmp(path + before + step, route->path + before + 1) == 0
+               ? tb_copy_text(arena, path + before, step)
+               : NULL;
 }
 
 static const char *nearest_path(const char *path, tb_arena *arena)
 {
     const char **known = NULL;
     int count = 0;
-    for (const route *each = routes; each < routes + TB_COUNT(routes); each++) {
-        if (!each->per_analysis)
-            *TB_PUSH(arena, known, count) = each->path;
-        for (int i = 0; each->per_analysis && tb_analysis_name(i); i++)
-            *TB_PUSH(arena, known, count) = tb_format(arena, "%s%s", each->path, tb_analysis_name(i));
-    }
+    for (const tb_route *const *table = tables; *table; table++)
+        for (const tb_route *route = *table; route->method; route++)
+            if (strcmp(route->path, any_analysis) != 0)
+                *TB_PUSH(arena, known, count) = route->path;
+    for (int i = 0; tb_analysis_name(i); i++)
+        *TB_PUSH(arena, known, count) = tb_format(arena, "%s%s", version, tb_analysis_name(i));
     return tb_nearest_name(path, known, count);
 }
 
-static void refuse_path(tb_exchange *exchange, const char *path)
+static void refuse_path(tb_exchange *exchange)
 {
-    tb_arena *arena = tb_arena_new();
-    const char *shown = tb_format(arena, "%.100s", path);
-    const char *guess = strcmp(path, "/") == 0 ? "" : tb_format(arena, "did you mean %s? ", nearest_path(shown, arena));
+    const char *shown = tb_format(exchange->arena, "%.100s", exchange->path);
+    const char *guess = strcmp(shown, "/") == 0
+                            ? ""
+                            : tb_format(exchange->arena, "did you mean %s? ", nearest_path(shown, exchange->arena));
     tb_fail(&exchange->error, "not_found", "", "nothing is at %s; %s/openapi.yaml lists every route", shown, guess);
-    tb_arena_free(arena);
 }
 
 static void serve_options(tb_exchange *exchange)
@@ -59,32 +59,45 @@ static void serve_options(tb_exchange *exchange)
     exchange->status = MHD_HTTP_NO_CONTENT;
 }
 
-static void answer_other_method(tb_exchange *exchange, const route *found, const char *method, const char *path)
+// A browser asks with OPTIONS before it will send a key, so that needs none.
+static void answer_other_method(tb_exchange *exchange, const char *methods)
 {
-    exchange->allow = strcmp(found->method, "GET") == 0 ? "GET, HEAD, OPTIONS" : "POST, OPTIONS";
-    if (strcmp(method, "OPTIONS") == 0)
+    exchange->allow = tb_format(exchange->arena, "%s, OPTIONS", methods);
+    if (strcmp(exchange->method, "OPTIONS") == 0)
         exchange->handler = serve_options;
     else
-        tb_fail(&exchange->error, "method_not_allowed", "", "%s takes %s", path, found->method);
+        tb_fail(&exchange->error, "method_not_allowed", "", "%.100s takes %s", exchange->path, methods);
 }
 
-void tb_route(tb_exchange *exchange, const char *method, const char *path)
+static void take(tb_exchange *exchange, const tb_route *route, const char *subject)
 {
-    const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
-    const route *same_path = NULL;
-    for (const route *each = routes; each < routes + TB_COUNT(routes); each++) {
-        exchange->subject = match(each, path);
-        if (!exchange->subject)
-            continue;
-        if (strcmp(each->method, wanted) == 0) {
-            exchange->handler = each->handler;
-            exchange->body.most = each->per_analysis ? tb_most_bytes_for(exchange->subject) : exchange->body.most;
-            return;
+    bool is_analysis = strcmp(route->path, any_analysis) == 0;
+    exchange->subject = subject;
+    exchange->route = is_analysis ? exchange->path : route->path;
+    if (is_analysis || route->most_bytes)
+        exchange->body.most = is_analysis ? tb_most_bytes_for(subject) : route->most_bytes;
+    exchange->role = tb_role_of(exchange->server->settings->keys, tb_exchange_header(exchange, "Authorization"));
+    if (tb_require_role(exchange->role, route->role, &exchange->error))
+        tb_exchange_defer(exchange, route->lane, route->handler);
+}
+
+void tb_find_route(tb_exchange *exchange)
+{
+    const char *wanted = strcmp(exchange->method, "HEAD") == 0 ? "GET" : exchange->method, *methods = "";
+    for (const tb_route *const *table = tables; *table; table++) {
+        for (const tb_route *route = *table; route->method; route++) {
+            const char *subject = match(route, exchange->path, exchange->arena);
+            if (subject && strcmp(route->method, wanted) == 0) {
+                take(exchange, route, subject);
+                return;
+            }
+            if (subject)
+                methods = tb_format(exchange->arena, "%s%s%s", methods, *methods ? ", " : "",
+                                    strcmp(route->method, "GET") == 0 ? "GET, HEAD" : route->method);
         }
-        same_path = each;
     }
-    if (same_path)
-        answer_other_method(exchange, same_path, method, path);
+    if (*methods)
+        answer_other_method(exchange, methods);
     else
-        refuse_path(exchange, path);
+        refuse_path(exchange);
 }

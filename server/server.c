@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/fail.h"
@@ -18,7 +19,9 @@ enum {
     BODY_MEMORY = 512 * MEBIBYTE,
     FEWEST_RUNNING = 4, // even on one core, so that one long request does not hold up the short ones
     MOST_WAITING = 128,
-    SWEEP_MILLISECONDS = 1000,
+    STORAGE_THREADS = 4,
+    TICK_MILLISECONDS = 100,
+    TICKS_A_SECOND = 10,
 };
 
 static const double farewell_seconds = 0.25;
@@ -60,9 +63,20 @@ static void tune_allocator(void)
 #endif
 }
 
+// The usual soft limit of 1,024 leaves little beside the connections.
+static void allow_many_files(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
 static void on_tick(uv_timer_t *timer)
 {
     tb_server *server = timer->data;
+    tb_news_sweep(server->news);
+    if (uv_now(timer->loop) / TICK_MILLISECONDS % TICKS_A_SECOND != 0)
+        return;
     tb_connections_sweep(&server->connections);
 #ifdef __GLIBC__
     if (server->exchanges == 0)
@@ -85,11 +99,12 @@ typedef struct event_loop {
 static bool open_loop(event_loop *events, tb_server *server)
 {
     events->tick.data = server;
+    server->loop = &events->loop;
     return uv_loop_init(&events->loop) == 0 && uv_signal_init(&events->loop, &events->terminate) == 0 &&
            uv_signal_init(&events->loop, &events->interrupt) == 0 && uv_timer_init(&events->loop, &events->tick) == 0 &&
            uv_signal_start(&events->terminate, on_signal, SIGTERM) == 0 &&
            uv_signal_start(&events->interrupt, on_signal, SIGINT) == 0 &&
-           uv_timer_start(&events->tick, on_tick, SWEEP_MILLISECONDS, SWEEP_MILLISECONDS) == 0 &&
+           uv_timer_start(&events->tick, on_tick, TICK_MILLISECONDS, TICK_MILLISECONDS) == 0 &&
            tb_linger_open(&server->linger, &events->loop);
 }
 
@@ -107,22 +122,37 @@ static void close_loop(event_loop *events)
 static void shut_down(tb_server *server, struct MHD_Daemon *http)
 {
     server->stopping = true;
-    tb_queue_close(server->queue);
+    tb_news_close(server->news);
+    tb_queue_close(server->lanes[TB_LANE_COMPUTE]);
+    tb_queue_close(server->lanes[TB_LANE_STORAGE]);
     for (double end = tb_now() + farewell_seconds; server->exchanges > 0 && tb_now() < end;)
         uv_sleep(1);
     if (http)
-        MHD_stop_daemon(http);
-    tb_queue_free(server->queue);
+        tb_http_stop(server, http);
+    tb_queue_free(server->lanes[TB_LANE_COMPUTE]);
+    tb_queue_free(server->lanes[TB_LANE_STORAGE]);
     tb_pool_stop(server->pool);
     tb_connections_destroy(&server->connections);
+    tb_news_free(server->news);
+    tb_metrics_free(server->metrics);
+    tb_log_stop(server->log);
+}
+
+static void start_parts(tb_server *server)
+{
+    int threads = server->settings->threads;
+    tb_connections_init(&server->connections);
+    server->log = tb_log_start();
+    server->metrics = tb_metrics_new();
+    server->news = tb_news_new();
+    server->pool = tb_pool_start(threads);
+    server->lanes[TB_LANE_COMPUTE] = tb_queue_start(threads > FEWEST_RUNNING ? threads : FEWEST_RUNNING, MOST_WAITING);
+    server->lanes[TB_LANE_STORAGE] = tb_queue_start(STORAGE_THREADS, 2 * TB_MOST_CONNECTIONS);
 }
 
 static void run(tb_server *server, event_loop *events, int listener, tb_error *error)
 {
-    int threads = server->settings->threads;
-    tb_connections_init(&server->connections);
-    server->pool = tb_pool_start(threads);
-    server->queue = tb_queue_start(threads > FEWEST_RUNNING ? threads : FEWEST_RUNNING, MOST_WAITING);
+    start_parts(server);
     struct MHD_Daemon *http = tb_http_start(server, listener);
     if (http) {
         announce(server->settings, listener);
@@ -139,14 +169,18 @@ int tb_serve(const tb_settings *settings)
     tb_server server = {.settings = settings, .memory.most = BODY_MEMORY};
     event_loop events;
     (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then a full disk like any other
+    allow_many_files();
     tune_allocator();
     if (!open_loop(&events, &server)) {
         tb_fail(&error, "cannot_start", "", "cannot start the event loop; check the limit on open files");
         return tb_print_complaint(&error, TB_EXIT_FAILED);
     }
     int listener = open_listener(settings, &error);
-    if (listener >= 0)
+    server.database = listener >= 0 ? tb_open_sqlite(settings->data, &error) : NULL;
+    if (server.database)
         run(&server, &events, listener, &error);
+    tb_close_database(server.database);
     tb_linger_close(&server.linger);
     close_loop(&events);
     return tb_failed(&error) ? tb_print_complaint(&error, TB_EXIT_FAILED) : TB_EXIT_DONE;

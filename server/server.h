@@ -4,18 +4,31 @@
 
 #include "connections.h"
 #include "linger.h"
+#include "log.h"
+#include "metrics.h"
+#include "news.h"
 #include "pool.h"
 #include "queue.h"
 #include "settings.h"
+#include "store/database.h"
+
+// Where a handler runs. The store has threads of its own, so that reading a job never waits behind a computation.
+typedef enum tb_lane { TB_LANE_HTTP, TB_LANE_COMPUTE, TB_LANE_STORAGE, TB_LANES } tb_lane;
 
 typedef struct tb_server {
     const tb_settings *settings;
     tb_pool *pool;
-    tb_queue *queue;
+    tb_queue *lanes[TB_LANES]; // none for the first
+    uv_loop_t *loop;           // which runs on the main thread
+    tb_database *database;
+    tb_news *news;
+    tb_log *log;
+    tb_metrics *metrics;
     tb_connections connections;
     tb_linger linger;
-    tb_allowance memory;  // for the bodies of requests and replies
-    atomic_int exchanges; // begun and not yet ended
+    tb_allowance memory;     // for the bodies of requests and replies
+    atomic_int exchanges;    // begun and not yet ended
+    atomic_int handing_over; // exchanges whose connections are suspended, or are about to be
     atomic_bool stopping;
 } tb_server;
 

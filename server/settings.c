@@ -1,16 +1,15 @@
 #include "settings.h"
 
 #include <math.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "access.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "processors.h"
 #include "terminal.h"
 
 enum { MOST_THREADS = 256 };
@@ -56,11 +55,24 @@ static bool read_listen(tb_settings *settings, const char *text, const char *sou
     if (!colon || !read_whole(colon + 1, 0, UINT16_MAX, &port))
         return tb_fail(error, "usage", source, "expected ADDRESS:PORT, such as 127.0.0.1:8080, not '%.80s'", text);
     settings->listen = text;
-    return tb_loopback_address(text, (size_t)(colon - text), port, &settings->address) ||
-           tb_fail(error, "usage", source,
-                   "'%.80s' is not a loopback address, and the server has no authentication; "
-                   "use 127.0.0.1:%d or [::1]:%d",
-                   text, port, port);
+    if (!tb_read_address(text, (size_t)(colon - text), port, &settings->address))
+        return tb_fail(error, "usage", source,
+                       "expected an IP address before the port, such as 127.0.0.1, 0.0.0.0 or [::], not '%.80s'", text);
+    settings->is_loopback = tb_is_loopback(&settings->address);
+    return true;
+}
+
+static bool read_keys(tb_settings *settings, const char *text, const char *source, tb_error *error)
+{
+    settings->keys = tb_read_keys(text, source, settings->arena, error);
+    return settings->keys != NULL;
+}
+
+static bool read_log(tb_settings *settings, const char *text, const char *source, tb_error *error)
+{
+    settings->logs_requests = strcmp(text, "on") == 0;
+    return settings->logs_requests || strcmp(text, "off") == 0 ||
+           tb_fail(error, "usage", source, "expected on or off, not '%.40s'", text);
 }
 
 static bool read_data(tb_settings *settings, const char *text, const char *source, tb_error *error)
@@ -103,37 +115,21 @@ static const option options[] = {
     {"--format", "TENBIN_FORMAT", TB_MODE_ANALYSE, read_format},
     {"--listen", "TENBIN_LISTEN", TB_MODE_SERVE, read_listen},
     {"--data", "TENBIN_DATA", TB_MODE_SERVE, read_data},
+    {"--keys", "TENBIN_KEYS", TB_MODE_SERVE, read_keys},
+    {"--request-log", "TENBIN_REQUEST_LOG", TB_MODE_SERVE, read_log},
     {"--allow-origin", "TENBIN_ALLOW_ORIGIN", TB_MODE_SERVE, read_origins},
 };
 enum { OPTION_COUNT = TB_COUNT(options) };
-
-static int processors_allowed(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                               : (int)sysconf(_SC_NPROCESSORS_ONLN);
-}
-
-// A container's share of the processors. Infinite if there is no quota.
-static double processor_quota(void)
-{
-    char line[64] = "", *rest = NULL;
-    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "r");
-    if (!file)
-        return INFINITY;
-    bool found = fgets(line, sizeof line, file) != NULL;
-    (void)fclose(file);
-    double quota = strtod(line, &rest); // "QUOTA PERIOD", or "max PERIOD"
-    return found && quota > 0 ? ceil(quota / strtod(rest, NULL)) : INFINITY;
-}
 
 static tb_settings defaults(tb_arena *arena)
 {
     tb_settings settings = {
         .arena = arena,
-        .threads = (int)fmin(fmin(processors_allowed(), processor_quota()), MOST_THREADS),
+        .threads = (int)fmin(tb_usable_processors(), MOST_THREADS),
         .kernel = tb_kernel_best(),
         .format = &tb_json_format,
+        .logs_requests = true,
+        .data = "tenbin-data",
     };
     read_listen(&settings, "127.0.0.1:8080", "", &(tb_error){0});
     return settings;
@@ -193,6 +189,11 @@ bool tb_settings_read(tb_settings *settings, tb_mode mode, char **words, tb_aren
             tb_fail(error, "usage", "", "unexpected '%.80s'; see tenbin --help", *words);
     }
     read_variables(settings, mode, given, error);
+    if (!settings->is_loopback && !settings->keys)
+        tb_fail(error, "usage", "--listen",
+                "'%.80s' is not a loopback address, so anyone could use the server; add --keys FILE, or listen on "
+                "127.0.0.1",
+                settings->listen);
     if (mode == TB_MODE_ANALYSE && !settings->file)
         tb_fail(error, "usage", "", "name a FILE that holds the request, or - for standard input; see tenbin --help");
     return !tb_failed(error);

@@ -5,6 +5,7 @@
 #include <netinet/in.h>
 
 #include "format.h"
+#include "keys.h"
 #include "tenbin/runtime.h"
 
 enum { TB_EXIT_DONE = 0, TB_EXIT_NOT_PASSED = 1, TB_EXIT_REFUSED = 2, TB_EXIT_FAILED = 3 };
@@ -27,6 +28,8 @@ typedef struct tb_settings {
 
     const char *listen;
     tb_address address;
+    bool is_loopback, logs_requests;
+    const tb_keys *keys; // NULL if there are none
     const char *data;
     const char **origins;
     int origin_count;

@@ -6,13 +6,21 @@
 #include "json.h"
 #include "routes.h"
 
-void tb_serve_health(tb_exchange *exchange)
+static void serve_health(tb_exchange *exchange)
 {
     exchange->content_type = "application/json";
     tb_buffer_print(&exchange->reply, "{\"status\":\"ok\"}\n");
 }
 
-void tb_serve_openapi(tb_exchange *exchange)
+static void serve_readiness(tb_exchange *exchange)
+{
+    tb_transaction *transaction = tb_begin(exchange->server->database, TB_READING, exchange->arena, &exchange->error);
+    tb_query(transaction, "SELECT max(version) FROM migrations", "");
+    if (tb_commit(transaction))
+        serve_health(exchange);
+}
+
+static void serve_openapi(tb_exchange *exchange)
 {
     exchange->content_type = "application/yaml";
     for (const tb_embedded_file *file = tb_embedded_files; file->name; file++)
@@ -37,10 +45,10 @@ static const tb_value *describe_example(const char *stem, const tb_value *reques
     return example;
 }
 
-void tb_serve_examples(tb_exchange *exchange)
+static void serve_examples(tb_exchange *exchange)
 {
     static const char folder[] = "examples/";
-    tb_arena *arena = tb_arena_new();
+    tb_arena *arena = exchange->arena;
     tb_value *examples = tb_list(arena), *answer = tb_object(arena);
     for (const tb_embedded_file *file = tb_embedded_files; file->name; file++) {
         if (strncmp(file->name, folder, strlen(folder)) != 0)
@@ -50,8 +58,14 @@ void tb_serve_examples(tb_exchange *exchange)
             tb_append(arena, examples, describe_example(file->name + strlen(folder), request, arena));
     }
     tb_put(arena, answer, "examples", examples);
-    exchange->content_type = "application/json";
-    tb_json_write(&exchange->reply, answer);
-    tb_buffer_print(&exchange->reply, "\n");
-    tb_arena_free(arena);
+    tb_exchange_reply(exchange, answer);
 }
+
+const tb_route tb_about_routes[] = {
+    {"GET", "/healthz", TB_ROLE_NONE, TB_LANE_HTTP, .handler = serve_health},
+    {"GET", "/readyz", TB_ROLE_NONE, TB_LANE_STORAGE, .handler = serve_readiness},
+    {"GET", "/metrics", TB_ROLE_DESIGN, TB_LANE_STORAGE, .handler = tb_serve_metrics},
+    {"GET", "/openapi.yaml", TB_ROLE_NONE, TB_LANE_HTTP, .handler = serve_openapi},
+    {"GET", "/v1/examples", TB_ROLE_NONE, TB_LANE_HTTP, .handler = serve_examples},
+    {0},
+};

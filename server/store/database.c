@@ -1,0 +1,148 @@
+// Transactions, over connections that are kept for the next one.
+#include "store/driver.h"
+
+#include <stdarg.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "pool.h"
+
+enum { MOST_IDLE = 16 };
+
+struct tb_database {
+    const tb_driver *driver;
+    tb_arena *arena;
+    const char *address;
+    uv_mutex_t lock, writing;
+    void *idle[MOST_IDLE];
+    int idle_count;
+};
+
+struct tb_transaction {
+    tb_database *database;
+    tb_arena *arena;
+    tb_error *error;
+    void *connection;
+    bool holds_the_turn;
+    bool is_broken; // the database itself failed, so the connection is not to be trusted again
+};
+
+tb_database *tb_open_database(const tb_driver *driver, const char *address, tb_error *error)
+{
+    tb_arena *arena = tb_arena_new();
+    tb_database *database = TB_NEW(arena, tb_database);
+    *database = (tb_database){driver, arena, .address = tb_format(arena, "%s", address)};
+    tb_lock_init(&database->lock);
+    tb_lock_init(&database->writing);
+    if (tb_migrate(database, error))
+        return database;
+    tb_close_database(database);
+    return NULL;
+}
+
+void tb_close_database(tb_database *database)
+{
+    if (!database)
+        return;
+    while (database->idle_count)
+        database->driver->disconnect(database->idle[--database->idle_count]);
+    uv_mutex_destroy(&database->lock);
+    uv_mutex_destroy(&database->writing);
+    tb_arena_free(database->arena);
+}
+
+static void *take_connection(tb_database *database, tb_error *error)
+{
+    uv_mutex_lock(&database->lock);
+    void *connection = database->idle_count ? database->idle[--database->idle_count] : NULL;
+    uv_mutex_unlock(&database->lock);
+    return connection ? connection : database->driver->connect(database->address, error);
+}
+
+static void give_back(tb_database *database, void *connection, bool is_sound)
+{
+    uv_mutex_lock(&database->lock);
+    bool is_kept = is_sound && database->idle_count < MOST_IDLE;
+    if (is_kept)
+        database->idle[database->idle_count++] = connection;
+    uv_mutex_unlock(&database->lock);
+    if (!is_kept)
+        database->driver->disconnect(connection);
+}
+
+tb_transaction *tb_begin(tb_database *database, tb_access access, tb_arena *arena, tb_error *error)
+{
+    tb_transaction *transaction = TB_NEW(arena, tb_transaction);
+    *transaction = (tb_transaction){database, arena, error, .connection = NULL};
+    if (tb_failed(error))
+        return transaction;
+    transaction->holds_the_turn = access == TB_WRITING && database->driver->queues_writers;
+    if (transaction->holds_the_turn)
+        uv_mutex_lock(&database->writing);
+    transaction->connection = take_connection(database, error);
+    tb_query(transaction, database->driver->begin[access], "");
+    return transaction;
+}
+
+tb_rows tb_query_with(tb_transaction *transaction, const char *sql, const tb_cell *parameters, int count)
+{
+    tb_rows rows = {0};
+    if (tb_failed(transaction->error))
+        return rows;
+    transaction->is_broken = !transaction->database->driver->run(transaction->connection, sql, parameters, count,
+                                                                 transaction->arena, &rows, transaction->error);
+    return transaction->is_broken ? (tb_rows){0} : rows;
+}
+
+tb_rows tb_query(tb_transaction *transaction, const char *sql, const char *types, ...)
+{
+    tb_cell parameters[TB_MOST_PARAMETERS];
+    int count = 0;
+    va_list arguments;
+    va_start(arguments, types);
+    for (; types[count] && count < TB_MOST_PARAMETERS; count++) {
+        if (types[count] == 't') {
+            const char *text = va_arg(arguments, const char *);
+            parameters[count] = (tb_cell){text, text ? strlen(text) : 0, .is_null = !text};
+        } else {
+            parameters[count] =
+                (tb_cell){.number = types[count] == 'i' ? va_arg(arguments, int) : va_arg(arguments, int64_t)};
+        }
+    }
+    va_end(arguments);
+    return tb_query_with(transaction, sql, parameters, count);
+}
+
+// A broken connection is closed, which undoes its transaction.
+bool tb_commit(tb_transaction *transaction)
+{
+    tb_database *database = transaction->database;
+    tb_error *error = transaction->error, ignored = {0};
+    if (transaction->connection && !transaction->is_broken) {
+        transaction->error = tb_failed(error) ? &ignored : error;
+        tb_query(transaction, tb_failed(error) ? "ROLLBACK" : "COMMIT", "");
+    }
+    if (transaction->connection)
+        give_back(database, transaction->connection, !transaction->is_broken);
+    if (transaction->holds_the_turn)
+        uv_mutex_unlock(&database->writing);
+    return !tb_failed(error);
+}
+
+int64_t tb_milliseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+const char *tb_time_text(int64_t milliseconds, tb_arena *arena)
+{
+    time_t seconds = (time_t)(milliseconds / 1000);
+    struct tm parts;
+    gmtime_r(&seconds, &parts);
+    return tb_format(arena, "%04d-%02d-%02dT%02d:%02d:%02d.%03dZ", parts.tm_year + 1900, parts.tm_mon + 1,
+                     parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec, (int)(milliseconds % 1000));
+}

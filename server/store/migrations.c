@@ -1,0 +1,36 @@
+// Brings a store up to this release's schema. A released migration never changes; a change is a new one at the end.
+#include "base/fail.h"
+#include "base/memory.h"
+#include "store/driver.h"
+
+// Each is a list of statements that ends with NULL.
+static const char *const *const migrations[] = {NULL};
+
+static int64_t stored_version(tb_transaction *transaction)
+{
+    tb_query(transaction,
+             "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY, applied_at BIGINT NOT NULL)", "");
+    tb_rows rows = tb_query(transaction, "SELECT max(version) FROM migrations", "");
+    return rows.count ? tb_row(rows, 0)->number : 0;
+}
+
+bool tb_migrate(tb_database *database, tb_error *error)
+{
+    int latest = TB_COUNT(migrations) - 1;
+    tb_arena *arena = tb_arena_new();
+    tb_transaction *transaction = tb_begin(database, TB_WRITING, arena, error);
+    int64_t version = stored_version(transaction);
+    if (version > latest)
+        tb_fail(error, "newer_schema", "",
+                "the store has schema version %lld, and this release knows only up to %d; nothing was changed. Run a "
+                "newer Tenbin, or restore a backup made by this one",
+                (long long)version, latest);
+    for (; version >= 0 && version < latest; version++) {
+        for (const char *const *statement = migrations[version]; *statement; statement++)
+            tb_query(transaction, *statement, "");
+        tb_query(transaction, "INSERT INTO migrations VALUES ($1, $2)", "ll", version + 1, tb_milliseconds_now());
+    }
+    bool migrated = tb_commit(transaction);
+    tb_arena_free(arena);
+    return migrated;
+}

@@ -1,0 +1,12 @@
+// Where the embedded store lies.
+#ifndef TB_STORE_SQLITE_H
+#define TB_STORE_SQLITE_H
+
+#include "store/database.h"
+
+const char *tb_sqlite_file(const char *folder, tb_arena *arena);
+
+// Makes it and any parents that are missing.
+bool tb_make_folder(const char *folder, tb_error *error);
+
+#endif
