@@ -8,9 +8,11 @@ info:
     compute, and stops if its client leaves. Apart from `provenance`, one engine version always gives one request the
     same answer.
 
-    The server answers only a loopback `Host`, and refuses another `Origin` unless `--allow-origin` lists it.
+    Without `--keys` the server needs no key and answers only a loopback `Host`. It refuses another `Origin` unless
+    `--allow-origin` lists it.
 servers:
   - url: http://127.0.0.1:8080
+security: [{key: []}, {}]
 
 paths:
   /v1/evaluate:
@@ -30,6 +32,7 @@ paths:
             text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
             text/plain: {schema: {$ref: "#/components/schemas/Text"}}
         "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
@@ -53,6 +56,7 @@ paths:
             text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
             text/plain: {schema: {$ref: "#/components/schemas/Text"}}
         "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
@@ -76,6 +80,7 @@ paths:
             text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
             text/plain: {schema: {$ref: "#/components/schemas/Text"}}
         "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
@@ -99,6 +104,7 @@ paths:
             text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
             text/plain: {schema: {$ref: "#/components/schemas/Text"}}
         "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
@@ -122,6 +128,7 @@ paths:
             text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
             text/plain: {schema: {$ref: "#/components/schemas/Text"}}
         "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
@@ -145,6 +152,7 @@ paths:
             text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
             text/plain: {schema: {$ref: "#/components/schemas/Text"}}
         "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
@@ -168,6 +176,7 @@ paths:
             text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
             text/plain: {schema: {$ref: "#/components/schemas/Text"}}
         "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
@@ -191,6 +200,7 @@ paths:
             text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
             text/plain: {schema: {$ref: "#/components/schemas/Text"}}
         "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
@@ -215,6 +225,7 @@ paths:
             text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
             text/plain: {schema: {$ref: "#/components/schemas/Text"}}
         "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
@@ -224,6 +235,7 @@ paths:
   /v1/examples:
     get:
       operationId: examples
+      security: []
       summary: Requests to start from
       responses:
         "200":
@@ -236,6 +248,7 @@ paths:
   /healthz:
     get:
       operationId: health
+      security: []
       summary: Whether the server is running
       responses:
         "200":
@@ -251,9 +264,36 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /readyz:
+    get:
+      operationId: readiness
+      security: []
+      summary: Whether the server can reach all that it depends on
+      responses:
+        "200":
+          description: It can.
+          content:
+            application/json: {schema: {type: object, required: [status], properties: {status: {const: ok}}}}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Figures for Prometheus
+      responses:
+        "200":
+          description: In the text format.
+          content:
+            text/plain: {schema: {type: string}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /openapi.yaml:
     get:
       operationId: describe
+      security: []
       summary: This description
       responses:
         "200":
@@ -264,6 +304,12 @@ paths:
         "503": {$ref: "#/components/responses/Unavailable"}
 
 components:
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: A key from the server's `--keys` file. `read` fetches values, `design` also computes, `publish` does all.
+
   parameters:
     Format:
       name: format
@@ -276,8 +322,24 @@ components:
       description: The body is not JSON, or repeats a key. `detail` gives the line and column.
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    NoKey:
+      description: The server has keys, and the request has none of them.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    NotFound:
+      description: Nothing has that name, id or version.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    Conflict:
+      description: What is stored is not in a state that allows this.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    DiskFull:
+      description: Nothing was saved, and nothing stored was lost.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     Forbidden:
-      description: The `Host` is not loopback, or the `Origin` is not allowed.
+      description: The key's role is too low, the `Host` is not loopback, or the `Origin` is not allowed.
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     TooLarge:

@@ -10,7 +10,8 @@ from process import Process
 
 def sheet_of(rows: int) -> bytes:
     luck = random.Random(rows)
-    lines = [f"{row // 4},hero{row % 4 + row // 4 % 4},{luck.randrange(50)},tier{row // 4 % 5}\n" for row in range(rows)]
+    lines = [f"{row // 4},hero{row % 4 + row // 4 % 4},{luck.randrange(50)},tier{row // 4 % 5}\n"
+             for row in range(rows)]
     luck.shuffle(lines)
     return ("match,name,score,group\n" + "".join(lines)).encode()
 

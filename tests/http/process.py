@@ -65,10 +65,21 @@ class Process:
         self.url = f"http://127.0.0.1:{self.port}"
         self.folder = tempfile.TemporaryDirectory()
         self.log = Path(self.folder.name, "log")
-        command = [os.path.abspath(binary), "serve", "--listen", f"127.0.0.1:{self.port}", *flags]
-        with self.log.open("wb") as log:
-            self.child = subprocess.Popen(command, cwd=self.folder.name, env=environment(env), stdout=log, stderr=log)
+        self.data = Path(self.folder.name, "tenbin-data")
+        self.command = [os.path.abspath(binary), "serve", "--listen", f"127.0.0.1:{self.port}", *flags]
+        self.environment = environment(env)
+        self.start()
+
+    def start(self) -> None:
+        with self.log.open("ab") as log:
+            self.child = subprocess.Popen(self.command, cwd=self.folder.name, env=self.environment, stdout=log,
+                                          stderr=log)
         self.wait_until_ready()
+
+    def kill(self) -> None:
+        """As a power cut would. `start` brings it back on the same data."""
+        self.child.kill()
+        self.child.wait()
 
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + 20

@@ -30,7 +30,8 @@ def count_slowly(rows, name):
 
 def as_sheet(rows, separator=",", ending="\n"):
     lines = [rows[0].keys(), *(row.values() for row in rows)]
-    return "".join(separator.join("" if cell is None else str(cell) for cell in line) + ending for line in lines).encode()
+    texts = [separator.join("" if cell is None else str(cell) for cell in line) for line in lines]
+    return "".join(text + ending for text in texts).encode()
 
 
 class Records(ServerTest):
@@ -44,7 +45,8 @@ class Records(ServerTest):
         rows = logged_matches(1)
         answer = self.server.ask("records", {"records": rows})
         unfinished = len({row["match"] for row in rows if row["score"] is None})
-        self.assertEqual((answer["matches"], answer["unfinished"], answer["warnings"]), (300 - unfinished, unfinished, []))
+        self.assertEqual((answer["matches"], answer["unfinished"]), (300 - unfinished, unfinished))
+        self.assertEqual(answer["warnings"], [])
         self.assert_counted(answer["characters"], rows)
         self.assertEqual(sum(group["matches"] for group in answer["groups"]), answer["matches"])
         for group in answer["groups"]:
