@@ -75,6 +75,12 @@ static double number_in(const reading *sheet, const tb_sheet_row *row, int colum
     double number = NAN;
     for (size_t i = 0; cell[i] && i + 1 < sizeof text; i++)
         text[i] = (char)(cell[i] == ',' && row->has_decimal_commas ? '.' : cell[i]);
+    const char *point = strchr(cell, '.');
+    if (row->has_decimal_commas && point && strlen(point) == strlen(".000") && cell[0] != '0')
+        tb_fail(sheet->error, "invalid_value", "",
+                "row %d: in a sheet with semicolons, '%.60s' may be thousands or a fraction; write it without the "
+                "point, or with a comma",
+                row->number, cell);
     if (*cell && (strlen(cell) >= sizeof text || !tb_spells_number(text, &number)))
         tb_fail(sheet->error, "invalid_value", "",
                 "row %d: the %s '%.60s' is not a number; leave it blank for a match that was not finished", row->number,

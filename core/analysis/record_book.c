@@ -251,6 +251,23 @@ static void warn_at(const tb_record_book *book, tb_value *warnings, const entry 
         tb_warn(book->arena, warnings, code, path_of(book, at->place, ""), placed(book, at->place, message));
 }
 
+static void warn_of_similar(const tb_record_book *book, const tb_texts *texts, tb_value *warnings)
+{
+    tb_texts folded = {.arena = book->arena};
+    for (int i = 0; i < texts->count; i++) {
+        char *text = tb_format(book->arena, "%s", texts->texts[i]);
+        for (char *letter = text; *letter; letter++)
+            *letter = (char)(*letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter);
+        int first = tb_text_number(&folded, text);
+        if (first == i)
+            continue;
+        tb_warn(book->arena, warnings, "similar_names", "",
+                tb_format(book->arena, "'%.100s' and '%.100s' are counted apart; if they are one, spell them alike",
+                          texts->texts[first], texts->texts[i]));
+        return;
+    }
+}
+
 static bool count_matches(tb_record_book *book, totals *sums, tb_value *warnings)
 {
     qsort(book->entries, (size_t)book->count, sizeof(entry), by_match_then_result);
@@ -281,6 +298,8 @@ bool tb_sum_up_records(tb_record_book *book, tb_standing_part ties, tb_value *an
                    .last_match_of_name = TB_ARRAY(arena, int, book->names.count)};
     if (!count_matches(book, &sums, warnings))
         return false;
+    warn_of_similar(book, &book->names, warnings);
+    warn_of_similar(book, &book->groups, warnings);
     tb_value *characters = tb_list(arena);
     for (int name = 0; name < book->names.count; name++)
         tb_append(arena, characters, character(book, name, &sums.names[name], ties));

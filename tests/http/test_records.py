@@ -71,6 +71,7 @@ class Records(ServerTest):
 
     def test_doubtful_matches_are_warned_of(self):
         for code, sheet in (("repeated_name", b"match,name,rank\n1,p,1\n1,p,1\n"),
+                            ("similar_names", b"match,name,rank,group\n1,p,1,hard\n2,p,1,HARD\n"),
                             ("lone_score", b"match,name,score\n1,p,0\n"),
                             ("no_first_place", b"match,name,rank\n1,p,2\n1,q,3\n")):
             self.assertEqual([warning["code"] for warning in self.server.ask("records", sheet)["warnings"]], [code])
@@ -84,6 +85,7 @@ class Records(ServerTest):
         self.assert_refused("records", {"records": []}, "records")
         for sheet, *mentions in ((b"match,name,rank\r\n\r\n1,p,won\r\n", "row 3", "won"),
                                  (b"match,name,rank\n1,p,1\n,q,2\n", "row 3", "match"),
+                                 (b"match;name;score\n1;p;10,5\n1;q;1.200\n", "row 3", "thousands"),
                                  (b"match,name,score\n1,p,1,200\n", "row 2", "more cells"),
                                  (b'match,name,rank\n1,"p,1\n', "row 2", "quote"), (b"who,what\n1,2\n", "`match`")):
             self.assert_refused("records", sheet, None, *mentions)
