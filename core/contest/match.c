@@ -16,9 +16,10 @@ tb_match *tb_match_new(const tb_contest_rules *rules, const tb_runtime *runtime,
     match->rules = rules;
     match->worktop = tb_worktop_new(rules->most_nodes, rules->most_cells, runtime, arena);
     match->pool = TB_ARRAY(arena, uint16_t, rules->entrant_count);
-    match->shelf = TB_ARRAY(arena, uint16_t, rules->stock.count);
+    // Wishes are made and weighed a little past the end of the shelf.
+    match->shelf = TB_ARRAY(arena, uint16_t, rules->stock.count + TB_MOST_GRADED_PLACES);
     match->scores = TB_ARRAY(arena, double, rules->shelf);
-    match->stocked = TB_ARRAY(arena, int16_t, rules->shelf + TB_MOST_GRADED_PLACES); // wishes are weighed past the end
+    match->stocked = TB_ARRAY(arena, int16_t, rules->shelf + TB_MOST_GRADED_PLACES);
     match->picks = TB_ARRAY(arena, tb_pick, rules->shelf);
     for (int i = 0; i < rules->seats; i++) {
         match->seats[i].hand = TB_ARRAY(arena, uint16_t, TB_LARGEST_PILE);

@@ -4,7 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { LANES = 16 }; // places weighed at once; a loop of fixed length is one that compilers turn into vectors
+// Places are weighed eight at a time, which is one vector on every processor.
+enum { LANES = 8 };
+typedef int16_t places __attribute__((vector_size(LANES * sizeof(int16_t)), may_alias, aligned(2)));
 
 static inline double run_for_item(tb_match *match, const tb_recipe *recipe, int place, uint64_t luck)
 {
@@ -28,9 +30,12 @@ static void make_wishes(const tb_match *match, tb_seat *seat)
 {
     const tb_recipe *taste = &seat->character->prefers;
     const int16_t *grades = taste->grades + tb_table_row(taste, match->round, match->scene);
-    const uint16_t *shelf = match->shelf;
-    for (int place = 0, count = match->rules->shelf; place < count; place++)
-        seat->wishes[place] = (int16_t)(grades[shelf[place]] + (TB_MOST_GRADED_PLACES - 1 - place));
+    places countdown = TB_MOST_GRADED_PLACES - 1 - (places){0, 1, 2, 3, 4, 5, 6, 7}, *wishes = (places *)seat->wishes;
+    for (const uint16_t *item = match->shelf, *end = item + match->rules->shelf; item < end; item += LANES) {
+        *wishes++ = countdown + (places){grades[item[0]], grades[item[1]], grades[item[2]], grades[item[3]],
+                                         grades[item[4]], grades[item[5]], grades[item[6]], grades[item[7]]};
+        countdown -= LANES;
+    }
 }
 
 void tb_lay_out_shelf(tb_match *match, uint64_t luck)
@@ -50,17 +55,27 @@ void tb_lay_out_shelf(tb_match *match, uint64_t luck)
             make_wishes(match, seat);
 }
 
-static int pick_by_wishes(const tb_match *match, const tb_seat *seat)
+static inline places higher(places x, places y)
 {
-    int16_t best = 0;
-    for (int start = 0; start < match->rules->shelf; start += LANES) {
-        const int16_t *wishes = seat->wishes + start, *stocked = match->stocked + start;
-        for (int lane = 0; lane < LANES; lane++) {
-            int16_t wish = (int16_t)(wishes[lane] & stocked[lane]);
-            best = (int16_t)(wish > best ? wish : best);
-        }
-    }
-    return ~best & (TB_MOST_GRADED_PLACES - 1);
+    for (int lane = 0; lane < LANES; lane++)
+        x[lane] = (int16_t)(x[lane] > y[lane] ? x[lane] : y[lane]);
+    return x;
+}
+
+// The best wish is spread over all lanes and struck off there, so the next pick need not wait for this one's place.
+static int take_by_wishes(tb_match *match, const tb_seat *seat)
+{
+    const places *wishes = (const places *)seat->wishes;
+    places *stocked = (places *)match->stocked, best = wishes[0] & stocked[0];
+    int count = (match->rules->shelf + LANES - 1) / LANES;
+    for (int i = 1; i < count; i++)
+        best = higher(best, wishes[i] & stocked[i]);
+    best = higher(best, __builtin_shufflevector(best, best, 4, 5, 6, 7, 0, 1, 2, 3));
+    best = higher(best, __builtin_shufflevector(best, best, 2, 3, 0, 1, 6, 7, 4, 5));
+    best = higher(best, __builtin_shufflevector(best, best, 1, 0, 3, 2, 5, 4, 7, 6));
+    for (int i = 0; i < count; i++)
+        stocked[i] &= wishes[i] != best;
+    return ~best[0] & (TB_MOST_GRADED_PLACES - 1);
 }
 
 static int pick_by_taste(tb_match *match, const tb_seat *seat, uint64_t luck)
@@ -89,7 +104,14 @@ static int pick_at_random(const tb_match *match, int left, uint64_t luck)
     return chosen;
 }
 
-static tb_pick choose(tb_match *match, int index, int turn, int left)
+// Writes all the lanes around the place, since a vector read of one narrow write has to wait for it to land.
+static int empty_place(tb_match *match, int place)
+{
+    ((places *)match->stocked)[place / LANES] &= (places){0, 1, 2, 3, 4, 5, 6, 7} != (int16_t)(place % LANES);
+    return place;
+}
+
+static tb_pick take(tb_match *match, int index, int turn, int left)
 {
     const tb_seat *seat = &match->seats[index];
     const tb_character *character = seat->character;
@@ -97,20 +119,12 @@ static tb_pick choose(tb_match *match, int index, int turn, int left)
     pick.is_mistake =
         character->mistakes > 0 && tb_luck_fraction(tb_luck_of_seat(seat, TB_MISTAKE_LUCK, turn)) < character->mistakes;
     if (pick.is_mistake || !character->prefers.formula)
-        pick.place = pick_at_random(match, left, tb_luck_of_seat(seat, TB_PICK_LUCK, turn));
+        pick.place = empty_place(match, pick_at_random(match, left, tb_luck_of_seat(seat, TB_PICK_LUCK, turn)));
     else if (character->prefers.grades)
-        pick.place = pick_by_wishes(match, seat);
+        pick.place = take_by_wishes(match, seat);
     else
-        pick.place = pick_by_taste(match, seat, tb_luck_of_seat(seat, TB_TASTE_LUCK, turn));
+        pick.place = empty_place(match, pick_by_taste(match, seat, tb_luck_of_seat(seat, TB_TASTE_LUCK, turn)));
     return pick;
-}
-
-// Writes all the lanes around the place, since a vector read of one narrow write has to wait for it to land.
-static void empty_place(tb_match *match, int place)
-{
-    int16_t *stocked = match->stocked + (place & -LANES), emptied = (int16_t)(place & (LANES - 1));
-    for (int lane = 0; lane < LANES; lane++)
-        stocked[lane] = (int16_t)(stocked[lane] & -((int16_t)lane != emptied));
 }
 
 void tb_take_picks(tb_match *match)
@@ -119,9 +133,8 @@ void tb_take_picks(tb_match *match)
     int seats = rules->seats, seat = match->round % seats, taken = 0;
     for (int turn = 0; turn < rules->picks && taken < rules->shelf && !match->worktop.error->code[0]; turn++) {
         for (int i = 0; i < seats && taken < rules->shelf; i++) {
-            tb_pick pick = choose(match, seat, turn, rules->shelf - taken);
+            tb_pick pick = take(match, seat, turn, rules->shelf - taken);
             match->picks[taken++] = pick;
-            empty_place(match, pick.place);
             match->seats[seat].score += match->scores[pick.place];
             seat = seat + 1 < seats ? seat + 1 : 0;
         }
