@@ -7,20 +7,25 @@
 
 #include <stdint.h>
 
+#include "analysis/piece.h"
 #include "format.h"
 #include "tenbin/runtime.h"
 
 enum { TB_JOB_MOST_CELLS = 10000000, TB_MOST_CHUNKS = 100000, TB_PLAN_ROOM = 128, TB_MOST_TEXT_ROWS = 100000 };
 
 typedef struct tb_chunk_plan {
-    int64_t chunks;          // at least 1
-    int64_t total;           // the progress of all chunks together
-    int64_t rows;            // 0 if the answer has no `rows`
+    int64_t chunks; // at least 1
+    int64_t total;  // the progress of all chunks together
+    int64_t rows;   // 0 if the answer has no `rows`
+    tb_cutting cutting;
     char text[TB_PLAN_ROOM]; // all of this, to be stored
 } tb_chunk_plan;
 
 // Checks a request as a direct call would, but plays nothing. The request is JSON with its scenario written out.
 bool tb_plan_chunks(const char *analysis, const char *request, tb_chunk_plan *plan, tb_error *error);
+
+// The plan for a cutting of one's own choice.
+tb_chunk_plan tb_plan_for_cutting(tb_cutting cutting);
 
 // The plan that has this text. False if it is no plan's.
 bool tb_read_chunk_plan(const char *text, tb_chunk_plan *plan);
@@ -51,7 +56,7 @@ typedef struct tb_merger tb_merger;
 tb_merger *tb_merger_new(tb_chunked job);
 void tb_merger_add(tb_merger *merger, const char *summary);
 
-// Fills the empty buffer and frees the merger. It plays nothing. If only the first chunks were added, or none, the
+// Fills the empty buffer and frees the merger. It samples nothing. If only the first chunks were added, or none, the
 // ending is that of an unfinished job: it says "partial": true, and serves to page the rows of those chunks.
 bool tb_merger_end(tb_merger *merger, tb_buffer *ending, tb_error *error);
 

@@ -1,4 +1,6 @@
 // An answer as one RFC 4180 sheet: a line for each row, followed by what the answer says of all of them.
+#include "csv_steps.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -52,29 +54,32 @@ static void write_value(tb_buffer *out, const tb_value *value)
     }
 }
 
-static void put(tb_grid *grid, const char *key, const char *label, const tb_value *value)
+static void put(void *context, const char *key, const char *label, const tb_value *value)
 {
+    tb_grid *grid = context;
     tb_buffer cell = {0};
     write_value(&cell, value);
     tb_grid_put(grid, (tb_grid_column){.key = key, .label = label}, tb_buffer_text(&cell));
     tb_buffer_release_into(&cell, &grid->cells);
 }
 
-static void put_figures(tb_grid *grid, tb_figures line, tb_arena *arena)
+typedef void cell_visitor(void *context, const char *key, const char *label, const tb_value *value);
+
+static void each_cell(tb_figures line, cell_visitor *visit, void *context, tb_arena *arena)
 {
     static const char *const ends[] = {"low", "high"};
     for (int i = 0; i < line.count; i++) {
         const tb_figure *figure = &line.items[i];
-        put(grid, figure->key, figure->label, figure->value);
+        visit(context, figure->key, figure->label, figure->value);
         for (int end = 0; figure->interval && end < 2; end++)
-            put(grid, tb_format(arena, "intervals.%s_%s", figure->key, ends[end]),
-                tb_format(arena, "%s_%s", figure->label, ends[end]), figure->interval->items[end]);
+            visit(context, tb_format(arena, "intervals.%s_%s", figure->key, ends[end]),
+                  tb_format(arena, "%s_%s", figure->label, ends[end]), figure->interval->items[end]);
     }
 }
 
 static void add_line(void *grid, tb_figures line, tb_arena *arena)
 {
-    put_figures(grid, line, arena);
+    each_cell(line, put, grid, arena);
     tb_grid_end_row(grid, NAN);
 }
 
@@ -122,26 +127,73 @@ static void write_shared(const tb_grid *shared, const tb_grid *rows, tb_buffer *
     }
 }
 
-static void write_sheet(tb_buffer *out, const tb_grid *rows, const tb_grid *shared)
+void tb_csv_write_heading(const tb_grid *rows, const tb_value *answer, tb_buffer *out, tb_buffer *tail)
 {
     for (int i = 0; i < rows->column_count; i++) {
         tb_buffer_print(out, i > 0 ? "," : "");
         write_text(out, rows->columns[i].label);
     }
-    tb_buffer tail = {0};
-    write_shared(shared, rows, out, &tail);
+    tb_arena *arena = tb_arena_new();
+    tb_grid shared = tb_grid_start(out);
+    each_cell(tb_flatten(answer, arena), put, &shared, arena);
+    put_warnings(&shared, tb_get(answer, "warnings"));
+    tb_grid_end_row(&shared, NAN);
+    write_shared(&shared, rows, out, tail);
     tb_buffer_print(out, "\r\n");
-    tb_buffer_print(&tail, "\r\n");
+    tb_buffer_print(tail, "\r\n");
+    tb_grid_end(&shared, out);
+    tb_arena_free(arena);
+}
+
+void tb_csv_write_lines(const tb_grid *rows, const tb_buffer *tail, tb_buffer *out)
+{
     for (tb_grid_row row = {0}; tb_grid_next(rows, &row);) {
         for (int i = 0; i < rows->column_count; i++) {
             tb_buffer_print(out, i > 0 ? "," : "");
             tb_buffer_print(out, row.texts[i]);
         }
-        tb_buffer_print(out, tb_buffer_text(&tail));
+        tb_buffer_print(out, tb_buffer_text(tail));
     }
-    if (rows->row_count == 0)
-        tb_buffer_print(out, tb_buffer_text(&tail));
-    tb_buffer_release_into(&tail, out);
+}
+
+void tb_csv_add_column(tb_csv_columns *columns, const char *key, const char *label)
+{
+    if (!tb_get(columns->labels, key))
+        tb_put(columns->arena, columns->labels, tb_text(columns->arena, key)->text, tb_text(columns->arena, label));
+}
+
+static void note_cell(void *columns, const char *key, const char *label, const tb_value *value)
+{
+    (void)value;
+    tb_csv_add_column(columns, key, label);
+}
+
+static void note_line(void *columns, tb_figures line, tb_arena *arena)
+{
+    each_cell(line, note_cell, columns, arena);
+}
+
+// A row's columns follow from its keys, types and lengths alone.
+static void write_shape(tb_buffer *shape, const tb_value *value)
+{
+    tb_buffer_write(shape, (int[]){(int)value->type, value->count}, 2 * sizeof(int));
+    for (int i = 0; i < value->count; i++) {
+        if (value->type == TB_OBJECT)
+            tb_buffer_write(shape, value->keys[i], strlen(value->keys[i]) + 1);
+        write_shape(shape, value->items[i]);
+    }
+}
+
+// Laying a row out costs more than solving a duel, and most rows have the shape of the one before.
+void tb_csv_note_columns(tb_csv_columns *columns, const tb_value *row)
+{
+    tb_buffer shape = {0}, *last = &columns->last_shape;
+    write_shape(&shape, row);
+    if (shape.state != TB_BUFFER_SOUND || shape.length != last->length ||
+        memcmp(tb_buffer_text(&shape), tb_buffer_text(last), shape.length) != 0)
+        tb_each_line(row, note_line, columns);
+    tb_buffer_release(last);
+    *last = shape;
 }
 
 static void add_part(tb_grid *grid, const char *part, const tb_value *table, tb_arena *arena)
@@ -183,12 +235,12 @@ static void finish(tb_report *report, const tb_value *answer)
         add_row(report, table->items[i]);
     if (!table)
         add_detail(&report->grid, answer, arena);
-    tb_grid shared = tb_grid_start(report->out);
-    put_figures(&shared, tb_flatten(answer, arena), arena);
-    put_warnings(&shared, tb_get(answer, "warnings"));
-    tb_grid_end_row(&shared, NAN);
-    write_sheet(report->out, &report->grid, &shared);
-    tb_grid_end(&shared, report->out);
+    tb_buffer tail = {0};
+    tb_csv_write_heading(&report->grid, answer, report->out, &tail);
+    tb_csv_write_lines(&report->grid, &tail, report->out);
+    if (report->grid.row_count == 0)
+        tb_buffer_print(report->out, tb_buffer_text(&tail));
+    tb_buffer_release_into(&tail, report->out);
     tb_arena_free(arena);
 }
 

@@ -20,7 +20,7 @@ void tb_grid_end(tb_grid *grid, tb_buffer *out)
     *grid = tb_grid_start(out);
 }
 
-static int add_column(tb_grid *grid, tb_grid_column column)
+int tb_grid_add_column(tb_grid *grid, tb_grid_column column)
 {
     if (!grid->arena)
         grid->arena = tb_arena_new();
@@ -43,7 +43,7 @@ static int find_column(tb_grid *grid, tb_grid_column column)
         if (strcmp(grid->columns[index].key, column.key) == 0)
             return index;
     }
-    return add_column(grid, column);
+    return tb_grid_add_column(grid, column);
 }
 
 void tb_grid_put(tb_grid *grid, tb_grid_column column, const char *text)

@@ -25,6 +25,9 @@ typedef struct tb_grid {
 tb_grid tb_grid_start(const tb_buffer *out);
 void tb_grid_end(tb_grid *grid, tb_buffer *out);
 
+// Adds a column before any row has a cell in it, and returns its position.
+int tb_grid_add_column(tb_grid *grid, tb_grid_column column);
+
 void tb_grid_put(tb_grid *grid, tb_grid_column column, const char *text);
 
 // `weight` is the size of the row's bar, or NaN for none.

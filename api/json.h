@@ -13,6 +13,9 @@ enum { TB_JSON_MOST_BYTES = 4 * 1024 * 1024, TB_JSON_MOST_DEPTH = 64, TB_JSON_MO
 // The tree, or NULL with the error filled. The text is UTF-8 or UTF-16, with or without a byte order mark.
 const tb_value *tb_json_parse(const char *text, size_t length, tb_arena *arena, tb_error *error);
 
+// The same for text that tb_json_write made, which has no limit on its size.
+const tb_value *tb_json_read_back(const char *text, size_t length, tb_arena *arena, tb_error *error);
+
 // Appends the value with no white space. Each number has the fewest digits that read back as the same number.
 void tb_json_write(tb_buffer *out, const tb_value *value);
 

@@ -179,11 +179,10 @@ static const tb_value *convert(json_t *json, tb_arena *arena)
     return json_is_null(json) ? tb_null() : tb_boolean(json_is_true(json));
 }
 
-static const tb_value *parse_utf8(span text, tb_arena *arena, tb_error *error)
+static const tb_value *parse_utf8(span text, size_t flags, tb_arena *arena, tb_error *error)
 {
     json_error_t fault;
-    json_t *json =
-        json_loadb(text.bytes, text.length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault);
+    json_t *json = json_loadb(text.bytes, text.length, flags | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault);
     if (!json) {
         explain(text, &fault, error);
         return NULL;
@@ -205,5 +204,12 @@ const tb_value *tb_json_parse(const char *text, size_t length, tb_arena *arena, 
         return NULL;
     }
     span utf8 = as_utf8((span){text, length}, arena);
-    return free_of_nul(utf8, error) && within_limits(utf8, error) ? parse_utf8(utf8, arena, error) : NULL;
+    return free_of_nul(utf8, error) && within_limits(utf8, error)
+               ? parse_utf8(utf8, JSON_REJECT_DUPLICATES, arena, error)
+               : NULL;
+}
+
+const tb_value *tb_json_read_back(const char *text, size_t length, tb_arena *arena, tb_error *error)
+{
+    return parse_utf8((span){text, length}, 0, arena, error);
 }

@@ -56,13 +56,19 @@ static bool read_common_fields(const tb_analysis *analysis, tb_study *study, tb_
     return tb_read_object(request, analysis->fields) && tb_study_read(study, request);
 }
 
-static bool read_and_run(const tb_analysis *analysis, tb_study *study, tb_field request, tb_value *answer)
+// Fills the plan and returns what runs it, which is all NULL on failure.
+static tb_analysis read_plan(tb_study *study, const char *name, const tb_value *value, void **plan)
 {
-    if (!read_common_fields(analysis, study, request))
-        return false;
+    const tb_analysis *analysis = find_analysis(name, study->error);
+    tb_field request = {value, "", study->arena, study->error};
+    study->warnings = tb_list(study->arena);
+    if (!analysis || !read_common_fields(analysis, study, request))
+        return (tb_analysis){0};
     bool repeated = tb_member(request, "for_each").value != NULL;
-    void *plan = repeated ? tb_read_each(study, request, analysis) : analysis->read(study, request);
-    return !tb_failed(study->error) && (repeated ? tb_run_each : analysis->run)(study, plan, answer);
+    *plan = repeated ? tb_read_each(study, request, analysis) : analysis->read(study, request);
+    if (tb_failed(study->error))
+        return (tb_analysis){0};
+    return repeated ? (tb_analysis){.run = tb_run_each, .cut = tb_cut_each} : *analysis;
 }
 
 static void suggest_sampling(tb_error *error)
@@ -73,19 +79,37 @@ static void suggest_sampling(tb_error *error)
             cause.detail);
 }
 
+static void close_study(tb_study *study)
+{
+    tb_probe_close(&study->probe);
+    if (tb_failed_with(study->error, TB_ERROR_NOT_EXACT))
+        suggest_sampling(study->error);
+}
+
+bool tb_study_cut(tb_study *study, const char *name, const tb_value *request, tb_cutting *cutting)
+{
+    void *plan = NULL;
+    tb_analysis analysis = read_plan(study, name, request, &plan);
+    if (analysis.cut)
+        analysis.cut(study, plan, cutting);
+    close_study(study);
+    return !tb_failed(study->error);
+}
+
+const tb_value *tb_study_answer(tb_study *study, const char *name, const tb_value *request)
+{
+    void *plan = NULL;
+    tb_analysis analysis = read_plan(study, name, request, &plan);
+    tb_value *answer = tb_object(study->arena);
+    bool answered = analysis.run && analysis.run(study, plan, answer);
+    close_study(study);
+    tb_put(study->arena, answer, "warnings", study->warnings);
+    return answered ? answer : NULL;
+}
+
 const tb_value *tb_analyse(const char *name, const tb_value *request, const tb_analysis_options *options,
                            const tb_runtime *runtime, tb_arena *arena, tb_error *error)
 {
-    const tb_analysis *analysis = find_analysis(name, error);
-    if (!analysis)
-        return NULL;
     tb_study study = {.arena = arena, .error = error, .runtime = runtime, .options = options};
-    study.warnings = tb_list(arena);
-    tb_value *answer = tb_object(arena);
-    bool answered = read_and_run(analysis, &study, (tb_field){request, "", arena, error}, answer);
-    tb_probe_close(&study.probe);
-    if (tb_failed_with(error, TB_ERROR_NOT_EXACT))
-        suggest_sampling(error);
-    tb_put(arena, answer, "warnings", study.warnings);
-    return answered ? answer : NULL;
+    return tb_study_answer(&study, name, request);
 }

@@ -281,4 +281,4 @@ static bool run_compare(tb_study *study, void *data, tb_value *answer)
 }
 
 static const char *const fields[] = {TB_COMMON_FIELDS, "cases", "expect", "for_each", NULL};
-const tb_analysis tb_compare = {"compare", fields, read_compare, run_compare};
+const tb_analysis tb_compare = {"compare", fields, read_compare, run_compare, NULL};

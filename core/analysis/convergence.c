@@ -190,5 +190,11 @@ static bool run_convergence(tb_study *study, void *data, tb_value *answer)
     return true;
 }
 
+static void cut_convergence(tb_study *study, void *plan, tb_cutting *cutting)
+{
+    (void)study;
+    cutting->rows = ((const convergence_plan *)plan)->size_count;
+}
+
 static const char *const fields[] = {TB_COMMON_FIELDS, "sizes", "seeds", NULL};
-const tb_analysis tb_convergence = {"convergence", fields, read_convergence, run_convergence};
+const tb_analysis tb_convergence = {"convergence", fields, read_convergence, run_convergence, cut_convergence};

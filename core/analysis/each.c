@@ -7,11 +7,12 @@
 #include <string.h>
 
 #include "analysis/axis.h"
+#include "analysis/cost.h"
 #include "analysis/sampling.h"
 #include "base/fail.h"
 #include "base/memory.h"
 
-enum { BATCH_ROWS = 64 };
+enum { BATCH_ROWS = 64, USUAL_RESULTS_A_ROW = 30 };
 
 typedef struct each_plan {
     const tb_analysis *analysis;
@@ -21,6 +22,8 @@ typedef struct each_plan {
     tb_runtime runtime;          // for one row
     tb_analysis_options options; // the same
     const char *metric;
+    double seconds_a_row; // a guess
+    tb_piece wanted;
     const tb_value *passed; // of all rows so far; NULL unless the analysis passes or fails
 } each_plan;
 
@@ -70,7 +73,7 @@ static void close_row(tb_study *study)
 // With fewer rows than threads, the rows take turns and each samples on all of them.
 static void share_out(const tb_study *study, each_plan *plan)
 {
-    double rows = (double)plan->axis.count;
+    double rows = (double)(plan->wanted.end - plan->wanted.first);
     plan->worker_count = rows < study->runtime->threads ? 1 : tb_worker_count(study->runtime, BATCH_ROWS);
     plan->runtime = tb_runtime_for_part(study->runtime);
     if (plan->worker_count > 1) {
@@ -90,11 +93,13 @@ void *tb_read_each(tb_study *study, tb_field request, const tb_analysis *analysi
         return NULL;
     each_plan *plan = TB_NEW(study->arena, each_plan);
     *plan = (each_plan){analysis, request.value, .axis = axes.items[0]};
+    plan->wanted = tb_study_rows(study, plan->axis.count);
     share_out(study, plan);
     // The first row stands for the scenario, which need not be whole without what the axis supplies.
     tb_study first = open_row(study, plan, 0, study->error);
     read_row(&first, plan);
     plan->metric = tb_text(study->arena, first.settings.metric)->text;
+    plan->seconds_a_row = USUAL_RESULTS_A_ROW * tb_guess_seconds(&first.probe, &first.settings);
     close_row(&first);
     return plan;
 }
@@ -136,8 +141,9 @@ static void work(void *data, int worker)
             return;
         if (!answer_row(batch, batch->first_row + slot, &batch->slots[slot]))
             atomic_store(&batch->failed, true);
-        int64_t done = batch->first_row + atomic_fetch_add(&batch->rows_done, 1) + 1;
-        tb_tell_progress(batch->study->runtime, (double)done, (double)batch->plan->axis.count);
+        tb_piece wanted = batch->plan->wanted;
+        int64_t done = batch->first_row - wanted.first + atomic_fetch_add(&batch->rows_done, 1) + 1;
+        tb_tell_progress(batch->study->runtime, (double)done, (double)(wanted.end - wanted.first));
     }
 }
 
@@ -161,7 +167,7 @@ static bool run_batch(tb_study *study, each_plan *plan, int64_t first_row, tb_va
     batch->study = study;
     batch->plan = plan;
     batch->first_row = first_row;
-    batch->count = (int)fmin(BATCH_ROWS, (double)(plan->axis.count - first_row));
+    batch->count = (int)fmin(BATCH_ROWS, (double)(plan->wanted.end - first_row));
     tb_run_tasks(study->runtime, work, batch, plan->worker_count);
     bool going = true;
     for (int i = 0; i < batch->count; i++) {
@@ -179,10 +185,17 @@ bool tb_run_each(tb_study *study, void *data, tb_value *answer)
     tb_value *rows = tb_list(study->arena);
     tb_put(study->arena, answer, "metric", tb_text(study->arena, plan->metric));
     tb_put(study->arena, answer, "rows", rows);
-    for (int64_t first_row = 0; first_row < plan->axis.count; first_row += BATCH_ROWS)
+    for (int64_t first_row = plan->wanted.first; first_row < plan->wanted.end; first_row += BATCH_ROWS)
         if (!run_batch(study, plan, first_row, rows))
             return false;
     if (plan->passed)
         tb_put(study->arena, answer, "passed", plan->passed);
     return true;
+}
+
+void tb_cut_each(tb_study *study, void *data, tb_cutting *cutting)
+{
+    (void)study;
+    const each_plan *plan = data;
+    *cutting = tb_cut_rows(plan->axis.count, plan->seconds_a_row);
 }

@@ -1,6 +1,7 @@
 // evaluate: one result for the scenario as it stands.
 #include <string.h>
 
+#include "analysis/cost.h"
 #include "analysis/outcome.h"
 #include "base/fail.h"
 
@@ -77,5 +78,11 @@ static bool run_evaluate(tb_study *study, void *plan, tb_value *answer)
     return written;
 }
 
+static void cut_evaluate(tb_study *study, void *plan, tb_cutting *cutting)
+{
+    (void)plan;
+    tb_cut_trials(study, cutting);
+}
+
 static const char *const fields[] = {TB_COMMON_FIELDS, "detail", NULL};
-const tb_analysis tb_evaluate = {"evaluate", fields, read_evaluate, run_evaluate};
+const tb_analysis tb_evaluate = {"evaluate", fields, read_evaluate, run_evaluate, cut_evaluate};

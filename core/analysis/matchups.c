@@ -245,4 +245,4 @@ static bool run_matchups(tb_study *study, void *data, tb_value *answer)
 }
 
 static const char *const fields[] = {TB_COMMON_FIELDS, "roster", "against", NULL};
-const tb_analysis tb_matchups = {"matchups", fields, read_matchups, run_matchups};
+const tb_analysis tb_matchups = {"matchups", fields, read_matchups, run_matchups, NULL};

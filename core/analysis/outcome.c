@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/classic.h"
+#include "analysis/spans.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -81,6 +82,15 @@ static bool play_classic(const tb_sampling *sampling, tb_workplace at, tb_totals
     return true;
 }
 
+static bool play(const tb_sampling *sampling, const tb_settings *settings, tb_workplace at, tb_totals *totals)
+{
+    if (settings->method == TB_METHOD_CLASSIC)
+        return play_classic(sampling, at, totals);
+    if (settings->spans)
+        return tb_sample_spans(settings->spans, sampling, at.runtime, totals, at.error);
+    return tb_sample(sampling, at.runtime, totals, at.error);
+}
+
 bool tb_measure_paired(tb_probe *probes, int count, const tb_settings *settings, tb_workplace at, tb_outcome *outcomes)
 {
     if (!tb_require_time(settings, settings->trials, at.error))
@@ -96,8 +106,7 @@ bool tb_measure_paired(tb_probe *probes, int count, const tb_settings *settings,
             return false;
         totals[i] = tb_totals_new(at.arena, probes[i].model);
     }
-    bool classic = settings->method == TB_METHOD_CLASSIC;
-    if (!(classic ? play_classic(&sampling, at, totals) : tb_sample(&sampling, at.runtime, totals, at.error)))
+    if (!play(&sampling, settings, at, totals))
         return false;
     for (int i = 0; i < count; i++)
         outcomes[i] = summarise(at.arena, probes[i].model, settings, sampling.watched[i], &totals[i]);

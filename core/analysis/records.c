@@ -62,4 +62,4 @@ static bool run_records(tb_study *study, void *plan, tb_value *answer)
 }
 
 static const char *const fields[] = {"records", "ties", "labels", NULL};
-const tb_analysis tb_records = {"records", fields, read_records, run_records};
+const tb_analysis tb_records = {"records", fields, read_records, run_records, NULL};

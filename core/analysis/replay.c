@@ -103,4 +103,4 @@ static bool run_replay(tb_study *study, void *data, tb_value *answer)
 }
 
 static const char *const fields[] = {TB_COMMON_FIELDS, "trial", "find", NULL};
-const tb_analysis tb_replay = {"replay", fields, read_replay, run_replay};
+const tb_analysis tb_replay = {"replay", fields, read_replay, run_replay, NULL};

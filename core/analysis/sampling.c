@@ -209,9 +209,9 @@ static bool run_rounds(sample_run *run, uint64_t blocks, int slots, tb_totals *t
 bool tb_sample(const tb_sampling *sampling, const tb_runtime *runtime, tb_totals *totals, tb_error *error)
 {
     uint64_t blocks = (sampling->trials + TB_BLOCK_TRIALS - 1) / TB_BLOCK_TRIALS;
-    sample_run run = {
-        .sampling = sampling, .runtime = runtime, .worker_count = tb_worker_count(runtime, (double)blocks)};
-    int slots = slots_that_fit(&run, blocks);
+    sample_run run = {.sampling = sampling, .runtime = runtime, .first_block = sampling->first_trial / TB_BLOCK_TRIALS};
+    run.worker_count = tb_worker_count(runtime, (double)(blocks - run.first_block));
+    int slots = slots_that_fit(&run, blocks - run.first_block);
     tb_arena *arena = tb_arena_new();
     allocate(arena, &run, slots);
     bool sampled = run_rounds(&run, blocks, slots, totals, error);

@@ -20,6 +20,7 @@ typedef struct tb_sampling {
     int watched[TB_MOST_SAMPLED_TOGETHER];
     int count;
     uint64_t seed, trials;
+    uint64_t first_trial; // those before it are left out; it starts a span
 } tb_sampling;
 
 tb_totals tb_totals_new(tb_arena *arena, const tb_model *model);

@@ -314,4 +314,4 @@ static bool run_sensitivity(tb_study *study, void *data, tb_value *answer)
 }
 
 static const char *const fields[] = {TB_COMMON_FIELDS, "vary", "by", "step", NULL};
-const tb_analysis tb_sensitivity = {"sensitivity", fields, read_sensitivity, run_sensitivity};
+const tb_analysis tb_sensitivity = {"sensitivity", fields, read_sensitivity, run_sensitivity, NULL};

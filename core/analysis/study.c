@@ -10,6 +10,10 @@
 
 enum { DEFAULT_TRIALS = 10000, MOST_LABELS = 100, MOST_WARNINGS = 100 };
 
+// A piece cannot know which of its warnings earlier pieces gave too. It keeps more than a whole answer has room for,
+// one of each code included, so that joining leaves out the same ones as a single run.
+enum { MOST_WARNINGS_OF_A_PIECE = 3 * MOST_WARNINGS };
+
 // Several times what a thread does on the plain duel, so that nothing which might finish is turned away.
 static const double most_trials_a_second = 1e8;
 
@@ -84,6 +88,7 @@ bool tb_study_read(tb_study *study, tb_field request)
     if (!tb_field_is(scenario, TB_OBJECT))
         return tb_field_fail(scenario, "an object with a 'player' and an 'enemy'");
     study->settings = read_settings(request);
+    study->settings.spans = study->spans;
     tb_check_labels(tb_member(request, "labels"));
     study->set = tb_read_changes(scenario.value, tb_member(request, "set"));
     study->scenario = tb_apply_changes(study->arena, scenario.value, study->set);
@@ -182,13 +187,18 @@ static const char *text_at(const tb_value *warning, const char *key)
     return text && text->type == TB_TEXT ? text->text : "";
 }
 
-void tb_study_warn(tb_study *study, const char *code, const char *path, const char *message)
+static bool is_known(const tb_value *known, const char *code, const char *path)
 {
-    tb_value *known = study->warnings;
     for (int i = 0; i < known->count; i++)
         if (strcmp(text_at(known->items[i], "code"), code) == 0 && strcmp(text_at(known->items[i], "path"), path) == 0)
-            return;
-    tb_warn(study->arena, known, code, path, message);
+            return true;
+    return false;
+}
+
+void tb_study_warn(tb_study *study, const char *code, const char *path, const char *message)
+{
+    if (!is_known(study->warnings, code, path))
+        tb_warn(study->arena, study->warnings, code, path, message);
 }
 
 static bool has_code(const tb_value *warnings, const char *code)
@@ -202,14 +212,20 @@ static bool has_code(const tb_value *warnings, const char *code)
 // The first of each code is kept even past the limit, so that a flood of one kind cannot hide another.
 void tb_study_add_warnings(tb_study *study, const tb_value *warnings)
 {
+    int most = study->rows ? MOST_WARNINGS_OF_A_PIECE : MOST_WARNINGS;
     for (int i = 0; warnings && i < warnings->count; i++) {
         const tb_value *warning = warnings->items[i];
         const char *code = text_at(warning, "code");
-        if (study->warnings->count < MOST_WARNINGS || !has_code(study->warnings, code))
+        if (study->warnings->count < most || !has_code(study->warnings, code))
             tb_study_warn(study, code, text_at(warning, "path"), text_at(warning, "message"));
-        else
+        else if (!is_known(study->warnings, code, text_at(warning, "path")))
             tb_study_warn(study, "more_warnings", "", "only the first 100 warnings are listed, and one of each code");
     }
+}
+
+tb_piece tb_study_rows(const tb_study *study, int64_t count)
+{
+    return study->rows ? *study->rows : (tb_piece){TB_CUT_ROWS, 0, count};
 }
 
 bool tb_study_add_row(const tb_study *study, tb_value *rows, const tb_value *row)

@@ -2,6 +2,7 @@
 #ifndef TB_ANALYSIS_STUDY_H
 #define TB_ANALYSIS_STUDY_H
 
+#include "analysis/piece.h"
 #include "analysis/probe.h"
 #include "math/statistics.h"
 #include "tenbin/analysis.h"
@@ -22,6 +23,7 @@ typedef struct tb_settings {
     double precision; // 0 if `trials` decides
     const char *metric;
     double most_trials_in_time; // past this, one run is plainly more than the caller will wait for
+    struct tb_spans *spans;     // NULL unless the trials are cut into pieces
 } tb_settings;
 
 typedef struct tb_study {
@@ -36,6 +38,8 @@ typedef struct tb_study {
     tb_probe probe;
     tb_measure_kind metric_kind; // known once it is open
     tb_value *warnings;
+    const tb_piece *rows;   // the only ones wanted, unless NULL
+    struct tb_spans *spans; // for the settings
 } tb_study;
 
 // Reading checks the whole request and plays no fight, so that a plan can be accepted long before it is run.
@@ -44,10 +48,15 @@ typedef struct tb_analysis {
     const char *const *fields;
     void *(*read)(tb_study *study, tb_field request); // the plan; a failure is left in the error
     bool (*run)(tb_study *study, void *plan, tb_value *answer);
+    void (*cut)(tb_study *study, void *plan, tb_cutting *cutting); // NULL if it is one piece with no rows
 } tb_analysis;
 
 extern const tb_analysis tb_evaluate, tb_table, tb_tune, tb_sensitivity, tb_convergence, tb_compare, tb_matchups,
     tb_replay, tb_records;
+
+// Read the request and then run it, or say how to cut it. The study starts with only its first four members set.
+const tb_value *tb_study_answer(tb_study *study, const char *name, const tb_value *request);
+bool tb_study_cut(tb_study *study, const char *name, const tb_value *request, tb_cutting *cutting);
 
 const char *tb_method_name(tb_method method);
 uint64_t tb_read_seed(tb_field field);
@@ -80,6 +89,9 @@ int tb_find_metric(const tb_model *model, const char *name, const char *path, tb
 // Copies in those warnings of a list whose code and path are new, up to a limit.
 void tb_study_add_warnings(tb_study *study, const tb_value *warnings);
 void tb_study_warn(tb_study *study, const char *code, const char *path, const char *message);
+
+// Which of so many rows are wanted.
+tb_piece tb_study_rows(const tb_study *study, int64_t count);
 
 // Hands a row to the caller's on_row, or else appends it to `rows`.
 bool tb_study_add_row(const tb_study *study, tb_value *rows, const tb_value *row);

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "analysis/axis.h"
+#include "analysis/cost.h"
 #include "analysis/outcome.h"
 #include "base/fail.h"
 #include "base/memory.h"
@@ -40,6 +41,7 @@ typedef struct table_run {
     int worker_count;
     bool samples_together;
     table_cell *batch;
+    int64_t cells;
     int64_t first_cell; // of this batch
     int batch_cells;
     atomic_int next_cell;
@@ -100,7 +102,7 @@ static bool measure_cell(table_run *run, cell_worker *worker, int slot, const tb
     cell->result = tb_object(at.arena);
     cell->warnings = tb_list(at.arena);
     tb_write_result(at.arena, worker->probe.model, &cell->outcome, cell->result, cell->warnings);
-    tb_tell_progress(run->study->runtime, (double)atomic_fetch_add(&run->cells_done, 1) + 1, (double)run->plan->cells);
+    tb_tell_progress(run->study->runtime, (double)atomic_fetch_add(&run->cells_done, 1) + 1, (double)run->cells);
     return true;
 }
 
@@ -183,8 +185,10 @@ static bool run_batch(table_run *run, tb_value *rows)
 // The rows of the cells from `first` up to `end`.
 static bool run_cells(tb_study *study, const table_plan *plan, int64_t first, int64_t end, tb_value *rows)
 {
-    table_run run = {
-        .study = study, .plan = plan, .worker_count = tb_worker_count(study->runtime, (double)(end - first))};
+    table_run run = {.study = study,
+                     .plan = plan,
+                     .cells = end - first,
+                     .worker_count = tb_worker_count(study->runtime, (double)(end - first))};
     run.samples_together = study->settings.trials > MOST_TRIALS_ON_ONE_THREAD || end - first < study->runtime->threads;
     run.workers = TB_ARRAY(study->arena, cell_worker, run.worker_count + 1);
     for (int i = 0; i <= run.worker_count; i++) {
@@ -209,8 +213,20 @@ static bool run_table(tb_study *study, void *data, tb_value *answer)
     tb_value *rows = tb_list(study->arena);
     tb_put(study->arena, answer, "metric", tb_text(study->arena, study->settings.metric));
     tb_put(study->arena, answer, "rows", rows);
-    return run_cells(study, plan, 0, plan->cells, rows);
+    tb_piece wanted = tb_study_rows(study, plan->cells);
+    return run_cells(study, plan, wanted.first, wanted.end, rows);
+}
+
+// The dearer of the first cell and the last stands for all. If the last is at fault, its own piece will say so.
+static void cut_table(tb_study *study, void *data, tb_cutting *cutting)
+{
+    const table_plan *plan = data;
+    tb_change *room = TB_ARRAY(study->arena, tb_change, plan->most_changes);
+    tb_probe_move(&study->probe, changes_at(plan, plan->cells - 1, room), &(tb_error){0});
+    double last = tb_guess_seconds(&study->probe, &study->settings);
+    tb_probe_move(&study->probe, changes_at(plan, 0, room), &(tb_error){0});
+    *cutting = tb_cut_rows(plan->cells, fmax(last, tb_guess_seconds(&study->probe, &study->settings)));
 }
 
 static const char *const fields[] = {TB_COMMON_FIELDS, "vary", NULL};
-const tb_analysis tb_table = {"table", fields, read_table, run_table};
+const tb_analysis tb_table = {"table", fields, read_table, run_table, cut_table};

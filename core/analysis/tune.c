@@ -176,4 +176,4 @@ static bool run_tune(tb_study *study, void *data, tb_value *answer)
 }
 
 static const char *const fields[] = {TB_COMMON_FIELDS, "target", "vary", "pick", "tolerance", "for_each", NULL};
-const tb_analysis tb_tune = {"tune", fields, read_tune, run_tune};
+const tb_analysis tb_tune = {"tune", fields, read_tune, run_tune, NULL};
