@@ -1734,7 +1734,7 @@ components:
         sampler: {description: Rises when a release changes the figures that a seed gives., type: integer, minimum: 1}
         request: {description: "Enough to run the analysis again; of a sheet, only its size.", type: object}
         labels: {$ref: "#/components/schemas/Labels"}
-        kernel: {enum: [scalar, baseline, avx2]}
+        kernel: {enum: [scalar, baseline, avx2, avx512]}
         platform: {type: string}
 
     Examples:

@@ -27,7 +27,7 @@ static const char details[] =
     "Flags (each also a variable: --allow-origin is TENBIN_ALLOW_ORIGIN):\n"
     "  --format NAME       json (the default), csv or text\n"
     "  --threads N         threads for one computation; by default, one for each processor\n"
-    "  --kernel NAME       scalar, baseline or avx2; by default, the fastest that runs here\n"
+    "  --kernel NAME       scalar, baseline, avx2 or avx512; by default, the fastest that runs here\n"
     "  --listen HOST:PORT  the address to serve on; any but loopback needs --keys\n"
     "  --keys FILE         a line `ROLE KEY` for each key; the roles are read, design and publish\n"
     "  --request-log off   write no log line for each request\n"

@@ -31,14 +31,14 @@ static bool read_threads(tb_settings *settings, const char *text, const char *so
 
 static bool read_kernel(tb_settings *settings, const char *text, const char *source, tb_error *error)
 {
-    for (tb_kernel kernel = TB_KERNEL_SCALAR; kernel <= TB_KERNEL_AVX2; kernel++) {
+    for (tb_kernel kernel = TB_KERNEL_SCALAR; kernel <= TB_KERNEL_AVX512; kernel++) {
         if (!tb_same_name(text, tb_kernel_name(kernel)))
             continue;
         settings->kernel = kernel;
         return tb_kernel_available(kernel) || tb_fail(error, "usage", source, "this processor cannot run %s; use %s",
                                                       text, tb_kernel_name(tb_kernel_best()));
     }
-    return tb_fail(error, "usage", source, "no kernel '%.40s'; use scalar, baseline or avx2", text);
+    return tb_fail(error, "usage", source, "no kernel '%.40s'; use scalar, baseline, avx2 or avx512", text);
 }
 
 static bool read_format(tb_settings *settings, const char *text, const char *source, tb_error *error)

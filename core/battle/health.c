@@ -34,7 +34,8 @@ tb_ref tb_is_fallen(tb_unit unit)
 tb_ref tb_is_able(tb_fight *fight, tb_unit unit)
 {
     tb_builder *builder = fight->builder;
-    return tb_and(builder, tb_and(builder, builder->mask, tb_is_going(fight)), tb_is_standing(unit));
+    tb_ref going = tb_and(builder, builder->mask, tb_is_going(fight));
+    return tb_is_single(unit.side->everyone) ? going : tb_and(builder, going, tb_is_standing(unit));
 }
 
 tb_ref tb_headcount(const tb_side *side)

@@ -19,16 +19,28 @@ INLINE source source_of(const tb_instruction *instruction, const tb_lanes *lanes
     return (source){lanes->memory + lanes->trial.offset, (uint32_t)key, (uint32_t)(key >> 32)};
 }
 
+#define ADD_TO_VECTORS(to_x, to_y) \
+    EACH_VECTOR (INT_VECTORS)      \
+        x[i] += (to_x), y[i] += (to_y);
+#define ROUND_OF_VECTORS(bits) \
+    EACH_VECTOR (INT_VECTORS)  \
+        x[i] += y[i], y[i] = rotate(y[i], bits) ^ x[i];
+
+// Each step waits for the one before, so a chunk's vectors take their steps side by side.
 INLINE luck draw_chunk(source from, cursor at)
 {
-    luck drawn;
     const words *trials = (const words *)from.trials + (ptrdiff_t)at.chunk * INT_VECTORS;
+    words x[INT_VECTORS], y[INT_VECTORS], second[INT_VECTORS];
     EACH_VECTOR (INT_VECTORS) {
-        words x = trials[i], y = IN(words, TB_CLOCK_INPUT), second = from.second + IN(words, TB_STREAM_INPUT);
-        words third = TB_THREEFRY_THIRD(from.first, second);
-        TB_THREEFRY(rotate, x, y, from.first, second, third);
-        drawn.high[i] = x >> 1; // 31 bits convert and compare as signed numbers, which every instruction set can do
-        drawn.low[i] = y >> 11;
+        x[i] = trials[i];
+        y[i] = IN(words, TB_CLOCK_INPUT);
+        second[i] = from.second + IN(words, TB_STREAM_INPUT);
+    }
+    TB_THREEFRY(ADD_TO_VECTORS, ROUND_OF_VECTORS, from.first, second[i], TB_THREEFRY_THIRD(from.first, second[i]))
+    luck drawn;
+    EACH_VECTOR (INT_VECTORS) {
+        drawn.high[i] = x[i] >> 1; // 31 bits convert and compare as signed numbers, which every instruction set can do
+        drawn.low[i] = y[i] >> 11;
     }
     return drawn;
 }
@@ -57,24 +69,66 @@ DRAW(draw_chance, REAL_VECTORS,
 DRAW(draw_fraction, REAL_VECTORS, OUT(reals) = fraction_of(&drawn, i))
 DRAW(draw_below, REAL_VECTORS, OUT(reals) = round_down(fraction_of(&drawn, i) * IN(reals, 1)))
 
-STEP(draw_from_table)
+// For a count under 2^15: the 31 bits times the count, over 2^31, in two halves that do not overflow.
+DRAW(draw_below_few, INT_VECTORS,
+     OUT(words) = ((drawn.high[i] >> 15) * IN(words, 1) + ((drawn.high[i] & 0x7fff) * IN(words, 1) >> 15)) >> 16)
+
+// A draw from a table makes several passes over all the lanes, so that the branches of the last, which cannot be
+// predicted, do not hold up the long sums of the first.
+typedef struct table_draw {
+    ints numbers[TB_MOST_LANES / WIDTH], entries[TB_MOST_LANES / WIDTH];
+    uint32_t unsure[TB_MOST_LANES / TB_CHUNK + 1];
+    int unsure_chunks[TB_MOST_LANES / TB_CHUNK + 1];
+} table_draw;
+
+INLINE void draw_entries(const tb_instruction *instruction, const tb_lanes *lanes, table_draw *draw)
 {
-    const tb_guide *guide = instruction->data;
-    const int32_t *entries = guide->entries;
-    int bits = guide->bits, count = instruction->count;
+    int bits = ((const tb_guide *)instruction->data)->bits, count = instruction->count;
     source from = source_of(instruction, lanes);
     EACH_CHUNK {
         luck drawn = draw_chunk(from, at);
-        ints tables[INT_VECTORS];
-        uint32_t unsure = 0;
         EACH_VECTOR (INT_VECTORS) {
-            tables[i] = safe_indexes(IN(ints, 1), count);
-            OUT(ints) = gather(entries, tables[i] << bits | (ints)drawn.high[i] >> (31 - bits));
-            unsure |= sign_bits(OUT(ints) == TB_GUIDE_UNSURE) << i * WIDTH;
+            ints number = draw->numbers[at.chunk * INT_VECTORS + i] = (ints)drawn.high[i];
+            draw->entries[at.chunk * INT_VECTORS + i] =
+                safe_indexes(IN(ints, 1), count) << bits | number >> (31 - bits);
         }
-        TB_EACH_BIT (i, unsure)
-            OUT(int32_t) =
-                tb_guide_search(guide, tables[i / WIDTH][i % WIDTH], drawn.high[i / WIDTH][i % WIDTH])->value;
+    }
+}
+
+// Gives how many chunks have any.
+INLINE int list_unsure(const tb_instruction *instruction, const tb_lanes *lanes, table_draw *draw)
+{
+    int listed = 0;
+    EACH_CHUNK {
+        uint32_t unsure = 0;
+        EACH_VECTOR (INT_VECTORS)
+            unsure |= sign_bits(OUT(ints) == TB_GUIDE_UNSURE) << i * WIDTH;
+        draw->unsure[listed] = unsure;
+        draw->unsure_chunks[listed] = at.chunk;
+        listed += unsure != 0;
+    }
+    return listed;
+}
+
+// The guide is read one lane at a time, which is quicker than the instructions that gather.
+STEP(draw_from_table)
+{
+    table_draw draw;
+    const tb_guide *guide = instruction->data;
+    const int32_t *known = guide->entries;
+    const uint32_t *entries = (const uint32_t *)draw.entries, *numbers = (const uint32_t *)draw.numbers;
+    int32_t *out = (int32_t *)(lanes->memory + instruction->out.offset);
+    draw_entries(instruction, lanes, &draw);
+    for (int first = 0, end = lanes->chunks * TB_CHUNK; first < end; first += 8) {
+#pragma GCC unroll 8
+        for (int lane = first; lane < first + 8; lane++)
+            out[lane] = known[entries[lane]];
+    }
+    for (int i = 0, count = list_unsure(instruction, lanes, &draw); i < count; i++) {
+        TB_EACH_BIT (within, draw.unsure[i]) {
+            int lane = draw.unsure_chunks[i] * TB_CHUNK + within;
+            out[lane] = tb_guide_search(guide, (int)(entries[lane] >> guide->bits), numbers[lane])->value;
+        }
     }
 }
 

@@ -29,7 +29,7 @@ typedef struct tb_kernel_table {
     void (*convolve)(double *out, const double *in, int count, const double *weights, const int *offsets, int terms);
 } tb_kernel_table;
 
-extern const tb_kernel_table tb_scalar_kernel, tb_baseline_kernel, tb_avx2_kernel;
+extern const tb_kernel_table tb_scalar_kernel, tb_baseline_kernel, tb_avx2_kernel, tb_avx512_kernel;
 
 const tb_kernel_table *tb_kernel_table_of(tb_kernel kernel);
 

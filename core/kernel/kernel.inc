@@ -41,6 +41,7 @@ const tb_kernel_table KERNEL = {
             [TB_OP_CHANCE] = draw_fixed_chance,
             REALS_ONLY(TB_OP_CHANCE, draw_chance),
             REALS_ONLY(TB_OP_FRACTION, draw_fraction),
+            [TB_OP_BELOW] = draw_below_few,
             REALS_ONLY(TB_OP_BELOW, draw_below),
             [TB_OP_DICE] = draw_dice,
             [TB_OP_TABLE] = draw_from_table,

@@ -79,7 +79,7 @@ static tb_tally tally(const tb_lanes *lanes, tb_column value, tb_column given)
 
 static void convolve(double *out, const double *in, int count, const double *weights, const int *offsets, int terms)
 {
-    enum { AT_ONCE = 8 }; // sums under way, to hide the time that an addition takes
+    enum { AT_ONCE = REAL_VECTORS < 8 ? REAL_VECTORS : 8 }; // sums under way, to hide the time that an addition takes
     for (int first = 0; first < count; first += AT_ONCE * REAL_WIDTH) {
         reals sums[AT_ONCE] = {{0}};
         for (int term = 0; term < terms; term++) {

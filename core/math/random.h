@@ -7,18 +7,18 @@
 #include <stdint.h>
 
 #define TB_ROTATE(x, bits) ((x) << (bits) | (x) >> (32 - (bits)))
-#define TB_THREEFRY_ROUND(rotate, x, y, bits) ((x) += (y), (y) = rotate(y, bits) ^ (x))
-#define TB_THREEFRY_FOUR(rotate, x, y, a, b, c, d)                                                               \
-    (TB_THREEFRY_ROUND(rotate, x, y, a), TB_THREEFRY_ROUND(rotate, x, y, b), TB_THREEFRY_ROUND(rotate, x, y, c), \
-     TB_THREEFRY_ROUND(rotate, x, y, d))
-
-// Turns the counter (x, y) into two random words, in place. `third` is TB_THREEFRY_THIRD(first, second).
 #define TB_THREEFRY_THIRD(first, second) ((first) ^ (second) ^ 0x1bd11bdaU)
-#define TB_THREEFRY(rotate, x, y, first, second, third)                                                      \
-    ((x) += (first), (y) += (second), TB_THREEFRY_FOUR(rotate, x, y, 13, 15, 26, 6), (x) += (second),        \
-     (y) += (third) + 1, TB_THREEFRY_FOUR(rotate, x, y, 17, 29, 16, 24), (x) += (third), (y) += (first) + 2, \
-     TB_THREEFRY_FOUR(rotate, x, y, 13, 15, 26, 6), (x) += (first), (y) += (second) + 3,                     \
-     TB_THREEFRY_ROUND(rotate, x, y, 17))
+
+// The steps that turn a counter (x, y) into two random words. ADD(a, b) adds a to x and b to y. ROUND(bits) adds y to
+// x, then rotates y and exclusive-ors it with x. The key's words are `first` and `second`, and `third` is made as
+// above.
+#define TB_THREEFRY(ADD, ROUND, first, second, third)                                                       \
+    ADD(first, second)                                                                                      \
+    ROUND(13) ROUND(15) ROUND(26) ROUND(6) ADD(second, (third) + 1) ROUND(17) ROUND(29) ROUND(16) ROUND(24) \
+        ADD(third, (first) + 2) ROUND(13) ROUND(15) ROUND(26) ROUND(6) ADD(first, (second) + 3) ROUND(17)
+
+#define TB_ADD_TO_WORDS(to_x, to_y) x += (to_x), y += (to_y);
+#define TB_ROUND_OF_WORDS(bits) x += y, y = TB_ROTATE(y, bits) ^ x;
 
 // 2^32 divided by the golden ratio: its multiples stay far apart.
 #define TB_SPREAD 0x9e3779b9U
@@ -27,7 +27,7 @@
 static inline uint64_t tb_random_bits(uint64_t key, uint32_t x, uint32_t y)
 {
     uint32_t first = (uint32_t)key, second = (uint32_t)(key >> 32), third = TB_THREEFRY_THIRD(first, second);
-    TB_THREEFRY(TB_ROTATE, x, y, first, second, third);
+    TB_THREEFRY(TB_ADD_TO_WORDS, TB_ROUND_OF_WORDS, first, second, third)
     return (uint64_t)x << 32 | y;
 }
 

@@ -25,7 +25,7 @@ bool tb_compact(const tb_kernel_table *kernel, tb_lanes *lanes, tb_column going,
     for (int chunk = 0; chunk < lanes->chunks; chunk++)
         running += __builtin_popcount(bits[chunk]);
     int chunks = (running + TB_CHUNK - 1) / TB_CHUNK;
-    if (chunks == 0 || chunks == lanes->chunks)
+    if (chunks == 0 || 4 * chunks > 3 * lanes->chunks) // moving lanes costs more than a few idle ones do
         return chunks > 0;
     uint16_t holes[TB_MOST_LANES] = {0}, stragglers[TB_MOST_LANES];
     int count = list_lanes(bits, 0, chunks, lanes->chunks, TB_MOST_LANES, stragglers);

@@ -11,6 +11,9 @@
 // Past the first size the program is scheduled again on one chunk of lanes.
 enum { ROOMY_BYTES = 2 << 20, MOST_BYTES = 24 << 20 };
 
+// With up to this many faces, 31 bits give each its share to within a part in ten million.
+enum { FEW_FACES = 200 };
+
 typedef struct scheduler {
     const tb_program *program;
     tb_schedule *schedule;
@@ -92,7 +95,7 @@ static void add_lookup(scheduler *plan, const tb_node *node)
 {
     bool real = is_real(plan, plan->at);
     tb_instruction made = with_inputs(plan, node, real, 0);
-    int32_t *integers = real ? NULL : TB_ARRAY(plan->arena, int32_t, node->count + 8);
+    int32_t *integers = real ? NULL : TB_ARRAY(plan->arena, int32_t, node->count + TB_CHUNK);
     for (int i = 0; integers && i < node->count; i++)
         integers[i] = (int32_t)node->list[i];
     made.data = real ? (const void *)node->list : integers;
@@ -113,7 +116,7 @@ static void add_chance(scheduler *plan, const tb_node *node)
 
 static void add_draw(scheduler *plan, const tb_node *node)
 {
-    bool real = node->op == TB_OP_FRACTION || node->op == TB_OP_BELOW;
+    bool real = node->op == TB_OP_FRACTION || (node->op == TB_OP_BELOW && node->range.high >= FEW_FACES);
     tb_instruction made = with_inputs(plan, node, real, real ? 2 : 0);
     if (node->op == TB_OP_TABLE || node->op == TB_OP_TABLE_LUCK)
         made.data = tb_make_guide(node->tables, node->count, plan->table_count, plan->arena);

@@ -33,7 +33,7 @@ static void expect_metric(const tb_value *scenario, int metric, double want)
     assert_near(spread->mean, want, slack);
     assert_near(mean_of(tb_run_exact(scenario, false), metric), want, slack);
     assert_near(mean_of(tb_run_exact(scenario, true), metric), want, slack);
-    for (tb_kernel kernel = TB_KERNEL_SCALAR; kernel <= TB_KERNEL_AVX2; kernel++) {
+    for (tb_kernel kernel = TB_KERNEL_SCALAR; kernel <= TB_KERNEL_AVX512; kernel++) {
         if (!tb_kernel_available(kernel))
             continue;
         tb_run run = tb_run_sampled(scenario, kernel, 1, metric);

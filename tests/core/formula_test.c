@@ -40,7 +40,7 @@ static void expect_rate(const char *engine, const char *formula, tb_run run, dou
 static void expect_sampled(tb_arena *arena, const char *formula, double want)
 {
     double slack = want == 0 || want == 1 ? 0 : tb_sampling_slack(want * (1 - want), 1, TB_RUN_TRIALS);
-    for (tb_kernel kernel = TB_KERNEL_SCALAR; kernel <= TB_KERNEL_AVX2; kernel++)
+    for (tb_kernel kernel = TB_KERNEL_SCALAR; kernel <= TB_KERNEL_AVX512; kernel++)
         if (tb_kernel_available(kernel))
             expect_rate(tb_kernel_name(kernel), formula, tb_run_sampled(one_blow(arena, formula), kernel, 1, 0), want,
                         slack);
@@ -99,7 +99,7 @@ static void expect_fails_in_play(tb_arena *arena, const char *fact, const char *
         assert_non_null(tb_slow_sample(scenario, 1, 200).failure);
         expect_error(formula, tb_run_exact(scenario, false).error, HIT, words);
         expect_error(formula, tb_run_exact(scenario, true).error, HIT, words);
-        for (tb_kernel kernel = TB_KERNEL_SCALAR; kernel <= TB_KERNEL_AVX2; kernel++)
+        for (tb_kernel kernel = TB_KERNEL_SCALAR; kernel <= TB_KERNEL_AVX512; kernel++)
             if (tb_kernel_available(kernel))
                 expect_error(formula, tb_run_sampled(scenario, kernel, 1, 0).error, HIT, words);
     }

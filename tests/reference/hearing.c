@@ -130,7 +130,7 @@ static bool check_kernels(tb_hearing *self)
     const tb_tally *tally = &scalar.tallies[watched];
     if (!tb_failed(&scalar.error) && (scalar.watched.count != tally->count || scalar.watched.sum != tally->sum))
         tb_accuse(self, "the watched values do not add up to their tally", tb_slow_metric_names[watched]);
-    for (tb_kernel kernel = TB_KERNEL_BASELINE; kernel <= TB_KERNEL_AVX2; kernel++)
+    for (tb_kernel kernel = TB_KERNEL_BASELINE; kernel <= TB_KERNEL_AVX512; kernel++)
         if (tb_kernel_available(kernel)) {
             tb_run wide = sample(self, kernel, detail, watched);
             expect_same(self, &scalar, &wide, true);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 // Every kernel gives the same figures to the last bit; they differ in speed alone.
-typedef enum tb_kernel { TB_KERNEL_SCALAR, TB_KERNEL_BASELINE, TB_KERNEL_AVX2 } tb_kernel;
+typedef enum tb_kernel { TB_KERNEL_SCALAR, TB_KERNEL_BASELINE, TB_KERNEL_AVX2, TB_KERNEL_AVX512 } tb_kernel;
 
 tb_kernel tb_kernel_best(void);
 bool tb_kernel_available(tb_kernel kernel);
