@@ -41,11 +41,26 @@ static void count_change(const tb_detail *detail, const tb_event *event, const d
                  (hurts ? DAMAGE : HEALING)] += amount;
 }
 
+// With one loop of rounds, each fight is first counted as lasting one turn, and is moved on when it proves longer.
+static void count_longer(const tb_detail *detail, double from, double to, double weight, double *counters)
+{
+    if (!tb_has_one_loop_of_rounds(&detail->battle->rules))
+        return;
+    tb_histogram_add(detail->turns, counters, from, from > 0 ? -weight : 0);
+    tb_histogram_add(detail->turns, counters, to, weight);
+}
+
 static void count_note(const void *context, int what, const double *figures, double weight, double *counters)
 {
     const tb_detail *detail = context;
-    const tb_event *event = &detail->battle->fight.events[what];
-    if (event->kind == TB_EVENT_USE || event->kind == TB_EVENT_STRIKE) {
+    const tb_event *event = what == TB_PASS_NOTE ? NULL : &detail->battle->fight.events[what];
+    if (!event) {
+        count_longer(detail, figures[0], figures[0] + 1, weight, counters);
+    } else if (event->kind == TB_EVENT_START) {
+        count_longer(detail, 0, 1, weight, counters);
+    } else if (event->kind == TB_EVENT_SAMPLED_TURNS) {
+        count_longer(detail, 1, figures[TB_NOTE_X], weight, counters);
+    } else if (event->kind == TB_EVENT_USE || event->kind == TB_EVENT_STRIKE) {
         double *action = counters + action_counters(detail, event->cause.unit.side->number, event->cause.action);
         action[event->kind == TB_EVENT_USE ? USES : STRIKES] += weight;
         action[HITS] += event->kind == TB_EVENT_STRIKE ? figures[TB_NOTE_X] * weight : 0;
@@ -72,7 +87,7 @@ void tb_count_detail(tb_battle *battle)
     const tb_output *outputs = builder->program.outputs;
     detail->turns = tb_histogram_new(&model->counter_count, tb_range_at(builder, outputs[TB_AVG_TURNS].value).high);
     detail->hp_left = tb_histogram_new(&model->counter_count, tb_range_at(builder, outputs[TB_AVG_HP_LEFT].value).high);
-    battle->machine.audience |= TB_FOR_DETAIL;
+    battle->machine.audience |= TB_FOR_DETAIL | TB_FOR_SAMPLED_DETAIL;
     battle->machine.count = count_note;
     battle->machine.context = detail;
 }

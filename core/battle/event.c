@@ -8,6 +8,8 @@ static int audience_of(tb_event_kind kind)
 {
     if (kind <= TB_EVENT_REVIVE)
         return TB_FOR_DETAIL | TB_FOR_REPLAY;
+    if (kind == TB_EVENT_SAMPLED_TURNS)
+        return TB_FOR_SAMPLED_DETAIL;
     return kind <= TB_EVENT_HP_LEFT ? TB_FOR_DETAIL : TB_FOR_REPLAY;
 }
 

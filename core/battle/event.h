@@ -14,9 +14,11 @@ typedef enum tb_event_kind {
     TB_EVENT_REVIVE, // x: HP
 
     // For detail.
-    TB_EVENT_FALLEN,  // the target is down at the end
-    TB_EVENT_TURNS,   // x, in all
-    TB_EVENT_HP_LEFT, // x, after a win
+    TB_EVENT_START,
+    TB_EVENT_FALLEN,        // the target is down at the end
+    TB_EVENT_SAMPLED_TURNS, // as the next, where the solver goes by the passes of the loop instead
+    TB_EVENT_TURNS,         // x, in all
+    TB_EVENT_HP_LEFT,       // x, after a win
 
     // For replay.
     TB_EVENT_ENTER, // x: HP; y: max_hp

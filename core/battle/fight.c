@@ -141,7 +141,8 @@ static void give_figures(tb_fight *fight, standings totals, tb_output *outputs)
     for (int i = 0; i < tb_measure_count(fight->rules); i++)
         tb_give(builder, outputs[i]);
     tb_tell_if(fight, outputs[TB_WIN].value, (tb_event){TB_EVENT_HP_LEFT, .x = totals.hp_left});
-    tb_tell(fight, (tb_event){TB_EVENT_TURNS, .x = totals.turns});
+    tb_tell(fight, (tb_event){tb_has_one_loop_of_rounds(fight->rules) ? TB_EVENT_SAMPLED_TURNS : TB_EVENT_TURNS,
+                              .x = totals.turns});
     tb_tell(fight, (tb_event){TB_EVENT_END, .x = totals.ending});
 }
 
@@ -161,6 +162,7 @@ void tb_write_fight(tb_fight *fight)
     tb_output *outputs = TB_ARRAY(builder->arena, tb_output, tb_measure_count(rules));
     standings totals = {.metrics = TB_ARRAY(builder->arena, tb_ref, rules->metric_count)};
     fight->actions = TB_ARRAY(builder->arena, tb_action_state, rules->action_count);
+    tb_tell(fight, (tb_event){.kind = TB_EVENT_START});
     fight->sides[0] = tb_enter_side(fight, 0);
     for (fight->wave = 0; fight->wave < waves && !tb_failed(builder->error); fight->wave++) {
         standings now = take_stock(fight, write_wave(fight));

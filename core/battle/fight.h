@@ -182,6 +182,12 @@ static inline int tb_first_wave_measure(const tb_rules *rules, int wave)
     return TB_BATTLE_METRICS + rules->metric_count + wave * (TB_WAVE_METRICS + rules->metric_count);
 }
 
+// If so, the solver can tell how long fights last without keeping the turn in their states.
+static inline bool tb_has_one_loop_of_rounds(const tb_rules *rules)
+{
+    return rules->roster_count == 2 && rules->order.kind != TB_TIMELINE;
+}
+
 static inline int tb_measure_count(const tb_rules *rules)
 {
     return tb_first_wave_measure(rules, rules->has_waves ? rules->roster_count - 1 : 0);

@@ -11,6 +11,9 @@ enum { EXACT_BITS = 12, EXACT = 1 << EXACT_BITS, A_DOUBLING = 512, MOST_BARS = 6
 // An exact distribution has a tail far too thin to see, which must not squeeze the rest into one bar.
 static const double thin_tail = 1e-5;
 
+// What is left in a counter after the same weight has been added and taken away by different routes.
+static const double rounding_error = 1e-13;
+
 static int counter_of(double value)
 {
     int exponent = 0;
@@ -91,10 +94,11 @@ static const tb_value *bars_of(const double *weights, int count, double total, t
 
 const tb_value *tb_describe_histogram(tb_histogram histogram, const double *counters, tb_arena *arena)
 {
-    const double *weights = counters + histogram.first;
-    double total = 0;
+    double *weights = TB_ARRAY(arena, double, histogram.count), total = 0;
     for (int i = 0; i < histogram.count; i++)
-        total += weights[i];
+        total += counters[histogram.first + i];
+    for (int i = 0; i < histogram.count; i++)
+        weights[i] = counters[histogram.first + i] > total * rounding_error ? counters[histogram.first + i] : 0;
     if (total < TB_RAREST)
         return tb_null();
     tb_value *described = tb_object(arena);

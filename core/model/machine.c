@@ -99,7 +99,7 @@ bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effo
     tb_budget budget = budgets[chooses ? TB_EFFORT_FULL : effort];
     counting into = {machine, counters};
     tb_solving solving = solving_for(&program, budget, runtime, arena);
-    solving.notes = listener_for(&into);
+    solving.notes = solving.passes = listener_for(&into);
     tb_solver *solver = tb_solver_new(&program, arena);
     bool solved = chooses ? solve_best_play(solver, &solving, arena, error) : tb_solve(solver, &solving, error);
     for (int i = 0; solved && i < model->measure_count; i++)

@@ -60,5 +60,5 @@ tb_program tb_fuse(const tb_program *program, tb_arena *arena)
         else if (node->op == TB_OP_AND || node->op == TB_OP_AND_NOT)
             fuse_logic(nodes, node);
     }
-    return tb_prune(&fused, (tb_pruning){.audience = TB_FOR_DETAIL | TB_FOR_REPLAY, .keep_naming = true}, arena);
+    return tb_prune(&fused, (tb_pruning){.audience = ~TB_FOR_PARTS, .keep_naming = true}, arena);
 }

@@ -112,6 +112,9 @@ double tb_begin_leaving(tb_solver *solver, tb_ref at, double total)
     const tb_node *node = &solver->program->nodes[at];
     double denominator = smallest_denominator(solver);
     solver->path.is_last_pass = node->op == TB_OP_AGAIN && node->count && ++solver->passes[at] == node->count;
+    tb_listener passes = solver->solving->passes;
+    if (passes.hear && node->op == TB_OP_AGAIN && node->count && !solver->path.is_last_pass)
+        passes.hear(passes.context, TB_PASS_NOTE, &(double){solver->passes[at]}, total);
     return node->op == TB_OP_AGAIN && total < TB_NEGLIGIBLE_TAIL * denominator ? INFINITY
                                                                                : negligible_state * denominator;
 }

@@ -12,6 +12,8 @@
 // What is still going is dropped once it is this small a part of the rarest thing that is averaged over.
 #define TB_NEGLIGIBLE_TAIL 1e-15
 
+enum { TB_PASS_NOTE = -1 }; // what `passes` hears, so that one listener may serve for both
+
 // Counts, never a clock, so that a program always fits or never does.
 typedef struct tb_budget {
     double steps;  // nodes run
@@ -29,6 +31,9 @@ typedef struct tb_solving {
     tb_budget budget;          // `steps` is left at what remains
     const tb_runtime *runtime; // may be NULL
     tb_listener notes;
+
+    // If set, hears the probability that a limited loop goes on, with the number of its passes so far as the figure.
+    tb_listener passes;
 
     // If set, hears how each path ends, with a figure for each output, and no unlikely path is cut short.
     tb_listener endings;
