@@ -32,11 +32,24 @@ static bool is_sheet(const tb_question *question)
     return takes_sheets(question->analysis) && !tb_looks_like_json(question->body);
 }
 
+static const tb_value *resolve(const tb_question *question, const tb_value *request, tb_arena *arena, tb_error *error)
+{
+    const tb_value *scenario = tb_get(request, "scenario");
+    if (!scenario || scenario->type != TB_TEXT)
+        return request;
+    if (question->resolve)
+        return question->resolve(question->context, request, arena, error);
+    tb_fail(error, "invalid_value", "scenario",
+            "only a server knows stored scenarios by name; add --server URL, or give the scenario itself as an object");
+    return NULL;
+}
+
 // A sheet is too large to be given back in the provenance, so its size stands for it.
 static const tb_value *read_request(const tb_question *question, tb_arena *arena, tb_error *error)
 {
     if (!is_sheet(question))
-        return tb_json_parse(question->body->bytes, question->body->length, arena, error);
+        return resolve(question, tb_json_parse(question->body->bytes, question->body->length, arena, error), arena,
+                       error);
     tb_value *request = tb_object(arena);
     tb_put(arena, request, "sheet_bytes", tb_number(arena, (double)question->body->length));
     return request;

@@ -11,6 +11,10 @@ typedef struct tb_question {
     const tb_answer_format *format;
     double most_seconds; // work that would plainly take longer is refused; 0 for no limit
     bool *failed_check;  // unless NULL, set to whether the answer says "passed": false
+
+    // Gives a request that names a stored scenario the scenario itself, or fails. NULL where there is no store.
+    const tb_value *(*resolve)(void *context, const tb_value *request, tb_arena *arena, tb_error *error);
+    void *context;
 } tb_question;
 
 // Fills the empty buffer `out`, or leaves it empty and fills the error.

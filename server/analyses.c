@@ -1,8 +1,10 @@
 // POST /v1/NAME. Most requests take less time to answer than to pass to another thread, so each is first tried on the
-// HTTP thread. One that proves longer is started again on a compute thread, with its connection suspended.
+// HTTP thread. One that proves longer, or names a stored scenario, is started again on a compute thread, with its
+// connection suspended.
 #include "answer.h"
 #include "base/fail.h"
 #include "clock.h"
+#include "documents/resolve.h"
 #include "routes.h"
 
 enum {
@@ -14,7 +16,7 @@ enum {
 static const double seconds_in_place = 0.002;
 static const double seconds_between_looks = 0.02; // at the client's socket
 
-typedef enum stop_reason { GOING, OUT_OF_TIME, CLIENT_LEFT, SHUTTING_DOWN } stop_reason;
+typedef enum stop_reason { GOING, OUT_OF_TIME, CLIENT_LEFT, SHUTTING_DOWN, NEEDS_THE_STORE } stop_reason;
 
 typedef struct attempt {
     tb_server *server;
@@ -59,6 +61,20 @@ static void run_tasks_in_place(void *context, tb_task *task, void *data, int cou
         task(data, i);
 }
 
+static const tb_value *resolve(void *context, const tb_value *request, tb_arena *arena, tb_error *error)
+{
+    const attempt *run = context;
+    return tb_resolve_scenario(run->server->database, request, arena, error);
+}
+
+static const tb_value *resolve_elsewhere(void *context, const tb_value *request, tb_arena *arena, tb_error *error)
+{
+    (void)request, (void)arena, (void)error;
+    attempt *run = context;
+    run->reason = NEEDS_THE_STORE;
+    return NULL;
+}
+
 // Whatever comes of a computation that was told to stop is thrown away.
 static stop_reason compute(tb_exchange *exchange, attempt *run, bool in_place)
 {
@@ -71,6 +87,8 @@ static stop_reason compute(tb_exchange *exchange, attempt *run, bool in_place)
         .should_stop = should_stop,
     };
     tb_question question = {exchange->subject, &exchange->body, exchange->state, .most_seconds = MOST_SECONDS};
+    question.resolve = in_place ? resolve_elsewhere : resolve;
+    question.context = run;
     tb_answer(&question, &runtime, &exchange->reply, &exchange->error);
     if (run->reason != GOING) {
         tb_buffer_release(&exchange->reply);

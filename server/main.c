@@ -1,4 +1,5 @@
 // The command line: which command was asked for, and the help.
+#include <signal.h>
 #include <string.h>
 
 #include "answer.h"
@@ -8,6 +9,7 @@
 #include "command.h"
 #include "provenance.h"
 #include "server.h"
+#include "store/backup.h"
 #include "tenbin/analysis.h"
 
 static const char usage[] =
@@ -16,6 +18,7 @@ static const char usage[] =
     "Usage:\n"
     "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N]\n"
     "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
+    "  tenbin backup FOLDER|FILE [--data DIR]\n"
     "  tenbin --help | --version\n"
     "\n"
     "Analyses:";
@@ -62,6 +65,20 @@ static int print_version(tb_arena *arena)
     return tb_print_output(&(tb_buffer){.bytes = line, .length = strlen(line)});
 }
 
+static int back_up(char **words, tb_arena *arena)
+{
+    tb_settings settings;
+    tb_error error = {0};
+    (void)signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then a full disk like any other
+    const char *file = tb_settings_read(&settings, TB_MODE_BACKUP, words, arena, &error)
+                           ? tb_back_up(settings.data, settings.file, arena, &error)
+                           : NULL;
+    if (!file)
+        return tb_print_complaint(&error, tb_failed_with(&error, "cannot_write") ? TB_EXIT_FAILED : TB_EXIT_REFUSED);
+    char *line = tb_format(arena, "%s\n", file);
+    return tb_print_output(&(tb_buffer){.bytes = line, .length = strlen(line)});
+}
+
 static bool has_word(char **words, const char *word)
 {
     while (*words && strcmp(*words, word) != 0)
@@ -74,6 +91,7 @@ static int refuse_command(const char *name, tb_arena *arena)
     const char **known = NULL;
     int count = 0;
     *TB_PUSH(arena, known, count) = "serve";
+    *TB_PUSH(arena, known, count) = "backup";
     for (int i = 0; tb_analysis_name(i); i++)
         *TB_PUSH(arena, known, count) = tb_analysis_name(i);
     tb_error error = {0};
@@ -91,6 +109,8 @@ static int dispatch(char **words, tb_arena *arena)
         return print_help();
     if (has_word(words, "--version"))
         return print_version(arena);
+    if (name && strcmp(name, "backup") == 0)
+        return back_up(words + 1, arena);
     bool serves = name && strcmp(name, "serve") == 0;
     if (!serves && !(name && tb_analysis_named(name)))
         return refuse_command(name, arena);

@@ -17,6 +17,7 @@
 enum {
     MEBIBYTE = 1024 * 1024,
     BODY_MEMORY = 512 * MEBIBYTE,
+    VALUE_CACHE_MEMORY = 64 * MEBIBYTE,
     FEWEST_RUNNING = 4, // even on one core, so that one long request does not hold up the short ones
     MOST_WAITING = 128,
     STORAGE_THREADS = 4,
@@ -133,6 +134,7 @@ static void shut_down(tb_server *server, struct MHD_Daemon *http)
     tb_queue_free(server->lanes[TB_LANE_STORAGE]);
     tb_pool_stop(server->pool);
     tb_connections_destroy(&server->connections);
+    tb_value_cache_free(server->values);
     tb_news_free(server->news);
     tb_metrics_free(server->metrics);
     tb_log_stop(server->log);
@@ -144,6 +146,7 @@ static void start_parts(tb_server *server)
     tb_connections_init(&server->connections);
     server->log = tb_log_start();
     server->metrics = tb_metrics_new();
+    server->values = tb_value_cache_new(VALUE_CACHE_MEMORY);
     server->news = tb_news_new();
     server->pool = tb_pool_start(threads);
     server->lanes[TB_LANE_COMPUTE] = tb_queue_start(threads > FEWEST_RUNNING ? threads : FEWEST_RUNNING, MOST_WAITING);

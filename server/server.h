@@ -3,6 +3,7 @@
 #define TB_SERVER_SERVER_H
 
 #include "connections.h"
+#include "documents/cache.h"
 #include "linger.h"
 #include "log.h"
 #include "metrics.h"
@@ -21,6 +22,7 @@ typedef struct tb_server {
     tb_queue *lanes[TB_LANES]; // none for the first
     uv_loop_t *loop;           // which runs on the main thread
     tb_database *database;
+    tb_value_cache *values;
     tb_news *news;
     tb_log *log;
     tb_metrics *metrics;

@@ -114,7 +114,7 @@ static const option options[] = {
     {"--kernel", "TENBIN_KERNEL", TB_MODE_SERVE | TB_MODE_ANALYSE, read_kernel},
     {"--format", "TENBIN_FORMAT", TB_MODE_ANALYSE, read_format},
     {"--listen", "TENBIN_LISTEN", TB_MODE_SERVE, read_listen},
-    {"--data", "TENBIN_DATA", TB_MODE_SERVE, read_data},
+    {"--data", "TENBIN_DATA", TB_MODE_SERVE | TB_MODE_BACKUP, read_data},
     {"--keys", "TENBIN_KEYS", TB_MODE_SERVE, read_keys},
     {"--request-log", "TENBIN_REQUEST_LOG", TB_MODE_SERVE, read_log},
     {"--allow-origin", "TENBIN_ALLOW_ORIGIN", TB_MODE_SERVE, read_origins},
@@ -183,7 +183,7 @@ bool tb_settings_read(tb_settings *settings, tb_mode mode, char **words, tb_aren
     while (*words && !tb_failed(error)) {
         if (words[0][0] == '-' && words[0][1])
             words += read_flag(settings, mode, words, given, error);
-        else if (mode == TB_MODE_ANALYSE && !settings->file)
+        else if ((mode & (TB_MODE_ANALYSE | TB_MODE_BACKUP)) && !settings->file)
             settings->file = *words++;
         else
             tb_fail(error, "usage", "", "unexpected '%.80s'; see tenbin --help", *words);
@@ -194,6 +194,8 @@ bool tb_settings_read(tb_settings *settings, tb_mode mode, char **words, tb_aren
                 "'%.80s' is not a loopback address, so anyone could use the server; add --keys FILE, or listen on "
                 "127.0.0.1",
                 settings->listen);
+    if (mode == TB_MODE_BACKUP && (!settings->file || !*settings->file || strcmp(settings->file, "-") == 0))
+        tb_fail(error, "usage", "", "name a folder or a new file for the backup; see tenbin --help");
     if (mode == TB_MODE_ANALYSE && !settings->file)
         tb_fail(error, "usage", "", "name a FILE that holds the request, or - for standard input; see tenbin --help");
     return !tb_failed(error);

@@ -10,7 +10,7 @@
 
 enum { TB_EXIT_DONE = 0, TB_EXIT_NOT_PASSED = 1, TB_EXIT_REFUSED = 2, TB_EXIT_FAILED = 3 };
 
-typedef enum tb_mode { TB_MODE_SERVE = 1, TB_MODE_ANALYSE = 2 } tb_mode;
+typedef enum tb_mode { TB_MODE_SERVE = 1, TB_MODE_ANALYSE = 2, TB_MODE_BACKUP = 4 } tb_mode;
 
 typedef union tb_address {
     struct sockaddr any;

@@ -1,10 +1,11 @@
 // Brings a store up to this release's schema. A released migration never changes; a change is a new one at the end.
 #include "base/fail.h"
 #include "base/memory.h"
+#include "store/documents.h"
 #include "store/driver.h"
 
 // Each is a list of statements that ends with NULL.
-static const char *const *const migrations[] = {NULL};
+static const char *const *const migrations[] = {tb_documents_migration, NULL};
 
 static int64_t stored_version(tb_transaction *transaction)
 {

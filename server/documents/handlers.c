@@ -1,0 +1,35 @@
+#include "documents/handlers.h"
+
+#include <string.h>
+
+#include "documents/document.h"
+#include "routes.h"
+
+tb_document_kind tb_kind_of_route(const tb_exchange *exchange)
+{
+    static const char scenarios[] = "/v1/scenarios";
+    return strncmp(exchange->route, scenarios, strlen(scenarios)) == 0 ? TB_SCENARIOS : TB_VALUES;
+}
+
+bool tb_check_document_url(tb_exchange *exchange, const char *const *known)
+{
+    return tb_require_document_name(exchange->subject, "", &exchange->error) && tb_exchange_takes(exchange, known);
+}
+
+// Evidence holds the scenario, which is not for the keys that game backends carry.
+const tb_route tb_document_routes[] = {
+    {"GET", "/v1/values/*", TB_ROLE_READ, TB_LANE_HTTP, .handler = tb_fetch_document},
+    {"PUT", "/v1/values/*", TB_ROLE_PUBLISH, TB_LANE_STORAGE, .handler = tb_put_values},
+    {"GET", "/v1/values", TB_ROLE_READ, TB_LANE_STORAGE, .handler = tb_serve_documents},
+    {"GET", "/v1/values/*/versions", TB_ROLE_READ, TB_LANE_STORAGE, .handler = tb_serve_versions},
+    {"GET", "/v1/values/*/evidence", TB_ROLE_DESIGN, TB_LANE_STORAGE, .handler = tb_serve_evidence},
+    {"POST", "/v1/values/*/rollback", TB_ROLE_PUBLISH, TB_LANE_STORAGE, .handler = tb_roll_back},
+    {"POST", "/ofrep/v1/evaluate/flags/*", TB_ROLE_READ, TB_LANE_HTTP, .handler = tb_evaluate_flag},
+    {"POST", "/ofrep/v1/evaluate/flags", TB_ROLE_READ, TB_LANE_STORAGE, .handler = tb_evaluate_flags},
+    {"GET", "/v1/scenarios/*", TB_ROLE_DESIGN, TB_LANE_HTTP, .handler = tb_fetch_document},
+    {"PUT", "/v1/scenarios/*", TB_ROLE_DESIGN, TB_LANE_COMPUTE, .handler = tb_put_scenario},
+    {"GET", "/v1/scenarios", TB_ROLE_DESIGN, TB_LANE_STORAGE, .handler = tb_serve_documents},
+    {"GET", "/v1/scenarios/*/versions", TB_ROLE_DESIGN, TB_LANE_STORAGE, .handler = tb_serve_versions},
+    {"POST", "/v1/scenarios/*/rollback", TB_ROLE_DESIGN, TB_LANE_STORAGE, .handler = tb_roll_back},
+    {0},
+};

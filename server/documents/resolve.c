@@ -1,0 +1,44 @@
+#include "documents/resolve.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "documents/document.h"
+
+static const tb_value *with_member(tb_arena *arena, const tb_value *object, const char *key, const tb_value *item)
+{
+    tb_value *copy = tb_copy_shallow(arena, object);
+    for (int i = 0; i < copy->count; i++) {
+        if (strcmp(copy->keys[i], key) == 0) {
+            copy->items[i] = item;
+            return copy;
+        }
+    }
+    tb_put(arena, copy, key, item);
+    return copy;
+}
+
+// Labels of the wrong type are left for the analysis to refuse.
+static const tb_value *with_label(tb_field request, const tb_document *stored)
+{
+    tb_arena *arena = request.arena;
+    const tb_value *labels = tb_member(request, "labels").value;
+    if (labels && labels->type != TB_OBJECT)
+        return request.value;
+    const tb_value *pinned = tb_text(arena, tb_format(arena, "%s@%lld", stored->name, (long long)stored->version));
+    return with_member(arena, request.value, "labels",
+                       with_member(arena, labels ? labels : tb_object(arena), "stored_scenario", pinned));
+}
+
+const tb_value *tb_resolve_scenario(tb_database *database, const tb_value *request, tb_arena *arena, tb_error *error)
+{
+    tb_field name = {tb_get(request, "scenario"), "scenario", arena, error};
+    if (!tb_field_is(name, TB_TEXT))
+        return request;
+    tb_transaction *transaction = tb_begin(database, TB_READING, arena, error);
+    const tb_document *stored = tb_read_reference(transaction, TB_SCENARIOS, name);
+    const tb_value *scenario = tb_commit(transaction) ? tb_parse_stored(stored->content, arena, error) : NULL;
+    return scenario
+               ? with_member(arena, with_label((tb_field){request, "", arena, error}, stored), "scenario", scenario)
+               : NULL;
+}

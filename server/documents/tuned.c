@@ -1,0 +1,184 @@
+#include "documents/tuned.h"
+
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "documents/document.h"
+#include "json.h"
+#include "store/jobs.h"
+
+enum { MOST_ROWS = 2000, MOST_EVIDENCE_BYTES = 32 * 1024 * 1024 };
+
+static const char *const statuses[] = {"tuned", "cliff", "unreachable", NULL};
+enum { STATUS_COUNT = TB_COUNT(statuses) - 1 };
+
+typedef struct harvest {
+    tb_arena *arena;
+    tb_error *error;
+    const char *id;
+    bool accepts[STATUS_COUNT];
+    const tb_value *renames; // in the order of their keys
+    bool *is_used;           // for each of them
+    tb_value *values, *sources;
+} harvest;
+
+static void read_options(harvest *crop, tb_field body)
+{
+    tb_field accept = tb_member(body, "accept"), keys = tb_member(body, "keys");
+    crop->accepts[0] = true;
+    for (int i = 0, count = tb_read_count(accept, TB_LIST, STATUS_COUNT); i < count; i++)
+        crop->accepts[tb_read_choice(tb_item(accept, i), statuses, 0)] = true;
+    int count = tb_read_count(keys, TB_OBJECT, TB_MOST_KEYS);
+    for (int i = 0; i < count; i++) {
+        tb_field key = tb_item(keys, i);
+        if (!tb_field_is(key, TB_TEXT))
+            tb_field_fail(key, "the key to publish it under, as text");
+        else
+            tb_require_key(key.value->text, key.path, body.error);
+    }
+    crop->renames = count ? tb_sorted_object(keys) : tb_object(body.arena);
+    crop->is_used = TB_ARRAY(body.arena, bool, count);
+}
+
+static const tb_value *answer_of(tb_transaction *transaction, tb_field field)
+{
+    const char *id = tb_read_text(field, "");
+    const tb_job *job = tb_find_job(transaction, id, field.arena);
+    if (!job)
+        tb_fail(field.error, "unknown_name", field.path, "no job '%.80s'; GET /v1/jobs lists them", id);
+    else if (strcmp(job->analysis, "tune") != 0)
+        tb_fail(field.error, "invalid_value", field.path, "only a tune gives values to publish, and this job is '%s'",
+                job->analysis);
+    else if (job->state != TB_JOB_SUCCEEDED)
+        tb_fail(field.error, "conflict", field.path, "the job's state is '%s'; publish one that has succeeded",
+                tb_job_state_names[job->state]);
+    return tb_failed(field.error) ? NULL : tb_job_answer(transaction, job, MOST_ROWS, field.arena, field.error);
+}
+
+// A row of `for_each` goes by its case or value, and a stat block by its id or name.
+static const char *case_of(const harvest *crop, const tb_value *row)
+{
+    const tb_value *label = tb_get(row, "at")->items[0];
+    const tb_value *name = tb_get(label, "id") ? tb_get(label, "id") : tb_get(label, "name");
+    label = name ? name : label;
+    if (label->type == TB_TEXT)
+        return label->text;
+    if (label->type != TB_LIST && label->type != TB_OBJECT)
+        return tb_json_to_store((tb_field){label, "job", crop->arena, crop->error}, "a case", TB_MOST_VALUE_BYTES);
+    tb_fail(crop->error, "invalid_value", "job",
+            "the rows of this tune have no names to make keys of; give 'for_each' named cases, and run it again");
+    return NULL;
+}
+
+// The last step of a path, without its escapes.
+static const char *stat_of(tb_arena *arena, const char *path)
+{
+    char *stat = TB_ARRAY(arena, char, strlen(path) + 1), *end = stat;
+    for (const char *at = path; *at; at++) {
+        if (*at == '.')
+            end = stat;
+        else if (*at == '\\' && at[1])
+            *end++ = *++at;
+        else
+            *end++ = *at;
+    }
+    *end = '\0';
+    return stat;
+}
+
+static const char *renamed(const harvest *crop, const char *key, const char *fallback)
+{
+    int found = tb_find_sorted(crop->renames, key);
+    if (found < 0)
+        return fallback;
+    crop->is_used[found] = true;
+    return crop->renames->items[found]->text;
+}
+
+static const char *key_of(const harvest *crop, const char *row_name, const char *path)
+{
+    if (!row_name)
+        return renamed(crop, path, path);
+    const char *key = tb_format(crop->arena, "%s.%s", row_name, renamed(crop, path, stat_of(crop->arena, path)));
+    return renamed(crop, key, key);
+}
+
+static void check_status(const harvest *crop, const char *row_name, const char *status)
+{
+    for (int i = 0; i < STATUS_COUNT; i++)
+        if (crop->accepts[i] && strcmp(status, statuses[i]) == 0)
+            return;
+    tb_fail(crop->error, "not_tuned", "job",
+            "the tune%s ended as '%s', so its values miss the target; to publish them anyway, add \"accept\": [\"%s\"]",
+            row_name ? tb_format(crop->arena, " of '%s'", tb_shortened(crop->arena, row_name)) : "", status, status);
+}
+
+// `row` is -1 for a tune without `for_each`.
+static void gather(const harvest *crop, const tb_value *result, int row)
+{
+    tb_arena *arena = crop->arena;
+    const tb_value *values = tb_get(result, "values"), *status = tb_get(result, "status");
+    const char *row_name = row < 0 ? NULL : case_of(crop, result);
+    check_status(crop, row_name, status->text);
+    for (int i = 0; i < values->count && !tb_failed(crop->error); i++) {
+        const char *key = key_of(crop, row_name, values->keys[i]);
+        tb_require_key(key, "keys", crop->error);
+        if (values->items[i]->type == TB_NULL)
+            tb_fail(crop->error, "invalid_value", "job", "the tune chose null for '%s', which is not a value", key);
+        tb_value *source = tb_object(arena);
+        tb_put(arena, source, "tune", tb_text(arena, crop->id));
+        tb_put(arena, source, "path", tb_text(arena, values->keys[i]));
+        tb_put(arena, source, "status", status);
+        if (row >= 0)
+            tb_put(arena, source, "row", tb_number(arena, row));
+        tb_put(arena, crop->values, key, values->items[i]);
+        tb_put(arena, crop->sources, key, source);
+    }
+}
+
+static void check_keys(const harvest *crop, const tb_value *values)
+{
+    for (int i = 0; i < crop->renames->count && !tb_failed(crop->error); i++)
+        if (!crop->is_used[i])
+            tb_fail_unknown(crop->error, tb_path_key(crop->arena, "keys", crop->renames->keys[i]), "tuned value",
+                            crop->renames->keys[i], values->keys, values->count);
+    for (int i = 1; i < values->count; i++)
+        if (strcmp(values->keys[i], values->keys[i - 1]) == 0)
+            tb_fail(crop->error, "invalid_value", "keys",
+                    "two values would both be published as '%s'; give each tuned path a name of its own in 'keys', and "
+                    "each case of 'for_each' too",
+                    values->keys[i]);
+}
+
+static void keep_evidence(tb_transaction *transaction, tb_field job, const char *id, const tb_value *answer)
+{
+    tb_value *evidence = tb_object(job.arena);
+    tb_put(job.arena, evidence, "job", job.value);
+    tb_put(job.arena, evidence, "answer", answer);
+    job.value = evidence;
+    tb_add_evidence(transaction, id, tb_json_to_store(job, "the tune's answer", MOST_EVIDENCE_BYTES));
+}
+
+tb_value_set tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, tb_value *warnings)
+{
+    tb_arena *arena = body.arena;
+    harvest crop = {arena, body.error, id, .values = tb_object(arena), .sources = tb_object(arena)};
+    read_options(&crop, body);
+    const tb_value *answer = answer_of(transaction, tb_member(body, "job"));
+    if (!answer)
+        return (tb_value_set){0};
+    const tb_value *rows = tb_get(answer, "rows"), *cautions = tb_get(answer, "warnings");
+    if (!rows)
+        gather(&crop, answer, -1);
+    for (int i = 0; rows && i < rows->count && !tb_failed(body.error); i++)
+        gather(&crop, rows->items[i], i);
+    tb_value_set set = {tb_sorted_object((tb_field){crop.values, "", arena, body.error}),
+                        tb_sorted_object((tb_field){crop.sources, "", arena, body.error})};
+    check_keys(&crop, set.values);
+    keep_evidence(transaction, tb_member(body, "job"), id, answer);
+    for (int i = 0; cautions && i < cautions->count; i++)
+        tb_append(arena, warnings, cautions->items[i]);
+    return set;
+}
