@@ -11,8 +11,8 @@ enum {
     FEWEST_AUTO_SPANS = 8,
 };
 
-static const double seconds_a_piece = 0.25;
-static const double seconds_to_solve_a_duel = 5e-5, seconds_to_solve_any = 0.02;
+static const double seconds_a_piece = 0.25, seconds_to_compile = 1e-4;
+static const double seconds_to_solve_a_duel = 5e-6, seconds_to_solve_any = 0.02;
 static const double seconds_a_duel_turn = 5e-9, seconds_any_trial = 5e-7;
 static const double usual_duel_turns = 10;
 
@@ -38,7 +38,7 @@ double tb_guess_seconds(const tb_probe *probe, const tb_settings *settings)
     double trials = settings->precision > 0 ? fmax(settings->trials, pow(settings->precision, -2)) : settings->trials;
     double sampling = trials * seconds_a_trial(turns);
     if (settings->method >= TB_METHOD_SAMPLED)
-        return seconds_to_solve_a_duel + sampling;
+        return seconds_to_compile + sampling;
     if (turns > 0 || probe->adjusted) // only a duel can be adjusted
         return seconds_to_solve_a_duel * fmax(1, turns / usual_duel_turns);
     return seconds_to_solve_any + (settings->method == TB_METHOD_AUTO ? sampling : 0);

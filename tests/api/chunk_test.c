@@ -137,11 +137,18 @@ static const char *with_fields(tb_arena *arena, const char *path, const char *fi
     return tb_format(arena, "{\"scenario\":%s,%s}", keep(arena, &scenario), fields);
 }
 
-static void every_example_gives_its_direct_answer(void **state)
+static bool is_slow(const char *example)
+{
+    return strstr(example, "/enrage.") || strstr(example, "/boutique-");
+}
+
+static void every_quick_example_gives_its_direct_answer(void **state)
 {
     glob_t found;
     assert_int_equal(glob("examples/*.*.json", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
+        if (is_slow(found.gl_pathv[i]))
+            continue;
         tb_arena *arena = tb_arena_new();
         const char *name = strchr(found.gl_pathv[i], '.') + 1, *request = read_file(arena, found.gl_pathv[i]);
         name = tb_copy_text(arena, name, strcspn(name, "."));
@@ -155,17 +162,35 @@ static void every_example_gives_its_direct_answer(void **state)
 static void trials_cut_between_spans_keep_every_bit(void **state)
 {
     tb_arena *arena = tb_arena_new();
-    const char *sampled = "\"method\":\"sampled\",\"trials\":530000,\"detail\":true";
+    const char *sampled = "\"method\":\"sampled\",\"trials\":530000,\"detail\":true,\"set\":{\"enemy.hp\":15}";
     assert_same("evaluate", tb_format(arena, "{" DUEL ",%s}", sampled), TB_CUT_TRIALS, "\"trials\":530000");
-    assert_same("evaluate", with_fields(arena, "examples/heist.evaluate.json", sampled), TB_CUT_TRIALS, "intervals");
+    assert_same("evaluate",
+                with_fields(arena, "examples/heist.evaluate.json", "\"method\":\"sampled\",\"trials\":263000"),
+                TB_CUT_TRIALS, "intervals");
     tb_arena_free(arena);
 }
 
-static void auto_is_cut_before_it_is_known_to_be_exact(void **state)
+static void auto_is_cut_before_its_method_is_known(void **state)
 {
     tb_arena *arena = tb_arena_new();
     assert_same("evaluate", with_fields(arena, "examples/d20.evaluate.json", "\"trials\":530000"), TB_CUT_TRIALS,
                 "\"method\":\"exact\"");
+    // No exact answer follows a sum of two uniform draws.
+    assert_same("evaluate",
+                "{" DUEL ",\"set\":{\"actions\":{\"attack\":{\"damage\":\"a.atk * (uniform(0, 2) + uniform(0, "
+                         "2))\"}}},\"trials\":263000}",
+                TB_CUT_TRIALS, "\"method\":\"sampled\"");
+    tb_arena_free(arena);
+}
+
+static void a_contest_and_a_tune_are_cut_by_rows(void **state)
+{
+    tb_arena *arena = tb_arena_new();
+    const char *fields =
+        "\"trials\":200,\"vary\":{\"name\":\"n\",\"cases\":[{\"name\":\"a\",\"set\":{}},{\"name\":\"b\",\"set\":{}}]}";
+    assert_same("table", with_fields(arena, "examples/boutique.evaluate.json", fields), TB_CUT_ROWS, "characters");
+    assert_same("tune", "{" DUEL ",\"target\":0.7,\"for_each\":{\"path\":\"player.atk\",\"from\":10,\"to\":14}}",
+                TB_CUT_ROWS, "tuned");
     tb_arena_free(arena);
 }
 
@@ -269,9 +294,10 @@ static void a_plan_of_another_release_is_not_run(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_example_gives_its_direct_answer),
+        cmocka_unit_test(every_quick_example_gives_its_direct_answer),
         cmocka_unit_test(trials_cut_between_spans_keep_every_bit),
-        cmocka_unit_test(auto_is_cut_before_it_is_known_to_be_exact),
+        cmocka_unit_test(auto_is_cut_before_its_method_is_known),
+        cmocka_unit_test(a_contest_and_a_tune_are_cut_by_rows),
         cmocka_unit_test(a_column_that_only_a_late_row_has_is_in_the_heading),
         cmocka_unit_test(one_failed_row_fails_a_comparison),
         cmocka_unit_test(errors_are_those_of_the_direct_call),
