@@ -52,7 +52,7 @@ static bool is_version(const char *text)
     return digits > 0 && digits <= MOST_VERSION_DIGITS && !text[digits] && text[0] != '0';
 }
 
-const tb_document *tb_read_reference(tb_transaction *transaction, tb_document_kind kind, tb_field field)
+const tb_document *tb_document_named(tb_transaction *transaction, tb_document_kind kind, tb_field field)
 {
     const char *text = tb_read_text(field, ""), *mark = strchr(text, '@');
     const char *name = tb_copy_text(field.arena, text, strcspn(text, "@"));

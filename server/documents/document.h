@@ -15,7 +15,7 @@ bool tb_is_document_name(const char *name);
 bool tb_require_document_name(const char *name, const char *path, tb_error *error);
 
 // The version that a field names, as "boss" or "boss@3". NULL after failing.
-const tb_document *tb_read_reference(tb_transaction *transaction, tb_document_kind kind, tb_field field);
+const tb_document *tb_document_named(tb_transaction *transaction, tb_document_kind kind, tb_field field);
 
 // Says that a route's document, or that version of it, does not exist. Always false.
 bool tb_fail_no_document(tb_document_kind kind, const char *name, int64_t version, tb_error *error);

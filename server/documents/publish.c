@@ -122,7 +122,7 @@ static bool has_one_source(tb_field body)
 
 static tb_value_set promote(draft *next, tb_field from)
 {
-    const tb_document *other = tb_read_reference(next->transaction, TB_VALUES, from);
+    const tb_document *other = tb_document_named(next->transaction, TB_VALUES, from);
     if (other)
         next->document.origin = tb_format(from.arena, "{\"from\":\"%s@%lld\"}", other->name, (long long)other->version);
     return tb_stored_values(other, from.arena, from.error);

@@ -36,7 +36,7 @@ const tb_value *tb_resolve_scenario(tb_database *database, const tb_value *reque
     if (!tb_field_is(name, TB_TEXT))
         return request;
     tb_transaction *transaction = tb_begin(database, TB_READING, arena, error);
-    const tb_document *stored = tb_read_reference(transaction, TB_SCENARIOS, name);
+    const tb_document *stored = tb_document_named(transaction, TB_SCENARIOS, name);
     const tb_value *scenario = tb_commit(transaction) ? tb_parse_stored(stored->content, arena, error) : NULL;
     return scenario
                ? with_member(arena, with_label((tb_field){request, "", arena, error}, stored), "scenario", scenario)
