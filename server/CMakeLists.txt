@@ -1,4 +1,5 @@
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
+pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 
@@ -18,6 +19,7 @@ add_library(tenbin_server STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded
 target_compile_definitions(tenbin_server PUBLIC _GNU_SOURCE)
 target_include_directories(tenbin_server PUBLIC .)
 target_link_libraries(tenbin_server PUBLIC tenbin_api PkgConfig::MICROHTTPD PkgConfig::UV PkgConfig::SQLITE)
+target_link_libraries(tenbin_server PRIVATE PkgConfig::CURL)
 
 add_executable(tenbin main.c)
 target_link_libraries(tenbin PRIVATE tenbin_server)

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "pool.h"
 #include "progress.h"
+#include "remote.h"
 
 enum { MOST_ANSWER_BYTES = 1024 * 1024 * 1024 };
 
@@ -91,19 +92,27 @@ int tb_print_output(const tb_buffer *output)
     return tb_print_complaint(&error, TB_EXIT_FAILED);
 }
 
-int tb_run_command(const char *analysis, const tb_settings *settings)
+static int run_here(const char *analysis, const tb_buffer *body, const tb_settings *settings)
 {
-    tb_buffer body = {0};
     bool failed_check = false;
     command run = {
         .settings = settings,
-        .question = {.analysis = analysis, .body = &body, .format = settings->format, .failed_check = &failed_check},
+        .question = {.analysis = analysis, .body = body, .format = settings->format, .failed_check = &failed_check},
         .answer.most = MOST_ANSWER_BYTES,
     };
-    if (read_request(settings->file, tb_most_bytes_for(analysis), &body, &run.error))
-        compute_until_interrupted(&run);
+    compute_until_interrupted(&run);
     int status = tb_failed(&run.error) ? tb_print_complaint(&run.error, TB_EXIT_REFUSED) : tb_print_output(&run.answer);
     tb_buffer_release(&run.answer);
-    tb_buffer_release(&body);
     return status == TB_EXIT_DONE && failed_check ? TB_EXIT_NOT_PASSED : status;
+}
+
+int tb_run_command(const char *analysis, const tb_settings *settings)
+{
+    tb_buffer body = {0};
+    tb_error error = {0};
+    int status = read_request(settings->file, tb_most_bytes_for(analysis), &body, &error)
+                     ? (settings->server ? tb_run_remotely : run_here)(analysis, &body, settings)
+                     : tb_print_complaint(&error, TB_EXIT_REFUSED);
+    tb_buffer_release(&body);
+    return status;
 }

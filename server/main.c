@@ -16,7 +16,7 @@ static const char usage[] =
     "Tenbin works out win rates, tuned values and sensitivity from a game's stat blocks.\n"
     "\n"
     "Usage:\n"
-    "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N]\n"
+    "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N] [--server URL [--key-file FILE]]\n"
     "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
     "  tenbin backup FOLDER|FILE [--data DIR]\n"
     "  tenbin --help | --version\n"
@@ -31,6 +31,8 @@ static const char details[] =
     "  --format NAME       json (the default), csv or text\n"
     "  --threads N         threads for one computation; by default, one for each processor\n"
     "  --kernel NAME       scalar, baseline, avx2 or avx512; by default, the fastest that runs here\n"
+    "  --server URL        run the analysis as a job on that server, and wait for it\n"
+    "  --key-file FILE     holds the key for that server; or put the key itself in TENBIN_KEY\n"
     "  --listen HOST:PORT  the address to serve on; any but loopback needs --keys\n"
     "  --keys FILE         a line `ROLE KEY` for each key; the roles are read, design and publish\n"
     "  --request-log off   write no log line for each request\n"
@@ -42,8 +44,8 @@ static const char details[] =
     "    \"player\": {\"hp\": 100, \"atk\": 12, \"acc\": 0.9, \"crit\": 0.1},\n"
     "    \"enemy\": {\"hp\": 140, \"atk\": 9, \"acc\": 0.85, \"crit\": 0.05}}}' | tenbin tune - --format text\n"
     "\n"
-    "Exit status: 0 answered, 1 a comparison did not pass, 2 a wrong command or request, 3 could not write or "
-    "listen.\n";
+    "Exit status: 0 answered, 1 a comparison did not pass, 2 a wrong command or request, 3 could not write,\n"
+    "listen or have the server finish the job.\n";
 
 static int print_help(void)
 {

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "processors.h"
+#include "remote_settings.h"
 #include "terminal.h"
 
 enum { MOST_THREADS = 256 };
@@ -113,6 +114,8 @@ static const option options[] = {
     {"--threads", "TENBIN_THREADS", TB_MODE_SERVE | TB_MODE_ANALYSE, read_threads},
     {"--kernel", "TENBIN_KERNEL", TB_MODE_SERVE | TB_MODE_ANALYSE, read_kernel},
     {"--format", "TENBIN_FORMAT", TB_MODE_ANALYSE, read_format},
+    {"--server", "TENBIN_SERVER", TB_MODE_ANALYSE, tb_read_server_url},
+    {"--key-file", "TENBIN_KEY_FILE", TB_MODE_ANALYSE, tb_read_key_file},
     {"--listen", "TENBIN_LISTEN", TB_MODE_SERVE, read_listen},
     {"--data", "TENBIN_DATA", TB_MODE_SERVE | TB_MODE_BACKUP, read_data},
     {"--keys", "TENBIN_KEYS", TB_MODE_SERVE, read_keys},
@@ -189,6 +192,7 @@ bool tb_settings_read(tb_settings *settings, tb_mode mode, char **words, tb_aren
             tb_fail(error, "usage", "", "unexpected '%.80s'; see tenbin --help", *words);
     }
     read_variables(settings, mode, given, error);
+    tb_read_key_variable(settings, error);
     if (!settings->is_loopback && !settings->keys)
         tb_fail(error, "usage", "--listen",
                 "'%.80s' is not a loopback address, so anyone could use the server; add --keys FILE, or listen on "

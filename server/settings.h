@@ -25,6 +25,7 @@ typedef struct tb_settings {
 
     const char *file; // "-" for standard input
     const tb_answer_format *format;
+    const char *server, *key; // NULL unless given
 
     const char *listen;
     tb_address address;
