@@ -232,6 +232,178 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /v1/jobs:
+    post:
+      operationId: submitJob
+      summary: Run an analysis in the background, with no time limit
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/JobSubmission"}}
+      responses:
+        "202":
+          description: The job, which is now on disk.
+          headers:
+            Location: {schema: {type: string}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Job"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+    get:
+      operationId: listJobs
+      summary: List jobs, newest first
+      parameters:
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/JobState"}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+        - {name: before, in: query, description: The `next` of the page before., schema: {type: integer, minimum: 1}}
+      responses:
+        "200":
+          description: A page, which is shorter than `limit` if its requests are large.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/JobList"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/jobs/{id}:
+    get:
+      operationId: getJob
+      summary: Look at a job, or wait for its end
+      parameters:
+        - {$ref: "#/components/parameters/JobId"}
+        - name: wait
+          in: query
+          description: Hold the reply until the job ends, for at most this many seconds.
+          schema: {type: number, minimum: 0, maximum: 300, default: 0}
+      responses:
+        "200":
+          description: The job.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Job"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteJob
+      summary: Stop a job, and remove it and its result
+      parameters: [{$ref: "#/components/parameters/JobId"}]
+      responses:
+        "204": {description: It is gone.}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+
+  /v1/jobs/{id}/result:
+    get:
+      operationId: getJobResult
+      summary: Download what the direct call would answer
+      description: |
+        A failed job answers with its error, and an unfinished or cancelled one with 409. With `offset` or `limit`, any
+        of them gives the rows that it has finished, and says `partial`.
+      parameters:
+        - {$ref: "#/components/parameters/JobId"}
+        - {$ref: "#/components/parameters/Format"}
+        - {name: offset, in: query, description: The rows to skip., schema: {type: integer, minimum: 0}}
+        - {name: limit, in: query, description: The most rows to give., schema: {type: integer, minimum: 0}}
+      responses:
+        "200":
+          description: The answer, streamed.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                  - $ref: "#/components/schemas/EvaluateAnswer"
+                  - $ref: "#/components/schemas/TableAnswer"
+                  - $ref: "#/components/schemas/TuneAnswer"
+                  - $ref: "#/components/schemas/SensitivityAnswer"
+                  - $ref: "#/components/schemas/ConvergenceAnswer"
+                  - $ref: "#/components/schemas/CompareAnswer"
+                  - $ref: "#/components/schemas/MatchupsAnswer"
+                  - $ref: "#/components/schemas/ReplayAnswer"
+                  - $ref: "#/components/schemas/RecordsAnswer"
+                  - $ref: "#/components/schemas/PageOfRows"
+            text/csv: {schema: {type: string}}
+            text/plain: {schema: {type: string}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/jobs/{id}/events:
+    get:
+      operationId: followJob
+      summary: Follow a job as server-sent events
+      parameters: [{$ref: "#/components/parameters/JobId"}]
+      responses:
+        "200":
+          description: "`progress` events and then `done`, each with the job less its request; or, at the end, `deleted`."
+          content:
+            text/event-stream: {schema: {type: string}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/jobs/{id}/cancel:
+    post:
+      operationId: cancelJob
+      summary: Stop a job, and keep its finished rows
+      parameters: [{$ref: "#/components/parameters/JobId"}]
+      responses:
+        "200":
+          description: The job. One that had already ended is unchanged.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Job"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+
+  /v1/jobs/{id}/rerun:
+    post:
+      operationId: rerunJob
+      summary: Run a job's stored request again, as a new job
+      parameters: [{$ref: "#/components/parameters/JobId"}, {$ref: "#/components/parameters/IdempotencyKey"}]
+      responses:
+        "202":
+          description: The job, which is now on disk.
+          headers:
+            Location: {schema: {type: string}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Job"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+
   /v1/examples:
     get:
       operationId: examples
@@ -311,6 +483,12 @@ components:
       description: A key from the server's `--keys` file. `read` fetches values, `design` also computes, `publish` does all.
 
   parameters:
+    JobId: {name: id, in: path, required: true, schema: {type: string}}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: The same key and request give the same job, for as long as it is kept. With another request it is a 422.
+      schema: {type: string, pattern: "^[ -~]{1,255}$"}
     Format:
       name: format
       in: query
@@ -1736,6 +1914,70 @@ components:
         labels: {$ref: "#/components/schemas/Labels"}
         kernel: {enum: [scalar, baseline, avx2, avx512]}
         platform: {type: string}
+
+    JobSubmission:
+      type: object
+      required: [analysis, request]
+      additionalProperties: false
+      properties:
+        analysis: {enum: [evaluate, table, tune, sensitivity, convergence, compare, matchups, replay, records]}
+        request: {description: The body of the direct call., type: object}
+        priority: {description: Higher goes first., type: integer, minimum: -100, maximum: 100, default: 0}
+
+    JobState: {enum: [queued, running, succeeded, failed, cancelled]}
+
+    Job:
+      type: object
+      required: [id, analysis, state, priority, progress, eta_seconds, error, paused, created_at, started_at, finished_at]
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        analysis: {type: string}
+        state: {$ref: "#/components/schemas/JobState"}
+        priority: {type: integer}
+        progress:
+          type: object
+          required: [done, total]
+          additionalProperties: false
+          properties:
+            done: {type: number, minimum: 0}
+            total: {type: integer, minimum: 1}
+        eta_seconds: {description: Null unless the job is running and its pace is known., type: [number, "null"], minimum: 0}
+        error: {$ref: "#/components/schemas/JobTrouble", description: Why it failed.}
+        paused: {$ref: "#/components/schemas/JobTrouble", description: Why it cannot be saved at present.}
+        created_at: {type: string, format: date-time}
+        started_at: {type: [string, "null"], format: date-time}
+        finished_at: {type: [string, "null"], format: date-time}
+        rerun_of: {type: string}
+        request: {description: With any stored scenario written out. Events leave it out., type: object}
+
+    JobTrouble:
+      type: [object, "null"]
+      required: [code, detail, path]
+      additionalProperties: false
+      properties:
+        code: {type: string}
+        detail: {type: string}
+        path: {description: "Dotted, from the root of the job's `request`.", type: string}
+
+    JobList:
+      type: object
+      required: [jobs, next]
+      additionalProperties: false
+      properties:
+        jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
+        next: {description: Pass it as `before` for the next page. Null on the last., type: [integer, "null"]}
+
+    PageOfRows:
+      description: The rows of a job that has not succeeded, or a page with no rows.
+      type: object
+      required: [rows, warnings, provenance]
+      anyOf:
+        - required: [partial]
+        - properties: {rows: {maxItems: 0}}
+      properties:
+        rows: {type: array, items: {type: object}}
+        partial: {const: true}
 
     Examples:
       type: object

@@ -35,6 +35,8 @@ static const char details[] =
     "  --key-file FILE     holds the key for that server; or put the key itself in TENBIN_KEY\n"
     "  --listen HOST:PORT  the address to serve on; any but loopback needs --keys\n"
     "  --keys FILE         a line `ROLE KEY` for each key; the roles are read, design and publish\n"
+    "  --max-jobs N        how many jobs may be unfinished at once; 1000 by default\n"
+    "  --keep-jobs DAYS    how long a job is kept after it ends; 30 by default, and 0 for ever\n"
     "  --request-log off   write no log line for each request\n"
     "  --allow-origin URL  let web pages from this origin call the server; may be repeated\n"
     "  --data DIR          where jobs, scenarios and values are kept; tenbin-data by default\n"

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "clock.h"
 #include "http.h"
+#include "jobs/handlers.h"
 #include "provenance.h"
 #include "routes.h"
 
@@ -59,5 +60,6 @@ void tb_serve_metrics(tb_exchange *exchange)
     write_gauge(out, "tenbin_connections", "Open connections.", "", server->connections.count);
     write_gauge(out, "tenbin_waiting_clients", "Long polls and event streams.", "", tb_news_waiters(server->news));
     write_gauge(out, "process_resident_memory_bytes", "Resident memory.", "", (double)resident);
+    tb_write_job_gauges(server, out, exchange->arena);
     tb_metrics_write_requests(server->metrics, out);
 }

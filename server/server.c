@@ -12,6 +12,7 @@
 #include "base/fail.h"
 #include "clock.h"
 #include "http.h"
+#include "jobs/handlers.h"
 #include "provenance.h"
 
 enum {
@@ -76,6 +77,7 @@ static void on_tick(uv_timer_t *timer)
 {
     tb_server *server = timer->data;
     tb_news_sweep(server->news);
+    tb_retention_tick(server);
     if (uv_now(timer->loop) / TICK_MILLISECONDS % TICKS_A_SECOND != 0)
         return;
     tb_connections_sweep(&server->connections);
@@ -126,6 +128,7 @@ static void shut_down(tb_server *server, struct MHD_Daemon *http)
     tb_news_close(server->news);
     tb_queue_close(server->lanes[TB_LANE_COMPUTE]);
     tb_queue_close(server->lanes[TB_LANE_STORAGE]);
+    tb_runner_stop(server->runner);
     for (double end = tb_now() + farewell_seconds; server->exchanges > 0 && tb_now() < end;)
         uv_sleep(1);
     if (http)
@@ -149,6 +152,7 @@ static void start_parts(tb_server *server)
     server->values = tb_value_cache_new(VALUE_CACHE_MEMORY);
     server->news = tb_news_new();
     server->pool = tb_pool_start(threads);
+    server->runner = tb_runner_start(server->loop, tb_site_of(server), threads, server->settings->kernel);
     server->lanes[TB_LANE_COMPUTE] = tb_queue_start(threads > FEWEST_RUNNING ? threads : FEWEST_RUNNING, MOST_WAITING);
     server->lanes[TB_LANE_STORAGE] = tb_queue_start(STORAGE_THREADS, 2 * TB_MOST_CONNECTIONS);
 }

@@ -4,6 +4,8 @@
 
 #include "connections.h"
 #include "documents/cache.h"
+#include "jobs/retention.h"
+#include "jobs/runner.h"
 #include "linger.h"
 #include "log.h"
 #include "metrics.h"
@@ -24,6 +26,8 @@ typedef struct tb_server {
     tb_database *database;
     tb_value_cache *values;
     tb_news *news;
+    tb_runner *runner;
+    tb_retention retention;
     tb_log *log;
     tb_metrics *metrics;
     tb_connections connections;

@@ -13,7 +13,7 @@
 #include "remote_settings.h"
 #include "terminal.h"
 
-enum { MOST_THREADS = 256 };
+enum { MOST_THREADS = 256, MOST_JOBS = 10000, MOST_DAYS = 36500 };
 
 static bool read_whole(const char *text, int low, int high, int *number)
 {
@@ -82,6 +82,20 @@ static bool read_data(tb_settings *settings, const char *text, const char *sourc
     return *text || tb_fail(error, "usage", source, "expected the name of a folder");
 }
 
+static bool read_most_jobs(tb_settings *settings, const char *text, const char *source, tb_error *error)
+{
+    return read_whole(text, 1, MOST_JOBS, &settings->most_jobs) ||
+           tb_fail(error, "usage", source, "expected a whole number from 1 to %d, not '%.40s'", MOST_JOBS, text);
+}
+
+static bool read_retention(tb_settings *settings, const char *text, const char *source, tb_error *error)
+{
+    size_t length = tb_scan_number(text, &settings->days_to_keep_jobs);
+    return (length > 0 && !text[length] && settings->days_to_keep_jobs <= MOST_DAYS) ||
+           tb_fail(error, "usage", source,
+                   "expected a number of days up to %d, or 0 to keep jobs for ever, not '%.40s'", MOST_DAYS, text);
+}
+
 // A browser sends an origin as scheme://host[:port], so nothing of any other shape could ever match.
 static bool add_origin(tb_settings *settings, char *origin, const char *source, tb_error *error)
 {
@@ -118,6 +132,8 @@ static const option options[] = {
     {"--key-file", "TENBIN_KEY_FILE", TB_MODE_ANALYSE, tb_read_key_file},
     {"--listen", "TENBIN_LISTEN", TB_MODE_SERVE, read_listen},
     {"--data", "TENBIN_DATA", TB_MODE_SERVE | TB_MODE_BACKUP, read_data},
+    {"--max-jobs", "TENBIN_MAX_JOBS", TB_MODE_SERVE, read_most_jobs},
+    {"--keep-jobs", "TENBIN_KEEP_JOBS", TB_MODE_SERVE, read_retention},
     {"--keys", "TENBIN_KEYS", TB_MODE_SERVE, read_keys},
     {"--request-log", "TENBIN_REQUEST_LOG", TB_MODE_SERVE, read_log},
     {"--allow-origin", "TENBIN_ALLOW_ORIGIN", TB_MODE_SERVE, read_origins},
@@ -133,6 +149,8 @@ static tb_settings defaults(tb_arena *arena)
         .format = &tb_json_format,
         .logs_requests = true,
         .data = "tenbin-data",
+        .most_jobs = 1000,
+        .days_to_keep_jobs = 30,
     };
     read_listen(&settings, "127.0.0.1:8080", "", &(tb_error){0});
     return settings;

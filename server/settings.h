@@ -32,6 +32,8 @@ typedef struct tb_settings {
     bool is_loopback, logs_requests;
     const tb_keys *keys; // NULL if there are none
     const char *data;
+    int most_jobs;            // that are unfinished
+    double days_to_keep_jobs; // after they end; 0 for ever
     const char **origins;
     int origin_count;
 } tb_settings;

@@ -3,9 +3,10 @@
 #include "base/memory.h"
 #include "store/documents.h"
 #include "store/driver.h"
+#include "store/jobs.h"
 
 // Each is a list of statements that ends with NULL.
-static const char *const *const migrations[] = {tb_documents_migration, NULL};
+static const char *const *const migrations[] = {tb_documents_migration, tb_jobs_migration, NULL};
 
 static int64_t stored_version(tb_transaction *transaction)
 {

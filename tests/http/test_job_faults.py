@@ -1,0 +1,67 @@
+"""Jobs through kills, crash loops and a full disk."""
+
+import contextlib
+import resource
+import sqlite3
+
+from jobs import ONE_LONG_CHUNK, TUNE, JobTest, sweep
+
+
+class Faults(JobTest):
+    flags = ("--threads", "2")
+
+    def stored(self, query, job):
+        with contextlib.closing(sqlite3.connect(self.server.data / "tenbin.db", timeout=30)) as store:
+            return store.execute(query, [job.rpartition("/")[2]]).fetchall()
+
+    def attempts(self, job):
+        return self.stored("SELECT coalesce(max(attempts), 0) FROM job_attempts WHERE job = ?", job)[0][0]
+
+    def restart(self):
+        self.server.kill()
+        self.server.start()
+
+    def test_kills_lose_no_progress_and_change_no_figure(self):
+        job, done = self.submit("table", sweep(50_000)), 0
+        for _ in range(8):
+            done = self.until_past(job, done)
+            self.restart()
+            self.assertGreaterEqual(self.look(job)["progress"]["done"], done)
+        self.eventually(lambda: self.server.call("GET", f"{job}/result?offset={done}&limit=1").json["rows"])
+        for value in range(0, done // 100, done // 500):
+            same = sweep(1)
+            same["vary"][0] = {"path": "player.hp", "values": [round(100 + value / 1000, 3)]}
+            page = self.server.call("GET", f"{job}/result?offset={value * 100}&limit=100").json
+            self.assertEqual(page["rows"], self.server.ask("table", same)["rows"])
+
+    def test_a_job_that_keeps_killing_its_process_fails_and_its_neighbour_does_not(self):
+        innocent = self.until_running(self.submit("tune", ONE_LONG_CHUNK))
+        guilty = self.submit("tune", ONE_LONG_CHUNK, priority=1)
+        for deaths in range(6):
+            self.eventually(lambda: self.attempts(guilty) == deaths + 1)
+            self.restart()
+        self.assertEqual(self.look(guilty, 30)["error"]["code"], "job_crashed")
+        self.assertEqual(self.result(self.submit("tune", TUNE)).json["values"], {"enemy.hp": 139})
+        self.assertEqual(self.look(innocent)["state"], "running")
+
+    def test_an_orderly_stop_is_no_crash(self):
+        job = self.until_running(self.submit("tune", ONE_LONG_CHUNK))
+        self.server.child.terminate()
+        self.assertEqual(self.server.child.wait(10), 0)
+        self.assertEqual(self.attempts(job), 0)
+        self.server.start()
+        self.eventually(lambda: self.attempts(job) == 1)
+
+    def test_a_full_disk_pauses_a_job_until_there_is_room(self):
+        job = self.submit("table", sweep(50_000))
+        self.until_past(job, 0)
+        limits = resource.prlimit(self.server.child.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(self.server.child.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
+        try:
+            self.assertEqual(self.eventually(lambda: self.look(job)["paused"])["code"], "storage_full")
+            self.assert_problem(self.server.call("POST", "/v1/jobs", {"analysis": "tune", "request": TUNE}), 507)
+            done = self.look(job)["progress"]["done"]
+        finally:
+            resource.prlimit(self.server.child.pid, resource.RLIMIT_FSIZE, limits)
+        self.until_past(job, done)
+        self.eventually(lambda: self.look(job)["paused"] is None)
