@@ -404,6 +404,329 @@ paths:
         "503": {$ref: "#/components/responses/Unavailable"}
         "507": {$ref: "#/components/responses/DiskFull"}
 
+  /v1/scenarios:
+    get:
+      operationId: listScenarios
+      summary: List the scenarios
+      responses:
+        "200":
+          description: The newest version of each, by name.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ScenarioList"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/scenarios/{name}:
+    get:
+      operationId: getScenario
+      summary: Fetch a scenario, or wait for its next version
+      parameters:
+        - $ref: "#/components/parameters/DocumentName"
+        - $ref: "#/components/parameters/DocumentVersion"
+        - $ref: "#/components/parameters/AfterVersion"
+        - $ref: "#/components/parameters/WaitForVersion"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The version.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ScenarioVersion"}}
+        "304":
+          description: The client has this version already.
+          headers: {ETag: {schema: {type: string}}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putScenario
+      summary: Add a version of a scenario
+      parameters:
+        - $ref: "#/components/parameters/DocumentName"
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/ScenarioChange"}}
+      responses:
+        "200":
+          description: A later version.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ScenarioVersion"}}
+        "201":
+          description: The first version.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ScenarioVersion"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "412": {$ref: "#/components/responses/StaleVersion"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+
+  /v1/scenarios/{name}/versions:
+    get:
+      operationId: listScenarioVersions
+      summary: List a scenario's versions
+      parameters:
+        - $ref: "#/components/parameters/DocumentName"
+        - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200":
+          description: A page of them, newest first.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/VersionList"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/scenarios/{name}/rollback:
+    post:
+      operationId: rollBackScenario
+      summary: Publish an earlier version of a scenario again
+      parameters:
+        - $ref: "#/components/parameters/DocumentName"
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/Rollback"}}
+      responses:
+        "200":
+          description: The new version.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ScenarioVersion"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "412": {$ref: "#/components/responses/StaleVersion"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+
+  /v1/values:
+    get:
+      operationId: listValueSets
+      summary: List the value sets
+      responses:
+        "200":
+          description: The newest version of each, by name.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ValueSetList"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/values/{name}:
+    get:
+      operationId: getValueSet
+      summary: Fetch a value set, or wait for its next version
+      parameters:
+        - $ref: "#/components/parameters/DocumentName"
+        - $ref: "#/components/parameters/DocumentVersion"
+        - $ref: "#/components/parameters/AfterVersion"
+        - $ref: "#/components/parameters/WaitForVersion"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The version.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ValueSetVersion"}}
+        "304":
+          description: The client has this version already.
+          headers: {ETag: {schema: {type: string}}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putValueSet
+      summary: Add a version of a value set
+      parameters:
+        - $ref: "#/components/parameters/DocumentName"
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/ValueSetChange"}}
+      responses:
+        "200":
+          description: A later version.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ValueSetVersion"}}
+        "201":
+          description: The first version.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ValueSetVersion"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "412": {$ref: "#/components/responses/StaleVersion"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+
+  /v1/values/{name}/versions:
+    get:
+      operationId: listValueSetVersions
+      summary: List a value set's versions
+      parameters:
+        - $ref: "#/components/parameters/DocumentName"
+        - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200":
+          description: A page of them, newest first.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/VersionList"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/values/{name}/rollback:
+    post:
+      operationId: rollBackValueSet
+      summary: Publish an earlier version of a value set again
+      parameters:
+        - $ref: "#/components/parameters/DocumentName"
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/Rollback"}}
+      responses:
+        "200":
+          description: The new version.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ValueSetVersion"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "412": {$ref: "#/components/responses/StaleVersion"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+
+  /v1/values/{name}/evidence:
+    get:
+      operationId: getEvidence
+      summary: Show the tunes behind a value set
+      parameters:
+        - $ref: "#/components/parameters/DocumentName"
+        - $ref: "#/components/parameters/DocumentVersion"
+      responses:
+        "200":
+          description: The version with its evidence.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Evidence"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /ofrep/v1/evaluate/flags:
+    post:
+      operationId: evaluateFlags
+      summary: Read every published value, for OpenFeature
+      parameters:
+        - $ref: "#/components/parameters/IfNoneMatch"
+      requestBody:
+        required: false
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/FlagRequest"}}
+      responses:
+        "200":
+          description: The newest values of every set.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Flags"}}
+        "304":
+          description: The client has this version already.
+          headers: {ETag: {schema: {type: string}}}
+        "400":
+          description: The body is not JSON, or its context is no object.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/FlagFailure"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /ofrep/v1/evaluate/flags/{key}:
+    post:
+      operationId: evaluateFlag
+      summary: Read one published value, for OpenFeature
+      parameters:
+        - {name: key, in: path, required: true, description: "`NAME.key`.", schema: {type: string}}
+      requestBody:
+        required: false
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/FlagRequest"}}
+      responses:
+        "200":
+          description: Its newest value.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Flag"}}
+        "400":
+          description: The body is not JSON, or its context is no object.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/FlagFailure"}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404":
+          description: No such set or key.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/FlagFailure"}}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /v1/examples:
     get:
       operationId: examples
@@ -483,6 +806,20 @@ components:
       description: A key from the server's `--keys` file. `read` fetches values, `design` also computes, `publish` does all.
 
   parameters:
+    DocumentName: {name: name, in: path, required: true, schema: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}}
+    DocumentVersion: {name: version, in: query, description: The newest by default., schema: {type: integer, minimum: 1}}
+    AfterVersion: {name: after, in: query, description: The version that the client has., schema: {type: integer, minimum: 0}}
+    WaitForVersion:
+      name: wait
+      in: query
+      description: Seconds to wait for a version past `after`. When they are up, the answer is that of a plain fetch.
+      schema: {type: number, minimum: 0, maximum: 300}
+    IfMatch: {name: If-Match, in: header, description: The `ETag` that must still be the newest., schema: {type: string}}
+    IfNoneMatch:
+      name: If-None-Match
+      in: header
+      description: An `ETag` that the client has. On a write, `*` refuses a name that exists.
+      schema: {type: string}
     JobId: {name: id, in: path, required: true, schema: {type: string}}
     IdempotencyKey:
       name: Idempotency-Key
@@ -510,6 +847,10 @@ components:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     Conflict:
       description: What is stored is not in a state that allows this.
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    StaleVersion:
+      description: "`If-Match` or `If-None-Match` does not hold, so nothing was changed."
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     DiskFull:
@@ -970,7 +1311,7 @@ components:
       type: object
       required: [scenario]
       properties:
-        scenario: {$ref: "#/components/schemas/Scenario"}
+        scenario: {oneOf: [{$ref: "#/components/schemas/Scenario"}, {$ref: "#/components/schemas/DocumentReference"}]}
         set: {$ref: "#/components/schemas/Changes"}
         labels: {$ref: "#/components/schemas/Labels"}
         method:
@@ -1166,7 +1507,7 @@ components:
       properties:
         scenario:
           description: The rules of a battle, without `waves`. It needs no `player` or `enemy`; any given are replaced.
-          type: object
+          oneOf: [{type: object}, {$ref: "#/components/schemas/DocumentReference"}]
         roster: {$ref: "#/components/schemas/Entrants"}
         against: {$ref: "#/components/schemas/Entrants"}
         set: {$ref: "#/components/schemas/Changes"}
@@ -1978,6 +2319,167 @@ components:
       properties:
         rows: {type: array, items: {type: object}}
         partial: {const: true}
+
+    DocumentReference:
+      description: A stored document's name, with `@` and a version unless the newest is meant.
+      type: string
+      pattern: "^[A-Za-z0-9_-]{1,64}(@[1-9][0-9]*)?$"
+
+    Note: {description: "Why the version was made, in up to 1,000 bytes.", type: string, maxLength: 1000}
+
+    Version:
+      type: object
+      required: [name, version, created_at, origin, note]
+      properties:
+        name: {type: string}
+        version: {type: integer, minimum: 1}
+        created_at: {type: string, format: date-time}
+        note: {$ref: "#/components/schemas/Note"}
+        origin:
+          description: What it was made from; empty if it was given directly.
+          type: object
+          additionalProperties: false
+          properties:
+            job: {type: string}
+            from: {$ref: "#/components/schemas/DocumentReference"}
+            rollback: {type: integer, minimum: 1}
+
+    ScenarioVersion:
+      description: Only the reply to a change has `warnings`.
+      allOf: [{$ref: "#/components/schemas/Version"}]
+      required: [scenario]
+      unevaluatedProperties: false
+      properties:
+        scenario: {$ref: "#/components/schemas/Scenario"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+
+    ValueSetVersion:
+      description: Only the reply to a change has `warnings`.
+      allOf: [{$ref: "#/components/schemas/Version"}]
+      required: [values]
+      unevaluatedProperties: false
+      properties:
+        values: {type: object}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+
+    ScenarioList:
+      type: object
+      required: [scenarios]
+      additionalProperties: false
+      properties:
+        scenarios: {type: array, items: {$ref: "#/components/schemas/Version"}}
+
+    ValueSetList:
+      type: object
+      required: [values]
+      additionalProperties: false
+      properties:
+        values: {type: array, items: {$ref: "#/components/schemas/Version"}}
+
+    VersionList:
+      type: object
+      required: [name, total, versions]
+      additionalProperties: false
+      properties:
+        name: {type: string}
+        total: {type: integer, minimum: 1}
+        versions: {type: array, items: {$ref: "#/components/schemas/Version"}}
+
+    ScenarioChange:
+      type: object
+      required: [scenario]
+      additionalProperties: false
+      properties:
+        scenario: {$ref: "#/components/schemas/Scenario"}
+        note: {$ref: "#/components/schemas/Note"}
+
+    ValueSetChange:
+      type: object
+      oneOf: [{required: [values]}, {required: [job]}, {required: [from]}]
+      additionalProperties: false
+      properties:
+        values: {description: "Null removes a key, and needs `merge`.", type: object, maxProperties: 10000}
+        job: {description: A tune that has succeeded., type: string}
+        accept:
+          description: With `job`, the statuses to publish besides `tuned`.
+          type: array
+          items: {enum: [tuned, cliff, unreachable]}
+        keys:
+          description: With `job`, new names for tuned paths or `CASE.STAT` keys.
+          type: object
+          additionalProperties: {type: string}
+        from: {$ref: "#/components/schemas/DocumentReference"}
+        merge: {description: Keep the other keys., type: boolean, default: false}
+        note: {$ref: "#/components/schemas/Note"}
+
+    Rollback:
+      type: object
+      required: [version]
+      additionalProperties: false
+      properties:
+        version: {type: integer, minimum: 1}
+        note: {$ref: "#/components/schemas/Note"}
+
+    Evidence:
+      allOf: [{$ref: "#/components/schemas/Version"}]
+      required: [values, sources, tunes]
+      unevaluatedProperties: false
+      properties:
+        values: {type: object}
+        sources:
+          description: For each key whose value a tune chose.
+          type: object
+          additionalProperties:
+            type: object
+            required: [tune, path, status]
+            additionalProperties: false
+            properties:
+              tune: {description: A key of `tunes`., type: string}
+              path: {type: string}
+              status: {enum: [tuned, cliff, unreachable]}
+              row: {description: "Its position in the answer's `rows`, with `for_each`.", type: integer, minimum: 0}
+        tunes:
+          description: By the version that first published each.
+          type: object
+          additionalProperties:
+            type: object
+            required: [job, answer]
+            additionalProperties: false
+            properties:
+              job: {description: It may since have been deleted., type: string}
+              answer: {$ref: "#/components/schemas/TuneAnswer"}
+
+    FlagRequest:
+      type: object
+      properties:
+        context: {description: It makes no difference to the answer., type: object}
+
+    Flag:
+      type: object
+      required: [key, value, reason, variant, metadata]
+      additionalProperties: false
+      properties:
+        key: {type: string}
+        value: {type: [boolean, number, string, object, array]}
+        reason: {const: STATIC}
+        variant: {$ref: "#/components/schemas/DocumentReference"}
+        metadata: {type: object, required: [version], properties: {version: {type: integer, minimum: 1}}}
+
+    Flags:
+      type: object
+      required: [flags]
+      additionalProperties: false
+      properties:
+        flags: {type: array, items: {$ref: "#/components/schemas/Flag"}}
+
+    FlagFailure:
+      type: object
+      required: [errorCode, errorDetails]
+      additionalProperties: false
+      properties:
+        key: {type: string}
+        errorCode: {enum: [PARSE_ERROR, INVALID_CONTEXT, FLAG_NOT_FOUND]}
+        errorDetails: {type: string}
 
     Examples:
       type: object

@@ -11,6 +11,7 @@
 static const tb_route *const tables[] = {
     tb_about_routes,
     tb_analysis_routes,
+    tb_document_routes,
     tb_job_routes,
     NULL,
 };
