@@ -19,9 +19,11 @@ enum { BUSY_MILLISECONDS = 10000 };
 static const char setup[] = "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                             "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216";
 
+// SQLite does not record the system's error when it is a commit that fails.
 static bool explain(sqlite3 *connection, tb_error *error)
 {
-    int code = sqlite3_errcode(connection), cause = sqlite3_system_errno(connection);
+    int code = sqlite3_errcode(connection),
+        cause = sqlite3_system_errno(connection) ? sqlite3_system_errno(connection) : errno;
     if (code == SQLITE_FULL || (code == SQLITE_IOERR && (cause == ENOSPC || cause == EFBIG || cause == EDQUOT)))
         return tb_fail(
             error, TB_ERROR_DISK_FULL, "",
@@ -76,6 +78,7 @@ static bool run(void *connection, const char *sql, const tb_cell *parameters, in
                 tb_error *error)
 {
     sqlite3_stmt *statement = NULL;
+    errno = 0;
     int status = sqlite3_prepare_v2(connection, sql, -1, &statement, NULL), cell_count = 0;
     for (int i = 0; status == SQLITE_OK && i < count; i++)
         status = bind(statement, i + 1, parameters[i]);

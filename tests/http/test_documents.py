@@ -53,7 +53,9 @@ class Documents(ServerTest):
         for path, operations in contract.DOCUMENT["paths"].items():
             for method in operations:
                 with self.subTest(method=method, path=path):
-                    self.assertNotIn(self.server.call(method.upper(), path).status, (404, 405))
+                    reply = self.server.call(method.upper(), path)
+                    self.assertNotEqual(reply.status, 405)
+                    self.assertNotIn('"detail":"nothing is at', reply.text)
 
     def test_the_schemas_are_well_formed(self):
         for schema in contract.load()["components"]["schemas"].values():
