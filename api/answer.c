@@ -57,11 +57,11 @@ static const tb_value *read_request(const tb_question *question, tb_arena *arena
 
 static bool take_row(void *report, const tb_value *row)
 {
-    return tb_report_row(report, row);
+    return tb_printout_row(report, row);
 }
 
 static const tb_value *analyse(const tb_question *question, const tb_value *request, const tb_runtime *runtime,
-                               tb_report *report, tb_arena *arena, tb_error *error)
+                               tb_printout *report, tb_arena *arena, tb_error *error)
 {
     tb_analysis_options options = tb_analysis_defaults();
     options.on_row = take_row;
@@ -97,8 +97,8 @@ bool tb_answer(const tb_question *question, const tb_runtime *runtime, tb_buffer
     tb_arena *arena = tb_arena_new();
     const tb_value *request = read_request(question, arena, error);
     if (request) {
-        tb_report report = tb_report_start(question->format, request, out);
-        tb_report_end(&report, analyse(question, request, runtime, &report, arena, error));
+        tb_printout report = tb_printout_start(question->format, request, out);
+        tb_printout_end(&report, analyse(question, request, runtime, &report, arena, error));
     }
     tb_arena_free(arena);
     if (out->state != TB_BUFFER_SOUND)

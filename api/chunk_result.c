@@ -18,7 +18,7 @@ struct tb_result_writer {
     const tb_value *answer, *columns; // not for JSON
     int64_t first_row, next_row, end_row;
     bool begun;
-    tb_report report; // writes to `held`
+    tb_printout report; // writes to `held`
     tb_buffer held, csv_tail;
 };
 
@@ -54,7 +54,7 @@ static bool read_answer(tb_result_writer *writer, const char *request_text, tb_e
     if (writer->plan.rows > 0)
         tb_put(writer->arena, answer, "rows", tb_list(writer->arena));
     writer->answer = answer;
-    writer->report = tb_report_start(writer->report.format, request, &writer->held);
+    writer->report = tb_printout_start(writer->report.format, request, &writer->held);
     return true;
 }
 
@@ -75,7 +75,7 @@ tb_result_writer *tb_result_writer_new(tb_chunked job, const char *ending, const
     tb_arena *arena = tb_arena_new();
     tb_result_writer *writer = TB_NEW(arena, tb_result_writer);
     *writer = (tb_result_writer){arena, .held.most = MOST_HELD_BYTES};
-    writer->report = tb_report_start(format, NULL, &writer->held);
+    writer->report = tb_printout_start(format, NULL, &writer->held);
     if (read_ending(writer, job, ending, page, error))
         return writer;
     tb_result_writer_free(writer);
@@ -120,7 +120,7 @@ static void add_row(tb_result_writer *writer, const char *line, size_t length, t
     tb_arena *scratch = tb_arena_new();
     const tb_value *row = tb_read_json_line(&line, scratch, error);
     if (row)
-        tb_report_row(&writer->report, row);
+        tb_printout_row(&writer->report, row);
     tb_arena_free(scratch);
 }
 
@@ -152,7 +152,7 @@ bool tb_result_end(tb_result_writer *writer, tb_buffer *out, tb_error *error)
         tb_buffer_print(out, writer->plan.rows > 0 ? "]," : "");
         tb_buffer_print(out, writer->answer_line + strlen("{"));
     } else if (!streams_csv(writer)) {
-        tb_report_end(&writer->report, writer->answer);
+        tb_printout_end(&writer->report, writer->answer);
         tb_buffer_write(out, tb_buffer_text(&writer->held), writer->held.length);
     }
     return tb_require_room(&writer->held, error) && tb_require_room(out, error);
@@ -162,7 +162,7 @@ void tb_result_writer_free(tb_result_writer *writer)
 {
     if (!writer)
         return;
-    tb_report_end(&writer->report, NULL);
+    tb_printout_end(&writer->report, NULL);
     tb_buffer_release(&writer->held);
     tb_buffer_release(&writer->csv_tail);
     tb_arena_free(writer->arena);

@@ -83,7 +83,7 @@ static void add_line(void *grid, tb_figures line, tb_arena *arena)
     tb_grid_end_row(grid, NAN);
 }
 
-static void add_row(tb_report *report, const tb_value *row)
+static void add_row(tb_printout *report, const tb_value *row)
 {
     tb_each_line(row, add_line, &report->grid);
 }
@@ -226,7 +226,7 @@ static void add_detail(tb_grid *grid, const tb_value *answer, tb_arena *arena)
         add_part(grid, distributions->keys[i], tb_get(distributions->items[i], "histogram"), arena);
 }
 
-static void finish(tb_report *report, const tb_value *answer)
+static void finish(tb_printout *report, const tb_value *answer)
 {
     tb_arena *arena = tb_arena_new();
     answer = tb_matchups_as_rows(answer, arena);

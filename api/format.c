@@ -7,13 +7,13 @@
 #include "base/text.h"
 #include "json.h"
 
-static void add_json_row(tb_report *report, const tb_value *row)
+static void add_json_row(tb_printout *report, const tb_value *row)
 {
     tb_buffer_print(report->out, report->rows ? "," : "{\"rows\":[");
     tb_json_write(report->out, row);
 }
 
-static void finish_json(tb_report *report, const tb_value *answer)
+static void finish_json(tb_printout *report, const tb_value *answer)
 {
     tb_buffer_print(report->out, report->rows ? "]" : "{");
     for (int i = 0; i < answer->count; i++) {
@@ -77,19 +77,19 @@ static const char *metric_of(const tb_value *request)
     return first && !tb_get(target, "win_rate") ? first : "win_rate";
 }
 
-tb_report tb_report_start(const tb_answer_format *format, const tb_value *request, tb_buffer *out)
+tb_printout tb_printout_start(const tb_answer_format *format, const tb_value *request, tb_buffer *out)
 {
-    return (tb_report){.format = format, .out = out, .metric = metric_of(request), .grid = tb_grid_start(out)};
+    return (tb_printout){.format = format, .out = out, .metric = metric_of(request), .grid = tb_grid_start(out)};
 }
 
-bool tb_report_row(tb_report *report, const tb_value *row)
+bool tb_printout_row(tb_printout *report, const tb_value *row)
 {
     report->format->add_row(report, row);
     report->rows++;
     return report->out->state == TB_BUFFER_SOUND && report->grid.cells.state == TB_BUFFER_SOUND;
 }
 
-void tb_report_end(tb_report *report, const tb_value *answer)
+void tb_printout_end(tb_printout *report, const tb_value *answer)
 {
     if (answer)
         report->format->finish(report, answer);

@@ -7,13 +7,13 @@
 #include "tenbin/error.h"
 #include "tenbin/value.h"
 
-typedef struct tb_report tb_report;
+typedef struct tb_printout tb_printout;
 
 typedef struct tb_answer_format {
     const char *name;
     const char *content_type;
-    void (*add_row)(tb_report *report, const tb_value *row);
-    void (*finish)(tb_report *report, const tb_value *answer);
+    void (*add_row)(tb_printout *report, const tb_value *row);
+    void (*finish)(tb_printout *report, const tb_value *answer);
 } tb_answer_format;
 
 extern const tb_answer_format tb_json_format, tb_csv_format, tb_text_format;
@@ -25,7 +25,7 @@ const tb_answer_format *tb_format_named(const char *name, tb_error *error);
 const tb_answer_format *tb_format_accepted(const char *accept);
 
 // One answer on its way into a buffer.
-struct tb_report {
+struct tb_printout {
     const tb_answer_format *format;
     tb_buffer *out;
     const char *metric; // the one that the request is about
@@ -33,12 +33,12 @@ struct tb_report {
     tb_grid grid;       // a sheet's rows wait here, since its columns are known only at the end
 };
 
-tb_report tb_report_start(const tb_answer_format *format, const tb_value *request, tb_buffer *out);
+tb_printout tb_printout_start(const tb_answer_format *format, const tb_value *request, tb_buffer *out);
 
 // False once there is no room for more.
-bool tb_report_row(tb_report *report, const tb_value *row);
+bool tb_printout_row(tb_printout *report, const tb_value *row);
 
 // Writes the answer, unless it is NULL, and frees what the report holds. A lack of room shows in the buffer's state.
-void tb_report_end(tb_report *report, const tb_value *answer);
+void tb_printout_end(tb_printout *report, const tb_value *answer);
 
 #endif

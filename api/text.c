@@ -40,7 +40,7 @@ static bool is_wanted_in_a_row(const tb_figure *figure, const char *metric)
 }
 
 // A table shows the interval of the metric that it is about, and of changes. All of them would not fit a screen.
-static void put_in_row(tb_report *report, const tb_figure *figure, tb_arena *arena)
+static void put_in_row(tb_printout *report, const tb_figure *figure, tb_arena *arena)
 {
     bool essential = figure->role == TB_FIGURE_SETTING || is_headline(figure, report->metric);
     tb_grid_put(&report->grid,
@@ -56,7 +56,7 @@ static void put_in_row(tb_report *report, const tb_figure *figure, tb_arena *are
 
 static void add_line(void *context, tb_figures line, tb_arena *arena)
 {
-    tb_report *report = context;
+    tb_printout *report = context;
     double weight = NAN;
     for (int i = 0; i < line.count; i++) {
         if (is_wanted_in_a_row(&line.items[i], report->metric))
@@ -67,14 +67,14 @@ static void add_line(void *context, tb_figures line, tb_arena *arena)
     tb_grid_end_row(&report->grid, weight);
 }
 
-static void add_row(tb_report *report, const tb_value *row)
+static void add_row(tb_printout *report, const tb_value *row)
 {
     if (!tb_write_comparison(report, row))
         tb_each_line(row, add_line, report);
 }
 
 // Prints the rows gathered so far. A rate's bar is full at 100%, and any other at the largest in its table.
-static void flush_table(tb_report *report, const char *title)
+static void flush_table(tb_printout *report, const char *title)
 {
     tb_table_style style = {.headings = true};
     for (int i = 0; i < report->grid.column_count; i++)
@@ -86,7 +86,7 @@ static void flush_table(tb_report *report, const char *title)
     tb_grid_end(&report->grid, report->out);
 }
 
-static void write_figures(tb_report *report, tb_figures figures, tb_arena *arena)
+static void write_figures(tb_printout *report, tb_figures figures, tb_arena *arena)
 {
     tb_grid grid = tb_grid_start(report->out);
     for (int i = 0; i < figures.count; i++) {
@@ -108,7 +108,7 @@ static void write_figures(tb_report *report, tb_figures figures, tb_arena *arena
     tb_grid_end(&grid, report->out);
 }
 
-static void write_tables_within(tb_report *report, const tb_value *object, const char *title, tb_arena *arena);
+static void write_tables_within(tb_printout *report, const tb_value *object, const char *title, tb_arena *arena);
 
 // The figure that a table's bars stand for.
 static const char *subject_of(const char *key, const char *metric)
@@ -124,7 +124,7 @@ static const char *subject_of(const char *key, const char *metric)
     return metric;
 }
 
-static void write_table(tb_report *report, const tb_value *owner, const char *key, const char *title, tb_arena *arena)
+static void write_table(tb_printout *report, const tb_value *owner, const char *key, const char *title, tb_arena *arena)
 {
     const tb_value *table = tb_get(owner, key);
     const char *metric = report->metric;
@@ -146,7 +146,7 @@ static void write_table(tb_report *report, const tb_value *owner, const char *ke
     }
 }
 
-static void write_tables_within(tb_report *report, const tb_value *object, const char *title, tb_arena *arena)
+static void write_tables_within(tb_printout *report, const tb_value *object, const char *title, tb_arena *arena)
 {
     for (int i = 0; object->type == TB_OBJECT && i < object->count; i++) {
         const char *key = object->keys[i];
@@ -179,7 +179,7 @@ static void write_warnings(tb_buffer *out, const tb_value *warnings, tb_arena *a
     }
 }
 
-static void finish(tb_report *report, const tb_value *answer)
+static void finish(tb_printout *report, const tb_value *answer)
 {
     tb_arena *arena = tb_arena_new();
     if (!tb_write_comparison(report, answer) && !tb_write_matchups(report->out, answer)) {

@@ -18,7 +18,7 @@ void tb_write_adventure_jobs(tb_buffer *out, const tb_value *jobs, tb_arena *are
 void tb_write_log(tb_buffer *out, const tb_value *log, tb_arena *arena);
 
 // Writes a comparison, one of its rows, or the verdict on all rows. False, with nothing written, for any other answer.
-bool tb_write_comparison(tb_report *report, const tb_value *answer);
+bool tb_write_comparison(tb_printout *report, const tb_value *answer);
 
 // Writes an answer of matchups. False, with nothing written, for any other answer.
 bool tb_write_matchups(tb_buffer *out, const tb_value *answer);

@@ -75,7 +75,7 @@ static void write_line(tb_buffer *out, const char *text)
     tb_buffer_print(out, "\n");
 }
 
-static void write_cases(tb_report *report, const tb_value *cases, tb_arena *arena)
+static void write_cases(tb_printout *report, const tb_value *cases, tb_arena *arena)
 {
     bool judged = false;
     for (int i = 0; i < cases->count; i++)
@@ -99,7 +99,7 @@ static void write_missed_bands(tb_buffer *out, const tb_value *result, tb_arena 
     }
 }
 
-static void write_inversion(tb_report *report, const tb_value *inversion, tb_arena *arena)
+static void write_inversion(tb_printout *report, const tb_value *inversion, tb_arena *arena)
 {
     write_line(report->out, tb_format(arena, "Inversion: %s and %s are out of order by %s",
                                       tb_get(inversion, "earlier")->text, tb_get(inversion, "later")->text,
@@ -112,7 +112,7 @@ static const char *word_row(const tb_value *at, tb_arena *arena)
     return tb_format(arena, "%s = %s", setting.name, tb_word_figure(&setting, "", arena));
 }
 
-bool tb_write_comparison(tb_report *report, const tb_value *answer)
+bool tb_write_comparison(tb_printout *report, const tb_value *answer)
 {
     const tb_value *passed = tb_get(answer, "passed"), *cases = tb_get(answer, "cases"), *at = tb_get(answer, "at");
     if (!passed)

@@ -14,11 +14,11 @@ static tb_arena *arena;
 static const char *render(const tb_answer_format *format, const char *rows, const char *answer)
 {
     tb_buffer out = {0};
-    tb_report report = tb_report_start(format, NULL, &out);
+    tb_printout report = tb_printout_start(format, NULL, &out);
     const tb_value *list = json(arena, "[%s]", rows);
     for (int i = 0; i < list->count; i++)
-        assert_true(tb_report_row(&report, list->items[i]));
-    tb_report_end(&report, json(arena, "%s", answer));
+        assert_true(tb_printout_row(&report, list->items[i]));
+    tb_printout_end(&report, json(arena, "%s", answer));
     const char *text = tb_copy_text(arena, out.bytes, out.length);
     tb_buffer_release(&out);
     return text;
@@ -183,10 +183,10 @@ static void every_format_reports_a_lack_of_room(void **state)
     const tb_answer_format *formats[] = {&tb_json_format, &tb_csv_format, &tb_text_format};
     for (int i = 0; i < 3; i++) {
         tb_buffer out = {.most = 100};
-        tb_report report = tb_report_start(formats[i], NULL, &out);
-        while (tb_report_row(&report, json(arena, "{`a`:1}")))
+        tb_printout report = tb_printout_start(formats[i], NULL, &out);
+        while (tb_printout_row(&report, json(arena, "{`a`:1}")))
             assert_true(report.rows < 100);
-        tb_report_end(&report, NULL);
+        tb_printout_end(&report, NULL);
         assert_int_equal(out.state, TB_BUFFER_TOO_LONG);
         tb_buffer_release(&out);
     }
