@@ -14,7 +14,7 @@ enum {
     MOST_GUESTS = 16, // shifts beyond the thread count, since each holds memory; twice that for a higher priority
 };
 
-static const double seconds_a_turn = 0.25, seconds_between_readings = 0.5;
+static const double seconds_a_turn = 0.5, seconds_between_readings = 0.5;
 
 struct tb_runner {
     tb_workshop workshop;
@@ -23,17 +23,18 @@ struct tb_runner {
     atomic_bool is_stale; // the tickets
     double read_at;
     uint64_t turns;
-    TAILQ_HEAD(, tb_ticket) tickets; // by number
+    tb_ticket *tickets; // by number
     LIST_HEAD(, tb_shift) shifts;
 };
 
-static tb_ticket *new_ticket(tb_runner *runner, const tb_job *job)
+static tb_ticket *new_ticket(tb_runner *runner, const tb_job *job, tb_ticket *later)
 {
     size_t length = strlen(job->id);
     tb_ticket *ticket = calloc(1, sizeof *ticket + length + 1);
     if (!ticket)
         abort();
     memcpy(ticket->id, job->id, length + 1);
+    ticket->later = later;
     ticket->number = job->number;
     ticket->priority = job->priority;
     ticket->next = job->chunks;
@@ -55,31 +56,29 @@ static void renew(tb_ticket *ticket, const tb_job *job)
 // Both lists are in order of number. A deleted job's number may be given out again.
 static void match_tickets(tb_runner *runner, tb_jobs jobs)
 {
-    tb_ticket *ticket = NULL;
-    TAILQ_FOREACH(ticket, &runner->tickets, link)
-    ticket->is_over = true;
-    ticket = TAILQ_FIRST(&runner->tickets);
+    for (tb_ticket *ticket = runner->tickets; ticket; ticket = ticket->later)
+        ticket->is_over = true;
+    tb_ticket **place = &runner->tickets;
     for (int i = 0; i < jobs.count; i++) {
         const tb_job *job = &jobs.items[i];
-        while (ticket && ticket->number <= job->number && strcmp(ticket->id, job->id) != 0)
-            ticket = TAILQ_NEXT(ticket, link);
-        tb_ticket *own = ticket && ticket->number == job->number ? ticket : new_ticket(runner, job);
-        if (!ticket)
-            TAILQ_INSERT_TAIL(&runner->tickets, own, link);
-        else if (own != ticket)
-            TAILQ_INSERT_BEFORE(ticket, own, link);
-        renew(own, job);
+        while (*place && (*place)->number <= job->number && strcmp((*place)->id, job->id) != 0)
+            place = &(*place)->later;
+        if (!*place || (*place)->number != job->number)
+            *place = new_ticket(runner, job, *place);
+        renew(*place, job);
     }
 }
 
 static void drop_spent_tickets(tb_runner *runner)
 {
-    for (tb_ticket *ticket = TAILQ_FIRST(&runner->tickets), *next = NULL; ticket; ticket = next) {
-        next = TAILQ_NEXT(ticket, link);
-        if (!ticket->is_over || ticket->shifts > 0)
-            continue;
-        TAILQ_REMOVE(&runner->tickets, ticket, link);
-        free(ticket);
+    for (tb_ticket **place = &runner->tickets; *place;) {
+        tb_ticket *ticket = *place;
+        if (ticket->is_over && ticket->shifts == 0) {
+            *place = ticket->later;
+            free(ticket);
+        } else {
+            place = &ticket->later;
+        }
     }
 }
 
@@ -122,9 +121,7 @@ typedef struct load {
 static load load_at(const tb_runner *runner, int64_t priority, double now)
 {
     load seen = {0};
-    const tb_shift *shift = NULL;
-    LIST_FOREACH(shift, &runner->shifts, link)
-    {
+    for (const tb_shift *shift = LIST_FIRST(&runner->shifts); shift; shift = LIST_NEXT(shift, link)) {
         bool is_level = shift->ticket->priority == priority;
         seen.above += shift->ticket->priority > priority ? shift->width : 0;
         seen.level += is_level ? shift->width : 0;
@@ -158,10 +155,10 @@ static bool goes_before(const tb_ticket *one, const tb_ticket *other)
 static tb_ticket *next_in_line(const tb_runner *runner)
 {
     double now = tb_now();
-    tb_ticket *first = NULL, *ticket = NULL;
-    TAILQ_FOREACH(ticket, &runner->tickets, link)
-    if (is_waiting(ticket) && (!first || goes_before(ticket, first)) && has_room(runner, ticket, now))
-        first = ticket;
+    tb_ticket *first = NULL;
+    for (tb_ticket *ticket = runner->tickets; ticket; ticket = ticket->later)
+        if (is_waiting(ticket) && (!first || goes_before(ticket, first)) && has_room(runner, ticket, now))
+            first = ticket;
     return first;
 }
 
@@ -187,28 +184,24 @@ static void start_shift(tb_runner *runner, tb_ticket *ticket, bool is_alone)
 
 static tb_ticket *first_suspect(const tb_runner *runner)
 {
-    tb_ticket *ticket = NULL;
-    TAILQ_FOREACH(ticket, &runner->tickets, link)
-    if (ticket->suspect >= 0 && !ticket->is_over)
-        break;
-    return ticket;
+    for (tb_ticket *ticket = runner->tickets; ticket; ticket = ticket->later)
+        if (ticket->suspect >= 0 && !ticket->is_over)
+            return ticket;
+    return NULL;
 }
 
 static bool has_a_waiting_rival(const tb_runner *runner, const tb_ticket *own)
 {
-    const tb_ticket *ticket = NULL;
-    TAILQ_FOREACH(ticket, &runner->tickets, link)
-    if (ticket != own && ticket->priority >= own->priority && is_waiting(ticket))
-        return true;
+    for (const tb_ticket *ticket = runner->tickets; ticket; ticket = ticket->later)
+        if (ticket != own && ticket->priority >= own->priority && is_waiting(ticket))
+            return true;
     return false;
 }
 
 static void instruct_shifts(tb_runner *runner, bool clears_the_floor)
 {
     double now = tb_now();
-    tb_shift *shift = NULL;
-    LIST_FOREACH(shift, &runner->shifts, link)
-    {
+    for (tb_shift *shift = LIST_FIRST(&runner->shifts); shift; shift = LIST_NEXT(shift, link)) {
         int above = load_at(runner, shift->ticket->priority, now).above;
         if (shift->ticket->is_over || (clears_the_floor && !shift->is_alone))
             shift->must_stop = true;
@@ -261,7 +254,6 @@ tb_runner *tb_runner_start(uv_loop_t *loop, tb_job_site site, int threads, tb_ke
     if (uv_async_init(loop, &runner->workshop.bell, on_bell) != 0 || uv_timer_init(loop, &runner->tick) != 0)
         abort();
     tb_lock_init(&runner->workshop.lock);
-    TAILQ_INIT(&runner->tickets);
     runner->workshop.bell.data = runner->tick.data = runner;
     runner->open_handles = 2;
     runner->is_stale = true;

@@ -21,7 +21,7 @@ typedef struct tb_workshop {
 
 // An unfinished job's place in the line. It is a cache: the store can make it again.
 typedef struct tb_ticket {
-    TAILQ_ENTRY(tb_ticket) link;
+    struct tb_ticket *later;
     int64_t number, priority;
     _Atomic int64_t chunks;
     _Atomic int64_t next; // the chunk to hand out

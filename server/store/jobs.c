@@ -37,16 +37,16 @@ const char *const tb_jobs_migration[] = {
 
 static void read_job(const tb_cell *cell, tb_job *job)
 {
-    const char **texts[] = {
-        &job->id,       &job->analysis,   &job->plan,       &job->idempotency_key, &job->fingerprint,
-        &job->rerun_of, &job->error_code, &job->error_path, &job->error_detail,    NULL};
-    int64_t *numbers[] = {
-        &job->number,     &job->priority,      &job->chunks,      &job->total,        &job->rows,    &job->created_at,
-        &job->sampler,    &job->first_missing, &job->done,        &job->thousandths,  &job->pace_at, &job->pace_done,
-        &job->started_at, &job->expected_at,   &job->finished_at, &job->failed_chunk, NULL};
-    for (int i = 0; texts[i]; i++)
+    const char **texts[] = {&job->id,          &job->analysis, &job->plan,       &job->idempotency_key,
+                            &job->fingerprint, &job->rerun_of, &job->error_code, &job->error_path,
+                            &job->error_detail};
+    int64_t *numbers[] = {&job->number,     &job->priority,    &job->chunks,      &job->total,
+                          &job->rows,       &job->created_at,  &job->sampler,     &job->first_missing,
+                          &job->done,       &job->thousandths, &job->pace_at,     &job->pace_done,
+                          &job->started_at, &job->expected_at, &job->finished_at, &job->failed_chunk};
+    for (int i = 0; i < TB_COUNT(texts); i++)
         *texts[i] = (cell++)->text;
-    for (int i = 0; numbers[i]; i++)
+    for (int i = 0; i < TB_COUNT(numbers); i++)
         *numbers[i] = (cell++)->number;
     for (tb_job_state state = TB_JOB_QUEUED; state < TB_JOB_STATES; state++)
         if (strcmp(cell->text, tb_job_state_names[state]) == 0)
@@ -55,7 +55,9 @@ static void read_job(const tb_cell *cell, tb_job *job)
 
 static tb_jobs read_jobs(tb_rows rows, tb_arena *arena)
 {
-    tb_jobs jobs = {rows.count ? TB_ARRAY(arena, tb_job, rows.count) : NULL, rows.count};
+    if (rows.count == 0)
+        return (tb_jobs){0};
+    tb_jobs jobs = {TB_ARRAY(arena, tb_job, rows.count), rows.count};
     for (int i = 0; i < rows.count; i++)
         read_job(tb_row(rows, i), &jobs.items[i]);
     return jobs;

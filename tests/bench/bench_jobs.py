@@ -1,4 +1,4 @@
-"""What being a job costs: a sampled sweep against the direct call, and a million exact cells against a tenth of them."""
+"""What being a job costs: a sampled sweep against the direct call, and a million exact cells against a tenth."""
 
 import time
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def seconds_direct(server: Process, request: Any) -> float:
 
 
 def exact_sweep(binary: str, attacks: int) -> tuple[float, float]:
-    """Seconds and peak megabytes for 10,000 cells at each attack. All sizes span the same stats, so cells cost alike."""
+    """Seconds and peak megabytes for 10,000 cells at each attack. All sizes span the same stats, to cost alike."""
     vary = [{"path": "enemy.atk", "values": [8 + 4 * (step + 0.5) / attacks for step in range(attacks)]},
             {"path": "player.hp", "from": 51, "to": 150}, {"path": "enemy.hp", "from": 101, "to": 200}]
     with Process(binary) as server:

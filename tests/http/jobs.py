@@ -12,8 +12,8 @@ ONE_LONG_CHUNK = ENDLESS | {"target": 0.7}
 
 def sweep(values):
     """A table of 100 exact cells for each of that many values."""
-    return {"scenario": DUEL, "vary": [{"path": "player.hp", "from": 100, "to": 100 + (values - 1) / 1000, "step": 0.001},
-                                       {"path": "enemy.hp", "from": 101, "to": 200}]}
+    slow = {"path": "player.hp", "from": 100, "to": 100 + (values - 1) / 1000, "step": 0.001}
+    return {"scenario": DUEL, "vary": [slow, {"path": "enemy.hp", "from": 101, "to": 200}]}
 
 
 class JobTest(ServerTest):

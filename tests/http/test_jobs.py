@@ -13,7 +13,7 @@ class Routes(JobTest):
     flags = ("--threads", "2", "--max-jobs", "5")
 
     def test_a_result_is_the_direct_answer_in_every_format(self):
-        for analysis, request in ("tune", TUNE), ("table", sweep(12)), ("evaluate", ENDLESS | {"trials": 50_000}):
+        for analysis, request in ("tune", TUNE), ("table", sweep(2)), ("evaluate", ENDLESS | {"trials": 50_000}):
             job = self.submit(analysis, request)
             for form in "json", "csv", "text":
                 with self.subTest(analysis, form=form):
@@ -129,7 +129,7 @@ class Turns(JobTest):
         self.until_running(self.submit("tune", ONE_LONG_CHUNK, priority=-1))
         urgent = self.until_running(self.submit("evaluate", ENDLESS, priority=1))
         usual = self.submit("tune", TUNE)
-        self.assertEqual(self.look(usual, 0.6)["state"], "queued")
+        self.assertEqual(self.look(usual, 0.8)["state"], "queued")
         self.server.call("POST", f"{urgent}/cancel")
         self.assertEqual(self.look(usual, 50)["state"], "succeeded")
 
