@@ -115,7 +115,8 @@ tb_rows tb_query(tb_transaction *transaction, const char *sql, const char *types
     return tb_query_with(transaction, sql, parameters, count);
 }
 
-// A broken connection is closed, which undoes its transaction.
+// A broken connection is closed, which undoes its transaction. One that met a full disk is kept for the readers, since
+// opening another may itself need room.
 bool tb_commit(tb_transaction *transaction)
 {
     tb_database *database = transaction->database;
@@ -123,6 +124,11 @@ bool tb_commit(tb_transaction *transaction)
     if (transaction->connection && !transaction->is_broken) {
         transaction->error = tb_failed(error) ? &ignored : error;
         tb_query(transaction, tb_failed(error) ? "ROLLBACK" : "COMMIT", "");
+    }
+    if (transaction->is_broken && tb_failed_with(transaction->error, TB_ERROR_DISK_FULL)) {
+        database->driver->run(transaction->connection, "ROLLBACK", NULL, 0, transaction->arena, &(tb_rows){0},
+                              &(tb_error){0});
+        transaction->is_broken = false;
     }
     if (transaction->connection)
         give_back(database, transaction->connection, !transaction->is_broken);

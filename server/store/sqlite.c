@@ -15,8 +15,9 @@
 // Only another process, such as a backup, can hold a lock that this one must wait for.
 enum { BUSY_MILLISECONDS = 10000 };
 
-// Freed pages can be given back to the disk, and the log is cut down again after a long reader has let it grow.
-static const char setup[] = "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+// The log is cut down again after a long reader has let it grow.
+// Nothing here may write, or a full disk would stop readers.
+static const char setup[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                             "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216";
 
 // SQLite does not record the system's error when it is a commit that fails.
