@@ -14,6 +14,7 @@
 #include "http.h"
 #include "jobs/handlers.h"
 #include "provenance.h"
+#include "store/sqlite.h"
 
 enum {
     MEBIBYTE = 1024 * 1024,
@@ -184,10 +185,13 @@ int tb_serve(const tb_settings *settings)
         return tb_print_complaint(&error, TB_EXIT_FAILED);
     }
     int listener = open_listener(settings, &error);
-    server.database = listener >= 0 ? tb_open_sqlite(settings->data, &error) : NULL;
+    int claim = listener >= 0 ? tb_claim_folder(settings->data, &error) : -1;
+    server.database = claim >= 0 ? tb_open_sqlite(settings->data, &error) : NULL;
     if (server.database)
         run(&server, &events, listener, &error);
     tb_close_database(server.database);
+    if (claim >= 0)
+        close(claim);
     tb_linger_close(&server.linger);
     close_loop(&events);
     return tb_failed(&error) ? tb_print_complaint(&error, TB_EXIT_FAILED) : TB_EXIT_DONE;

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "documents/document.h"
 #include "documents/handlers.h"
@@ -10,7 +11,7 @@
 #include "documents/value_set.h"
 #include "json.h"
 
-enum { MOST_BYTES_IN_PLACE = 16 * 1024 };
+enum { MOST_BYTES_IN_PLACE = 16 * 1024, BYTES_AT_A_TIME = 256 * 1024 };
 
 // A path need not be UTF-8.
 static const char *key_as_text(tb_arena *arena, const char *key)
@@ -107,16 +108,33 @@ static void write_flags_of(tb_exchange *exchange, const tb_document *listed, int
     tb_arena_free(arena);
 }
 
+typedef struct bulk {
+    tb_documents sets;
+    int next, written;
+} bulk;
+
+// Many sets go out a few at a time, so that they hold neither a thread nor much memory.
+static void write_more_flags(tb_exchange *exchange)
+{
+    bulk *all = exchange->state;
+    while (all->next < all->sets.count && exchange->reply.length < BYTES_AT_A_TIME && !tb_failed(&exchange->error))
+        write_flags_of(exchange, &all->sets.items[all->next++], &all->written);
+    if (all->next < all->sets.count)
+        tb_exchange_defer(exchange, TB_LANE_STORAGE, write_more_flags);
+    else
+        tb_buffer_print(&exchange->reply, "]}\n");
+}
+
 void tb_evaluate_flags(tb_exchange *exchange)
 {
     if (!check_context(exchange))
         return;
+    bulk *all = exchange->state = TB_NEW(exchange->arena, bulk);
     tb_transaction *transaction = tb_begin(exchange->server->database, TB_READING, exchange->arena, &exchange->error);
-    tb_documents sets = tb_list_documents(transaction, TB_VALUES, exchange->arena);
-    if (!tb_commit(transaction) || !tb_offer_etag(exchange, etag_of_all(sets, exchange->arena)))
+    all->sets = tb_list_documents(transaction, TB_VALUES, exchange->arena);
+    if (!tb_commit(transaction) || !tb_offer_etag(exchange, etag_of_all(all->sets, exchange->arena)))
         return;
+    exchange->streams = true;
     tb_buffer_print(&exchange->reply, "{\"flags\":[");
-    for (int i = 0, written = 0; i < sets.count && exchange->reply.state == TB_BUFFER_SOUND; i++)
-        write_flags_of(exchange, &sets.items[i], &written);
-    tb_buffer_print(&exchange->reply, "]}\n");
+    write_more_flags(exchange);
 }

@@ -1,5 +1,6 @@
 #include "documents/value_set.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,12 +37,24 @@ bool tb_require_key(const char *key, const char *path, tb_error *error)
            tb_fail(error, "invalid_value", path, "a key is 1 to %d bytes long, not %zu", TB_LONGEST_KEY, strlen(key));
 }
 
+// Such a number is most likely an id, and has lost its last digits in being read.
+static bool holds_a_long_integer(const tb_value *value)
+{
+    for (int i = 0; i < value->count; i++)
+        if (holds_a_long_integer(value->items[i]))
+            return true;
+    return value->type == TB_NUMBER && fabs(value->number) >= 0x1p53 && fabs(value->number) < 1e21;
+}
+
 tb_value_set tb_read_values(tb_field field, bool merges)
 {
     int count = tb_read_count(field, TB_OBJECT, TB_MOST_KEYS);
     for (int i = 0; i < count; i++) {
         tb_field item = tb_item(field, i);
         tb_require_key(field.value->keys[i], item.path, field.error);
+        if (item.value && holds_a_long_integer(item.value))
+            tb_fail(field.error, "invalid_value", item.path,
+                    "a whole number from 2^53 on would not come back exactly; publish it as text");
         if (!item.value && !merges)
             tb_fail(field.error, "invalid_value", item.path,
                     "null is not a value; leave the key out, or add \"merge\": true to remove it from the set");

@@ -48,7 +48,7 @@ static void write_more(tb_exchange *exchange)
 static void require_result(tb_exchange *exchange, const tb_job *job)
 {
     bool is_paged = tb_exchange_parameter(exchange, "offset") || tb_exchange_parameter(exchange, "limit");
-    if (job->state == TB_JOB_SUCCEEDED || (is_paged && job->rows > 0))
+    if (job->state == TB_JOB_SUCCEEDED || (is_paged && job->rows > 0 && job->state != TB_JOB_FAILED))
         return;
     if (job->state == TB_JOB_FAILED)
         tb_fail(&exchange->error, job->error_code, job->error_path, "%s", job->error_detail);

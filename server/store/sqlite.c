@@ -2,10 +2,13 @@
 #include "store/sqlite.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -16,9 +19,11 @@
 enum { BUSY_MILLISECONDS = 10000 };
 
 // The log is cut down again after a long reader has let it grow.
-// Nothing here may write, or a full disk would stop readers.
-static const char setup[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                            "PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216";
+// Deleted pages are not wiped, so deleting needs hardly any room. Nothing here may write, or a full disk would stop
+// readers.
+static const char setup[] =
+    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+    "PRAGMA secure_delete = OFF; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216";
 
 // SQLite does not record the system's error when it is a commit that fails.
 static bool explain(sqlite3 *connection, tb_error *error)
@@ -113,6 +118,18 @@ bool tb_make_folder(const char *folder, tb_error *error)
     }
     tb_arena_free(arena);
     return !tb_failed(error);
+}
+
+int tb_claim_folder(const char *folder, tb_error *error)
+{
+    int claim = tb_make_folder(folder, error) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (claim >= 0 && flock(claim, LOCK_EX | LOCK_NB) == 0)
+        return claim;
+    tb_fail(error, TB_ERROR_NO_STORE, "", "cannot use the data folder %.400s: %s; choose another with --data DIR",
+            folder, errno == EWOULDBLOCK ? "another server has it" : strerror(errno));
+    if (claim >= 0)
+        close(claim);
+    return -1;
 }
 
 // A transaction that reads and then writes fails at once, however long the timeout, unless it begins as IMMEDIATE.

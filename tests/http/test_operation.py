@@ -107,6 +107,11 @@ class Watching(ServerTest):
             time.sleep(0.5)
             self.assertEqual(server.post("evaluate", {"scenario": DUEL}).status, 200)
 
+    def test_a_second_server_cannot_have_the_same_folder(self):
+        ended = command("serve", "--listen", "127.0.0.1:0", "--data", str(self.server.data))
+        self.assertEqual(ended.returncode, 3)
+        self.assertIn(b"another server", ended.stderr)
+
     def test_a_store_from_a_newer_release_is_refused(self):
         with tempfile.TemporaryDirectory() as folder:
             Server("--data", folder).stop()

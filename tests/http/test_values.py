@@ -191,3 +191,15 @@ class Scenarios(ServerTest):
         ended = command("evaluate", "-", request={"scenario": "boss"})
         self.assertEqual(ended.returncode, 2)
         self.assertIn(b"--server", ended.stderr)
+
+
+class Exactness(ServerTest):
+    def test_an_id_that_a_double_would_change_is_refused(self):
+        reply = self.server.call("PUT", "/v1/values/ids", {"values": {"owners": [76561198012345678]}})
+        self.assert_problem(reply, 422, "values.owners", "as text")
+
+    def test_many_large_sets_come_whole_through_ofrep(self):
+        for name in "abc":
+            self.server.call("PUT", f"/v1/values/{name}", {"values": {f"k{i}": i for i in range(3000)}})
+        flags = self.server.call("POST", "/ofrep/v1/evaluate/flags", {"context": {}}).json["flags"]
+        self.assertEqual((len(flags), sum(flag["value"] for flag in flags)), (9000, 3 * sum(range(3000))))
