@@ -232,6 +232,78 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /v1/import:
+    post:
+      operationId: importSheet
+      summary: Read a roster from a designer's own sheet
+      parameters:
+        - {$ref: "#/components/parameters/SheetEncoding"}
+        - {$ref: "#/components/parameters/SheetTab"}
+        - {$ref: "#/components/parameters/SheetDelimiter"}
+        - {$ref: "#/components/parameters/SheetHeader"}
+        - {$ref: "#/components/parameters/SheetDecimal"}
+        - {$ref: "#/components/parameters/SheetMap"}
+        - {$ref: "#/components/parameters/SheetPercent"}
+        - {$ref: "#/components/parameters/SheetPlain"}
+      requestBody:
+        required: true
+        description: The bytes of a CSV, TSV, .xlsx or JSON file, up to 32 MiB. The Content-Type is not looked at.
+        content:
+          application/octet-stream: {schema: {type: string}}
+      responses:
+        "200":
+          description: The roster, and how it was read.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ImportAnswer"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/export:
+    post:
+      operationId: exportSheet
+      summary: Write published values into a sheet, changing no other byte
+      parameters:
+        - {name: values, in: query, required: true, description: "A value set whose keys are `UNIT.STAT`.", schema: {type: string}}
+        - {name: version, in: query, description: The newest by default., schema: {type: integer, minimum: 1}}
+        - name: unmatched
+          in: query
+          description: What to do about keys that match no cell.
+          schema: {enum: [refuse, skip], default: refuse}
+        - {$ref: "#/components/parameters/SheetEncoding"}
+        - {$ref: "#/components/parameters/SheetTab"}
+        - {$ref: "#/components/parameters/SheetDelimiter"}
+        - {$ref: "#/components/parameters/SheetHeader"}
+        - {$ref: "#/components/parameters/SheetDecimal"}
+        - {$ref: "#/components/parameters/SheetMap"}
+        - {$ref: "#/components/parameters/SheetPercent"}
+        - {$ref: "#/components/parameters/SheetPlain"}
+      requestBody:
+        required: true
+        description: The bytes of a CSV or TSV file, up to 32 MiB.
+        content:
+          application/octet-stream: {schema: {type: string}}
+      responses:
+        "200":
+          description: The same file, in its own encoding, with the new values.
+          headers:
+            Tenbin-Changed-Cells: {schema: {type: integer}}
+            Tenbin-Unmatched-Keys: {description: How many keys were skipped., schema: {type: integer}}
+          content:
+            text/csv: {schema: {type: string}}
+            text/tab-separated-values: {schema: {type: string}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /v1/jobs:
     post:
       operationId: submitJob
@@ -806,6 +878,33 @@ components:
       description: A key from the server's `--keys` file. `read` fetches values, `design` also computes, `publish` does all.
 
   parameters:
+    SheetEncoding:
+      name: encoding
+      in: query
+      schema: {type: string, examples: [utf-8, utf-16le, utf-16be, shift_jis, windows-1252, euc-jp, gb18030]}
+    SheetTab:
+      name: sheet
+      in: query
+      description: A workbook's sheet, by name or by number from 1; or the key of a JSON file's list.
+      schema: {type: string}
+    SheetDelimiter: {name: delimiter, in: query, schema: {enum: [comma, semicolon, tab]}}
+    SheetHeader: {name: header, in: query, description: The row that names the columns., schema: {type: integer, minimum: 1}}
+    SheetDecimal: {name: decimal, in: query, description: The mark before a fraction., schema: {enum: [point, comma]}}
+    SheetMap:
+      name: map
+      in: query
+      description: "`COLUMN:STAT`, or `COLUMN:` to leave it out. A column is a header or else its letters. May be repeated."
+      schema: {type: array, items: {type: string}}
+    SheetPercent:
+      name: percent
+      in: query
+      description: A column (or its stat) in which 85 means 85%. May be repeated.
+      schema: {type: array, items: {type: string}}
+    SheetPlain:
+      name: plain
+      in: query
+      description: A column (or its stat) in which 85 means 85. May be repeated.
+      schema: {type: array, items: {type: string}}
     DocumentName: {name: name, in: path, required: true, schema: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}}
     DocumentVersion: {name: version, in: query, description: The newest by default., schema: {type: integer, minimum: 1}}
     AfterVersion: {name: after, in: query, description: The version that the client has., schema: {type: integer, minimum: 0}}
@@ -883,6 +982,60 @@ components:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
 
   schemas:
+    # Sheets
+
+    ImportAnswer:
+      type: object
+      required: [format, encoding, columns, roster, rows, skipped, warnings]
+      additionalProperties: false
+      properties:
+        format: {enum: [csv, tsv, xlsx, json]}
+        encoding: {type: string}
+        delimiter: {enum: [comma, semicolon, tab]}
+        sheet: {description: The workbook's sheet that was read., type: string}
+        sheets: {description: All of the workbook's sheets., type: array, items: {type: string}}
+        header_row: {type: integer, minimum: 1}
+        columns:
+          type: array
+          items:
+            type: object
+            required: [column, header, stat, read_as, example]
+            additionalProperties: false
+            properties:
+              column: {description: "Its letters: A, B, ...", type: string}
+              header: {type: string}
+              stat: {description: Null if the column was left out., type: [string, "null"]}
+              read_as:
+                description: "`percent`: 85% is 0.85. `percent_points`: a bare 85 is 0.85. `mixed`: numbers and text."
+                enum: [text, number, percent, percent_points, mixed, empty, ignored]
+              example: {description: "Its first cell, as written.", type: string}
+        roster:
+          description: Stat blocks, each with a `name` of its own and an `hp`. A blank cell gives no stat.
+          type: array
+          items: {type: object, required: [name, hp], additionalProperties: {type: [number, string]}}
+        rows: {description: "The row of each stat block; in JSON, its place from 1.", type: array, items: {type: integer}}
+        skipped:
+          type: array
+          items:
+            type: object
+            required: [row, reason, text]
+            additionalProperties: false
+            properties:
+              row: {type: integer, minimum: 1}
+              reason: {type: string}
+              text: {description: "The row's name, or else its first cell.", type: string}
+        warnings:
+          type: array
+          items:
+            type: object
+            required: [code, message, path, row]
+            additionalProperties: false
+            properties:
+              code: {description: docs/sheets.md explains each., type: string, pattern: "^[a-z_]+$"}
+              message: {type: string, minLength: 1}
+              path: {description: "The cell, such as `C4`; empty if it is about no one cell.", type: string}
+              row: {type: integer, minimum: 1}
+
     # Scenarios
 
     Scenario:
