@@ -1,0 +1,119 @@
+// The browser tests' way to the dashboard: the real binary on a free loopback port, and one Chromium for a file.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, before, describe, it } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+const binary = resolve(process.env.TEST_BINARY ?? join(root, "build/tenbin"));
+const patience = 20_000;
+
+async function freePort() {
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address();
+  await once(listener.close(), "close");
+  return port;
+}
+
+/** `keys` is {role: key}. The server's `call` uses the key of `publish`. */
+export async function startServer({ keys } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "tenbin-browser-"));
+  const address = `127.0.0.1:${await freePort()}`;
+  const flags = ["--listen", address];
+  if (keys) {
+    const lines = Object.entries(keys).map(([role, key]) => `${role} ${key}\n`);
+    writeFileSync(join(folder, "keys"), lines.join(""), { mode: 0o600 });
+    flags.push("--keys", "keys");
+  }
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("TENBIN_")));
+  const child = spawn(binary, ["serve", ...flags], { cwd: folder, env, stdio: ["ignore", "ignore", "pipe"] });
+  const ended = once(child, "close");
+  let log = "";
+  child.stderr.on("data", (text) => (log = (log + text).slice(-4000)));
+  const url = `http://${address}`;
+  while (!(await fetch(`${url}/healthz`).catch(() => null))) {
+    assert.equal(child.exitCode ?? child.signalCode, null, `the server did not start:\n${log}`);
+    await pause(10);
+  }
+  return {
+    url,
+    async call(method, path, body) {
+      const headers = keys ? { Authorization: `Bearer ${keys.publish}` } : {};
+      const reply = await fetch(url + path, { method, headers, body: body && JSON.stringify(body) });
+      const text = await reply.text();
+      assert.ok(reply.ok, `${method} ${path}: ${text}`);
+      return text && JSON.parse(text);
+    },
+    async stop() {
+      child.kill();
+      const [status] = await ended;
+      rmSync(folder, { recursive: true });
+      assert.equal(status, 0, log);
+    },
+  };
+}
+
+export function startBrowser() {
+  return chromium.launch({
+    executablePath: process.env.TEST_CHROMIUM ?? "/usr/bin/chromium",
+    args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
+}
+
+// Chromium logs each refusal by the API as an error too, but those are answers that the page must show.
+const isRefusal = (message) => /status of 4\d\d/.test(message.text()) && message.location().url.includes("/v1/");
+
+function watchForFaults(page, server) {
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  // A breach of the Content-Security-Policy is reported here.
+  page.on("console", (message) => {
+    if (message.type() === "error" && !isRefusal(message)) faults.push(`${message.text()} ${message.location().url}`);
+  });
+  page.on("request", (request) => {
+    if (!request.url().replace(/^blob:/, "").startsWith(server.url)) faults.push(`asked for ${request.url()}`);
+  });
+  return faults;
+}
+
+/**
+ * dashboard("jobs", (test) => test("a fact", async ({ page, open, server }) => { await open("#/jobs"); ... }))
+ *
+ * The tests share a server, started with `options`. Each has a fresh profile, which a last argument can set up
+ * ({ locale, colorScheme, viewport }), and fails on any error in the console.
+ */
+export function dashboard(name, define, options) {
+  describe(name, () => {
+    let server, browser;
+    before(async () => {
+      server = await startServer(options);
+      browser = await startBrowser();
+    });
+    after(async () => {
+      await browser?.close();
+      await server?.stop();
+    });
+    define((fact, run, profile) =>
+      it(fact, async () => {
+        const context = await browser.newContext({ locale: "en-US", ...profile });
+        context.setDefaultTimeout(patience);
+        try {
+          const page = await context.newPage();
+          const faults = watchForFaults(page, server);
+          await run({ page, server, open: (hash = "") => page.goto(`${server.url}/${hash}`) });
+          assert.deepEqual(faults, []);
+        } finally {
+          await context.close();
+        }
+      }),
+    );
+  });
+}
