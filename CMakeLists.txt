@@ -13,6 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 set(TENBIN_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(TENBIN_TESTS "Build the tests" ON)
+option(TENBIN_DASHBOARD "Build the dashboard, which takes Node and npm" ON)
 
 # A fused multiply-add rounds differently, and answers must not depend on the processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror -ffp-contract=off)

@@ -812,6 +812,70 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /:
+    get:
+      operationId: dashboard
+      security: []
+      summary: The dashboard, unless the server was built without it
+      responses:
+        "200":
+          description: The file, under a strict Content-Security-Policy.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            text/html: {schema: {type: string}}
+        "304": {description: "`If-None-Match` has its `ETag`."}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /main.js:
+    get:
+      operationId: dashboardScript
+      security: []
+      summary: The dashboard's script
+      responses:
+        "200":
+          description: The file, under a strict Content-Security-Policy.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            text/javascript: {schema: {type: string}}
+        "304": {description: "`If-None-Match` has its `ETag`."}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /main.css:
+    get:
+      operationId: dashboardStyles
+      security: []
+      summary: The dashboard's styles
+      responses:
+        "200":
+          description: The file, under a strict Content-Security-Policy.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            text/css: {schema: {type: string}}
+        "304": {description: "`If-None-Match` has its `ETag`."}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /licenses.txt:
+    get:
+      operationId: dashboardLicenses
+      security: []
+      summary: The licences of the dashboard's libraries
+      responses:
+        "200":
+          description: The file, under a strict Content-Security-Policy.
+          headers: {ETag: {schema: {type: string}}}
+          content:
+            text/plain: {schema: {type: string}}
+        "304": {description: "`If-None-Match` has its `ETag`."}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /healthz:
     get:
       operationId: health

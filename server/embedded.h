@@ -5,11 +5,13 @@
 #include <stddef.h>
 
 typedef struct tb_embedded_file {
-    const char *name; // from the project's root; NULL after the last file
+    const char *name; // NULL after the last file
     const char *bytes;
     size_t length;
+    const char *etag;
 } tb_embedded_file;
 
-extern const tb_embedded_file tb_embedded_files[];
+extern const tb_embedded_file tb_embedded_files[];  // named from the project's root
+extern const tb_embedded_file tb_dashboard_files[]; // none, if it was built without the dashboard
 
 #endif

@@ -9,11 +9,7 @@
 #include "tenbin/analysis.h"
 
 static const tb_route *const tables[] = {
-    tb_about_routes,
-    tb_analysis_routes,
-    tb_document_routes,
-    tb_job_routes,
-    NULL,
+    tb_about_routes, tb_analysis_routes, tb_document_routes, tb_job_routes, tb_page_routes, NULL,
 };
 
 static const char any_analysis[] = "/v1/ANALYSIS", version[] = "/v1/";
@@ -50,10 +46,8 @@ static const char *nearest_path(const char *path, tb_arena *arena)
 static void refuse_path(tb_exchange *exchange)
 {
     const char *shown = tb_format(exchange->arena, "%.100s", exchange->path);
-    const char *guess = strcmp(shown, "/") == 0
-                            ? ""
-                            : tb_format(exchange->arena, "did you mean %s? ", nearest_path(shown, exchange->arena));
-    tb_fail(&exchange->error, "not_found", "", "nothing is at %s; %s/openapi.yaml lists every route", shown, guess);
+    tb_fail(&exchange->error, "not_found", "", "nothing is at %s; did you mean %s? /openapi.yaml lists every route",
+            shown, nearest_path(shown, exchange->arena));
 }
 
 static void serve_options(tb_exchange *exchange)
