@@ -1,0 +1,119 @@
+// Calls to the public API. Every failure becomes a Problem, and an older answer never replaces a newer one.
+import { useEffect, useState } from "preact/hooks";
+import { createStore, savedStore, useStore } from "./store";
+
+export interface Call {
+  path: string;
+  /** GET without a body and POST with one, unless given. */
+  method?: "GET" | "POST" | "PUT" | "DELETE";
+  /** A Blob is sent as it is, and anything else as JSON. */
+  body?: unknown;
+  headers?: Record<string, string>;
+}
+
+export interface Warning {
+  code: string;
+  message: string;
+  path: string;
+}
+
+/** RFC 9457. The status is 0 when there was no reply. */
+export class Problem extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    readonly detail: string,
+    readonly path = "",
+  ) {
+    super(detail);
+  }
+}
+
+/** Kept for this tab only, and never put in a link or a copied command. */
+export const apiKey = savedStore("sessionStorage", "tenbin.key", "");
+export const keyWanted = createStore(false);
+
+export function asProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  return new Problem(0, "no_reply", error instanceof Error ? error.message : String(error));
+}
+
+function methodOf(call: Call): string {
+  return call.method ?? (call.body === undefined ? "GET" : "POST");
+}
+
+async function readProblem(response: Response): Promise<Problem> {
+  const body = (await response.json().catch(() => ({}))) as Partial<Problem>;
+  return new Problem(response.status, body.code ?? "http", body.detail ?? `HTTP ${response.status}`, body.path);
+}
+
+/** The reply itself, for downloads and headers. Throws a Problem unless it is a success. */
+export async function send(call: Call, signal?: AbortSignal): Promise<Response> {
+  const key = apiKey.get();
+  const response = await fetch(call.path, {
+    method: methodOf(call),
+    headers: { ...(key ? { Authorization: `Bearer ${key}` } : {}), ...call.headers },
+    body: call.body === undefined ? null : call.body instanceof Blob ? call.body : JSON.stringify(call.body),
+    signal: signal ?? null,
+  }).catch((error: unknown) => {
+    throw asProblem(error);
+  });
+  if (response.status === 401) keyWanted.set(true);
+  if (!response.ok) throw await readProblem(response);
+  return response;
+}
+
+export async function ask<T>(call: Call, signal?: AbortSignal): Promise<T> {
+  return (await (await send(call, signal)).json()) as T;
+}
+
+export interface Answer<T> {
+  /** The last good answer. It stays while a newer one loads or fails, so show it as stale then. */
+  value: T | undefined;
+  problem: Problem | undefined;
+  loading: boolean;
+  reload: () => void;
+}
+
+/** Asks whenever the call or the key changes, after `delay` ms of quiet. For JSON bodies; null asks nothing. */
+export function useAnswer<T>(call: Call | null, delay = 0): Answer<T> {
+  const [round, setRound] = useState(0);
+  const [last, setLast] = useState<{ question?: string; value?: T | undefined; problem?: Problem }>({});
+  const question = JSON.stringify([call, useStore(apiKey), round]);
+  useEffect(() => {
+    if (!call) return;
+    const controller = new AbortController();
+    const { signal } = controller;
+    const timer = setTimeout(() => {
+      ask<T>(call, signal).then(
+        (value) => signal.aborted || setLast({ question, value }),
+        (error: unknown) => signal.aborted || setLast(({ value }) => ({ question, value, problem: asProblem(error) })),
+      );
+    }, delay);
+    return () => {
+      clearTimeout(timer);
+      controller.abort();
+    };
+  }, [question]);
+  const current = last.question === question;
+  return {
+    value: last.value,
+    problem: current ? last.problem : undefined,
+    loading: call !== null && !current,
+    reload: () => setRound((count) => count + 1),
+  };
+}
+
+function quoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+export function asCurl(call: Call): string {
+  const words = ["curl", quoted(location.origin + call.path)];
+  if (call.method) words.push("-X", call.method);
+  if (apiKey.get()) words.push("-H", '"Authorization: Bearer $TENBIN_KEY"');
+  for (const [name, value] of Object.entries(call.headers ?? {})) words.push("-H", quoted(`${name}: ${value}`));
+  if (call.body instanceof Blob) words.push("--data-binary", quoted(`@${call.body instanceof File ? call.body.name : "sheet.csv"}`));
+  else if (call.body !== undefined) words.push("-d", quoted(JSON.stringify(call.body)));
+  return words.join(" ");
+}

@@ -1,0 +1,68 @@
+// What a view says about an answer: how it was reached, whether it is current, and what went wrong.
+import type { ComponentChildren } from "preact";
+import type { Answer, Problem, Warning } from "../api";
+import { decimal } from "../format";
+import { defineWords, useWords } from "../i18n";
+import { Button } from "./controls";
+
+const words = defineWords(
+  {
+    exact: "Exact", sampled: "Sampled", classic: "Classic", trials: (count: string) => `${count} trials`,
+    loading: "Working it out…", noReply: "The server did not reply.", retry: "Try again",
+  },
+  {
+    exact: "厳密解", sampled: "サンプリング", classic: "クラシック", trials: (count) => `${count} 回`,
+    loading: "計算中…", noReply: "サーバーから応答がありません。", retry: "再試行",
+  },
+);
+
+export type Method = "exact" | "sampled" | "classic";
+export type Tone = "good" | "warn" | "bad" | "accent" | "plain";
+
+export function Badge({ tone = "plain", children }: { tone?: Tone; children: ComponentChildren }) {
+  return <span class={`badge ${tone}`}>{children}</span>;
+}
+
+export function MethodBadge({ method, trials }: { method: Method; trials?: number | undefined }) {
+  const say = useWords(words);
+  return <Badge tone={method === "exact" ? "accent" : "plain"}>{say[method]}{trials ? ` · ${say.trials(decimal(trials))}` : ""}</Badge>;
+}
+
+export function Notice({ tone = "plain", children }: { tone?: Tone; children: ComponentChildren }) {
+  return <div class={`notice ${tone}`} role={tone === "bad" ? "alert" : "status"}>{children}</div>;
+}
+
+export function ProblemBox({ problem, retry }: { problem: Problem | undefined; retry?: () => void }) {
+  const say = useWords(words);
+  if (!problem) return null;
+  const passing = problem.code === "no_reply" || problem.status === 429 || problem.status >= 500;
+  return (
+    <Notice tone="bad">
+      {problem.path && <code>{problem.path}</code>} {problem.code === "no_reply" ? say.noReply : problem.detail}{" "}
+      {retry && passing && <Button onClick={retry}>{say.retry}</Button>}
+    </Notice>
+  );
+}
+
+export function Warnings({ warnings = [] }: { warnings?: Warning[] | undefined }) {
+  if (warnings.length === 0) return null;
+  return (
+    <Notice tone="warn">
+      {warnings.map(({ path, message }, at) => <p key={at}>{path && <code>{path}</code>} {message}</p>)}
+    </Notice>
+  );
+}
+
+/** Shows an answer, dimmed while it no longer belongs to what is on the screen. */
+export function Answered<T>({ answer, children }: { answer: Answer<T>; children: (value: T) => ComponentChildren }) {
+  const say = useWords(words);
+  const { value, problem, loading } = answer;
+  return (
+    <>
+      <ProblemBox problem={problem} retry={answer.reload} />
+      {value === undefined
+        ? loading && <div class="empty" aria-busy="true">{say.loading}</div>
+        : <div class={`stack answer ${problem ? "stale" : ""}`} aria-busy={loading}>{children(value)}</div>}
+    </>
+  );
+}
