@@ -1,5 +1,14 @@
 // Every view, in the order of the menu. The first is the opening one.
 import type { ComponentType } from "preact";
+import { Convergence } from "./study/convergence";
+import { Distributions } from "./study/distributions";
+import { Examples } from "./study/examples";
+import { HeatMap } from "./study/heat-map";
+import { Overview } from "./study/overview";
+import { Replay } from "./study/replay";
+import { Sensitivity } from "./study/sensitivity";
+import { Tiers } from "./study/tiers";
+import { Tune } from "./study/tune";
 
 export interface View {
   /** Its place in the address: `#/name`. */
@@ -11,4 +20,13 @@ export interface View {
 }
 
 export const views: View[] = [
+  { name: "overview", group: "study", title: { en: "Overview", ja: "概要" }, component: Overview },
+  { name: "tune", group: "study", title: { en: "Tune", ja: "調整" }, component: Tune },
+  { name: "sensitivity", group: "study", title: { en: "Sensitivity", ja: "感度" }, component: Sensitivity },
+  { name: "heat-map", group: "study", title: { en: "Heat map", ja: "ヒートマップ" }, component: HeatMap },
+  { name: "tiers", group: "study", title: { en: "Tiers", ja: "難易度の段階" }, component: Tiers },
+  { name: "distributions", group: "study", title: { en: "Distributions", ja: "分布" }, component: Distributions },
+  { name: "convergence", group: "study", title: { en: "Convergence", ja: "収束" }, component: Convergence },
+  { name: "replay", group: "study", title: { en: "Replay", ja: "リプレイ" }, component: Replay },
+  { name: "examples", group: "study", title: { en: "Examples", ja: "サンプル" }, component: Examples },
 ];

@@ -1,0 +1,76 @@
+// The server's examples, each a link to the view that answers it.
+import { useAnswer } from "../api";
+import { plain } from "../format";
+import { defineWords, useWords } from "../i18n";
+import { link, useParam } from "../router";
+import { Tabs } from "../widgets/controls";
+import { Page } from "../widgets/layout";
+import { Answered, Badge } from "../widgets/status";
+import { isObject, pretty, type JsonObject } from "./json";
+
+const words = defineWords(
+  {
+    title: "Examples", lead: "Open one, then make it your own.", kind: "Kind of game",
+    kinds: { all: "All", battle: "Battle", adventure: "Adventure", contest: "Contest" },
+  },
+  {
+    title: "サンプル", lead: "開いて、自分のゲームに合わせて書き換えられます。", kind: "ゲームの種類",
+    kinds: { all: "すべて", battle: "バトル", adventure: "アドベンチャー", contest: "コンテスト" },
+  },
+);
+
+interface Example {
+  name: string;
+  analysis: string;
+  title: string;
+  description: string;
+  request: JsonObject;
+}
+
+type Kind = "battle" | "adventure" | "contest";
+
+const viewOf: Record<string, string> = {
+  evaluate: "overview", table: "heat-map", tune: "tune", sensitivity: "sensitivity", convergence: "convergence",
+  compare: "tiers", replay: "replay", matchups: "round-robin",
+};
+
+function kindOf({ request: { scenario } }: Example): Kind {
+  return isObject(scenario) && scenario.kind ? (scenario.kind as Kind) : "battle";
+}
+
+function linkTo({ name, analysis, request }: Example): string {
+  const { scenario, method, trials, ...question } = request;
+  return link(question.detail ? "distributions" : (viewOf[analysis] ?? ""), {
+    example: `${name}.${analysis}`,
+    method: method === undefined ? undefined : plain(method),
+    trials: trials === undefined ? undefined : plain(trials),
+    ask: pretty(question),
+    scenario: pretty(scenario),
+  });
+}
+
+export function Examples() {
+  const say = useWords(words);
+  const [kind, setKind] = useParam("kind", "all");
+  const call = { path: "/v1/examples" };
+  const answer = useAnswer<{ examples: Example[] }>(call);
+  const shown = (example: Example) => example.analysis in viewOf && (kind === "all" || kind === kindOf(example));
+  return (
+    <Page title={say.title} lead={say.lead} call={call}>
+      <Tabs label={say.kind} value={kind} onChange={setKind} options={Object.entries(say.kinds)} />
+      <Answered answer={answer}>
+        {({ examples }) => (
+          <div class="gallery">
+            {examples.filter(shown).map((example) => (
+              <a key={`${example.name}.${example.analysis}`} class="card" href={linkTo(example)}>
+                <h2>{example.title}</h2>
+                <p class="muted">{example.description}</p>
+                <div class="row"><Badge tone="accent">{say.kinds[kindOf(example)]}</Badge><Badge>{example.analysis}</Badge></div>
+              </a>
+            ))}
+          </div>
+        )}
+      </Answered>
+    </Page>
+  );
+}

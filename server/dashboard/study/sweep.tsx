@@ -1,0 +1,48 @@
+// The curve of a metric over one stat, with the present value marked on it.
+import { useRef } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { Card } from "../widgets/layout";
+import { Answered } from "../widgets/status";
+import type { Result, TableAnswer } from "./answers";
+import type { JsonObject } from "./json";
+import { Methods } from "./metrics";
+import { Curve } from "./plots";
+import { valuesAround, withValue, type Stat } from "./scenario";
+import { useLiveAnswer } from "./study";
+
+interface SweepProps {
+  title: string;
+  /** The request that `result` answers, and the stat as it stood in that. */
+  request: JsonObject;
+  stat: Stat;
+  result: Result;
+  metric: string;
+  targets?: number[];
+  aside?: ComponentChildren;
+}
+
+export function Sweep({ title, request, stat, result, metric, targets = [], aside }: SweepProps) {
+  // The axis holds still while the stat moves along it, so that its own slider needs no new curve.
+  const axis = useRef<{ path: string; values: number[] }>();
+  const kept = axis.current?.path === stat.path ? axis.current.values : [];
+  if (stat.value < Math.min(...kept) || stat.value > Math.max(...kept)) {
+    const values = valuesAround(stat, result.method === "exact" ? 32 : 16, 0.6);
+    axis.current = { path: stat.path, values: [...new Set([...values, stat.value])].sort((a, b) => a - b) };
+  }
+  const { trials, seed, set } = request;
+  const scenario = withValue(request.scenario, stat.keys, axis.current?.values[0] ?? stat.value);
+  const method = result.method === "exact" ? undefined : result.method;
+  const body = { scenario, set, metric, method, trials, seed, vary: axis.current };
+  const curve = useLiveAnswer<TableAnswer>({ path: "/v1/table", body });
+  return (
+    <Card title={title} aside={<>{aside}<Methods results={curve.value?.rows ?? []} /></>}>
+      <Answered answer={curve}>
+        {(table) => {
+          const [path = ""] = Object.keys(table.rows[0]?.at ?? {});
+          const here = path === stat.path && table.metric === metric ? { value: stat.value, result } : undefined;
+          return <Curve rows={table.rows} path={path} metric={table.metric} here={here} targets={targets} />;
+        }}
+      </Answered>
+    </Card>
+  );
+}

@@ -1,0 +1,70 @@
+// A ladder of cases, with those out of order or outside their band marked.
+import { plain } from "../format";
+import { defineWords, useWords } from "../i18n";
+import { Select } from "../widgets/controls";
+import { Card, Table } from "../widgets/layout";
+import { Badge, Notice } from "../widgets/status";
+import type { CompareAnswer, Comparison } from "./answers";
+import { StudyPage } from "./frame";
+import { between, figure, gap, Methods, signedGap, useMetricName } from "./metrics";
+import { Bars } from "./plots";
+import { valuesAround } from "./scenario";
+import { useStudy } from "./study";
+
+const words = defineWords(
+  {
+    title: "Tiers", lead: "Does each tier get harder? Edit the cases under “The question, as JSON”.", expect: "The metric should", decreasing: "fall with each case",
+    increasing: "rise with each case", any: "go either way", passed: "Passed", failed: "Not passed", inversion: "Inversion", outOfBand: "Out of band",
+    case: "Case", change: "From the case before", interval: "95% interval", noise: "within noise",
+    inverted: (later: string, earlier: string, by: string) => `“${later}” is out of order with “${earlier}”, by ${by}.`,
+  },
+  {
+    title: "難易度の段階", lead: "段階ごとに難しくなっているかを確かめます。ケースは「質問（JSON）」で編集できます。", expect: "期待する並び", decreasing: "順に下がる",
+    increasing: "順に上がる", any: "どちらでもよい", passed: "合格", failed: "不合格", inversion: "逆転", outOfBand: "範囲外",
+    case: "ケース", change: "前のケースとの差", interval: "95%区間", noise: "誤差の範囲",
+    inverted: (later, earlier, by) => `「${later}」と「${earlier}」が ${by} 逆転しています。`,
+  },
+);
+
+function Ladder({ comparison: { at, cases, inversions, passed }, metric }: { comparison: Comparison; metric: string }) {
+  const say = useWords(words);
+  const name = useMetricName()(metric);
+  const title = at ? Object.entries(at).map(([axis, value]) => `${axis}: ${plain(value)}`).join(", ") : name;
+  const bars = cases.map((one) => ({
+    name: one.name,
+    value: one.metrics[metric],
+    interval: one.intervals?.[metric],
+    flag: one.out_of_order_with?.length ? say.inversion : one.in_band === false ? say.outOfBand : undefined,
+  }));
+  return (
+    <Card title={title} aside={<><Badge tone={passed ? "good" : "bad"}>{passed ? say.passed : say.failed}</Badge><Methods results={cases} /></>}>
+      <Bars bars={bars} metric={metric} />
+      {inversions.length > 0 && (
+        <Notice tone="warn">{inversions.map((one, index) => <p key={index}>{say.inverted(one.later, one.earlier, gap(metric, one.gap))}</p>)}</Notice>
+      )}
+      <Table label={title} rows={cases} columns={[
+        { title: say.case, cell: (one) => <>{one.name} {one.in_band === false && <Badge tone="bad">{say.outOfBand}</Badge>}</> },
+        { title: name, numeric: true, cell: (one) => figure(metric, one.metrics[metric]) },
+        { title: say.interval, numeric: true, cell: (one) => between(metric, one.intervals?.[metric]) || "–" },
+        { title: say.change, numeric: true, cell: (one) => signedGap(metric, one.change) + (one.significant === false ? ` (${say.noise})` : "") },
+      ]} />
+    </Card>
+  );
+}
+
+export function Tiers() {
+  const say = useWords(words);
+  const study = useStudy<CompareAnswer>("compare", ([stat]) => ({
+    expect: "decreasing",
+    cases: stat ? valuesAround(stat, 4, 0.3).map((value) => ({ name: `${stat.name} ${value}`, set: { [stat.path]: value } })) : [],
+  }));
+  const controls = (
+    <Select label={say.expect} value={plain(study.question.value.expect ?? "")} onChange={(expect) => study.change({ expect: expect || undefined })}
+      options={[["decreasing", say.decreasing], ["increasing", say.increasing], ["", say.any]]} />
+  );
+  return (
+    <StudyPage title={say.title} lead={say.lead} study={study} controls={controls}>
+      {(answer) => ("rows" in answer ? answer.rows : [answer]).map((one, at) => <Ladder key={at} comparison={one} metric={answer.metric} />)}
+    </StudyPage>
+  );
+}
