@@ -16,11 +16,11 @@ import "./styles/widgets.css";
 
 const words = defineWords(
   {
-    study: "Study", workflow: "Ship", menu: "Views", light: "Light", dark: "Dark", key: "Key", otherLanguage: "日本語",
+    study: "Study", workflow: "Ship", menu: "Views", skip: "Skip the menu", light: "Light", dark: "Dark", key: "Key", otherLanguage: "日本語",
     missing: "There is no view at this address.", broken: "This view cannot show what the link holds.", restart: "Start afresh",
   },
   {
-    study: "分析", workflow: "運用", menu: "画面", light: "ライト", dark: "ダーク", key: "キー", otherLanguage: "English",
+    study: "分析", workflow: "運用", menu: "画面", skip: "メニューを飛ばす", light: "ライト", dark: "ダーク", key: "キー", otherLanguage: "English",
     missing: "このアドレスに画面はありません。", broken: "このリンクの内容は表示できません。", restart: "最初からやり直す",
   },
 );
@@ -33,15 +33,15 @@ let lastStudy: Params = {};
 
 function remember(view: View, params: Params): void {
   lastParams.set(view.name, params);
-  if (view.group === "study" && view.name !== "examples") lastStudy = params;
+  if (view.group === "study" && view.name !== "examples" && !view.unlisted) lastStudy = params;
 }
 
 function menuLink(view: View): string {
   const last = lastParams.get(view.name);
   if (view.group !== "study") return link(view.name, last);
   if (view.name === "examples") return link(view.name);
-  const { scenario, method, trials, example } = lastStudy;
-  return link(view.name, { ...(last?.example === example ? last : {}), scenario, method, trials, example });
+  const { scenario, method, trials, example, edit } = lastStudy;
+  return link(view.name, { ...(last?.example === example ? last : {}), scenario, method, trials, example, edit });
 }
 
 function Menu({ current }: { current: View | undefined }) {
@@ -52,7 +52,7 @@ function Menu({ current }: { current: View | undefined }) {
       {(["study", "workflow"] as const).map((group) => (
         <div key={group}>
           <h2>{say[group]}</h2>
-          {views.filter((view) => view.group === group).map((view) => (
+          {views.filter((view) => view.group === group && !view.unlisted).map((view) => (
             <a key={view.name} href={menuLink(view)} aria-current={view === current ? "page" : undefined}>{view.title[code]}</a>
           ))}
         </div>
@@ -95,11 +95,16 @@ function Shell() {
     document.documentElement.dataset.theme = shade;
     document.title = view ? `${view.title[code]} · Tenbin` : "Tenbin";
   }, [code, shade, view]);
-  useLayoutEffect(() => scrollTo(0, 0), [view]);
+  useLayoutEffect(() => {
+    // In a narrow window the menu scrolls sideways.
+    document.querySelector("nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+    scrollTo(0, 0);
+  }, [view]);
   return (
     <div class="shell">
+      <button type="button" class="button skip" onClick={() => document.querySelector("main")?.focus()}>{say.skip}</button>
       <aside class="side">
-        <a class="brand" href="#/">
+        <a class="brand" href={views[0] && menuLink(views[0])}>
           <svg viewBox="0 0 24 24" aria-hidden="true">
             <path d="M12 3v17M8 20h8M5 7h14M5 7l-3 7a3.2 3.2 0 0 0 6 0zM19 7l-3 7a3.2 3.2 0 0 0 6 0z" />
           </svg>
@@ -108,7 +113,7 @@ function Shell() {
         <Menu current={view} />
         <Preferences />
       </aside>
-      <main>
+      <main tabIndex={-1}>
         <KeyEntry />
         {view ? <Shown key={view.name} view={view} /> : <Empty>{say.missing}</Empty>}
       </main>

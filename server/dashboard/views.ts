@@ -6,6 +6,7 @@ import { Examples } from "./study/examples";
 import { HeatMap } from "./study/heat-map";
 import { Overview } from "./study/overview";
 import { Replay } from "./study/replay";
+import { Roster } from "./study/roster";
 import { Sensitivity } from "./study/sensitivity";
 import { Tiers } from "./study/tiers";
 import { Tune } from "./study/tune";
@@ -17,6 +18,8 @@ export interface View {
   group: "study" | "workflow";
   title: { en: string; ja: string };
   component: ComponentType;
+  /** Reached by a link, and not from the menu. */
+  unlisted?: boolean;
 }
 
 export const views: View[] = [
@@ -28,5 +31,6 @@ export const views: View[] = [
   { name: "distributions", group: "study", title: { en: "Distributions", ja: "分布" }, component: Distributions },
   { name: "convergence", group: "study", title: { en: "Convergence", ja: "収束" }, component: Convergence },
   { name: "replay", group: "study", title: { en: "Replay", ja: "リプレイ" }, component: Replay },
+  { name: "roster", group: "study", title: { en: "Who beats whom", ja: "相性表" }, component: Roster, unlisted: true },
   { name: "examples", group: "study", title: { en: "Examples", ja: "サンプル" }, component: Examples },
 ];

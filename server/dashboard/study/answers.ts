@@ -105,18 +105,28 @@ export interface ConvergenceAnswer extends Common {
 
 export interface Comparison {
   at?: JsonObject;
-  cases: (Result & Change & { name: string; in_band?: boolean; out_of_order_with?: string[] })[];
+  cases: (Result & Change & { name: string; band?: Intervals; in_band?: boolean; out_of_band?: string[]; out_of_order_with?: string[] })[];
   inversions: { earlier: string; later: string; gap: number }[];
   passed: boolean;
 }
 
 export type CompareAnswer = Common & { metric: string } & (Comparison | { rows: Comparison[] });
 
+export interface MatchupsAnswer extends Common, Pick<Result, "method" | "trials"> {
+  names: string[];
+  against?: string[];
+  win_rate: number[][];
+  intervals?: { win_rate: Interval[][] };
+  ranking?: { name: string; win_rate: number; intervals?: Intervals }[];
+  cycles?: string[][];
+  first_side_advantage?: number;
+}
+
 export interface ReplayAnswer extends Common {
   trial: number;
   outcome: "win" | "loss" | "draw" | "fled" | "timeout" | "finished";
   turns: number;
-  units?: { name: string; side: Side; hp: number; max_hp: number }[];
-  log: { turn: number; text: string; target?: string; hp?: number }[];
+  units?: { name: string; side: Side; hp: number; max_hp: number; wave?: number; reserve?: boolean }[];
+  log: { turn: number; event: string; text: string; wave?: number; target?: string; hp?: number; stat?: string; value?: number | string }[];
   truncated: boolean;
 }

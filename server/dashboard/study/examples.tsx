@@ -12,10 +12,15 @@ const words = defineWords(
   {
     title: "Examples", lead: "Open one, then make it your own.", kind: "Kind of game",
     kinds: { all: "All", battle: "Battle", adventure: "Adventure", contest: "Contest" },
+    asks: {
+      evaluate: "Overview", tune: "Tune", sensitivity: "Sensitivity", table: "Table", compare: "Tiers", matchups: "Who beats whom",
+      convergence: "Convergence", replay: "Replay",
+    } as Record<string, string>,
   },
   {
     title: "サンプル", lead: "開いて、自分のゲームに合わせて書き換えられます。", kind: "ゲームの種類",
     kinds: { all: "すべて", battle: "バトル", adventure: "アドベンチャー", contest: "コンテスト" },
+    asks: { evaluate: "概要", tune: "調整", sensitivity: "感度", table: "表", compare: "難易度の段階", matchups: "相性表", convergence: "収束", replay: "リプレイ" },
   },
 );
 
@@ -31,11 +36,17 @@ type Kind = "battle" | "adventure" | "contest";
 
 const viewOf: Record<string, string> = {
   evaluate: "overview", table: "heat-map", tune: "tune", sensitivity: "sensitivity", convergence: "convergence",
-  compare: "tiers", replay: "replay", matchups: "round-robin",
+  compare: "tiers", replay: "replay", matchups: "roster",
 };
 
 function kindOf({ request: { scenario } }: Example): Kind {
   return isObject(scenario) && scenario.kind ? (scenario.kind as Kind) : "battle";
+}
+
+function simplestFirst(one: Example, other: Example): number {
+  const place = ({ analysis }: Example) => Object.keys(viewOf).indexOf(analysis);
+  const size = ({ request }: Example) => JSON.stringify(request).length;
+  return place(one) - place(other) || size(one) - size(other);
 }
 
 function linkTo({ name, analysis, request }: Example): string {
@@ -61,11 +72,11 @@ export function Examples() {
       <Answered answer={answer}>
         {({ examples }) => (
           <div class="gallery">
-            {examples.filter(shown).map((example) => (
+            {examples.filter(shown).sort(simplestFirst).map((example) => (
               <a key={`${example.name}.${example.analysis}`} class="card" href={linkTo(example)}>
                 <h2>{example.title}</h2>
                 <p class="muted">{example.description}</p>
-                <div class="row"><Badge tone="accent">{say.kinds[kindOf(example)]}</Badge><Badge>{example.analysis}</Badge></div>
+                <div class="row"><Badge tone="accent">{say.kinds[kindOf(example)]}</Badge><Badge>{say.asks[example.analysis]}</Badge></div>
               </a>
             ))}
           </div>

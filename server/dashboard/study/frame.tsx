@@ -1,14 +1,16 @@
 // The page of an analysis: the scenario on one side, the question and its answer on the other.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { plain } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { link, useParam } from "../router";
 import { NumberField, Select, Tabs } from "../widgets/controls";
 import { Card, Page } from "../widgets/layout";
 import { Answered, Notice, Warnings } from "../widgets/status";
-import type { Common } from "./answers";
+import type { Common, Result } from "./answers";
 import { Editor } from "./editor";
 import { pretty } from "./json";
+import { MetricSelect } from "./metrics";
 import { statsOf, useRange, withValue, type Stat } from "./scenario";
 import type { Draft, Study } from "./study";
 import "./study.css";
@@ -30,7 +32,7 @@ function Slider({ stat, onChange }: { stat: Stat; onChange: (value: number) => v
   const { from, to, step } = useRange(stat);
   return (
     <div class="stat">
-      <span title={stat.path}>{stat.name}</span>
+      <span title={stat.path} aria-hidden="true">{stat.name}</span>
       <input type="range" aria-label={stat.path} min={from} max={to} step={step} value={stat.value}
         onInput={(event) => onChange(event.currentTarget.valueAsNumber)} />
       <NumberField label={stat.path} value={stat.value} onChange={onChange} />
@@ -42,6 +44,7 @@ function Sliders({ scenario }: { scenario: Draft }) {
   const [example] = useParam("example");
   const stats = statsOf(scenario.value);
   const set = (stat: Stat, value: number) => scenario.setText(pretty(withValue(scenario.value, stat.keys, value)));
+  if (stats.length === 0) return null;
   return (
     <div class="stats" key={example}>
       {[...new Set(stats.map(({ group }) => group))].map((group) => (
@@ -72,6 +75,11 @@ export function StatSelect({ label, stats, value, onChange }: { label: string; s
   return <Select label={label} value={value} options={paths.map((path) => [path, path])} onChange={choose} />;
 }
 
+/** `result` is any from the answer. */
+export function StudyMetric({ study, result }: { study: Study<unknown>; result: Result | undefined }) {
+  return <MetricSelect metrics={result?.metrics} value={plain(study.question.value.metric ?? "win_rate")} onChange={(metric) => study.change({ metric })} />;
+}
+
 interface FrameProps<T> {
   title: string;
   lead: string;
@@ -79,27 +87,34 @@ interface FrameProps<T> {
   controls?: ComponentChildren;
   /** For an analysis that samples whatever the method. */
   alwaysSampled?: boolean;
+  /** For a question that has no controls, and so opens as JSON. */
+  questionFirst?: boolean;
   children: (answer: T) => ComponentChildren;
 }
 
-export function StudyPage<T extends Common>({ title, lead, study, controls, alwaysSampled, children }: FrameProps<T>) {
+export function StudyPage<T extends Common>({ title, lead, study, controls, alwaysSampled, questionFirst = false, children }: FrameProps<T>) {
   const say = useWords(words);
   const { scenario, question, answer, call } = study;
   const [chosen, choose] = useParam("edit", "stats");
-  const [questionOpen, setQuestionOpen] = useState(false);
+  const [questionOpen, setQuestionOpen] = useState(questionFirst);
   const editing = scenario.fault ? "json" : chosen;
   const { problem } = answer;
   const inScenario = problem && /^scenario(\.|$)/.test(problem.path);
   const scenarioProblem = inScenario ? { detail: problem.detail, path: problem.path.slice("scenario.".length) } : undefined;
   const questionProblem = problem && !inScenario && (problem.path.split(".")[0] ?? "") in question.value ? problem : undefined;
   const { name } = scenario.value;
+  // Mending the error must not close the editor under the cursor.
+  const typeQuestion = (text: string) => {
+    setQuestionOpen(true);
+    question.setText(text);
+  };
   const typeScenario = (text: string) => {
     choose("json");
     scenario.setText(text);
   };
   return (
     <Page title={title} lead={lead} call={call}>
-      <div class={`study ${editing === "json" ? "wide" : ""}`}>
+      <div class={`study ${editing === "json" || questionFirst ? "wide" : ""}`}>
         <Card title={typeof name === "string" ? name : say.scenario}
           aside={<Tabs label={say.show} value={editing} onChange={choose} options={[["stats", say.stats], ["json", "JSON"]]} />}>
           {editing === "json"
@@ -108,12 +123,12 @@ export function StudyPage<T extends Common>({ title, lead, study, controls, alwa
           {!alwaysSampled && <Sampling />}
           <details open={questionOpen || Boolean(question.fault ?? questionProblem)} onToggle={(event) => setQuestionOpen(event.currentTarget.open)}>
             <summary>{say.question}</summary>
-            <Editor label={say.question} draft={question} problem={questionProblem} />
+            <Editor label={say.question} draft={{ ...question, setText: typeQuestion }} problem={questionProblem} />
           </details>
           <a href={link("examples")}>{say.others}</a>
         </Card>
         <div class="stack">
-          {controls && <Card><div class="row fields">{controls}</div></Card>}
+          {controls && <Card><fieldset class="row fields" disabled={Boolean(question.fault)}>{controls}</fieldset></Card>}
           {!call && <Notice tone="warn">{say.unread}</Notice>}
           <div class={`stack answer ${call ? "" : "stale"}`}>
             <Answered answer={answer}>{(value) => <>{children(value)}<Warnings warnings={value.warnings} /></>}</Answered>

@@ -1,14 +1,12 @@
 // A table drawn to suit its axes: a heat map for two, a curve or bars for one.
-import * as Plot from "@observablehq/plot";
 import { plain } from "../format";
 import { defineWords, useWords } from "../i18n";
-import { Chart, labelMargin, shortLabel } from "../widgets/chart";
 import { Card, Table } from "../widgets/layout";
 import type { Row, TableAnswer } from "./answers";
-import { StatSelect, StudyPage } from "./frame";
+import { StatSelect, StudyMetric, StudyPage } from "./frame";
 import { isObject, type JsonObject } from "./json";
-import { between, figure, isRate, Methods, metricTicks, useMetricName } from "./metrics";
-import { Bars, Curve } from "./plots";
+import { between, figure, Methods, useMetricName } from "./metrics";
+import { Bars, Cells, Curve } from "./plots";
 import { valuesAround, type Stat } from "./scenario";
 import { useStudy } from "./study";
 
@@ -20,36 +18,16 @@ const words = defineWords(
 const listedRows = 500;
 const axisOver = (stat: Stat): JsonObject => ({ path: stat.path, values: valuesAround(stat, 9, 0.35) });
 
-function Cells({ rows, metric, across, down }: { rows: Row[]; metric: string; across: string; down: string }) {
-  const name = useMetricName()(metric);
-  const cells = rows.map((row) => ({ x: plain(row.at[across]), y: plain(row.at[down]), value: row.metrics[metric], interval: row.intervals?.[metric] }));
-  const [columns, lines] = [[...new Set(cells.map(({ x }) => x))], [...new Set(cells.map(({ y }) => y))]];
-  const known = cells.flatMap(({ value }) => value ?? []);
-  const [low, high] = isRate(metric) ? [0, 1] : [Math.min(...known), Math.max(...known)];
-  const options = (width: number): Plot.PlotOptions => ({
-    height: Math.min(640, 80 + 44 * lines.length),
-    marginLeft: labelMargin(lines, width) + 20,
-    marginTop: 8,
-    marginRight: 0,
-    x: { type: "band", domain: columns, label: across, tickSize: 0, tickFormat: shortLabel, padding: 0.04 },
-    y: { type: "band", domain: lines, label: down, tickSize: 0, tickFormat: shortLabel, padding: 0.06 },
-    color: { type: "linear", scheme: "cividis", domain: [low, high], legend: true, label: name, tickFormat: metricTicks(metric) },
-    marks: [
-      Plot.cell(cells, { x: "x", y: "y", fill: "value", rx: 3, title: (cell) => `${figure(metric, cell.value)} ${between(metric, cell.interval)}` }),
-      width / columns.length > 56 && lines.length <= 30
-        ? Plot.text(cells, { x: "x", y: "y", text: ({ value }) => figure(metric, value), fill: ({ value }) => (value > (low + high) / 2 ? "#000" : "#fff") })
-        : null,
-    ],
-  });
-  return <Chart label={`${name} / ${across} × ${down}`} options={options} />;
-}
-
 function Picture({ answer: { rows, metric }, axes }: { answer: TableAnswer; axes: string[] }) {
   const [first = "", second] = axes;
   if (axes.length > 2) return null;
-  if (second !== undefined) return <Cells rows={rows} metric={metric} across={first} down={second} />;
+  const measured = (row: Row) => ({ value: row.metrics[metric], interval: row.intervals?.[metric] });
+  if (second !== undefined) {
+    const cells = rows.map((row) => ({ x: plain(row.at[first]), y: plain(row.at[second]), ...measured(row) }));
+    return <Cells cells={cells} metric={metric} across={first} down={second} />;
+  }
   if (rows.every((row) => typeof row.at[first] === "number")) return <Curve rows={rows} path={first} metric={metric} />;
-  return <Bars metric={metric} bars={rows.map((row) => ({ name: plain(row.at[first]), value: row.metrics[metric], interval: row.intervals?.[metric] }))} />;
+  return <Bars metric={metric} bars={rows.map((row) => ({ name: plain(row.at[first]), ...measured(row) }))} />;
 }
 
 function Report({ answer }: { answer: TableAnswer }) {
@@ -80,9 +58,10 @@ export function HeatMap() {
     return { vary: [first, second].flatMap((stat) => (stat ? [axisOver(stat)] : [])) };
   });
   const axes = [study.question.value.vary].flat().filter(isObject);
-  const controls = [say.across, say.down].slice(0, axes.length + 1).map((label, at) => (
+  const choices = [say.across, say.down].slice(0, axes.length + 1).map((label, at) => (
     <StatSelect key={at} label={label} stats={study.stats} value={plain(axes[at]?.path ?? axes[at]?.name ?? "")}
       onChange={(stat) => study.change({ vary: [...axes.slice(0, at), axisOver(stat), ...axes.slice(at + 1)] })} />
   ));
+  const controls = <>{choices}<StudyMetric study={study} result={study.answer.value?.rows[0]} /></>;
   return <StudyPage title={say.title} lead={say.lead} study={study} controls={controls}>{(answer) => <Report answer={answer} />}</StudyPage>;
 }

@@ -2,7 +2,7 @@
 import { decimal, percent } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { Card, Table } from "../widgets/layout";
-import type { Check, Evaluation, Standing } from "./answers";
+import type { Check, Evaluation, Result, Standing } from "./answers";
 import { Methods, useMetricName } from "./metrics";
 import { Bars } from "./plots";
 
@@ -23,7 +23,8 @@ const words = defineWords(
 
 function Chance({ check }: { check: Check | undefined }) {
   const say = useWords(words);
-  if (!check?.open) return <span class="muted">{say.closed}</span>;
+  if (!check) return null;
+  if (!check.open) return <span class="muted">{say.closed}</span>;
   return (
     <span class="chance">
       <progress value={check.success_rate ?? 0} aria-hidden="true" />
@@ -48,7 +49,8 @@ export function Checks({ checks }: { checks: Check[] }) {
   );
 }
 
-export function Standings({ standings, fairShare }: { standings: Standing[]; fairShare?: number | undefined }) {
+export function Standings({ standings, answer }: { standings: Standing[]; answer: Evaluation }) {
+  const fairShare = answer.fair_share;
   const say = useWords(words);
   const metricName = useMetricName();
   const bySeat = standings[0]?.seat !== undefined;
@@ -59,7 +61,7 @@ export function Standings({ standings, fairShare }: { standings: Standing[]; fai
   const rates = ["sole_first_rate", "shared_first_rate"] as const;
   // Only rates with ties split add up to one in a match, so only they can be held against a fair share.
   return (
-    <Card title={title}>
+    <Card title={title} aside={<Methods results={[answer]} />}>
       <Bars bars={bars} metric="split_first_rate" reference={fairShare} />
       {fairShare !== undefined && <p class="muted">{say.fair(percent(fairShare))}</p>}
       <Table label={title} rows={rows} columns={[
@@ -72,10 +74,10 @@ export function Standings({ standings, fairShare }: { standings: Standing[]; fai
   );
 }
 
-export function Waves({ waves }: { waves: NonNullable<Evaluation["waves"]> }) {
+export function Waves({ waves, result }: { waves: NonNullable<Evaluation["waves"]>; result: Result }) {
   const say = useWords(words);
   return (
-    <Card title={say.waves}>
+    <Card title={say.waves} aside={<Methods results={[result]} />}>
       <Table label={say.waves} rows={waves} columns={[
         { title: say.wave, cell: (wave) => waves.indexOf(wave) + 1 },
         { title: say.cleared, numeric: true, cell: (wave) => percent(wave.cleared_rate) },

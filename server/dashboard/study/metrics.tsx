@@ -1,6 +1,7 @@
 // Metrics by name: what each is called, and how its figures are written and drawn.
 import { decimal, percent } from "../format";
 import { defineWords, useWords } from "../i18n";
+import { Select } from "../widgets/controls";
 import { MethodBadge } from "../widgets/status";
 import type { Figure, Interval, Result } from "./answers";
 
@@ -17,6 +18,8 @@ const names = defineWords(
   },
 );
 
+const words = defineWords({ metric: "Metric" }, { metric: "指標" });
+
 export function useMetricName(): (metric: string) => string {
   const known = new Map(Object.entries(useWords(names)));
   return (metric) => known.get(metric) ?? metric;
@@ -26,17 +29,29 @@ export function isRate(metric: string): boolean {
   return metric.endsWith("_rate");
 }
 
+/** Two places, so that a column lines up, or as many as keep a small figure from reading as 0. */
+function fixed(value: Figure | undefined): string {
+  if (value == null) return decimal(value);
+  const small = value !== 0 && Math.abs(value) < 0.005;
+  if (small && Math.abs(value) < 1e-6) return "≈0";
+  return value.toLocaleString("en", small ? { maximumSignificantDigits: 1 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 }).replace("-", "−");
+}
+
 export function figure(metric: string, value: Figure | undefined): string {
-  return isRate(metric) ? percent(value) : decimal(value);
+  return isRate(metric) ? percent(value) : fixed(value);
 }
 
 /** A difference between two figures: in percentage points for a rate. */
 export function gap(metric: string, value: Figure | undefined): string {
-  return isRate(metric) && value != null ? `${decimal(value * 100)} pt` : decimal(value);
+  return isRate(metric) && value != null ? `${fixed(value * 100)} pt` : fixed(value);
 }
 
 export function signedGap(metric: string, value: Figure | undefined): string {
-  return (value != null && value > 0 ? "+" : "") + gap(metric, value);
+  return gap(metric, value).replace(/^\d/, value ? "+$&" : "$&");
+}
+
+export function gapTicks(metric: string): (value: number) => string {
+  return (value) => (value > 0 ? "+" : "") + (isRate(metric) ? `${decimal(value * 100, 6)} pt` : decimal(value, 6)).replace("-", "−");
 }
 
 export function between(metric: string, interval: Interval | undefined): string {
@@ -44,7 +59,14 @@ export function between(metric: string, interval: Interval | undefined): string 
 }
 
 export function metricTicks(metric: string): (value: number) => string {
-  return (value) => (isRate(metric) ? `${decimal(value * 100)}%` : decimal(value));
+  return (value) => (isRate(metric) ? `${decimal(value * 100, 6)}%` : decimal(value, 6));
+}
+
+/** Offers the metrics that an answer has, since they depend on the game. */
+export function MetricSelect({ metrics = {}, value, onChange }: { metrics: Result["metrics"] | undefined; value: string; onChange: (metric: string) => void }) {
+  const name = useMetricName();
+  const options = [...new Set([...Object.keys(metrics), value])].map((metric) => [metric, name(metric)] as const);
+  return <Select label={useWords(words).metric} value={value} options={options} onChange={onChange} />;
 }
 
 /** One badge for each method among these results. */

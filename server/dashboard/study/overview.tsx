@@ -55,7 +55,9 @@ function Difficulty({ answer }: { answer: Evaluation }) {
   const say = useWords(words);
   const [over, setOver] = useParam("over");
   const { request } = answer.provenance;
-  const stats = levers(statsOf(request.scenario as JsonObject));
+  // A stat that `set` replaces is not played at the value that the scenario gives it.
+  const replaced = Object.keys(request.set ?? {});
+  const stats = levers(statsOf(request.scenario as JsonObject)).filter(({ path }) => !replaced.some((other) => `${path}.`.startsWith(`${other}.`)));
   const stat = stats.find(({ path }) => path === over) ?? stats[0];
   if (!stat) return null;
   const choice = <div class="inline"><StatSelect label={say.over} stats={stats} value={stat.path} onChange={({ path }) => setOver(path)} /></div>;
@@ -68,11 +70,12 @@ export function Overview() {
     <StudyPage title={say.title} lead={say.lead} study={useStudy<Evaluation>("evaluate")}>
       {(answer) => (
         <>
-          <Headline result={answer} />
+          {answer.metrics.win_rate !== null && <Headline result={answer} />}
           {answer.checks && <Checks checks={answer.checks} />}
-          {answer.waves && <Waves waves={answer.waves} />}
-          {answer.characters ? <Standings standings={answer.characters} fairShare={answer.fair_share} /> : <Difficulty answer={answer} />}
-          {answer.seats && <Standings standings={answer.seats} fairShare={answer.fair_share} />}
+          {answer.waves && <Waves waves={answer.waves} result={answer} />}
+          {answer.characters && <Standings standings={answer.characters} answer={answer} />}
+          {answer.seats && <Standings standings={answer.seats} answer={answer} />}
+          {answer.metrics.win_rate !== null && <Difficulty answer={answer} />}
         </>
       )}
     </StudyPage>

@@ -37,8 +37,16 @@ function collect(value: Json | undefined, keys: string[], names: string[]): Stat
     .flatMap(([key, member]) => collect(member, [...keys, key], [...names, stepName(value, key)]));
 }
 
+/** Adventures and contests each have a lever of difficulty that is 0 unless written, so it is offered either way. */
+function withLever(scenario: JsonObject): JsonObject {
+  const { kind, player } = scenario;
+  if (kind === "adventure") return { difficulty_shift: 0, ...scenario };
+  if (kind === "contest" && isObject(player)) return { ...scenario, player: { mistakes: 0, ...player } };
+  return scenario;
+}
+
 export function statsOf(scenario: JsonObject): Stat[] {
-  return collect(scenario, [], []);
+  return collect(withLever(scenario), [], []);
 }
 
 export function withValue(tree: Json | undefined, [key, ...rest]: string[], value: number): Json {
@@ -47,9 +55,16 @@ export function withValue(tree: Json | undefined, [key, ...rest]: string[], valu
   return isObject(tree) ? { ...tree, [key]: withValue(tree[key], rest, value) } : value;
 }
 
-/** The usual lever of difficulty first: an enemy's HP, a check's difficulty, a param. */
+const harder = /^((enemy|waves)\.(.*\.)?hp|difficulty_shift|player\.mistakes)$/;
+
+/** Whether raising it is meant to make the game harder. */
+export function makesHarder(stat: Stat): boolean {
+  return harder.test(stat.path);
+}
+
+/** The usual lever of difficulty first, then what is most often traded against it. */
 export function levers(stats: Stat[]): Stat[] {
-  const order = [/^(enemy|waves)\.(.*\.)?hp$/, /^player\.(.*\.)?atk$/, /\.difficulty$/, /^params\./, /^(rounds|shelf)$/, /./];
+  const order = [/^(enemy|waves)\.(.*\.)?hp$/, harder, /^player\.(.*\.)?atk$/, /^params\./, /\.base_abilities\./, /^(rounds|shelf)$/, /^/];
   const rank = (stat: Stat) => order.findIndex((pattern) => pattern.test(stat.path));
   return [...stats].sort((a, b) => rank(a) - rank(b));
 }
@@ -60,12 +75,13 @@ export interface Range {
   step: number;
 }
 
-function tidy(value: number): number {
+export function tidy(value: number): number {
   return Number(value.toPrecision(12));
 }
 
 function rangeAround({ name, value }: Stat): Range {
   if (/^(acc|crit|variance|mistakes|chance)$/i.test(name) && value >= 0 && value <= 1) return { from: 0, to: 1, step: 0.01 };
+  if (name === "difficulty_shift" && Number.isInteger(value)) return { from: value - 5, to: value + 5, step: 1 };
   const step = Number.isInteger(value) ? 1 : 0.01;
   const reach = Math.max(Math.ceil(Math.abs(value) * 2), step === 1 ? 5 : 1);
   return { from: value < 0 ? -reach : value === 0 ? 0 : step, to: reach, step };
@@ -82,7 +98,8 @@ export function useRange(stat: Stat): Range {
 /** About `count` round values, up to `reach` times the stat's size either side of it. */
 export function valuesAround(stat: Stat, count: number, reach: number): number[] {
   const range = rangeAround(stat);
-  const half = Math.max(Math.abs(stat.value) * reach, range.step * (range.step === 1 ? 3 : 10));
+  const leastHalf = range.step === 1 ? 3 : stat.value === 0 ? 0.5 : 0.1;
+  const half = Math.max(Math.abs(stat.value) * reach, leastHalf);
   const rough = Math.max((2 * half) / count, range.step);
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = unit * ([1, 2, 5].find((times) => times * unit >= rough * 0.8) ?? 10);

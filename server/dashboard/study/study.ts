@@ -49,10 +49,10 @@ export interface Study<T> {
   change: (changes: JsonObject) => void;
 }
 
-export function useStudy<T>(analysis: string, usualQuestion: (stats: Stat[]) => JsonObject = () => ({})): Study<T> {
+export function useStudy<T>(analysis: string, usualQuestion: (stats: Stat[], scenario: JsonObject) => JsonObject = () => ({})): Study<T> {
   const scenario = useDraft("scenario", plainDuel);
   const stats = useMemo(() => levers(statsOf(scenario.value)), [scenario.text]);
-  const question = useDraft("ask", usualQuestion(stats));
+  const question = useDraft("ask", usualQuestion(stats, scenario.value));
   const [method] = useParam("method");
   const [trials] = useParam("trials");
   const sampling = choosesMethod(analysis) ? { ...(method && { method }), ...(trials && { trials: Number(trials) }) } : {};

@@ -18,21 +18,24 @@ interface SweepProps {
   result: Result;
   metric: string;
   targets?: number[];
+  /** Values that the curve must pass through, so that a cliff is drawn as steep as it is. */
+  also?: number[];
   aside?: ComponentChildren;
 }
 
-export function Sweep({ title, request, stat, result, metric, targets = [], aside }: SweepProps) {
+export function Sweep({ title, request, stat, result, metric, targets = [], also = [], aside }: SweepProps) {
   // The axis holds still while the stat moves along it, so that its own slider needs no new curve.
   const axis = useRef<{ path: string; values: number[] }>();
   const kept = axis.current?.path === stat.path ? axis.current.values : [];
   if (stat.value < Math.min(...kept) || stat.value > Math.max(...kept)) {
     const values = valuesAround(stat, result.method === "exact" ? 32 : 16, 0.6);
-    axis.current = { path: stat.path, values: [...new Set([...values, stat.value])].sort((a, b) => a - b) };
+    axis.current = { path: stat.path, values: [...values, stat.value] };
   }
+  const values = [...new Set([...(axis.current?.values ?? []), ...also])].sort((a, b) => a - b);
   const { trials, seed, set } = request;
-  const scenario = withValue(request.scenario, stat.keys, axis.current?.values[0] ?? stat.value);
+  const scenario = withValue(request.scenario, stat.keys, values[0] ?? stat.value);
   const method = result.method === "exact" ? undefined : result.method;
-  const body = { scenario, set, metric, method, trials, seed, vary: axis.current };
+  const body = { scenario, set, metric, method, trials, seed, vary: { path: stat.path, values } };
   const curve = useLiveAnswer<TableAnswer>({ path: "/v1/table", body });
   return (
     <Card title={title} aside={<>{aside}<Methods results={curve.value?.rows ?? []} /></>}>

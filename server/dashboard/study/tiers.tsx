@@ -5,26 +5,39 @@ import { Select } from "../widgets/controls";
 import { Card, Table } from "../widgets/layout";
 import { Badge, Notice } from "../widgets/status";
 import type { CompareAnswer, Comparison } from "./answers";
-import { StudyPage } from "./frame";
+import { StudyMetric, StudyPage } from "./frame";
 import { between, figure, gap, Methods, signedGap, useMetricName } from "./metrics";
 import { Bars } from "./plots";
-import { valuesAround } from "./scenario";
+import { makesHarder, valuesAround } from "./scenario";
 import { useStudy } from "./study";
 
 const words = defineWords(
   {
     title: "Tiers", lead: "Does each tier get harder? Edit the cases under “The question, as JSON”.", expect: "The metric should", decreasing: "fall with each case",
     increasing: "rise with each case", any: "go either way", passed: "Passed", failed: "Not passed", inversion: "Inversion", outOfBand: "Out of band",
-    case: "Case", change: "From the case before", interval: "95% interval", noise: "within noise",
+    case: "Case", band: "Band", change: "From the case before", interval: "95% interval", noise: "within noise",
     inverted: (later: string, earlier: string, by: string) => `“${later}” is out of order with “${earlier}”, by ${by}.`,
   },
   {
     title: "難易度の段階", lead: "段階ごとに難しくなっているかを確かめます。ケースは「質問（JSON）」で編集できます。", expect: "期待する並び", decreasing: "順に下がる",
     increasing: "順に上がる", any: "どちらでもよい", passed: "合格", failed: "不合格", inversion: "逆転", outOfBand: "範囲外",
-    case: "ケース", change: "前のケースとの差", interval: "95%区間", noise: "誤差の範囲",
+    case: "ケース", band: "許容範囲", change: "前のケースとの差", interval: "95%区間", noise: "誤差の範囲",
     inverted: (later, earlier, by) => `「${later}」と「${earlier}」が ${by} 逆転しています。`,
   },
 );
+
+type Case = Comparison["cases"][number];
+
+function Bands({ tier }: { tier: Case }) {
+  const say = useWords(words);
+  const name = useMetricName();
+  return Object.entries(tier.band ?? {}).map(([metric, band]) => (
+    <p key={metric}>
+      {name(metric)} {between(metric, band)}{" "}
+      {tier.out_of_band?.includes(metric) && <Badge tone="bad">{say.outOfBand}: {figure(metric, tier.metrics[metric])}</Badge>}
+    </p>
+  ));
+}
 
 function Ladder({ comparison: { at, cases, inversions, passed }, metric }: { comparison: Comparison; metric: string }) {
   const say = useWords(words);
@@ -43,9 +56,10 @@ function Ladder({ comparison: { at, cases, inversions, passed }, metric }: { com
         <Notice tone="warn">{inversions.map((one, index) => <p key={index}>{say.inverted(one.later, one.earlier, gap(metric, one.gap))}</p>)}</Notice>
       )}
       <Table label={title} rows={cases} columns={[
-        { title: say.case, cell: (one) => <>{one.name} {one.in_band === false && <Badge tone="bad">{say.outOfBand}</Badge>}</> },
+        { title: say.case, cell: (one) => one.name },
         { title: name, numeric: true, cell: (one) => figure(metric, one.metrics[metric]) },
-        { title: say.interval, numeric: true, cell: (one) => between(metric, one.intervals?.[metric]) || "–" },
+        ...(cases.some((one) => one.intervals) ? [{ title: say.interval, numeric: true, cell: (one: Case) => between(metric, one.intervals?.[metric]) }] : []),
+        ...(cases.some((one) => one.band) ? [{ title: say.band, cell: (one: Case) => <Bands tier={one} /> }] : []),
         { title: say.change, numeric: true, cell: (one) => signedGap(metric, one.change) + (one.significant === false ? ` (${say.noise})` : "") },
       ]} />
     </Card>
@@ -55,12 +69,16 @@ function Ladder({ comparison: { at, cases, inversions, passed }, metric }: { com
 export function Tiers() {
   const say = useWords(words);
   const study = useStudy<CompareAnswer>("compare", ([stat]) => ({
-    expect: "decreasing",
+    expect: stat && makesHarder(stat) ? "decreasing" : undefined,
     cases: stat ? valuesAround(stat, 4, 0.3).map((value) => ({ name: `${stat.name} ${value}`, set: { [stat.path]: value } })) : [],
   }));
+  const { value } = study.answer;
   const controls = (
-    <Select label={say.expect} value={plain(study.question.value.expect ?? "")} onChange={(expect) => study.change({ expect: expect || undefined })}
-      options={[["decreasing", say.decreasing], ["increasing", say.increasing], ["", say.any]]} />
+    <>
+      <StudyMetric study={study} result={(value && ("rows" in value ? value.rows[0] : value))?.cases[0]} />
+      <Select label={say.expect} value={plain(study.question.value.expect ?? "")} onChange={(expect) => study.change({ expect: expect || undefined })}
+        options={[["decreasing", say.decreasing], ["increasing", say.increasing], ["", say.any]]} />
+    </>
   );
   return (
     <StudyPage title={say.title} lead={say.lead} study={study} controls={controls}>

@@ -4,32 +4,31 @@ import { ask, asProblem, type Problem } from "../api";
 import { plain } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { go } from "../router";
-import { Button, NumberField, Select } from "../widgets/controls";
+import { Button } from "../widgets/controls";
 import { Card, Table } from "../widgets/layout";
 import { Badge, ProblemBox, Warnings } from "../widgets/status";
 import type { TuneAnswer, Tuning } from "./answers";
-import { StatSelect, StudyPage } from "./frame";
-import { isObject, pretty, type Json, type JsonObject } from "./json";
-import { between, figure, isRate, Methods, useMetricName } from "./metrics";
+import { StudyPage } from "./frame";
+import { pretty, type Json, type JsonObject } from "./json";
+import { between, figure, Methods, useMetricName } from "./metrics";
 import { statsOf, withValue } from "./scenario";
 import { useStudy, type Study } from "./study";
 import { Sweep } from "./sweep";
+import { endsOf, goalsIn, TuneControls } from "./tune-controls";
 
 const words = defineWords(
   {
-    title: "Tune", lead: "Choose a target, and get the value that meets it.", vary: "Change", metric: "Until", target: "Target",
+    title: "Tune", lead: "Choose a target, and get the value that meets it.",
     tuned: "On target", cliff: "Cliff", unreachable: "Out of reach", apply: "Use in the scenario", publish: "Publish…",
-    curve: "Around the answer", status: "Status", value: "Tuned value", fresh: "Measured again on a fresh seed:",
-    several: "This question has several goals or values. Edit it under “The question, as JSON”.",
+    curve: "Around the answer", status: "Status", result: "Result", value: "Tuned value", fresh: "Measured again on a fresh seed:",
     gives: (point: string, figures: string) => `${point} gives ${figures}.`,
     jumps: (one: string, other: string) => `No value lands on the target: one step jumps across it. ${one} ${other} Try a finer step, or change another stat.`,
     closest: (best: string) => `No value that was tried comes near the target. This is the closest: ${best} Widen the range, or change another stat.`,
   },
   {
-    title: "調整", lead: "目標を決めると、それを満たす値を求めます。", vary: "動かす値", metric: "指標", target: "目標",
+    title: "調整", lead: "目標を決めると、それを満たす値を求めます。",
     tuned: "目標達成", cliff: "崖", unreachable: "到達不能", apply: "シナリオに反映", publish: "公開…",
-    curve: "解の周辺", status: "状態", value: "調整後の値", fresh: "別のシードでの再測定:",
-    several: "目標または動かす値が複数あります。「質問（JSON）」で編集してください。",
+    curve: "解の周辺", status: "状態", result: "結果", value: "調整後の値", fresh: "別のシードでの再測定:",
     gives: (point, figures) => `${point} では ${figures} です。`,
     jumps: (one, other) => `1刻みで目標を飛び越えるため、ちょうどの値がありません。${one}${other}刻みを細かくするか、別の値を動かしてください。`,
     closest: (best) => `試した値はどれも目標に届きません。最も近いのは次の値です。${best}範囲を広げるか、別の値を動かしてください。`,
@@ -44,9 +43,7 @@ function pointText(values: JsonObject = {}): string {
 
 /** For each metric that has a goal, its number or the ends of its band. */
 function goalsOf(answer: TuneAnswer): [string, number[]][] {
-  const { target } = answer.provenance.request;
-  const ends = (goal: Json | undefined) => [goal].flat().filter((end) => typeof end === "number");
-  return Object.entries(isObject(target) ? target : { [answer.metric]: target }).map(([metric, goal]) => [metric, ends(goal)]);
+  return goalsIn({ ...answer.provenance.request, metric: answer.metric }).map(([metric, goal]) => [metric, endsOf(goal)]);
 }
 
 function Explanation({ tuning, goals }: { tuning: Tuning; goals: [string, number[]][] }) {
@@ -55,7 +52,7 @@ function Explanation({ tuning, goals }: { tuning: Tuning; goals: [string, number
   type Point = Tuning["neighbours"][number];
   const figures = (result: Pick<Point, "metrics" | "intervals">) => goals.map(([metric]) => {
     const interval = between(metric, result.intervals?.[metric]);
-    return `${name(metric)} ${figure(metric, result.metrics[metric])}${interval && ` (${interval})`}`;
+    return `${name(metric).replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())} ${figure(metric, result.metrics[metric])}${interval && ` (${interval})`}`;
   }).join(", ");
   const gives = (point: Point) => say.gives(pointText(point.values), figures(point));
   const across = tuning.neighbours.find((other) =>
@@ -102,18 +99,21 @@ function OneTuning({ answer, study }: { answer: TuneAnswer & Tuning; study: Stud
   const whole = tuned.length === Object.keys(answer.values).length;
   const apply = () => study.scenario.setText(pretty(tuned.reduce<Json>((tree, { keys, value }) => withValue(tree, keys, value), study.scenario.value)));
   const [stat] = tuned;
+  const beside = [answer, ...answer.neighbours].flatMap(({ values }) => endsOf(values[stat?.path ?? ""]));
   const [metric, targets] = goals[0] ?? [answer.metric, []];
   return (
     <>
       <Card title={Object.keys(answer.values).join(", ")} aside={<><Badge tone={tones[answer.status]}>{say[answer.status]}</Badge><Methods results={[answer]} /></>}>
-        <output class="hero" aria-label={say.value}>{Object.values(answer.values).map(plain).join(", ")}</output>
-        <Explanation tuning={answer} goals={goals} />
-        <div class="row">
-          <Publish study={study} />
-          {whole && <Button disabled={!isCurrent(study)} onClick={apply}>{say.apply}</Button>}
+        <div class="headline">
+          <output class="hero" aria-label={say.value}>{Object.values(answer.values).map(plain).join(", ")}</output>
+          <div class="row">
+            {whole && <Button disabled={!isCurrent(study)} onClick={apply}>{say.apply}</Button>}
+            <Publish study={study} />
+          </div>
         </div>
+        <Explanation tuning={answer} goals={goals} />
       </Card>
-      {stat && whole && tuned.length === 1 && <Sweep title={say.curve} request={request} stat={stat} result={answer} metric={metric} targets={targets} />}
+      {stat && whole && tuned.length === 1 && <Sweep title={say.curve} request={request} stat={stat} result={answer} metric={metric} targets={targets} also={beside} />}
     </>
   );
 }
@@ -124,34 +124,12 @@ function ManyTunings({ answer, study }: { answer: TuneAnswer & { rows: Tuning[] 
     <Card title={say.value} aside={<Methods results={answer.rows} />}>
       <Table label={say.value} rows={answer.rows} columns={[
         { title: Object.keys(answer.rows[0]?.at ?? {}).join(", "), cell: (row) => Object.values(row.at ?? {}).map(plain).join(", ") },
+        { title: Object.keys(answer.rows[0]?.values ?? {}).join(", "), numeric: true, cell: (row) => <b>{Object.values(row.values).map(plain).join(", ")}</b> },
         { title: say.status, cell: (row) => <Badge tone={tones[row.status]}>{say[row.status]}</Badge> },
-        { title: say.value, cell: (row) => <><Explanation tuning={row} goals={goalsOf(answer)} /><Warnings warnings={row.warnings} /></> },
+        { title: say.result, cell: (row) => <><Explanation tuning={row} goals={goalsOf(answer)} /><Warnings warnings={row.warnings} /></> },
       ]} />
       <div class="row"><Publish study={study} /></div>
     </Card>
-  );
-}
-
-function Controls({ study }: { study: Study<TuneAnswer> }) {
-  const say = useWords(words);
-  const name = useMetricName();
-  const { target, vary = "enemy.hp", metric: asked = "win_rate" } = study.question.value;
-  const path = isObject(vary) ? vary.path : vary;
-  if (typeof target !== "number" || typeof path !== "string") return <p class="muted">{say.several}</p>;
-  const metric = plain(asked);
-  const { value } = study.answer;
-  const metrics = (value && ("rows" in value ? value.rows[0] : value))?.metrics ?? {};
-  const scale = isRate(metric) ? 100 : 1;
-  const aim = (next: number) => study.change({ target: Number((next / scale).toPrecision(12)) });
-  const shown = Number((target * scale).toPrecision(12));
-  return (
-    <>
-      <StatSelect label={say.vary} stats={study.stats} value={path} onChange={(stat) => study.change({ vary: stat.path })} />
-      <Select label={say.metric} value={metric} options={[...new Set([...Object.keys(metrics), metric])].map((one) => [one, name(one)])}
-        onChange={(next) => study.change({ metric: next, target: Number((metrics[next] ?? target).toPrecision(2)) })} />
-      <NumberField label={isRate(metric) ? `${say.target} (%)` : say.target} value={shown} onChange={aim} />
-      {isRate(metric) && <input type="range" aria-label={say.target} min={1} max={99} value={shown} onInput={(event) => aim(event.currentTarget.valueAsNumber)} />}
-    </>
   );
 }
 
@@ -159,7 +137,7 @@ export function Tune() {
   const say = useWords(words);
   const study = useStudy<TuneAnswer>("tune", ([stat]) => ({ target: 0.7, vary: stat?.path }));
   return (
-    <StudyPage title={say.title} lead={say.lead} study={study} controls={<Controls study={study} />}>
+    <StudyPage title={say.title} lead={say.lead} study={study} controls={<TuneControls study={study} />}>
       {(answer) => ("rows" in answer ? <ManyTunings answer={answer} study={study} /> : <OneTuning answer={answer} study={study} />)}
     </StudyPage>
   );

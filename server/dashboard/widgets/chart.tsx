@@ -27,12 +27,22 @@ export function Chart({ label, options }: { label: string; options: (width: numb
   return <div class="chart" role="img" aria-label={label} ref={place} />;
 }
 
-const longestLabel = 22;
-
 /** A name cut to fit beside an axis. */
 export function shortLabel(name: string): string {
+  return cutLabel(name, 24);
+}
+
+/** The middle goes, because paths that start alike differ at their ends. */
+export function cutLabel(name: string, longest: number): string {
   const letters = [...name];
-  return letters.length > longestLabel ? `${letters.slice(0, longestLabel - 1).join("")}…` : name;
+  const tail = Math.floor((longest - 1) / 2);
+  return letters.length > longest ? `${letters.slice(0, longest - 1 - tail).join("")}…${letters.slice(-tail).join("")}` : name;
+}
+
+/** A name cut to the margin that `labelMargin` allows at this width. */
+export function marginLabel(name: string, width: number): string {
+  const wide = /[\u2e80-\uffff]/.test(name);
+  return cutLabel(name, Math.max(4, Math.min(24, Math.floor((width * 0.45 - 12) / (wide ? 12 : 6.5)))));
 }
 
 /** The margin that these names need, counting a wide character twice. */

@@ -44,17 +44,26 @@ function readNumber(text: string): number {
   return text.trim() === "" ? NaN : Number(text.normalize("NFKC"));
 }
 
+interface NumberProps extends Omit<FieldProps<number>, "value"> {
+  value: number | undefined;
+  /** Given where the field may be left empty. */
+  onClear?: () => void;
+  placeholder?: string;
+}
+
 /** Keeps half-typed text such as "0." while it has the focus, and reports only what reads as a number. */
-export function NumberField({ label, value, onChange }: FieldProps<number>) {
+export function NumberField({ label, value, onChange, onClear, placeholder = "" }: NumberProps) {
   const [draft, setDraft] = useState<string>();
+  const cleared = (text: string) => onClear !== undefined && text.trim() === "";
   const type = (text: string) => {
     setDraft(text);
-    if (Number.isFinite(readNumber(text))) onChange(readNumber(text));
+    if (cleared(text)) onClear?.();
+    else if (Number.isFinite(readNumber(text))) onChange(readNumber(text));
   };
   return (
     <Field label={label}>
-      <input type="text" inputMode="decimal" class="number" value={draft ?? String(value)}
-        aria-invalid={draft !== undefined && !Number.isFinite(readNumber(draft))}
+      <input type="text" inputMode="decimal" class="number" value={draft ?? String(value ?? "")} placeholder={placeholder}
+        aria-invalid={draft !== undefined && !cleared(draft) && !Number.isFinite(readNumber(draft))}
         onInput={(event) => type(event.currentTarget.value)} onBlur={() => setDraft(undefined)} />
     </Field>
   );
