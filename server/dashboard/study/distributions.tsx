@@ -8,7 +8,7 @@ import { MethodBadge } from "../widgets/status";
 import type { Distribution, Evaluation } from "./answers";
 import { StudyPage } from "./frame";
 import { metricTicks } from "./metrics";
-import { accent, contrast } from "./plots";
+import { accent, ink } from "./plots";
 import { useStudy } from "./study";
 
 const words = defineWords(
@@ -35,11 +35,11 @@ function Histogram({ label, distribution: { histogram, percentiles } }: { label:
     x: { label, labelAnchor: "center", labelArrow: "none", tickSize: 0, tickFormat: (value: number) => (Number.isInteger(value) ? decimal(value) : "") },
     y: { label: null, grid: true, ticks: 5, tickSize: 0, tickFormat: metricTicks("_rate") },
     marks: [
-      Plot.rectY(histogram, { x1: (bin) => bin.from - 0.5, x2: (bin) => bin.to + 0.5, y: "rate", fill: accent, insetLeft: 0.5, insetRight: 0.5, title }),
-      Plot.ruleX([percentiles.p50], { stroke: contrast, strokeDasharray: "5 4", strokeWidth: 2 }),
+      Plot.rectY(histogram, { x1: (bin) => bin.from - 0.5, x2: (bin) => bin.to + 0.5, y: "rate", fill: accent, fillOpacity: 0.8, insetLeft: 0.5, insetRight: 0.5, title }),
+      Plot.ruleX([percentiles.p50], { stroke: ink, strokeDasharray: "5 4", strokeWidth: 2 }),
     ],
   });
-  return <><Chart label={label} options={options} /><p class="muted">{say.middle(percentiles.p50, percentiles.p5, percentiles.p95)}</p></>;
+  return <><Chart label={label} options={options} /><p class="legend">{say.middle(percentiles.p50, percentiles.p5, percentiles.p95)}</p></>;
 }
 
 function Report({ answer }: { answer: Evaluation }) {

@@ -32,7 +32,7 @@ function Slider({ stat, onChange }: { stat: Stat; onChange: (value: number) => v
   const { from, to, step } = useRange(stat);
   return (
     <div class="stat">
-      <span title={stat.path} aria-hidden="true">{stat.name}</span>
+      <span title={stat.path} aria-hidden="true">{stat.name.replaceAll("_", "_\u200b")}</span>
       <input type="range" aria-label={stat.path} min={from} max={to} step={step} value={stat.value}
         onInput={(event) => onChange(event.currentTarget.valueAsNumber)} />
       <NumberField label={stat.path} value={stat.value} onChange={onChange} />
@@ -72,7 +72,7 @@ function Sampling() {
 export function StatSelect({ label, stats, value, onChange }: { label: string; stats: Stat[]; value: string; onChange: (stat: Stat) => void }) {
   const paths = [...new Set([...stats.map(({ path }) => path), value])];
   const choose = (path: string) => stats.filter((stat) => stat.path === path).forEach((stat) => onChange(stat));
-  return <Select label={label} value={value} options={paths.map((path) => [path, path])} onChange={choose} />;
+  return <Select label={label} value={value} options={paths.map((path) => [path, path || "–"])} onChange={choose} />;
 }
 
 /** `result` is any from the answer. */

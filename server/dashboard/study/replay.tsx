@@ -82,7 +82,6 @@ function Player({ answer }: { answer: ReplayAnswer }) {
   const aside = <><Badge tone={answer.outcome === "win" ? "good" : "plain"}>{say.outcomes[answer.outcome]}</Badge><MethodBadge method="sampled" /></>;
   return (
     <Card title={`${say.trial} ${answer.trial}`} aside={aside}>
-      <HpBars units={answer.units} told={told} />
       <div class="row">
         <Button disabled={step === 1} onClick={() => setStep(String(step - 1))}>{say.back}</Button>
         <Button kind="primary" disabled={step >= last} onClick={() => setStep(String(step + 1))}>{say.next}</Button>
@@ -91,6 +90,7 @@ function Player({ answer }: { answer: ReplayAnswer }) {
         <input type="range" aria-label={say.step} min={1} max={last} value={step} aria-valuetext={told.at(-1)?.text} onInput={(event) => setStep(event.currentTarget.value)} />
         <span class="muted numeric">{step} / {last}</span>
       </div>
+      <HpBars units={answer.units} told={told} />
       <Lines log={answer.log} step={step} onPick={(picked) => setStep(String(picked))} />
       {answer.truncated && <Notice tone="warn">{say.cut}</Notice>}
     </Card>

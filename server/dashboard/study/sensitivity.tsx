@@ -45,7 +45,7 @@ function Tornado({ answer: { effects, metric } }: { answer: SensitivityAnswer })
     marginTop: 4,
     marginBottom: 28,
     marginLeft: labelMargin(names, width),
-    x: { label: null, grid: true, nice: true, tickSize: 0, ticks: width < 500 ? 3 : 7, tickFormat: gapTicks(metric) },
+    x: { label: null, grid: true, nice: true, tickSize: 0, ticks: Math.max(2, (width - labelMargin(names, width)) / 100), tickFormat: gapTicks(metric) },
     y: { type: "band", label: null, tickSize: 0, padding: 0.3, tickFormat: (at: number) => marginLabel(names[at] ?? "", width) },
     marks: [
       Plot.barX(bars, { y: "at", x1: 0, x2: "change", fill: "colour", fillOpacity: (bar) => (bar.significant === false ? 0.35 : 1), stroke: "var(--surface)", rx: 3, title: "title" }),
@@ -75,8 +75,8 @@ function Controls({ study }: { study: Study<SensitivityAnswer> }) {
 export function Sensitivity() {
   const say = useWords(words);
   const name = useMetricName();
-  // Outside a battle most numbers are small counts, which a tenth would not move.
-  const study = useStudy<SensitivityAnswer>("sensitivity", (_, { kind = "battle" }) => (kind === "battle" ? {} : { step: 1 }));
+  // An adventure's numbers are small and whole, which a tenth would not move.
+  const study = useStudy<SensitivityAnswer>("sensitivity", (_, { kind = "battle" }) => (kind === "adventure" ? { step: 1 } : {}));
   const moves = (metric: string, effect: Effect) => movesOf(effect).map((move, at) => (
     <span key={at} class="move">
       {move.label} → <b>{signedGap(metric, move.change)}</b> <small class="muted">{move.significant === false && say.noise} {move.capped && say.capped}</small>

@@ -23,6 +23,7 @@ const words = defineWords(
     curve: "Around the answer", status: "Status", result: "Result", value: "Tuned value", fresh: "Measured again on a fresh seed:",
     gives: (point: string, figures: string) => `${point} gives ${figures}.`,
     jumps: (one: string, other: string) => `No value lands on the target: one step jumps across it. ${one} ${other} Try a finer step, or change another stat.`,
+    jumpsElsewhere: (best: string) => `No value lands on the target: one step, away from this value, jumps across it. Nothing that was tried comes nearer than this: ${best} Try a finer step, or change another stat.`,
     closest: (best: string) => `No value that was tried comes near the target. This is the closest: ${best} Widen the range, or change another stat.`,
   },
   {
@@ -31,6 +32,7 @@ const words = defineWords(
     curve: "解の周辺", status: "状態", result: "結果", value: "調整後の値", fresh: "別のシードでの再測定:",
     gives: (point, figures) => `${point} では ${figures} です。`,
     jumps: (one, other) => `1刻みで目標を飛び越えるため、ちょうどの値がありません。${one}${other}刻みを細かくするか、別の値を動かしてください。`,
+    jumpsElsewhere: (best) => `この値から離れた所で、1刻みで目標を飛び越えます。試した中で最も近いのは次の値です。${best}刻みを細かくするか、別の値を動かしてください。`,
     closest: (best) => `試した値はどれも目標に届きません。最も近いのは次の値です。${best}範囲を広げるか、別の値を動かしてください。`,
   },
 );
@@ -59,7 +61,7 @@ function Explanation({ tuning, goals }: { tuning: Tuning; goals: [string, number
     goals.some(([metric, ends]) => ends.some((end) => ((tuning.metrics[metric] ?? NaN) - end) * ((other.metrics[metric] ?? NaN) - end) < 0)));
   const sentence = {
     tuned: gives(tuning),
-    cliff: say.jumps(gives(tuning), across ? gives(across) : ""),
+    cliff: across ? say.jumps(gives(tuning), gives(across)) : say.jumpsElsewhere(gives(tuning)),
     unreachable: say.closest(gives(tuning)),
   }[tuning.status];
   return <p>{sentence} {tuning.verification && <span class="muted">{say.fresh} {figures(tuning.verification)}</span>}</p>;

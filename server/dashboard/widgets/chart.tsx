@@ -42,11 +42,11 @@ export function cutLabel(name: string, longest: number): string {
 /** A name cut to the margin that `labelMargin` allows at this width. */
 export function marginLabel(name: string, width: number): string {
   const wide = /[\u2e80-\uffff]/.test(name);
-  return cutLabel(name, Math.max(4, Math.min(24, Math.floor((width * 0.45 - 12) / (wide ? 12 : 6.5)))));
+  return cutLabel(name, Math.max(4, Math.min(40, Math.floor((width * 0.45 - 12) / (wide ? 12 : 6.5)))));
 }
 
 /** The margin that these names need, counting a wide character twice. */
 export function labelMargin(names: string[], width: number): number {
-  const lengths = names.map((name) => shortLabel(name).replace(/[\u2e80-\uffff]/g, "..").length);
+  const lengths = names.map((name) => marginLabel(name, width).replace(/[\u2e80-\uffff]/g, "..").length);
   return Math.min(width * 0.45, 20 + 7 * Math.max(3, ...lengths));
 }

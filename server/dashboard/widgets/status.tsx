@@ -8,11 +8,11 @@ import { Button } from "./controls";
 const words = defineWords(
   {
     exact: "Exact", sampled: "Sampled", classic: "Classic", trials: (count: string) => `${count} trials`,
-    loading: "Working it out…", noReply: "The server did not reply.", retry: "Try again",
+    loading: "Working it out…", noReply: "The server did not reply.", retry: "Try again", more: (count: number) => `${count} more`,
   },
   {
     exact: "厳密解", sampled: "サンプリング", classic: "クラシック", trials: (count) => `${count} 回`,
-    loading: "計算中…", noReply: "サーバーから応答がありません。", retry: "再試行",
+    loading: "計算中…", noReply: "サーバーから応答がありません。", retry: "再試行", more: (count) => `ほか ${count} 件`,
   },
 );
 
@@ -44,11 +44,17 @@ export function ProblemBox({ problem, retry }: { problem: Problem | undefined; r
   );
 }
 
+const warningsShown = 3;
+
 export function Warnings({ warnings = [] }: { warnings?: Warning[] | undefined }) {
+  const say = useWords(words);
   if (warnings.length === 0) return null;
+  const lines = warnings.map(({ path, message }, at) => <p key={at}>{path && <code>{path}</code>} {message}</p>);
+  const rest = lines.slice(warningsShown);
   return (
     <Notice tone="warn">
-      {warnings.map(({ path, message }, at) => <p key={at}>{path && <code>{path}</code>} {message}</p>)}
+      {lines.slice(0, warningsShown)}
+      {rest.length > 0 && <details><summary>{say.more(rest.length)}</summary>{rest}</details>}
     </Notice>
   );
 }

@@ -1,0 +1,172 @@
+// The analysis views. Most figures here come from a duel of coin flips, where the chance to win has a closed form.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { setTimeout as pause } from "node:timers/promises";
+import { promisify } from "node:util";
+import { dashboard } from "./harness.mjs";
+
+// One hit kills and the player strikes first, so with accuracies p and 1/2 the player wins 2p / (1 + p) of fights.
+const coinFlips = { player: { hp: 1, atk: 9, acc: 0.5 }, enemy: { hp: 1, atk: 9, acc: 0.5 } };
+// No chance at all: the player strikes five times before falling, and so beats 50 HP but not 51.
+const clockwork = { player: { hp: 50, atk: 10, variance: 0 }, enemy: { hp: 30, atk: 10, variance: 0 } };
+
+const at = (view, scenario, rest = {}) => `#/${view}?${new URLSearchParams({ scenario: JSON.stringify(scenario), ...rest })}`;
+const reads = (page, text) => page.locator("output").getByText(text, { exact: true }).waitFor();
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const field = (page, name) => page.getByRole("textbox", { name, exact: true });
+const visit = (page, name) => page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
+
+async function openExample({ page, open }, name) {
+  await open("#/examples");
+  await page.locator(`.gallery a[href*="example=${name}"]`).click();
+}
+
+dashboard("the analysis views", (test) => {
+  test("it opens on the plain duel, answered exactly, and says so once it samples", async ({ page, open }) => {
+    await open();
+    await reads(page, "68.6%");
+    await page.getByRole("img", { name: "Win rate / enemy.hp" }).getByText("140 → 68.6%").waitFor();
+    assert.deepEqual(await page.locator(".badge").allTextContents(), ["Exact", "Exact"]);
+    await page.getByLabel("Method").selectOption("sampled");
+    await page.locator(".chart .band").waitFor();
+    assert.deepEqual(await page.locator(".badge").allTextContents(), ["Sampled · 10,000 trials", "Sampled · 10,000 trials"]);
+  });
+
+  test("the answer follows a slider before it is let go, and follows its keys", async ({ page, open }) => {
+    await open(at("overview", coinFlips));
+    await reads(page, "66.7%");
+    const slider = page.getByRole("slider", { name: "player.acc" });
+    await slider.hover();
+    await page.mouse.down();
+    const { x, y, width } = await slider.boundingBox();
+    await page.mouse.move(x + width + 5, y, { steps: 5 });
+    await reads(page, "100.0%");
+    await page.mouse.up();
+    await page.keyboard.press("ArrowLeft");
+    await reads(page, "99.5%");
+  });
+
+  test("a late answer does not replace a newer one", async ({ page, open }) => {
+    await open(at("overview", coinFlips));
+    await reads(page, "66.7%");
+    const held = new Promise((hold) => void page.route("**/v1/evaluate", hold, { times: 1 }));
+    await field(page, "player.acc").fill("0.25");
+    const late = await held;
+    const response = await late.fetch();
+    await field(page, "player.acc").fill("0.6");
+    await reads(page, "75.0%");
+    await late.fulfill({ response });
+    await pause(150);
+    assert.equal(await page.locator("output").textContent(), "75.0%");
+  });
+
+  test("the editor marks an error at its place, and keeps the text through it", async ({ page, open }) => {
+    await open("#/overview?edit=json");
+    const editor = field(page, "Scenario");
+    const refused = '{"player": {"hp": 10, "atk": 2},\n "enemy": {"hp": -3, "atk": 2}}';
+    await editor.fill(refused);
+    await press(page, "Line 2, column 12");
+    assert.equal(await page.locator("mark").textContent(), '"hp": -3');
+    assert.equal(await editor.evaluate((area) => area.selectionStart), refused.indexOf('"hp": -3'));
+    const broken = refused.replace("-3,", "3");
+    await editor.fill(broken);
+    await visit(page, "Tune");
+    await page.getByRole("heading", { name: "Tune" }).waitFor();
+    await page.reload();
+    await page.getByRole("button", { name: "Line 2, column 20" }).waitFor();
+    assert.equal(await editor.inputValue(), broken);
+  });
+
+  test("a tune gives its value, or says in words why there is none", async ({ page, open }) => {
+    await open(at("tune", coinFlips, { ask: '{"target": 0.5, "vary": "player.acc"}' }));
+    await field(page, "Target (%)").fill("75");
+    await reads(page, "0.6");
+    await press(page, "Use in the scenario");
+    await visit(page, "Overview");
+    await reads(page, "75.0%");
+    await open(at("tune", clockwork));
+    await page.getByText(/away from this value, jumps across it.*= 30 gives win rate 100.0%/).waitFor();
+    await field(page, "Target (%)").fill("30");
+    await page.getByText(/one step jumps across it.*= 51 gives win rate 0.0%.*= 50 gives win rate 100.0%/).waitFor();
+    await field(page, "From").fill("10");
+    await field(page, "To").fill("40");
+    await page.getByText("No value that was tried comes near the target.").waitFor();
+  });
+
+  test("the tornado, heat map, histograms and convergence plot show the known figures", async ({ page, open }) => {
+    await open(at("sensitivity", coinFlips));
+    await page.getByRole("row", { name: /^player.acc 0.45 → −4.60 pt 0.55 → \+4.30 pt/ }).waitFor();
+    await open(at("heat-map", coinFlips, { ask: JSON.stringify({ vary: [{ path: "player.acc", values: [0.25, 0.6] }, { path: "enemy.acc", values: [0.5, 1] }] }) }));
+    const cells = page.getByRole("img", { name: "player.acc × enemy.acc" }).locator("[aria-label=text] text");
+    await cells.first().waitFor();
+    assert.deepEqual(await cells.allTextContents(), ["40.0%", "25.0%", "75.0%", "60.0%"]);
+    await visit(page, "Distributions");
+    await page.getByRole("img", { name: "Turns" }).locator("title", { hasText: /^1: 75.0%$/ }).waitFor({ state: "attached" });
+    await visit(page, "Convergence");
+    await page.getByText("Exact value 66.7%").waitFor();
+  });
+
+  test("a replay's HP bars follow its steps, and names stay text", async ({ page, open }) => {
+    const name = "<img src=x>";
+    await open(at("replay", { ...clockwork, enemy: { ...clockwork.enemy, name } }));
+    const bars = () => page.getByRole("progressbar").evaluateAll((all) => all.map((bar) => bar.value));
+    await page.getByRole("progressbar", { name }).waitFor();
+    assert.deepEqual(await bars(), [50, 30]);
+    await page.getByText(`${name} loses 10 HP and has 20.`).click();
+    assert.deepEqual(await bars(), [50, 20]);
+    await press(page, "Back");
+    assert.deepEqual(await bars(), [50, 30]);
+    await press(page, "To the end");
+    assert.deepEqual(await bars(), [30, 0]);
+  });
+
+  test("an adventure loads in a click, with its table of jobs and events", async (tools) => {
+    await openExample(tools, "heist.evaluate");
+    // The warrior, envoy and sleuth need 5, 10 and 9 on two dice.
+    await tools.page.getByRole("row", { name: "gate combat 83.3% 16.7% 27.8%" }).waitFor();
+  });
+
+  test("a contest shows first-place rates, and its ladder marks the tiers that are out of order", async (tools) => {
+    const { page } = tools;
+    await openExample(tools, "boutique.evaluate");
+    const chart = await page.getByRole("region", { name: "First place, by seat" }).getByRole("img").first().getAttribute("aria-label");
+    const shares = chart.match(/[\d.]+(?=%)/g).map(Number);
+    assert.equal(shares.length, 4);
+    assert.ok(Math.abs(shares.reduce((sum, share) => sum + share) - 100) <= 0.2, chart);
+    await openExample(tools, "boutique-tiers.compare");
+    await page.getByRole("img", { name: /first [\d.]+%, usual [\d.]+% +▲ Inversion/ }).waitFor();
+  });
+
+  test("an example with a roster shows who beats whom", async (tools) => {
+    await openExample(tools, "classes.matchups");
+    await tools.page.getByText("swordsman → raider → lancer → swordsman").waitFor();
+  });
+
+  test("the copied link and the copied command both give what is on the screen", async ({ page, open }) => {
+    const copy = async (label) => {
+      await press(page, label);
+      return page.evaluate(() => navigator.clipboard.readText());
+    };
+    await open(at("overview", { ...coinFlips, name: "It's $HOME" }));
+    await field(page, "player.acc").fill("0.25");
+    const [link, command] = [await copy("Copy link"), await copy("Copy as curl")];
+    const { stdout } = await promisify(execFile)("sh", ["-c", command], { env: { PATH: process.env.PATH } });
+    const { metrics, provenance } = JSON.parse(stdout);
+    assert.deepEqual([metrics.win_rate, provenance.request.scenario.name], [0.4, "It's $HOME"]);
+    await page.goto("about:blank");
+    await page.goto(link);
+    await reads(page, "40.0%");
+  }, { permissions: ["clipboard-read", "clipboard-write"] });
+
+  test("language and theme follow the browser until chosen, and a narrow window needs no sideways scroll", async ({ page, open }) => {
+    const settings = () => page.locator("html").evaluate((root) => [root.lang, root.dataset.theme, root.scrollWidth]);
+    await open();
+    await page.getByRole("img", { name: "勝率 / enemy.hp" }).waitFor();
+    assert.deepEqual(await settings(), ["ja", "dark", 360]);
+    await press(page, "English");
+    await press(page, "Light");
+    await page.reload();
+    await page.getByRole("img", { name: "Win rate / enemy.hp" }).waitFor();
+    assert.deepEqual(await settings(), ["en", "light", 360]);
+  }, { locale: "ja-JP", colorScheme: "dark", viewport: { width: 360, height: 740 } });
+});
