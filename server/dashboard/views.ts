@@ -10,6 +10,9 @@ import { Roster } from "./study/roster";
 import { Sensitivity } from "./study/sensitivity";
 import { Tiers } from "./study/tiers";
 import { Tune } from "./study/tune";
+import { Jobs } from "./workflow/jobs";
+import { Sheet } from "./workflow/sheet/sheet";
+import { PublishedValues } from "./workflow/values";
 
 export interface View {
   /** Its place in the address: `#/name`. */
@@ -33,4 +36,7 @@ export const views: View[] = [
   { name: "replay", group: "study", title: { en: "Replay", ja: "リプレイ" }, component: Replay },
   { name: "roster", group: "study", title: { en: "Who beats whom", ja: "相性表" }, component: Roster, unlisted: true },
   { name: "examples", group: "study", title: { en: "Examples", ja: "サンプル" }, component: Examples },
+  { name: "sheet", group: "workflow", title: { en: "Sheet", ja: "シート" }, component: Sheet },
+  { name: "jobs", group: "workflow", title: { en: "Jobs", ja: "ジョブ" }, component: Jobs },
+  { name: "values", group: "workflow", title: { en: "Values", ja: "公開値" }, component: PublishedValues },
 ];

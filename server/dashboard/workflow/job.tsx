@@ -1,0 +1,84 @@
+// One job: following it, and showing how far it has come.
+import { useEffect } from "preact/hooks";
+import { useAnswer, type Answer, type Call } from "../api";
+import { defineWords, useWords } from "../i18n";
+import type { JsonObject } from "../study/json";
+import { Badge } from "../widgets/status";
+
+const words = defineWords(
+  {
+    states: { queued: "Queued", running: "Running", succeeded: "Succeeded", failed: "Failed", cancelled: "Cancelled" },
+    progress: "Progress", left: (time: string) => `about ${time} left`, seconds: "s", minutes: "min", hours: "h",
+  },
+  {
+    states: { queued: "待機中", running: "実行中", succeeded: "完了", failed: "失敗", cancelled: "中止済み" },
+    progress: "進捗", left: (time) => `残り約 ${time}`, seconds: "秒", minutes: "分", hours: "時間",
+  },
+);
+
+export interface Job {
+  id: string;
+  analysis: string;
+  state: keyof typeof words.en.states;
+  progress: { done: number; total: number };
+  eta_seconds: number | null;
+  error: { detail: string; path: string } | null;
+  paused: { detail: string; path: string } | null;
+  created_at: string;
+  request: JsonObject;
+}
+
+export function isUnfinished({ state }: Job): boolean {
+  return state === "queued" || state === "running";
+}
+
+export function jobPath(id: string, rest = ""): string {
+  return `/v1/jobs/${encodeURIComponent(id)}${rest}`;
+}
+
+export function submission(analysis: string, request: object, priority = 0): Call {
+  return { path: "/v1/jobs", body: { analysis, request, priority } };
+}
+
+/** Asks again after `pause` ms, unless that is null. An EventSource could not carry the key. */
+export function usePolled<T>(call: Call | null, pause: (value: T) => number | null): Answer<T> {
+  const answer = useAnswer<T>(call);
+  const wait = call && answer.value && !answer.loading && !answer.problem ? pause(answer.value) : null;
+  useEffect(() => {
+    if (wait === null) return;
+    const timer = setTimeout(answer.reload, wait);
+    return () => clearTimeout(timer);
+  }, [wait, answer.value]);
+  return answer;
+}
+
+/** The job, and its result once it has one. Neither is ever that of an earlier `id`. */
+export function useJob<T>(id: string) {
+  const polled = usePolled<Job>(id ? { path: jobPath(id, "?wait=0.5") } : null, (job) => (isUnfinished(job) ? 0 : null));
+  const job = polled.value?.id === id ? polled.value : undefined;
+  const hasResult = job?.state === "succeeded";
+  const answer = useAnswer<T>(hasResult ? { path: jobPath(id, "/result") } : null);
+  const result = hasResult && !answer.loading && !answer.problem ? answer.value : undefined;
+  return { job, result, problem: polled.problem ?? answer.problem, reload: polled.problem ? polled.reload : answer.reload };
+}
+
+export function useStateNames() {
+  return useWords(words).states;
+}
+
+export function StateBadge({ job: { state } }: { job: Job }) {
+  const tones = { queued: "plain", running: "accent", succeeded: "good", failed: "bad", cancelled: "warn" } as const;
+  return <Badge tone={tones[state]}>{useStateNames()[state]}</Badge>;
+}
+
+export function Progress({ job: { state, progress: { done, total }, eta_seconds: eta } }: { job: Job }) {
+  const say = useWords(words);
+  const time = (seconds: number) =>
+    seconds < 90 ? `${Math.ceil(seconds)} ${say.seconds}` : seconds < 5400 ? `${Math.round(seconds / 60)} ${say.minutes}` : `${Math.round(seconds / 3600)} ${say.hours}`;
+  return (
+    <div class={`job-progress ${state}`}>
+      <progress aria-label={say.progress} value={done} max={total} />
+      <span class="muted">{Math.floor((100 * done) / total)}%{eta !== null && ` · ${say.left(time(eta))}`}</span>
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+// Publishing what a finished tune chose. It goes by the job, so that the evidence stays with the values.
+import { useState } from "preact/hooks";
+import { defineWords, useWords } from "../i18n";
+import { useParam } from "../router";
+import { TextField } from "../widgets/controls";
+import { Notice } from "../widgets/status";
+import { Check } from "./parts";
+import { Review } from "./review";
+import { caseOf, tunedValues, tuningsOf, type TuneAnswer } from "./tuning";
+import { merged, type ValueSet } from "./value-set";
+
+const words = defineWords(
+  {
+    name: "Publish to the value set", merge: "Keep the set’s other keys",
+    accept: (names: string) => `Publish the closest values although they miss the target${names && `: ${names}`}`,
+  },
+  {
+    name: "公開先のセット", merge: "セット内の他のキーを残す",
+    accept: (names) => `目標に届いていませんが、最も近い値を公開する${names && `：${names}`}`,
+  },
+);
+
+export function PublishTune({ job, answer, onPublished }: { job: string; answer: TuneAnswer; onPublished: (set: ValueSet) => void }) {
+  const say = useWords(words);
+  const [name, setName] = useParam("set", "staging");
+  const [merge, setMerge] = useState(true);
+  // Not in the address: whoever opens a link must agree for themselves.
+  const [acceptedJob, setAcceptedJob] = useState("");
+  const missed = tuningsOf(answer).filter(({ status }) => status !== "tuned");
+  const accept = acceptedJob === job ? [...new Set(missed.map(({ status }) => status))] : [];
+  return (
+    <>
+      <div class="row fields">
+        <TextField label={say.name} value={name} onChange={setName} />
+        <Check checked={merge} onChange={setMerge}>{say.merge}</Check>
+      </div>
+      {missed.length > 0 && (
+        <Notice tone="warn">
+          <Check checked={acceptedJob === job} onChange={(on) => setAcceptedJob(on ? job : "")}>{say.accept(missed.map(caseOf).join(", "))}</Check>
+        </Notice>
+      )}
+      <Review name={name} body={{ job, merge, accept }} outcome={(present) => merged(merge ? present : new Map(), tunedValues(answer))}
+        disabled={missed.length > 0 && accept.length === 0} onPublished={onPublished} />
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+// Every publication passes through here: it is shown as a difference, and lands only on the version that was shown.
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { apiKey, ask, asProblem, send, type Call } from "../api";
+import { decimal } from "../format";
+import { defineWords, useWords } from "../i18n";
+import { useParam } from "../router";
+import { useStore } from "../store";
+import { Button, TextField } from "../widgets/controls";
+import { CopyAsCurl } from "../widgets/copy";
+import { Badge, Notice, ProblemBox } from "../widgets/status";
+import { useAction } from "./action";
+import { LongTable, Value } from "./parts";
+import { differences, isSetName, setPath, valuesOf, type Difference, type Values, type ValueSet } from "./value-set";
+
+const words = defineWords(
+  {
+    changes: "Changes", key: "Key", before: "Before", after: "After", change: "Change", added: "Added", removed: "Removed", changed: "Changed",
+    same: "No value differs.", note: "Note for the history", publish: (version: number) => `Publish version ${version}`,
+    creates: (name: string) => `This creates “${name}”.`,
+    replaces: (name: string, version: number) => `Compared with version ${version} of “${name}”, which games fetch now.`,
+    overtaken: (version: number, note: string) =>
+      `Someone else published version ${version}${note && ` (“${note}”)`} first, so yours was not published. The changes below are now against theirs: check them, then publish again.`,
+    badName: "Name the set with 1 to 64 of A–Z, a–z, 0–9, _ and -.",
+  },
+  {
+    changes: "変更点", key: "キー", before: "変更前", after: "変更後", change: "変化", added: "追加", removed: "削除", changed: "変更",
+    same: "値に違いはありません。", note: "履歴に残すメモ", publish: (version) => `バージョン ${version} を公開`,
+    creates: (name) => `「${name}」を新しく作成します。`,
+    replaces: (name, version) => `ゲームが現在取得している「${name}」のバージョン ${version} との比較です。`,
+    overtaken: (version, note) =>
+      `他の人が先にバージョン ${version}${note && `（${note}）`} を公開したため、この変更は公開されていません。下の差分はそのバージョンとの比較です。確認してから、もう一度公開してください。`,
+    badName: "セット名は A–Z、a–z、0–9、_、- の 1〜64 文字にしてください。",
+  },
+);
+
+export function Change({ before, after }: Omit<Difference, "key">) {
+  const say = useWords(words);
+  if (before === undefined) return <Badge tone="good">{say.added}</Badge>;
+  if (after === undefined) return <Badge tone="bad">{say.removed}</Badge>;
+  if (before === after) return null;
+  if (typeof before !== "number" || typeof after !== "number" || before <= 0) return <Badge>{say.changed}</Badge>;
+  const size = decimal(Math.abs(after / before - 1) * 100, 1);
+  return <Badge tone={after > before ? "accent" : "warn"}>{after > before ? "▲ +" : "▼ −"}{size}%</Badge>;
+}
+
+export function Diff({ before, after }: { before: Values; after: Values }) {
+  const say = useWords(words);
+  const rows = differences(before, after);
+  if (rows.length === 0) return <p class="muted">{say.same}</p>;
+  return (
+    <LongTable label={say.changes} rows={rows} columns={[
+      { title: say.key, cell: ({ key }) => <code>{key}</code> },
+      { title: say.before, numeric: true, cell: (row) => <span class="muted"><Value of={row.before} /></span> },
+      { title: say.after, numeric: true, cell: (row) => <strong><Value of={row.after} /></strong> },
+      { title: say.change, numeric: true, cell: (row) => <Change before={row.before} after={row.after} /> },
+    ]} />
+  );
+}
+
+/** The newest version, and the header that makes a change fail if there is a newer one by then. */
+interface Base {
+  set: ValueSet | undefined;
+  condition: Record<string, string>;
+}
+
+async function fetchBase(name: string): Promise<Base> {
+  try {
+    const reply = await send({ path: setPath(name) });
+    return { set: (await reply.json()) as ValueSet, condition: { "If-Match": reply.headers.get("ETag") ?? "" } };
+  } catch (error) {
+    if (asProblem(error).status !== 404) throw error;
+    return { set: undefined, condition: { "If-None-Match": "*" } };
+  }
+}
+
+interface ReviewProps {
+  name: string;
+  /** What the set will hold once `body` is published. */
+  outcome: (present: Values) => Values;
+  body: object;
+  isRollback?: boolean;
+  disabled?: boolean;
+  onPublished: (set: ValueSet) => void;
+  /** Buttons to go beside "Publish". */
+  children?: ComponentChildren;
+}
+
+function NamedReview({ name, outcome, body, isRollback, disabled = false, onPublished, children }: ReviewProps) {
+  const say = useWords(words);
+  const [note, setNote] = useParam("note");
+  const [base, setBase] = useState<Base>();
+  const [fetching, publishing] = [useAction(), useAction()];
+  const refresh = () => fetching.run(() => fetchBase(name), setBase);
+  const overtaken = publishing.problem?.status === 412 ? publishing.problem : undefined;
+  useEffect(refresh, [useStore(apiKey)]);
+  useEffect(() => overtaken && refresh(), [overtaken]);
+  if (!base || fetching.problem) return <ProblemBox problem={fetching.problem} retry={refresh} />;
+  const { set, condition } = base;
+  const route = isRollback ? { path: setPath(name, "/rollback") } : { path: setPath(name), method: "PUT" as const };
+  const call: Call = { ...route, headers: condition, body: { ...body, note } };
+  return (
+    <>
+      {overtaken && set && !fetching.busy && <Notice tone="bad">{say.overtaken(set.version, set.note)}</Notice>}
+      <p class="muted">{set ? say.replaces(name, set.version) : say.creates(name)}</p>
+      <Diff before={valuesOf(set)} after={outcome(valuesOf(set))} />
+      {!overtaken && <ProblemBox problem={publishing.problem} />}
+      <div class="row fields card-foot">
+        <div class="grow"><TextField label={say.note} value={note} onChange={setNote} /></div>
+        {children}
+        <CopyAsCurl call={call} />
+        <Button kind="primary" disabled={disabled || fetching.busy || publishing.busy} onClick={() => publishing.run(() => ask<ValueSet>(call), onPublished)}>
+          {say.publish((set?.version ?? 0) + 1)}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function Review(props: ReviewProps) {
+  const say = useWords(words);
+  return isSetName(props.name) ? <NamedReview key={props.name} {...props} /> : <Notice>{say.badName}</Notice>;
+}

@@ -1,0 +1,61 @@
+// What import answers, and the options that steer it.
+import type { Warning } from "../../api";
+import { useParam } from "../../router";
+
+export type Block = { name: string; hp: number } & Record<string, number | string>;
+
+export interface SheetColumn {
+  column: string;
+  header: string;
+  stat: string | null;
+  read_as: "text" | "number" | "percent" | "percent_points" | "mixed" | "empty" | "ignored";
+  example: string;
+}
+
+export interface Imported {
+  format: "csv" | "tsv" | "xlsx" | "json";
+  encoding: string;
+  sheet?: string;
+  sheets?: string[];
+  columns: SheetColumn[];
+  roster: Block[];
+  skipped: { row: number; reason: string; text: string }[];
+  warnings: Warning[];
+}
+
+export type Option = [name: string, value: string];
+
+/** What an option decides. A later option on the same subject replaces an earlier one. */
+function subjectOf([name, value]: Option): string {
+  if (name === "map") return `map ${value.slice(0, value.lastIndexOf(":"))}`;
+  return name === "percent" || name === "plain" ? `scale ${value}` : name;
+}
+
+export interface Reading {
+  /** For both import and export, so that they see the same cells. */
+  query: string;
+  options: Option[];
+  add: (...options: Option[]) => void;
+  remove: (option: Option) => void;
+}
+
+export function useReading(): Reading {
+  const [text, setText] = useParam("read");
+  const options = [...new URLSearchParams(text)];
+  const write = (list: Option[]) => setText(new URLSearchParams(list).toString());
+  const without = (gone: Option[]) => options.filter((option) => !gone.map(subjectOf).includes(subjectOf(option)));
+  return {
+    query: options.map((option) => option.map(encodeURIComponent).join("=")).join("&"),
+    options,
+    add: (...added) => write([...without(added), ...added.filter(([, value]) => value !== "")]),
+    remove: (option) => write(without([option])),
+  };
+}
+
+/** The options that a message of import offers, such as `percent=crit`. A word in capitals is a blank to fill in. */
+export function offeredIn(message: string): Option[] {
+  const offers = message.matchAll(/\b(percent|plain|map|decimal|delimiter|encoding|header|sheet)=([^\s,;'"`)]+)/g);
+  return [...offers]
+    .map(([, name = "", value = ""]): Option => [name, value.replace(/\.$/, "")])
+    .filter(([, value]) => !/\b(COLUMN|STAT|NAME|ROW)\b/.test(value));
+}

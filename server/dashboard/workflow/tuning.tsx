@@ -1,0 +1,63 @@
+// A tune's answer, as far as publishing needs it.
+import type { Warning } from "../api";
+import { decimal, percent, plain } from "../format";
+import { defineWords, useWords } from "../i18n";
+import { isObject, type Json, type JsonObject } from "../study/json";
+import { Badge, type Method } from "../widgets/status";
+import type { Values } from "./value-set";
+
+const words = defineWords(
+  { tuned: "On target", cliff: "Cliff", unreachable: "Unreachable" },
+  { tuned: "目標達成", cliff: "段差あり", unreachable: "到達不能" },
+);
+
+export type Status = "tuned" | "cliff" | "unreachable";
+
+export interface Result {
+  metrics: Record<string, number | null>;
+  method: Method;
+  trials?: number;
+  intervals?: Record<string, [number, number]>;
+}
+
+export interface Tuning extends Result {
+  status: Status;
+  values: JsonObject;
+  at?: JsonObject;
+  neighbours: (Result & { values: JsonObject })[];
+  verification?: Result;
+  warnings: Warning[];
+}
+
+export type TuneAnswer = (Tuning | { rows: Tuning[]; warnings: Warning[] }) & {
+  metric: string;
+  provenance: { engine: { version: string; commit: string }; request: JsonObject; labels: Record<string, string> };
+};
+
+export function tuningsOf(answer: TuneAnswer): Tuning[] {
+  return "rows" in answer ? answer.rows : [answer];
+}
+
+export function caseOf({ at = {} }: Tuning): string {
+  const label: Json | undefined = Object.values(at)[0];
+  return plain(isObject(label) ? (label.id ?? label.name ?? label) : (label ?? ""));
+}
+
+/** Under the keys that the server will give them: docs/values.md has the rule. */
+export function tunedValues(answer: TuneAnswer): Values {
+  const lastStep = (path: string) => path.split(/(?<!\\)\./).at(-1)?.replace(/\\(.)/g, "$1");
+  return new Map(tuningsOf(answer).flatMap((tuning) =>
+    Object.entries(tuning.values).map(([path, value]) => [tuning.at ? `${caseOf(tuning)}.${lastStep(path)}` : path, value] as const)));
+}
+
+export function StatusBadge({ status }: { status: Status }) {
+  return <Badge tone={({ tuned: "good", cliff: "warn", unreachable: "bad" } as const)[status]}>{useWords(words)[status]}</Badge>;
+}
+
+/** A search favours lucky points, so a sampled figure is quoted from its fresh seed. */
+export function Achieved({ tuning, metric }: { tuning: Tuning; metric: string }) {
+  const { metrics, intervals } = tuning.verification ?? tuning;
+  const figure = metric.endsWith("_rate") ? percent : decimal;
+  const interval = intervals?.[metric];
+  return <><strong>{figure(metrics[metric])}</strong>{interval && <span class="muted"> ({figure(interval[0])}–{figure(interval[1])})</span>}</>;
+}
