@@ -93,6 +93,14 @@ dashboard("the analysis views", (test) => {
     await page.getByText("No value that was tried comes near the target.").waitFor();
   });
 
+  test("a tuned value goes on to be published by way of a job", async ({ page, open, server }) => {
+    await open(at("tune", coinFlips, { ask: '{"target": 0.75, "vary": "player.acc"}' }));
+    await press(page, "Publish…");
+    await page.getByRole("row", { name: /player\.acc.*0\.6/ }).first().waitFor();
+    const job = /publish%3A(\w+)/.exec(page.url())[1];
+    assert.deepEqual((await server.call("GET", `/v1/jobs/${job}/result`)).values, { "player.acc": 0.6 });
+  });
+
   test("the tornado, heat map, histograms and convergence plot show the known figures", async ({ page, open }) => {
     await open(at("sensitivity", coinFlips));
     await page.getByRole("row", { name: /^player.acc 0.45 → −4.60 pt 0.55 → \+4.30 pt/ }).waitFor();

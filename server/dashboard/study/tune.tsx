@@ -76,8 +76,7 @@ function Publish({ study }: { study: Study<TuneAnswer> }) {
     setBusy(true);
     try {
       const { id } = await ask<{ id: string }>({ path: "/v1/jobs", body: { analysis: "tune", request: study.body } });
-      await ask({ path: `/v1/jobs/${id}?wait=30` });
-      go("values", { job: id });
+      go("jobs", { open: `publish:${id}` });
     } catch (error) {
       setProblem(asProblem(error));
       setBusy(false);
