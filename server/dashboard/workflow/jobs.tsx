@@ -6,7 +6,7 @@ import { go, setParams, useParam } from "../router";
 import { isObject } from "../study/json";
 import { Button, Select } from "../widgets/controls";
 import { Card, Empty, Page } from "../widgets/layout";
-import { Answered, Notice, ProblemBox, Warnings } from "../widgets/status";
+import { Answered, Notice, ProblemBox } from "../widgets/status";
 import { saveAs, useAction } from "./action";
 import { isUnfinished, jobPath, Progress, StateBadge, usePolled, useStateNames, type Job } from "./job";
 import { JobForm } from "./job-form";
@@ -59,12 +59,7 @@ function Publication({ job }: { job: Job }) {
   const answer = useAnswer<TuneAnswer>({ path: jobPath(job.id, "/result") });
   return (
     <Answered answer={answer}>
-      {(tune) => (
-        <>
-          <Warnings warnings={tune.warnings} />
-          <PublishTune job={job.id} answer={tune} onPublished={({ name }) => go("values", { set: name, tab: "changes" })} />
-        </>
-      )}
+      {(tune) => <PublishTune job={job.id} answer={tune} onPublished={({ name }) => go("values", { set: name, tab: "changes" })} />}
     </Answered>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { defineWords, useWords } from "../i18n";
 import { useParam } from "../router";
 import { TextField } from "../widgets/controls";
-import { Notice } from "../widgets/status";
+import { Notice, Warnings } from "../widgets/status";
 import { Check } from "./parts";
 import { Review } from "./review";
 import { caseOf, tunedValues, tuningsOf, type TuneAnswer } from "./tuning";
@@ -34,6 +34,7 @@ export function PublishTune({ job, answer, onPublished }: { job: string; answer:
         <TextField label={say.name} value={name} onChange={setName} />
         <Check checked={merge} onChange={setMerge}>{say.merge}</Check>
       </div>
+      <Warnings warnings={answer.warnings} />
       {missed.length > 0 && (
         <Notice tone="warn">
           <Check checked={acceptedJob === job} onChange={(on) => setAcceptedJob(on ? job : "")}>{say.accept(missed.map(caseOf).join(", "))}</Check>

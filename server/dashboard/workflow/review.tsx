@@ -17,6 +17,7 @@ const words = defineWords(
   {
     changes: "Changes", key: "Key", before: "Before", after: "After", change: "Change", added: "Added", removed: "Removed", changed: "Changed",
     same: "No value differs.", note: "Note for the history", publish: (version: number) => `Publish version ${version}`,
+    counts: (changed: number, added: number, removed: number) => `${changed} changed, ${added} added, ${removed} removed`,
     creates: (name: string) => `This creates “${name}”.`,
     replaces: (name: string, version: number) => `Compared with version ${version} of “${name}”, which games fetch now.`,
     overtaken: (version: number, note: string) =>
@@ -26,6 +27,7 @@ const words = defineWords(
   {
     changes: "変更点", key: "キー", before: "変更前", after: "変更後", change: "変化", added: "追加", removed: "削除", changed: "変更",
     same: "値に違いはありません。", note: "履歴に残すメモ", publish: (version) => `バージョン ${version} を公開`,
+    counts: (changed, added, removed) => `変更 ${changed} 件、追加 ${added} 件、削除 ${removed} 件`,
     creates: (name) => `「${name}」を新しく作成します。`,
     replaces: (name, version) => `ゲームが現在取得している「${name}」のバージョン ${version} との比較です。`,
     overtaken: (version, note) =>
@@ -48,13 +50,18 @@ export function Diff({ before, after }: { before: Values; after: Values }) {
   const say = useWords(words);
   const rows = differences(before, after);
   if (rows.length === 0) return <p class="muted">{say.same}</p>;
+  const added = rows.filter((row) => row.before === undefined).length;
+  const removed = rows.filter((row) => row.after === undefined).length;
   return (
-    <LongTable label={say.changes} rows={rows} columns={[
-      { title: say.key, cell: ({ key }) => <code>{key}</code> },
-      { title: say.before, numeric: true, cell: (row) => <span class="muted"><Value of={row.before} /></span> },
-      { title: say.after, numeric: true, cell: (row) => <strong><Value of={row.after} /></strong> },
-      { title: say.change, numeric: true, cell: (row) => <Change before={row.before} after={row.after} /> },
-    ]} />
+    <>
+      <p><strong>{say.counts(rows.length - added - removed, added, removed)}</strong></p>
+      <LongTable label={say.changes} rows={rows} columns={[
+        { title: say.key, cell: ({ key }) => <code>{key}</code> },
+        { title: say.before, numeric: true, cell: (row) => <span class="muted"><Value of={row.before} /></span> },
+        { title: say.after, numeric: true, cell: (row) => <strong><Value of={row.after} /></strong> },
+        { title: say.change, numeric: true, cell: (row) => <Change before={row.before} after={row.after} /> },
+      ]} />
+    </>
   );
 }
 

@@ -43,7 +43,7 @@ export function isSame(one: unknown, other: unknown): boolean {
 
 /** As the server merges: null removes a key. */
 export function merged(present: Values, changes: Values): Values {
-  return new Map([...present, ...changes].filter(([, value]) => value !== null));
+  return new Map([...present, ...changes].filter(([key]) => changes.get(key) !== null));
 }
 
 export function differences(before: Values, after: Values): Difference[] {

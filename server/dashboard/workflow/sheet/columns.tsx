@@ -100,8 +100,8 @@ function Mapping({ columns, reading }: { columns: SheetColumn[]; reading: Readin
   const hasScale = ({ read_as: kind, stat }: SheetColumn) => (kind === "number" || kind === "percent_points") && stat !== "hp" && stat !== "name";
   return (
     <Table label={say.columns} rows={columns} columns={[
-      { title: say.column, cell: ({ column, header }) => <><span class="muted">{column}</span> <strong>{header}</strong></> },
-      { title: say.first, cell: ({ example }) => <span class="value muted">{example}</span> },
+      { title: say.column, cell: ({ column, header }) => <span class="brief" title={header}><span class="muted">{column}</span> <strong>{header}</strong></span> },
+      { title: say.first, cell: ({ example }) => <span class="brief muted" title={example}>{example}</span> },
       { title: say.means, cell: (each) => <Select label={`${say.means}: ${nameOf(each)}`} value={each.stat ?? ""} options={meanings(each)} onChange={(stat) => assign(each, stat)} /> },
       { title: say.readAs, cell: (each) => !hasScale(each) ? say.kinds[each.read_as] : (
         <Select label={`${say.readAs}: ${nameOf(each)}`} value={each.read_as === "number" ? "plain" : "percent"}

@@ -5,7 +5,7 @@ import { defineWords, useWords } from "../../i18n";
 import { setParams, useParam } from "../../router";
 import { Button, NumberField, Select } from "../../widgets/controls";
 import { Card, Empty } from "../../widgets/layout";
-import { MethodBadge, Notice, ProblemBox, Warnings } from "../../widgets/status";
+import { Badge, MethodBadge, Notice, ProblemBox } from "../../widgets/status";
 import { useAction } from "../action";
 import { isUnfinished, jobPath, Progress, submission, useJob, type Job } from "../job";
 import { Check, LongTable } from "../parts";
@@ -20,10 +20,11 @@ const words = defineWords(
     goal: "Target", target: "The player should win (%)", stat: "By changing each enemy’s", run: "Tune every enemy", cancel: "Cancel",
     waiting: "Choose a target, and every enemy is tuned to it. Nothing is published until you say so.",
     outdated: "The sheet, the player or the target has changed since the last tune. Tune again.",
-    summary: (tuned: number, all: number) => `${tuned} of ${all} on target`, enemy: "Enemy", now: "Now", tuned: "Tuned", change: "Change",
+    summary: (tuned: number, all: number) => `${tuned} of ${all} on target`, enemy: "Enemy", now: (stat: string) => `${stat} now`, tuned: "Tuned", change: "Change",
     rateNow: "Win rate now", rateTuned: "Win rate tuned", status: "Status", method: "Method", results: "Tuned enemies",
     missed: "Enemies that miss the target are left out, and keep their numbers, unless you tick them.",
     cliff: (stat: string, one: string, other: string) => `One step of ${stat} jumps over the target: ${one}, ${other}. Try another stat.`,
+    stalemate: "Stalemate", timeouts: (rate: string) => `${rate} of these fights run out of turns with no winner. Check that both sides can do damage.`,
     gives: (value: string, rate: string) => `${value} gives ${rate}`,
     unreachable: (stat: string, best: string) => `No ${stat} that was tried reaches the target. At best, ${best}. Try another stat.`,
   },
@@ -31,10 +32,11 @@ const words = defineWords(
     goal: "目標", target: "プレイヤーの勝率（%）", stat: "調整する敵のステータス", run: "すべての敵を調整", cancel: "中止",
     waiting: "目標を決めると、すべての敵をそれに合わせて調整します。確認するまで公開はされません。",
     outdated: "前回の調整の後に、シート、プレイヤー、または目標が変わりました。もう一度調整してください。",
-    summary: (tuned, all) => `${all} 体中 ${tuned} 体が目標達成`, enemy: "敵", now: "現在", tuned: "調整後", change: "変化",
+    summary: (tuned, all) => `${all} 体中 ${tuned} 体が目標達成`, enemy: "敵", now: (stat) => `現在の${stat}`, tuned: "調整後", change: "変化",
     rateNow: "現在の勝率", rateTuned: "調整後の勝率", status: "状態", method: "計算方法", results: "調整した敵",
     missed: "目標に届かない敵は、チェックを入れない限り公開されず、元の値のままです。",
     cliff: (stat, one, other) => `${stat}を 1 段階変えると目標を飛び越えます（${one}、${other}）。別のステータスを試してください。`,
+    stalemate: "決着せず", timeouts: (rate) => `戦闘の ${rate} が決着せずターン上限に達します。双方がダメージを与えられるか確認してください。`,
     gives: (value, rate) => `${value} で ${rate}`,
     unreachable: (stat, best) => `試したどの${stat}でも目標に届きません。最も近いのは ${best} です。別のステータスを試してください。`,
   },
@@ -77,13 +79,22 @@ export function JobState({ tune: { job, problem, reload } }: { tune: TuneJob }) 
   );
 }
 
+/** An enemy that cannot win still "meets" any target, once it has the HP to outlast the limit on turns. */
+function isStalemate({ warnings }: Tuning): boolean {
+  return warnings.some(({ code }) => code === "timeouts");
+}
+
+function isOnTarget(row: Tuning): boolean {
+  return row.status === "tuned" && !isStalemate(row);
+}
+
 /** Those on target are chosen, and the rest are not, unless the designer has flipped them in this very job. */
 export function useChoice(job: Job | undefined) {
   const [text, setText] = useParam("flip", "[]");
   const [forJob, ...names] = JSON.parse(text) as string[];
   const flipped = forJob === job?.id ? names : [];
   return {
-    isChosen: (row: Tuning) => (row.status === "tuned") !== flipped.includes(caseOf(row)),
+    isChosen: (row: Tuning) => isOnTarget(row) !== flipped.includes(caseOf(row)),
     flip(row: Tuning) {
       const name = caseOf(row);
       setText(JSON.stringify([job?.id, ...(flipped.includes(name) ? flipped.filter((each) => each !== name) : [...flipped, name])]));
@@ -91,7 +102,7 @@ export function useChoice(job: Job | undefined) {
   };
 }
 
-function Reason({ row }: { row: Tuning }) {
+function Verdict({ row }: { row: Tuning }) {
   const say = useWords(words);
   const { stat, target } = useGoal();
   const name = useStatNames()(stat);
@@ -101,8 +112,9 @@ function Reason({ row }: { row: Tuning }) {
   const across = row.neighbours.find((point) => isAbove(point) !== isAbove(row));
   return (
     <>
+      {row.status === "tuned" && isStalemate(row) ? <Badge tone="warn">{say.stalemate}</Badge> : <StatusBadge status={row.status} />}
       {row.status !== "tuned" && <p class="reason">{row.status === "cliff" && across ? say.cliff(name, gives(row), gives(across)) : say.unreachable(name, gives(row))}</p>}
-      {row.warnings.map(({ message }, at) => <p key={at} class="reason">{message}</p>)}
+      {row.warnings.map(({ code, message }, at) => <p key={at} class="reason">{code === "timeouts" ? say.timeouts(percent(row.metrics.timeout_rate)) : message}</p>)}
     </>
   );
 }
@@ -114,19 +126,18 @@ function Results({ fight, job, answer }: { fight: Fight; job: Job; answer: TuneA
   const { isChosen, flip } = useChoice(job);
   const present = useAnswer<MatchupsAnswer>(matchupsCall(fight, [fight.player], fight.enemies)).value;
   const rows = tuningsOf(answer).map((row, at) => ({ row, at, before: fight.enemies[at]?.[stat], after: Object.values(row.values)[0] }));
-  const tuned = rows.filter(({ row }) => row.status === "tuned").length;
+  const tuned = rows.filter(({ row }) => isOnTarget(row)).length;
   return (
     <Card title={say.summary(tuned, rows.length)}>
       {tuned < rows.length && <Notice tone="warn">{say.missed}</Notice>}
-      <Warnings warnings={answer.warnings} />
       <LongTable label={say.results} rows={rows} columns={[
         { title: say.enemy, cell: ({ row }) => <Check checked={isChosen(row)} onChange={() => flip(row)}>{caseOf(row)}</Check> },
-        { title: `${statName}: ${say.now}`, numeric: true, cell: ({ before }) => <span class="muted">{before}</span> },
+        { title: say.now(statName), numeric: true, cell: ({ before }) => <span class="muted">{before}</span> },
         { title: say.tuned, numeric: true, cell: ({ after }) => <strong>{plain(after)}</strong> },
         { title: say.change, numeric: true, cell: ({ before, after }) => <Change before={before} after={after} /> },
         { title: say.rateNow, numeric: true, cell: ({ at }) => <span class="muted">{present?.intervals && "≈ "}{percent(present?.win_rate[0]?.[at])}</span> },
         { title: say.rateTuned, numeric: true, cell: ({ row }) => <Achieved tuning={row} metric="win_rate" /> },
-        { title: say.status, cell: ({ row }) => <><StatusBadge status={row.status} /><Reason row={row} /></> },
+        { title: say.status, cell: ({ row }) => <Verdict row={row} /> },
         { title: say.method, cell: ({ row }) => <MethodBadge method={row.method} trials={row.trials} /> },
       ]} />
     </Card>

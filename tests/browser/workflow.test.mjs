@@ -1,0 +1,112 @@
+// Jobs, published values and keys, as a designer meets them.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { dashboard } from "./harness.mjs";
+
+const duel = { player: { hp: 100, atk: 12, acc: 0.9, crit: 0.1 }, enemy: { hp: 140, atk: 9, acc: 0.85, crit: 0.05 } };
+
+const button = (place, name) => place.getByRole("button", { name, exact: true });
+const changes = (page) => page.getByRole("table", { name: "Changes" }).locator("tbody tr");
+const words = (texts) => texts.map((text) => text.replace(/\s+/g, " "));
+
+async function download(page, trigger) {
+  const [file] = await Promise.all([page.waitForEvent("download"), trigger.click()]);
+  return readFile(await file.path(), "utf8");
+}
+
+async function submit(page, request) {
+  await page.getByLabel("Request").fill(JSON.stringify(request));
+  await button(page, "Submit job").click();
+}
+
+dashboard("jobs and values", (test) => {
+  test("a long job shows its progress, and can be cancelled, rerun and deleted", async ({ page, open, server }) => {
+    await open("#/jobs");
+    await submit(page, { scenario: duel, method: "sampled", trials: 200_000, vary: { path: "enemy.hp", from: 100, to: 5000 } });
+    await page.getByText(/% · about .* left/).waitFor();
+    await page.waitForFunction(() => document.querySelector("progress").value >= 1);
+    await button(page, "Cancel").click();
+    const rows = JSON.parse(await download(page, button(page, "↓ JSON")));
+    assert.equal(rows.partial, true);
+
+    await button(page, "Rerun").click();
+    await button(page, "Cancel").waitFor();
+    for (const { id } of (await server.call("GET", "/v1/jobs")).jobs) {
+      const job = page.getByRole("listitem", { name: id });
+      await button(job, "Delete").click();
+      await button(job, "Delete for good").click();
+      await job.waitFor({ state: "detached" });
+    }
+    assert.deepEqual((await server.call("GET", "/v1/jobs")).jobs, []);
+  });
+
+  test("a refused request is kept, and once mended its result downloads", async ({ page, open }) => {
+    // One hit kills, and the player strikes first and hits half the time against a foe that never misses.
+    const scenario = { player: { hp: 1, atk: 9, acc: 0.5 }, enemy: { hp: 1, atk: 9 } };
+    await open("#/jobs");
+    await submit(page, { scenario, vary: { path: "enemy.hpp", values: [1, 2] } });
+    await page.getByRole("alert").getByText(/hpp/).waitFor();
+    assert.match(await page.getByLabel("Request").inputValue(), /enemy\.hpp/);
+    await submit(page, { scenario, vary: { path: "enemy.hp", values: [1, 2] } });
+    assert.match(await download(page, button(page, "↓ CSV")), /^enemy\.hp,win_rate.*\r?\n1,0\.5,.*\r?\n2,0\.5,/);
+    await button(page, "Result").click();
+    await page.locator("li pre").getByText(/exact/).waitFor();
+  });
+
+  test("a tune that missed is published only once that is accepted, and keeps its evidence", async ({ page, open, server }) => {
+    const request = { scenario: duel, target: 0.1, vary: { path: "enemy.hp", from: 10, to: 20 } };
+    const { id } = await server.call("POST", "/v1/jobs", { analysis: "tune", request });
+    await open(`#/jobs?open=publish:${id}&set=missed`);
+    assert.ok(await button(page, "Publish version 1").isDisabled());
+    await page.getByLabel(/although they miss/).check();
+    await button(page, "Publish version 1").click();
+    await button(page, "Evidence").click();
+    await page.getByRole("row", { name: /enemy\.hp 20 .*Unreachable Exact/ }).waitFor();
+  });
+
+  test("an edit that someone overtook is compared again before it is published", async ({ page, open, server }) => {
+    await server.call("PUT", "/v1/values/race", { values: { hp: 100, atk: 5, old: true } });
+    await open("#/values?set=race&tab=edit");
+    await page.getByLabel("hp", { exact: true }).fill("1,400");
+    assert.ok(await button(page, "Publish version 2").isDisabled());
+    await page.getByLabel("hp", { exact: true }).fill("150");
+    await button(page.getByRole("row", { name: /^old/ }), "Remove").click();
+    assert.deepEqual(words(await changes(page).allInnerTexts()), ["hp 100 150 ▲ +50%", "old true – Removed"]);
+
+    await server.call("PUT", "/v1/values/race", { values: { hp: 120, atk: 6, old: true }, note: "hotfix" });
+    await button(page, "Publish version 2").click();
+    await page.getByText("Someone else published version 2 (“hotfix”) first").waitFor();
+    assert.deepEqual(words(await changes(page).allInnerTexts()), ["hp 120 150 ▲ +25%", "old true – Removed"]);
+    await button(page, "Publish version 3").click();
+    await page.getByText("Published “race” version 3.").waitFor();
+
+    await button(page, "Promote").click();
+    await button(page, "Publish version 1").click();
+    await page.getByText("Promoted from race@3").waitFor();
+    assert.deepEqual((await server.call("GET", "/v1/values/live")).values, { hp: 150, atk: 6 });
+  });
+});
+
+const keys = { read: "reader-0123456789abcdef", publish: "publisher-0123456789abcdef" };
+
+dashboard("keys", (test) => {
+  test("a key is asked for, a weak one loses nothing typed, and none reaches the address", async ({ page, open, server }) => {
+    const enter = async (key) => {
+      await page.getByLabel("Key", { exact: true }).fill(key);
+      await page.keyboard.press("Enter");
+    };
+    await server.call("PUT", "/v1/values/live", { values: { hp: 100 } });
+    await open("#/values?tab=edit");
+    await enter(keys.read);
+    await page.getByLabel("hp", { exact: true }).fill("90");
+    await button(page, "Publish version 2").click();
+    await page.getByRole("alert").getByText(/publish/).waitFor();
+
+    await button(page, "Key").click();
+    await enter(keys.publish);
+    await button(page, "Publish version 2").click();
+    await page.getByText("Published “live” version 2.").waitFor();
+    assert.deepEqual((await server.call("GET", "/v1/values/live")).values, { hp: 90 });
+    assert.doesNotMatch(page.url(), /0123456789abcdef/);
+  });
+}, { keys });
