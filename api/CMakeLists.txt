@@ -1,5 +1,7 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 set(TENBIN_COMMIT "" CACHE STRING "The commit to report, for a build outside a git checkout")
@@ -11,9 +13,10 @@ add_custom_target(tenbin_version
   COMMENT "Noting the version"
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c sheet/*.c)
 add_library(tenbin_api STATIC ${sources})
 add_dependencies(tenbin_api tenbin_version)
 target_include_directories(tenbin_api PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tenbin_api PUBLIC tenbin_core_internals PRIVATE PkgConfig::JANSSON PkgConfig::UTF8PROC ${CSV_LIBRARY})
+target_link_libraries(tenbin_api PRIVATE PkgConfig::ZIP PkgConfig::EXPAT)
 target_compile_definitions(tenbin_api PRIVATE _POSIX_C_SOURCE=200809L)

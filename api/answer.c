@@ -5,8 +5,8 @@
 #include "base/fail.h"
 #include "json.h"
 #include "provenance.h"
-#include "sheet.h"
-#include "sheet_records.h"
+#include "sheet/records.h"
+#include "sheet/sheet.h"
 #include "tenbin/analysis.h"
 
 const char *tb_analysis_named(const char *name)

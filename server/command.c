@@ -69,8 +69,7 @@ static void compute_until_interrupted(command *run)
     sigaction(SIGINT, &before, NULL);
 }
 
-// Stops just past the limit on size, which is enough for the parser to refuse it.
-static bool read_request(const char *name, size_t most, tb_buffer *body, tb_error *error)
+bool tb_read_input(const char *name, size_t most, tb_buffer *body, tb_error *error)
 {
     FILE *file = strcmp(name, "-") == 0 ? stdin : fopen(name, "rb");
     char chunk[BUFSIZ];
@@ -110,7 +109,7 @@ int tb_run_command(const char *analysis, const tb_settings *settings)
 {
     tb_buffer body = {0};
     tb_error error = {0};
-    int status = read_request(settings->file, tb_most_bytes_for(analysis), &body, &error)
+    int status = tb_read_input(settings->file, tb_most_bytes_for(analysis), &body, &error)
                      ? (settings->server ? tb_run_remotely : run_here)(analysis, &body, settings)
                      : tb_print_complaint(&error, TB_EXIT_REFUSED);
     tb_buffer_release(&body);

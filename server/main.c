@@ -18,6 +18,7 @@ static const char usage[] =
     "Usage:\n"
     "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N] [--server URL [--key-file FILE]]\n"
     "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
+    "  tenbin import FILE|-    reads a roster from a sheet; see tenbin import --help\n"
     "  tenbin backup FOLDER|FILE [--data DIR]\n"
     "  tenbin --help | --version\n"
     "\n"
@@ -96,6 +97,7 @@ static int refuse_command(const char *name, tb_arena *arena)
     int count = 0;
     *TB_PUSH(arena, known, count) = "serve";
     *TB_PUSH(arena, known, count) = "backup";
+    *TB_PUSH(arena, known, count) = "import";
     for (int i = 0; tb_analysis_name(i); i++)
         *TB_PUSH(arena, known, count) = tb_analysis_name(i);
     tb_error error = {0};
@@ -109,6 +111,9 @@ static int refuse_command(const char *name, tb_arena *arena)
 static int dispatch(char **words, tb_arena *arena)
 {
     const char *name = words[0];
+    if (name && strcmp(name, "import") == 0)
+        return has_word(words, "--help") || has_word(words, "-h") ? tb_print_import_help()
+                                                                  : tb_run_import(words + 1, arena);
     if (has_word(words, "--help") || has_word(words, "-h") || (name && strcmp(name, "help") == 0))
         return print_help();
     if (has_word(words, "--version"))

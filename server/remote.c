@@ -10,7 +10,7 @@
 #include "problem.h"
 #include "progress.h"
 #include "remote_call.h"
-#include "sheet_records.h"
+#include "sheet/records.h"
 
 static atomic_bool interrupted;
 

@@ -9,7 +9,7 @@
 #include "tenbin/analysis.h"
 
 static const tb_route *const tables[] = {
-    tb_about_routes, tb_analysis_routes, tb_document_routes, tb_job_routes, tb_page_routes, NULL,
+    tb_about_routes, tb_analysis_routes, tb_document_routes, tb_job_routes, tb_sheet_routes, tb_page_routes, NULL,
 };
 
 static const char any_analysis[] = "/v1/ANALYSIS", version[] = "/v1/";

@@ -15,7 +15,7 @@ typedef struct tb_route {
 
 // Each ends with an empty route.
 extern const tb_route tb_analysis_routes[], tb_job_routes[], tb_about_routes[], tb_document_routes[];
-extern const tb_route tb_page_routes[];
+extern const tb_route tb_page_routes[], tb_sheet_routes[];
 
 // Gives the exchange its handler, or an error.
 void tb_find_route(tb_exchange *exchange);

@@ -1,4 +1,4 @@
-#include "sheet_records.h"
+#include "sheet/records.h"
 
 #include <math.h>
 #include <string.h>
@@ -6,13 +6,15 @@
 #include "analysis/records.h"
 #include "base/fail.h"
 #include "base/text.h"
-#include "sheet.h"
+#include "sheet/numeral.h"
+#include "sheet/sheet.h"
 
 enum { MATCH, NAME, GROUP, RANK, SCORE, COLUMNS };
-enum { MOST_TITLE_ROWS = 20, LONGEST_NUMBER = 64 };
+enum { MOST_TITLE_ROWS = 20 };
 
+// As tb_fold_heading leaves them.
 static const char *const headings[COLUMNS][6] = {
-    {"match", "match_id", "match id", "game", "試合"},
+    {"match", "matchid", "game", "試合"},
     {"name", "character", "player", "名前", "キャラクター"},
     {"group", "グループ"},
     {"rank", "place", "順位"},
@@ -23,6 +25,7 @@ typedef struct reading {
     const tb_runtime *runtime;
     tb_error *error;
     tb_record_book *book;
+    tb_sheet file;
     bool has_header;
     int columns[COLUMNS], width, rows_seen;
 } reading;
@@ -40,7 +43,7 @@ static int find_column(const tb_sheet_row *row, const char *const *spellings)
 {
     for (; *spellings; spellings++)
         for (int i = 0; i < row->count; i++)
-            if (tb_same_name(row->cells[i], *spellings))
+            if (strcmp(tb_fold_heading(row->cells[i].text).text, *spellings) == 0)
                 return i;
     return -1;
 }
@@ -62,29 +65,35 @@ static bool look_for_header(reading *sheet, const tb_sheet_row *row)
     return sheet->has_header || sheet->rows_seen < MOST_TITLE_ROWS || refuse_header(sheet->error);
 }
 
-static const char *cell_of(const reading *sheet, const tb_sheet_row *row, int column)
+static tb_sheet_cell cell_of(const reading *sheet, const tb_sheet_row *row, int column)
 {
     int at = sheet->columns[column];
-    return at >= 0 && at < row->count ? row->cells[at] : "";
+    tb_sheet_cell cell = at >= 0 && at < row->count ? row->cells[at] : (tb_sheet_cell){"", TB_CELL_TYPED};
+    if (cell.kind == TB_CELL_UNCOMPUTED)
+        tb_fail(sheet->error, "invalid_value", "",
+                "row %d: the %s is a formula with no saved value; open the file in a spreadsheet program and save it",
+                row->number, headings[column][0]);
+    return cell;
 }
 
+// Rows are not kept, so the delimiter alone says what 1.234 and 1,234 are: a fraction, if that is its usual mark.
 static double number_in(const reading *sheet, const tb_sheet_row *row, int column)
 {
-    const char *cell = cell_of(sheet, row, column);
-    char text[LONGEST_NUMBER] = "";
-    double number = NAN;
-    for (size_t i = 0; cell[i] && i + 1 < sizeof text; i++)
-        text[i] = (char)(cell[i] == ',' && row->has_decimal_commas ? '.' : cell[i]);
-    const char *point = strchr(cell, '.');
-    if (row->has_decimal_commas && point && strlen(point) == strlen(".000") && cell[0] != '0')
-        tb_fail(sheet->error, "invalid_value", "",
-                "row %d: in a sheet with semicolons, '%.60s' may be thousands or a fraction; write it without the "
-                "point, or with a comma",
-                row->number, cell);
-    if (*cell && (strlen(cell) >= sizeof text || !tb_spells_number(text, &number)))
+    tb_sheet_cell cell = cell_of(sheet, row, column);
+    tb_numeral numeral = tb_read_numeral(cell);
+    if (*cell.text && !tb_is_numeral(numeral))
         tb_fail(sheet->error, "invalid_value", "",
                 "row %d: the %s '%.60s' is not a number; leave it blank for a match that was not finished", row->number,
-                headings[column][0], cell);
+                headings[column][0], cell.text);
+    if (!tb_numeral_is_ambiguous(numeral))
+        return isnan(numeral.with_point) ? numeral.with_comma : numeral.with_point;
+    bool has_commas = sheet->file.delimited.delimiter == ';';
+    double number = has_commas ? numeral.with_comma : numeral.with_point;
+    if (fabs(number) > fabs(has_commas ? numeral.with_point : numeral.with_comma))
+        tb_fail(
+            sheet->error, "invalid_value", "",
+            "row %d: '%.60s' may be thousands or a fraction; write thousands with no mark, and a fraction with a %s",
+            row->number, cell.text, has_commas ? "comma" : "point");
     return number;
 }
 
@@ -95,24 +104,43 @@ static bool take_row(void *context, const tb_sheet_row *row)
         return false;
     if (!sheet->has_header)
         return look_for_header(sheet, row);
-    for (int i = sheet->width; i < row->count; i++)
-        if (*row->cells[i])
+    for (int i = sheet->width; i < row->count && sheet->file.format == TB_SHEET_DELIMITED; i++)
+        if (*row->cells[i].text)
             return tb_fail(sheet->error, "invalid_sheet", "",
                            "row %d has more cells than the header; put quotes around a cell with a comma in it",
                            row->number);
-    tb_record record = {cell_of(sheet, row, MATCH), cell_of(sheet, row, NAME), cell_of(sheet, row, GROUP),
-                        .place = row->number};
+    tb_record record = {cell_of(sheet, row, MATCH).text, cell_of(sheet, row, NAME).text,
+                        cell_of(sheet, row, GROUP).text, .place = row->number};
     record.rank = number_in(sheet, row, RANK);
     record.score = number_in(sheet, row, SCORE);
     return !tb_failed(sheet->error) && tb_add_record(sheet->book, record);
+}
+
+// A workbook's log is its first sheet that is shown.
+static bool read_log(reading *state, tb_arena *arena, tb_value *warnings)
+{
+    tb_sheet *file = &state->file;
+    int tab = 0;
+    while (tab + 1 < file->tabs.count && tb_sheet_hides_tab(file, tab))
+        tab++;
+    if (file->tabs.count > 1)
+        tb_warn(arena, warnings, "other_sheets", "",
+                tb_format(arena, "only the sheet '%s' was read; send any other by itself", file->tabs.items[tab]));
+    if (file->decoded.is_guess)
+        tb_warn(arena, warnings, "guessed_encoding", "",
+                tb_format(arena, "the sheet was read as %s; if names look wrong, save it as CSV UTF-8",
+                          file->decoded.encoding));
+    return tb_sheet_visit(file, tab, take_row, state) && (state->has_header || refuse_header(state->error));
 }
 
 const tb_value *tb_sum_up_sheet(const tb_buffer *sheet, const tb_runtime *runtime, tb_arena *arena, tb_error *error)
 {
     reading state = {runtime, error, .book = tb_open_record_book(true, arena, error)};
     tb_value *answer = tb_object(arena), *warnings = tb_list(arena);
-    if (!tb_sheet_read(sheet->bytes, sheet->length, take_row, &state, error) ||
-        !(state.has_header || refuse_header(error)) || !tb_sum_up_records(state.book, TB_SOLE_FIRST, answer, warnings))
+    bool is_read =
+        tb_sheet_open(&state.file, sheet, &(tb_sheet_options){0}, arena, error) && read_log(&state, arena, warnings);
+    tb_sheet_close(&state.file);
+    if (!is_read || !tb_sum_up_records(state.book, TB_SOLE_FIRST, answer, warnings))
         return NULL;
     tb_put(arena, answer, "warnings", warnings);
     return answer;

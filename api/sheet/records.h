@@ -1,6 +1,6 @@
 // The `records` analysis of a sheet, which may be far larger than any request.
-#ifndef TB_API_SHEET_RECORDS_H
-#define TB_API_SHEET_RECORDS_H
+#ifndef TB_SHEET_RECORDS_H
+#define TB_SHEET_RECORDS_H
 
 #include "buffer.h"
 #include "tenbin/error.h"

@@ -1,0 +1,242 @@
+// The file is never written afresh. The digits of each tuned cell are found in the decoded text, and new ones are
+// spliced into the original bytes at the same place.
+#include "sheet/export.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "sheet/numeral.h"
+#include "sheet/roster.h"
+
+enum { SEVERAL = -2 };
+
+typedef struct edit {
+    const char *key;
+    const tb_kept_row *row;
+    int column;
+    double number;
+} edit;
+
+typedef struct exporting {
+    tb_roster roster;
+    tb_sheet_export *job;
+    tb_name_index ids, stats;
+    edit *edits;
+    int edit_count;
+} exporting;
+
+static void add_to_index(const tb_name_index *index, const char *name, int number)
+{
+    tb_name_entry *entry = tb_name_index_find(index, name);
+    *entry = (tb_name_entry){name, entry->name && entry->number != number ? SEVERAL : number};
+}
+
+static int look_up(const tb_name_index *index, const char *name)
+{
+    const tb_name_entry *entry = tb_name_index_find(index, name);
+    return entry->name ? entry->number : -1;
+}
+
+static void make_indexes(exporting *run)
+{
+    const tb_roster *roster = &run->roster;
+    run->ids = tb_name_index_for(roster->unit_count, roster->arena);
+    run->stats = tb_name_index_for(roster->column_count, roster->arena);
+    for (int i = 0; i < roster->unit_count; i++) {
+        const char *id = tb_kept_cell_at(&roster->kept, roster->units[i].row, roster->column_of[TB_USUAL_ID]).text;
+        if (roster->units[i].name && *id)
+            add_to_index(&run->ids, id, i);
+    }
+    for (int i = 0; i < roster->column_count; i++)
+        if (roster->columns[i].stat)
+            add_to_index(&run->stats, roster->columns[i].stat, i);
+}
+
+static int find_unit(const exporting *run, const char *name)
+{
+    int by_name = look_up(&run->roster.names, name), by_id = look_up(&run->ids, name);
+    return by_name == -1 ? by_id : by_id == -1 || by_id == by_name ? by_name : SEVERAL;
+}
+
+// Stats are the same in any letter case.
+static int find_stat(const exporting *run, const char *stat)
+{
+    int found = look_up(&run->stats, stat);
+    for (int i = 0; found < 0 && i < run->roster.column_count; i++)
+        if (run->roster.columns[i].stat && tb_same_name(run->roster.columns[i].stat, stat))
+            found = i;
+    return found;
+}
+
+// Fills in the edit's cell, or says why there is none. A name may have dots in it, and so may a stat.
+static const char *find_cell(const exporting *run, edit *change)
+{
+    const tb_roster *roster = &run->roster;
+    char *name = tb_format(roster->arena, "%s", change->key);
+    const char *reason = "no row has that name or id";
+    for (size_t at = strlen(name); at-- > 0;) {
+        if (name[at] != '.')
+            continue;
+        name[at] = '\0';
+        int unit = find_unit(run, name);
+        if (unit == SEVERAL)
+            return "several rows have that name or id";
+        if (unit < 0)
+            continue;
+        change->row = roster->units[unit].row;
+        change->column = find_stat(run, change->key + at + 1);
+        if (change->column >= 0)
+            return change->column < change->row->width ? NULL : "its row ends before that column";
+        reason = "no column has that stat";
+    }
+    return reason;
+}
+
+static bool plan_edit(exporting *run, const char *key, const tb_value *value)
+{
+    tb_roster *roster = &run->roster;
+    edit change = {key, .number = value->number};
+    const char *reason = value->type == TB_NUMBER ? find_cell(run, &change) : "its value is not a number";
+    if (!reason) {
+        tb_sheet_cell cell = tb_kept_cell_at(&roster->kept, change.row, change.column);
+        if (tb_roster_value(roster, change.column, cell).type == TB_NUMBER || tb_is_placeholder(cell.text)) {
+            *TB_PUSH(roster->arena, run->edits, run->edit_count) = change;
+            return true;
+        }
+        reason = "its cell holds text or a formula";
+    }
+    run->job->unmatched_keys++;
+    return run->job->skips_unmatched ||
+           tb_fail(roster->error, "unmatched_key", "values",
+                   "'%.200s' cannot be written: %s. Keys are UNIT.STAT, such as Slime.hp; say unmatched=skip to write "
+                   "the others",
+                   key, reason);
+}
+
+static int compare_edits(const void *left, const void *right)
+{
+    const edit *first = left, *second = right;
+    return first->row != second->row ? first->row->number - second->row->number : first->column - second->column;
+}
+
+// Leaves the edits in the file's order, without those that would change nothing.
+static bool order_edits(exporting *run)
+{
+    const tb_roster *roster = &run->roster;
+    if (run->edit_count)
+        qsort(run->edits, (size_t)run->edit_count, sizeof *run->edits, compare_edits);
+    for (const edit *each = run->edits; run->edit_count && ++each < run->edits + run->edit_count;)
+        if (compare_edits(each - 1, each) == 0 && each[-1].number != each->number)
+            return tb_roster_refuse(roster, "invalid_value", each->column, each->row->number,
+                                    "'%.100s' and '%.100s' give this cell different values; keep one", each[-1].key,
+                                    each->key);
+    int kept = 0;
+    for (int i = 0; i < run->edit_count; i++) {
+        edit each = run->edits[i];
+        tb_value old = tb_roster_value(roster, each.column, tb_kept_cell_at(&roster->kept, each.row, each.column));
+        if ((old.type != TB_NUMBER || old.number != each.number) &&
+            (!kept || compare_edits(&run->edits[kept - 1], &each) != 0))
+            run->edits[kept++] = each;
+    }
+    run->edit_count = run->job->changed_cells = kept;
+    return true;
+}
+
+// The cell's own mark if it shows one, then its column's or the sheet's. Semicolons go with decimal commas.
+static char decimal_for(const tb_roster *roster, int column, tb_numeral old)
+{
+    if (tb_is_numeral(old) && (isnan(old.with_point) || isnan(old.with_comma)))
+        return isnan(old.with_point) ? ',' : '.';
+    char shown = tb_roster_decimal(roster, column);
+    bool is_continental = roster->sheet.delimited.delimiter == ';' && !tb_numeral_is_ambiguous(old);
+    return (char)(shown ? shown : is_continental ? ',' : '.');
+}
+
+// The new text for the span, which is narrowed to the part that it replaces. A blank takes after its column.
+static const char *respell(const tb_roster *roster, const edit *change, tb_cell_span *span)
+{
+    const tb_roster_column *column = &roster->columns[change->column];
+    const tb_delimited *file = &roster->sheet.delimited;
+    const char *old = tb_kept_cell_at(&roster->kept, change->row, change->column).text;
+    bool is_blank = tb_is_placeholder(old);
+    tb_sheet_cell model = {is_blank ? column->example : old, TB_CELL_TYPED};
+    tb_numeral numeral = tb_read_numeral(model);
+    tb_numeral_style style =
+        tb_style_of_numeral(tb_is_numeral(numeral) ? model.text : "", decimal_for(roster, change->column, numeral));
+    bool has_sign = style.is_in_hundredths;
+    style.is_in_hundredths |= column->scale == TB_SCALE_POINTS;
+    tb_buffer digits = {0};
+    tb_write_numeral(&digits, change->number, style);
+    const char *text = tb_format(roster->arena, "%s%s", tb_buffer_text(&digits), is_blank && has_sign ? "%" : "");
+    if (digits.state != TB_BUFFER_SOUND)
+        tb_fail(roster->error, "busy", "", "there is no memory to spare for this sheet; try again");
+    tb_buffer_release(&digits);
+
+    tb_cell_span whole = *span;
+    bool is_quoted = memchr(file->text + span->start, '"', span->end - span->start) != NULL;
+    if (is_blank)
+        return is_quoted || strchr(text, file->delimiter) ? tb_format(roster->arena, "\"%s\"", text) : text;
+    tb_find_digits(file->text, &span->start, &span->end);
+    if (is_quoted || !strchr(text, file->delimiter))
+        return text;
+    text = tb_format(roster->arena, "\"%s%.*s\"", text, (int)(whole.end - span->end), file->text + span->end);
+    span->end = whole.end;
+    span->start = whole.start;
+    return text;
+}
+
+static bool splice(const exporting *run, const tb_buffer *file, tb_buffer *out)
+{
+    const tb_roster *roster = &run->roster;
+    const char *encoding = roster->sheet.decoded.encoding;
+    tb_cell_span *spans = TB_ARRAY(roster->arena, tb_cell_span, run->edit_count);
+    for (int i = 0; i < run->edit_count; i++)
+        spans[i] = (tb_cell_span){run->edits[i].row->number, .column = run->edits[i].column};
+    tb_delimited_locate(&roster->sheet.delimited, spans, run->edit_count);
+    size_t at = 0, decoded_at = 0;
+    for (int i = 0; i < run->edit_count; i++) {
+        tb_cell_span span = spans[i];
+        const char *text = respell(roster, &run->edits[i], &span);
+        size_t unchanged = tb_encoded_length(encoding, file->bytes + at, file->length - at, span.start - decoded_at);
+        tb_buffer_write(out, file->bytes + at, unchanged);
+        at += unchanged;
+        at += tb_encoded_length(encoding, file->bytes + at, file->length - at, span.end - span.start);
+        decoded_at = span.end;
+        if (!tb_encode_text(encoding, text, out))
+            return tb_roster_refuse(roster, "invalid_value", span.column, span.row,
+                                    "'%.60s' cannot be written in %s; save the sheet as CSV UTF-8", text, encoding);
+    }
+    tb_buffer_write(out, file->bytes + at, file->length - at);
+    return true;
+}
+
+static bool write_values(exporting *run, const tb_buffer *file, tb_buffer *out)
+{
+    const tb_value *values = run->job->values;
+    if (run->roster.sheet.format != TB_SHEET_DELIMITED)
+        return tb_fail(run->roster.error, "invalid_sheet", "",
+                       "values can be written into CSV and TSV only; save the sheet as CSV and send that");
+    run->job->encoding = run->roster.sheet.decoded.encoding;
+    run->job->has_tabs = run->roster.sheet.delimited.delimiter == '\t';
+    make_indexes(run);
+    for (int i = 0; i < values->count; i++)
+        if (!plan_edit(run, values->keys[i], values->items[i]))
+            return false;
+    return order_edits(run) && splice(run, file, out);
+}
+
+bool tb_export_sheet(const tb_buffer *file, const tb_sheet_options *options, tb_sheet_export *job, tb_buffer *out,
+                     tb_error *error)
+{
+    tb_arena *arena = tb_arena_new();
+    exporting run = {.job = job};
+    if (tb_roster_open(&run.roster, file, options, arena, error))
+        write_values(&run, file, out);
+    tb_roster_close(&run.roster);
+    tb_arena_free(arena);
+    return !tb_failed(error);
+}

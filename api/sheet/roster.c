@@ -1,0 +1,83 @@
+#include "sheet/roster.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/text.h"
+
+enum { MOST_WARNINGS = 200 };
+
+static const char *placed(const tb_roster *roster, int column, int row, const char *format, va_list arguments)
+{
+    char message[sizeof roster->error->detail];
+    vsnprintf(message, sizeof message, format, arguments);
+    // Quoted text is cut by bytes, and an error drops the half characters that this leaves.
+    tb_error whole = {0};
+    const char *noun = roster->sheet.format == TB_SHEET_JSON ? "item" : "row";
+    if (column < 0 || row < 1)
+        tb_fail(&whole, "", "", "%s", message);
+    else
+        tb_fail(&whole, "", "", "%s %d, column %s (%.60s): %s", noun, row, tb_column_letters(roster->arena, column),
+                *roster->columns[column].header ? roster->columns[column].header : "no header", message);
+    return tb_format(roster->arena, "%s", whole.detail);
+}
+
+static const char *address_of(const tb_roster *roster, int column, int row)
+{
+    return column < 0 || row < 1 ? "" : tb_cell_address(roster->arena, column, row);
+}
+
+void tb_roster_warn(tb_roster *roster, const char *code, int column, int row, const char *format, ...)
+{
+    const char **last = column < 0 ? NULL : &roster->columns[column].last_warning;
+    if (last && *last && strcmp(*last, code) == 0)
+        return;
+    if (last)
+        *last = code;
+    if (roster->warnings->count >= MOST_WARNINGS) {
+        if (roster->warnings->count > MOST_WARNINGS)
+            return;
+        code = "more_warnings";
+        format = "there are more warnings than these; mend them and import again";
+        column = -1;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    tb_warn(roster->arena, roster->warnings, code, address_of(roster, column, row),
+            placed(roster, column, row, format, arguments));
+    va_end(arguments);
+    tb_put(roster->arena, (tb_value *)roster->warnings->items[roster->warnings->count - 1], "row",
+           tb_number(roster->arena, row < 1 ? 1 : row));
+}
+
+bool tb_roster_refuse(const tb_roster *roster, const char *code, int column, int row, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tb_fail(roster->error, code, address_of(roster, column, row), "%s", placed(roster, column, row, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+bool tb_roster_open(tb_roster *roster, const tb_buffer *file, const tb_sheet_options *options, tb_arena *arena,
+                    tb_error *error)
+{
+    *roster = (tb_roster){options, arena, error, .kept.allowance = file->allowance, .warnings = tb_list(arena)};
+    if (!tb_sheet_open(&roster->sheet, file, options, arena, error))
+        return false;
+    if (roster->sheet.decoded.is_guess)
+        tb_roster_warn(roster, "guessed_encoding", -1, 1,
+                       "the file is not Unicode, and was read as %s; if names look wrong, name its encoding, such as "
+                       "encoding=shift_jis or encoding=gb18030",
+                       roster->sheet.decoded.encoding);
+    return tb_roster_find_header(roster) && tb_roster_name_columns(roster) && tb_roster_find_units(roster) &&
+           tb_roster_survey(roster);
+}
+
+void tb_roster_close(tb_roster *roster)
+{
+    tb_release_cells(&roster->kept);
+    tb_sheet_close(&roster->sheet);
+}

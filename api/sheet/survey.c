@@ -1,0 +1,251 @@
+// How each column writes its numbers. One pass gathers what the cells show beyond doubt, and a second holds each cell
+// to it: whatever is still in doubt is refused or warned of, with the option that settles it.
+#include <math.h>
+
+#include "sheet/numeral.h"
+#include "sheet/roster.h"
+
+// A cell with its place, for a message.
+typedef struct sighting {
+    int column, row;
+    tb_sheet_cell cell;
+} sighting;
+
+// The first bare number in each range, in a column of chances.
+typedef struct chance_survey {
+    sighting fraction, one, points, beyond;
+} chance_survey;
+
+static bool holds_words(const tb_roster_column *column)
+{
+    return column->role == TB_USUAL_NAME || column->role == TB_USUAL_ID;
+}
+
+static char sole_mark(tb_mark_counts marks)
+{
+    return (char)(!marks.points == !marks.commas ? 0 : marks.points ? '.' : ',');
+}
+
+char tb_roster_decimal(const tb_roster *roster, int column)
+{
+    tb_mark_counts own = roster->columns[column].marks;
+    if (roster->options->decimal)
+        return roster->options->decimal;
+    return sole_mark(own.points || own.commas ? own : roster->marks);
+}
+
+static double number_of(const tb_roster *roster, int column, tb_numeral numeral)
+{
+    if (roster->options->decimal || tb_numeral_is_ambiguous(numeral))
+        return tb_roster_decimal(roster, column) == ',' ? numeral.with_comma : numeral.with_point;
+    return isnan(numeral.with_point) ? numeral.with_comma : numeral.with_point;
+}
+
+// Text after `=` would be taken for one of our formulas, which a spreadsheet's is not.
+tb_value tb_roster_value(const tb_roster *roster, int column, tb_sheet_cell cell)
+{
+    const tb_roster_column *own = &roster->columns[column];
+    if (!own->stat || cell.kind == TB_CELL_UNCOMPUTED)
+        return (tb_value){.type = TB_NULL};
+    if (holds_words(own))
+        return (tb_value){TB_TEXT, .text = cell.text};
+    tb_numeral numeral = tb_read_numeral(cell);
+    double number = number_of(roster, column, numeral);
+    if (isnan(number))
+        return (tb_value){*cell.text == '=' || tb_is_placeholder(cell.text) ? TB_NULL : TB_TEXT, .text = cell.text};
+    bool is_points = own->scale == TB_SCALE_POINTS && !numeral.is_percent;
+    return (tb_value){TB_NUMBER, .number = is_points ? tb_hundredth_of(number) : number};
+}
+
+static bool count_cell(tb_roster *roster, sighting seen, void *context)
+{
+    (void)context;
+    tb_roster_column *column = &roster->columns[seen.column];
+    column->example = *column->example ? column->example : seen.cell.text;
+    tb_numeral numeral = tb_read_numeral(seen.cell);
+    if (holds_words(column) || !tb_is_numeral(numeral)) {
+        column->texts += holds_words(column) || !tb_is_placeholder(seen.cell.text);
+        return true;
+    }
+    column->percents += numeral.is_percent;
+    column->bare_numbers += !numeral.is_percent;
+    column->marks.points += isnan(numeral.with_comma);
+    column->marks.commas += isnan(numeral.with_point);
+    return true;
+}
+
+// Where commas part the cells, a decimal point is all but certain; so 1.125 passes there, though not as HP.
+static bool check_mark(tb_roster *roster, sighting seen, tb_numeral numeral, double number)
+{
+    const tb_roster_column *column = &roster->columns[seen.column];
+    if (roster->options->decimal)
+        return true;
+    char own = sole_mark(column->marks), mark = tb_roster_decimal(roster, seen.column);
+    if (!tb_numeral_is_ambiguous(numeral)) {
+        if (isnan(numeral.with_point) && (roster->marks.points || column->marks.points))
+            tb_roster_warn(roster, "mixed_decimals", seen.column, seen.row,
+                           "'%.60s' was read as %.15g, though other cells have a decimal point; if it is not a number, "
+                           "say decimal=point",
+                           seen.cell.text, number);
+        return true;
+    }
+    bool is_odd_hp = column->role == TB_USUAL_HP && number == fmin(numeral.with_point, numeral.with_comma);
+    if (own || (mark && !is_odd_hp))
+        return true;
+    bool is_likely = roster->sheet.delimited.delimiter == ',' && !roster->marks.commas && !column->marks.commas;
+    if (column->role != TB_OTHER_STAT && (is_odd_hp || !is_likely))
+        return tb_roster_refuse(roster, "ambiguous_number", seen.column, seen.row,
+                                "'%.60s' may be %.15g or %.15g; say decimal=point for the first, or decimal=comma",
+                                seen.cell.text, numeral.with_point, numeral.with_comma);
+    tb_roster_warn(roster, "ambiguous_number", seen.column, seen.row,
+                   "'%.60s' was read as %.15g; say decimal=point to confirm it, or decimal=comma for %.15g",
+                   seen.cell.text, number, numeral.with_comma);
+    return true;
+}
+
+static bool check_formula(tb_roster *roster, sighting seen)
+{
+    if (roster->columns[seen.column].role != TB_OTHER_STAT)
+        return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
+                                "the cell is a formula with no saved value; open the file in a spreadsheet program and "
+                                "save it again");
+    tb_roster_warn(roster, "formula_without_value", seen.column, seen.row,
+                   "formulas with no saved value were left out; open the file in a spreadsheet program and save it");
+    return true;
+}
+
+static bool check_text(tb_roster *roster, sighting seen)
+{
+    const tb_roster_column *column = &roster->columns[seen.column];
+    const char *text = seen.cell.text;
+    if (*text == '=')
+        return check_formula(roster, seen);
+    if (seen.cell.kind == TB_CELL_DATE && column->role != TB_OTHER_STAT)
+        return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
+                                "the cell is a date or a time (%.60s); format it as a number and type the value again",
+                                text);
+    if (column->role == TB_USUAL_HP)
+        return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
+                                "'%.60s' is not a number%s; write one, or leave the cell blank to skip the row", text,
+                                tb_is_numeral(tb_read_numeral(seen.cell)) ? " with the decimal mark given" : "");
+    if (column->role != TB_OTHER_STAT || column->bare_numbers + column->percents > column->texts)
+        tb_roster_warn(roster, "not_a_number", seen.column, seen.row,
+                       "'%.60s' is not a number, and was kept as text, as was any other such cell; write a number",
+                       text);
+    return true;
+}
+
+static void note_chance(chance_survey *survey, sighting seen, double number)
+{
+    sighting *range = number < 1      ? &survey->fraction
+                      : number == 1   ? &survey->one
+                      : number <= 100 ? &survey->points
+                                      : &survey->beyond;
+    if (number > 0 && !range->row)
+        *range = seen;
+}
+
+static bool check_cell(tb_roster *roster, sighting seen, void *chances)
+{
+    const tb_roster_column *column = &roster->columns[seen.column];
+    if (!column->stat && !column->is_mapped && !*column->header && !column->last_warning)
+        tb_roster_warn(roster, "no_header", seen.column, seen.row, "the column was left out; name it with map=%s:STAT",
+                       tb_column_letters(roster->arena, seen.column));
+    if (column->stat && seen.cell.kind == TB_CELL_UNCOMPUTED)
+        return check_formula(roster, seen);
+    if (!column->stat || holds_words(column) || tb_is_placeholder(seen.cell.text))
+        return true;
+    tb_numeral numeral = tb_read_numeral(seen.cell);
+    double number = number_of(roster, seen.column, numeral);
+    if (isnan(number))
+        return check_text(roster, seen);
+    if (column->role == TB_USUAL_HP && (number < 0 || numeral.is_percent))
+        return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
+                                "'%.60s' is %s; HP is a plain number above 0", seen.cell.text,
+                                number < 0 ? "negative" : "a percentage");
+    if (tb_is_chance_stat(column->role) && !numeral.is_percent)
+        note_chance((chance_survey *)chances + column->role, seen, number);
+    return check_mark(roster, seen, numeral, number);
+}
+
+static bool visit_cells(tb_roster *roster, bool (*visit)(tb_roster *, sighting, void *), void *context)
+{
+    for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
+        for (int i = 0; unit->name && i < unit->row->count; i++) {
+            sighting seen = {.row = unit->row->number};
+            seen.cell = tb_nth_kept_cell(&roster->kept, unit->row, i, &seen.column);
+            if (!visit(roster, seen, context))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void warn_of_scale(tb_roster *roster, sighting seen, const char *reading)
+{
+    const char *stat = roster->columns[seen.column].stat;
+    tb_roster_warn(roster, "ambiguous_percent", seen.column, seen.row,
+                   "'%.60s' and the column's other bare numbers were %s; say percent=%s if 5 means 5%%, or plain=%s if "
+                   "it means 5",
+                   seen.cell.text, reading, stat, stat);
+}
+
+static bool settle_scale(tb_roster *roster, tb_roster_column *column, const chance_survey *found)
+{
+    bool says_percent = tb_read_heading(column->header).says_percent;
+    sighting large = found->points.row ? found->points : found->beyond;
+    if (found->fraction.row && (large.row != 0) != says_percent)
+        return tb_roster_refuse(roster, "ambiguous_percent", found->fraction.column, found->fraction.row,
+                                "'%.60s' may be a fraction of 1 or a percentage, as the column also has %s%.60s; say "
+                                "percent=%s if 0.5 means 0.5%%, or plain=%s if it means 50%%",
+                                found->fraction.cell.text, large.row ? "" : "% in its header",
+                                large.row ? large.cell.text : "", column->stat, column->stat);
+    if (says_percent || (found->points.row && !found->beyond.row))
+        column->scale = TB_SCALE_POINTS;
+    if (says_percent)
+        return true;
+    if (found->beyond.row)
+        warn_of_scale(roster, found->beyond, "kept as written, which is not a chance from 0 to 1");
+    else if (found->points.row)
+        warn_of_scale(roster, found->points, "read as percentages");
+    else if (found->one.row && !found->fraction.row && (column->role == TB_USUAL_CRIT || column->percents))
+        warn_of_scale(roster, found->one, "kept as written, so that 1 is 100%");
+    return true;
+}
+
+// A blank, which is also what a merged cell leaves, would quietly take the default.
+static void warn_of_blanks(tb_roster *roster, int column)
+{
+    for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
+        if (unit->name && tb_is_placeholder(tb_kept_cell_at(&roster->kept, unit->row, column).text)) {
+            tb_roster_warn(roster, "blank_stat", column, unit->row->number,
+                           "this unit has no %s, nor has any other with a blank here; fill it in unless that is meant",
+                           roster->columns[column].stat);
+            return;
+        }
+    }
+}
+
+bool tb_roster_survey(tb_roster *roster)
+{
+    chance_survey chances[TB_USUAL_STATS] = {0};
+    visit_cells(roster, count_cell, NULL);
+    for (const tb_roster_column *each = roster->columns; each < roster->columns + roster->column_count; each++) {
+        if (each->stat && (each->role != TB_OTHER_STAT || !each->texts)) { // "1,2" among notes shows nothing
+            roster->marks.points += each->marks.points;
+            roster->marks.commas += each->marks.commas;
+        }
+    }
+    if (!visit_cells(roster, check_cell, chances))
+        return false;
+    for (tb_usual_stat role = TB_USUAL_ATK; role < TB_USUAL_STATS; role++) {
+        int column = roster->column_of[role];
+        if (column < 0)
+            continue;
+        warn_of_blanks(roster, column);
+        if (tb_is_chance_stat(role) && !roster->columns[column].scale &&
+            !settle_scale(roster, &roster->columns[column], &chances[role]))
+            return false;
+    }
+    return true;
+}

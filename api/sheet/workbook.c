@@ -1,0 +1,205 @@
+#include "sheet/workbook.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { MOST_SHEETS = 256, FORMAT_IDS = 65536, LONGEST_NAME = 200 };
+
+typedef struct opening {
+    tb_workbook *book;
+    const char *main_part, *strings_part, *styles_part;
+    int folder_length;      // of the main part
+    unsigned char *formats; // a tb_sheet_cell_kind for each id
+    bool is_in_formats, is_in_cell_styles;
+    tb_rich_text string;
+} opening;
+
+static const char *kept(const opening *state, const char **attributes, const char *name)
+{
+    const char *value = tb_xml_attribute(attributes, name);
+    return strlen(value) <= LONGEST_NAME ? tb_copy_text(state->book->arena, value, strlen(value)) : "";
+}
+
+static bool is_relation(const char **attributes, const char *type)
+{
+    const char *last_step = strrchr(tb_xml_attribute(attributes, "Type"), '/');
+    return last_step && strcmp(last_step + 1, type) == 0;
+}
+
+static const char *target_of(const opening *state, const char **attributes)
+{
+    const char *target = kept(state, attributes, "Target");
+    if (*target == '/')
+        return target + 1;
+    return tb_format(state->book->arena, "%.*s%s", state->folder_length, state->main_part, target);
+}
+
+static void open_in_root(void *context, const char *name, const char **attributes)
+{
+    (void)name;
+    opening *state = context;
+    if (!*state->main_part && is_relation(attributes, "officeDocument"))
+        state->main_part = target_of(state, attributes);
+}
+
+static void open_in_main(void *context, const char *name, const char **attributes)
+{
+    opening *state = context;
+    tb_workbook *book = state->book;
+    const char *epoch = tb_xml_attribute(attributes, "date1904");
+    book->counts_from_1904 |= *epoch == '1' || *epoch == 't';
+    if (strcmp(name, "sheet") != 0)
+        return;
+    if (book->sheet_count == MOST_SHEETS)
+        tb_fail(book->package.error, "limit_exceeded", "", "the workbook has more than %d sheets; save the one as CSV",
+                MOST_SHEETS);
+    *TB_PUSH(book->arena, book->sheets, book->sheet_count) =
+        (tb_worksheet){kept(state, attributes, "name"), kept(state, attributes, "id"),
+                       .is_hidden = strstr(tb_xml_attribute(attributes, "state"), "idden") != NULL};
+}
+
+static void open_in_relations(void *context, const char *name, const char **attributes)
+{
+    opening *state = context;
+    tb_workbook *book = state->book;
+    if (strcmp(name, "Relationship") != 0 || !*tb_xml_attribute(attributes, "Type"))
+        return;
+    book->package.elements_read += (size_t)book->sheet_count; // for the search below
+    if (!state->strings_part && is_relation(attributes, "sharedStrings"))
+        state->strings_part = target_of(state, attributes);
+    if (!state->styles_part && is_relation(attributes, "styles"))
+        state->styles_part = target_of(state, attributes);
+    const char *id = tb_xml_attribute(attributes, "Id");
+    for (int i = 0; i < book->sheet_count; i++)
+        if (!book->sheets[i].part && strcmp(book->sheets[i].relation, id) == 0)
+            book->sheets[i].part = target_of(state, attributes);
+}
+
+// Quoted and escaped letters are only shown, so 0"%" is a plain number.
+static tb_sheet_cell_kind kind_of_format(const char *code)
+{
+    for (const char *at = code; *at; at++) {
+        const char *end = *at == '"' || *at == '[' ? strchr(at + 1, *at == '[' ? ']' : '"') : NULL;
+        if (end)
+            at = end;
+        else if (*at == '"' || *at == '[')
+            break;
+        else if (strchr("\\_*", *at) && at[1])
+            at++;
+        else if (*at == '%')
+            return TB_CELL_PERCENT;
+        else if (strchr("ymdhsYMDHS", *at))
+            return TB_CELL_DATE;
+    }
+    return TB_CELL_NUMBER;
+}
+
+// The formats that ECMA-376 numbers without spelling out, East Asian dates included.
+static tb_sheet_cell_kind kind_of_built_in(int id)
+{
+    if (id == 9 || id == 10)
+        return TB_CELL_PERCENT;
+    bool is_date = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) || (id >= 50 && id <= 58);
+    return is_date ? TB_CELL_DATE : TB_CELL_NUMBER;
+}
+
+static void open_in_styles(void *context, const char *name, const char **attributes)
+{
+    opening *state = context;
+    unsigned long id = strtoul(tb_xml_attribute(attributes, "numFmtId"), NULL, 10);
+    id = id < FORMAT_IDS ? id : 0;
+    state->is_in_formats |= strcmp(name, "numFmts") == 0;
+    state->is_in_cell_styles |= strcmp(name, "cellXfs") == 0;
+    if (state->is_in_formats && strcmp(name, "numFmt") == 0)
+        state->formats[id] = (unsigned char)kind_of_format(tb_xml_attribute(attributes, "formatCode"));
+    if (state->is_in_cell_styles && strcmp(name, "xf") == 0)
+        tb_buffer_write(&state->book->styles, &state->formats[id], 1);
+}
+
+static void close_in_styles(void *context, const char *name)
+{
+    opening *state = context;
+    state->is_in_formats &= strcmp(name, "numFmts") != 0;
+    state->is_in_cell_styles &= strcmp(name, "cellXfs") != 0;
+}
+
+static bool read_styles(opening *state)
+{
+    state->formats = TB_ARRAY(state->book->arena, unsigned char, FORMAT_IDS);
+    for (int id = 0; id < FORMAT_IDS; id++)
+        state->formats[id] = (unsigned char)kind_of_built_in(id);
+    return tb_package_read(&state->book->package, state->styles_part,
+                           (tb_xml_handlers){state, open_in_styles, .close = close_in_styles});
+}
+
+void tb_rich_text_follow(tb_rich_text *text, const char *element, bool opens)
+{
+    if (strcmp(element, "rPh") == 0)
+        text->is_in_reading = opens;
+    text->is_in_run = opens && !text->is_in_reading && strcmp(element, "t") == 0;
+}
+
+static void open_in_strings(void *context, const char *name, const char **attributes)
+{
+    (void)attributes;
+    opening *state = context;
+    tb_rich_text_follow(&state->string, name, true);
+    if (strcmp(name, "si") != 0)
+        return;
+    tb_buffer_write(&state->book->strings, "", 1);
+    tb_buffer_write(&state->book->string_starts, &(uint32_t){(uint32_t)state->book->strings.length}, sizeof(uint32_t));
+}
+
+static void close_in_strings(void *context, const char *name)
+{
+    tb_rich_text_follow(&((opening *)context)->string, name, false);
+}
+
+static void text_in_strings(void *context, const char *text, size_t length)
+{
+    opening *state = context;
+    if (state->string.is_in_run)
+        tb_buffer_write(&state->book->strings, text, length);
+}
+
+static bool find_parts(opening *state)
+{
+    tb_package *package = &state->book->package;
+    if (!tb_package_read(package, "_rels/.rels", (tb_xml_handlers){state, .open = open_in_root}))
+        return false;
+    const char *main_part = state->main_part, *slash = strrchr(main_part, '/');
+    if (!strstr(main_part, "workbook") || !strstr(main_part, ".xml"))
+        return tb_fail(package->error, "invalid_sheet", "", "this is not an .xlsx workbook; save it as .xlsx or CSV");
+    state->folder_length = slash ? (int)(slash + 1 - main_part) : 0;
+    const char *relations = tb_format(state->book->arena, "%.*s_rels/%s.rels", state->folder_length, main_part,
+                                      main_part + state->folder_length);
+    return tb_package_read(package, main_part, (tb_xml_handlers){state, .open = open_in_main}) &&
+           tb_package_read(package, relations, (tb_xml_handlers){state, .open = open_in_relations});
+}
+
+bool tb_workbook_open(tb_workbook *book, const char *bytes, size_t length, tb_arena *arena, tb_error *error)
+{
+    *book = (tb_workbook){.arena = arena};
+    opening state = {book, .main_part = ""};
+    tb_xml_handlers strings = {&state, open_in_strings, close_in_strings, .text = text_in_strings};
+    if (!tb_package_open(&book->package, bytes, length, error) || !find_parts(&state) ||
+        (state.styles_part && !read_styles(&state)) ||
+        (state.strings_part && !tb_package_read(&book->package, state.strings_part, strings)))
+        return false;
+    if (book->strings.state || book->string_starts.state || book->styles.state)
+        return tb_fail(error, "busy", "", "there is no memory to spare for this sheet; try again");
+    return book->sheet_count > 0 || tb_fail(error, "invalid_sheet", "", "the workbook has no sheet; save it again");
+}
+
+void tb_workbook_close(tb_workbook *book)
+{
+    tb_package_close(&book->package);
+    tb_buffer_release(&book->strings);
+    tb_buffer_release(&book->string_starts);
+    tb_buffer_release(&book->styles);
+}

@@ -1,0 +1,37 @@
+// An .xlsx workbook: its sheets, and the strings and number formats that their cells refer to.
+#ifndef TB_SHEET_WORKBOOK_H
+#define TB_SHEET_WORKBOOK_H
+
+#include "sheet/package.h"
+#include "sheet/row.h"
+
+typedef struct tb_worksheet {
+    const char *name, *relation, *part;
+    bool is_hidden;
+} tb_worksheet;
+
+typedef struct tb_workbook {
+    tb_package package;
+    tb_arena *arena;
+    tb_worksheet *sheets;
+    int sheet_count;
+    tb_buffer strings, string_starts; // texts ended by NULs, and a uint32_t for each
+    tb_buffer styles;                 // a tb_sheet_cell_kind in a byte for each
+    bool counts_from_1904;
+    size_t cell_work; // spent on all sheets so far
+} tb_workbook;
+
+// Close it even after a failure.
+bool tb_workbook_open(tb_workbook *book, const char *bytes, size_t length, tb_arena *arena, tb_error *error);
+void tb_workbook_close(tb_workbook *book);
+
+void tb_worksheet_read(tb_workbook *book, int sheet, tb_row_maker *rows);
+
+// The text of a string, from its runs. Japanese Excel also keeps the reading that was typed, which is left out.
+typedef struct tb_rich_text {
+    bool is_in_run, is_in_reading;
+} tb_rich_text;
+
+void tb_rich_text_follow(tb_rich_text *text, const char *element, bool opens);
+
+#endif
