@@ -9,7 +9,7 @@ import { Card, Table } from "../../widgets/layout";
 import { Badge, Notice, ProblemBox } from "../../widgets/status";
 import { LongTable } from "../parts";
 import { useStatNames } from "./fight";
-import { offeredIn, type Block, type Imported, type Option, type Reading, type SheetColumn } from "./reading";
+import { offeredIn, referenceTo, splitMap, type Block, type Imported, type Option, type Reading, type SheetColumn } from "./reading";
 
 const words = defineWords(
   {
@@ -18,8 +18,8 @@ const words = defineWords(
     reading: "Reading the sheet…", advanced: "Reading options", automatic: "Automatic", tab: "Tab", encoding: "Encoding", delimiter: "Separator",
     decimal: "Decimal mark", header: "Header row", letters: "Column (header or letter)", assign: "Assign", undo: "Undo",
     kinds: { text: "Text", number: "Number", percent: "85% is 0.85", percent_points: "85 is 85%", mixed: "Numbers and text", empty: "Empty", ignored: "–" },
-    percent: (column: string) => `${column}: 5 means 5%`, plain: (column: string) => `${column}: take the numbers as they are`,
-    map: (column: string, stat: string) => (stat ? `${column} is ${stat}` : `Leave out ${column}`),
+    percent: (column: string) => `${column}: 5 means 5%`, plain: (column: string) => `${column}: keep the numbers as written`,
+    map: (column: string, stat: string) => (stat ? `Column ${column} is ${stat}` : `Leave out column ${column}`),
     decimalComma: "1,5 means one and a half", decimalPoint: "1,500 means fifteen hundred",
   },
   {
@@ -29,7 +29,7 @@ const words = defineWords(
     decimal: "小数点", header: "見出しの行", letters: "列（見出しまたは列記号）", assign: "割り当てる", undo: "取り消す",
     kinds: { text: "文字列", number: "数値", percent: "85% は 0.85", percent_points: "85 は 85%", mixed: "数値と文字列", empty: "空", ignored: "–" },
     percent: (column) => `${column}：5 は 5% の意味`, plain: (column) => `${column}：数値をそのまま使う`,
-    map: (column, stat) => (stat ? `${column} は ${stat}` : `${column} を使わない`),
+    map: (column, stat) => (stat ? `${column} 列は${stat}` : `${column} 列を使わない`),
     decimalComma: "1,5 は 1.5 の意味", decimalPoint: "1,500 は 1500 の意味",
   },
 );
@@ -38,23 +38,33 @@ const usualStats = ["name", "hp", "atk", "def", "acc", "crit"];
 const encodings = ["utf-8", "utf-16le", "utf-16be", "shift_jis", "windows-1252", "euc-jp", "gb18030"];
 const previewRows = 50;
 
-function OptionInWords({ option: [name, value] }: { option: Option }) {
+function OptionInWords({ option: [name, value], columns }: { option: Option; columns: SheetColumn[] }) {
   const say = useWords(words);
-  const colon = value.lastIndexOf(":");
-  if (name === "percent" || name === "plain") return <>{say[name](value)}</>;
-  if (name === "map") return <>{say.map(value.slice(0, colon), value.slice(colon + 1))}</>;
+  const statName = useStatNames();
+  const [column, stat] = splitMap(value);
+  if (name === "percent" || name === "plain") return <>{say[name](statName(value))}</>;
+  if (name === "map") return <>{say.map(columns.find((each) => each.column === column)?.header || column, statName(stat))}</>;
   if (name === "decimal") return <>{value === "comma" ? say.decimalComma : say.decimalPoint}</>;
   return <>{{ sheet: say.tab, encoding: say.encoding, delimiter: say.delimiter, header: say.header }[name]}: {value}</>;
 }
 
+interface QuestionProps {
+  tone: "warn" | "bad";
+  message: string;
+  columns: SheetColumn[];
+  reading: Reading;
+}
+
 /** A message of import, with a button for each way to settle it. */
-function Question({ tone, message, reading }: { tone: "warn" | "bad"; message: string; reading: Reading }) {
+function Question({ tone, message, columns, reading }: QuestionProps) {
   const offers = offeredIn(message);
   return (
     <Notice tone={tone}>
       {message}
       {offers.length > 0 && (
-        <div class="row fixes">{offers.map((option) => <Button key={option.join()} onClick={() => reading.add(option)}><OptionInWords option={option} /></Button>)}</div>
+        <div class="row fixes">
+          {offers.map((option) => <Button key={option.join()} onClick={() => reading.add(option)}><OptionInWords option={option} columns={columns} /></Button>)}
+        </div>
       )}
     </Notice>
   );
@@ -90,11 +100,10 @@ function ManualOptions({ reading, isOpen }: { reading: Reading; isOpen: boolean 
 function Mapping({ columns, reading }: { columns: SheetColumn[]; reading: Reading }) {
   const say = useWords(words);
   const statName = useStatNames();
-  // A header names its column unless it is blank or repeated.
-  const nameOf = ({ header, column }: SheetColumn) => (header && columns.filter((each) => each.header === header).length === 1 ? header : column);
+  const nameOf = ({ header, column }: SheetColumn) => header || column;
   function assign(column: SheetColumn, stat: string) {
-    const displaced = columns.filter((each) => each !== column && each.stat === stat).map((each): Option => ["map", `${nameOf(each)}:`]);
-    reading.add(...displaced, ["map", `${nameOf(column)}:${stat}`]);
+    const displaced = columns.filter((each) => each !== column && each.stat === stat).map((each): Option => ["map", `${referenceTo(each, columns)}:`]);
+    reading.add(...displaced, ["map", `${referenceTo(column, columns)}:${stat}`]);
   }
   const meanings = ({ stat }: SheetColumn) => [...new Set([...usualStats, stat ?? "", ""])].map((each) => [each, each ? statName(each) : say.leaveOut] as const);
   const hasScale = ({ read_as: kind, stat }: SheetColumn) => (kind === "number" || kind === "percent_points") && stat !== "hp" && stat !== "name";
@@ -105,7 +114,7 @@ function Mapping({ columns, reading }: { columns: SheetColumn[]; reading: Readin
       { title: say.means, cell: (each) => <Select label={`${say.means}: ${nameOf(each)}`} value={each.stat ?? ""} options={meanings(each)} onChange={(stat) => assign(each, stat)} /> },
       { title: say.readAs, cell: (each) => !hasScale(each) ? say.kinds[each.read_as] : (
         <Select label={`${say.readAs}: ${nameOf(each)}`} value={each.read_as === "number" ? "plain" : "percent"}
-          options={[["plain", say.kinds.number], ["percent", say.kinds.percent_points]]} onChange={(scale) => reading.add([scale, nameOf(each)])} />
+          options={[["plain", say.kinds.number], ["percent", say.kinds.percent_points]]} onChange={(scale) => reading.add([scale, each.stat ?? ""])} />
       ) },
     ]} />
   );
@@ -137,6 +146,7 @@ export function Columns({ file, answer, reading }: { file: File; answer: Answer<
   const say = useWords(words);
   const { problem, loading } = answer;
   const sheet = problem ? undefined : answer.value;
+  const columns = sheet?.columns ?? [];
   const aside = (
     <>
       {sheet && <Badge>{sheet.format.toUpperCase()} · {sheet.encoding}</Badge>}
@@ -146,8 +156,8 @@ export function Columns({ file, answer, reading }: { file: File; answer: Answer<
   return (
     <div class="stack answer" aria-busy={loading}>
       <Card title={file.name} aside={aside}>
-        {problem?.status === 422 ? <Question tone="bad" message={problem.detail} reading={reading} /> : <ProblemBox problem={problem} retry={answer.reload} />}
-        {sheet?.warnings.map(({ message }, at) => <Question key={at} tone="warn" message={message} reading={reading} />)}
+        {problem?.status === 422 ? <Question tone="bad" message={problem.detail} columns={columns} reading={reading} /> : <ProblemBox problem={problem} retry={answer.reload} />}
+        {sheet?.warnings.map(({ message }, at) => <Question key={at} tone="warn" message={message} columns={columns} reading={reading} />)}
         {!sheet && loading && <p class="muted">{say.reading}</p>}
         {sheet?.sheets && sheet.sheets.length > 1 && (
           <div class="row"><Select label={say.tab} value={sheet.sheet ?? ""} options={sheet.sheets.map((name) => [name, name])} onChange={(name) => reading.add(["sheet", name])} /></div>
@@ -155,7 +165,7 @@ export function Columns({ file, answer, reading }: { file: File; answer: Answer<
         {reading.options.length > 0 && (
           <div class="row fixes">
             {reading.options.map((option) => (
-              <Button key={option.join()} onClick={() => reading.remove(option)}><span class="unseen">{say.undo} </span><OptionInWords option={option} />&ensp;×</Button>
+              <Button key={option.join()} onClick={() => reading.remove(option)}><span class="unseen">{say.undo} </span><OptionInWords option={option} columns={columns} />&ensp;×</Button>
             ))}
           </div>
         )}
@@ -163,7 +173,7 @@ export function Columns({ file, answer, reading }: { file: File; answer: Answer<
       </Card>
       {sheet && (
         <div class="master-detail mapping">
-          <Card title={say.columns}><Mapping columns={sheet.columns} reading={reading} /></Card>
+          <Card title={say.columns}><Mapping columns={columns} reading={reading} /></Card>
           <Preview sheet={sheet} />
         </div>
       )}

@@ -45,7 +45,7 @@ export interface Fight {
 
 function statsReadBy(damage: string): string[] {
   const named = [...damage.matchAll(/\b[ab]\.([\p{L}\p{N}_]+)/gu)].map(([, stat = ""]) => stat.toLowerCase());
-  return [...new Set(["hp", ...named.filter((stat) => stat !== "crit" && stat !== "name"), "acc", ...named.filter((stat) => stat === "crit")])];
+  return [...new Set(["hp", ...named.filter((stat) => stat !== "name"), "acc"])];
 }
 
 // Only what the fight reads is sent. A column that happens to be called `count` or `target` would otherwise change the battle.

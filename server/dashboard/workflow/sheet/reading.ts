@@ -25,10 +25,22 @@ export interface Imported {
 
 export type Option = [name: string, value: string];
 
+export function splitMap(value: string): [column: string, stat: string] {
+  const colon = value.lastIndexOf(":");
+  return [value.slice(0, colon), value.slice(colon + 1)];
+}
+
+/** Its letters, as in import's messages, unless import would take those for a header or a stat. */
+export function referenceTo({ column, header }: SheetColumn, columns: SheetColumn[]): string {
+  const names = columns.flatMap((each) => [each.header, each.stat ?? ""]);
+  return header && names.some((name) => name.normalize("NFKC").toUpperCase() === column) ? header : column;
+}
+
 /** What an option decides. A later option on the same subject replaces an earlier one. */
-function subjectOf([name, value]: Option): string {
-  if (name === "map") return `map ${value.slice(0, value.lastIndexOf(":"))}`;
-  return name === "percent" || name === "plain" ? `scale ${value}` : name;
+function subjectsOf([name, value]: Option): string[] {
+  if (name !== "map") return [name === "percent" || name === "plain" ? `scale ${value}` : name];
+  const [column, stat] = splitMap(value);
+  return stat ? [`column ${column}`, `stat ${stat}`] : [`column ${column}`];
 }
 
 export interface Reading {
@@ -43,7 +55,7 @@ export function useReading(): Reading {
   const [text, setText] = useParam("read");
   const options = [...new URLSearchParams(text)];
   const write = (list: Option[]) => setText(new URLSearchParams(list).toString());
-  const without = (gone: Option[]) => options.filter((option) => !gone.map(subjectOf).includes(subjectOf(option)));
+  const without = (gone: Option[]) => options.filter((option) => !gone.flatMap(subjectsOf).some((subject) => subjectsOf(option).includes(subject)));
   return {
     query: options.map((option) => option.map(encodeURIComponent).join("=")).join("&"),
     options,
