@@ -150,7 +150,12 @@ static bool decodes_as(const char *encoding, const char *bytes, size_t length, t
            decoded->room.state == TB_BUFFER_SOUND;
 }
 
-static bool refuse_bytes(const tb_decoded *decoded, tb_error *error)
+static bool has_nul(const tb_decoded *decoded, const char *bytes)
+{
+    return decoded->text == bytes ? !bytes[decoded->length] : decoded->length < decoded->room.length;
+}
+
+static bool refuse_bytes(const tb_decoded *decoded, bool is_at_nul, tb_error *error)
 {
     if (decoded->room.state != TB_BUFFER_SOUND)
         return tb_fail(error, "busy", "", "there is no memory to spare for this sheet; try again");
@@ -159,6 +164,10 @@ static bool refuse_bytes(const tb_decoded *decoded, tb_error *error)
     int line = 1;
     for (size_t at = 0; at < decoded->length; at++)
         line += decoded->text[at] == '\n';
+    if (is_at_nul)
+        return tb_fail(error, "invalid_sheet", "",
+                       "line %d has a NUL character, so the file is damaged or not text; save it as CSV or .xlsx",
+                       line);
     return tb_fail(error, "invalid_sheet", "encoding",
                    "line %d is not %s text; save the sheet as CSV UTF-8 or .xlsx, or name its encoding, such as "
                    "encoding=shift_jis",
@@ -170,7 +179,7 @@ bool tb_decode_text(const char *bytes, size_t length, const char *encoding, tb_d
     const unsigned char *raw = (const unsigned char *)bytes;
     encoding = encoding ? encoding : unicode_form(raw, length);
     if (encoding)
-        return decodes_as(encoding, bytes, length, decoded) || refuse_bytes(decoded, error);
+        return decodes_as(encoding, bytes, length, decoded) || refuse_bytes(decoded, has_nul(decoded, bytes), error);
     decoded->is_guess = true;
     if (has_japanese_word(raw, length) && decodes_as("shift_jis", bytes, length, decoded))
         return true;
@@ -178,5 +187,5 @@ bool tb_decode_text(const char *bytes, size_t length, const char *encoding, tb_d
         return tb_fail(error, "invalid_sheet", "encoding",
                        "the text does not look like UTF-8, Shift_JIS or Windows-1252; save the sheet as CSV UTF-8, or "
                        "name its encoding, such as encoding=gb18030, euc-jp, euc-kr, big5 or windows-1251");
-    return decodes_as("windows-1252", bytes, length, decoded) || refuse_bytes(decoded, error);
+    return decodes_as("windows-1252", bytes, length, decoded) || refuse_bytes(decoded, has_nul(decoded, bytes), error);
 }

@@ -156,6 +156,16 @@ static char decimal_for(const tb_roster *roster, int column, tb_numeral old)
     return (char)(shown ? shown : is_continental ? ',' : '.');
 }
 
+// 1.125 could be taken for thousands by the next reading, and 1.1250 cannot.
+static bool needs_another_place(const tb_roster *roster, int column, const char *digits, tb_numeral_style style)
+{
+    tb_numeral numeral = tb_read_numeral((tb_sheet_cell){digits, TB_CELL_TYPED});
+    bool has_fraction = (fabs(numeral.with_point) < fabs(numeral.with_comma)) == (style.decimal == '.');
+    bool is_shown =
+        roster->options->decimal || (tb_roster_decimal(roster, column) && roster->columns[column].role != TB_USUAL_HP);
+    return tb_numeral_is_ambiguous(numeral) && has_fraction && !is_shown;
+}
+
 // The new text for the span, which is narrowed to the part that it replaces. A blank takes after its column.
 static const char *respell(const tb_roster *roster, const edit *change, tb_cell_span *span)
 {
@@ -171,6 +181,8 @@ static const char *respell(const tb_roster *roster, const edit *change, tb_cell_
     style.is_in_hundredths |= column->scale == TB_SCALE_POINTS;
     tb_buffer digits = {0};
     tb_write_numeral(&digits, change->number, style);
+    if (needs_another_place(roster, change->column, tb_buffer_text(&digits), style))
+        tb_buffer_print(&digits, style.is_wide ? "０" : "0");
     const char *text = tb_format(roster->arena, "%s%s", tb_buffer_text(&digits), is_blank && has_sign ? "%" : "");
     if (digits.state != TB_BUFFER_SOUND)
         tb_fail(roster->error, "busy", "", "there is no memory to spare for this sheet; try again");
@@ -229,13 +241,44 @@ static bool write_values(exporting *run, const tb_buffer *file, tb_buffer *out)
     return order_edits(run) && splice(run, file, out);
 }
 
+static bool holds_value(const tb_roster *again, const edit *change, int unit)
+{
+    const tb_kept_row *row = unit < again->unit_count ? again->units[unit].row : NULL;
+    if (!row || change->column >= again->column_count)
+        return false;
+    tb_value found = tb_roster_value(again, change->column, tb_kept_cell_at(&again->kept, row, change->column));
+    return found.type == TB_NUMBER && fabs(found.number - change->number) <= 1e-12 * fabs(change->number);
+}
+
+// New numbers can change a guess, as when the last 5 in a column of percentages becomes 0.5. So the file is read again.
+static void check_reading_back(exporting *run, const tb_buffer *out)
+{
+    tb_roster *first = &run->roster, again;
+    tb_sheet_options options = *first->options;
+    options.encoding = run->job->encoding;
+    tb_error error = {0};
+    if (!tb_roster_open(&again, out, &options, first->arena, &error))
+        tb_fail(first->error, error.code, error.path, "with the new values, %s", error.detail);
+    for (int i = 0; i < run->edit_count && !tb_failed(first->error); i++) {
+        const edit *change = &run->edits[i];
+        const char *stat = first->columns[change->column].stat;
+        if (!holds_value(&again, change, (int)(change->row - first->header) - 1))
+            tb_roster_refuse(first, "ambiguous_number", change->column, change->row->number,
+                             "%.15g would be read back as another number; say percent=%.60s or plain=%.60s, or "
+                             "decimal=point or decimal=comma",
+                             change->number, stat, stat);
+    }
+    tb_roster_close(&again);
+}
+
 bool tb_export_sheet(const tb_buffer *file, const tb_sheet_options *options, tb_sheet_export *job, tb_buffer *out,
                      tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
     exporting run = {.job = job};
-    if (tb_roster_open(&run.roster, file, options, arena, error))
-        write_values(&run, file, out);
+    if (tb_roster_open(&run.roster, file, options, arena, error) && write_values(&run, file, out) &&
+        out->state == TB_BUFFER_SOUND)
+        check_reading_back(&run, out);
     tb_roster_close(&run.roster);
     tb_arena_free(arena);
     return !tb_failed(error);

@@ -18,10 +18,19 @@ static size_t past_space(const char *text, size_t length, size_t at)
     return at;
 }
 
+// Such a line is not JSON, but what follows it is meant to be, and the JSON parser has the better message for it.
+static size_t past_comment_or_fence(const char *text, size_t length, size_t at)
+{
+    bool has_one = length - at >= 2 && (memcmp(text + at, "//", 2) == 0 || memcmp(text + at, "``", 2) == 0);
+    const char *end = has_one ? memchr(text + at, '\n', length - at) : NULL;
+    return end ? past_space(text, length, (size_t)(end - text)) : at;
+}
+
 // A CSV may open with a title such as "[Chapter 1]".
 bool tb_starts_like_json_roster(const char *text, size_t length)
 {
-    size_t first = past_space(text, length, 0), second = past_space(text, length, first + 1);
+    size_t first = past_comment_or_fence(text, length, past_space(text, length, 0));
+    size_t second = past_space(text, length, first + 1);
     if (first == length || text[first] != '[')
         return first < length && text[first] == '{';
     return second >= length || strchr("{[]\"", text[second]) ||

@@ -77,7 +77,7 @@ static bool check_width(tb_roster *roster, const tb_kept_row *row, int *usual_wi
                                 tb_column_letters(roster->arena, last));
     bool is_first = !*usual_width;
     *usual_width = is_first ? row->width : *usual_width;
-    if (row->width < width || row->width != *usual_width)
+    if (row->width < width || row->width != *usual_width || (row->width > width && last + 1 == width))
         tb_roster_warn(roster, "ragged_row", 0, row->number,
                        "the rows differ in length: this one has %d cells, the first %d and the header %d; check that "
                        "each value is under its header",

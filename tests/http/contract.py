@@ -62,6 +62,7 @@ def check_reply(method, path, reply):
         return
     media_type = reply.headers.get_content_type()
     assert media_type in content, f"{method} {path} may not answer {reply.status} as {media_type}"
-    validate(reply.json if media_type.endswith("json") else reply.text, content[media_type]["schema"])
+    text = reply.raw.decode(reply.headers.get_content_charset("utf-8").replace("shift_jis", "cp932"))
+    validate(reply.json if media_type.endswith("json") else text, content[media_type]["schema"])
     if media_type == "application/problem+json":
         assert reply.json["status"] == reply.status, json.dumps(reply.json)
