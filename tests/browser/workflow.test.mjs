@@ -71,12 +71,12 @@ dashboard("jobs and values", (test) => {
     assert.ok(await button(page, "Publish version 2").isDisabled());
     await page.getByLabel("hp", { exact: true }).fill("150");
     await button(page.getByRole("row", { name: /^old/ }), "Remove").click();
-    assert.deepEqual(words(await changes(page).allInnerTexts()), ["hp 100 150 ▲ +50%", "old true – Removed"]);
+    assert.deepEqual(words(await changes(page).allInnerTexts()), ["hp 100 150 ▲ +50.0%", "old true – Removed"]);
 
     await server.call("PUT", "/v1/values/race", { values: { hp: 120, atk: 6, old: true }, note: "hotfix" });
     await button(page, "Publish version 2").click();
     await page.getByText("Someone else published version 2 (“hotfix”) first").waitFor();
-    assert.deepEqual(words(await changes(page).allInnerTexts()), ["hp 120 150 ▲ +25%", "old true – Removed"]);
+    assert.deepEqual(words(await changes(page).allInnerTexts()), ["hp 120 150 ▲ +25.0%", "old true – Removed"]);
     await button(page, "Publish version 3").click();
     await page.getByText("Published “race” version 3.").waitFor();
 
@@ -84,6 +84,15 @@ dashboard("jobs and values", (test) => {
     await button(page, "Publish version 1").click();
     await page.getByText("Promoted from race@3").waitFor();
     assert.deepEqual((await server.call("GET", "/v1/values/live")).values, { hp: 150, atk: 6 });
+
+    await page.getByRole("link", { name: "New set" }).click();
+    await page.getByLabel("Name").fill("fresh");
+    await page.getByLabel("New key").fill("constructor");
+    await page.keyboard.press("Enter");
+    await page.getByLabel("constructor").fill("１２");
+    await button(page, "Publish version 1").click();
+    await page.getByText("Published “fresh” version 1.").waitFor();
+    assert.deepEqual((await server.call("GET", "/v1/values/fresh")).values, { constructor: 12 });
   });
 });
 

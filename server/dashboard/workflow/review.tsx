@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { apiKey, ask, asProblem, send, type Call } from "../api";
-import { decimal } from "../format";
+import { percent } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { useParam } from "../router";
 import { useStore } from "../store";
@@ -42,8 +42,8 @@ export function Change({ before, after }: Omit<Difference, "key">) {
   if (after === undefined) return <Badge tone="bad">{say.removed}</Badge>;
   if (before === after) return null;
   if (typeof before !== "number" || typeof after !== "number" || before <= 0) return <Badge>{say.changed}</Badge>;
-  const size = decimal(Math.abs(after / before - 1) * 100, 1);
-  return <Badge tone={after > before ? "accent" : "warn"}>{after > before ? "▲ +" : "▼ −"}{size}%</Badge>;
+  const size = percent(Math.abs(after / before - 1));
+  return <Badge tone={after > before ? "accent" : "warn"}>{after > before ? "▲ +" : "▼ −"}{size}</Badge>;
 }
 
 export function Diff({ before, after }: { before: Values; after: Values }) {

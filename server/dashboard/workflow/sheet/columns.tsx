@@ -1,5 +1,5 @@
 // Step 1: how the sheet was read, and the ways to correct that.
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Answer } from "../../api";
 import { decimal } from "../../format";
 import { defineWords, useWords } from "../../i18n";
@@ -14,7 +14,7 @@ import { offeredIn, referenceTo, splitMap, type Block, type Imported, type Optio
 const words = defineWords(
   {
     another: "Use another sheet", columns: "Columns", column: "Column", first: "First cell", means: "Means", readAs: "Read as", leaveOut: "Leave out",
-    units: (count: string) => `${count} units read`, skipped: (count: string) => `Rows skipped: ${count}`, row: "Row", text: "Text", reason: "Reason",
+    units: (count: string) => `Units read: ${count}`, skipped: (count: string) => `Rows skipped: ${count}`, row: "Row", text: "Text", reason: "Reason",
     reading: "Reading the sheet…", advanced: "Reading options", automatic: "Automatic", tab: "Tab", encoding: "Encoding", delimiter: "Separator",
     decimal: "Decimal mark", header: "Header row", letters: "Column (header or letter)", assign: "Assign", undo: "Undo",
     kinds: { text: "Text", number: "Number", percent: "85% is 0.85", percent_points: "85 is 85%", mixed: "Numbers and text", empty: "Empty", ignored: "–" },
@@ -71,14 +71,17 @@ function Question({ tone, message, columns, reading }: QuestionProps) {
 }
 
 /** For when import fails, and so gives no columns to choose from. */
-function ManualOptions({ reading, isOpen }: { reading: Reading; isOpen: boolean }) {
+function ManualOptions({ reading, isNeeded }: { reading: Reading; isNeeded: boolean }) {
+  // It must not close under the cursor when what is typed here mends the sheet.
+  const wasNeeded = useRef(false);
+  wasNeeded.current ||= isNeeded;
   const say = useWords(words);
   const statName = useStatNames();
   const [[column, stat], setMapping] = useState(["", "hp"]);
   const bound = (name: string) => ({ value: new Map(reading.options).get(name) ?? "", onChange: (value: string) => reading.add([name, value]) });
   const choices = (values: string[]) => [["", say.automatic] as const, ...values.map((value) => [value, value] as const)];
   return (
-    <details class="more" open={isOpen}>
+    <details class="more" open={wasNeeded.current}>
       <summary>{say.advanced}</summary>
       <div class="row fields">
         <Select label={say.encoding} {...bound("encoding")} options={choices(encodings)} />
@@ -128,7 +131,7 @@ function Preview({ sheet: { roster, skipped } }: { sheet: Imported }) {
   return (
     <Card title={title}>
       <Table<Block> label={title} rows={rows} columns={usualStats.filter((stat) => rows.some((unit) => stat in unit)).map((stat) => (
-        { title: statName(stat), numeric: stat !== "name", cell: (unit) => unit[stat] }
+        { title: statName(stat), numeric: stat !== "name", cell: (unit) => (stat === "name" ? <span class="brief" title={unit.name}>{unit.name}</span> : unit[stat]) }
       ))} />
       {skipped.length > 0 && (
         <details class="more" open={skipped.length <= 3}>
@@ -169,7 +172,7 @@ export function Columns({ file, answer, reading }: { file: File; answer: Answer<
             ))}
           </div>
         )}
-        <ManualOptions reading={reading} isOpen={problem?.status === 422 && offeredIn(problem.detail).length === 0} />
+        <ManualOptions reading={reading} isNeeded={problem?.status === 422} />
       </Card>
       {sheet && (
         <div class="master-detail mapping">

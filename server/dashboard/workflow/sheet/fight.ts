@@ -24,13 +24,15 @@ export const damageRules = {
   ratio: `a.atk * 100 / (100 + b.def) * ${luck}`,
 };
 
-export const usualPlayer: Record<string, number> = { hp: 100, atk: 12, acc: 0.9, crit: 0.1 };
+const samplePlayer: Record<string, number> = { hp: 100, atk: 12, acc: 0.9, crit: 0.1 };
 
 // Every unit has these without a column for them.
 const builtIn = ["variance", "crit_mult", "max_hp"];
 
 export interface Fight {
   player: Block;
+  /** The designer has neither typed a player nor chosen a row. */
+  isSamplePlayer: boolean;
   enemies: Block[];
   damage: string;
   /** The stats that a player needs. */
@@ -57,11 +59,11 @@ function narrowed(unit: Block, stats: string[]): Block {
 function typedPlayer(typed: Record<string, number>, needed: string[], name: string, roster: Block[]): Block {
   const names = new Set(roster.map((unit) => unit.name.toLowerCase()));
   while (names.has(name.toLowerCase())) name += "*";
-  return { ...Object.fromEntries(needed.map((stat) => [stat, typed[stat] ?? usualPlayer[stat] ?? 0])), name } as Block;
+  return { ...Object.fromEntries(needed.map((stat) => [stat, typed[stat] ?? samplePlayer[stat] ?? 0])), name } as Block;
 }
 
 export function useFight(roster: Block[]): Fight {
-  const { hero, player: typed = "{}", damage = damageRules.plain } = useRoute().params;
+  const { hero, player: typed, damage = damageRules.plain } = useRoute().params;
   const read = statsReadBy(damage);
   const needed = read.filter((stat) => !builtIn.includes(stat));
   const row = roster.find(({ name }) => name === hero);
@@ -70,7 +72,8 @@ export function useFight(roster: Block[]): Fight {
   const lacking = (unit: Block) => needed.find((stat) => stat !== "acc" && stat !== "crit" && !(stat in unit));
   const numbers = others.slice(0, mostEnemies).flatMap((unit) => Object.keys(unit).filter((stat) => typeof unit[stat] === "number"));
   return {
-    player: row ? narrowed(row, read) : typedPlayer(JSON.parse(typed) as Record<string, number>, needed, "Player", units),
+    player: row ? narrowed(row, read) : typedPlayer(JSON.parse(typed ?? "{}") as Record<string, number>, needed, "Player", units),
+    isSamplePlayer: !row && typed === undefined,
     enemies: units.filter((unit) => !lacking(unit)),
     damage,
     needed,

@@ -15,6 +15,7 @@ const words = defineWords(
     rules: { plain: "Attack", subtract: "Attack − Defence", ratio: "Attack × 100 / (100 + Defence)" },
     assumed: "One against one, and the player strikes first. Accuracy and critical rate are fractions: 0.9 is 90%.",
     matrix: "Matchups", caption: "The chance that the row beats the column, striking first.", loses: "Row loses", wins: "Row wins",
+    sample: "The player’s stats are only a sample. Enter your own under “The player”, since every figure depends on them.",
     first: (count: number) => `The first ${count} enemies are shown. The next step has them all.`,
     unused: (stats: string) => `These columns play no part in the fight: ${stats}. If they should, change “Damage”.`,
     incomplete: (count: number, names: string) => `Left out for want of a stat (${count}): ${names}`,
@@ -25,6 +26,7 @@ const words = defineWords(
     rules: { plain: "攻撃力", subtract: "攻撃力 − 防御力", ratio: "攻撃力 × 100 / (100 + 防御力)" },
     assumed: "1 対 1 で、プレイヤーが先攻です。命中率と会心率は小数で、0.9 が 90% です。",
     matrix: "対戦表", caption: "行のユニットが先攻で、列のユニットに勝つ確率です。", loses: "行が負ける", wins: "行が勝つ",
+    sample: "プレイヤーのステータスはサンプルのままです。すべての結果に影響するため、「プレイヤー」に実際の値を入力してください。",
     first: (count) => `先頭の ${count} 体を表示しています。次の手順ではすべて扱います。`,
     unused: (stats) => `次の列は戦闘に影響しません：${stats}。反映するには「ダメージ」を変更してください。`,
     incomplete: (count, names) => `ステータスが足りないため除外（${count} 体）：${names}`,
@@ -51,13 +53,14 @@ export function matrixCall(fight: Fight) {
 }
 
 /** What the figures leave out, wherever they are shown. */
-export function Omissions({ fight: { unused, incomplete, beyondLimit } }: { fight: Fight }) {
+export function Omissions({ fight: { isSamplePlayer, unused, incomplete, beyondLimit } }: { fight: Fight }) {
   const say = useWords(words);
   const statName = useStatNames();
   const names = incomplete.slice(0, mostNamed).map(({ name, stat }) => `${name} (${statName(stat)})`).join(", ");
-  if (unused.length + incomplete.length + beyondLimit === 0) return null;
+  if (!isSamplePlayer && unused.length + incomplete.length + beyondLimit === 0) return null;
   return (
     <Notice tone="warn">
+      {isSamplePlayer && <p>{say.sample}</p>}
       {unused.length > 0 && <p>{say.unused(unused.map(statName).join(", "))}</p>}
       {incomplete.length > 0 && <p>{say.incomplete(incomplete.length, incomplete.length > mostNamed ? `${names}…` : names)}</p>}
       {beyondLimit > 0 && <p>{say.beyond(decimal(beyondLimit))}</p>}

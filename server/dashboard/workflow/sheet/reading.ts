@@ -66,6 +66,7 @@ export function useReading(): Reading {
 
 /** The options that a message of import offers, such as `percent=crit`. A word in capitals is a blank to fill in. */
 export function offeredIn(message: string): Option[] {
+  if (message.includes("map=COLUMN:hp")) return [...message.matchAll(/ ([A-Z]{1,3}) '/g)].map(([, column]) => ["map", `${column}:hp`]);
   const offers = message.matchAll(/\b(percent|plain|map|decimal|delimiter|encoding|header|sheet)=([^\s,;'"`)]+)/g);
   return [...offers]
     .map(([, name = "", value = ""]): Option => [name, value.replace(/\.$/, "")])
