@@ -121,7 +121,7 @@ tb_numeral_style tb_style_of_numeral(const char *text, char decimal)
         if (isdigit((unsigned char)letter)) {
             style.is_wide |= point != letter;
             style.least_places += is_in_fraction;
-            last_digit = letter;
+            last_digit = (unsigned char)letter;
         } else if (letter == decimal) {
             is_in_fraction = true;
         } else if (last_digit && strchr(".,' ", letter) && isdigit((unsigned char)narrow(following))) {

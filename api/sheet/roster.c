@@ -16,7 +16,7 @@ static const char *placed(const tb_roster *roster, int column, int row, const ch
     // Quoted text is cut by bytes, and an error drops the half characters that this leaves.
     tb_error whole = {0};
     const char *noun = roster->sheet.format == TB_SHEET_JSON ? "item" : "row";
-    if (column < 0 || row < 1)
+    if (column < 0 || row < 1 || !roster->columns)
         tb_fail(&whole, "", "", "%s", message);
     else
         tb_fail(&whole, "", "", "%s %d, column %s (%.60s): %s", noun, row, tb_column_letters(roster->arena, column),

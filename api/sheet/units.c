@@ -158,8 +158,7 @@ static void name_units(tb_roster *roster)
 
 bool tb_roster_find_units(tb_roster *roster)
 {
-    const tb_kept_row *first = NULL;
-    int usual_width = 0;
+    int usual_width = 0, first = -1;
     roster->unit_count = (int)(roster->kept.rows + roster->kept.row_count - roster->header) - 1;
     roster->units = TB_ARRAY(roster->arena, tb_roster_unit, roster->unit_count);
     for (int i = 0; i < roster->unit_count; i++) {
@@ -167,16 +166,16 @@ bool tb_roster_find_units(tb_roster *roster)
         roster->units[i] = (tb_roster_unit){row, .skipped_for = reason_to_skip(roster, row)};
         if (roster->units[i].skipped_for)
             continue;
-        first = first ? first : row;
+        first = first < 0 ? i : first;
         if (roster->sheet.format == TB_SHEET_DELIMITED && !check_width(roster, row, &usual_width))
             return false;
     }
-    if (!first)
+    if (first < 0)
         return tb_roster_refuse(roster, "invalid_sheet", roster->column_of[TB_USUAL_HP], roster->header->number,
                                 "no row below this header has HP; fill it in, or choose another column with "
                                 "map=COLUMN:hp");
     if (roster->column_of[TB_USUAL_NAME] < 0)
-        choose_name_column(roster, first);
+        choose_name_column(roster, roster->units[first].row);
     name_units(roster);
     return true;
 }
