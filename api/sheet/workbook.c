@@ -1,22 +1,25 @@
 #include "sheet/workbook.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { MOST_SHEETS = 256, FORMAT_IDS = 65536, LONGEST_NAME = 200 };
+enum { MOST_SHEETS = 256, FORMAT_IDS = 65536, LONGEST_NAME = 200, ESCAPE_LENGTH = 7 };
 
 typedef struct opening {
     tb_workbook *book;
     const char *main_part, *strings_part, *styles_part;
     int folder_length;      // of the main part
-    unsigned char *formats; // a tb_sheet_cell_kind for each id
+    unsigned char *formats; // a tb_shown_as for each id
     bool is_in_formats, is_in_cell_styles;
     tb_rich_text string;
+    size_t decoded_length; // of the strings
 } opening;
 
 static const char *kept(const opening *state, const char **attributes, const char *name)
@@ -47,12 +50,18 @@ static void open_in_root(void *context, const char *name, const char **attribute
         state->main_part = target_of(state, attributes);
 }
 
+static bool is_set(const char **attributes, const char *name)
+{
+    const char *value = tb_xml_attribute(attributes, name);
+    return *value == '1' || *value == 't';
+}
+
 static void open_in_main(void *context, const char *name, const char **attributes)
 {
     opening *state = context;
     tb_workbook *book = state->book;
-    const char *epoch = tb_xml_attribute(attributes, "date1904");
-    book->counts_from_1904 |= *epoch == '1' || *epoch == 't';
+    book->counts_from_1904 |= is_set(attributes, "date1904");
+    book->awaits_calculation |= is_set(attributes, "fullCalcOnLoad");
     if (strcmp(name, "sheet") != 0)
         return;
     if (book->sheet_count == MOST_SHEETS)
@@ -80,11 +89,13 @@ static void open_in_relations(void *context, const char *name, const char **attr
             book->sheets[i].part = target_of(state, attributes);
 }
 
-// Quoted and escaped letters are only shown, so 0"%" is a plain number.
-static tb_sheet_cell_kind kind_of_format(const char *code)
+// Quoted and escaped letters are only shown, and do not scale the number.
+static tb_shown_as kind_of_format(const char *code)
 {
+    bool has_sign = strstr(code, "％") != NULL;
     for (const char *at = code; *at; at++) {
         const char *end = *at == '"' || *at == '[' ? strchr(at + 1, *at == '[' ? ']' : '"') : NULL;
+        has_sign |= (*at == '"' && end && memchr(at, '%', (size_t)(end - at))) || (*at == '\\' && at[1] == '%');
         if (end)
             at = end;
         else if (*at == '"' || *at == '[')
@@ -92,20 +103,20 @@ static tb_sheet_cell_kind kind_of_format(const char *code)
         else if (strchr("\\_*", *at) && at[1])
             at++;
         else if (*at == '%')
-            return TB_CELL_PERCENT;
+            return TB_SHOWN_PERCENT;
         else if (strchr("ymdhsYMDHS", *at))
-            return TB_CELL_DATE;
+            return TB_SHOWN_DATE;
     }
-    return TB_CELL_NUMBER;
+    return has_sign ? TB_SHOWN_WITH_PERCENT_SIGN : TB_SHOWN_PLAIN;
 }
 
 // The formats that ECMA-376 numbers without spelling out, East Asian dates included.
-static tb_sheet_cell_kind kind_of_built_in(int id)
+static tb_shown_as kind_of_built_in(int id)
 {
     if (id == 9 || id == 10)
-        return TB_CELL_PERCENT;
+        return TB_SHOWN_PERCENT;
     bool is_date = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) || (id >= 50 && id <= 58);
-    return is_date ? TB_CELL_DATE : TB_CELL_NUMBER;
+    return is_date ? TB_SHOWN_DATE : TB_SHOWN_PLAIN;
 }
 
 static void open_in_styles(void *context, const char *name, const char **attributes)
@@ -144,6 +155,41 @@ void tb_rich_text_follow(tb_rich_text *text, const char *element, bool opens)
     text->is_in_run = opens && !text->is_in_reading && strcmp(element, "t") == 0;
 }
 
+// The UTF-16 unit that an escape at that byte stands for, or 0.
+static int32_t escape_at(const tb_buffer *text, size_t at)
+{
+    const char *start = text->bytes + at;
+    if (text->length - at < ESCAPE_LENGTH || start[0] != '_' || start[1] != 'x' || start[ESCAPE_LENGTH - 1] != '_')
+        return 0;
+    for (int i = 2; i < ESCAPE_LENGTH - 1; i++)
+        if (!isxdigit((unsigned char)start[i]))
+            return 0;
+    return (int32_t)strtol(start + 2, NULL, 16);
+}
+
+// A NUL and half a surrogate pair are no text, and stay as they are written.
+void tb_decode_workbook_escapes(tb_buffer *text, size_t from)
+{
+    size_t length = from;
+    for (size_t at = from; at < text->length;) {
+        int32_t point = escape_at(text, at);
+        int32_t low = point >= 0xD800 && point < 0xDC00 ? escape_at(text, at + ESCAPE_LENGTH) : 0;
+        if (low >= 0xDC00 && low < 0xE000) {
+            point = 0x10000 + (point - 0xD800) * 0x400 + low - 0xDC00;
+            at += ESCAPE_LENGTH;
+        }
+        if (point && utf8proc_codepoint_valid(point)) {
+            length += (size_t)utf8proc_encode_char(point, (utf8proc_uint8_t *)text->bytes + length);
+            at += ESCAPE_LENGTH;
+        } else {
+            text->bytes[length++] = text->bytes[at++];
+        }
+    }
+    if (length < text->length)
+        text->bytes[length] = '\0';
+    text->length = length;
+}
+
 static void open_in_strings(void *context, const char *name, const char **attributes)
 {
     (void)attributes;
@@ -152,12 +198,16 @@ static void open_in_strings(void *context, const char *name, const char **attrib
     if (strcmp(name, "si") != 0)
         return;
     tb_buffer_write(&state->book->strings, "", 1);
+    state->decoded_length = state->book->strings.length;
     tb_buffer_write(&state->book->string_starts, &(uint32_t){(uint32_t)state->book->strings.length}, sizeof(uint32_t));
 }
 
 static void close_in_strings(void *context, const char *name)
 {
-    tb_rich_text_follow(&((opening *)context)->string, name, false);
+    opening *state = context;
+    tb_rich_text_follow(&state->string, name, false);
+    tb_decode_workbook_escapes(&state->book->strings, state->decoded_length);
+    state->decoded_length = state->book->strings.length;
 }
 
 static void text_in_strings(void *context, const char *text, size_t length)

@@ -10,15 +10,19 @@ typedef struct tb_worksheet {
     bool is_hidden;
 } tb_worksheet;
 
+// What a cell's format makes of its number. 0.5 is shown as 50% by 0%, but as 0.5% by 0.0"%".
+typedef enum tb_shown_as { TB_SHOWN_PLAIN, TB_SHOWN_PERCENT, TB_SHOWN_WITH_PERCENT_SIGN, TB_SHOWN_DATE } tb_shown_as;
+
 typedef struct tb_workbook {
     tb_package package;
     tb_arena *arena;
     tb_worksheet *sheets;
     int sheet_count;
     tb_buffer strings, string_starts; // texts ended by NULs, and a uint32_t for each
-    tb_buffer styles;                 // a tb_sheet_cell_kind in a byte for each
+    tb_buffer styles;                 // a tb_shown_as in a byte for each
     bool counts_from_1904;
-    size_t cell_work; // spent on all sheets so far
+    bool awaits_calculation; // written by a script, which saves 0 for a formula that it cannot compute
+    size_t cell_work;        // spent on all sheets so far
 } tb_workbook;
 
 // Close it even after a failure.
@@ -33,5 +37,8 @@ typedef struct tb_rich_text {
 } tb_rich_text;
 
 void tb_rich_text_follow(tb_rich_text *text, const char *element, bool opens);
+
+// Decodes, from that byte on, each _x000D_ by which a workbook writes what XML cannot hold.
+void tb_decode_workbook_escapes(tb_buffer *text, size_t from);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct scanning {
     tb_row_maker *rows;
     int column;
     cell_type type;
-    tb_sheet_cell_kind shown_as;
+    tb_shown_as shown_as;
     bool is_in_cell, is_in_value, has_value, has_formula;
     tb_rich_text string;
     tb_buffer value;
@@ -69,7 +69,7 @@ static void open_cell(scanning *scan, const char **attributes)
     const tb_buffer *styles = &scan->book->styles;
     unsigned long style = strtoul(tb_xml_attribute(attributes, "s"), NULL, 10);
     scan->column = column;
-    scan->shown_as = style < styles->length ? (tb_sheet_cell_kind)styles->bytes[style] : TB_CELL_NUMBER;
+    scan->shown_as = style < styles->length ? (tb_shown_as)styles->bytes[style] : TB_SHOWN_PLAIN;
     scan->type = type_named(tb_xml_attribute(attributes, "t"));
     scan->is_in_cell = true;
     scan->has_value = scan->has_formula = false;
@@ -118,25 +118,38 @@ static void add_numeric(scanning *scan, const char *value)
 {
     double number = 0;
     char shown[32];
-    bool is_plain = scan->value.length <= SHOWN_DIGITS && scan->shown_as != TB_CELL_DATE;
+    bool has_sign = scan->shown_as == TB_SHOWN_WITH_PERCENT_SIGN, is_date = scan->shown_as == TB_SHOWN_DATE;
+    tb_sheet_cell_kind kind = has_sign || scan->shown_as == TB_SHOWN_PERCENT ? TB_CELL_PERCENT : TB_CELL_NUMBER;
+    bool is_plain = scan->value.length <= SHOWN_DIGITS && !is_date && !has_sign;
     if (is_plain || !tb_spells_number(value, &number)) {
-        add_text(scan, value, scan->shown_as);
-    } else if (scan->shown_as == TB_CELL_DATE) {
+        add_text(scan, value, kind);
+    } else if (is_date) {
         add_date(scan, number);
     } else {
-        snprintf(shown, sizeof shown, "%.*g", SHOWN_DIGITS, number);
-        add_text(scan, shown, scan->shown_as);
+        snprintf(shown, sizeof shown, "%.*g", SHOWN_DIGITS, has_sign ? number / 100 : number);
+        add_text(scan, shown, kind);
     }
+}
+
+static bool is_uncomputed(const scanning *scan, const char *value)
+{
+    if (!scan->has_formula)
+        return false;
+    if (!scan->value.length)
+        return !(scan->type == TEXT && scan->has_value);
+    return scan->book->awaits_calculation && strcmp(value, "0") == 0;
 }
 
 static void close_cell(scanning *scan)
 {
+    if (scan->type == TEXT)
+        tb_decode_workbook_escapes(&scan->value, 0);
     const char *value = tb_buffer_text(&scan->value);
     scan->is_in_cell = false;
     if (scan->value.state != TB_BUFFER_SOUND)
         tb_fail(scan->rows->error, "limit_exceeded", "", "row %d has a cell of more than 128 KiB; shorten it",
                 scan->rows->number);
-    else if (!scan->value.length && scan->has_formula && !(scan->type == TEXT && scan->has_value))
+    else if (is_uncomputed(scan, value))
         add_text(scan, "=", TB_CELL_UNCOMPUTED);
     else if (!scan->value.length)
         return;
