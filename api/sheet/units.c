@@ -43,19 +43,42 @@ static bool translates_header(const tb_roster *roster, const tb_kept_row *row)
     return row == roster->header + 1 && tb_read_heading(hp).stat == TB_USUAL_HP;
 }
 
+// The labels that people type, and those that English, Japanese and German Excel give a total row.
+static bool is_label_of_sum(const char *text)
+{
+    static const char *const sums[] = {"total",  "totals",   "subtotal",       "grandtotal", "sum",          "average",
+                                       "avg",    "mean",     "median",         "合計",       "小計",         "総計",
+                                       "集計",   "計",       "平均",           "平均値",     "中央値",       "summe",
+                                       "gesamt", "ergebnis", "gesamtergebnis", "mittelwert", "durchschnitt", NULL};
+    char bare[32];
+    size_t length = 0;
+    for (; *text && length + 1 < sizeof bare; text++) {
+        if (strncmp(text, "：", strlen("：")) == 0 || strncmp(text, "\u3000", strlen("\u3000")) == 0)
+            text += 2;
+        else if (!strchr(" :.", *text))
+            bare[length++] = *text;
+    }
+    bare[length] = '\0';
+    return !*text && is_among(bare, sums);
+}
+
+// The label is the row's first cell, and not to the right of the names.
+static bool sums_up(const tb_roster *roster, const tb_kept_row *row)
+{
+    int column = 0;
+    const char *text = tb_nth_kept_cell(&roster->kept, row, 0, &column).text;
+    return (column <= roster->column_of[TB_USUAL_NAME] || column == 0) && is_label_of_sum(text);
+}
+
 // NULL for a unit, and for a row whose HP cannot be read, which the survey refuses.
 static const char *reason_to_skip(const tb_roster *roster, const tb_kept_row *row)
 {
     static const char *const types[] = {"int", "integer", "uint", "int32", "long", "float", "double", "number", NULL};
-    static const char *const sums[] = {"total", "totals", "subtotal", "grand total", "sum",  "average",
-                                       "avg",   "mean",   "合計",     "小計",        "平均", NULL};
     tb_sheet_cell hp = tb_kept_cell_at(&roster->kept, row, roster->column_of[TB_USUAL_HP]);
     tb_numeral number = tb_read_numeral(hp);
-    int column = 0;
     if (tb_is_placeholder(hp.text) || (strlen(hp.text) > 1 && !hp.text[strspn(hp.text, "=-:")]))
         return "it has no HP";
-    if (is_among(tb_nth_kept_cell(&roster->kept, row, 0, &column).text, sums) &&
-        (column <= roster->column_of[TB_USUAL_NAME] || column == 0))
+    if (sums_up(roster, row))
         return "it sums up other rows";
     if (tb_is_numeral(number))
         return number.with_point == 0 || number.with_comma == 0 ? "its HP is 0" : NULL;
