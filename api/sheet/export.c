@@ -161,8 +161,9 @@ static bool needs_another_place(const tb_roster *roster, int column, const char 
 {
     tb_numeral numeral = tb_read_numeral((tb_sheet_cell){digits, TB_CELL_TYPED});
     bool has_fraction = (fabs(numeral.with_point) < fabs(numeral.with_comma)) == (style.decimal == '.');
-    bool is_shown =
-        roster->options->decimal || (tb_roster_decimal(roster, column) && roster->columns[column].role != TB_USUAL_HP);
+    const tb_roster_column *own = &roster->columns[column];
+    bool may_rely = own->role == TB_OTHER_STAT || (own->role != TB_USUAL_HP && own->marks.points + own->marks.commas);
+    bool is_shown = roster->options->decimal || (may_rely && tb_roster_decimal(roster, column));
     return tb_numeral_is_ambiguous(numeral) && has_fraction && !is_shown;
 }
 
@@ -250,6 +251,40 @@ static bool holds_value(const tb_roster *again, const edit *change, int unit)
     return found.type == TB_NUMBER && fabs(found.number - change->number) <= 1e-12 * fabs(change->number);
 }
 
+// The first column of the row whose number is read differently in the new file without being edited, or -1. `next`
+// follows along the edits.
+static int find_drift(const exporting *run, const tb_roster *again, const tb_kept_row *row, int *next)
+{
+    for (int i = 0, column; i < row->count; i++) {
+        tb_sheet_cell cell = tb_nth_kept_cell(&run->roster.kept, row, i, &column);
+        edit here = {.row = row, .column = column};
+        while (*next < run->edit_count && compare_edits(&run->edits[*next], &here) < 0)
+            ++*next;
+        if (column >= again->column_count || (*next < run->edit_count && !compare_edits(&run->edits[*next], &here)))
+            continue;
+        tb_value before = tb_roster_value(&run->roster, column, cell), after = tb_roster_value(again, column, cell);
+        if (before.type == TB_NUMBER && (after.type != TB_NUMBER || after.number != before.number))
+            return column;
+    }
+    return -1;
+}
+
+// A cell that keeps its bytes must keep its meaning: a 1 stops being 1% when the 5 beside it becomes 0.
+static void check_other_cells(const exporting *run, const tb_roster *again)
+{
+    const tb_roster *first = &run->roster;
+    for (int i = 0, next = 0; i < first->unit_count && !tb_failed(first->error); i++) {
+        const tb_kept_row *row = first->units[i].row;
+        int column = first->units[i].name ? find_drift(run, again, row, &next) : -1;
+        if (column >= 0)
+            tb_roster_refuse(first, "ambiguous_number", column, row->number,
+                             "beside the new values, '%.40s' would be read as another number; say percent=%.60s or "
+                             "plain=%.60s, or decimal=point or decimal=comma",
+                             tb_kept_cell_at(&first->kept, row, column).text, first->columns[column].stat,
+                             first->columns[column].stat);
+    }
+}
+
 // New numbers can change a guess, as when the last 5 in a column of percentages becomes 0.5. So the file is read again.
 static void check_reading_back(exporting *run, const tb_buffer *out)
 {
@@ -268,6 +303,7 @@ static void check_reading_back(exporting *run, const tb_buffer *out)
                              "decimal=point or decimal=comma",
                              change->number, stat, stat);
     }
+    check_other_cells(run, &again);
     tb_roster_close(&again);
 }
 

@@ -74,6 +74,40 @@ static bool count_cell(tb_roster *roster, sighting seen, void *context)
     return true;
 }
 
+// "4,5" in a column of the designer's own may list two ids. Semicolons, or such a number in a usual stat, say not.
+static bool may_be_a_list(const tb_roster *roster, const tb_roster_column *column)
+{
+    for (tb_usual_stat role = 0; role < TB_USUAL_STATS; role++)
+        if (roster->column_of[role] >= 0 && roster->columns[roster->column_of[role]].marks.commas)
+            return false;
+    return column->texts || roster->sheet.delimited.delimiter != ';';
+}
+
+// A version 1.2 or a list 4,5 in a column of the designer's own is weak ground for taking 1.200 as a fraction.
+static bool usual_stats_show_a_mark(const tb_roster *roster)
+{
+    for (tb_usual_stat role = 0; role < TB_USUAL_STATS; role++) {
+        int column = roster->column_of[role];
+        if (column >= 0 && sole_mark(roster->columns[column].marks))
+            return true;
+    }
+    return false;
+}
+
+static void check_comma(tb_roster *roster, sighting seen, double number)
+{
+    const tb_roster_column *column = &roster->columns[seen.column];
+    if (roster->marks.points || column->marks.points)
+        tb_roster_warn(roster, "mixed_decimals", seen.column, seen.row,
+                       "'%.60s' was read as %.15g, though other cells have a decimal point; if it is not a number, "
+                       "say decimal=point",
+                       seen.cell.text, number);
+    else if (may_be_a_list(roster, column))
+        tb_roster_warn(roster, "ambiguous_number", seen.column, seen.row,
+                       "'%.60s' was read as %.15g; say decimal=comma to confirm it, or decimal=point if it is a list",
+                       seen.cell.text, number);
+}
+
 // Where commas part the cells, a decimal point is all but certain; so 1.125 passes there, though not as HP.
 static bool check_mark(tb_roster *roster, sighting seen, tb_numeral numeral, double number)
 {
@@ -82,15 +116,14 @@ static bool check_mark(tb_roster *roster, sighting seen, tb_numeral numeral, dou
         return true;
     char own = sole_mark(column->marks), mark = tb_roster_decimal(roster, seen.column);
     if (!tb_numeral_is_ambiguous(numeral)) {
-        if (isnan(numeral.with_point) && (roster->marks.points || column->marks.points))
-            tb_roster_warn(roster, "mixed_decimals", seen.column, seen.row,
-                           "'%.60s' was read as %.15g, though other cells have a decimal point; if it is not a number, "
-                           "say decimal=point",
-                           seen.cell.text, number);
+        if (isnan(numeral.with_point))
+            check_comma(roster, seen, number);
         return true;
     }
-    bool is_odd_hp = column->role == TB_USUAL_HP && number == fmin(numeral.with_point, numeral.with_comma);
-    if (own || (mark && !is_odd_hp))
+    bool is_fraction = fabs(number) == fmin(fabs(numeral.with_point), fabs(numeral.with_comma));
+    bool is_odd_hp = column->role == TB_USUAL_HP && is_fraction;
+    bool is_weakly_shown = is_fraction && column->role != TB_OTHER_STAT && !usual_stats_show_a_mark(roster);
+    if (own || (mark && !is_odd_hp && !is_weakly_shown))
         return true;
     bool is_likely = roster->sheet.delimited.delimiter == ',' && !roster->marks.commas && !column->marks.commas;
     if (column->role != TB_OTHER_STAT && (is_odd_hp || !is_likely))

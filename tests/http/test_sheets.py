@@ -45,6 +45,18 @@ def with_rows(xml):
                      lambda part: part.replace(b"</sheetData>", xml.encode() + b"</sheetData>"))
 
 
+def with_shared_names(*strings):
+    """A workbook with a unit for each of these shared strings, which is how Excel keeps text."""
+    rows = "".join(f'<row><c t="s"><v>{index}</v></c><c><v>5</v></c></row>' for index in range(len(strings)))
+    table = "<sst>" + "".join(f"<si>{string}</si>" for string in strings) + "</sst>"
+    relation = b'<Relationship Id="names" Type="/sharedStrings" Target="names.xml"/>'
+    book = with_part(with_rows(rows), "xl/_rels/workbook.xml.rels",
+                     lambda part: part.replace(b"<Relationship ", relation + b"<Relationship ", 1))
+    with zipfile.ZipFile(file := io.BytesIO(book), "a") as package:
+        package.writestr("xl/names.xml", table)
+    return file.getvalue()
+
+
 class SheetTest(ServerTest):
     def send(self, file, query=""):
         return self.server.post(f"import?{query}", file.encode() if isinstance(file, str) else file)
@@ -98,6 +110,18 @@ class Text(SheetTest):
                              [point, comma])
         self.assert_problem(self.send("name;hp;atk\nA;9;1,234\nB;9;1,5\nC;9;2.5\n"), 422, "C2")
         self.assertEqual(self.stats("atk", "name;hp;atk\nA;9;1,234\nB;9;1,5\n"), [1.234, 1.5])
+
+    def test_a_list_or_a_version_does_not_settle_the_decimal_mark(self):
+        for file in ('name,hp,atk,drops\nA,90,"1,200","4,5"\n', "name;hp;atk;patch\nA;90;1.200;1.2\n"):
+            self.assert_problem(self.send(file), 422, "C2", "decimal=point", "decimal=comma")
+        lists = 'name,hp,drops\nA,9,"1,2,3"\nB,9,"4,5"\n'
+        self.assertEqual(self.warnings(lists), [("ambiguous_number", "C3")])
+        self.assertEqual(self.stats("drops", lists, "decimal=point"), ["1,2,3", "4,5"])
+        self.assertEqual(self.warnings("name;hp;speed\nA;9;4,5\n"), [])
+
+    def test_a_total_is_not_a_unit(self):
+        for label in ("Total:", "Grand Total", "Avg.", "集計", "合\u3000計：", "Summe", "Ergebnis"):
+            self.assertEqual(self.stats("name", f"name,hp\nTotal Eclipse,5\n{label},5\n"), ["Total Eclipse"])
 
     def test_a_bare_chance_above_one_is_never_read_in_silence(self):
         file = "name,hp,crit\nA,9,5\nB,9,1\n"
@@ -187,6 +211,24 @@ class Workbooks(SheetTest):
                          "<c><f>100*1.1</f><v>110.00000000000001</v></c></row>")
         self.assertEqual(self.read(book)["roster"], [{"name": "大鬼", "hp": 110}])
 
+    def test_escaped_characters_are_decoded_in_shared_and_inline_text(self):
+        for written, meant in (("a_x000D_\nb_x000d_", "a\r\nb"), ("_x005F_x000D_", "_x000D_"), ("_x9B3C_", "鬼"),
+                               ("_xD83D__xDC09_", "🐉"), ("_x0000__xD83D__x00G0__x41", "_x0000__xD83D__x00G0__x41")):
+            inline = with_rows(f'<row><c t="inlineStr"><is><t>{written}</t></is></c><c><v>5</v></c></row>')
+            shared = with_shared_names(f"<t>{written}</t>", "<r><t>O</t></r><r><t>rc</t></r><rPh><t>オーク</t></rPh>")
+            self.assertEqual(self.stats("name", inline) + self.stats("name", shared), [meant, meant, "Orc"])
+
+    def test_a_percent_sign_that_a_format_only_appends_still_means_percent(self):
+        for code, crit in (('0.0"%"', 0.005), ("0.0\\%", 0.005), ('0.0" ％"', 0.005), ("0.0_%", 0.5), ("0%", 0.5)):
+            self.assertEqual(self.stats("crit", workbook({"B2": code}, A=[["hp", "crit"], [5, 0.5]])), [crit], code)
+
+    def test_the_zero_that_a_script_saves_for_a_formula_is_not_its_value(self):
+        scripted = with_part(workbook(A=[["hp", "atk"], [5, 77]]), SHEET_PART,
+                             lambda part: part.replace(b"<v>77</v>", b"<f>A2*2</f><v>0</v>"))
+        self.assert_problem(self.send(scripted), 422, "B2", "no saved value")
+        computed = with_part(scripted, "xl/workbook.xml", lambda part: part.replace(b'fullCalcOnLoad="1"', b""))
+        self.assertEqual(self.stats("atk", computed), [0])
+
     def test_records_reads_a_workbook(self):
         answer = self.server.ask("records", workbook(A=[["Match ID", "Name", "Score"], [1, "p", 1.125], [1, "q", 2]]))
         self.assertEqual({each["name"]: each["avg_rank"] for each in answer["characters"]}, {"p": 2, "q": 1})
@@ -239,9 +281,19 @@ class Export(SheetTest):
             self.assertEqual(reply.text, header + after)
             self.assertEqual(self.stats(key, reply.raw)[0], value)
 
+    def test_a_fraction_is_not_left_to_a_column_of_the_designers_own_to_explain(self):
+        reply = self.export(b"name;hp;atk;speed\nA;9;2;0,5\n", {"A.atk": 1.125})
+        self.assertEqual(reply.raw, b"name;hp;atk;speed\nA;9;1,1250;0,5\n")
+
     def test_a_value_that_would_read_back_as_another_is_refused(self):
         self.assert_problem(self.export(b"name,hp,crit\nA,9,5\n", {"A.crit": 0.005}), 422, "C2", "percent=crit")
         self.assertEqual(self.export(b"name,hp,crit\nA,9,5\n", {"A.crit": 0.005}, "percent=crit").raw[-4:], b"0.5\n")
+
+    def test_a_value_that_would_change_how_another_cell_reads_is_refused(self):
+        file = b"name,hp,crit\nA,9,5\nB,9,1\n"
+        self.assert_problem(self.export(file, {"A.crit": 0}), 422, "C3", "percent=crit")
+        self.assertEqual(self.export(file, {"A.crit": 0}, "percent=crit").raw, file.replace(b"5", b"0"))
+        self.assert_problem(self.export(b"name;hp;speed\nA;9;2,5\nB;9;1,250\n", {"A.speed": 3}), 422, "C3", "decimal=")
 
     def test_a_key_with_no_cell_is_refused_or_counted(self):
         file = b"id,name,hp\n7,A,1\n8,B,2\n8,C,3\n"
