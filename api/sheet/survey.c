@@ -259,6 +259,18 @@ static void warn_of_blanks(tb_roster *roster, int column)
     }
 }
 
+// The sheet shows one value beside several units, and only the first of them gets it.
+static void warn_of_merges(tb_roster *roster)
+{
+    for (int column = 0; column < roster->column_count; column++) {
+        int row = roster->sheet.workbook.last_merge_rows[column];
+        if (roster->columns[column].stat && row > roster->header->number)
+            tb_roster_warn(roster, "merged_cells", column, row,
+                           "a cell merged over several rows, as this one is, counts only for the first; unmerge it and "
+                           "fill in each row");
+    }
+}
+
 bool tb_roster_survey(tb_roster *roster)
 {
     chance_survey chances[TB_USUAL_STATS] = {0};
@@ -271,6 +283,7 @@ bool tb_roster_survey(tb_roster *roster)
     }
     if (!visit_cells(roster, check_cell, chances))
         return false;
+    warn_of_merges(roster);
     for (tb_usual_stat role = TB_USUAL_ATK; role < TB_USUAL_STATS; role++) {
         int column = roster->column_of[role];
         if (column < 0)

@@ -18,8 +18,10 @@ typedef struct tb_workbook {
     tb_arena *arena;
     tb_worksheet *sheets;
     int sheet_count;
-    tb_buffer strings, string_starts; // texts ended by NULs, and a uint32_t for each
-    tb_buffer styles;                 // a tb_shown_as in a byte for each
+    tb_buffer strings, string_starts;           // texts ended by NULs, and a uint32_t for each
+    tb_buffer styles;                           // a tb_shown_as in a byte for each
+    int last_merge_rows[TB_SHEET_MOST_COLUMNS]; // where each column's lowest merge of rows starts, in the sheet last
+                                                // read
     bool counts_from_1904;
     bool awaits_calculation; // written by a script, which saves 0 for a formula that it cannot compute
     size_t cell_work;        // spent on all sheets so far

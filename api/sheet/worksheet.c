@@ -58,11 +58,33 @@ static cell_type type_named(const char *name)
     return strcmp(name, "s") == 0 ? SHARED : *name == 'b' ? BOOLEAN : *name == 'd' ? ISO_DATE : TEXT;
 }
 
-static void open_cell(scanning *scan, const char **attributes)
+// Moves past the letters of an address such as C4. Gives 1 for A, and 0 if there are none.
+static int take_letters(const char **at)
 {
     int place = 0;
-    for (const char *at = tb_xml_attribute(attributes, "r"); *at >= 'A' && *at <= 'Z' && place <= LAST_COLUMN; at++)
-        place = place * ('Z' - 'A' + 1) + *at - 'A' + 1;
+    for (; **at >= 'A' && **at <= 'Z' && place <= LAST_COLUMN; ++*at)
+        place = place * ('Z' - 'A' + 1) + **at - 'A' + 1;
+    return place;
+}
+
+static void note_merge(const scanning *scan, const char *range)
+{
+    const char *end = strchr(range, ':');
+    int column = take_letters(&range) - 1;
+    if (!end || column < 0 || column >= TB_SHEET_MOST_COLUMNS)
+        return;
+    end++;
+    take_letters(&end);
+    long first = strtol(range, NULL, 10), last = strtol(end, NULL, 10);
+    int *lowest = &scan->book->last_merge_rows[column];
+    if (first > *lowest && first < last && last <= LAST_ROW)
+        *lowest = (int)first;
+}
+
+static void open_cell(scanning *scan, const char **attributes)
+{
+    const char *address = tb_xml_attribute(attributes, "r");
+    int place = take_letters(&address);
     int column = place ? place - 1 : scan->column + 1;
     if (column <= scan->column || column >= LAST_COLUMN || !scan->rows->number)
         refuse_damage(scan);
@@ -171,6 +193,8 @@ static void on_open(void *context, const char *name, const char **attributes)
             open_cell(scan, attributes);
         else if (strcmp(name, "row") == 0)
             open_row(scan, attributes);
+        else if (strcmp(name, "mergeCell") == 0)
+            note_merge(scan, tb_xml_attribute(attributes, "ref"));
         return;
     }
     scan->is_in_value = strcmp(name, "v") == 0;
@@ -201,6 +225,7 @@ void tb_worksheet_read(tb_workbook *book, int sheet, tb_row_maker *rows)
 {
     scanning scan = {book, rows, .column = -1, .value.most = TB_SHEET_LONGEST_CELL};
     const char *part = book->sheets[sheet].part;
+    memset(book->last_merge_rows, 0, sizeof book->last_merge_rows);
     tb_package_read(&book->package, part ? part : "sheet",
                     (tb_xml_handlers){&scan, on_open, on_close, on_text, &rows->has_stopped});
     tb_buffer_release(&scan.value);

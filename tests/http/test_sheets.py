@@ -229,6 +229,13 @@ class Workbooks(SheetTest):
         computed = with_part(scripted, "xl/workbook.xml", lambda part: part.replace(b'fullCalcOnLoad="1"', b""))
         self.assertEqual(self.stats("atk", computed), [0])
 
+    def test_a_value_merged_over_several_units_is_warned_of(self):
+        book = workbook(A=[["Act 1"], ["name", "hp", "level"], ["A", 5, 3], ["B", 6], ["-- caves --"]])
+        merges = "".join(f'<mergeCell ref="{cells}"/>' for cells in ("A1:C1", "C3:C4", "A5:C5", "ZZZZZ1:", ":"))
+        merged = with_part(book, SHEET_PART, lambda part: part.replace(
+            b"</sheetData>", f"</sheetData><mergeCells>{merges}</mergeCells>".encode()))
+        self.assertEqual((self.stats("level", merged), self.warnings(merged)), ([3, None], [("merged_cells", "C3")]))
+
     def test_records_reads_a_workbook(self):
         answer = self.server.ask("records", workbook(A=[["Match ID", "Name", "Score"], [1, "p", 1.125], [1, "q", 2]]))
         self.assertEqual({each["name"]: each["avg_rank"] for each in answer["characters"]}, {"p": 2, "q": 1})
