@@ -251,6 +251,12 @@ static bool holds_value(const tb_roster *again, const edit *change, int unit)
     return found.type == TB_NUMBER && fabs(found.number - change->number) <= 1e-12 * fabs(change->number);
 }
 
+static bool is_read_alike(const tb_roster *first, const tb_roster *again, int column)
+{
+    return column >= again->column_count || (first->columns[column].scale == again->columns[column].scale &&
+                                             tb_roster_decimal(first, column) == tb_roster_decimal(again, column));
+}
+
 // The first column of the row whose number is read differently in the new file without being edited, or -1. `next`
 // follows along the edits.
 static int find_drift(const exporting *run, const tb_roster *again, const tb_kept_row *row, int *next)
@@ -260,7 +266,8 @@ static int find_drift(const exporting *run, const tb_roster *again, const tb_kep
         edit here = {.row = row, .column = column};
         while (*next < run->edit_count && compare_edits(&run->edits[*next], &here) < 0)
             ++*next;
-        if (column >= again->column_count || (*next < run->edit_count && !compare_edits(&run->edits[*next], &here)))
+        if (is_read_alike(&run->roster, again, column) ||
+            (*next < run->edit_count && !compare_edits(&run->edits[*next], &here)))
             continue;
         tb_value before = tb_roster_value(&run->roster, column, cell), after = tb_roster_value(again, column, cell);
         if (before.type == TB_NUMBER && (after.type != TB_NUMBER || after.number != before.number))
