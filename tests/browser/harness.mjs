@@ -1,6 +1,6 @@
 // The browser tests' way to the dashboard: the real binary on a free loopback port, and one Chromium for a file.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -9,6 +9,7 @@ import { join, resolve } from "node:path";
 import { after, before, describe, it } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -66,6 +67,20 @@ export function startBrowser() {
     executablePath: process.env.TEST_CHROMIUM ?? "/usr/bin/chromium",
     args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
+}
+
+export const withClipboard = { permissions: ["clipboard-read", "clipboard-write"] };
+
+export async function copied(page, label) {
+  await page.getByRole("button", { name: label, exact: true }).click();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+/** Runs a command as if it were pasted into a shell, and reads its output as JSON. */
+export async function answerTo(command) {
+  const running = promisify(execFile)("sh", { env: { PATH: process.env.PATH } });
+  running.child.stdin.end(command);
+  return JSON.parse((await running).stdout);
 }
 
 // Chromium logs each refusal by the API as an error too, but those are answers that the page must show.

@@ -1,9 +1,7 @@
 // The analysis views. Most figures here come from a duel of coin flips, where the chance to win has a closed form.
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
 import { setTimeout as pause } from "node:timers/promises";
-import { promisify } from "node:util";
-import { dashboard } from "./harness.mjs";
+import { answerTo, copied, dashboard, withClipboard } from "./harness.mjs";
 
 // One hit kills and the player strikes first, so with accuracies p and 1/2 the player wins 2p / (1 + p) of fights.
 const coinFlips = { player: { hp: 1, atk: 9, acc: 0.5 }, enemy: { hp: 1, atk: 9, acc: 0.5 } };
@@ -44,6 +42,23 @@ dashboard("the analysis views", (test) => {
     await page.mouse.up();
     await page.keyboard.press("ArrowLeft");
     await reads(page, "99.5%");
+  });
+
+  test("text that is no number stays in its field, and its first digits are not taken for it", async ({ page, open }) => {
+    await open(at("overview", clockwork));
+    await field(page, "enemy.hp").fill("60");
+    await reads(page, "0.0%");
+    await page.keyboard.press("Tab");
+    await field(page, "enemy.hp").selectText();
+    await page.keyboard.type("1");
+    await reads(page, "100.0%");
+    await page.keyboard.type(",400");
+    await page.keyboard.press("Tab");
+    await page.getByText("Still using 60.").waitFor();
+    await reads(page, "0.0%");
+    assert.equal(await field(page, "enemy.hp").inputValue(), "1,400");
+    await page.getByRole("slider", { name: "enemy.hp" }).press("ArrowLeft");
+    assert.equal(await field(page, "enemy.hp").inputValue(), "59");
   });
 
   test("a late answer does not replace a newer one", async ({ page, open }) => {
@@ -128,6 +143,20 @@ dashboard("the analysis views", (test) => {
     assert.deepEqual(await bars(), [30, 0]);
   });
 
+  test("a replay plays by itself, brings in a reserve, and gives no HP back with max_hp", async ({ page, open }) => {
+    const curse = { effect: "b.max_hp = 20; b.max_hp = 50; summon('imp')" };
+    const enemy = [{ name: "witch", hp: 30, policy: ["curse"] }, { name: "imp", hp: 7, atk: 1, reserve: true }];
+    await open(at("replay", { player: clockwork.player, enemy, actions: { curse } }));
+    const bars = () => page.locator(".hp .numeric").allTextContents();
+    await press(page, "Play");
+    await page.getByText(/^3 \/ \d+$/).waitFor();
+    await page.keyboard.press("Enter");
+    await page.getByText("max_hp is now 50.").first().click();
+    assert.deepEqual(await bars(), ["20 / 50", "20 / 30"]);
+    await page.getByText("imp is summoned").click();
+    assert.deepEqual(await bars(), ["20 / 50", "20 / 30", "7 / 7"]);
+  });
+
   test("an adventure loads in a click, with its table of jobs and events", async (tools) => {
     await openExample(tools, "heist.evaluate");
     // The warrior, envoy and sleuth need 5, 10 and 9 on two dice.
@@ -151,20 +180,15 @@ dashboard("the analysis views", (test) => {
   });
 
   test("the copied link and the copied command both give what is on the screen", async ({ page, open }) => {
-    const copy = async (label) => {
-      await press(page, label);
-      return page.evaluate(() => navigator.clipboard.readText());
-    };
     await open(at("overview", { ...coinFlips, name: "It's $HOME" }));
     await field(page, "player.acc").fill("0.25");
-    const [link, command] = [await copy("Copy link"), await copy("Copy as curl")];
-    const { stdout } = await promisify(execFile)("sh", ["-c", command], { env: { PATH: process.env.PATH } });
-    const { metrics, provenance } = JSON.parse(stdout);
+    const link = await copied(page, "Copy link");
+    const { metrics, provenance } = await answerTo(await copied(page, "Copy as curl"));
     assert.deepEqual([metrics.win_rate, provenance.request.scenario.name], [0.4, "It's $HOME"]);
     await page.goto("about:blank");
     await page.goto(link);
     await reads(page, "40.0%");
-  }, { permissions: ["clipboard-read", "clipboard-write"] });
+  }, withClipboard);
 
   test("language and theme follow the browser until chosen, and a narrow window needs no sideways scroll", async ({ page, open }) => {
     const settings = () => page.locator("html").evaluate((root) => [root.lang, root.dataset.theme, root.scrollWidth]);

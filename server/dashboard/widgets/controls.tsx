@@ -1,6 +1,12 @@
 // Buttons, fields and tabs.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { defineWords, useWords } from "../i18n";
+
+const words = defineWords(
+  { unread: (kept: string) => `Not a number such as 1400 or 0.85.${kept && ` Still using ${kept}.`}` },
+  { unread: (kept) => `1400 や 0.85 のように入力してください。${kept && `${kept} のままです。`}` },
+);
 
 interface ButtonProps {
   onClick: () => void;
@@ -9,9 +15,10 @@ interface ButtonProps {
   children: ComponentChildren;
 }
 
+/** A button with the `disabled` attribute would drop the keyboard's focus each time it was busy. */
 export function Button({ onClick, kind, disabled = false, children }: ButtonProps) {
   return (
-    <button type="button" class={`button ${kind ?? ""}`} disabled={disabled} onClick={onClick}>
+    <button type="button" class={`button ${kind ?? ""}`} aria-disabled={disabled} onClick={disabled ? undefined : onClick}>
       {children}
     </button>
   );
@@ -51,21 +58,41 @@ interface NumberProps extends Omit<FieldProps<number>, "value"> {
   placeholder?: string;
 }
 
-/** Keeps half-typed text such as "0." while it has the focus, and reports only what reads as a number. */
+interface Typing {
+  text: string;
+  /** The value when typing began, and the one that this text left in force. */
+  before: number | undefined;
+  after: number | undefined;
+  hasLeft?: boolean;
+}
+
+/**
+ * Reports each number as it is typed. Text that is no number puts back the value from before the typing, or "1,400" would
+ * mean 1 and "85%" would mean 85. It stays, with a message, until it is mended or the value changes some other way.
+ */
 export function NumberField({ label, value, onChange, onClear, placeholder = "" }: NumberProps) {
-  const [draft, setDraft] = useState<string>();
-  const cleared = (text: string) => onClear !== undefined && text.trim() === "";
+  const say = useWords(words);
+  const [last, setTyping] = useState<Typing>();
+  const typing = last?.hasLeft && last.after !== value ? undefined : last;
+  const isRead = (text: string) => Number.isFinite(readNumber(text)) || (onClear !== undefined && text.trim() === "");
   const type = (text: string) => {
-    setDraft(text);
-    if (cleared(text)) onClear?.();
-    else if (Number.isFinite(readNumber(text))) onChange(readNumber(text));
+    const before = typing ? typing.before : value;
+    const after = !isRead(text) ? before : text.trim() === "" ? undefined : readNumber(text);
+    setTyping({ text, before, after });
+    if (after === value && !isRead(text)) return;
+    if (after === undefined) onClear?.();
+    else onChange(after);
   };
+  const isUnread = typing !== undefined && !isRead(typing.text);
+  const leave = () => setTyping(isUnread && typing.text.trim() !== "" ? { ...typing, hasLeft: true } : undefined);
   return (
-    <Field label={label}>
-      <input type="text" inputMode="decimal" class="number" value={draft ?? String(value ?? "")} placeholder={placeholder}
-        aria-invalid={draft !== undefined && !cleared(draft) && !Number.isFinite(readNumber(draft))}
-        onInput={(event) => type(event.currentTarget.value)} onBlur={() => setDraft(undefined)} />
-    </Field>
+    <>
+      <Field label={label}>
+        <input type="text" inputMode="decimal" class="number" value={typing?.text ?? String(value ?? "")} placeholder={placeholder}
+          aria-invalid={isUnread} onInput={(event) => type(event.currentTarget.value)} onBlur={leave} />
+      </Field>
+      {isUnread && /\d/.test(typing.text.normalize("NFKC")) && <small class="unread" role="alert">{say.unread(String(value ?? ""))}</small>}
+    </>
   );
 }
 
