@@ -1,12 +1,14 @@
 // Choose a target, and read the value that meets it, or why none does.
-import { useState } from "preact/hooks";
-import { ask, asProblem, type Problem } from "../api";
+import { ask } from "../api";
 import { plain } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { go } from "../router";
 import { Button } from "../widgets/controls";
 import { Card, Table } from "../widgets/layout";
-import { Badge, ProblemBox, Warnings } from "../widgets/status";
+import { ProblemBox, Warnings } from "../widgets/status";
+import { useAction } from "../workflow/action";
+import { submission, type Job } from "../workflow/job";
+import { StatusBadge } from "../workflow/tuning";
 import type { TuneAnswer, Tuning } from "./answers";
 import { StudyPage } from "./frame";
 import { pretty, type Json, type JsonObject } from "./json";
@@ -19,7 +21,7 @@ import { endsOf, goalsIn, TuneControls } from "./tune-controls";
 const words = defineWords(
   {
     title: "Tune", lead: "Choose a target, and get the value that meets it.",
-    tuned: "On target", cliff: "Cliff", unreachable: "Out of reach", apply: "Use in the scenario", publish: "Publish…",
+    apply: "Use in the scenario", publish: "Publish…",
     curve: "Around the answer", status: "Status", result: "Result", value: "Tuned value", fresh: "Measured again on a fresh seed:",
     gives: (point: string, figures: string) => `${point} gives ${figures}.`,
     jumps: (one: string, other: string) => `No value lands on the target: one step jumps across it. ${one} ${other} Try a finer step, or change another stat.`,
@@ -28,7 +30,7 @@ const words = defineWords(
   },
   {
     title: "調整", lead: "目標を決めると、それを満たす値を求めます。",
-    tuned: "目標達成", cliff: "崖", unreachable: "到達不能", apply: "シナリオに反映", publish: "公開…",
+    apply: "シナリオに反映", publish: "公開…",
     curve: "解の周辺", status: "状態", result: "結果", value: "調整後の値", fresh: "別のシードでの再測定:",
     gives: (point, figures) => `${point} では ${figures} です。`,
     jumps: (one, other) => `1刻みで目標を飛び越えるため、ちょうどの値がありません。${one}${other}刻みを細かくするか、別の値を動かしてください。`,
@@ -36,8 +38,6 @@ const words = defineWords(
     closest: (best) => `試した値はどれも目標に届きません。最も近いのは次の値です。${best}範囲を広げるか、別の値を動かしてください。`,
   },
 );
-
-const tones = { tuned: "good", cliff: "warn", unreachable: "bad" } as const;
 
 function pointText(values: JsonObject = {}): string {
   return Object.entries(values).map(([path, value]) => `${path} = ${plain(value)}`).join(", ");
@@ -70,19 +70,9 @@ function Explanation({ tuning, goals }: { tuning: Tuning; goals: [string, number
 /** Publishes by way of a job, so that the version keeps the evidence for its values. */
 function Publish({ study }: { study: Study<TuneAnswer> }) {
   const say = useWords(words);
-  const [problem, setProblem] = useState<Problem>();
-  const [busy, setBusy] = useState(false);
-  async function publish() {
-    setBusy(true);
-    try {
-      const { id } = await ask<{ id: string }>({ path: "/v1/jobs", body: { analysis: "tune", request: study.body } });
-      go("jobs", { open: `publish:${id}` });
-    } catch (error) {
-      setProblem(asProblem(error));
-      setBusy(false);
-    }
-  }
-  return <><Button kind="primary" disabled={busy || !isCurrent(study)} onClick={() => void publish()}>{say.publish}</Button><ProblemBox problem={problem} /></>;
+  const { busy, problem, run } = useAction();
+  const publish = () => run(() => ask<Job>(submission("tune", study.body)), ({ id }) => go("jobs", { open: `publish:${id}` }));
+  return <><Button kind="primary" disabled={busy || !isCurrent(study)} onClick={publish}>{say.publish}</Button><ProblemBox problem={problem} /></>;
 }
 
 function isCurrent({ call, answer }: Study<TuneAnswer>): boolean {
@@ -104,7 +94,7 @@ function OneTuning({ answer, study }: { answer: TuneAnswer & Tuning; study: Stud
   const [metric, targets] = goals[0] ?? [answer.metric, []];
   return (
     <>
-      <Card title={Object.keys(answer.values).join(", ")} aside={<><Badge tone={tones[answer.status]}>{say[answer.status]}</Badge><Methods results={[answer]} /></>}>
+      <Card title={Object.keys(answer.values).join(", ")} aside={<><StatusBadge status={answer.status} /><Methods results={[answer]} /></>}>
         <div class="headline">
           <output class="hero" aria-label={say.value}>{Object.values(answer.values).map(plain).join(", ")}</output>
           <div class="row">
@@ -126,7 +116,7 @@ function ManyTunings({ answer, study }: { answer: TuneAnswer & { rows: Tuning[] 
       <Table label={say.value} rows={answer.rows} columns={[
         { title: Object.keys(answer.rows[0]?.at ?? {}).join(", "), cell: (row) => Object.values(row.at ?? {}).map(plain).join(", ") },
         { title: Object.keys(answer.rows[0]?.values ?? {}).join(", "), numeric: true, cell: (row) => <b>{Object.values(row.values).map(plain).join(", ")}</b> },
-        { title: say.status, cell: (row) => <Badge tone={tones[row.status]}>{say[row.status]}</Badge> },
+        { title: say.status, cell: (row) => <StatusBadge status={row.status} /> },
         { title: say.result, cell: (row) => <><Explanation tuning={row} goals={goalsOf(answer)} /><Warnings warnings={row.warnings} /></> },
       ]} />
       <div class="row"><Publish study={study} /></div>

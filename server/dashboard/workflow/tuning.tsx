@@ -2,8 +2,9 @@
 import type { Warning } from "../api";
 import { decimal, percent, plain } from "../format";
 import { defineWords, useWords } from "../i18n";
+import type { Tuning } from "../study/answers";
 import { isObject, type Json, type JsonObject } from "../study/json";
-import { Badge, type Method } from "../widgets/status";
+import { Badge } from "../widgets/status";
 import type { Values } from "./value-set";
 
 const words = defineWords(
@@ -11,23 +12,7 @@ const words = defineWords(
   { tuned: "目標達成", cliff: "段差あり", unreachable: "到達不能" },
 );
 
-export type Status = "tuned" | "cliff" | "unreachable";
-
-export interface Result {
-  metrics: Record<string, number | null>;
-  method: Method;
-  trials?: number;
-  intervals?: Record<string, [number, number]>;
-}
-
-export interface Tuning extends Result {
-  status: Status;
-  values: JsonObject;
-  at?: JsonObject;
-  neighbours: (Result & { values: JsonObject })[];
-  verification?: Result;
-  warnings: Warning[];
-}
+export type { Tuning };
 
 export type TuneAnswer = (Tuning | { rows: Tuning[]; warnings: Warning[] }) & {
   metric: string;
@@ -50,7 +35,7 @@ export function tunedValues(answer: TuneAnswer): Values {
     Object.entries(tuning.values).map(([path, value]) => [tuning.at ? `${caseOf(tuning)}.${lastStep(path)}` : path, value] as const)));
 }
 
-export function StatusBadge({ status }: { status: Status }) {
+export function StatusBadge({ status }: { status: Tuning["status"] }) {
   return <Badge tone={({ tuned: "good", cliff: "warn", unreachable: "bad" } as const)[status]}>{useWords(words)[status]}</Badge>;
 }
 
