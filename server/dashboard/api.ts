@@ -108,12 +108,25 @@ function quoted(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
+// Linux takes 128 KiB in one argument of a program, and a character may need three bytes. A shell's own printf has no limit.
+const longestArgument = 40_000;
+
+/** Tabs and line ends are spelt out, since a terminal would act on them. */
+function printed(text: string): string {
+  const escaped = text.replaceAll("\\", "\\\\").replaceAll("\t", "\\t").replaceAll("\r", "\\r").replaceAll("\n", "\\n");
+  return `printf %b ${quoted(escaped)}`;
+}
+
+/** A file is named, unless it has `inline` text because it was never on a disk. */
 export function asCurl(call: Call): string {
   const words = ["curl", quoted(location.origin + call.path)];
   if (call.method) words.push("-X", call.method);
   if (apiKey.get()) words.push("-H", '"Authorization: Bearer $TENBIN_KEY"');
   for (const [name, value] of Object.entries(call.headers ?? {})) words.push("-H", quoted(`${name}: ${value}`));
-  if (call.body instanceof Blob) words.push("--data-binary", quoted(`@${call.body instanceof File ? call.body.name : "sheet.csv"}`));
-  else if (call.body !== undefined) words.push("-d", quoted(JSON.stringify(call.body)));
+  const file = call.body instanceof File ? (call.body as File & { inline?: string }) : undefined;
+  const text = file ? file.inline : (JSON.stringify(call.body) as string | undefined);
+  if (text !== undefined && (file || text.length > longestArgument)) return `${printed(text)} | ${words.join(" ")} --data-binary @-`;
+  if (file) words.push("--data-binary", quoted(`@${file.name}`));
+  else if (text !== undefined) words.push("-d", quoted(text));
   return words.join(" ");
 }

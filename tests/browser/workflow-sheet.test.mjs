@@ -1,7 +1,7 @@
 // From a designer's sheet to a published value, and back into the sheet.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { dashboard } from "./harness.mjs";
+import { answerTo, copied, dashboard, withClipboard } from "./harness.mjs";
 
 const button = (place, name) => place.getByRole("button", { name, exact: true });
 const next = (page) => page.getByRole("button", { name: /^Next:/ }).click();
@@ -86,6 +86,29 @@ dashboard("sheet", (test) => {
     await page.reload();
     await page.getByRole("row", { name: /^Hero 68\.6%/ }).waitFor();
   });
+
+  test("pasted cells can be mended and copied as curl, and the keyboard tunes those that can be played", async ({ page, open }) => {
+    const cells = "name\thp\tatk\tacc\tcrit\nIt's \\n %s\tlots\t9\t85%\t5%\nBat\t40\t1d3\t90%\t0%\nGhost\t90\t9\t\t0%";
+    await open("#/sheet");
+    await page.getByLabel(/paste cells/).fill(cells);
+    await button(page, "Use these cells").click();
+    await page.getByRole("alert").getByText(/lots/).waitFor();
+    await button(page, "Edit the cells").click();
+    assert.equal(await page.getByLabel(/paste cells/).inputValue(), cells);
+    await page.getByLabel(/paste cells/).fill(cells.replace("lots", "140"));
+    await button(page, "Use these cells").click();
+    await page.getByText("Units read: 3").waitFor();
+    const { roster } = await answerTo(await copied(page, "Copy as curl"));
+    assert.deepEqual(roster[0], { name: "It's \\n %s", hp: 140, atk: 9, acc: 0.85, crit: 0.05 });
+
+    await next(page);
+    await page.getByText("not a number (1): Bat (Attack)").waitFor();
+    await page.getByText("no accuracy (1): Ghost").waitFor();
+    await button(page, "Next: Tune").press("Enter");
+    for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    await page.getByRole("row", { name: /%s 140 139 / }).waitFor();
+    assert.equal(await page.locator(":focus").textContent(), "Tune every enemy");
+  }, withClipboard);
 
   test("a hostile name stays text all the way, and a JSON roster gets a list of values", async ({ page, open, server }) => {
     const name = "=<img src=x onerror=alert(1)>.v2";

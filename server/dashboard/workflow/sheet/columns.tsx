@@ -3,17 +3,18 @@ import { useRef, useState } from "preact/hooks";
 import type { Answer } from "../../api";
 import { decimal } from "../../format";
 import { defineWords, useWords } from "../../i18n";
-import { setParams } from "../../router";
+import { setParams, useRoute } from "../../router";
 import { Button, Select, TextField } from "../../widgets/controls";
 import { Card, Table } from "../../widgets/layout";
 import { Badge, Notice, ProblemBox } from "../../widgets/status";
 import { LongTable } from "../parts";
 import { useStatNames } from "./fight";
+import type { SheetFile } from "./file";
 import { offeredIn, referenceTo, splitMap, type Block, type Imported, type Option, type Reading, type SheetColumn } from "./reading";
 
 const words = defineWords(
   {
-    another: "Use another sheet", columns: "Columns", column: "Column", first: "First cell", means: "Means", readAs: "Read as", leaveOut: "Leave out",
+    another: "Use another sheet", edit: "Edit the cells", columns: "Columns", column: "Column", first: "First cell", means: "Means", readAs: "Read as", leaveOut: "Leave out",
     units: (count: string) => `Units read: ${count}`, skipped: (count: string) => `Rows skipped: ${count}`, row: "Row", text: "Text", reason: "Reason",
     reading: "Reading the sheet…", advanced: "Reading options", automatic: "Automatic", tab: "Tab", encoding: "Encoding", delimiter: "Separator",
     decimal: "Decimal mark", header: "Header row", letters: "Column (header or letter)", assign: "Assign", undo: "Undo",
@@ -23,7 +24,7 @@ const words = defineWords(
     decimalComma: "1,5 means one and a half", decimalPoint: "1,500 means fifteen hundred",
   },
   {
-    another: "別のシートを使う", columns: "列の対応", column: "列", first: "最初のセル", means: "意味", readAs: "読み方", leaveOut: "使わない",
+    another: "別のシートを使う", edit: "セルを編集", columns: "列の対応", column: "列", first: "最初のセル", means: "意味", readAs: "読み方", leaveOut: "使わない",
     units: (count) => `${count} 体を読み込みました`, skipped: (count) => `読み飛ばした行：${count}`, row: "行", text: "内容", reason: "理由",
     reading: "シートを読み込み中…", advanced: "読み込みの設定", automatic: "自動", tab: "シート", encoding: "文字コード", delimiter: "区切り文字",
     decimal: "小数点", header: "見出しの行", letters: "列（見出しまたは列記号）", assign: "割り当てる", undo: "取り消す",
@@ -145,15 +146,17 @@ function Preview({ sheet: { roster, skipped } }: { sheet: Imported }) {
   );
 }
 
-export function Columns({ file, answer, reading }: { file: File; answer: Answer<Imported>; reading: Reading }) {
+export function Columns({ file, answer, reading }: { file: SheetFile; answer: Answer<Imported>; reading: Reading }) {
   const say = useWords(words);
   const { problem, loading } = answer;
   const sheet = problem ? undefined : answer.value;
   const columns = sheet?.columns ?? [];
+  const pasted = useRoute().params.origin === "paste" ? file.inline : undefined;
   const aside = (
     <>
       {sheet && <Badge>{sheet.format.toUpperCase()} · {sheet.encoding}</Badge>}
-      <Button onClick={() => setParams({ data: undefined, held: undefined })}>{say.another}</Button>
+      {pasted && <Button onClick={() => setParams({ data: undefined, held: undefined, pasted })}>{say.edit}</Button>}
+      <Button onClick={() => setParams({ data: undefined, held: undefined, ...(pasted && { file: undefined }) })}>{say.another}</Button>
     </>
   );
   return (

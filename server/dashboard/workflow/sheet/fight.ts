@@ -29,6 +29,9 @@ const samplePlayer: Record<string, number> = { hp: 100, atk: 12, acc: 0.9, crit:
 // Every unit has these without a column for them.
 const builtIn = ["variance", "crit_mult", "max_hp"];
 
+// A formula may compare text in the designer's own columns, but never in these.
+const numeric = ["hp", "atk", "def", "acc", "crit", ...builtIn];
+
 export interface Fight {
   player: Block;
   /** The designer has neither typed a player nor chosen a row. */
@@ -39,8 +42,10 @@ export interface Fight {
   needed: string[];
   /** The sheet's numbers that play no part. */
   unused: string[];
-  /** Enemies that cannot be played, for want of a stat. */
+  /** Enemies that cannot be played, for want of a stat or of a number in it. */
   incomplete: { name: string; stat: string }[];
+  /** Those played with no accuracy of their own, who never miss. */
+  unerring: string[];
   beyondLimit: number;
   rules: object;
 }
@@ -69,16 +74,18 @@ export function useFight(roster: Block[]): Fight {
   const row = roster.find(({ name }) => name === hero);
   const others = roster.filter((unit) => unit !== row);
   const units = others.slice(0, mostEnemies).map((unit) => narrowed(unit, read));
-  const lacking = (unit: Block) => needed.find((stat) => stat !== "acc" && stat !== "crit" && !(stat in unit));
+  const lacking = (unit: Block) => numeric.find((stat) => typeof unit[stat] === "string") ?? needed.find((stat) => stat !== "acc" && stat !== "crit" && !(stat in unit));
+  const enemies = units.filter((unit) => !lacking(unit));
   const numbers = others.slice(0, mostEnemies).flatMap((unit) => Object.keys(unit).filter((stat) => typeof unit[stat] === "number"));
   return {
     player: row ? narrowed(row, read) : typedPlayer(JSON.parse(typed ?? "{}") as Record<string, number>, needed, "Player", units),
     isSamplePlayer: !row && typed === undefined,
-    enemies: units.filter((unit) => !lacking(unit)),
+    enemies,
     damage,
     needed,
     unused: [...new Set(numbers)].filter((stat) => stat !== "id" && !read.includes(stat.toLowerCase())),
     incomplete: units.flatMap((unit) => (lacking(unit) ? [{ name: unit.name, stat: lacking(unit) ?? "" }] : [])),
+    unerring: enemies.filter((unit) => !("acc" in unit)).map(({ name }) => name),
     beyondLimit: others.length - units.length,
     rules: damage === damageRules.plain ? {} : { actions: { attack: { damage } } },
   };

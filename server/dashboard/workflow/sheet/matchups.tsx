@@ -18,7 +18,8 @@ const words = defineWords(
     sample: "The player’s stats are only a sample. Enter your own under “The player”, since every figure depends on them.",
     first: (count: number) => `The first ${count} enemies are shown. The next step has them all.`,
     unused: (stats: string) => `These columns play no part in the fight: ${stats}. If they should, change “Damage”.`,
-    incomplete: (count: number, names: string) => `Left out for want of a stat (${count}): ${names}`,
+    incomplete: (count: number, names: string) => `Left out, because a stat is blank or not a number (${count}): ${names}`,
+    unerring: (count: number, names: string) => `Played as never missing, because they have no accuracy (${count}): ${names}`,
     beyond: (count: string) => `Only the first ${decimal(mostEnemies)} enemies are played. Split the sheet to reach the other ${count}.`,
   },
   {
@@ -29,7 +30,8 @@ const words = defineWords(
     sample: "プレイヤーのステータスはサンプルのままです。すべての結果に影響するため、「プレイヤー」に実際の値を入力してください。",
     first: (count) => `先頭の ${count} 体を表示しています。次の手順ではすべて扱います。`,
     unused: (stats) => `次の列は戦闘に影響しません：${stats}。反映するには「ダメージ」を変更してください。`,
-    incomplete: (count, names) => `ステータスが足りないため除外（${count} 体）：${names}`,
+    incomplete: (count, names) => `ステータスが空欄、または数値でないため除外（${count} 体）：${names}`,
+    unerring: (count, names) => `命中率がないため必中として計算（${count} 体）：${names}`,
     beyond: (count) => `対象は先頭の ${decimal(mostEnemies)} 体です。残りの ${count} 体はシートを分けて扱ってください。`,
   },
 );
@@ -53,16 +55,17 @@ export function matrixCall(fight: Fight) {
 }
 
 /** What the figures leave out, wherever they are shown. */
-export function Omissions({ fight: { isSamplePlayer, unused, incomplete, beyondLimit } }: { fight: Fight }) {
+export function Omissions({ fight: { isSamplePlayer, unused, incomplete, unerring, beyondLimit } }: { fight: Fight }) {
   const say = useWords(words);
   const statName = useStatNames();
-  const names = incomplete.slice(0, mostNamed).map(({ name, stat }) => `${name} (${statName(stat)})`).join(", ");
-  if (!isSamplePlayer && unused.length + incomplete.length + beyondLimit === 0) return null;
+  const some = (names: string[]) => names.slice(0, mostNamed).join(", ") + (names.length > mostNamed ? "…" : "");
+  if (!isSamplePlayer && unused.length + incomplete.length + unerring.length + beyondLimit === 0) return null;
   return (
     <Notice tone="warn">
       {isSamplePlayer && <p>{say.sample}</p>}
       {unused.length > 0 && <p>{say.unused(unused.map(statName).join(", "))}</p>}
-      {incomplete.length > 0 && <p>{say.incomplete(incomplete.length, incomplete.length > mostNamed ? `${names}…` : names)}</p>}
+      {incomplete.length > 0 && <p>{say.incomplete(incomplete.length, some(incomplete.map(({ name, stat }) => `${name} (${statName(stat)})`)))}</p>}
+      {unerring.length > 0 && <p>{say.unerring(unerring.length, some(unerring))}</p>}
       {beyondLimit > 0 && <p>{say.beyond(decimal(beyondLimit))}</p>}
     </Notice>
   );
@@ -129,7 +132,7 @@ export function Matchups({ fight, roster }: { fight: Fight; roster: Block[] }) {
             <Card title={say.matrix} aside={<><span class="scale">{say.loses}<i />{say.wins}</span><MethodBadge method={matchups.method} trials={matchups.trials} /></>}>
               <p class="muted">{say.caption} {fight.enemies.length > mostInMatrix && say.first(mostInMatrix)}</p>
               <Matrix answer={matchups} />
-              <Warnings warnings={matchups.warnings.slice(0, mostNamed)} />
+              <Warnings warnings={matchups.warnings} />
             </Card>
           )}
         </Answered>

@@ -50,10 +50,15 @@ function Steps({ step, furthest, onChange }: StepsProps) {
 function Onward({ step, furthest, onChange }: StepsProps) {
   const say = useWords(words);
   const next = say.steps[step + 1];
+  // The next step is drawn above this button, so the keyboard and the view go back to the top.
+  const advance = () => {
+    onChange(step + 1);
+    document.querySelectorAll<HTMLElement>(".steps button")[step + 1]?.focus();
+  };
   return (
     <div class="onward">
       <small class="muted grow">{useRoute().params.held ? say.notInLink : say.inLink}</small>
-      {next && <Button kind="primary" disabled={step >= furthest} onClick={() => onChange(step + 1)}>{say.next(next)}</Button>}
+      {next && <Button kind="primary" disabled={step >= furthest} onClick={advance}>{say.next(next)}</Button>}
     </div>
   );
 }

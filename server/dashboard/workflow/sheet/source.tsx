@@ -7,7 +7,7 @@ import { Button, Field } from "../../widgets/controls";
 import { Card } from "../../widgets/layout";
 import { Notice, ProblemBox } from "../../widgets/status";
 import { useAction } from "../action";
-import { paramsFor } from "./file";
+import { paramsFor, type Origin } from "./file";
 
 const words = defineWords(
   {
@@ -42,7 +42,7 @@ export function useIntake() {
   const { file: present } = useRoute().params;
   const { problem, run } = useAction();
   // A corrected copy of the same file keeps what was said about its columns.
-  const take = (file: File) => run(() => paramsFor(file), (params) => {
+  const take = (file: File, origin?: Origin) => run(() => paramsFor(file, origin), (params) => {
     const fresh = file.name === present ? {} : { read: undefined, hero: undefined, flip: undefined, job: undefined };
     setParams({ ...fresh, ...params, step: undefined, pasted: undefined });
   });
@@ -64,7 +64,7 @@ export function Source({ take, problem }: ReturnType<typeof useIntake>) {
         <p class="muted">{say.formats}</p>
         <div class="row">
           <Button kind="primary" onClick={() => chooser.current?.click()}>{say.choose}</Button>
-          <Button onClick={() => take(new File([sample], "enemies.csv"))}>{say.sample}</Button>
+          <Button onClick={() => take(new File([sample], "enemies.csv"), "sample")}>{say.sample}</Button>
         </div>
         <input ref={chooser} type="file" hidden onChange={({ currentTarget: { files } }) => files?.[0] && take(files[0])} />
       </div>
@@ -73,7 +73,7 @@ export function Source({ take, problem }: ReturnType<typeof useIntake>) {
           <textarea rows={5} wrap="off" spellcheck={false} value={pasted} placeholder={"Name\tHP\tAttack\tAccuracy\nSlime\t90\t7\t80%"}
             onInput={(event) => setParams({ pasted: event.currentTarget.value })} />
         </Field>
-        <div><Button disabled={!pasted.trim()} onClick={() => take(new File([pasted], pasted.includes("\t") ? "pasted.tsv" : "pasted.csv"))}>{say.use}</Button></div>
+        <div><Button disabled={!pasted.trim()} onClick={() => take(new File([pasted], pasted.includes("\t") ? "pasted.tsv" : "pasted.csv"), "paste")}>{say.use}</Button></div>
       </Card>
     </>
   );
