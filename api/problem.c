@@ -32,6 +32,8 @@ static const problem_kind kinds[] = {
     {"busy", 503, "Service Unavailable"},
     {"shutting_down", 503, "Service Unavailable"},
     {"storage_unavailable", 503, "Service Unavailable"},
+    {"queue_unavailable", 503, "Service Unavailable"},
+    {"newer_schema", 503, "Service Unavailable"},
     {"storage_full", 507, "Insufficient Storage"},
 };
 

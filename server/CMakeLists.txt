@@ -2,6 +2,8 @@ pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
+pkg_check_modules(POSTGRES REQUIRED IMPORTED_TARGET libpq)
+pkg_check_modules(NATS REQUIRED IMPORTED_TARGET libnats)
 
 # embed(NAME ROOT PATH...) writes NAME.c, in which the array NAME holds those files under their paths from ROOT.
 function(embed name root)
@@ -28,7 +30,7 @@ add_library(tenbin_server STATIC ${sources} tb_embedded_files.c tb_dashboard_fil
 target_compile_definitions(tenbin_server PUBLIC _GNU_SOURCE)
 target_include_directories(tenbin_server PUBLIC .)
 target_link_libraries(tenbin_server PUBLIC tenbin_api PkgConfig::MICROHTTPD PkgConfig::UV PkgConfig::SQLITE)
-target_link_libraries(tenbin_server PRIVATE PkgConfig::CURL)
+target_link_libraries(tenbin_server PRIVATE PkgConfig::CURL PkgConfig::POSTGRES PkgConfig::NATS)
 
 add_executable(tenbin main.c)
 target_link_libraries(tenbin PRIVATE tenbin_server)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cluster/broker.h"
 #include "embedded.h"
 #include "json.h"
 #include "routes.h"
@@ -16,7 +17,12 @@ static void serve_readiness(tb_exchange *exchange)
 {
     tb_transaction *transaction = tb_begin(exchange->server->database, TB_READING, exchange->arena, &exchange->error);
     tb_query(transaction, "SELECT max(version) FROM migrations", "");
-    if (tb_commit(transaction))
+    if (!tb_commit(transaction))
+        return;
+    tb_error trouble = tb_job_trouble(exchange->server);
+    if (tb_failed_with(&trouble, TB_ERROR_NO_QUEUE))
+        exchange->error = trouble;
+    else
         serve_health(exchange);
 }
 

@@ -112,3 +112,15 @@ void tb_log_event(tb_log *log, const char *event, const tb_value *details, tb_ar
     }
     uv_mutex_unlock(&log->lock);
 }
+
+void tb_log_trouble(tb_log *log, const tb_error *trouble)
+{
+    tb_arena *arena = tb_arena_new();
+    tb_value *details = tb_object(arena);
+    if (tb_failed(trouble)) {
+        tb_put(arena, details, "code", tb_text(arena, trouble->code));
+        tb_put(arena, details, "detail", tb_text(arena, trouble->detail));
+    }
+    tb_log_event(log, tb_failed(trouble) ? "jobs_paused" : "jobs_resumed", details, arena);
+    tb_arena_free(arena);
+}

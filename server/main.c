@@ -6,10 +6,12 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "cluster/worker.h"
 #include "command.h"
 #include "provenance.h"
 #include "server.h"
 #include "store/backup.h"
+#include "store/copy.h"
 #include "tenbin/analysis.h"
 
 static const char usage[] =
@@ -19,6 +21,8 @@ static const char usage[] =
     "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N] [--server URL [--key-file FILE]]\n"
     "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
     "  tenbin import FILE|-    reads a roster from a sheet; see tenbin import --help\n"
+    "  tenbin serve|worker --postgres URL --nats URL [--threads N]\n"
+    "  tenbin copy --postgres URL [--data DIR]\n"
     "  tenbin backup FOLDER|FILE [--data DIR]\n"
     "  tenbin --help | --version\n"
     "\n"
@@ -40,6 +44,7 @@ static const char details[] =
     "  --keep-jobs DAYS    how long a job is kept after it ends; 30 by default, and 0 for ever\n"
     "  --request-log off   write no log line for each request\n"
     "  --allow-origin URL  let web pages from this origin call the server; may be repeated\n"
+    "  --postgres URL      with --nats URL, join a cluster; `copy` fills that database from a data folder\n"
     "  --data DIR          where jobs, scenarios and values are kept; tenbin-data by default\n"
     "\n"
     "Example: find the enemy HP at which the player wins 70% of fights.\n"
@@ -84,6 +89,28 @@ static int back_up(char **words, tb_arena *arena)
     return tb_print_output(&(tb_buffer){.bytes = line, .length = strlen(line)});
 }
 
+static int copy(char **words, tb_arena *arena)
+{
+    tb_settings settings;
+    tb_error error = {0};
+    int64_t rows = tb_settings_read(&settings, TB_MODE_COPY, words, arena, &error)
+                       ? tb_copy_store(settings.data, settings.postgres, &error)
+                       : 0;
+    if (tb_failed(&error))
+        return tb_print_complaint(&error, tb_failed_with(&error, "usage") ? TB_EXIT_REFUSED : TB_EXIT_FAILED);
+    char *line = tb_format(arena, "copied %lld rows\n", (long long)rows);
+    return tb_print_output(&(tb_buffer){.bytes = line, .length = strlen(line)});
+}
+
+static int work(char **words, tb_arena *arena)
+{
+    tb_settings settings;
+    tb_error error = {0};
+    return tb_settings_read(&settings, TB_MODE_WORKER, words, arena, &error)
+               ? tb_work_for_cluster(&settings)
+               : tb_print_complaint(&error, TB_EXIT_REFUSED);
+}
+
 static bool has_word(char **words, const char *word)
 {
     while (*words && strcmp(*words, word) != 0)
@@ -98,6 +125,8 @@ static int refuse_command(const char *name, tb_arena *arena)
     *TB_PUSH(arena, known, count) = "serve";
     *TB_PUSH(arena, known, count) = "backup";
     *TB_PUSH(arena, known, count) = "import";
+    *TB_PUSH(arena, known, count) = "worker";
+    *TB_PUSH(arena, known, count) = "copy";
     for (int i = 0; tb_analysis_name(i); i++)
         *TB_PUSH(arena, known, count) = tb_analysis_name(i);
     tb_error error = {0};
@@ -120,6 +149,10 @@ static int dispatch(char **words, tb_arena *arena)
         return print_version(arena);
     if (name && strcmp(name, "backup") == 0)
         return back_up(words + 1, arena);
+    if (name && strcmp(name, "worker") == 0)
+        return work(words + 1, arena);
+    if (name && strcmp(name, "copy") == 0)
+        return copy(words + 1, arena);
     bool serves = name && strcmp(name, "serve") == 0;
     if (!serves && !(name && tb_analysis_named(name)))
         return refuse_command(name, arena);

@@ -129,11 +129,14 @@ static void shut_down(tb_server *server, struct MHD_Daemon *http)
     tb_news_close(server->news);
     tb_queue_close(server->lanes[TB_LANE_COMPUTE]);
     tb_queue_close(server->lanes[TB_LANE_STORAGE]);
-    tb_runner_stop(server->runner);
+    if (server->runner)
+        tb_runner_stop(server->runner);
     for (double end = tb_now() + farewell_seconds; server->exchanges > 0 && tb_now() < end;)
         uv_sleep(1);
     if (http)
         tb_http_stop(server, http);
+    if (server->member)
+        tb_member_stop(server->member);
     tb_queue_free(server->lanes[TB_LANE_COMPUTE]);
     tb_queue_free(server->lanes[TB_LANE_STORAGE]);
     tb_pool_stop(server->pool);
@@ -153,9 +156,25 @@ static void start_parts(tb_server *server)
     server->values = tb_value_cache_new(VALUE_CACHE_MEMORY);
     server->news = tb_news_new();
     server->pool = tb_pool_start(threads);
-    server->runner = tb_runner_start(server->loop, tb_site_of(server), threads, server->settings->kernel);
     server->lanes[TB_LANE_COMPUTE] = tb_queue_start(threads > FEWEST_RUNNING ? threads : FEWEST_RUNNING, MOST_WAITING);
     server->lanes[TB_LANE_STORAGE] = tb_queue_start(STORAGE_THREADS, 2 * TB_MOST_CONNECTIONS);
+    if (server->settings->postgres)
+        server->member = tb_member_start(server);
+    else
+        server->runner = tb_runner_start(server->loop, tb_site_of(server), threads, server->settings->kernel);
+}
+
+void tb_jobs_changed(tb_server *server)
+{
+    if (server->member)
+        tb_member_wake(server->member);
+    else
+        tb_runner_wake(server->runner);
+}
+
+tb_error tb_job_trouble(tb_server *server)
+{
+    return server->member ? tb_member_trouble(server->member) : tb_runner_trouble(server->runner);
 }
 
 static void run(tb_server *server, event_loop *events, int listener, tb_error *error)
@@ -185,8 +204,10 @@ int tb_serve(const tb_settings *settings)
         return tb_print_complaint(&error, TB_EXIT_FAILED);
     }
     int listener = open_listener(settings, &error);
-    int claim = listener >= 0 ? tb_claim_folder(settings->data, &error) : -1;
-    server.database = claim >= 0 ? tb_open_sqlite(settings->data, &error) : NULL;
+    int claim = listener >= 0 && !settings->postgres ? tb_claim_folder(settings->data, &error) : -1;
+    if (!tb_failed(&error))
+        server.database =
+            settings->postgres ? tb_open_postgres(settings->postgres, &error) : tb_open_sqlite(settings->data, &error);
     if (server.database)
         run(&server, &events, listener, &error);
     tb_close_database(server.database);

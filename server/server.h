@@ -2,6 +2,7 @@
 #ifndef TB_SERVER_SERVER_H
 #define TB_SERVER_SERVER_H
 
+#include "cluster/member.h"
 #include "connections.h"
 #include "documents/cache.h"
 #include "jobs/retention.h"
@@ -26,7 +27,8 @@ typedef struct tb_server {
     tb_database *database;
     tb_value_cache *values;
     tb_news *news;
-    tb_runner *runner;
+    tb_runner *runner;         // on one machine
+    tb_cluster_member *member; // in a cluster
     tb_retention retention;
     tb_log *log;
     tb_metrics *metrics;
@@ -37,6 +39,10 @@ typedef struct tb_server {
     atomic_int handing_over; // exchanges whose connections are suspended, or are about to be
     atomic_bool stopping;
 } tb_server;
+
+// From any thread: that a job has been added, cancelled or deleted; and why jobs are held up, if they are.
+void tb_jobs_changed(tb_server *server);
+tb_error tb_job_trouble(tb_server *server);
 
 // Serves until SIGTERM or SIGINT, and returns the exit status.
 int tb_serve(const tb_settings *settings);

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "cluster/urls.h"
 #include "processors.h"
 #include "remote_settings.h"
 #include "terminal.h"
@@ -125,13 +126,15 @@ typedef struct option {
 } option;
 
 static const option options[] = {
-    {"--threads", "TENBIN_THREADS", TB_MODE_SERVE | TB_MODE_ANALYSE, read_threads},
-    {"--kernel", "TENBIN_KERNEL", TB_MODE_SERVE | TB_MODE_ANALYSE, read_kernel},
+    {"--threads", "TENBIN_THREADS", TB_MODE_WORKER | TB_MODE_SERVE | TB_MODE_ANALYSE, read_threads},
+    {"--kernel", "TENBIN_KERNEL", TB_MODE_WORKER | TB_MODE_SERVE | TB_MODE_ANALYSE, read_kernel},
     {"--format", "TENBIN_FORMAT", TB_MODE_ANALYSE, read_format},
     {"--server", "TENBIN_SERVER", TB_MODE_ANALYSE, tb_read_server_url},
     {"--key-file", "TENBIN_KEY_FILE", TB_MODE_ANALYSE, tb_read_key_file},
     {"--listen", "TENBIN_LISTEN", TB_MODE_SERVE, read_listen},
-    {"--data", "TENBIN_DATA", TB_MODE_SERVE | TB_MODE_BACKUP, read_data},
+    {"--data", "TENBIN_DATA", TB_MODE_SERVE | TB_MODE_BACKUP | TB_MODE_COPY, read_data},
+    {"--postgres", "TENBIN_POSTGRES", TB_MODE_SERVE | TB_MODE_WORKER | TB_MODE_COPY, tb_read_postgres_url},
+    {"--nats", "TENBIN_NATS", TB_MODE_SERVE | TB_MODE_WORKER, tb_read_nats_url},
     {"--max-jobs", "TENBIN_MAX_JOBS", TB_MODE_SERVE, read_most_jobs},
     {"--keep-jobs", "TENBIN_KEEP_JOBS", TB_MODE_SERVE, read_retention},
     {"--keys", "TENBIN_KEYS", TB_MODE_SERVE, read_keys},
@@ -207,10 +210,12 @@ bool tb_settings_read(tb_settings *settings, tb_mode mode, char **words, tb_aren
         else if ((mode & (TB_MODE_ANALYSE | TB_MODE_BACKUP)) && !settings->file)
             settings->file = *words++;
         else
-            tb_fail(error, "usage", "", "unexpected '%.80s'; see tenbin --help", *words);
+            tb_fail(error, "usage", "", "unexpected '%.80s'; see tenbin --help",
+                    strstr(*words, "://") ? "a URL" : *words);
     }
     read_variables(settings, mode, given, error);
     tb_read_key_variable(settings, error);
+    tb_require_urls(settings, mode, error);
     if (!settings->is_loopback && !settings->keys)
         tb_fail(error, "usage", "--listen",
                 "'%.80s' is not a loopback address, so anyone could use the server; add --keys FILE, or listen on "

@@ -10,7 +10,13 @@
 
 enum { TB_EXIT_DONE = 0, TB_EXIT_NOT_PASSED = 1, TB_EXIT_REFUSED = 2, TB_EXIT_FAILED = 3 };
 
-typedef enum tb_mode { TB_MODE_SERVE = 1, TB_MODE_ANALYSE = 2, TB_MODE_BACKUP = 4 } tb_mode;
+typedef enum tb_mode {
+    TB_MODE_SERVE = 1,
+    TB_MODE_ANALYSE = 2,
+    TB_MODE_BACKUP = 4,
+    TB_MODE_WORKER = 64,
+    TB_MODE_COPY = 128
+} tb_mode;
 
 typedef union tb_address {
     struct sockaddr any;
@@ -32,8 +38,9 @@ typedef struct tb_settings {
     bool is_loopback, logs_requests;
     const tb_keys *keys; // NULL if there are none
     const char *data;
-    int most_jobs;            // that are unfinished
-    double days_to_keep_jobs; // after they end; 0 for ever
+    const char *postgres, *nats; // NULL outside a cluster
+    int most_jobs;               // that are unfinished
+    double days_to_keep_jobs;    // after they end; 0 for ever
     const char **origins;
     int origin_count;
 } tb_settings;

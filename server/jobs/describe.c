@@ -60,7 +60,7 @@ static const tb_value *describe(const tb_job *job, const tb_error *trouble, tb_a
 void tb_write_job(tb_buffer *out, tb_server *server, const tb_job *job, const char *request)
 {
     tb_arena *arena = tb_arena_new();
-    tb_error trouble = tb_runner_trouble(server->runner);
+    tb_error trouble = tb_job_trouble(server);
     const tb_value *shown = describe(job, &trouble, arena);
     for (int i = 0; i < shown->count; i++) {
         tb_buffer_print(out, i > 0 ? "," : "{");
@@ -83,7 +83,7 @@ void tb_reply_with_job(tb_exchange *exchange, const tb_job *job, const char *req
 
 void tb_write_job_gauges(tb_server *server, tb_buffer *out, tb_arena *arena)
 {
-    tb_error error = {0}, trouble = tb_runner_trouble(server->runner);
+    tb_error error = {0}, trouble = tb_job_trouble(server);
     tb_metrics_describe(out, "tenbin_jobs_paused", "gauge", "1 while jobs wait because the store cannot be written.");
     tb_metrics_sample(out, "tenbin_jobs_paused", "", tb_failed(&trouble));
     int64_t counts[TB_JOB_STATES];

@@ -23,7 +23,7 @@ static void send_event(tb_exchange *exchange, const tb_job *job)
 static void report(tb_exchange *exchange, const tb_job *job)
 {
     event_stream *last = exchange->state;
-    tb_error trouble = tb_runner_trouble(exchange->server->runner);
+    tb_error trouble = tb_job_trouble(exchange->server);
     event_stream now = {tb_now(), job->state, job->done, job->thousandths, tb_failed(&trouble)};
     if (last->sent_at == 0 || now.state != last->state || now.done != last->done ||
         now.thousandths != last->thousandths || now.is_paused != last->is_paused)

@@ -87,7 +87,7 @@ static void cancel_job(tb_exchange *exchange)
         return;
     if (ends)
         tb_announce_end(&site, job);
-    tb_runner_wake(exchange->server->runner);
+    tb_jobs_changed(exchange->server);
     tb_reply_with_job(exchange, job, request);
 }
 
@@ -101,7 +101,7 @@ static void delete_job(tb_exchange *exchange)
     if (!tb_commit(transaction))
         return;
     tb_announce_job(&site, job, "job_deleted");
-    tb_runner_wake(exchange->server->runner);
+    tb_jobs_changed(exchange->server);
     exchange->status = MHD_HTTP_NO_CONTENT;
 }
 

@@ -41,17 +41,6 @@ static int64_t next_chunk(void *context)
     return -1;
 }
 
-static void tell_of_trouble(const tb_workshop *workshop, const tb_error *error)
-{
-    tb_arena *arena = tb_arena_new();
-    tb_value *details = tb_object(arena);
-    if (tb_failed(error))
-        tb_put(arena, details, "code", tb_text(arena, error->code));
-    tb_log_event(workshop->site.log, tb_failed(error) ? "jobs_paused" : "jobs_resumed", details, arena);
-    tb_news_tell(workshop->site.news, NULL);
-    tb_arena_free(arena);
-}
-
 static void set_trouble(tb_shift *shift, const tb_error *error)
 {
     tb_workshop *workshop = shift->workshop;
@@ -64,8 +53,10 @@ static void set_trouble(tb_shift *shift, const tb_error *error)
     if (is_news)
         workshop->trouble = *error;
     uv_mutex_unlock(&workshop->lock);
-    if (is_news)
-        tell_of_trouble(workshop, error);
+    if (!is_news)
+        return;
+    tb_log_trouble(workshop->site.log, error);
+    tb_news_tell(workshop->site.news, NULL);
 }
 
 static bool after_write(void *context, const tb_error *error)

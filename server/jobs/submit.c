@@ -105,7 +105,7 @@ static void enqueue(tb_exchange *exchange, tb_job *job, const char *request, con
     if (!tb_commit(transaction) || !is_new)
         return;
     tb_announce_job(&site, job, "job_queued");
-    tb_runner_wake(exchange->server->runner);
+    tb_jobs_changed(exchange->server);
     accept_job(exchange, job, request);
 }
 

@@ -2,6 +2,7 @@
 #include "store/driver.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <time.h>
 
@@ -18,6 +19,7 @@ struct tb_database {
     uv_mutex_t lock, writing;
     void *idle[MOST_IDLE];
     int idle_count;
+    atomic_bool is_migrated;
 };
 
 struct tb_transaction {
@@ -36,8 +38,11 @@ tb_database *tb_open_database(const tb_driver *driver, const char *address, tb_e
     *database = (tb_database){driver, arena, .address = tb_format(arena, "%s", address)};
     tb_lock_init(&database->lock);
     tb_lock_init(&database->writing);
-    if (tb_migrate(database, error))
+    tb_error failure = {0};
+    if (tb_commit(tb_begin(database, TB_READING, arena, &failure)) ||
+        (driver->may_start_later && tb_failed_with(&failure, TB_ERROR_NO_STORE)))
         return database;
+    *error = failure;
     tb_close_database(database);
     return NULL;
 }
@@ -53,12 +58,12 @@ void tb_close_database(tb_database *database)
     tb_arena_free(database->arena);
 }
 
-static void *take_connection(tb_database *database, tb_error *error)
+static void *take_idle_connection(tb_database *database)
 {
     uv_mutex_lock(&database->lock);
     void *connection = database->idle_count ? database->idle[--database->idle_count] : NULL;
     uv_mutex_unlock(&database->lock);
-    return connection ? connection : database->driver->connect(database->address, error);
+    return connection;
 }
 
 static void give_back(tb_database *database, void *connection, bool is_sound)
@@ -72,7 +77,23 @@ static void give_back(tb_database *database, void *connection, bool is_sound)
         database->driver->disconnect(connection);
 }
 
-tb_transaction *tb_begin(tb_database *database, tb_access access, tb_arena *arena, tb_error *error)
+// A connection that has lain idle may have died without a sign, as it does when its server restarts. The others are
+// then likely dead too, and are not each waited for.
+static bool begin_on_idle_connection(tb_transaction *transaction, const char *sql)
+{
+    tb_database *database = transaction->database;
+    void *connection = take_idle_connection(database);
+    if (connection &&
+        database->driver->run(connection, sql, NULL, 0, transaction->arena, &(tb_rows){0}, &(tb_error){0})) {
+        transaction->connection = connection;
+        return true;
+    }
+    for (; connection; connection = take_idle_connection(database))
+        database->driver->disconnect(connection);
+    return false;
+}
+
+static tb_transaction *begin(tb_database *database, tb_access access, tb_arena *arena, tb_error *error)
 {
     tb_transaction *transaction = TB_NEW(arena, tb_transaction);
     *transaction = (tb_transaction){database, arena, error, .connection = NULL};
@@ -81,9 +102,27 @@ tb_transaction *tb_begin(tb_database *database, tb_access access, tb_arena *aren
     transaction->holds_the_turn = access == TB_WRITING && database->driver->queues_writers;
     if (transaction->holds_the_turn)
         uv_mutex_lock(&database->writing);
-    transaction->connection = take_connection(database, error);
+    if (begin_on_idle_connection(transaction, database->driver->begin[access]))
+        return transaction;
+    transaction->connection = database->driver->connect(database->address, error);
     tb_query(transaction, database->driver->begin[access], "");
     return transaction;
+}
+
+tb_transaction *tb_begin(tb_database *database, tb_access access, tb_arena *arena, tb_error *error)
+{
+    if (!database->is_migrated) {
+        tb_transaction *migration = begin(database, TB_WRITING, arena, error);
+        tb_migrate(migration, error);
+        if (tb_commit(migration))
+            database->is_migrated = true;
+    }
+    return begin(database, access, arena, error);
+}
+
+void tb_keep_results_in(tb_transaction *transaction, tb_arena *arena)
+{
+    transaction->arena = arena;
 }
 
 tb_rows tb_query_with(tb_transaction *transaction, const char *sql, const tb_cell *parameters, int count)

@@ -44,11 +44,19 @@ static inline const tb_cell *tb_row(tb_rows rows, int row)
 
 // Any thread may use a database. It has been brought up to this release's schema by the time it is returned.
 tb_database *tb_open_sqlite(const char *folder, tb_error *error);
+
+// One that cannot be reached is returned all the same. Its transactions fail until it can, and the first migrates it.
+tb_database *tb_open_postgres(const char *url, tb_error *error);
+bool tb_is_postgres_url(const char *url);
+
 void tb_close_database(tb_database *database); // accepts NULL
 
 // Never NULL. After a failure, which is left in `error`, queries give no rows, so callers check once, at the commit.
 // Results live in the arena.
 tb_transaction *tb_begin(tb_database *database, tb_access access, tb_arena *arena, tb_error *error);
+
+// For a long transaction, whose results would otherwise pile up.
+void tb_keep_results_in(tb_transaction *transaction, tb_arena *arena);
 
 // `types` has a letter for each argument: `t` for a const char * (NULL for SQL's NULL), `i` for an int, `l` for an
 // int64_t.

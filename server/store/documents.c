@@ -105,3 +105,9 @@ const char *tb_find_evidence(tb_transaction *transaction, const char *id)
     tb_rows rows = tb_query(transaction, "SELECT content FROM evidence WHERE id = $1", "t", id);
     return rows.count ? tb_row(rows, 0)->text : NULL;
 }
+
+int64_t tb_count_versions(tb_transaction *transaction)
+{
+    tb_rows rows = tb_query(transaction, "SELECT sum(newest) FROM documents", "");
+    return rows.count ? rows.cells->number : 0;
+}

@@ -46,4 +46,7 @@ tb_documents tb_list_versions(tb_transaction *transaction, const tb_document *la
 void tb_add_evidence(tb_transaction *transaction, const char *id, const char *json);
 const char *tb_find_evidence(tb_transaction *transaction, const char *id); // NULL if there is none
 
+// Of all documents together. It rises with every change.
+int64_t tb_count_versions(tb_transaction *transaction);
+
 #endif

@@ -11,11 +11,12 @@ typedef struct tb_driver {
                 tb_error *error);
     const char *begin[2]; // for each tb_access
     bool queues_writers;  // in this process, since the database itself would only have them poll
+    bool may_start_later; // than this process
 } tb_driver;
 
 tb_database *tb_open_database(const tb_driver *driver, const char *address, tb_error *error);
 
 // migrations.c
-bool tb_migrate(tb_database *database, tb_error *error);
+void tb_migrate(tb_transaction *transaction, tb_error *error);
 
 #endif

@@ -16,11 +16,9 @@ static int64_t stored_version(tb_transaction *transaction)
     return rows.count ? tb_row(rows, 0)->number : 0;
 }
 
-bool tb_migrate(tb_database *database, tb_error *error)
+void tb_migrate(tb_transaction *transaction, tb_error *error)
 {
     int latest = TB_COUNT(migrations) - 1;
-    tb_arena *arena = tb_arena_new();
-    tb_transaction *transaction = tb_begin(database, TB_WRITING, arena, error);
     int64_t version = stored_version(transaction);
     if (version > latest)
         tb_fail(error, "newer_schema", "",
@@ -32,7 +30,4 @@ bool tb_migrate(tb_database *database, tb_error *error)
             tb_query(transaction, *statement, "");
         tb_query(transaction, "INSERT INTO migrations VALUES ($1, $2)", "ll", version + 1, tb_milliseconds_now());
     }
-    bool migrated = tb_commit(transaction);
-    tb_arena_free(arena);
-    return migrated;
 }

@@ -135,7 +135,7 @@ int tb_claim_folder(const char *folder, tb_error *error)
 // A transaction that reads and then writes fails at once, however long the timeout, unless it begins as IMMEDIATE.
 tb_database *tb_open_sqlite(const char *folder, tb_error *error)
 {
-    static const tb_driver driver = {connect_to, disconnect, run, {"BEGIN", "BEGIN IMMEDIATE"}, true};
+    static const tb_driver driver = {connect_to, disconnect, run, {"BEGIN", "BEGIN IMMEDIATE"}, .queues_writers = true};
     tb_arena *arena = tb_arena_new();
     tb_database *database =
         tb_make_folder(folder, error) ? tb_open_database(&driver, tb_sqlite_file(folder, arena), error) : NULL;

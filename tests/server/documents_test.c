@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/fail.h"
+#include "server/store.h"
 #include "store/documents.h"
-#include "store/sqlite.h"
 #include "support/check.h"
 
 typedef struct fixture {
@@ -18,7 +18,7 @@ static int open_store(void **state)
 {
     static fixture store;
     store = (fixture){"/tmp/tenbin-documents-XXXXXX", .arena = tb_arena_new()};
-    store.database = mkdtemp(store.folder) ? tb_open_sqlite(store.folder, &store.error) : NULL;
+    store.database = open_empty_store(store.folder, store.arena, &store.error);
     *state = &store;
     return !store.database;
 }
@@ -26,8 +26,7 @@ static int open_store(void **state)
 static int close_store(void **state)
 {
     fixture *store = *state;
-    tb_close_database(store->database);
-    int status = remove(tb_sqlite_file(store->folder, store->arena)) || remove(store->folder);
+    int status = remove_store(store->database, store->folder, store->arena);
     tb_arena_free(store->arena);
     return status;
 }

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "jobs/execute.h"
-#include "store/sqlite.h"
+#include "server/store.h"
 #include "support/check.h"
 
 // So many trials make for several chunks, and are quick since the first blow ends a fight.
@@ -28,15 +28,14 @@ static int open_store(void **state)
     tb_arena *arena = tb_arena_new();
     fixture *own = *state = TB_NEW(arena, fixture);
     *own = (fixture){.folder = "/tmp/tenbin-jobs-XXXXXX", .arena = arena};
-    own->site.database = mkdtemp(own->folder) ? tb_open_sqlite(own->folder, &own->error) : NULL;
+    own->site.database = open_empty_store(own->folder, arena, &own->error);
     return !own->site.database;
 }
 
 static int close_store(void **state)
 {
     fixture *own = *state;
-    tb_close_database(own->site.database);
-    int status = remove(tb_sqlite_file(own->folder, own->arena)) || remove(own->folder);
+    int status = remove_store(own->site.database, own->folder, own->arena);
     tb_arena_free(own->arena);
     return status;
 }

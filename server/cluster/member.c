@@ -1,0 +1,161 @@
+// The store is asked what has changed, ten times a second. Unlike a notification, the answer cannot be missed over a
+// lost connection. The queue is fed on another thread, so that trouble with NATS does not delay published values.
+#include "cluster/member.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cluster/feed.h"
+#include "documents/newest.h"
+#include "jobs/life.h"
+#include "server.h"
+
+enum { LOOK_MILLISECONDS = 100, RETRY_MILLISECONDS = 500 };
+
+typedef struct sight {
+    tb_arena *arena; // NULL before the first
+    int64_t versions;
+    const tb_job *newest;
+    tb_jobs jobs;
+} sight;
+
+struct tb_cluster_member {
+    tb_server *server;
+    uv_thread_t feeder, watcher;
+    uv_mutex_t lock;
+    uv_cond_t changed;
+    bool is_stopping, has_new_job;
+    tb_error trouble;
+};
+
+// False once it is time to stop.
+static bool rest(tb_cluster_member *member, int milliseconds, bool *cue)
+{
+    uv_mutex_lock(&member->lock);
+    if (!member->is_stopping && !*cue)
+        (void)uv_cond_timedwait(&member->changed, &member->lock, (uint64_t)milliseconds * 1000000);
+    *cue = false;
+    bool goes_on = !member->is_stopping;
+    uv_mutex_unlock(&member->lock);
+    return goes_on;
+}
+
+static void set_trouble(tb_cluster_member *member, const tb_error *trouble)
+{
+    uv_mutex_lock(&member->lock);
+    bool is_news = strcmp(member->trouble.code, trouble->code) != 0;
+    member->trouble = *trouble;
+    uv_mutex_unlock(&member->lock);
+    if (!is_news)
+        return;
+    tb_log_trouble(member->server->log, trouble);
+    tb_news_tell(member->server->news, NULL);
+}
+
+static void keep_feeding(void *context)
+{
+    tb_cluster_member *member = context;
+    tb_broker *broker = tb_broker_new(member->server->settings->nats);
+    tb_error trouble;
+    do {
+        trouble = (tb_error){0};
+        tb_feed_queue(member->server->database, broker, &trouble);
+        set_trouble(member, &trouble);
+    } while (rest(member, tb_failed(&trouble) ? RETRY_MILLISECONDS : LOOK_MILLISECONDS, &member->has_new_job));
+    tb_broker_free(broker);
+}
+
+static bool look(const tb_server *server, sight *seen)
+{
+    tb_error error = {0};
+    seen->arena = tb_arena_new();
+    tb_transaction *transaction = tb_begin(server->database, TB_READING, seen->arena, &error);
+    seen->versions = tb_count_versions(transaction);
+    seen->newest = tb_list_jobs(transaction, TB_JOB_STATES, INT64_MAX, 1, seen->arena).items;
+    seen->jobs = tb_unfinished_jobs(transaction, seen->arena);
+    return tb_commit(transaction);
+}
+
+static bool is_unchanged(const tb_job *before, const tb_job *now)
+{
+    return strcmp(before->id, now->id) == 0 && before->state == now->state && before->done == now->done &&
+           before->thousandths == now->thousandths;
+}
+
+// A job may come and go between two looks, so any new one is news to everybody. Both lists are in order of number.
+static void tell_of_changes(tb_server *server, const sight *before, const sight *now)
+{
+    if (!before->arena || before->versions != now->versions)
+        tb_document_changed(server, TB_VALUES, NULL);
+    else if (now->newest && (!before->newest || strcmp(before->newest->id, now->newest->id) != 0))
+        tb_news_tell(server->news, NULL);
+    int at = 0;
+    for (int i = 0; i < before->jobs.count; i++) {
+        const tb_job *job = &before->jobs.items[i];
+        while (at < now->jobs.count && now->jobs.items[at].number < job->number)
+            at++;
+        if (at == now->jobs.count || !is_unchanged(job, &now->jobs.items[at]))
+            tb_news_tell(server->news, tb_job_topic(job->id, now->arena));
+    }
+}
+
+static void keep_watching(void *context)
+{
+    tb_cluster_member *member = context;
+    sight before = {0};
+    bool has_seen = false;
+    do {
+        sight now = {0};
+        has_seen = look(member->server, &now);
+        if (has_seen)
+            tell_of_changes(member->server, &before, &now);
+        tb_arena_free(has_seen ? before.arena : now.arena);
+        before = has_seen ? now : before;
+    } while (rest(member, has_seen ? LOOK_MILLISECONDS : RETRY_MILLISECONDS, &(bool){false}));
+    tb_arena_free(before.arena);
+}
+
+tb_cluster_member *tb_member_start(tb_server *server)
+{
+    tb_cluster_member *member = calloc(1, sizeof *member);
+    if (!member)
+        abort();
+    member->server = server;
+    tb_lock_init(&member->lock);
+    tb_condition_init(&member->changed);
+    member->feeder = tb_thread_start(keep_feeding, member);
+    member->watcher = tb_thread_start(keep_watching, member);
+    return member;
+}
+
+static void raise_flag(tb_cluster_member *member, bool *flag)
+{
+    uv_mutex_lock(&member->lock);
+    *flag = true;
+    uv_cond_broadcast(&member->changed);
+    uv_mutex_unlock(&member->lock);
+}
+
+void tb_member_stop(tb_cluster_member *member)
+{
+    raise_flag(member, &member->is_stopping);
+    uv_thread_join(&member->feeder);
+    uv_thread_join(&member->watcher);
+    tb_brokers_end();
+    uv_cond_destroy(&member->changed);
+    uv_mutex_destroy(&member->lock);
+    free(member);
+}
+
+void tb_member_wake(tb_cluster_member *member)
+{
+    raise_flag(member, &member->has_new_job);
+}
+
+tb_error tb_member_trouble(tb_cluster_member *member)
+{
+    uv_mutex_lock(&member->lock);
+    tb_error trouble = member->trouble;
+    uv_mutex_unlock(&member->lock);
+    return trouble;
+}

@@ -1,0 +1,19 @@
+// What a server does as one of a cluster: it feeds the work queue, and hears what other processes have stored.
+#ifndef TB_CLUSTER_MEMBER_H
+#define TB_CLUSTER_MEMBER_H
+
+#include "tenbin/error.h"
+
+struct tb_server;
+typedef struct tb_cluster_member tb_cluster_member;
+
+tb_cluster_member *tb_member_start(struct tb_server *server);
+void tb_member_stop(tb_cluster_member *member);
+
+// From any thread, after a job has been added.
+void tb_member_wake(tb_cluster_member *member);
+
+// Why jobs cannot be handed out at present, if that is so.
+tb_error tb_member_trouble(tb_cluster_member *member);
+
+#endif

@@ -1,0 +1,186 @@
+// Each thread takes a chunk from the queue, runs it, commits it, and only then acknowledges it. The main thread renews
+// the leases, so a worker that dies or stalls loses its chunks to the others.
+#include "cluster/worker.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "clock.h"
+#include "cluster/broker.h"
+#include "jobs/execute.h"
+#include "pool.h"
+#include "provenance.h"
+
+enum { RENEW_MILLISECONDS = TB_LEASE_MILLISECONDS / 5, RETRY_MILLISECONDS = 250 };
+
+static const double seconds_between_looks = 0.3; // at whether a chunk's job has been cancelled
+
+typedef struct worker {
+    const tb_settings *settings;
+    tb_job_site site;
+    tb_pool *pool;
+    uv_mutex_t lock;   // for the leases and the trouble
+    uv_mutex_t door;   // which one who waits for the floor alone holds, to keep newcomers out
+    uv_rwlock_t floor; // held for writing by a chunk that must run alone
+    tb_error trouble;
+    atomic_bool is_stopping;
+} worker;
+
+typedef struct hand {
+    worker *whole;
+    uv_thread_t thread;
+    tb_lease lease;
+    _Atomic double next_look;
+    atomic_bool job_is_over;
+} hand;
+
+static void set_trouble(worker *whole, const tb_error *trouble, const char *kind)
+{
+    uv_mutex_lock(&whole->lock);
+    bool is_news = tb_failed(trouble) ? !tb_failed(&whole->trouble) : strstr(whole->trouble.code, kind) != NULL;
+    if (is_news)
+        whole->trouble = *trouble;
+    uv_mutex_unlock(&whole->lock);
+    if (is_news)
+        tb_log_trouble(whole->site.log, trouble);
+    if (tb_failed(trouble))
+        uv_sleep(RETRY_MILLISECONDS);
+}
+
+static bool is_over(const hand *own)
+{
+    tb_arena *arena = tb_arena_new();
+    tb_error error = {0};
+    tb_transaction *transaction = tb_begin(own->whole->site.database, TB_READING, arena, &error);
+    const tb_job *job = tb_find_job(transaction, own->lease.job, arena);
+    bool over = tb_commit(transaction) && (!job || tb_job_has_ended(job));
+    tb_arena_free(arena);
+    return over;
+}
+
+static bool should_stop(void *context)
+{
+    hand *own = context;
+    double due = own->next_look, now = tb_now();
+    if (now >= due && atomic_compare_exchange_strong(&own->next_look, &due, now + seconds_between_looks) &&
+        is_over(own))
+        own->job_is_over = true;
+    return own->job_is_over || own->whole->is_stopping;
+}
+
+static void run_tasks(void *context, tb_task *task, void *data, int count)
+{
+    tb_pool_run(((hand *)context)->whole->pool, task, data, count);
+}
+
+static bool after_write(void *context, const tb_error *error)
+{
+    worker *whole = ((hand *)context)->whole;
+    set_trouble(whole, error, "storage");
+    return tb_failed(error) && !whole->is_stopping;
+}
+
+static tb_chunk_outcome execute(hand *own, bool is_alone)
+{
+    worker *whole = own->whole;
+    const tb_settings *settings = whole->settings;
+    tb_chunk_host host = {
+        {own, settings->kernel, settings->threads, run_tasks, should_stop, NULL}, is_alone, .after_write = after_write};
+    uv_mutex_lock(&whole->door);
+    (is_alone ? uv_rwlock_wrlock : uv_rwlock_rdlock)(&whole->floor);
+    uv_mutex_unlock(&whole->door);
+    own->job_is_over = false;
+    own->next_look = tb_now() + seconds_between_looks;
+    tb_chunk_outcome outcome = tb_execute_chunk(&whole->site, own->lease.job, own->lease.chunk, &host, &(tb_error){0});
+    (is_alone ? uv_rwlock_wrunlock : uv_rwlock_rdunlock)(&whole->floor);
+    return outcome;
+}
+
+// Gives whether the chunk is done with.
+static bool work_on_lease(hand *own)
+{
+    tb_chunk_outcome outcome = execute(own, false);
+    if (outcome == TB_CHUNK_SUSPECT)
+        outcome = execute(own, true);
+    if (outcome != TB_CHUNK_SAVED && outcome != TB_CHUNK_NEEDLESS)
+        return own->job_is_over;
+    tb_error error = {0};
+    tb_finish_job(&own->whole->site, own->lease.job, &error);
+    return !tb_failed(&error);
+}
+
+static void keep_working(void *context)
+{
+    hand *own = context;
+    worker *whole = own->whole;
+    tb_broker *broker = tb_broker_new(whole->settings->nats);
+    while (!whole->is_stopping) {
+        tb_lease lease = {0};
+        tb_error error = {0};
+        bool has_one = tb_broker_take(broker, &lease, &error);
+        set_trouble(whole, &error, TB_ERROR_NO_QUEUE);
+        if (!has_one)
+            continue;
+        uv_mutex_lock(&whole->lock);
+        own->lease = lease;
+        uv_mutex_unlock(&whole->lock);
+        bool is_done = !whole->is_stopping && work_on_lease(own);
+        uv_mutex_lock(&whole->lock);
+        tb_lease_end(&own->lease, is_done);
+        uv_mutex_unlock(&whole->lock);
+    }
+    tb_broker_free(broker);
+}
+
+static void renew_until_signalled(worker *whole, const hand *hands, const sigset_t *signals)
+{
+    while (sigtimedwait(signals, NULL, &(struct timespec){.tv_nsec = RENEW_MILLISECONDS * 1000000L}) < 0) {
+        uv_mutex_lock(&whole->lock);
+        for (int i = 0; i < whole->settings->threads; i++)
+            if (hands[i].lease.message)
+                tb_lease_renew(&hands[i].lease);
+        uv_mutex_unlock(&whole->lock);
+    }
+}
+
+static void work(worker *whole, const sigset_t *signals)
+{
+    const tb_settings *settings = whole->settings;
+    hand *hands = TB_ARRAY(settings->arena, hand, settings->threads);
+    (void)fprintf(stderr, "tenbin %s is working (threads: %d, kernel: %s)\n", tb_engine_version(), settings->threads,
+                  tb_kernel_name(settings->kernel));
+    whole->site.log = tb_log_start();
+    whole->pool = tb_pool_start(settings->threads);
+    for (int i = 0; i < settings->threads; i++) {
+        hands[i].whole = whole;
+        hands[i].thread = tb_thread_start(keep_working, &hands[i]);
+    }
+    renew_until_signalled(whole, hands, signals);
+    whole->is_stopping = true;
+    for (int i = 0; i < settings->threads; i++)
+        uv_thread_join(&hands[i].thread);
+    tb_brokers_end();
+    tb_pool_stop(whole->pool);
+    tb_log_stop(whole->site.log);
+}
+
+int tb_work_for_cluster(const tb_settings *settings)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL); // before any thread starts, so that only the main one hears them
+    (void)signal(SIGPIPE, SIG_IGN);
+    tb_error error = {0};
+    worker whole = {settings, .site.database = tb_open_postgres(settings->postgres, &error)};
+    if (!whole.site.database || uv_rwlock_init(&whole.floor) != 0)
+        return tb_print_complaint(&error, TB_EXIT_FAILED);
+    tb_lock_init(&whole.lock);
+    tb_lock_init(&whole.door);
+    work(&whole, &signals);
+    tb_close_database(whole.site.database);
+    return TB_EXIT_DONE;
+}

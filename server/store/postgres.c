@@ -1,0 +1,147 @@
+// The store of a cluster. No error repeats what libpq says of a connection, since a mistyped URL can put any part of
+// its password there.
+#include <errno.h>
+#include <libpq-fe.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "store/driver.h"
+
+enum { BIGINT_TYPE = 20, ANSWER_MILLISECONDS = 20000 };
+
+// A process that stalls while it has the writers' turn is cut off, so that it cannot stop the others.
+static const char setup[] = "SET idle_in_transaction_session_timeout = '5s'; SET client_min_messages = error";
+static const char begin_reading[] = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+static const char begin_writing[] =
+    "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(127978942327150)";
+
+static bool is_unreachable(tb_error *error, const char *hint)
+{
+    return tb_fail(error, TB_ERROR_NO_STORE, "", "cannot reach PostgreSQL; %s", hint);
+}
+
+static bool explain(const PGresult *result, tb_error *error)
+{
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    if (!state)
+        return is_unreachable(error, "the connection was lost. Try again");
+    if (strcmp(state, "53100") == 0)
+        return tb_fail(
+            error, TB_ERROR_DISK_FULL, "",
+            "PostgreSQL's disk is full, so this was not saved; all that was stored before is safe. Free some "
+            "space and try again");
+    return tb_fail(error, TB_ERROR_NO_STORE, "", "PostgreSQL failed with %.5s (%.300s); try again, or see its log",
+                   state, PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
+}
+
+// libpq would wait for ever on a server that has stalled.
+static bool await_result(PGconn *connection)
+{
+    while (PQisBusy(connection)) {
+        int ready = poll(&(struct pollfd){.fd = PQsocket(connection), .events = POLLIN}, 1, ANSWER_MILLISECONDS);
+        if (ready == 0 || (ready < 0 && errno != EINTR) || !PQconsumeInput(connection))
+            return false;
+    }
+    return true;
+}
+
+static void read_rows(PGresult *result, tb_arena *arena, tb_rows *rows)
+{
+    *rows = (tb_rows){NULL, PQntuples(result), PQnfields(result), strtoll(PQcmdTuples(result), NULL, 10)};
+    tb_cell *cell = rows->cells = TB_ARRAY(arena, tb_cell, (size_t)rows->count * (size_t)rows->width);
+    for (int row = 0; row < rows->count; row++) {
+        for (int column = 0; column < rows->width; column++, cell++) {
+            cell->is_null = PQgetisnull(result, row, column);
+            cell->length = (size_t)PQgetlength(result, row, column);
+            cell->text = cell->is_null ? NULL : tb_copy_text(arena, PQgetvalue(result, row, column), cell->length);
+            cell->number = cell->is_null ? 0 : strtoll(cell->text, NULL, 10);
+        }
+    }
+}
+
+// Text is left for the server to type by where it stands.
+static bool send_query(PGconn *connection, const char *sql, const tb_cell *parameters, int count, tb_arena *arena)
+{
+    if (count == 0)
+        return PQsendQuery(connection, sql);
+    const char **values = TB_ARRAY(arena, const char *, count);
+    Oid *types = TB_ARRAY(arena, Oid, count);
+    for (int i = 0; i < count; i++) {
+        bool is_number = !parameters[i].text && !parameters[i].is_null;
+        values[i] = is_number ? tb_format(arena, "%lld", (long long)parameters[i].number) : parameters[i].text;
+        types[i] = is_number ? BIGINT_TYPE : 0;
+    }
+    return PQsendQueryParams(connection, sql, count, types, values, NULL, NULL, 0);
+}
+
+static bool run(void *connection, const char *sql, const tb_cell *parameters, int count, tb_arena *arena, tb_rows *rows,
+                tb_error *error)
+{
+    bool is_sent = send_query(connection, sql, parameters, count, arena), is_sound = true;
+    while (is_sent && await_result(connection)) {
+        PGresult *result = PQgetResult(connection);
+        if (!result)
+            return is_sound;
+        if (PQresultStatus(result) == PGRES_COMMAND_OK || PQresultStatus(result) == PGRES_TUPLES_OK)
+            read_rows(result, arena, rows);
+        else
+            is_sound = explain(result, error);
+        PQclear(result);
+    }
+    return is_unreachable(error, "it stopped answering. Try again");
+}
+
+static const char *hint_for(const char *message)
+{
+    if (strstr(message, "password") || strstr(message, "authentication") || strstr(message, "pg_hba"))
+        return "it refused the user or the password";
+    if (strstr(message, "does not exist"))
+        return "it has no such user or database; create them";
+    return "check that it is running, and the host and port in --postgres";
+}
+
+static void ignore_notice(void *context, const char *message)
+{
+    (void)context, (void)message;
+}
+
+// The URL comes after the defaults, so that it can override them, and before the encoding, which it may not.
+static void *connect_to(const char *url, tb_error *error)
+{
+    const char *const names[] = {"connect_timeout", "tcp_user_timeout", "application_name",
+                                 "dbname",          "client_encoding",  NULL};
+    const char *const values[] = {"3", "20000", "tenbin", url, "UTF8", NULL};
+    PGconn *connection = PQconnectdbParams(names, values, true);
+    PQsetNoticeProcessor(connection, ignore_notice, NULL);
+    tb_arena *arena = tb_arena_new();
+    bool is_ready = PQstatus(connection) == CONNECTION_OK ? run(connection, setup, NULL, 0, arena, &(tb_rows){0}, error)
+                                                          : is_unreachable(error, hint_for(PQerrorMessage(connection)));
+    tb_arena_free(arena);
+    if (is_ready)
+        return connection;
+    PQfinish(connection);
+    return NULL;
+}
+
+static void disconnect(void *connection)
+{
+    PQfinish(connection);
+}
+
+bool tb_is_postgres_url(const char *url)
+{
+    PQconninfoOption *options = PQconninfoParse(url, NULL);
+    PQconninfoFree(options);
+    return options != NULL;
+}
+
+tb_database *tb_open_postgres(const char *url, tb_error *error)
+{
+    static const tb_driver driver = {
+        connect_to, disconnect, run, {begin_reading, begin_writing}, .may_start_later = true};
+    return tb_open_database(&driver, url, error);
+}

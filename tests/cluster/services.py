@@ -1,0 +1,130 @@
+"""usage: services.py BINARY   A throwaway cluster on loopback, until Ctrl-C. The tests and benchmarks use its parts."""
+
+import contextlib
+import glob
+import os
+import pwd
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def program(name: str) -> str:
+    """Debian keeps these off the PATH."""
+    found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin",
+                                                     *sorted(glob.glob("/usr/lib/postgresql/*/bin"))[::-1]]))
+    if not found:
+        raise SystemExit(f"{name} is not installed")
+    return found
+
+
+class Service:
+    """A process with a folder of its own, which says `ready` in its log once it is."""
+
+    ready = ""
+    stop_signal = signal.SIGTERM
+    account: dict[str, Any] = {}
+
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="tenbin-"))
+        self.log = self.folder / "log"
+        self.command: list[str] = []
+
+    def start(self) -> None:
+        with self.log.open("ab") as log:
+            begun = log.tell()
+            self.child = subprocess.Popen(self.command, cwd=self.folder, stdout=log, stderr=log,
+                                          start_new_session=True, **self.account)
+        deadline = time.monotonic() + 30
+        while self.ready.encode() not in self.log.read_bytes()[begun:]:
+            if self.child.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"{self.command[0]} did not start:\n{self.log.read_text()[-2000:]}")
+            time.sleep(0.01)
+
+    def stop(self, how: signal.Signals | None = None) -> int:
+        self.child.send_signal(signal.SIGCONT)
+        self.child.send_signal(how or self.stop_signal)
+        return self.child.wait(30)
+
+    def __enter__(self) -> Any:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        shutil.rmtree(self.folder)
+
+
+class Postgres(Service):
+    ready = "ready to accept connections"
+    stop_signal = signal.SIGINT
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.password, port = secrets.token_hex(12), free_port()
+        if os.geteuid() == 0:  # as which it will not run
+            nobody = pwd.getpwnam("nobody")
+            self.account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+        (self.folder / "password").write_text(self.password)
+        subprocess.run([program("initdb"), "data", "--username=tenbin", "--pwfile=password", "--auth=scram-sha-256",
+                        "--encoding=UTF8", "--locale=C", "--no-sync"], cwd=self.folder, check=True, capture_output=True,
+                       **self.account)
+        self.command = [program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
+        self.url = f"postgresql://tenbin:{self.password}@127.0.0.1:{port}/postgres"
+
+    def run(self, sql: str) -> str:
+        return subprocess.run([program("psql"), self.url, "-XAtc", sql], check=True, capture_output=True,
+                              text=True).stdout.strip()
+
+
+class Nats(Service):
+    ready = "Server is ready"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.password, port = secrets.token_hex(12), free_port()
+        self.command = [program("nats-server"), "--addr", "127.0.0.1", "--port", str(port), "--jetstream",
+                        "--store_dir", "data", "--user", "tenbin", "--pass", self.password]
+        self.url = f"nats://tenbin:{self.password}@127.0.0.1:{port}"
+
+    def wipe(self) -> None:
+        shutil.rmtree(self.folder / "data")
+
+
+class Tenbin(Service):
+    ready = "(threads: "
+
+    def __init__(self, binary: str, *words: str) -> None:
+        super().__init__()
+        self.command = [os.path.abspath(binary), *words]
+
+
+def main(binary: str) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as running:
+        postgres, nats = running.enter_context(Postgres()), running.enter_context(Nats())
+        flags = ("--postgres", postgres.url, "--nats", nats.url)
+        for port in 8080, 8081:
+            running.enter_context(Tenbin(binary, "worker", "--threads", "1", *flags))
+            server = running.enter_context(Tenbin(binary, "serve", "--listen", f"127.0.0.1:{port}", *flags))
+            print(f"serving on http://127.0.0.1:{port}, with its log in {server.log}", flush=True)
+        print("To add a worker:", binary, "worker", *flags, "\nCtrl-C stops the cluster and deletes its data.", flush=True)
+        signal.pause()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,196 @@
+"""A cluster of real servers on loopback. Whatever goes wrong, a job's answer is the one that a lone server gives."""
+
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from client import BINARY, Server, command, without_provenance
+from jobs import ENDLESS, ONE_LONG_CHUNK, TUNE, JobTest
+from process import DUEL
+from services import Nats, Postgres, Tenbin
+
+SWEEP = {"scenario": DUEL, "method": "sampled", "trials": 400_000,
+         "vary": [{"path": "enemy.atk", "from": 6, "to": 13}, {"path": "player.atk", "from": 8, "to": 22}]}
+
+
+def processor_seconds(service):
+    fields = Path(f"/proc/{service.child.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+class ClusterTest(JobTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.postgres, cls.nats = cls.enterClassContext(Postgres()), cls.enterClassContext(Nats())
+        cls.flags = ("--postgres", cls.postgres.url, "--nats", cls.nats.url)
+        super().setUpClass()
+
+    def worker(self):
+        worker = self.enterContext(Tenbin(BINARY, "worker", "--threads", "1", *self.flags))
+        self.addCleanup(self.assert_discreet, worker)
+        return worker
+
+    def assert_discreet(self, process):
+        for service in self.postgres, self.nats:
+            self.assertNotIn(service.password, process.log.read_text())
+
+    def status_of(self, path):
+        return self.server.call("GET", path).status
+
+    def tearDown(self):
+        super().tearDown()
+        self.assert_discreet(self.server)
+
+
+class Faults(ClusterTest):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        with Server() as alone:
+            cls.expected = without_provenance(alone.ask("table", SWEEP))
+
+    def half_done(self):
+        job = self.submit("table", SWEEP)
+        self.assertLess(self.until_past(job, 0), 120, "the job ended before its fault")
+        return job
+
+    def assert_right(self, job):
+        self.assertEqual(without_provenance(self.result(job).json), self.expected)
+
+    def test_a_killed_worker(self):
+        doomed = self.worker()
+        job = self.half_done()
+        doomed.stop(signal.SIGKILL)
+        self.worker()
+        self.assert_right(job)
+
+    def test_a_paused_worker_that_comes_back_late(self):
+        sleeper = self.worker()
+        job = self.half_done()
+        sleeper.child.send_signal(signal.SIGSTOP)
+        other = self.worker()
+        self.assert_right(job)
+        self.assertEqual(other.stop(), 0)
+        sleeper.child.send_signal(signal.SIGCONT)
+        self.assertEqual(self.result(self.submit("tune", TUNE)).json["values"], {"enemy.hp": 139})
+        self.assert_right(job)
+
+    def test_a_killed_server(self):
+        self.worker()
+        job = self.half_done()
+        self.server.kill()
+        self.addCleanup(setattr, self, "server", self.server)
+        self.addCleanup(self.server.start)
+        self.server = self.enterContext(Server(*self.flags))
+        self.assert_right(job)
+
+    def test_nats_restarted_with_its_storage_wiped(self):
+        self.worker()
+        job = self.half_done()
+        self.nats.stop(signal.SIGKILL)
+        self.nats.wipe()
+        self.eventually(lambda: self.status_of("/readyz") == 503)
+        self.assertIn("NATS", self.server.call("GET", "/readyz").json["detail"])
+        later = self.submit("tune", TUNE)
+        self.nats.start()
+        self.assert_right(job)
+        self.assertEqual(self.result(later).json["values"], {"enemy.hp": 139})
+        self.assertEqual(self.status_of("/readyz"), 200)
+
+    def test_postgres_restarted(self):
+        self.worker()
+        self.server.call("PUT", "/v1/values/kept", {"values": {"hp": 1}})
+        job = self.half_done()
+        self.assertEqual(self.status_of("/v1/values/kept"), 200)
+        self.postgres.stop(signal.SIGQUIT)
+        self.assertEqual([self.status_of(path) for path in ("/readyz", job, "/healthz", "/v1/values/kept")],
+                         [503, 503, 200, 200])
+        with Server(*self.flags) as latecomer:
+            self.assert_problem(latecomer.call("GET", "/readyz"), 503, None, "PostgreSQL")
+            self.postgres.start()
+            self.assertEqual(latecomer.call("GET", "/readyz").status, 200)
+            self.assert_discreet(latecomer)
+        self.assert_right(job)
+
+
+class Working(ClusterTest):
+    def test_a_value_reaches_another_server_within_a_second(self):
+        with Server(*self.flags) as other:
+            self.server.call("PUT", "/v1/values/live", {"values": {"hp": 1}})
+            self.assertEqual(other.call("GET", "/v1/values/live").json["version"], 1)
+            self.server.call("PUT", "/v1/values/live", {"values": {"hp": 2}})
+            self.assertEqual(other.call("GET", "/v1/values/live?after=1&wait=1").json["values"], {"hp": 2})
+
+    def test_cancel_reaches_the_worker(self):
+        worker = self.worker()
+        job = self.until_running(self.submit("tune", ONE_LONG_CHUNK))
+        self.server.call("POST", f"{job}/cancel")
+        time.sleep(1)
+        before = processor_seconds(worker)
+        time.sleep(0.5)
+        self.assertLess(processor_seconds(worker) - before, 0.1)
+
+    def test_a_small_job_passes_a_huge_one(self):
+        self.worker()
+        huge = self.until_running(self.submit("evaluate", ENDLESS))
+        self.assertEqual(self.result(self.submit("tune", TUNE)).json["values"], {"enemy.hp": 139})
+        self.assertEqual(self.look(huge)["state"], "running")
+
+    def test_a_chunk_with_an_error_fails_its_job_with_the_reason(self):
+        self.worker()
+        scenario = DUEL | {"params": {"x": 1}, "actions": {"attack": {"damage": "9 / params.x"}}}
+        job = self.look(self.submit("table", {"scenario": scenario, "vary": {"path": "params.x", "values": [1, 0]}}), 30)
+        self.assertEqual(job["state"], "failed")
+        self.assertIn("division by zero", job["error"]["detail"])
+
+    def test_a_chunk_that_keeps_killing_its_worker_fails_its_job(self):
+        doomed = self.worker()
+        job = self.until_running(self.submit("tune", ONE_LONG_CHUNK))
+        self.postgres.run("UPDATE job_attempts SET attempts = 5")  # to spare waiting out a lease for each death
+        for attempts in "5", "6":
+            self.eventually(lambda: self.postgres.run("SELECT attempts FROM job_attempts") == attempts)
+            doomed.stop(signal.SIGKILL)
+            doomed.start()
+        self.assertEqual(self.look(job, 30)["error"]["code"], "job_crashed")
+
+    def test_a_wrong_password_is_told_without_being_shown(self):
+        wrong = [flag.replace(":" + service.password, ":hunter2") for service, flag in
+                 zip([self.postgres] * 2 + [self.nats] * 2, self.flags)]
+        with Server(*wrong) as server:
+            self.assert_problem(server.call("GET", "/readyz"), 503, None, "password")
+            self.eventually(lambda: "jobs_paused" in server.log.read_text())
+            self.assertNotIn("hunter2", server.log.read_text())
+        ended = command("worker", "--postgres", "postgresql://u:hunter2%@host/db", "--nats", self.nats.url)
+        self.assertEqual(ended.returncode, 2)
+        self.assertNotIn(b"hunter2", ended.stderr)
+
+
+class Stores(JobTest):
+    def test_the_tests_of_the_store_pass_on_postgres(self):
+        with Postgres() as postgres:
+            for name in "documents", "jobs":
+                ended = subprocess.run([Path(BINARY).parent / f"tests/server_{name}_test"], capture_output=True,
+                                       env=os.environ | {"TEST_POSTGRES": postgres.url}, text=True)
+                self.assertEqual(ended.returncode, 0, ended.stdout + ended.stderr)
+
+    def test_a_data_folder_is_copied_whole(self):
+        job = self.submit("tune", TUNE)
+        self.result(job)
+        self.server.call("PUT", "/v1/scenarios/boss", {"scenario": DUEL, "note": "ボス's \\ note"})
+        self.server.call("PUT", "/v1/values/live", {"job": job.split("/")[-1]})
+        for version in range(20):
+            self.server.call("PUT", "/v1/values/live", {"values": {"x": version / 10}, "merge": True})
+        paths = (job, f"{job}/result", "/v1/jobs", "/v1/scenarios/boss", "/v1/values/live", "/v1/values/live?version=2",
+                 "/v1/values/live/versions", "/v1/values/live/evidence")
+        before = [self.server.call("GET", path).json for path in paths]
+        with Postgres() as postgres, Nats() as nats:
+            copying = ("copy", "--data", str(self.server.data), "--postgres", postgres.url)
+            self.assertIn(b"another server", command(*copying).stderr)
+            self.server.kill()
+            statuses = [command(*copying).returncode for _ in range(2)]
+            self.server.start()
+            self.assertEqual(statuses, [0, 2])
+            with Server("--postgres", postgres.url, "--nats", nats.url) as moved:
+                self.assertEqual([moved.call("GET", path).json for path in paths], before)
