@@ -4,7 +4,7 @@ pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-set(TENBIN_COMMIT "" CACHE STRING "The commit to report, for a build outside a git checkout")
+set(TENBIN_COMMIT "$ENV{TENBIN_COMMIT}" CACHE STRING "The commit to report, for a build outside a git checkout")
 add_custom_target(tenbin_version
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DCOMMIT=${TENBIN_COMMIT}
           -DPLATFORM=${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.h

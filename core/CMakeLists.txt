@@ -9,8 +9,8 @@ else()
 endif()
 
 add_library(tenbin_core STATIC ${sources})
-set_target_properties(tenbin_core PROPERTIES OUTPUT_NAME tenbin POSITION_INDEPENDENT_CODE ON)
-target_include_directories(tenbin_core PUBLIC include PRIVATE .)
+set_target_properties(tenbin_core PROPERTIES OUTPUT_NAME tenbin EXPORT_NAME tenbin POSITION_INDEPENDENT_CODE ON)
+target_include_directories(tenbin_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
 target_compile_options(tenbin_core PRIVATE -fno-math-errno)
 target_link_libraries(tenbin_core PRIVATE PkgConfig::SLEEF m)
 

@@ -22,3 +22,7 @@ foreach(source IN LISTS programs)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
+
+# A target, so that the linter knows how it is compiled.
+add_executable(library_example EXCLUDE_FROM_ALL ../examples/library/tune.c)
+target_link_libraries(library_example PRIVATE tenbin_core)

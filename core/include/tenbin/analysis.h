@@ -6,6 +6,10 @@
 #include "tenbin/runtime.h"
 #include "tenbin/value.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // The name of each analysis in turn, then NULL.
 const char *tb_analysis_name(int index);
 
@@ -26,5 +30,9 @@ tb_analysis_options tb_analysis_defaults(void);
 // The answer, with `warnings`, or NULL with the error filled. It lives in `arena` and may share parts of the request.
 const tb_value *tb_analyse(const char *name, const tb_value *request, const tb_analysis_options *options,
                            const tb_runtime *runtime, tb_arena *arena, tb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

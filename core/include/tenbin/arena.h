@@ -4,6 +4,10 @@
 
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // An arena is used by one thread at a time. Every caller bounds what it asks for by the documented limits, so
 // running out of memory here means the machine is failing, and aborts rather than burdening each call with a check.
 typedef struct tb_arena tb_arena;
@@ -16,5 +20,9 @@ void *tb_arena_allocate(tb_arena *arena, size_t count, size_t size);
 
 // The bytes taken from the system so far.
 size_t tb_arena_size(const tb_arena *arena);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,10 @@
 
 #include <stdbool.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Start one as {0}. The first failure stays; later ones are its consequences and are dropped. All text is UTF-8.
 typedef struct tb_error {
     char code[32]; // empty while nothing has failed
@@ -17,5 +21,9 @@ typedef struct tb_error {
 
 bool tb_failed(const tb_error *error);
 bool tb_failed_with(const tb_error *error, const char *code);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

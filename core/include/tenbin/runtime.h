@@ -4,6 +4,10 @@
 
 #include <stdbool.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Every kernel gives the same figures to the last bit; they differ in speed alone.
 typedef enum tb_kernel { TB_KERNEL_SCALAR, TB_KERNEL_BASELINE, TB_KERNEL_AVX2, TB_KERNEL_AVX512 } tb_kernel;
 
@@ -31,5 +35,9 @@ typedef struct tb_runtime {
 
 // The calling thread alone, the best kernel, and no stopping.
 tb_runtime tb_runtime_defaults(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

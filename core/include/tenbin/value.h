@@ -6,6 +6,10 @@
 
 #include "tenbin/arena.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum tb_value_type { TB_NULL, TB_BOOLEAN, TB_NUMBER, TB_TEXT, TB_LIST, TB_OBJECT } tb_value_type;
 
 // Once built, a value is never changed, so trees may share branches and threads may share trees.
@@ -38,5 +42,9 @@ tb_value *tb_copy_shallow(tb_arena *arena, const tb_value *value);
 
 // A copy that shares nothing with the original, keys included.
 const tb_value *tb_copy_deep(tb_arena *arena, const tb_value *value);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

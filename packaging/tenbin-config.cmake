@@ -1,0 +1,10 @@
+# find_package(tenbin) gives the target tenbin::tenbin.
+include(CMakeFindDependencyMacro)
+find_dependency(PkgConfig)
+pkg_check_modules(SLEEF QUIET IMPORTED_TARGET sleef)
+if(NOT SLEEF_FOUND)
+  set(tenbin_FOUND FALSE)
+  set(tenbin_NOT_FOUND_MESSAGE "libtenbin needs SLEEF, which is libsleef-dev on Debian and Ubuntu.")
+  return()
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/tenbin-targets.cmake)
