@@ -51,7 +51,7 @@ static char *add_block(tb_arena *arena, size_t bytes)
     return added->bytes;
 }
 
-static void *take(tb_arena *arena, size_t count, size_t size)
+void *tb_arena_take(tb_arena *arena, size_t count, size_t size)
 {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
@@ -72,12 +72,12 @@ static void *take(tb_arena *arena, size_t count, size_t size)
 
 void *tb_arena_allocate(tb_arena *arena, size_t count, size_t size)
 {
-    return memset(take(arena, count, size), 0, count * size);
+    return memset(tb_arena_take(arena, count, size), 0, count * size);
 }
 
 void *tb_arena_copy(tb_arena *arena, const void *items, size_t count, size_t size)
 {
-    void *copy = take(arena, count, size);
+    void *copy = tb_arena_take(arena, count, size);
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
@@ -85,9 +85,9 @@ void *tb_arena_grow(tb_arena *arena, void *items, int count, size_t size)
 {
     size_t used = (size_t)count * size;
     if (count == 0)
-        items = take(arena, FIRST_CAPACITY, size);
+        items = tb_arena_take(arena, FIRST_CAPACITY, size);
     else if (count >= FIRST_CAPACITY && (count & (count - 1)) == 0)
-        items = memcpy(take(arena, 2 * (size_t)count, size), items, used);
+        items = memcpy(tb_arena_take(arena, 2 * (size_t)count, size), items, used);
     memset((char *)items + used, 0, size);
     return items;
 }

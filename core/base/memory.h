@@ -16,6 +16,9 @@ void *tb_arena_grow(tb_arena *arena, void *items, int count, size_t size);
 #define TB_PUSH(arena, items, count) \
     ((items) = tb_arena_grow(arena, (void *)(items), count, sizeof(*(items))), &(items)[(count)++])
 
+// As tb_arena_allocate, but not zeroed.
+void *tb_arena_take(tb_arena *arena, size_t count, size_t size);
+
 void *tb_arena_copy(tb_arena *arena, const void *items, size_t count, size_t size);
 
 #endif
