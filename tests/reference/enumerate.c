@@ -197,7 +197,7 @@ static bool explore(explorer *self, path route)
 
 bool tb_slow_enumerate(const tb_slow_play *play, tb_slow_hints *hints)
 {
-    explorer self = {.luck = {chance, pick, fraction, note}, .play = play, .hints = hints};
+    explorer self = {.luck = {chance, pick, fraction, note, .is_sweeping = false}, .play = play, .hints = hints};
     path whole = {.probability = 1};
     for (int axis = 0; axis < MOST_FRACTIONS; axis++)
         whole.high.ticks[axis] = TICKS - 1;

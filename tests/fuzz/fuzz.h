@@ -1,0 +1,14 @@
+// What the fuzz targets share. Each target is a function, so that one test can replay the corpus of them all.
+#ifndef TB_FUZZ_FUZZ_H
+#define TB_FUZZ_FUZZ_H
+
+#include <stddef.h>
+
+typedef void tb_fuzz_target(const char *bytes, size_t length);
+
+tb_fuzz_target tb_fuzz_formula; // the bytes are a formula, tried as a script and as a value
+tb_fuzz_target tb_fuzz_request; // a request, whose "analysis" and "format" say what to do with the rest
+tb_fuzz_target tb_fuzz_path;    // a path into each kind of scenario
+tb_fuzz_target tb_fuzz_sheet;   // a sheet
+
+#endif
