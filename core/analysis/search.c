@@ -119,12 +119,12 @@ static bool crosses_after(const tb_search *search, int rank)
     return false;
 }
 
-bool tb_search_has_crossing(const tb_search *search)
+const tb_point *tb_search_crossing(const tb_search *search)
 {
     for (int i = 0; i + 1 < search->count; i++)
         if (width_after(search, i) == 1 && crosses_after(search, i))
-            return true;
-    return false;
+            return &search->points[i];
+    return NULL;
 }
 
 static bool has_passed(const tb_search *search, int goal)

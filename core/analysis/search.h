@@ -77,8 +77,8 @@ bool tb_search_is_exhaustive(const tb_search *search);
 // The first goal whose metric both rises and falls over the points seen, or -1.
 int tb_search_turning_goal(const tb_search *search);
 
-// Whether a goal lies between two positions that are next to each other.
-bool tb_search_has_crossing(const tb_search *search);
+// The first of two positions that are next to each other and have a goal between them; NULL if there are none.
+const tb_point *tb_search_crossing(const tb_search *search);
 
 // The reason, if exact answers gave out in a direction in which the goals may yet lie; else NULL.
 const tb_error *tb_search_was_cut_short(const tb_search *search);

@@ -120,7 +120,7 @@ static const char *status_of(const tb_tuner *tuner)
     if (tuner->goals.extreme ? isfinite(chosen->miss) : chosen->met)
         return "tuned";
     if (tuner->goals.count == 1 && tuner->dials.count == 1)
-        return tb_search_has_crossing(tuner->lines) ? "cliff" : "unreachable";
+        return tb_search_crossing(tuner->lines) ? "cliff" : "unreachable";
     for (int dial = 0; dial < tuner->dials.count; dial++)
         for (int offset = -1; offset <= 1; offset += 2)
             if (jumps_over_all_missed(&tuner->goals, chosen, beside(tuner, dial, offset)))
@@ -147,6 +147,22 @@ static bool check_monotone(const tb_tuner *tuner)
     return true;
 }
 
+// On a plateau the nearest value is chosen, and its neighbours then show nothing of the jump.
+static void point_out_the_cliff(const tb_tuner *tuner)
+{
+    tb_arena *arena = tuner->study->arena;
+    const tb_axis *axis = &tuner->dials.items->axis;
+    const tb_point *before = tb_search_crossing(tuner->lines);
+    int64_t chosen = tuner->chosen.at[0];
+    if (!before || axis->labels || before->position == chosen || before->position + 1 == chosen)
+        return;
+    tb_study_warn(tuner->study, "cliff_elsewhere", "vary",
+                  tb_format(arena, "%s jumps across the target, from %.4g to %.4g, between %s %.12g and %.12g",
+                            tuner->goals.items->metric, before[0].readings->level, before[1].readings->level,
+                            axis->name, tb_axis_label(arena, axis, before[0].position)->number,
+                            tb_axis_label(arena, axis, before[1].position)->number));
+}
+
 static void write_verdict(const tb_tuner *tuner, tb_value *answer)
 {
     tb_study *study = tuner->study;
@@ -156,6 +172,8 @@ static void write_verdict(const tb_tuner *tuner, tb_value *answer)
     tb_put(arena, answer, "evaluations", tb_number(arena, tuner->evaluations));
     tb_put(arena, answer, "exhaustive", tb_boolean(tuner->exhaustive));
     tb_put(arena, answer, "monotone", tb_boolean(check_monotone(tuner)));
+    if (tuner->goals.count == 1 && tuner->dials.count == 1 && strcmp(status_of(tuner), "cliff") == 0)
+        point_out_the_cliff(tuner);
     if (beside(tuner, 0, 0)->wrong_side)
         tb_study_warn(study, "pick_not_met", "pick",
                       "no value tried is on that side of the target; this is the nearest on the other");

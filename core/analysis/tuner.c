@@ -75,7 +75,7 @@ static bool choose_on_line(tb_tuner *tuner, tb_search *search)
     const tb_point *best = tb_search_best(search);
     tuner->chosen.at[0] = best->position;
     tuner->evaluations = search->count;
-    bool settled = best->met || (search->goal_count == 1 && tb_search_has_crossing(search));
+    bool settled = best->met || (search->goal_count == 1 && tb_search_crossing(search));
     const tb_error *reason = settled ? NULL : tb_search_was_cut_short(search);
     if (!reason)
         return true;

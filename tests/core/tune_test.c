@@ -50,6 +50,14 @@ static void only_a_given_tolerance_widens_a_band(void **state)
     expect_tune(*state, STEADY ", `target`: {`avg_turns`: [20.1, 20.5]}, `pick`: `at_least`", "21", "cliff");
 }
 
+static void a_cliff_away_from_the_value_chosen_is_pointed_out(void **state)
+{
+    const tb_value *far = expect_tune(*state, STEADY ", `target`: 0.7", "10", "cliff");
+    assert_string_equal(at(far, "warnings/0/message")->text,
+                        "win_rate jumps across the target, from 1 to 0, between enemy.hp 30 and 31");
+    assert_int_equal(at(expect_tune(*state, STEADY ", `target`: 0.4", "31", "cliff"), "warnings")->count, 0);
+}
+
 static void max_and_min_find_the_peak_and_the_nearest_of_equals(void **state)
 {
     // With y at 10, the hill's slope is 0 at x = 13.
@@ -245,6 +253,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_band_is_entered_at_the_edge_nearest_the_present_value),
         cmocka_unit_test(only_a_given_tolerance_widens_a_band),
+        cmocka_unit_test(a_cliff_away_from_the_value_chosen_is_pointed_out),
         cmocka_unit_test(max_and_min_find_the_peak_and_the_nearest_of_equals),
         cmocka_unit_test(goals_that_pull_apart_are_weighed_by_their_tolerances),
         cmocka_unit_test(two_values_meet_two_goals_from_a_plateau),
