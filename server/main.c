@@ -118,19 +118,40 @@ static bool has_word(char **words, const char *word)
     return *words != NULL;
 }
 
+static int serve(char **words, tb_arena *arena)
+{
+    tb_settings settings;
+    tb_error error = {0};
+    return tb_settings_read(&settings, TB_MODE_SERVE, words, arena, &error)
+               ? tb_serve(&settings)
+               : tb_print_complaint(&error, TB_EXIT_REFUSED);
+}
+
+static int analyse(const char *name, char **words, tb_arena *arena)
+{
+    tb_settings settings;
+    tb_error error = {0};
+    return tb_settings_read(&settings, TB_MODE_ANALYSE, words, arena, &error)
+               ? tb_run_command(name, &settings)
+               : tb_print_complaint(&error, TB_EXIT_REFUSED);
+}
+
+// Each analysis is a command too.
+static const struct {
+    const char *name;
+    int (*run)(char **words, tb_arena *arena);
+} commands[] = {{"serve", serve}, {"worker", work}, {"import", tb_run_import}, {"backup", back_up}, {"copy", copy}};
+
 static int refuse_command(const char *name, tb_arena *arena)
 {
     const char **known = NULL;
     int count = 0;
-    *TB_PUSH(arena, known, count) = "serve";
-    *TB_PUSH(arena, known, count) = "backup";
-    *TB_PUSH(arena, known, count) = "import";
-    *TB_PUSH(arena, known, count) = "worker";
-    *TB_PUSH(arena, known, count) = "copy";
+    for (int i = 0; i < TB_COUNT(commands); i++)
+        *TB_PUSH(arena, known, count) = commands[i].name;
     for (int i = 0; tb_analysis_name(i); i++)
         *TB_PUSH(arena, known, count) = tb_analysis_name(i);
     tb_error error = {0};
-    if (name && name[0] != '-')
+    if (*name && *name != '-')
         tb_fail_unknown(&error, "", "command", name, known, count);
     else
         tb_fail(&error, "usage", "", "start with a command: tenbin serve, or tenbin ANALYSIS FILE; see tenbin --help");
@@ -139,28 +160,15 @@ static int refuse_command(const char *name, tb_arena *arena)
 
 static int dispatch(char **words, tb_arena *arena)
 {
-    const char *name = words[0];
-    if (name && strcmp(name, "import") == 0)
-        return has_word(words, "--help") || has_word(words, "-h") ? tb_print_import_help()
-                                                                  : tb_run_import(words + 1, arena);
-    if (has_word(words, "--help") || has_word(words, "-h") || (name && strcmp(name, "help") == 0))
-        return print_help();
+    const char *name = words[0] ? words[0] : "";
+    if (has_word(words, "--help") || has_word(words, "-h") || strcmp(name, "help") == 0)
+        return strcmp(name, "import") == 0 ? tb_print_import_help() : print_help();
     if (has_word(words, "--version"))
         return print_version(arena);
-    if (name && strcmp(name, "backup") == 0)
-        return back_up(words + 1, arena);
-    if (name && strcmp(name, "worker") == 0)
-        return work(words + 1, arena);
-    if (name && strcmp(name, "copy") == 0)
-        return copy(words + 1, arena);
-    bool serves = name && strcmp(name, "serve") == 0;
-    if (!serves && !(name && tb_analysis_named(name)))
-        return refuse_command(name, arena);
-    tb_settings settings;
-    tb_error error = {0};
-    if (!tb_settings_read(&settings, serves ? TB_MODE_SERVE : TB_MODE_ANALYSE, words + 1, arena, &error))
-        return tb_print_complaint(&error, TB_EXIT_REFUSED);
-    return serves ? tb_serve(&settings) : tb_run_command(name, &settings);
+    for (int i = 0; i < TB_COUNT(commands); i++)
+        if (strcmp(name, commands[i].name) == 0)
+            return commands[i].run(words + 1, arena);
+    return tb_analysis_named(name) ? analyse(name, words + 1, arena) : refuse_command(name, arena);
 }
 
 int main(int count, char **words)

@@ -27,11 +27,11 @@ endforeach()
 add_executable(library_example EXCLUDE_FROM_ALL ../examples/library/tune.c)
 target_link_libraries(library_example PRIVATE tenbin_core)
 
-target_sources(fuzz_corpus_test PRIVATE fuzz/targets.c)
+target_sources(fuzz_corpus_test PRIVATE fuzz/targets.c fuzz/sheet.c)
 
 if(TENBIN_SANITIZE MATCHES fuzzer-no-link)
   foreach(target IN ITEMS formula request path sheet)
-    add_executable(fuzz_${target} fuzz/entry.c fuzz/targets.c)
+    add_executable(fuzz_${target} fuzz/entry.c fuzz/targets.c fuzz/sheet.c)
     target_compile_definitions(fuzz_${target} PRIVATE FUZZ_TARGET=tb_fuzz_${target})
     target_link_libraries(fuzz_${target} PRIVATE tenbin_api -fsanitize=fuzzer)
     target_include_directories(fuzz_${target} PRIVATE .)

@@ -2,7 +2,10 @@
 #ifndef TB_FUZZ_FUZZ_H
 #define TB_FUZZ_FUZZ_H
 
-#include <stddef.h>
+#include "answer.h"
+
+// Aborts unless there is an answer or a reason.
+void tb_fuzz_ask(const char *analysis, const tb_answer_format *format, const tb_buffer *body);
 
 typedef void tb_fuzz_target(const char *bytes, size_t length);
 

@@ -38,6 +38,7 @@ def main(folder):
     shutil.copytree(ROOT / "tests/fuzz/corpus", folder, dirs_exist_ok=True)
     write(folder / "request", (json.dumps({"analysis": analysis, "format": ("json", "csv", "text")[number % 3],
                                            "request": request}) for number, (analysis, request) in enumerate(known)))
+    write(folder / "sheet", (file.read_text() for file in ROOT.glob("examples/sheets/*.csv")))
     write(folder / "formula", (text for text in texts if re.search(r"[(*=<]", text)))
     write(folder / "path", (text for text in texts if re.fullmatch(r"\w+(\.\w+)+", text)))
 

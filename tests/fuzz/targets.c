@@ -33,7 +33,7 @@ static bool is_tired(void *polls)
     return ++*(int *)polls > MOST_POLLS;
 }
 
-static void ask(const char *analysis, const tb_answer_format *format, const tb_buffer *body)
+void tb_fuzz_ask(const char *analysis, const tb_answer_format *format, const tb_buffer *body)
 {
     int polls = 0;
     tb_runtime runtime = tb_runtime_defaults();
@@ -54,7 +54,7 @@ static void ask_with_change(const char *analysis, const char *scenario, const ch
     tb_buffer_print(&body, tb_format(arena, "{\"trials\": 40, \"scenario\": %s, \"set\": {", scenario));
     tb_json_write_member(&body, path, tb_text(arena, value));
     tb_buffer_print(&body, "}}");
-    ask(analysis, &tb_json_format, &body);
+    tb_fuzz_ask(analysis, &tb_json_format, &body);
     tb_buffer_release(&body);
     tb_arena_free(arena);
 }
@@ -80,7 +80,7 @@ void tb_fuzz_path(const char *bytes, size_t length)
                         tb_format(arena, "{\"method\": \"sampled\", \"trials\": 8, \"scenario\": %s,", scenarios[i]));
         tb_json_write_member(&body, "vary", tb_text(arena, tb_copy_text(arena, bytes, length)));
         tb_buffer_print(&body, "}");
-        ask("sensitivity", &tb_csv_format, &body);
+        tb_fuzz_ask("sensitivity", &tb_csv_format, &body);
         ask_with_change("replay", scenarios[i], tb_copy_text(arena, bytes, length), "2");
         tb_buffer_release(&body);
     }
@@ -102,16 +102,8 @@ void tb_fuzz_request(const char *bytes, size_t length)
     tb_buffer body = {0};
     if (request && analysis && format) {
         tb_json_write(&body, request);
-        ask(analysis, format, &body);
+        tb_fuzz_ask(analysis, format, &body);
     }
     tb_buffer_release(&body);
     tb_arena_free(arena);
-}
-
-void tb_fuzz_sheet(const char *bytes, size_t length)
-{
-    tb_buffer body = {0};
-    tb_buffer_write(&body, bytes, length);
-    ask("records", &tb_text_format, &body);
-    tb_buffer_release(&body);
 }
