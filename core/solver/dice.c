@@ -9,19 +9,34 @@ enum { MOST_REMEMBERED = 1024 };
 // A multiply and add is far cheaper than a step of the solver, and a kept double is charged as memory.
 static const double steps_a_product = 0.25, steps_a_double = 256;
 
-// Adds one die at a time. Going down from the top lets the totals be updated in place.
-static double *odds_of_all(int dice, int sides, int count, tb_arena *arena)
+// The odds of one roll are worked out without a look at whether to stop, so they must not take long.
+static const double most_products = 1e8;
+
+// Each new total sums a window of `sides` old ones, which is the end of one block of that size and the start of the
+// next. A running sum would subtract, and lose the rare totals.
+static void add_die(double *chances, int count, int sides, double *ends)
 {
-    double *chances = TB_ARRAY(arena, double, count);
-    chances[0] = 1;
-    for (int die = 1; die <= dice; die++) {
-        for (int total = die * (sides - 1); total >= 0; total--) {
-            double sum = 0;
-            for (int face = 0; face < sides && face <= total; face++)
-                sum += chances[total - face];
-            chances[total] = sum / sides;
+    for (int first = 0; first < count; first += sides) {
+        int size = count - first < sides ? count - first : sides;
+        double start = 0, *block = chances + first;
+        double *own = ends + (ptrdiff_t)(first / sides % 2) * (sides + 1);
+        const double *before = ends + (ptrdiff_t)(1 - first / sides % 2) * (sides + 1);
+        own[size] = 0;
+        for (int i = size - 1; i >= 0; i--)
+            own[i] = own[i + 1] + block[i];
+        for (int i = 0; i < size; i++) {
+            start += block[i];
+            block[i] = (start + (first ? before[i + 1] : 0)) / sides;
         }
     }
+}
+
+static double *odds_of_all(int dice, int sides, int count, tb_arena *arena)
+{
+    double *chances = TB_ARRAY(arena, double, count), *ends = TB_ARRAY(arena, double, 2 * ((size_t)sides + 1));
+    chances[0] = 1;
+    for (int die = 1; die <= dice; die++)
+        add_die(chances, die * (sides - 1) + 1, sides, ends);
     return chances;
 }
 
@@ -75,9 +90,10 @@ const tb_dice_odds *tb_dice_odds_of(tb_dice_memory *memory, int dice, int sides,
         if (memory->known[i].dice == dice && memory->known[i].sides == sides && memory->known[i].keep == keep)
             return *steps_left -= i * steps_a_product, &memory->known[i];
     int kept = keep ? abs(keep) : dice, count = kept * (sides - 1) + 1;
-    double rows = keep ? kept : 1, products = (double)dice * sides * (keep == 1 || keep == -1 ? 2 : count) * rows / 2;
+    double rows = keep ? kept : 1;
+    double products = keep ? (double)dice * sides * (kept == 1 ? 2 : count) * rows / 2 : 4.0 * dice * count;
     *steps_left -= products * steps_a_product + rows * count * steps_a_double;
-    if (*steps_left < 0 || memory->count == MOST_REMEMBERED)
+    if (*steps_left < 0 || products > most_products || memory->count == MOST_REMEMBERED)
         return NULL;
     double *chances = keep ? odds_of_highest(dice, sides, kept, count, arena) : odds_of_all(dice, sides, count, arena);
     tb_dice_odds *odds = TB_PUSH(arena, memory->known, memory->count);
