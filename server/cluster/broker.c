@@ -125,7 +125,7 @@ int tb_broker_demand(tb_broker *broker, tb_error *error)
         status = js_GetConsumerInfo(&consumer, broker->streams, stream_name, consumer_name, NULL, &code);
     if (status == NATS_NOT_FOUND || code == JSStreamNotFoundErr)
         status = make_queue(broker, &consumer);
-    int demand = check(broker, status, error) ? (int)(consumer->NumWaiting + consumer->NumAckPending) : 0;
+    int demand = check(broker, status, error) && consumer ? (int)(consumer->NumWaiting + consumer->NumAckPending) : 0;
     jsConsumerInfo_Destroy(consumer);
     return demand;
 }

@@ -178,7 +178,7 @@ static void auto_is_cut_before_its_method_is_known(void **state)
     // No exact answer follows a sum of two uniform draws.
     assert_same("evaluate",
                 "{" DUEL ",\"set\":{\"actions\":{\"attack\":{\"damage\":\"a.atk * (uniform(0, 2) + uniform(0, "
-                         "2))\"}}},\"trials\":263000}",
+                "2))\"}}},\"trials\":263000}",
                 TB_CUT_TRIALS, "\"method\":\"sampled\"");
     tb_arena_free(arena);
 }

@@ -122,7 +122,8 @@ def main(binary: str) -> None:
             running.enter_context(Tenbin(binary, "worker", "--threads", "1", *flags))
             server = running.enter_context(Tenbin(binary, "serve", "--listen", f"127.0.0.1:{port}", *flags))
             print(f"serving on http://127.0.0.1:{port}, with its log in {server.log}", flush=True)
-        print("To add a worker:", binary, "worker", *flags, "\nCtrl-C stops the cluster and deletes its data.", flush=True)
+        print("To add a worker:", binary, "worker", *flags)
+        print("Ctrl-C stops the cluster and deletes its data.", flush=True)
         signal.pause()
 
 

@@ -141,7 +141,8 @@ class Working(ClusterTest):
     def test_a_chunk_with_an_error_fails_its_job_with_the_reason(self):
         self.worker()
         scenario = DUEL | {"params": {"x": 1}, "actions": {"attack": {"damage": "9 / params.x"}}}
-        job = self.look(self.submit("table", {"scenario": scenario, "vary": {"path": "params.x", "values": [1, 0]}}), 30)
+        request = {"scenario": scenario, "vary": {"path": "params.x", "values": [1, 0]}}
+        job = self.look(self.submit("table", request), 30)
         self.assertEqual(job["state"], "failed")
         self.assertIn("division by zero", job["error"]["detail"])
 

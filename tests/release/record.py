@@ -1,4 +1,4 @@
-"""usage: record.py BINARY   Keeps a data folder and answers of that release, which test_releases.py holds later ones to.
+"""usage: record.py BINARY   Keeps its data folder and answers, which test_releases.py holds later releases to.
 
 Run it once, when the release is made. What it has written is never changed.
 """

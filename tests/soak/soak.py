@@ -19,7 +19,8 @@ from signature import ROOT, examples  # noqa: E402
 EXAMPLES = list(examples())
 SHEET = (ROOT / "examples/sheets/enemies.csv").read_bytes()
 LONG = {"scenario": DUEL, "method": "sampled", "trials": 10**8}
-SWEEP = {"scenario": DUEL, "vary": [{"path": "enemy.atk", "from": 5, "to": 14}, {"path": "enemy.hp", "from": 1, "to": 400}]}
+SWEEP = {"scenario": DUEL,
+         "vary": [{"path": "enemy.atk", "from": 5, "to": 14}, {"path": "enemy.hp", "from": 1, "to": 400}]}
 ROUNDS, MOST_GROWTH_MEGABYTES = 5, 5
 
 
@@ -122,7 +123,8 @@ def kill_often(binary, kills):
         for job, number in jobs.items():
             assert server.call("GET", f"/v1/jobs/{job}?wait=60").json["state"] == "succeeded"
             answer = server.call("GET", f"/v1/jobs/{job}/result").json
-            assert (answer["metrics"]["win_rate"], answer["provenance"]["labels"]) == (DUEL_WIN_RATE, {"n": str(number)})
+            assert answer["metrics"]["win_rate"] == DUEL_WIN_RATE
+            assert answer["provenance"]["labels"] == {"n": str(number)}
     assert versions and jobs
     print(f"after {kills} kills, all {len(versions)} versions and {len(jobs)} jobs that were acknowledged are whole")
 
