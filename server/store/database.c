@@ -6,11 +6,15 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "clock.h"
 #include "pool.h"
 
 enum { MOST_IDLE = 16 };
+
+static const double seconds_of_a_stall = 1;
 
 struct tb_database {
     const tb_driver *driver;
@@ -19,6 +23,8 @@ struct tb_database {
     uv_mutex_t lock, writing;
     void *idle[MOST_IDLE];
     int idle_count;
+    tb_error stall; // why the last attempt to connect failed, if it was slow to
+    int connecting;
     atomic_bool is_migrated;
 };
 
@@ -93,6 +99,27 @@ static bool begin_on_idle_connection(tb_transaction *transaction, const char *sq
     return false;
 }
 
+// While the database is stalled one caller at a time waits for it, and the rest are refused at once. Otherwise each
+// would wait out the timeouts of all those queued before it.
+static void *new_connection(tb_database *database, tb_error *error)
+{
+    uv_mutex_lock(&database->lock);
+    if (database->connecting && tb_failed(&database->stall))
+        *error = database->stall;
+    else
+        database->connecting++;
+    uv_mutex_unlock(&database->lock);
+    if (tb_failed(error))
+        return NULL;
+    double began_at = tb_now();
+    void *connection = database->driver->connect(database->address, error);
+    uv_mutex_lock(&database->lock);
+    database->connecting--;
+    database->stall = tb_now() - began_at > seconds_of_a_stall ? *error : (tb_error){0};
+    uv_mutex_unlock(&database->lock);
+    return connection;
+}
+
 static tb_transaction *begin(tb_database *database, tb_access access, tb_arena *arena, tb_error *error)
 {
     tb_transaction *transaction = TB_NEW(arena, tb_transaction);
@@ -104,7 +131,7 @@ static tb_transaction *begin(tb_database *database, tb_access access, tb_arena *
         uv_mutex_lock(&database->writing);
     if (begin_on_idle_connection(transaction, database->driver->begin[access]))
         return transaction;
-    transaction->connection = database->driver->connect(database->address, error);
+    transaction->connection = new_connection(database, error);
     tb_query(transaction, database->driver->begin[access], "");
     return transaction;
 }

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "store/driver.h"
 
-enum { BIGINT_TYPE = 20, ANSWER_MILLISECONDS = 20000 };
+enum { BIGINT_TYPE = 20, ANSWER_MILLISECONDS = 20000, GREETING_MILLISECONDS = 2000 };
 
 // A process that stalls while it has the writers' turn is cut off, so that it cannot stop the others.
 static const char setup[] = "SET idle_in_transaction_session_timeout = '5s'; SET client_min_messages = error";
@@ -39,10 +39,10 @@ static bool explain(const PGresult *result, tb_error *error)
 }
 
 // libpq would wait for ever on a server that has stalled.
-static bool await_result(PGconn *connection)
+static bool await_result(PGconn *connection, int milliseconds)
 {
     while (PQisBusy(connection)) {
-        int ready = poll(&(struct pollfd){.fd = PQsocket(connection), .events = POLLIN}, 1, ANSWER_MILLISECONDS);
+        int ready = poll(&(struct pollfd){.fd = PQsocket(connection), .events = POLLIN}, 1, milliseconds);
         if (ready == 0 || (ready < 0 && errno != EINTR) || !PQconsumeInput(connection))
             return false;
     }
@@ -78,11 +78,12 @@ static bool send_query(PGconn *connection, const char *sql, const tb_cell *param
     return PQsendQueryParams(connection, sql, count, types, values, NULL, NULL, 0);
 }
 
+// To begin reading takes no work and no lock, so silence there shows a stall early.
 static bool run(void *connection, const char *sql, const tb_cell *parameters, int count, tb_arena *arena, tb_rows *rows,
                 tb_error *error)
 {
     bool is_sent = send_query(connection, sql, parameters, count, arena), is_sound = true;
-    while (is_sent && await_result(connection)) {
+    while (is_sent && await_result(connection, sql == begin_reading ? GREETING_MILLISECONDS : ANSWER_MILLISECONDS)) {
         PGresult *result = PQgetResult(connection);
         if (!result)
             return is_sound;
@@ -101,12 +102,24 @@ static const char *hint_for(const char *message)
         return "it refused the user or the password";
     if (strstr(message, "does not exist"))
         return "it has no such user or database; create them";
+    if (strstr(message, "too many") || strstr(message, "connection slots"))
+        return "it has no connection to spare; raise its max_connections, or run fewer threads";
     return "check that it is running, and the host and port in --postgres";
 }
 
 static void ignore_notice(void *context, const char *message)
 {
     (void)context, (void)message;
+}
+
+// In another encoding some results could never be saved, and their jobs would never end. SQL_ASCII keeps any bytes.
+static bool holds_any_text(const PGconn *connection, tb_error *error)
+{
+    const char *encoding = PQparameterStatus(connection, "server_encoding");
+    return !encoding || strcmp(encoding, "UTF8") == 0 || strcmp(encoding, "SQL_ASCII") == 0 ||
+           tb_fail(error, TB_ERROR_NO_STORE, "",
+                   "the PostgreSQL database is in %.40s, which cannot hold all text; create one with ENCODING 'UTF8'",
+                   encoding);
 }
 
 // The URL comes after the defaults, so that it can override them, and before the encoding, which it may not.
@@ -121,7 +134,7 @@ static void *connect_to(const char *url, tb_error *error)
     bool is_ready = PQstatus(connection) == CONNECTION_OK ? run(connection, setup, NULL, 0, arena, &(tb_rows){0}, error)
                                                           : is_unreachable(error, hint_for(PQerrorMessage(connection)));
     tb_arena_free(arena);
-    if (is_ready)
+    if (is_ready && holds_any_text(connection, error))
         return connection;
     PQfinish(connection);
     return NULL;
