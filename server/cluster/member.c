@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "cluster/feed.h"
-#include "documents/newest.h"
+#include "documents/document.h"
 #include "jobs/life.h"
 #include "server.h"
 
@@ -14,10 +14,16 @@ enum { LOOK_MILLISECONDS = 100, RETRY_MILLISECONDS = 500 };
 
 typedef struct sight {
     tb_arena *arena; // NULL before the first
-    int64_t versions;
     const tb_job *newest;
     tb_jobs jobs;
 } sight;
+
+// The value sets, which are listed again only when some document has changed.
+typedef struct catalogue {
+    tb_arena *arena; // NULL unless they have been listed
+    int64_t versions;
+    tb_documents sets;
+} catalogue;
 
 struct tb_cluster_member {
     tb_server *server;
@@ -65,15 +71,46 @@ static void keep_feeding(void *context)
     tb_broker_free(broker);
 }
 
-static bool look(const tb_server *server, sight *seen)
+static bool look(const tb_server *server, int64_t known_versions, sight *seen, catalogue *listed)
 {
     tb_error error = {0};
     seen->arena = tb_arena_new();
     tb_transaction *transaction = tb_begin(server->database, TB_READING, seen->arena, &error);
-    seen->versions = tb_count_versions(transaction);
     seen->newest = tb_list_jobs(transaction, TB_JOB_STATES, INT64_MAX, 1, seen->arena).items;
     seen->jobs = tb_unfinished_jobs(transaction, seen->arena);
+    listed->versions = tb_count_versions(transaction);
+    if (listed->versions != known_versions) {
+        listed->arena = tb_arena_new();
+        tb_keep_results_in(transaction, listed->arena);
+        listed->sets = tb_list_documents(transaction, TB_VALUES, listed->arena);
+    }
     return tb_commit(transaction);
+}
+
+static bool is_cached_otherwise(tb_value_cache *cache, const tb_document *set, tb_arena *arena)
+{
+    const tb_snapshot *cached = tb_value_cache_find(cache, set->name);
+    bool differs = cached && strcmp(cached->etag, tb_document_etag(set, arena)) != 0;
+    tb_snapshot_release(cached);
+    return differs;
+}
+
+// Only the sets that changed are forgotten, so that the rest can still be served if PostgreSQL goes down. A store that
+// is restored, or fails over, may also lose versions and whole sets. Both lists are in order of name.
+static void forget_changed_sets(tb_value_cache *cache, const catalogue *before, const catalogue *now)
+{
+    int at = 0;
+    for (int i = 0; i < now->sets.count; i++) {
+        const tb_document *set = &now->sets.items[i];
+        const tb_document *old = at < before->sets.count ? &before->sets.items[at] : NULL;
+        bool is_known = old && strcmp(old->name, set->name) == 0;
+        if (!is_known || old->version != set->version || old->created_at != set->created_at ||
+            is_cached_otherwise(cache, set, now->arena))
+            tb_value_cache_drop(cache, set->name);
+        at += is_known;
+    }
+    if (at < before->sets.count)
+        tb_value_cache_drop(cache, NULL);
 }
 
 static bool is_unchanged(const tb_job *before, const tb_job *now)
@@ -85,9 +122,7 @@ static bool is_unchanged(const tb_job *before, const tb_job *now)
 // A job may come and go between two looks, so any new one is news to everybody. Both lists are in order of number.
 static void tell_of_changes(tb_server *server, const sight *before, const sight *now)
 {
-    if (!before->arena || before->versions != now->versions)
-        tb_document_changed(server, TB_VALUES, NULL);
-    else if (now->newest && (!before->newest || strcmp(before->newest->id, now->newest->id) != 0))
+    if (now->newest && (!before->newest || strcmp(before->newest->id, now->newest->id) != 0))
         tb_news_tell(server->news, NULL);
     int at = 0;
     for (int i = 0; i < before->jobs.count; i++) {
@@ -99,20 +134,32 @@ static void tell_of_changes(tb_server *server, const sight *before, const sight 
     }
 }
 
+// A count of versions says nothing across a gap, in which the store may have been replaced.
 static void keep_watching(void *context)
 {
     tb_cluster_member *member = context;
     sight before = {0};
+    catalogue known = {0};
     bool has_seen = false;
     do {
         sight now = {0};
-        has_seen = look(member->server, &now);
+        catalogue listed = {0};
+        has_seen = look(member->server, has_seen ? known.versions : -1, &now, &listed);
+        if (has_seen && listed.arena) {
+            forget_changed_sets(member->server->values, &known, &listed);
+            tb_news_tell(member->server->news, NULL);
+            tb_arena_free(known.arena);
+            known = listed;
+        } else {
+            tb_arena_free(listed.arena);
+        }
         if (has_seen)
             tell_of_changes(member->server, &before, &now);
         tb_arena_free(has_seen ? before.arena : now.arena);
         before = has_seen ? now : before;
     } while (rest(member, has_seen ? LOOK_MILLISECONDS : RETRY_MILLISECONDS, &(bool){false}));
     tb_arena_free(before.arena);
+    tb_arena_free(known.arena);
 }
 
 tb_cluster_member *tb_member_start(tb_server *server)

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -85,6 +86,20 @@ class Postgres(Service):
                        **self.account)
         self.command = [program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
         self.url = f"postgresql://tenbin:{self.password}@127.0.0.1:{port}/postgres"
+
+    @contextlib.contextmanager
+    def stalled(self) -> Iterator[None]:
+        """Each connection has a process of its own, outside the first one's group."""
+        first = self.child.pid
+        os.kill(first, signal.SIGSTOP)
+        others = [int(word) for word in Path(f"/proc/{first}/task/{first}/children").read_text().split()]
+        try:
+            for process in others:
+                os.kill(process, signal.SIGSTOP)
+            yield
+        finally:
+            for process in *others, first:
+                os.kill(process, signal.SIGCONT)
 
     def run(self, sql: str) -> str:
         return subprocess.run([program("psql"), self.url, "-XAtc", sql], check=True, capture_output=True,

@@ -6,12 +6,12 @@ import subprocess
 import time
 from pathlib import Path
 
-from client import BINARY, Server, command, without_provenance
+from client import BINARY, SANITIZED, Server, command, without_provenance
 from jobs import ENDLESS, ONE_LONG_CHUNK, TUNE, JobTest
 from process import DUEL
 from services import Nats, Postgres, Tenbin
 
-SWEEP = {"scenario": DUEL, "method": "sampled", "trials": 400_000,
+SWEEP = {"scenario": DUEL, "method": "sampled", "trials": 40_000 if SANITIZED else 400_000,
          "vary": [{"path": "enemy.atk", "from": 6, "to": 13}, {"path": "player.atk", "from": 8, "to": 22}]}
 
 
@@ -30,6 +30,7 @@ class ClusterTest(JobTest):
     def worker(self):
         worker = self.enterContext(Tenbin(BINARY, "worker", "--threads", "1", *self.flags))
         self.addCleanup(self.assert_discreet, worker)
+        self.addCleanup(lambda: self.assertIn(worker.stop(), (0, -signal.SIGKILL), worker.log.read_text()[-4000:]))
         return worker
 
     def assert_discreet(self, process):
@@ -113,6 +114,52 @@ class Faults(ClusterTest):
             self.assertEqual(latecomer.call("GET", "/readyz").status, 200)
             self.assert_discreet(latecomer)
         self.assert_right(job)
+
+
+class Outages(ClusterTest):
+    def tearDown(self):
+        self.assert_discreet(self.server)
+
+    def test_a_change_to_one_document_leaves_the_other_values_in_memory(self):
+        with Server(*self.flags) as other:
+            for name in "steady", "busy":
+                self.server.call("PUT", f"/v1/values/{name}", {"values": {"hp": 1}})
+            for version in 1, 2, 3:
+                self.assertEqual(other.call("GET", "/v1/values/busy").json["version"], version)
+                self.assertEqual(other.call("GET", "/v1/values/steady").status, 200)
+                self.server.call("PUT", "/v1/values/busy", {"values": {"hp": 2}})
+                other.call("GET", f"/v1/values/busy?after={version}&wait=30")
+            self.postgres.stop()
+            self.addCleanup(self.postgres.start)
+            self.assertEqual(other.call("GET", "/v1/values/steady").status, 200)
+
+    def test_a_store_that_comes_back_with_another_history_is_believed(self):
+        self.server.call("PUT", "/v1/values/forked", {"values": {"hp": 1}})
+        time.sleep(0.3)  # so that the server has noticed its own change, and keeps what it reads next
+        self.assertEqual(self.server.call("GET", "/v1/values/forked").json["values"], {"hp": 1})
+        self.postgres.run("ALTER TABLE documents RENAME TO away")
+        self.postgres.run("""UPDATE document_versions SET content = '{"hp":2}', created_at = created_at + 1
+                             WHERE name = 'forked'; SELECT pg_sleep(0.5)""")
+        self.postgres.run("ALTER TABLE away RENAME TO documents")
+        self.eventually(lambda: self.server.call("GET", "/v1/values/forked").json["values"] == {"hp": 2})
+
+    def test_requests_do_not_queue_up_behind_a_stalled_postgres(self):
+        with self.postgres.stalled():  # in turn, these would outlast the client's patience twice over
+            waiting = [self.server.send("GET", "/readyz") for _ in range(160)]
+            deadline = time.monotonic() + 60
+            for connection in waiting:
+                self.addCleanup(connection.close)
+                connection.sock.settimeout(max(deadline - time.monotonic(), 0.01))
+                self.assertEqual(connection.getresponse().status, 503)
+        self.eventually(lambda: self.status_of("/readyz") == 200)
+
+    def test_a_database_that_cannot_be_used_says_why(self):
+        self.postgres.run("CREATE DATABASE narrow ENCODING 'LATIN1' TEMPLATE template0")
+        self.postgres.run(f"CREATE USER crowded PASSWORD '{self.postgres.password}' CONNECTION LIMIT 0")
+        for url, advice in ((self.postgres.url.removesuffix("postgres") + "narrow", "UTF8"),
+                            (self.postgres.url.replace("//tenbin", "//crowded"), "max_connections")):
+            with Server("--postgres", url, "--nats", self.nats.url) as server:
+                self.assert_problem(server.call("GET", "/readyz"), 503, None, advice)
 
 
 class Working(ClusterTest):
