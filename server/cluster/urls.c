@@ -1,5 +1,6 @@
 #include "cluster/urls.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -25,6 +26,11 @@ void tb_require_urls(const tb_settings *settings, tb_mode mode, tb_error *error)
 {
     if (mode == TB_MODE_COPY && !settings->postgres)
         tb_fail(error, "usage", "", "name the database to copy into with --postgres URL");
+    // A nightly backup that outlives a move to a cluster would go on copying the abandoned folder.
+    const char *shared_store = getenv("TENBIN_POSTGRES");
+    if (mode == TB_MODE_BACKUP && shared_store && *shared_store)
+        tb_fail(error, "usage", "TENBIN_POSTGRES",
+                "this command copies only a data folder; back up a cluster with pg_dump, or unset this variable");
     bool is_in_cluster = mode == TB_MODE_WORKER || (mode == TB_MODE_SERVE && (settings->postgres || settings->nats));
     if (is_in_cluster && (!settings->postgres || !settings->nats))
         tb_fail(error, "usage", "", "a cluster needs both --postgres URL and --nats URL");

@@ -223,6 +223,12 @@ class Stores(JobTest):
                                        env=os.environ | {"TEST_POSTGRES": postgres.url}, text=True)
                 self.assertEqual(ended.returncode, 0, ended.stdout + ended.stderr)
 
+    def test_a_backup_of_a_folder_does_not_pass_for_one_of_a_cluster(self):
+        ended = command("backup", self.server.folder.name, "--data", str(self.server.data),
+                        env={"TENBIN_POSTGRES": "postgresql://127.0.0.1/tenbin"})
+        self.assertEqual((ended.returncode, ended.stdout), (2, b""))
+        self.assertIn(b"pg_dump", ended.stderr)
+
     def test_a_data_folder_is_copied_whole(self):
         job = self.submit("tune", TUNE)
         self.result(job)
