@@ -15,9 +15,9 @@ const char *tb_document_topic(tb_document_kind kind, const char *name, tb_arena 
 void tb_document_changed(tb_server *server, tb_document_kind kind, const char *name)
 {
     tb_arena *arena = tb_arena_new();
-    if (kind == TB_VALUES || !name)
+    if (kind == TB_VALUES)
         tb_value_cache_drop(server->values, name);
-    tb_news_tell(server->news, name ? tb_document_topic(kind, name, arena) : NULL);
+    tb_news_tell(server->news, tb_document_topic(kind, name, arena));
     tb_arena_free(arena);
 }
 

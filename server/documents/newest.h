@@ -6,8 +6,7 @@
 #include "exchange.h"
 #include "store/documents.h"
 
-// Forgets what is cached of a document and wakes those who wait for it. Call it, from any thread, after a commit here
-// or on any other server that shares the store. A NULL name stands for every document of both kinds.
+// Forgets what is cached of a document and wakes those who wait for it. Call it, from any thread, after a commit.
 void tb_document_changed(tb_server *server, tb_document_kind kind, const char *name);
 
 const char *tb_document_topic(tb_document_kind kind, const char *name, tb_arena *arena);
