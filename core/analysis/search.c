@@ -1,5 +1,5 @@
 // A search takes a coarse look (over a given range, or growing outward until the goal is passed), a closer one if the
-// curve turns back, and then halves every gap that holds the goal or borders the best point.
+// curve turns back, and then narrows every gap that holds the goal or borders the best point.
 #include "analysis/search.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@
 #include "base/memory.h"
 
 enum { DOWN, UP };
-enum { RANGE_SCAN_POINTS = 33, GROWN_SCAN_POINTS = 5, CLOSER_POINTS = 256 };
+enum { RANGE_SCAN_POINTS = 33, GROWN_SCAN_POINTS = 5, CLOSER_POINTS = 256, MOST_POOR_GUESSES = 2 };
 
 // Where the position is, or would go.
 static int rank_of(const tb_search *search, int64_t position)
@@ -244,13 +244,38 @@ static bool look_over_range(tb_search *search)
     return true;
 }
 
+// Where a straight line across the gap meets the first goal, or else the middle.
+static int64_t guess_after(const tb_search *search, int rank)
+{
+    const tb_point *left = &search->points[rank], *right = left + 1;
+    double share = left->readings->gap / (left->readings->gap - right->readings->gap);
+    int64_t width = width_after(search, rank);
+    if (!(share > 0 && share < 1))
+        return left->position + width / 2;
+    int64_t offset = llround(share * (double)width);
+    return left->position + (offset < 1 ? 1 : offset < width ? offset : width - 1);
+}
+
+// A guess is poor if it leaves more of the gap than halving would, as it does at a cliff.
 static bool close_in_on_crossings(tb_search *search)
 {
-    for (int i = 0; i + 1 < search->count; i++)
-        while (width_after(search, i) > 1 && crosses_after(search, i))
-            if (!halve_after(search, i))
+    int poor_guesses = 0;
+    for (int i = 0; i + 1 < search->count; i++) {
+        for (int64_t width = 0; (width = width_after(search, i)) > 1 && crosses_after(search, i);) {
+            bool guesses = poor_guesses < MOST_POOR_GUESSES;
+            if (guesses ? !tb_search_visit(search, guess_after(search, i)) : !halve_after(search, i))
                 return false;
+            poor_guesses += 2 * width_after(search, crosses_after(search, i) ? i : i + 1) > width + 1;
+        }
+    }
     return true;
+}
+
+// Then nothing is likely to be better, and only its other neighbour is wanted.
+static bool borders_the_only_goal(const tb_search *search, int rank, int side)
+{
+    int opposite = rank - side;
+    return search->goal_count == 1 && width_after(search, opposite) == 1 && crosses_after(search, opposite);
 }
 
 // Tries one more position beside the best point. False once its neighbours are known, and on failure.
@@ -261,7 +286,9 @@ static bool look_beside_best(tb_search *search)
     bool cannot_improve = search->look == TB_LOOK_CLOSELY && best->met && best->miss <= 0;
     for (int side = DOWN; side <= UP; side++) {
         if (width_after(search, rank - 1 + side) > 1)
-            return halve_after(search, rank - 1 + side);
+            return borders_the_only_goal(search, rank, side)
+                       ? tb_search_visit(search, best->position + (side == UP ? 1 : -1)) != NULL
+                       : halve_after(search, rank - 1 + side);
         if (best == outermost(search, side) && room_beyond(search, side) > 0)
             return cannot_improve ? step_outward(search, side, 1) : grow(search, side);
     }
