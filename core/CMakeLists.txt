@@ -11,7 +11,8 @@ endif()
 add_library(tenbin_core STATIC ${sources})
 set_target_properties(tenbin_core PROPERTIES OUTPUT_NAME tenbin EXPORT_NAME tenbin POSITION_INDEPENDENT_CODE ON)
 target_include_directories(tenbin_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
-target_compile_options(tenbin_core PRIVATE -fno-math-errno)
+# Position-independent code could otherwise not inline a function that other files can call.
+target_compile_options(tenbin_core PRIVATE -fno-math-errno -fno-semantic-interposition)
 target_link_libraries(tenbin_core PRIVATE PkgConfig::SLEEF m)
 
 # The headers outside include/ are for this project's own layers and tests, and are no promise to anyone else.

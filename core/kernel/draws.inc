@@ -110,7 +110,10 @@ INLINE int list_unsure(const tb_instruction *instruction, const tb_lanes *lanes,
     return listed;
 }
 
-// The guide is read one lane at a time, which is quicker than the instructions that gather.
+enum { IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
+
+// The guide is read one lane at a time, which is quicker than the instructions that gather. Loads are what it waits
+// for, so one brings two positions.
 STEP(draw_from_table)
 {
     table_draw draw;
@@ -121,8 +124,12 @@ STEP(draw_from_table)
     draw_entries(instruction, lanes, &draw);
     for (int first = 0, end = lanes->chunks * TB_CHUNK; first < end; first += 8) {
 #pragma GCC unroll 8
-        for (int lane = first; lane < first + 8; lane++)
-            out[lane] = known[entries[lane]];
+        for (int lane = first; lane < first + 8; lane += 2) {
+            uint64_t pair;
+            memcpy(&pair, entries + lane, sizeof pair);
+            out[lane + IS_BIG_ENDIAN] = known[(uint32_t)pair];
+            out[lane + !IS_BIG_ENDIAN] = known[pair >> 32];
+        }
     }
     for (int i = 0, count = list_unsure(instruction, lanes, &draw); i < count; i++) {
         TB_EACH_BIT (within, draw.unsure[i]) {

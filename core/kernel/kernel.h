@@ -20,7 +20,7 @@ typedef struct tb_kernel_table {
     tb_step *steps[TB_CODE_COUNT];
 
     bool (*any)(const tb_lanes *lanes, tb_column truth);
-    void (*to_bits)(const tb_lanes *lanes, tb_column truth, uint32_t *bits); // a word for each chunk
+    int (*to_bits)(const tb_lanes *lanes, tb_column truth, uint32_t *bits); // a word a chunk; gives how many are set
 
     // Over the lanes where `given` holds. Values that are 0 or 1 are a column of integers, any others of doubles.
     tb_tally (*tally)(const tb_lanes *lanes, tb_column value, tb_column given);

@@ -15,14 +15,17 @@ static bool any(const tb_lanes *lanes, tb_column truth)
     return false;
 }
 
-static void to_bits(const tb_lanes *lanes, tb_column truth, uint32_t *bits)
+static int to_bits(const tb_lanes *lanes, tb_column truth, uint32_t *bits)
 {
+    int count = 0;
     for (int chunk = 0; chunk < lanes->chunks; chunk++) {
         uint32_t found = 0;
         EACH_VECTOR (INT_VECTORS)
             found |= sign_bits(CHUNK_OF(ints, truth, chunk)[i] > 0) << i * WIDTH;
         bits[chunk] = found;
+        count += __builtin_popcount(found);
     }
+    return count;
 }
 
 static double count_both(const tb_lanes *lanes, tb_column first, tb_column second)

@@ -20,10 +20,7 @@ static int list_lanes(const uint32_t *bits, uint32_t flip, int first_chunk, int 
 bool tb_compact(const tb_kernel_table *kernel, tb_lanes *lanes, tb_column going, const tb_carried *carried)
 {
     uint32_t bits[TB_MOST_LANES / TB_CHUNK];
-    kernel->to_bits(lanes, going, bits);
-    int running = 0;
-    for (int chunk = 0; chunk < lanes->chunks; chunk++)
-        running += __builtin_popcount(bits[chunk]);
+    int running = kernel->to_bits(lanes, going, bits);
     int chunks = (running + TB_CHUNK - 1) / TB_CHUNK;
     if (chunks == 0 || 4 * chunks > 3 * lanes->chunks) // moving lanes costs more than a few idle ones do
         return chunks > 0;

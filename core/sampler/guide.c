@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { FEWEST_BITS = 4, MOST_BITS = 13, ENTRIES_AN_OUTCOME = 64, ENTRIES_IN_ALL = 1 << 19 };
+enum { FEWEST_BITS = 4, MOST_BITS = 13, ENTRIES_AN_OUTCOME = 128, ENTRIES_IN_ALL = 1 << 19 };
 
 static const uint32_t all_numbers = 1U << 31;
 
