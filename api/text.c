@@ -54,9 +54,29 @@ static void put_in_row(tb_printout *report, const tb_figure *figure, tb_arena *a
                 tb_word_interval(figure, report->metric, arena));
 }
 
-static void add_line(void *context, tb_figures line, tb_arena *arena)
+// A contest without a player has a line for each character, whose figures then stand in for the empty metrics.
+static tb_figures fill_empty_metrics(tb_figures line, tb_arena *arena)
+{
+    tb_figures filled = {0};
+    for (int i = 0; i < line.count; i++) {
+        tb_figure figure = line.items[i];
+        for (int earlier = 0; figure.role == TB_FIGURE_OTHER && earlier < filled.count; earlier++) {
+            const tb_figure *metric = &filled.items[earlier];
+            if (metric->role != TB_FIGURE_METRIC || metric->value->type != TB_NULL || !is(metric->label, figure.label))
+                continue;
+            figure.role = TB_FIGURE_METRIC;
+            filled.count--;
+            memmove(&filled.items[earlier], metric + 1, (size_t)(filled.count - earlier) * sizeof *metric);
+        }
+        *TB_PUSH(arena, filled.items, filled.count) = figure;
+    }
+    return filled;
+}
+
+static void add_line(void *context, tb_figures given, tb_arena *arena)
 {
     tb_printout *report = context;
+    tb_figures line = fill_empty_metrics(given, arena);
     double weight = NAN;
     for (int i = 0; i < line.count; i++) {
         if (is_wanted_in_a_row(&line.items[i], report->metric))

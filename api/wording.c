@@ -66,15 +66,25 @@ static const char *word_number(double number, unit kind, const tb_figure *figure
     return tb_format(arena, "%s%s", plus, word_amount(number, arena));
 }
 
-// Ten wins in ten fights do not show ">99.99%": a rate that never varied is given as the bound that was measured.
+// Ten wins in ten fights do not show ">99.99%": a rate that never varied is given as the bound that was measured. If
+// too few were played to measure one, it only says what they showed.
 static const char *word_bound(const tb_figure *figure, tb_arena *arena)
 {
     double rate = figure->value->number;
-    double low = floor(figure->interval->items[0]->number / finest) * finest;
-    double high = ceil(figure->interval->items[1]->number / finest) * finest;
-    if (rate == 1 && low >= finest && low < 1 - finest)
-        return tb_format(arena, ">%.2f%%", 100 * low);
-    return rate == 0 && high > finest && high <= 1 - finest ? tb_format(arena, "<%.2f%%", 100 * high) : NULL;
+    double low = figure->interval ? floor(figure->interval->items[0]->number / finest) * finest : 0;
+    double high = figure->interval ? ceil(figure->interval->items[1]->number / finest) * finest : 1;
+    if (rate == 1 && low < 1 - finest)
+        return low < finest ? "all" : tb_format(arena, ">%.2f%%", 100 * low);
+    if (rate == 0 && high > finest)
+        return high > 1 - finest ? "none" : tb_format(arena, "<%.2f%%", 100 * high);
+    return NULL;
+}
+
+// A convergence's extremes come from samples, though they have no interval.
+static bool is_from_a_sample(const tb_figure *figure)
+{
+    static const char *const extremes[] = {"min", "max", NULL};
+    return figure->interval || is_among(figure->name, extremes);
 }
 
 static const char *word_as_given(const tb_value *value, tb_arena *arena)
@@ -98,7 +108,7 @@ const char *tb_word_figure(const tb_figure *figure, const char *metric, tb_arena
         return value->number != 0 ? "yes" : "no";
     if (kind == AS_GIVEN || value->type != TB_NUMBER)
         return word_as_given(value, arena);
-    const char *bound = kind == RATE && figure->interval ? word_bound(figure, arena) : NULL;
+    const char *bound = kind == RATE && is_from_a_sample(figure) ? word_bound(figure, arena) : NULL;
     return bound ? bound : word_number(value->number, kind, figure, arena);
 }
 
