@@ -1622,7 +1622,7 @@ components:
       required: [vary]
       properties:
         vary:
-          description: Several axes are crossed, up to 100,000 cells.
+          description: Several axes are crossed, up to 100,000 cells, or 10,000,000 in a job.
           oneOf:
             - $ref: "#/components/schemas/Axis"
             - {type: array, minItems: 1, items: {$ref: "#/components/schemas/Axis"}}
@@ -1638,7 +1638,7 @@ components:
             - $ref: "#/components/schemas/Goal"
             - {type: object, minProperties: 1, maxProperties: 8, additionalProperties: {$ref: "#/components/schemas/Goal"}}
         vary:
-          description: What to tune, all together; by default a battle's enemy.hp or an adventure's difficulty_shift. A contest needs it.
+          description: What to tune, all together; by default enemy.hp or an adventure's difficulty_shift. A dungeon or contest needs it.
           allOf: [{$ref: "#/components/schemas/PathsOrAxes"}]
           maxItems: 8
         for_each: {$ref: "#/components/schemas/Axis", description: Tune once for each of its points.}
@@ -2448,7 +2448,7 @@ components:
         additionalProperties: false
         properties:
           code:
-            description: docs/analyses.md and docs/battles.md explain each.
+            description: The manual explains each, on the page of the analysis or of the kind of game.
             type: string
             pattern: "^[a-z_]+$"
             examples: [unused_stat, unused_action, always_true, timeouts, not_monotone, search_cut_short]
