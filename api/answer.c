@@ -27,9 +27,15 @@ size_t tb_most_bytes_for(const char *analysis)
     return takes_sheets(analysis) ? TB_SHEET_MOST_BYTES : TB_JSON_MOST_BYTES;
 }
 
-static bool is_sheet(const tb_question *question)
+bool tb_is_sheet_request(const char *analysis, const tb_buffer *body)
 {
-    return takes_sheets(question->analysis) && !tb_looks_like_json(question->body);
+    return takes_sheets(analysis) && !tb_looks_like_json(body);
+}
+
+bool tb_failed_its_check(const tb_value *answer)
+{
+    const tb_value *passed = tb_get(answer, "passed");
+    return passed && passed->number == 0;
 }
 
 static const tb_value *resolve(const tb_question *question, const tb_value *request, tb_arena *arena, tb_error *error)
@@ -47,7 +53,7 @@ static const tb_value *resolve(const tb_question *question, const tb_value *requ
 // A sheet is too large to be given back in the provenance, so its size stands for it.
 static const tb_value *read_request(const tb_question *question, tb_arena *arena, tb_error *error)
 {
-    if (!is_sheet(question))
+    if (!tb_is_sheet_request(question->analysis, question->body))
         return resolve(question, tb_json_parse(question->body->bytes, question->body->length, arena, error), arena,
                        error);
     tb_value *request = tb_object(arena);
@@ -68,14 +74,13 @@ static const tb_value *analyse(const tb_question *question, const tb_value *requ
     options.context = report;
     if (question->most_seconds > 0)
         options.most_seconds = question->most_seconds;
-    const tb_value *found = is_sheet(question)
+    const tb_value *found = tb_is_sheet_request(question->analysis, question->body)
                                 ? tb_sum_up_sheet(question->body, runtime, arena, error)
                                 : tb_analyse(question->analysis, request, &options, runtime, arena, error);
     if (!found)
         return NULL;
-    const tb_value *passed = tb_get(found, "passed");
     if (question->failed_check)
-        *question->failed_check = passed && passed->number == 0;
+        *question->failed_check = tb_failed_its_check(found);
     tb_value *answer = tb_copy_shallow(arena, found);
     tb_put(arena, answer, "provenance", tb_provenance(request, runtime->kernel, arena));
     return answer;

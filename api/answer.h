@@ -26,4 +26,10 @@ const char *tb_analysis_named(const char *name);
 // The largest body that the analysis takes.
 size_t tb_most_bytes_for(const char *analysis);
 
+// Whether the body is a sheet, which only some analyses take in place of JSON.
+bool tb_is_sheet_request(const char *analysis, const tb_buffer *body);
+
+// Whether the answer, which may be NULL, says "passed": false.
+bool tb_failed_its_check(const tb_value *answer);
+
 #endif

@@ -88,13 +88,23 @@ static void add_row(tb_printout *report, const tb_value *row)
     tb_each_line(row, add_line, &report->grid);
 }
 
+static bool has_word(const char *words, const char *word)
+{
+    for (size_t length; *words; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (length == strlen(word) && strncmp(words, word, length) == 0)
+            return true;
+    }
+    return false;
+}
+
 // A sheet has no margin to write in, so the codes of the warnings take a column.
 static void put_warnings(tb_grid *grid, const tb_value *warnings)
 {
     tb_buffer codes = {0};
     for (int i = 0; warnings && i < warnings->count; i++) {
         const tb_value *code = tb_get(warnings->items[i], "code");
-        if (code && code->type == TB_TEXT && !strstr(tb_buffer_text(&codes), code->text)) {
+        if (code && code->type == TB_TEXT && !has_word(tb_buffer_text(&codes), code->text)) {
             tb_buffer_print(&codes, codes.length ? " " : "");
             tb_buffer_print(&codes, code->text);
         }

@@ -1,6 +1,7 @@
 #include "format.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -28,7 +29,7 @@ static void finish_json(tb_printout *report, const tb_value *answer)
 const tb_answer_format tb_json_format = {"json", "application/json", add_json_row, finish_json};
 
 static const tb_answer_format *const formats[] = {&tb_json_format, &tb_csv_format, &tb_text_format};
-enum { FORMAT_COUNT = 3 };
+enum { FORMAT_COUNT = sizeof formats / sizeof(const tb_answer_format *) };
 
 const tb_answer_format *tb_format_named(const char *name, tb_error *error)
 {
@@ -45,7 +46,7 @@ static double quality(const char *accept, const tb_answer_format *format)
     size_t length = strcspn(format->content_type, ";");
     for (const char *at = accept; *at; at += strcspn(at, ",")) {
         at += strspn(at, ", \t");
-        if (strcspn(at, ",; \t") != length || strncmp(at, format->content_type, length) != 0)
+        if (strcspn(at, ",; \t") != length || strncasecmp(at, format->content_type, length) != 0)
             continue;
         const char *mark = strstr(at, "q=");
         double given = 1;

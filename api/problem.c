@@ -3,6 +3,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "json.h"
@@ -81,4 +82,9 @@ void tb_problem_write(tb_buffer *out, const tb_error *error)
     tb_json_write(out, problem);
     tb_buffer_print(out, "\n");
     tb_arena_free(arena);
+}
+
+bool tb_fail_no_memory(tb_error *error, const char *what)
+{
+    return tb_fail(error, "busy", "", "there is no memory to spare for %s; try again", what);
 }

@@ -8,4 +8,7 @@
 int tb_problem_status(const tb_error *error);
 void tb_problem_write(tb_buffer *out, const tb_error *error);
 
+// That there is no memory to spare for `what`, such as "this sheet". Always false.
+bool tb_fail_no_memory(tb_error *error, const char *what);
+
 #endif

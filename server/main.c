@@ -1,5 +1,4 @@
 // The command line: which command was asked for, and the help.
-#include <signal.h>
 #include <string.h>
 
 #include "answer.h"
@@ -7,11 +6,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cluster/worker.h"
-#include "command.h"
+#include "command/commands.h"
+#include "http/server.h"
 #include "provenance.h"
-#include "server.h"
-#include "store/backup.h"
-#include "store/copy.h"
+#include "system/console.h"
 #include "tenbin/analysis.h"
 
 static const char usage[] =
@@ -69,48 +67,6 @@ static int print_help(void)
     return status;
 }
 
-static int print_version(tb_arena *arena)
-{
-    char *line = tb_format(arena, "tenbin %s (%s)\n", tb_engine_version(), tb_engine_commit());
-    return tb_print_output(&(tb_buffer){.bytes = line, .length = strlen(line)});
-}
-
-static int back_up(char **words, tb_arena *arena)
-{
-    tb_settings settings;
-    tb_error error = {0};
-    (void)signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then a full disk like any other
-    const char *file = tb_settings_read(&settings, TB_MODE_BACKUP, words, arena, &error)
-                           ? tb_back_up(settings.data, settings.file, arena, &error)
-                           : NULL;
-    if (!file)
-        return tb_print_complaint(&error, tb_failed_with(&error, "cannot_write") ? TB_EXIT_FAILED : TB_EXIT_REFUSED);
-    char *line = tb_format(arena, "%s\n", file);
-    return tb_print_output(&(tb_buffer){.bytes = line, .length = strlen(line)});
-}
-
-static int copy(char **words, tb_arena *arena)
-{
-    tb_settings settings;
-    tb_error error = {0};
-    int64_t rows = tb_settings_read(&settings, TB_MODE_COPY, words, arena, &error)
-                       ? tb_copy_store(settings.data, settings.postgres, &error)
-                       : 0;
-    if (tb_failed(&error))
-        return tb_print_complaint(&error, tb_failed_with(&error, "usage") ? TB_EXIT_REFUSED : TB_EXIT_FAILED);
-    char *line = tb_format(arena, "copied %lld rows\n", (long long)rows);
-    return tb_print_output(&(tb_buffer){.bytes = line, .length = strlen(line)});
-}
-
-static int work(char **words, tb_arena *arena)
-{
-    tb_settings settings;
-    tb_error error = {0};
-    return tb_settings_read(&settings, TB_MODE_WORKER, words, arena, &error)
-               ? tb_work_for_cluster(&settings)
-               : tb_print_complaint(&error, TB_EXIT_REFUSED);
-}
-
 static bool has_word(char **words, const char *word)
 {
     while (*words && strcmp(*words, word) != 0)
@@ -118,34 +74,23 @@ static bool has_word(char **words, const char *word)
     return *words != NULL;
 }
 
-static int serve(char **words, tb_arena *arena)
-{
-    tb_settings settings;
-    tb_error error = {0};
-    return tb_settings_read(&settings, TB_MODE_SERVE, words, arena, &error)
-               ? tb_serve(&settings)
-               : tb_print_complaint(&error, TB_EXIT_REFUSED);
-}
-
-static int analyse(const char *name, char **words, tb_arena *arena)
-{
-    tb_settings settings;
-    tb_error error = {0};
-    return tb_settings_read(&settings, TB_MODE_ANALYSE, words, arena, &error)
-               ? tb_run_command(name, &settings)
-               : tb_print_complaint(&error, TB_EXIT_REFUSED);
-}
-
-// Each analysis is a command too.
+// `import` and each analysis are commands too.
 static const struct {
     const char *name;
-    int (*run)(char **words, tb_arena *arena);
-} commands[] = {{"serve", serve}, {"worker", work}, {"import", tb_run_import}, {"backup", back_up}, {"copy", copy}};
+    tb_mode mode;
+    int (*run)(const tb_settings *settings);
+} commands[] = {
+    {"serve", TB_MODE_SERVE, tb_serve},
+    {"worker", TB_MODE_WORKER, tb_work_for_cluster},
+    {"backup", TB_MODE_BACKUP, tb_run_backup},
+    {"copy", TB_MODE_COPY, tb_run_copy},
+};
 
 static int refuse_command(const char *name, tb_arena *arena)
 {
     const char **known = NULL;
     int count = 0;
+    *TB_PUSH(arena, known, count) = "import";
     for (int i = 0; i < TB_COUNT(commands); i++)
         *TB_PUSH(arena, known, count) = commands[i].name;
     for (int i = 0; tb_analysis_name(i); i++)
@@ -158,17 +103,31 @@ static int refuse_command(const char *name, tb_arena *arena)
     return tb_print_complaint(&error, TB_EXIT_REFUSED);
 }
 
+static int run_command(const char *name, char **words, tb_arena *arena)
+{
+    int found = 0;
+    while (found < TB_COUNT(commands) && strcmp(name, commands[found].name) != 0)
+        found++;
+    bool is_analysis = found == TB_COUNT(commands);
+    if (is_analysis && !tb_analysis_named(name))
+        return refuse_command(name, arena);
+    tb_settings settings;
+    tb_error error = {0};
+    if (!tb_settings_read(&settings, is_analysis ? TB_MODE_ANALYSE : commands[found].mode, words, arena, &error))
+        return tb_print_complaint(&error, TB_EXIT_REFUSED);
+    return is_analysis ? tb_run_analysis(name, &settings) : commands[found].run(&settings);
+}
+
 static int dispatch(char **words, tb_arena *arena)
 {
     const char *name = words[0] ? words[0] : "";
     if (has_word(words, "--help") || has_word(words, "-h") || strcmp(name, "help") == 0)
         return strcmp(name, "import") == 0 ? tb_print_import_help() : print_help();
     if (has_word(words, "--version"))
-        return print_version(arena);
-    for (int i = 0; i < TB_COUNT(commands); i++)
-        if (strcmp(name, commands[i].name) == 0)
-            return commands[i].run(words + 1, arena);
-    return tb_analysis_named(name) ? analyse(name, words + 1, arena) : refuse_command(name, arena);
+        return tb_print_text(tb_format(arena, "tenbin %s (%s)\n", tb_engine_version(), tb_engine_commit()));
+    if (strcmp(name, "import") == 0)
+        return tb_run_import(words + 1, arena);
+    return run_command(name, words + 1, arena);
 }
 
 int main(int count, char **words)

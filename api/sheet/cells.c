@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "problem.h"
 
 enum { MOST_ROWS = 250000, MOST_CELLS = 2500000, MOST_TEXT_BYTES = 40 * 1024 * 1024 };
 
@@ -35,7 +36,7 @@ static bool keep_row(void *context, const tb_sheet_row *row)
                        "by row %d the roster is past 250,000 rows, 2,500,000 filled cells or 40 MiB of text; split it",
                        row->number);
     if (kept->text.state || kept->row_room.state || kept->cell_room.state)
-        return tb_fail(state->error, "busy", "", "there is no memory to spare for this sheet; try again");
+        return tb_fail_no_memory(state->error, "this sheet");
     return kept->row_count != state->most_rows;
 }
 

@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "problem.h"
 
 enum { CHUNK = 64 * 1024, MOST_DECODED_BYTES = 64 * 1024 * 1024, SAMPLE = 4096, LONGEST_WESTERN_RUN = 3 };
 
@@ -158,7 +159,7 @@ static bool has_nul(const tb_decoded *decoded, const char *bytes)
 static bool refuse_bytes(const tb_decoded *decoded, bool is_at_nul, tb_error *error)
 {
     if (decoded->room.state != TB_BUFFER_SOUND)
-        return tb_fail(error, "busy", "", "there is no memory to spare for this sheet; try again");
+        return tb_fail_no_memory(error, "this sheet");
     if (decoded->length > MOST_DECODED_BYTES - 4)
         return tb_fail(error, "too_large", "", "the sheet is larger than 64 MiB as UTF-8; split it");
     int line = 1;

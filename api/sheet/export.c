@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "problem.h"
 #include "sheet/numeral.h"
 #include "sheet/roster.h"
 
@@ -186,7 +187,7 @@ static const char *respell(const tb_roster *roster, const edit *change, tb_cell_
         tb_buffer_print(&digits, style.is_wide ? "０" : "0");
     const char *text = tb_format(roster->arena, "%s%s", tb_buffer_text(&digits), is_blank && has_sign ? "%" : "");
     if (digits.state != TB_BUFFER_SOUND)
-        tb_fail(roster->error, "busy", "", "there is no memory to spare for this sheet; try again");
+        tb_fail_no_memory(roster->error, "this sheet");
     tb_buffer_release(&digits);
 
     tb_cell_span whole = *span;

@@ -6,6 +6,7 @@
 #include <zip.h>
 
 #include "base/fail.h"
+#include "problem.h"
 
 enum {
     MOST_UNZIPPED_BYTES = 64 * 1024 * 1024,
@@ -164,7 +165,7 @@ bool tb_package_read(tb_package *package, const char *part, tb_xml_handlers hand
     if (facts.size > MOST_UNZIPPED_BYTES)
         refuse_size(package->error);
     else if (!run.parser)
-        tb_fail(package->error, "busy", "", "there is no memory to spare for this sheet; try again");
+        tb_fail_no_memory(package->error, "this sheet");
     else
         parse_part(&run, file, part);
     XML_ParserFree(run.parser);

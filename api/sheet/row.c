@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "problem.h"
 
 enum { LETTERS = 26 };
 
@@ -27,6 +28,12 @@ static size_t space_at(const char *text, size_t length, bool at_end)
     return 0;
 }
 
+void tb_row_refuse_long_cell(tb_row_maker *maker)
+{
+    maker->has_stopped = true;
+    tb_fail(maker->error, "limit_exceeded", "", "row %d has a cell of more than 128 KiB; shorten it", maker->number);
+}
+
 void tb_row_add_cell(tb_row_maker *maker, int column, const char *text, size_t length, tb_sheet_cell_kind kind)
 {
     for (size_t size; (size = space_at(text, length, false)); length -= size)
@@ -38,8 +45,7 @@ void tb_row_add_cell(tb_row_maker *maker, int column, const char *text, size_t l
             !tb_fail(maker->error, "limit_exceeded", "", "row %d has more than %d columns; remove some", maker->number,
                      TB_SHEET_MOST_COLUMNS);
     if (length > TB_SHEET_LONGEST_CELL)
-        maker->has_stopped = !tb_fail(maker->error, "limit_exceeded", "",
-                                      "row %d has a cell of more than 128 KiB; shorten it", maker->number);
+        tb_row_refuse_long_cell(maker);
     if (maker->has_stopped || column >= TB_SHEET_MOST_COLUMNS)
         return;
     for (; maker->count <= column; maker->count++) {
@@ -57,8 +63,7 @@ void tb_row_add_cell(tb_row_maker *maker, int column, const char *text, size_t l
 void tb_row_finish(tb_row_maker *maker)
 {
     if (maker->text.state != TB_BUFFER_SOUND)
-        maker->has_stopped =
-            !tb_fail(maker->error, "busy", "", "there is no memory to spare for this sheet; try again");
+        maker->has_stopped = !tb_fail_no_memory(maker->error, "this sheet");
     if (!maker->has_stopped && maker->text.length) {
         for (int i = 0; i < maker->count; i++)
             if (maker->starts[i] != SIZE_MAX)

@@ -46,6 +46,7 @@ typedef struct tb_row_maker {
 // Columns count from 0, and each must be past the one before.
 void tb_row_add_cell(tb_row_maker *maker, int column, const char *text, size_t length, tb_sheet_cell_kind kind);
 void tb_row_finish(tb_row_maker *maker);
+void tb_row_refuse_long_cell(tb_row_maker *maker);
 
 // "A", "B", ... "AA", and "C4".
 const char *tb_column_letters(tb_arena *arena, int column);

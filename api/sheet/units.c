@@ -1,7 +1,6 @@
 // Which rows are units, and a name of its own for each.
 #include <string.h>
 
-#include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "sheet/numeral.h"

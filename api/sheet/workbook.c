@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "problem.h"
 
 enum { MOST_SHEETS = 256, FORMAT_IDS = 65536, LONGEST_NAME = 200, ESCAPE_LENGTH = 7 };
 
@@ -242,7 +243,7 @@ bool tb_workbook_open(tb_workbook *book, const char *bytes, size_t length, tb_ar
         (state.strings_part && !tb_package_read(&book->package, state.strings_part, strings)))
         return false;
     if (book->strings.state || book->string_starts.state || book->styles.state)
-        return tb_fail(error, "busy", "", "there is no memory to spare for this sheet; try again");
+        return tb_fail_no_memory(error, "this sheet");
     return book->sheet_count > 0 || tb_fail(error, "invalid_sheet", "", "the workbook has no sheet; save it again");
 }
 

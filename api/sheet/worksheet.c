@@ -169,8 +169,7 @@ static void close_cell(scanning *scan)
     const char *value = tb_buffer_text(&scan->value);
     scan->is_in_cell = false;
     if (scan->value.state != TB_BUFFER_SOUND)
-        tb_fail(scan->rows->error, "limit_exceeded", "", "row %d has a cell of more than 128 KiB; shorten it",
-                scan->rows->number);
+        tb_row_refuse_long_cell(scan->rows);
     else if (is_uncomputed(scan, value))
         add_text(scan, "=", TB_CELL_UNCOMPUTED);
     else if (!scan->value.length)

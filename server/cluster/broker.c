@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "system/resources.h"
 
 #define SUBJECT "tenbin.chunks."
 
@@ -26,9 +27,7 @@ struct tb_broker {
 
 tb_broker *tb_broker_new(const char *url)
 {
-    tb_broker *broker = calloc(1, sizeof *broker);
-    if (!broker)
-        abort();
+    tb_broker *broker = tb_allocate_zeroed(sizeof *broker);
     broker->url = url;
     return broker;
 }

@@ -8,7 +8,7 @@
 #include "cluster/feed.h"
 #include "documents/document.h"
 #include "jobs/life.h"
-#include "server.h"
+#include "system/resources.h"
 
 enum { LOOK_MILLISECONDS = 100, RETRY_MILLISECONDS = 500 };
 
@@ -26,7 +26,9 @@ typedef struct catalogue {
 } catalogue;
 
 struct tb_cluster_member {
-    tb_server *server;
+    tb_job_site site;
+    tb_value_cache *values;
+    const char *nats_url;
     uv_thread_t feeder, watcher;
     uv_mutex_t lock;
     uv_cond_t changed;
@@ -54,28 +56,28 @@ static void set_trouble(tb_cluster_member *member, const tb_error *trouble)
     uv_mutex_unlock(&member->lock);
     if (!is_news)
         return;
-    tb_log_trouble(member->server->log, trouble);
-    tb_news_tell(member->server->news, NULL);
+    tb_log_trouble(member->site.log, trouble);
+    tb_news_tell(member->site.news, NULL);
 }
 
 static void keep_feeding(void *context)
 {
     tb_cluster_member *member = context;
-    tb_broker *broker = tb_broker_new(member->server->settings->nats);
+    tb_broker *broker = tb_broker_new(member->nats_url);
     tb_error trouble;
     do {
         trouble = (tb_error){0};
-        tb_feed_queue(member->server->database, broker, &trouble);
+        tb_feed_queue(member->site.database, broker, &trouble);
         set_trouble(member, &trouble);
     } while (rest(member, tb_failed(&trouble) ? RETRY_MILLISECONDS : LOOK_MILLISECONDS, &member->has_new_job));
     tb_broker_free(broker);
 }
 
-static bool look(const tb_server *server, int64_t known_versions, sight *seen, catalogue *listed)
+static bool look(tb_database *database, int64_t known_versions, sight *seen, catalogue *listed)
 {
     tb_error error = {0};
     seen->arena = tb_arena_new();
-    tb_transaction *transaction = tb_begin(server->database, TB_READING, seen->arena, &error);
+    tb_transaction *transaction = tb_begin(database, TB_READING, seen->arena, &error);
     seen->newest = tb_list_jobs(transaction, TB_JOB_STATES, INT64_MAX, 1, seen->arena).items;
     seen->jobs = tb_unfinished_jobs(transaction, seen->arena);
     listed->versions = tb_count_versions(transaction);
@@ -120,17 +122,17 @@ static bool is_unchanged(const tb_job *before, const tb_job *now)
 }
 
 // A job may come and go between two looks, so any new one is news to everybody. Both lists are in order of number.
-static void tell_of_changes(tb_server *server, const sight *before, const sight *now)
+static void tell_of_changes(tb_news *news, const sight *before, const sight *now)
 {
     if (now->newest && (!before->newest || strcmp(before->newest->id, now->newest->id) != 0))
-        tb_news_tell(server->news, NULL);
+        tb_news_tell(news, NULL);
     int at = 0;
     for (int i = 0; i < before->jobs.count; i++) {
         const tb_job *job = &before->jobs.items[i];
         while (at < now->jobs.count && now->jobs.items[at].number < job->number)
             at++;
         if (at == now->jobs.count || !is_unchanged(job, &now->jobs.items[at]))
-            tb_news_tell(server->news, tb_job_topic(job->id, now->arena));
+            tb_news_tell(news, tb_job_topic(job->id, now->arena));
     }
 }
 
@@ -144,17 +146,17 @@ static void keep_watching(void *context)
     do {
         sight now = {0};
         catalogue listed = {0};
-        has_seen = look(member->server, has_seen ? known.versions : -1, &now, &listed);
+        has_seen = look(member->site.database, has_seen ? known.versions : -1, &now, &listed);
         if (has_seen && listed.arena) {
-            forget_changed_sets(member->server->values, &known, &listed);
-            tb_news_tell(member->server->news, NULL);
+            forget_changed_sets(member->values, &known, &listed);
+            tb_news_tell(member->site.news, NULL);
             tb_arena_free(known.arena);
             known = listed;
         } else {
             tb_arena_free(listed.arena);
         }
         if (has_seen)
-            tell_of_changes(member->server, &before, &now);
+            tell_of_changes(member->site.news, &before, &now);
         tb_arena_free(has_seen ? before.arena : now.arena);
         before = has_seen ? now : before;
     } while (rest(member, has_seen ? LOOK_MILLISECONDS : RETRY_MILLISECONDS, &(bool){false}));
@@ -162,12 +164,12 @@ static void keep_watching(void *context)
     tb_arena_free(known.arena);
 }
 
-tb_cluster_member *tb_member_start(tb_server *server)
+tb_cluster_member *tb_member_start(tb_job_site site, tb_value_cache *values, const char *nats_url)
 {
-    tb_cluster_member *member = calloc(1, sizeof *member);
-    if (!member)
-        abort();
-    member->server = server;
+    tb_cluster_member *member = tb_allocate_zeroed(sizeof *member);
+    member->site = site;
+    member->values = values;
+    member->nats_url = nats_url;
     tb_lock_init(&member->lock);
     tb_condition_init(&member->changed);
     member->feeder = tb_thread_start(keep_feeding, member);

@@ -2,12 +2,12 @@
 #ifndef TB_CLUSTER_MEMBER_H
 #define TB_CLUSTER_MEMBER_H
 
-#include "tenbin/error.h"
+#include "documents/cache.h"
+#include "jobs/life.h"
 
-struct tb_server;
 typedef struct tb_cluster_member tb_cluster_member;
 
-tb_cluster_member *tb_member_start(struct tb_server *server);
+tb_cluster_member *tb_member_start(tb_job_site site, tb_value_cache *values, const char *nats_url);
 void tb_member_stop(tb_cluster_member *member);
 
 // From any thread, after a job has been added.

@@ -7,11 +7,13 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "clock.h"
 #include "cluster/broker.h"
 #include "jobs/execute.h"
-#include "pool.h"
 #include "provenance.h"
+#include "system/clock.h"
+#include "system/console.h"
+#include "system/pool.h"
+#include "system/resources.h"
 
 enum { RENEW_MILLISECONDS = TB_LEASE_MILLISECONDS / 5, RETRY_MILLISECONDS = 250 };
 

@@ -2,7 +2,7 @@
 #ifndef TB_CLUSTER_WORKER_H
 #define TB_CLUSTER_WORKER_H
 
-#include "settings.h"
+#include "settings/settings.h"
 
 // Works until SIGTERM or SIGINT, and returns the exit status.
 int tb_work_for_cluster(const tb_settings *settings);

@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "pool.h"
+#include "system/resources.h"
 
 enum { BUCKETS = 1021 };
 
@@ -32,9 +32,7 @@ struct tb_value_cache {
 
 tb_value_cache *tb_value_cache_new(size_t most_bytes)
 {
-    tb_value_cache *cache = calloc(1, sizeof *cache);
-    if (!cache)
-        abort();
+    tb_value_cache *cache = tb_allocate_zeroed(sizeof *cache);
     tb_lock_init(&cache->lock);
     TAILQ_INIT(&cache->by_use);
     cache->most_bytes = most_bytes;

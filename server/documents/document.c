@@ -7,25 +7,31 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "json.h"
+#include "system/clock.h"
 
-enum { MOST_VERSION_DIGITS = 15 };
+enum { LONGEST_NAME = 64, MOST_VERSION_DIGITS = 15 };
 
 const char *tb_document_noun(tb_document_kind kind)
 {
     return kind == TB_SCENARIOS ? "scenario" : "value set";
 }
 
+const char *tb_document_folder(tb_document_kind kind)
+{
+    return kind == TB_SCENARIOS ? "scenarios" : "values";
+}
+
 bool tb_is_document_name(const char *name)
 {
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
-    return length > 0 && length <= TB_LONGEST_NAME && !name[length];
+    return length > 0 && length <= LONGEST_NAME && !name[length];
 }
 
 bool tb_require_document_name(const char *name, const char *path, tb_error *error)
 {
     return tb_is_document_name(name) ||
            tb_fail(error, "invalid_value", path,
-                   "a name is 1 to %d of the characters A-Z, a-z, 0-9, _ and -, not '%.80s'", TB_LONGEST_NAME, name);
+                   "a name is 1 to %d of the characters A-Z, a-z, 0-9, _ and -, not '%.80s'", LONGEST_NAME, name);
 }
 
 static void refuse_reference(tb_transaction *transaction, tb_document_kind kind, const char *name, tb_field field)
@@ -43,7 +49,7 @@ static void refuse_reference(tb_transaction *transaction, tb_document_kind kind,
         tb_fail_unknown(field.error, field.path, noun, name, names, stored.count);
     else
         tb_fail(field.error, "unknown_name", field.path, "no %s '%s' is stored; store it with PUT /v1/%s/%s", noun,
-                name, kind == TB_SCENARIOS ? "scenarios" : "values", name);
+                name, tb_document_folder(kind), name);
 }
 
 static bool is_version(const char *text)
@@ -71,7 +77,7 @@ const tb_document *tb_document_named(tb_transaction *transaction, tb_document_ki
 
 bool tb_fail_no_document(tb_document_kind kind, const char *name, int64_t version, tb_error *error)
 {
-    const char *noun = tb_document_noun(kind), *folder = kind == TB_SCENARIOS ? "scenarios" : "values";
+    const char *noun = tb_document_noun(kind), *folder = tb_document_folder(kind);
     if (version == TB_NEWEST)
         return tb_fail(error, "not_found", "", "no %s '%s'; GET /v1/%s lists them", noun, name, folder);
     return tb_fail(error, "not_found", "version", "no version %lld of the %s '%s'; GET /v1/%s/%s/versions lists them",
@@ -82,12 +88,6 @@ bool tb_fail_no_document(tb_document_kind kind, const char *name, int64_t versio
 const char *tb_document_etag(const tb_document *document, tb_arena *arena)
 {
     return tb_format(arena, "\"%lld-%llx\"", (long long)document->version, (unsigned long long)document->created_at);
-}
-
-// A proxy that compresses a reply marks its tag as weak, with W/. The tag still names the same version.
-bool tb_etag_is_listed(const char *header, const char *etag)
-{
-    return header && (strcmp(header, "*") == 0 || strstr(header, etag));
 }
 
 void tb_write_document(tb_buffer *out, const tb_document *document, tb_arena *arena)
@@ -117,4 +117,24 @@ const char *tb_json_to_store(tb_field field, const char *what, size_t most_bytes
         tb_fail(field.error, "too_large", field.path, "%s would take more than %zu MiB as JSON; store it in parts",
                 what, most_bytes >> 20);
     return text;
+}
+
+const char *tb_document_topic(tb_document_kind kind, const char *name, tb_arena *arena)
+{
+    return tb_format(arena, "%s %s", tb_document_noun(kind), name);
+}
+
+const tb_document *tb_load_document(tb_database *database, tb_document_kind kind, const char *name, int64_t version,
+                                    tb_arena *arena, tb_error *error)
+{
+    tb_transaction *transaction = tb_begin(database, TB_READING, arena, error);
+    const tb_document *document = tb_find_document(transaction, kind, name, version, arena);
+    return tb_commit(transaction) ? document : NULL;
+}
+
+void tb_write_whole_document(tb_buffer *out, const tb_document *document, tb_arena *arena)
+{
+    tb_buffer_print(out, "{");
+    tb_write_document(out, document, arena);
+    tb_buffer_print(out, "}\n");
 }

@@ -6,10 +6,11 @@
 #include "buffer.h"
 #include "store/documents.h"
 
-enum { TB_LONGEST_NAME = 64 };
-
 // "scenario" or "value set".
 const char *tb_document_noun(tb_document_kind kind);
+
+// "scenarios" or "values", as in a URL.
+const char *tb_document_folder(tb_document_kind kind);
 
 bool tb_is_document_name(const char *name);
 bool tb_require_document_name(const char *name, const char *path, tb_error *error);
@@ -23,15 +24,20 @@ bool tb_fail_no_document(tb_document_kind kind, const char *name, int64_t versio
 // With its quotes.
 const char *tb_document_etag(const tb_document *document, tb_arena *arena);
 
-// Whether an If-Match or If-None-Match header, which may be NULL, lists the tag or is "*".
-bool tb_etag_is_listed(const char *header, const char *etag);
-
 // Appends the members that describe a version, and its content if it has that, without the braces around them.
 void tb_write_document(tb_buffer *out, const tb_document *document, tb_arena *arena);
+void tb_write_whole_document(tb_buffer *out, const tb_document *document, tb_arena *arena); // with them
 
 const tb_value *tb_parse_stored(const char *json, tb_arena *arena, tb_error *error);
 
 // The value as JSON, or NULL after failing because that is longer than `most_bytes`.
 const char *tb_json_to_store(tb_field field, const char *what, size_t most_bytes);
+
+// What to watch for news of a document.
+const char *tb_document_topic(tb_document_kind kind, const char *name, tb_arena *arena);
+
+// One version, or NULL if there is none or after failing. Not for an HTTP thread.
+const tb_document *tb_load_document(tb_database *database, tb_document_kind kind, const char *name, int64_t version,
+                                    tb_arena *arena, tb_error *error);
 
 #endif

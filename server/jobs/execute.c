@@ -5,8 +5,8 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "chunk.h"
-#include "clock.h"
+#include "chunk/chunk.h"
+#include "system/clock.h"
 
 static const double seconds_between_reports = 0.5;
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "problem.h"
 #include "provenance.h"
+#include "system/clock.h"
 
 // Each batch is read in a transaction of its own, which bounds both the memory and the time that a reader stays open.
 enum { SUMMARIES_AT_ONCE = 256, FIRST_SERVER_STATUS = 500 };

@@ -2,10 +2,10 @@
 #ifndef TB_JOBS_LIFE_H
 #define TB_JOBS_LIFE_H
 
-#include "chunk.h"
-#include "log.h"
-#include "news.h"
+#include "chunk/chunk.h"
 #include "store/jobs.h"
+#include "system/log.h"
+#include "system/news.h"
 
 // Where jobs are kept, and who hears of them. `news` and `log` may be NULL.
 typedef struct tb_job_site {

@@ -2,31 +2,27 @@
 
 #include <math.h>
 
-#include "clock.h"
-#include "jobs/handlers.h"
+#include "system/clock.h"
 
 enum { SECONDS_A_DAY = 24 * 60 * 60, MOST_SECONDS_BETWEEN_SWEEPS = 60 };
 
 // One job a transaction, so that other writers get their turns.
 static void sweep(void *data)
 {
-    tb_server *server = data;
-    tb_job_site site = tb_site_of(server);
-    int64_t limit = tb_milliseconds_now() - (int64_t)(server->settings->days_to_keep_jobs * SECONDS_A_DAY * 1000);
-    while (!server->stopping && tb_expire_a_job(&site, limit))
+    tb_retention *retention = data;
+    int64_t limit = tb_milliseconds_now() - (int64_t)(retention->days * SECONDS_A_DAY * 1000);
+    while (!*retention->is_stopping && tb_expire_a_job(&retention->site, limit))
         continue;
-    server->retention.is_busy = false;
+    retention->is_busy = false;
 }
 
-void tb_retention_tick(tb_server *server)
+void tb_retention_tick(tb_retention *retention)
 {
-    tb_retention *retention = &server->retention;
-    tb_queue *lane = server->lanes[TB_LANE_STORAGE];
-    double seconds = server->settings->days_to_keep_jobs * SECONDS_A_DAY;
-    if (seconds == 0 || tb_now() < retention->due_at || retention->is_busy || !tb_queue_reserve(lane))
+    double seconds = retention->days * SECONDS_A_DAY;
+    if (seconds == 0 || tb_now() < retention->due_at || retention->is_busy || !tb_queue_reserve(retention->lane))
         return;
     retention->due_at = tb_now() + fmin(seconds, MOST_SECONDS_BETWEEN_SWEEPS);
     retention->is_busy = true;
-    retention->work = (tb_work){.run = sweep, .data = server};
-    tb_queue_submit(lane, &retention->work);
+    retention->work = (tb_work){.run = sweep, .data = retention};
+    tb_queue_submit(retention->lane, &retention->work);
 }

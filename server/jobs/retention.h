@@ -4,18 +4,21 @@
 
 #include <stdatomic.h>
 
-#include "queue.h"
+#include "jobs/life.h"
+#include "system/queue.h"
 
-struct tb_server;
-
-// Start one as {0}.
+// Start one with its first four members set, and the rest zero.
 typedef struct tb_retention {
+    tb_job_site site;
+    double days; // 0 for ever
+    tb_queue *lane;
+    const atomic_bool *is_stopping;
     tb_work work;
     double due_at;
     atomic_bool is_busy;
 } tb_retention;
 
-// For the loop's thread to call often. When a sweep is due, it is run in the storage lane.
-void tb_retention_tick(struct tb_server *server);
+// For the loop's thread to call often. When a sweep is due, it is run in the lane.
+void tb_retention_tick(tb_retention *retention);
 
 #endif

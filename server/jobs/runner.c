@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "clock.h"
 #include "jobs/shift.h"
+#include "system/clock.h"
+#include "system/resources.h"
 
 enum {
     TICK_MILLISECONDS = 100,
@@ -30,9 +31,7 @@ struct tb_runner {
 static tb_ticket *new_ticket(tb_runner *runner, const tb_job *job, tb_ticket *later)
 {
     size_t length = strlen(job->id);
-    tb_ticket *ticket = calloc(1, sizeof *ticket + length + 1);
-    if (!ticket)
-        abort();
+    tb_ticket *ticket = tb_allocate_zeroed(sizeof *ticket + length + 1);
     memcpy(ticket->id, job->id, length + 1);
     ticket->later = later;
     ticket->number = job->number;
@@ -165,9 +164,7 @@ static tb_ticket *next_in_line(const tb_runner *runner)
 // Chunks run side by side on a thread each, until there are fewer left than threads.
 static void start_shift(tb_runner *runner, tb_ticket *ticket, bool is_alone)
 {
-    tb_shift *shift = calloc(1, sizeof *shift);
-    if (!shift)
-        abort();
+    tb_shift *shift = tb_allocate_zeroed(sizeof *shift);
     shift->workshop = &runner->workshop;
     shift->ticket = ticket;
     shift->is_alone = is_alone;
@@ -247,9 +244,7 @@ static void on_tick(uv_timer_t *tick)
 
 tb_runner *tb_runner_start(uv_loop_t *loop, tb_job_site site, int threads, tb_kernel kernel)
 {
-    tb_runner *runner = calloc(1, sizeof *runner);
-    if (!runner)
-        abort();
+    tb_runner *runner = tb_allocate_zeroed(sizeof *runner);
     runner->workshop = (tb_workshop){.site = site, .threads = threads, .kernel = kernel};
     if (uv_async_init(loop, &runner->workshop.bell, on_bell) != 0 || uv_timer_init(loop, &runner->tick) != 0)
         abort();

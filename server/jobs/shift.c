@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "system/resources.h"
 
 enum {
     NICENESS = 10, // about a tenth of the share of a thread that answers a request

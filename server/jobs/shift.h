@@ -4,9 +4,10 @@
 
 #include <stdatomic.h>
 #include <sys/queue.h>
+#include <uv.h>
 
 #include "jobs/execute.h"
-#include "pool.h"
+#include "system/pool.h"
 
 // What all shifts share.
 typedef struct tb_workshop {

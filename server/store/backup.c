@@ -13,8 +13,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "store/sqlite.h"
-
-enum { BUSY_MILLISECONDS = 10000 };
+#include "system/clock.h"
 
 static bool is_folder(const char *path)
 {
@@ -45,7 +44,7 @@ static bool copy_store(const char *store, const char *copy, tb_error *error)
     sqlite3 *connection = NULL;
     sqlite3_stmt *statement = NULL;
     bool copied = sqlite3_open_v2(store, &connection, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK &&
-                  sqlite3_busy_timeout(connection, BUSY_MILLISECONDS) == SQLITE_OK &&
+                  sqlite3_busy_timeout(connection, TB_BUSY_MILLISECONDS) == SQLITE_OK &&
                   sqlite3_prepare_v2(connection, "VACUUM INTO ?", -1, &statement, NULL) == SQLITE_OK &&
                   sqlite3_bind_text(statement, 1, copy, -1, SQLITE_STATIC) == SQLITE_OK &&
                   sqlite3_step(statement) == SQLITE_DONE;

@@ -42,6 +42,12 @@ static inline const tb_cell *tb_row(tb_rows rows, int row)
     return rows.cells + (size_t)row * (size_t)rows.width;
 }
 
+// The first cell of a result, or 0 if it has none.
+static inline int64_t tb_only_number(tb_rows rows)
+{
+    return rows.count ? rows.cells->number : 0;
+}
+
 // Any thread may use a database. It has been brought up to this release's schema by the time it is returned.
 tb_database *tb_open_sqlite(const char *folder, tb_error *error);
 
@@ -66,9 +72,5 @@ tb_rows tb_query_with(tb_transaction *transaction, const char *sql, const tb_cel
 // Ends the transaction. True once it is on disk; if the error holds any failure, the caller's own included, it is
 // undone.
 bool tb_commit(tb_transaction *transaction);
-
-// Milliseconds since 1970, as times are stored, and the same as RFC 3339 text.
-int64_t tb_milliseconds_now(void);
-const char *tb_time_text(int64_t milliseconds, tb_arena *arena);
 
 #endif

@@ -67,8 +67,7 @@ void tb_add_document(tb_transaction *transaction, const tb_document *document)
 
 int64_t tb_count_documents(tb_transaction *transaction, tb_document_kind kind)
 {
-    tb_rows rows = tb_query(transaction, "SELECT count(*) FROM documents WHERE kind = $1", "t", kinds[kind]);
-    return rows.count ? tb_row(rows, 0)->number : 0;
+    return tb_only_number(tb_query(transaction, "SELECT count(*) FROM documents WHERE kind = $1", "t", kinds[kind]));
 }
 
 static int by_name(const void *left, const void *right)
@@ -108,6 +107,5 @@ const char *tb_find_evidence(tb_transaction *transaction, const char *id)
 
 int64_t tb_count_versions(tb_transaction *transaction)
 {
-    tb_rows rows = tb_query(transaction, "SELECT sum(newest) FROM documents", "");
-    return rows.count ? rows.cells->number : 0;
+    return tb_only_number(tb_query(transaction, "SELECT sum(newest) FROM documents", ""));
 }

@@ -63,11 +63,6 @@ static tb_jobs read_jobs(tb_rows rows, tb_arena *arena)
     return jobs;
 }
 
-static int64_t only_number(tb_rows rows)
-{
-    return rows.count ? rows.cells->number : 0;
-}
-
 static const char *only_text(tb_rows rows)
 {
     return rows.count ? rows.cells->text : "";
@@ -75,7 +70,7 @@ static const char *only_text(tb_rows rows)
 
 void tb_add_job(tb_transaction *transaction, tb_job *job, const char *request)
 {
-    job->number = only_number(tb_query(transaction, "SELECT max(number) FROM jobs", "")) + 1;
+    job->number = tb_only_number(tb_query(transaction, "SELECT max(number) FROM jobs", "")) + 1;
     tb_query(transaction,
              "INSERT INTO jobs (id, analysis, plan, idempotency_key, fingerprint, rerun_of, state, number, priority,"
              " chunks, total, row_count, created_at, sampler, failed_chunk)"
@@ -143,7 +138,7 @@ tb_job *tb_job_ended_before(tb_transaction *transaction, int64_t time, tb_arena 
 
 int64_t tb_count_jobs(tb_transaction *transaction, tb_job_state state)
 {
-    return only_number(
+    return tb_only_number(
         tb_query(transaction, "SELECT count(*) FROM jobs WHERE state = $1", "t", tb_job_state_names[state]));
 }
 

@@ -69,9 +69,6 @@ const char *tb_job_request_text(tb_transaction *transaction, const char *id);
 const char *tb_job_ending(tb_transaction *transaction, const char *id);
 void tb_save_job_ending(tb_transaction *transaction, const char *id, const char *ending);
 
-// The request, with its scenario resolved.
-const tb_value *tb_job_request(tb_transaction *transaction, const tb_job *job, tb_arena *arena, tb_error *error);
-
 // The whole answer of a job that has succeeded, with `provenance` and any `rows`. NULL, with the error filled, if it
 // has more than `most_rows` rows.
 const tb_value *tb_job_answer(tb_transaction *transaction, const tb_job *job, int64_t most_rows, tb_arena *arena,

@@ -1,16 +1,9 @@
-// A job's request and answer as value trees.
-#include <string.h>
+// A job's answer as a value tree.
 
 #include "base/fail.h"
-#include "chunk.h"
+#include "chunk/chunk.h"
 #include "json.h"
 #include "store/jobs.h"
-
-const tb_value *tb_job_request(tb_transaction *transaction, const tb_job *job, tb_arena *arena, tb_error *error)
-{
-    const char *text = tb_job_request_text(transaction, job->id);
-    return tb_failed(error) ? NULL : tb_json_parse(text, strlen(text), arena, error);
-}
 
 static void write_rows(tb_transaction *transaction, const char *id, tb_result_writer *writer, tb_buffer *text,
                        tb_error *error)

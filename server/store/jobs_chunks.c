@@ -43,9 +43,8 @@ tb_rows tb_chunk_summaries(tb_transaction *transaction, const char *id, int64_t 
 
 int64_t tb_chunk_attempts(tb_transaction *transaction, const char *id, int64_t chunk)
 {
-    tb_rows rows =
-        tb_query(transaction, "SELECT attempts FROM job_attempts WHERE job = $1 AND chunk = $2", "tl", id, chunk);
-    return rows.count ? rows.cells->number : 0;
+    return tb_only_number(
+        tb_query(transaction, "SELECT attempts FROM job_attempts WHERE job = $1 AND chunk = $2", "tl", id, chunk));
 }
 
 void tb_add_chunk_attempts(tb_transaction *transaction, const char *id, int64_t chunk, int change)

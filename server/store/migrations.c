@@ -4,6 +4,7 @@
 #include "store/documents.h"
 #include "store/driver.h"
 #include "store/jobs.h"
+#include "system/clock.h"
 
 // Each is a list of statements that ends with NULL.
 static const char *const *const migrations[] = {tb_documents_migration, tb_jobs_migration, NULL};
@@ -12,8 +13,7 @@ static int64_t stored_version(tb_transaction *transaction)
 {
     tb_query(transaction,
              "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY, applied_at BIGINT NOT NULL)", "");
-    tb_rows rows = tb_query(transaction, "SELECT max(version) FROM migrations", "");
-    return rows.count ? tb_row(rows, 0)->number : 0;
+    return tb_only_number(tb_query(transaction, "SELECT max(version) FROM migrations", ""));
 }
 
 void tb_migrate(tb_transaction *transaction, tb_error *error)

@@ -15,9 +15,6 @@
 #include "base/text.h"
 #include "store/driver.h"
 
-// Only another process, such as a backup, can hold a lock that this one must wait for.
-enum { BUSY_MILLISECONDS = 10000 };
-
 // The log is cut down again after a long reader has let it grow.
 // Deleted pages are not wiped, so deleting needs hardly any room. Nothing here may write, or a full disk would stop
 // readers.
@@ -44,7 +41,7 @@ static void *connect_to(const char *file, tb_error *error)
     sqlite3 *connection = NULL;
     if (sqlite3_open_v2(file, &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL) ==
             SQLITE_OK &&
-        sqlite3_busy_timeout(connection, BUSY_MILLISECONDS) == SQLITE_OK &&
+        sqlite3_busy_timeout(connection, TB_BUSY_MILLISECONDS) == SQLITE_OK &&
         sqlite3_exec(connection, setup, NULL, NULL, NULL) == SQLITE_OK)
         return connection;
     explain(connection, error);
@@ -105,7 +102,8 @@ const char *tb_sqlite_file(const char *folder, tb_arena *arena)
     return tb_format(arena, "%s%s/tenbin.db", folder[0] == '/' ? "" : "./", folder); // so that it is never a URI
 }
 
-bool tb_make_folder(const char *folder, tb_error *error)
+// With any parents that are missing.
+static bool make_folder(const char *folder, tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
     char *path = tb_format(arena, "%s/", folder);
@@ -122,7 +120,7 @@ bool tb_make_folder(const char *folder, tb_error *error)
 
 int tb_claim_folder(const char *folder, tb_error *error)
 {
-    int claim = tb_make_folder(folder, error) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    int claim = make_folder(folder, error) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (claim >= 0 && flock(claim, LOCK_EX | LOCK_NB) == 0)
         return claim;
     tb_fail(error, TB_ERROR_NO_STORE, "", "cannot use the data folder %.400s: %s; choose another with --data DIR",
@@ -138,7 +136,7 @@ tb_database *tb_open_sqlite(const char *folder, tb_error *error)
     static const tb_driver driver = {connect_to, disconnect, run, {"BEGIN", "BEGIN IMMEDIATE"}, .queues_writers = true};
     tb_arena *arena = tb_arena_new();
     tb_database *database =
-        tb_make_folder(folder, error) ? tb_open_database(&driver, tb_sqlite_file(folder, arena), error) : NULL;
+        make_folder(folder, error) ? tb_open_database(&driver, tb_sqlite_file(folder, arena), error) : NULL;
     tb_arena_free(arena);
     return database;
 }

@@ -4,10 +4,10 @@
 
 #include "store/database.h"
 
-const char *tb_sqlite_file(const char *folder, tb_arena *arena);
+// Only another process, such as a backup, can hold a lock that this one must wait for.
+enum { TB_BUSY_MILLISECONDS = 10000 };
 
-// Makes it and any parents that are missing.
-bool tb_make_folder(const char *folder, tb_error *error);
+const char *tb_sqlite_file(const char *folder, tb_arena *arena);
 
 // Two servers on one folder would each serve its own cache of the values. Gives a descriptor that keeps others out
 // until it is closed, or -1.

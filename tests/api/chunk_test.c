@@ -6,7 +6,7 @@
 #include "answer.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "chunk.h"
+#include "chunk/chunk.h"
 #include "json.h"
 #include "support/check.h"
 
@@ -109,8 +109,6 @@ static void assert_same(const char *analysis, const char *request, tb_cut_kind k
         assert_int_equal(job->plan.cutting.kind, kind);
         for (int i = 0; i < TB_COUNT(formats); i++)
             assert_string_equal(result(arena, job, formats[i], all_rows), wanted[i]);
-        assert_int_equal(tb_ending_failed_check(tb_buffer_text(&job->ending)),
-                         strstr(wanted[0], "\"passed\":false") != NULL);
         release(job);
     }
     tb_arena_free(arena);

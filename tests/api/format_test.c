@@ -201,6 +201,18 @@ static void accept_picks_the_best_liked_format(void **state)
     assert_ptr_equal(tb_format_accepted("text/csv;q=0.2, text/plain; charset=utf-8"), &tb_text_format);
 }
 
+static void a_warning_is_not_hidden_by_one_whose_code_contains_its_own(void **state)
+{
+    const char *answer = "{`a`:1,`warnings`:[{`code`:`not_met`},{`code`:`met`},{`code`:`not`},{`code`:`met`}]}";
+    assert_string_equal(render(&tb_csv_format, "", answer), "a,warnings\r\n1,not_met met not\r\n");
+}
+
+// RFC 9110, section 8.3.1.
+static void a_media_type_is_the_same_in_any_case(void **state)
+{
+    assert_ptr_equal(tb_format_accepted("Text/CSV"), &tb_csv_format);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +232,8 @@ int main(void)
         cmocka_unit_test(control_characters_are_spelt_out),
         cmocka_unit_test(every_format_reports_a_lack_of_room),
         cmocka_unit_test(accept_picks_the_best_liked_format),
+        cmocka_unit_test(a_warning_is_not_hidden_by_one_whose_code_contains_its_own),
+        cmocka_unit_test(a_media_type_is_the_same_in_any_case),
     };
     arena = tb_arena_new();
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

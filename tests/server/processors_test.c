@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "processors.h"
 #include "store/sqlite.h"
 #include "support/check.h"
+#include "system/processors.h"
 
 static void write_file(const char *folder, const char *name, const char *text, tb_arena *arena)
 {

@@ -1,0 +1,18 @@
+// The commands of `tenbin`, but for the worker (cluster/worker.h). Each returns the exit status.
+#ifndef TB_COMMAND_COMMANDS_H
+#define TB_COMMAND_COMMANDS_H
+
+#include "settings/settings.h"
+
+// Serves until SIGTERM or SIGINT.
+int tb_serve(const tb_settings *settings);
+
+int tb_run_analysis(const char *analysis, const tb_settings *settings);
+int tb_run_backup(const tb_settings *settings);
+int tb_run_copy(const tb_settings *settings);
+
+// Its flags are the options of a sheet, so it is given the words after its name.
+int tb_run_import(char **words, tb_arena *arena);
+int tb_print_import_help(void);
+
+#endif

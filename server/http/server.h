@@ -1,0 +1,49 @@
+// The state that a server's threads share.
+#ifndef TB_HTTP_SERVER_H
+#define TB_HTTP_SERVER_H
+
+#include "cluster/member.h"
+#include "documents/cache.h"
+#include "http/connections.h"
+#include "http/linger.h"
+#include "jobs/retention.h"
+#include "jobs/runner.h"
+#include "settings/settings.h"
+#include "store/database.h"
+#include "system/log.h"
+#include "system/metrics.h"
+#include "system/news.h"
+#include "system/pool.h"
+#include "system/queue.h"
+
+// Where a handler runs. The store has threads of its own, so that reading a job never waits behind a computation.
+typedef enum tb_lane { TB_LANE_HTTP, TB_LANE_COMPUTE, TB_LANE_STORAGE, TB_LANES } tb_lane;
+
+typedef struct tb_server {
+    const tb_settings *settings;
+    const struct tb_route *const *routes;
+    tb_pool *pool;
+    tb_queue *lanes[TB_LANES]; // none for the first
+    uv_loop_t *loop;           // which runs on the main thread
+    tb_database *database;
+    tb_value_cache *values;
+    tb_news *news;
+    tb_runner *runner;         // on one machine
+    tb_cluster_member *member; // in a cluster
+    tb_retention retention;
+    tb_log *log;
+    tb_metrics *metrics;
+    tb_connections connections;
+    tb_linger linger;
+    tb_allowance memory;     // for the bodies of requests and replies
+    atomic_int exchanges;    // begun and not yet ended
+    atomic_int handing_over; // exchanges whose connections are suspended, or are about to be
+    atomic_bool stopping;
+} tb_server;
+
+static inline tb_job_site tb_site_of(const tb_server *server)
+{
+    return (tb_job_site){server->database, server->news, server->log};
+}
+
+#endif

@@ -1,0 +1,74 @@
+// The routes that an operator watches: health, readiness and metrics.
+
+#include "base/text.h"
+#include "cluster/broker.h"
+#include "provenance.h"
+#include "routes/jobs.h"
+#include "routes/routes.h"
+
+static void serve_health(tb_exchange *exchange)
+{
+    exchange->content_type = "application/json";
+    tb_buffer_print(&exchange->reply, "{\"status\":\"ok\"}\n");
+}
+
+static void serve_readiness(tb_exchange *exchange)
+{
+    tb_transaction *transaction = tb_begin(exchange->server->database, TB_READING, exchange->arena, &exchange->error);
+    tb_query(transaction, "SELECT max(version) FROM migrations", "");
+    if (!tb_commit(transaction))
+        return;
+    tb_error trouble = tb_job_trouble(exchange->server);
+    if (tb_failed_with(&trouble, TB_ERROR_NO_QUEUE))
+        exchange->error = trouble;
+    else
+        serve_health(exchange);
+}
+
+static void write_gauge(tb_buffer *out, const char *name, const char *help, const char *labels, double value)
+{
+    tb_metrics_describe(out, name, "gauge", help);
+    tb_metrics_sample(out, name, labels, value);
+}
+
+// If the store cannot be read, the counts are left out.
+static void write_job_gauges(tb_server *server, tb_buffer *out, tb_arena *arena)
+{
+    tb_error error = {0}, trouble = tb_job_trouble(server);
+    write_gauge(out, "tenbin_jobs_paused", "1 while jobs wait because the store cannot be written.", "",
+                tb_failed(&trouble));
+    int64_t counts[TB_JOB_STATES];
+    tb_transaction *transaction = tb_begin(server->database, TB_READING, arena, &error);
+    for (tb_job_state state = TB_JOB_QUEUED; state < TB_JOB_STATES; state++)
+        counts[state] = tb_count_jobs(transaction, state);
+    if (!tb_commit(transaction))
+        return;
+    tb_metrics_describe(out, "tenbin_jobs", "gauge", "Stored jobs.");
+    for (tb_job_state state = TB_JOB_QUEUED; state < TB_JOB_STATES; state++)
+        tb_metrics_sample(out, "tenbin_jobs", tb_format(arena, "{state=\"%s\"}", tb_job_state_names[state]),
+                          (double)counts[state]);
+}
+
+static void serve_metrics(tb_exchange *exchange)
+{
+    tb_server *server = exchange->server;
+    tb_buffer *out = &exchange->reply;
+    size_t resident = 0;
+    uv_resident_set_memory(&resident);
+    exchange->content_type = "text/plain; version=0.0.4; charset=utf-8";
+    write_gauge(out, "tenbin_build_info", "The release that is running.",
+                tb_format(exchange->arena, "{version=\"%s\"}", tb_engine_version()), 1);
+    write_gauge(out, "tenbin_threads", "Threads for computing.", "", server->settings->threads);
+    write_gauge(out, "tenbin_connections", "Open connections.", "", server->connections.count);
+    write_gauge(out, "tenbin_waiting_clients", "Long polls and event streams.", "", tb_news_waiters(server->news));
+    write_gauge(out, "process_resident_memory_bytes", "Resident memory.", "", (double)resident);
+    write_job_gauges(server, out, exchange->arena);
+    tb_metrics_write_requests(server->metrics, out);
+}
+
+const tb_route tb_monitoring_routes[] = {
+    {"GET", "/healthz", TB_ROLE_NONE, TB_LANE_HTTP, .handler = serve_health},
+    {"GET", "/readyz", TB_ROLE_NONE, TB_LANE_STORAGE, .handler = serve_readiness},
+    {"GET", "/metrics", TB_ROLE_DESIGN, TB_LANE_STORAGE, .handler = serve_metrics},
+    {0},
+};
