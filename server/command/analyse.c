@@ -1,5 +1,4 @@
 // `tenbin NAME FILE`: one analysis, from a file to standard output.
-
 #include "answer.h"
 #include "command/commands.h"
 #include "command/interrupt.h"

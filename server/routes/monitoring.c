@@ -1,5 +1,4 @@
 // The routes that an operator watches: health, readiness and metrics.
-
 #include "base/text.h"
 #include "cluster/broker.h"
 #include "provenance.h"

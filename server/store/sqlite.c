@@ -102,8 +102,7 @@ const char *tb_sqlite_file(const char *folder, tb_arena *arena)
     return tb_format(arena, "%s%s/tenbin.db", folder[0] == '/' ? "" : "./", folder); // so that it is never a URI
 }
 
-// With any parents that are missing.
-static bool make_folder(const char *folder, tb_error *error)
+bool tb_make_folder(const char *folder, tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
     char *path = tb_format(arena, "%s/", folder);
@@ -120,7 +119,7 @@ static bool make_folder(const char *folder, tb_error *error)
 
 int tb_claim_folder(const char *folder, tb_error *error)
 {
-    int claim = make_folder(folder, error) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    int claim = tb_make_folder(folder, error) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (claim >= 0 && flock(claim, LOCK_EX | LOCK_NB) == 0)
         return claim;
     tb_fail(error, TB_ERROR_NO_STORE, "", "cannot use the data folder %.400s: %s; choose another with --data DIR",
@@ -136,7 +135,7 @@ tb_database *tb_open_sqlite(const char *folder, tb_error *error)
     static const tb_driver driver = {connect_to, disconnect, run, {"BEGIN", "BEGIN IMMEDIATE"}, .queues_writers = true};
     tb_arena *arena = tb_arena_new();
     tb_database *database =
-        make_folder(folder, error) ? tb_open_database(&driver, tb_sqlite_file(folder, arena), error) : NULL;
+        tb_make_folder(folder, error) ? tb_open_database(&driver, tb_sqlite_file(folder, arena), error) : NULL;
     tb_arena_free(arena);
     return database;
 }

@@ -9,6 +9,9 @@ enum { TB_BUSY_MILLISECONDS = 10000 };
 
 const char *tb_sqlite_file(const char *folder, tb_arena *arena);
 
+// Makes it and any parents that are missing.
+bool tb_make_folder(const char *folder, tb_error *error);
+
 // Two servers on one folder would each serve its own cache of the values. Gives a descriptor that keeps others out
 // until it is closed, or -1.
 int tb_claim_folder(const char *folder, tb_error *error);
