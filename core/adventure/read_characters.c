@@ -11,7 +11,7 @@ static const double largest_number = 1e15;
 
 static void enter_abilities(tb_story *story, tb_field abilities)
 {
-    int count = tb_read_count(abilities, TB_OBJECT, TB_MOST_SLOTS);
+    int count = tb_read_named(abilities, TB_MOST_SLOTS);
     const int *order = count ? tb_sorted_members(abilities) : NULL;
     for (int i = 0; i < count; i++)
         tb_enter_slot(story, &story->abilities, abilities.value->keys[order[i]], tb_item(abilities, order[i]));

@@ -37,7 +37,7 @@ static int slot_to_set(tb_story *story, const char *key, tb_field field)
 
 static void read_settings(tb_story *story, tb_field set, tb_sequel *sequel)
 {
-    sequel->count = tb_read_count(set, TB_OBJECT, TB_MOST_SLOTS);
+    sequel->count = tb_read_named(set, TB_MOST_SLOTS);
     sequel->slots = TB_ARRAY(set.arena, int, sequel->count);
     sequel->formulas = TB_ARRAY(set.arena, const tb_formula *, sequel->count);
     const int *order = sequel->count ? tb_sorted_members(set) : NULL;

@@ -10,7 +10,7 @@ static const char default_check[] = "r = 2d6; r == 12 || (r != 2 && r + value - 
 
 static void enter_flags(tb_story *story, tb_field flags)
 {
-    int count = tb_read_count(flags, TB_OBJECT, TB_MOST_SLOTS);
+    int count = tb_read_named(flags, TB_MOST_SLOTS);
     const int *order = count ? tb_sorted_members(flags) : NULL;
     for (int i = 0; i < count; i++)
         tb_enter_slot(story, &story->flags, flags.value->keys[order[i]], tb_item(flags, order[i]));
@@ -50,7 +50,7 @@ static void read_metric(const tb_story *story, tb_field field, tb_check_metric *
 
 static void read_metrics(tb_story *story, tb_field metrics)
 {
-    story->metric_count = tb_read_count(metrics, TB_OBJECT, TB_MOST_CHECK_METRICS);
+    story->metric_count = tb_read_named(metrics, TB_MOST_CHECK_METRICS);
     story->metrics = TB_ARRAY(metrics.arena, tb_check_metric, story->metric_count);
     const int *order = story->metric_count ? tb_sorted_members(metrics) : NULL;
     for (int i = 0; i < story->metric_count; i++) {

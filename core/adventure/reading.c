@@ -6,8 +6,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { LONGEST_NAME = 200 }; // bytes; an answer repeats each name for every check
-
 int tb_position_of_name(tb_names names, const char *name)
 {
     for (int i = 0; i < names.count; i++)
@@ -34,8 +32,8 @@ const char *tb_slot_name(const tb_story *story, int slot, tb_arena *arena)
 
 static bool require_short(const char *name, tb_field field)
 {
-    return (*name && strlen(name) <= LONGEST_NAME) ||
-           tb_fail(field.error, "invalid_value", field.path, "give a name of 1 to %d bytes", LONGEST_NAME);
+    return (*name && strlen(name) <= TB_MOST_NAME_BYTES) ||
+           tb_fail(field.error, "invalid_value", field.path, "give a name of 1 to %d bytes", TB_MOST_NAME_BYTES);
 }
 
 int tb_enter_slot(tb_story *story, tb_names *names, const char *name, tb_field field)

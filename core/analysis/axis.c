@@ -16,9 +16,15 @@ static int read_filled_list(tb_field field, int most, const char *wanted)
     return count ? count : tb_field_fail(field, wanted);
 }
 
-static const char *read_name(tb_field field, const char *wanted)
+static const char *read_wanted_text(tb_field field, const char *wanted)
 {
     return tb_require(field, wanted) ? tb_read_text(field, "") : "";
+}
+
+static const char *read_name(tb_field field, const char *wanted)
+{
+    const char *name = read_wanted_text(field, wanted);
+    return tb_require_short_name(field, name) ? name : "";
 }
 
 static void read_cases(const tb_study *study, tb_field field, tb_axis *axis)
@@ -80,7 +86,7 @@ static void read_values(tb_field field, tb_axis *axis)
 
 static void read_path(const tb_study *study, tb_field path, tb_axis *axis)
 {
-    axis->name = read_name(path, "a path such as \"enemy.hp\"");
+    axis->name = read_wanted_text(path, "a path such as \"enemy.hp\"");
     if (!tb_failed(path.error))
         axis->place = tb_find_place(study->scenario, axis->name, path);
 }
@@ -100,7 +106,8 @@ static void read_axis(const tb_study *study, tb_field field, tb_axis *axis)
         read_cases(study, field, axis);
     } else {
         read_path(study, tb_member(field, "path"), axis);
-        axis->name = tb_read_text(tb_member(field, "name"), axis->name);
+        tb_field name = tb_member(field, "name");
+        axis->name = name.value ? read_name(name, "a name for the axis") : axis->name;
         (tb_member(field, "values").value ? read_values : read_range)(field, axis);
     }
 }
@@ -110,7 +117,7 @@ tb_axes tb_read_axes(const tb_study *study, tb_field field, int most)
     bool several = tb_field_is(field, TB_LIST);
     int count = several ? read_filled_list(field, most, "one or more paths or axes") : field.value != NULL;
     tb_axis *items = TB_ARRAY(field.arena, tb_axis, count);
-    for (int i = 0; i < count && !tb_failed(field.error); i++)
+    for (int i = 0; i < count && !tb_failed(field.error) && tb_may_continue(study->runtime, field.error); i++)
         read_axis(study, several ? tb_item(field, i) : field, &items[i]);
     return (tb_axes){items, tb_failed(field.error) ? 0 : count};
 }

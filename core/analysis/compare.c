@@ -33,6 +33,7 @@ typedef struct compare_plan {
     tb_runtime runtime; // for one measurement
     suspect *suspects;
     int suspect_count;
+    int most_partners; // that fit beside the largest case
     bool bands_met;
     bool lacks_metric; // some case does
 } compare_plan;
@@ -55,6 +56,8 @@ static bool read_name(tb_field field, compare_plan *plan, int index)
     if (!tb_require(field, "a name for the case"))
         return false;
     const char *name = plan->cases[index].name = tb_read_text(field, "");
+    if (!tb_require_short_name(field, name))
+        return false;
     for (int i = 0; i < index; i++)
         if (strcmp(plan->cases[i].name, name) == 0)
             return tb_fail(field.error, "invalid_value", field.path,
@@ -73,6 +76,7 @@ static bool read_case(tb_study *study, tb_field field, compare_plan *plan, int i
     of->changes = tb_read_changes(study->scenario, tb_member(field, "set"));
     if (!require_row_kept(study, of->changes) || !tb_study_open(study, of->changes))
         return false;
+    plan->most_partners = (int)fmin(plan->most_partners, tb_most_partners(study->probe.model));
     of->band = tb_read_band(tb_member(field, "band"), study->probe.model);
     return !tb_failed(study->error) && tb_may_continue(study->runtime, study->error);
 }
@@ -84,6 +88,7 @@ static void *read_compare(tb_study *study, tb_field request)
     tb_field cases = tb_member(request, "cases"), expect = tb_member(request, "expect");
     plan->direction = expect.value ? 2 * tb_read_choice(expect, orders, 0) - 1 : 0;
     plan->precision = study->settings.precision;
+    plan->most_partners = GROUP;
     plan->count = tb_read_count(cases, TB_LIST, MOST_CASES);
     if (plan->count == 0)
         tb_field_fail(cases, "a list of one or more {name, set, band}");
@@ -191,7 +196,8 @@ static bool test_group(tb_study *study, const compare_plan *plan, suspect *group
     bool going = true;
     for (int i = 0; i <= count && going; i++) {
         probes[i].scenario = study->scenario;
-        going = tb_probe_move(&probes[i], plan->cases[i ? group[i - 1].later : group->earlier].changes, at.error);
+        going = tb_may_continue(at.runtime, at.error) &&
+                tb_probe_move(&probes[i], plan->cases[i ? group[i - 1].later : group->earlier].changes, at.error);
     }
     going = going && tb_measure_paired(probes, count + 1, &study->settings, at, outcomes);
     for (int i = 0; i < count && going; i++)
@@ -205,7 +211,7 @@ static bool test_group(tb_study *study, const compare_plan *plan, suspect *group
 static bool test_suspects(tb_study *study, compare_plan *plan)
 {
     for (int first = 0, end = 0; first < plan->suspect_count; first = end) {
-        while (end < plan->suspect_count && end - first < GROUP &&
+        while (end < plan->suspect_count && end - first < plan->most_partners &&
                plan->suspects[end].earlier == plan->suspects[first].earlier)
             end++;
         if (!test_group(study, plan, &plan->suspects[first], end - first))

@@ -131,7 +131,11 @@ static bool read_dial(tb_study *study, tb_dial *dial)
     if (dial->axis.kind == TB_AXIS_OPEN)
         return open_out(study, &knob, dial);
     span_axis(dial);
-    return dial->axis.kind == TB_AXIS_RANGE || tb_require_rows(study, (double)dial->axis.count, dial->axis.field);
+    static const double most_figures = 4e6; // listed values are all tried, and each one's figures kept
+    double count = (double)dial->axis.count;
+    tb_field field = {.path = dial->axis.field, .error = study->error};
+    return dial->axis.kind == TB_AXIS_RANGE || (tb_require_rows(study, count, field.path) &&
+                                                tb_require_kept(study->probe.model, count, most_figures, field));
 }
 
 static void draw_in_open_ends(tb_dial *dial)

@@ -12,7 +12,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 
-enum { BATCH_ROWS = 64, USUAL_RESULTS_A_ROW = 30 };
+enum { BATCH_ROWS = 64, BATCH_BYTES = 16 << 20, USUAL_RESULTS_A_ROW = 30 };
 
 typedef struct each_plan {
     const tb_analysis *analysis;
@@ -40,6 +40,7 @@ typedef struct row_batch {
     int count;
     row_slot slots[BATCH_ROWS];
     atomic_int next_slot, rows_done;
+    atomic_size_t bytes; // of the rows so far
     atomic_bool failed;
 } row_batch;
 
@@ -130,16 +131,19 @@ static bool answer_row(const row_batch *batch, int64_t index, row_slot *slot)
     return slot->row != NULL;
 }
 
-// Rows are taken in order and a row once taken is finished, so the lowest that fails is always met.
+// Rows are taken in order and a row once taken is finished, so the lowest that fails is always met. Large rows end a
+// batch early.
 static void work(void *data, int worker)
 {
     (void)worker;
     row_batch *batch = data;
-    while (!atomic_load(&batch->failed)) {
+    while (!atomic_load(&batch->failed) && atomic_load(&batch->bytes) < BATCH_BYTES) {
         int slot = atomic_fetch_add(&batch->next_slot, 1);
         if (slot >= batch->count)
             return;
-        if (!answer_row(batch, batch->first_row + slot, &batch->slots[slot]))
+        if (answer_row(batch, batch->first_row + slot, &batch->slots[slot]))
+            atomic_fetch_add(&batch->bytes, tb_arena_size(batch->slots[slot].arena));
+        else
             atomic_store(&batch->failed, true);
         tb_piece wanted = batch->plan->wanted;
         int64_t done = batch->first_row - wanted.first + atomic_fetch_add(&batch->rows_done, 1) + 1;
@@ -160,17 +164,20 @@ static bool hand_over(tb_study *study, each_plan *plan, const row_slot *slot, tb
     return tb_study_add_row(study, rows, study->options->on_row ? slot->row : tb_copy_deep(study->arena, slot->row));
 }
 
-static bool run_batch(tb_study *study, each_plan *plan, int64_t first_row, tb_value *rows)
+// Moves `next_row` past the rows that it answers.
+static bool run_batch(tb_study *study, each_plan *plan, int64_t *next_row, tb_value *rows)
 {
     tb_arena *arena = tb_arena_new();
     row_batch *batch = TB_NEW(arena, row_batch);
     batch->study = study;
     batch->plan = plan;
-    batch->first_row = first_row;
-    batch->count = (int)fmin(BATCH_ROWS, (double)(plan->wanted.end - first_row));
+    batch->first_row = *next_row;
+    batch->count = (int)fmin(BATCH_ROWS, (double)(plan->wanted.end - *next_row));
     tb_run_tasks(study->runtime, work, batch, plan->worker_count);
+    int taken = (int)fmin(batch->count, atomic_load(&batch->next_slot));
+    *next_row += taken;
     bool going = true;
-    for (int i = 0; i < batch->count; i++) {
+    for (int i = 0; i < taken; i++) {
         going = going && hand_over(study, plan, &batch->slots[i], rows);
         tb_arena_free(batch->slots[i].arena);
     }
@@ -185,8 +192,8 @@ bool tb_run_each(tb_study *study, void *data, tb_value *answer)
     tb_value *rows = tb_list(study->arena);
     tb_put(study->arena, answer, "metric", tb_text(study->arena, plan->metric));
     tb_put(study->arena, answer, "rows", rows);
-    for (int64_t first_row = plan->wanted.first; first_row < plan->wanted.end; first_row += BATCH_ROWS)
-        if (!run_batch(study, plan, first_row, rows))
+    for (int64_t next_row = plan->wanted.first; next_row < plan->wanted.end;)
+        if (!run_batch(study, plan, &next_row, rows))
             return false;
     if (plan->passed)
         tb_put(study->arena, answer, "passed", plan->passed);

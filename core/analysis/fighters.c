@@ -40,8 +40,8 @@ static bool read_fighter(tb_field block, tb_fighter *fighters, int index)
         if (strcmp(fighters[i].name, name) == 0)
             return tb_fail(block.error, "invalid_value", path,
                            "two stat blocks are called '%.100s'; give each a name of its own", name);
-    if (strlen(name) > TB_LONGEST_FIGHTER_NAME)
-        return tb_fail(block.error, "limit_exceeded", path, "a name has at most %d bytes", TB_LONGEST_FIGHTER_NAME);
+    if (!tb_require_short_name(tb_member(block, "name"), name))
+        return false;
     fighters[index] = (tb_fighter){name, block.value, place_on_side(block, "player"), place_on_side(block, "enemy")};
     return !tb_failed(block.error);
 }

@@ -75,13 +75,17 @@ static bool relocate_failure(tb_arena *arena, pairing pair, tb_error *error)
     return tb_fail(error, cause.code, path_in_request(arena, pair, cause.path), "%s", cause.detail);
 }
 
+// Nothing can stop this while a job is being submitted, so it ends after a second or so of compiling. A fault in a
+// later fighter is then found when its fight is played.
 bool tb_check_fixtures(tb_study *study, const tb_fixtures *fixtures)
 {
     tb_fighters players = fixtures->players, enemies = fixtures->enemies;
-    for (int i = 0; i < players.count || i < enemies.count; i++) {
+    double bytes_left = 200e6;
+    for (int i = 0; (i < players.count || i < enemies.count) && bytes_left > 0; i++) {
         pairing pair = {&players.items[i % players.count], &enemies.items[i % enemies.count]};
         if (!tb_may_continue(study->runtime, study->error) || !tb_study_open(study, seat(study->arena, pair)))
             return relocate_failure(study->arena, pair, study->error);
+        bytes_left -= (double)study->probe.model->program_bytes;
     }
     return true;
 }

@@ -4,8 +4,6 @@
 
 #include "analysis/outcome.h"
 
-enum { TB_LONGEST_FIGHTER_NAME = 200 };
-
 typedef struct tb_fighter {
     const char *name;
     const tb_value *block;

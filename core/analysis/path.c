@@ -189,18 +189,31 @@ static bool follow(path_walk *walk, const char *name)
     return !in_list && may_create(walk, name) ? enter(walk, (tb_step){name, 0}, NULL) : fail_nowhere(walk, name);
 }
 
+static tb_place *copy_place(tb_arena *arena, const tb_place *place)
+{
+    tb_place *copy = tb_arena_copy(arena, place, 1, sizeof *place);
+    copy->text = tb_copy_text(arena, place->text, strlen(place->text));
+    copy->steps = tb_arena_copy(arena, place->steps, (size_t)place->depth, sizeof *place->steps);
+    for (tb_step *step = copy->steps; step < copy->steps + copy->depth; step++)
+        step->key = step->key ? tb_copy_text(arena, step->key, strlen(step->key)) : NULL;
+    return copy;
+}
+
 static tb_place *find(const tb_value *scenario, const char *path, tb_field field, bool by_position)
 {
     if (strlen(path) > LONGEST_PATH) {
         tb_fail(field.error, "limit_exceeded", field.path, "a path has at most %d bytes", LONGEST_PATH);
         return NULL;
     }
-    path_walk walk = {.field = field, .place = TB_NEW(field.arena, tb_place), .rest = path, .by_position = by_position};
-    *walk.place = (tb_place){.path = path, .field = field.path, .text = "", .value = scenario};
-    while (walk.rest)
-        if (!follow(&walk, take_name(&walk)))
-            return NULL;
-    return walk.place;
+    tb_place place = {.path = path, .field = field.path, .text = "", .value = scenario};
+    path_walk walk = {.field = field, .place = &place, .rest = path, .by_position = by_position};
+    walk.field.arena = tb_arena_new(); // a walk leaves behind the square of its length
+    bool going = true;
+    while (going && walk.rest)
+        going = follow(&walk, take_name(&walk));
+    tb_place *found = going ? copy_place(field.arena, &place) : NULL;
+    tb_arena_free(walk.field.arena);
+    return found;
 }
 
 tb_place *tb_find_place(const tb_value *scenario, const char *path, tb_field field)

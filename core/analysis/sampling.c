@@ -46,6 +46,13 @@ int tb_worker_count(const tb_runtime *runtime, double pieces)
     return runtime->run ? (int)fmax(1, fmin(runtime->threads, pieces)) : 1;
 }
 
+int tb_most_partners(const tb_model *model)
+{
+    static const double most_bytes = 24e6; // making them ready to sample takes as much again, and more
+    double bytes = (double)(tb_arena_size(model->arena) + model->program_bytes);
+    return (int)fmax(1, fmin(TB_MOST_SAMPLED_TOGETHER - 1, most_bytes / bytes));
+}
+
 tb_totals tb_totals_new(tb_arena *arena, const tb_model *model)
 {
     return (tb_totals){.tallies = TB_ARRAY(arena, tb_tally, model->measure_count),

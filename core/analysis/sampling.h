@@ -23,6 +23,9 @@ typedef struct tb_sampling {
     uint64_t first_trial; // those before it are left out; it starts a span
 } tb_sampling;
 
+// How many more models of this one's size to sample beside it: fewer if it is large, but at least one.
+int tb_most_partners(const tb_model *model);
+
 tb_totals tb_totals_new(tb_arena *arena, const tb_model *model);
 
 // Adds to the totals of each model. Of several failures, that of the lowest block is reported.

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "math/number.h"
 
-enum { MOST_EFFECTS = 2000, GROUP = TB_MOST_SAMPLED_TOGETHER - 1 };
+enum { MOST_EFFECTS = 2000, MOST_FIGURES = 400000, GROUP = TB_MOST_SAMPLED_TOGETHER - 1 };
 
 typedef struct nudge {
     double value;
@@ -20,7 +20,7 @@ typedef struct nudge {
 typedef struct effect {
     tb_axis axis;
     int order; // in the request
-    double value;
+    tb_knob knob;
     nudge nudges[2]; // up, then down, if the axis is open
 
     tb_value *entries; // one for each variant measured
@@ -33,6 +33,8 @@ typedef struct sensitivity_plan {
     int count;
     double by, step; // NaN unless a step is given
     double variants, precision;
+    double rows; // the variants of axes, each of which keeps a whole result
+    tb_field vary;
 
     tb_runtime runtime; // for one measurement
     tb_outcome base;
@@ -83,23 +85,28 @@ static nudge find_nudge(const tb_study *study, const tb_place *place, const tb_k
     return (nudge){knob->value, true};
 }
 
-static bool plan_nudges(tb_study *study, const sensitivity_plan *plan, effect *of)
+static bool find_knob(tb_study *study, effect *of)
 {
     const tb_axis *axis = &of->axis;
-    tb_knob knob;
     if (!isnan(axis->from) || !isnan(axis->to))
         return tb_fail(study->error, "missing_field", axis->field, "give both 'from' and 'to', or neither");
     if (!axis->place->value && !tb_require_read(study->probe.model, axis->place, study->error))
         return false;
-    if (!tb_knob_at(study->probe.model, axis->place, &knob))
+    if (!tb_knob_at(study->probe.model, axis->place, &of->knob))
         return tb_fail_no_number(study, axis, "{path, values}");
-    of->value = knob.value;
-    double step = axis->step_given ? axis->step : plan->step;
-    for (int i = 0; i < 2; i++) {
-        double sign = i ? -1 : 1;
-        of->nudges[i] = find_nudge(study, axis->place, &knob, nudged_value(study, &knob, sign * plan->by, sign * step));
-    }
     return tb_may_continue(study->runtime, study->error);
+}
+
+// Each nudge is compiled to see whether it is allowed, so this is left out of reading, which a job's submitter waits
+// for.
+static bool find_nudges(tb_study *study, const sensitivity_plan *plan, effect *of)
+{
+    double step = of->axis.step_given ? of->axis.step : plan->step;
+    for (int i = 0; i < 2 && tb_may_continue(study->runtime, study->error); i++) {
+        double sign = i ? -1 : 1, wanted = nudged_value(study, &of->knob, sign * plan->by, sign * step);
+        of->nudges[i] = find_nudge(study, of->axis.place, &of->knob, wanted);
+    }
+    return !tb_failed(study->error);
 }
 
 static tb_axes every_given_stat(tb_study *study, tb_field vary)
@@ -145,15 +152,18 @@ static void *read_sensitivity(tb_study *study, tb_field request)
     tb_axes axes = vary.value ? tb_read_axes(study, vary, MOST_EFFECTS) : every_given_stat(study, vary);
     plan->effects = TB_ARRAY(study->arena, effect, axes.count);
     plan->count = axes.count;
+    plan->vary = vary;
     plan->precision = study->settings.precision;
     for (int i = 0; i < axes.count; i++) {
         effect *of = &plan->effects[i];
         *of = (effect){.axis = axes.items[i], .order = i};
         plan->variants += (double)variant_count(of);
-        if (is_nudged(of) && !plan_nudges(study, plan, of))
+        plan->rows += is_nudged(of) ? 0 : (double)variant_count(of);
+        if (is_nudged(of) && !find_knob(study, of))
             return NULL;
     }
-    if (tb_require_rows(study, plan->variants, vary.path))
+    if (tb_require_rows(study, plan->variants, vary.path) &&
+        tb_require_kept(study->probe.model, plan->rows, MOST_FIGURES, vary))
         tb_study_expect_runs(study, plan->variants + 1);
     return plan;
 }
@@ -201,7 +211,8 @@ static bool measure_group(tb_study *study, sensitivity_plan *plan, const variant
     bool exact = study->settings.method == TB_METHOD_EXACT, going = true;
     for (int i = 1; i <= count && going; i++) {
         probes[i].scenario = study->scenario;
-        going = move_to(&probes[i], group[i - 1], at) &&
+        going = tb_may_continue(at.runtime, at.error) && move_to(&probes[i], group[i - 1], at) &&
+                tb_require_kept(probes[i].model, plan->rows, MOST_FIGURES, plan->vary) &&
                 (!exact || tb_measure_variant(&probes[i], &study->settings, at, &outcomes[i]));
     }
     going = going && (exact || tb_measure_paired(probes, count + 1, &study->settings, at, outcomes));
@@ -236,7 +247,7 @@ static bool measure_all(tb_study *study, void *data)
     if (!measure_base(study, plan))
         return false;
     variant group[GROUP];
-    int waiting = 0, most = study->settings.method == TB_METHOD_EXACT ? 1 : GROUP;
+    int waiting = 0, most = study->settings.method == TB_METHOD_EXACT ? 1 : tb_most_partners(study->probe.model);
     for (effect *of = plan->effects; of < plan->effects + plan->count; of++) {
         of->entries = tb_list(study->arena);
         of->lacks_metric = false;
@@ -245,7 +256,7 @@ static bool measure_all(tb_study *study, void *data)
             group[waiting++] = (variant){of, index};
             if (waiting == most && !measure_group(study, plan, group, waiting))
                 return false;
-            waiting %= most;
+            waiting = waiting == most ? 0 : waiting;
         }
     }
     return waiting == 0 || measure_group(study, plan, group, waiting);
@@ -285,7 +296,7 @@ static const tb_value *write_effect(tb_study *study, const effect *of)
     tb_value *written = tb_object(arena);
     if (is_nudged(of)) {
         tb_put(arena, written, "path", tb_text(arena, of->axis.place->path));
-        tb_put(arena, written, "value", tb_number(arena, of->value));
+        tb_put(arena, written, "value", tb_number(arena, of->knob.value));
         tb_put(arena, written, "up", of->entries->items[0]);
         tb_put(arena, written, "down", of->entries->items[1]);
     } else {
@@ -301,6 +312,9 @@ static bool run_sensitivity(tb_study *study, void *data, tb_value *answer)
 {
     sensitivity_plan *plan = data;
     plan->runtime = tb_runtime_for_part(study->runtime);
+    for (effect *of = plan->effects; of < plan->effects + plan->count; of++)
+        if (is_nudged(of) && !find_nudges(study, plan, of))
+            return false;
     if (!tb_study_attempt(study, measure_all, plan))
         return false;
     qsort(plan->effects, (size_t)plan->count, sizeof *plan->effects, by_swing);

@@ -158,6 +158,16 @@ bool tb_require_rows(const tb_study *study, double rows, const char *path)
                    "this asks for %.15g results and the most is %.15g; use fewer values or a larger step", rows, most);
 }
 
+bool tb_require_kept(const tb_model *model, double results, double most_figures, tb_field field)
+{
+    double most = floor(most_figures / model->measure_count);
+    return results <= most ||
+           tb_fail(field.error, "limit_exceeded", field.path,
+                   "this keeps %.15g results at once, and for this scenario the most is %.15g; use fewer values, or a "
+                   "table, which keeps none",
+                   results, most);
+}
+
 bool tb_study_attempt(tb_study *study, bool (*attempt)(tb_study *study, void *plan), void *plan)
 {
     if (study->settings.method != TB_METHOD_AUTO)

@@ -75,6 +75,9 @@ bool tb_study_expect_runs(tb_study *study, double runs);
 bool tb_require_time(const tb_settings *settings, double trials, tb_error *error);
 bool tb_require_rows(const tb_study *study, double rows, const char *path);
 
+// For results that stay in memory to the end. Each holds a figure for every measure of the model.
+bool tb_require_kept(const tb_model *model, double results, double most_figures, tb_field field);
+
 // For an analysis that one method must serve: runs `attempt` exactly if the method allows, and again by sampling if
 // the method is auto and that fails with TB_ERROR_NOT_EXACT. The study's method is never auto during an attempt.
 bool tb_study_attempt(tb_study *study, bool (*attempt)(tb_study *study, void *plan), void *plan);

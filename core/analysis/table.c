@@ -12,6 +12,7 @@
 enum {
     MOST_AXES = 16,
     BATCH_CELLS = 512,
+    BATCH_FIGURES = 65536, // waves and metrics can make a result hundreds of times the usual size
     MOST_TRIALS_ON_ONE_THREAD = 16 * TB_BLOCK_TRIALS, // a larger run keeps all threads busy by itself
 };
 
@@ -19,6 +20,7 @@ typedef struct table_plan {
     tb_axes axes;
     int64_t cells;
     int most_changes;
+    int measure_count; // of the first cell
 } table_plan;
 
 typedef struct table_cell {
@@ -85,8 +87,10 @@ static void *read_table(tb_study *study, tb_field request)
         return NULL;
     plan->cells = (int64_t)cells;
     // The first cell stands for the scenario, which need not be whole without what the axes supply.
-    if (tb_study_open(study, changes_at(plan, 0, TB_ARRAY(study->arena, tb_change, plan->most_changes))))
-        tb_study_expect_runs(study, cells);
+    if (!tb_study_open(study, changes_at(plan, 0, TB_ARRAY(study->arena, tb_change, plan->most_changes))))
+        return NULL;
+    plan->measure_count = study->probe.model->measure_count;
+    tb_study_expect_runs(study, cells);
     return plan;
 }
 
@@ -195,9 +199,10 @@ static bool run_cells(tb_study *study, const table_plan *plan, int64_t first, in
         run.workers[i].probe.scenario = study->scenario;
         run.workers[i].changes.items = TB_ARRAY(study->arena, tb_change, plan->most_changes);
     }
+    double most_cells = fmin(BATCH_CELLS, fmax(run.worker_count, (double)BATCH_FIGURES / plan->measure_count));
     bool going = true;
-    for (run.first_cell = first; run.first_cell < end && going; run.first_cell += BATCH_CELLS) {
-        run.batch_cells = (int)fmin(BATCH_CELLS, (double)(end - run.first_cell));
+    for (run.first_cell = first; run.first_cell < end && going; run.first_cell += run.batch_cells) {
+        run.batch_cells = (int)fmin(most_cells, (double)(end - run.first_cell));
         going = run_batch(&run, rows);
     }
     for (int i = 0; i <= run.worker_count; i++)

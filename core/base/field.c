@@ -111,6 +111,22 @@ int tb_read_count(tb_field field, tb_value_type type, int most)
     return field.value->count;
 }
 
+bool tb_require_short_name(tb_field field, const char *name)
+{
+    return strlen(name) <= TB_MOST_NAME_BYTES ||
+           tb_fail(field.error, "limit_exceeded", field.path, "a name has at most %d bytes; shorten '%.40s...'",
+                   TB_MOST_NAME_BYTES, name);
+}
+
+int tb_read_named(tb_field object, int most)
+{
+    int count = tb_read_count(object, TB_OBJECT, most);
+    for (int i = 0; i < count; i++)
+        if (!tb_require_short_name(object, object.value->keys[i]))
+            return 0;
+    return count;
+}
+
 typedef struct keyed {
     const char *key;
     int position;

@@ -35,6 +35,13 @@ bool tb_read_object(tb_field field, const char *const *known);
 // The number of items in a list or members in an object, up to `most`; 0 if absent.
 int tb_read_count(tb_field field, tb_value_type type, int most);
 
+// A name is repeated in every path below it and every row about it, so a long one would be multiplied.
+enum { TB_MOST_NAME_BYTES = 200 }; // bytes
+bool tb_require_short_name(tb_field field, const char *name);
+
+// The number of members in an object whose keys are names of the user's choosing.
+int tb_read_named(tb_field object, int most);
+
 // The positions of an object's members in order of their keys, since the order they were written in never matters.
 int *tb_sorted_members(tb_field object);
 

@@ -23,6 +23,7 @@ static tb_builder *write_once(tb_battle *battle, bool is_lean, bool folds, tb_er
     builder->folding *= folds;
     battle->fight = (tb_fight){builder, &battle->rules, .findings = battle->findings, .is_lean = is_lean};
     tb_write_fight(&battle->fight);
+    battle->model.program_bytes = tb_arena_size(builder->arena) + (size_t)builder->program.node_count * sizeof(tb_node);
     return builder;
 }
 

@@ -12,7 +12,7 @@ static const char built_in_damage[] =
 
 void tb_name_actions(tb_rules *rules, tb_field actions)
 {
-    int count = tb_read_count(actions, TB_OBJECT, TB_MOST_NAMED);
+    int count = tb_read_named(actions, TB_MOST_NAMED);
     const int *order = count ? tb_sorted_members(actions) : NULL;
     *TB_PUSH(actions.arena, rules->action_names, rules->action_count) = "attack";
     for (int i = 0; i < count; i++)
@@ -23,7 +23,7 @@ void tb_name_actions(tb_rules *rules, tb_field actions)
 static void read_costs(const tb_rules *rules, tb_action *action, tb_field costs)
 {
     static const char team[] = "team.";
-    int count = tb_read_count(costs, TB_OBJECT, TB_MOST_NAMED);
+    int count = tb_read_named(costs, TB_MOST_NAMED);
     const int *order = count ? tb_sorted_members(costs) : NULL;
     for (int i = 0; i < count; i++) {
         tb_field field = tb_item(costs, order[i]);

@@ -61,7 +61,7 @@ static void read_options(const tb_rules *rules, tb_rule *rule, tb_field use)
         add_option(rule, use.arena, (tb_option){find_action(rules, use, use.value->text), NULL});
         return;
     }
-    int count = tb_field_is(use, TB_OBJECT) ? tb_read_count(use, TB_OBJECT, TB_MOST_NAMED) : 0;
+    int count = tb_field_is(use, TB_OBJECT) ? tb_read_named(use, TB_MOST_NAMED) : 0;
     const int *order = count ? tb_sorted_members(use) : NULL;
     if (!count)
         tb_field_fail(use, "an action's name, or weights such as {\"attack\": 3, \"fire\": 1}");

@@ -42,7 +42,7 @@ static tb_order read_order(tb_field field)
 
 static void read_team(tb_rules *rules, tb_field team)
 {
-    int count = rules->team_count = tb_read_count(team, TB_OBJECT, TB_MOST_NAMED);
+    int count = rules->team_count = tb_read_named(team, TB_MOST_NAMED);
     const int *order = count ? tb_sorted_members(team) : NULL;
     rules->team = TB_ARRAY(team.arena, tb_team_value, count);
     rules->team_names = TB_ARRAY(team.arena, const char *, count);
@@ -57,7 +57,7 @@ static void read_team(tb_rules *rules, tb_field team)
 
 static void read_metrics(tb_rules *rules, tb_field metrics)
 {
-    int count = tb_read_count(metrics, TB_OBJECT, MOST_METRICS);
+    int count = tb_read_named(metrics, MOST_METRICS);
     const int *order = count ? tb_sorted_members(metrics) : NULL;
     for (int i = 0; i < count; i++) {
         const tb_formula *formula = tb_read_formula(tb_item(metrics, order[i]));

@@ -22,7 +22,7 @@ static int by_precedence(const void *left, const void *right)
 
 void tb_name_statuses(tb_rules *rules, tb_field statuses)
 {
-    int count = tb_read_count(statuses, TB_OBJECT, TB_MOST_NAMED);
+    int count = tb_read_named(statuses, TB_MOST_NAMED);
     const int *order = count ? tb_sorted_members(statuses) : NULL;
     for (int i = 0; i < count; i++) {
         tb_field field = tb_item(statuses, order[i]);
@@ -72,7 +72,7 @@ static void read_status(const tb_rules *rules, tb_status *status)
 {
     static const char *const triggers[TB_TRIGGERS] = {TRIGGER_FIELDS};
     tb_field field = status->field, modify = tb_member(field, "modify");
-    int count = tb_read_count(modify, TB_OBJECT, TB_MOST_NAMED);
+    int count = tb_read_named(modify, TB_MOST_NAMED);
     const int *order = count ? tb_sorted_members(modify) : NULL;
     for (int i = 0; i < count; i++)
         read_modifier(rules, status, tb_item(modify, order[i]), modify.value->keys[order[i]]);

@@ -25,7 +25,7 @@ static int find_name(const tb_texts *names, const char *name, const char *noun, 
 static tb_pile read_deck(const entrant_reader *reader, tb_field deck)
 {
     tb_pile pile = {0};
-    int count = tb_read_count(deck, TB_OBJECT, TB_LARGEST_PILE);
+    int count = tb_read_named(deck, TB_LARGEST_PILE);
     const int *order = tb_sorted_members(deck);
     for (int i = 0; i < count && !tb_failed(deck.error); i++) {
         tb_field copies = tb_item(deck, order[i]);
@@ -64,7 +64,7 @@ static tb_character *read_character(entrant_reader *reader, tb_field field, cons
 
 static void read_characters(entrant_reader *reader, tb_field characters)
 {
-    int count = tb_read_count(characters, TB_OBJECT, MOST_CHARACTERS);
+    int count = tb_read_named(characters, MOST_CHARACTERS);
     reader->rules->characters = TB_ARRAY(characters.arena, tb_character, count + 1);
     const int *order = tb_sorted_members(characters);
     for (int i = 0; i < count && !tb_failed(characters.error); i++) {

@@ -26,7 +26,7 @@ static tb_recipe read_recipe(tb_field field, const char *wanted)
 
 static void read_cards(tb_contest_rules *rules, tb_field cards)
 {
-    rules->card_count = tb_read_count(cards, TB_OBJECT, MOST_CARDS);
+    rules->card_count = tb_read_named(cards, MOST_CARDS);
     rules->cards = TB_ARRAY(cards.arena, tb_card, rules->card_count);
     const int *order = tb_sorted_members(cards);
     for (int i = 0; i < rules->card_count; i++) {
@@ -38,7 +38,7 @@ static void read_cards(tb_contest_rules *rules, tb_field cards)
 
 static void read_match_values(tb_contest_rules *rules, tb_field match)
 {
-    rules->match_value_count = tb_read_count(match, TB_OBJECT, MOST_MATCH_VALUES);
+    rules->match_value_count = tb_read_named(match, MOST_MATCH_VALUES);
     rules->match_values = TB_ARRAY(match.arena, tb_match_value, rules->match_value_count);
     const int *order = tb_sorted_members(match);
     for (int i = 0; i < rules->match_value_count; i++) {

@@ -26,7 +26,7 @@ static tb_param read_param(tb_field field, const char *name)
 
 static void read_params(tb_library *library, tb_field params)
 {
-    library->param_count = tb_read_count(params, TB_OBJECT, MOST_PARAMS);
+    library->param_count = tb_read_named(params, MOST_PARAMS);
     library->params = TB_ARRAY(params.arena, tb_param, library->param_count);
     const int *order = library->param_count ? tb_sorted_members(params) : NULL;
     for (int i = 0; i < library->param_count; i++)
@@ -68,7 +68,7 @@ static void read_function(tb_library *library, tb_field field, const char *key)
 
 static void read_functions(tb_library *library, tb_field formulas)
 {
-    int count = tb_read_count(formulas, TB_OBJECT, MOST_FUNCTIONS);
+    int count = tb_read_named(formulas, MOST_FUNCTIONS);
     const int *order = count ? tb_sorted_members(formulas) : NULL;
     for (int i = 0; i < count && !tb_failed(formulas.error); i++)
         read_function(library, tb_item(formulas, order[i]), formulas.value->keys[order[i]]);

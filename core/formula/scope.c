@@ -38,8 +38,16 @@ void tb_bind(tb_scope *scope, const char *name, tb_term term)
     scope->locals = with_local(scope, rest, name, term);
 }
 
+const char *tb_spend_on_text(const tb_scope *scope, const char *text)
+{
+    enum { BYTES_AN_EFFORT = 32 };
+    size_t effort = tb_failed(scope->builder->error) ? 0 : strlen(text) / BYTES_AN_EFFORT;
+    return tb_spend(scope->builder, (double)effort) ? text : "";
+}
+
 tb_term tb_text_term(tb_scope *scope, const char *text)
 {
+    text = tb_spend_on_text(scope, text);
     return (tb_term){.value = tb_constant(scope->builder, tb_text_number(&scope->library->texts, text)),
                      .is_text = TB_TRUE};
 }

@@ -93,6 +93,9 @@ static inline tb_term tb_no_term(void)
 
 tb_term tb_text_term(tb_scope *scope, const char *text);
 
+// Counts one reading of a text against the compiler's effort. Gives the text, or "" once the effort is spent.
+const char *tb_spend_on_text(const tb_scope *scope, const char *text);
+
 // The rest is for hosts, and speaks of the piece of formula being written.
 tb_ref tb_as_number(tb_scope *scope, tb_term term);
 tb_term tb_as_value(tb_scope *scope, tb_term term);

@@ -49,9 +49,10 @@ static bool key_of(const tb_scope *scope, const tb_value *branch, int item, bool
     *key = item;
     if (branch->type == TB_LIST)
         return !as_text;
-    if (!as_text)
-        return tb_spells_number(branch->keys[item], key);
-    *key = tb_find_text(&scope->library->texts, branch->keys[item]);
+    const char *text = tb_spend_on_text(scope, branch->keys[item]);
+    if (!as_text) // reading a number costs about as much as writing a node
+        return tb_spend(scope->builder, 1) && tb_spells_number(text, key);
+    *key = tb_find_text(&scope->library->texts, text);
     return *key >= 0;
 }
 
@@ -107,13 +108,15 @@ static tb_term branch_by(tb_scope *scope, tb_term table, tb_ref key, bool as_tex
 {
     tb_builder *builder = scope->builder;
     const branches *from = table.thing;
-    key_set keys = find_keys(scope, from, tb_range_at(builder, key), as_text);
+    tb_range asked = tb_range_at(builder, key);
+    key_set keys = find_keys(scope, from, asked, as_text);
     branches *to = new_branches(scope, from->count * (keys.count + 1.0));
     double found = 0;
     for (int i = 0; i < from->count && !tb_failed(builder->error); i++) {
         const tb_value *branch = from->values[i];
         for (int item = 0; branch && item < branch->count; item++) {
-            int column = key_of(scope, branch, item, as_text, &found) ? column_of(&keys, found) : 0;
+            bool is_asked = key_of(scope, branch, item, as_text, &found) && found >= asked.low && found <= asked.high;
+            int column = is_asked ? column_of(&keys, found) : 0;
             if (column && branch->items[item]->type != TB_NULL)
                 to->values[i * (keys.count + 1) + column] = branch->items[item];
         }
@@ -159,17 +162,15 @@ static double is_branch(tb_scope *scope, const tb_value *value)
 
 static double is_text(tb_scope *scope, const tb_value *value)
 {
-    (void)scope;
     double number = 0;
-    return value->type == TB_TEXT && !tb_spells_number(value->text, &number);
+    return value->type == TB_TEXT && !tb_spells_number(tb_spend_on_text(scope, value->text), &number);
 }
 
 static double number_of(tb_scope *scope, const tb_value *value)
 {
     double number = value->number;
-    if (value->type == TB_TEXT && !tb_spells_number(value->text, &number))
-        return tb_text_number(&scope->library->texts, value->text);
-    return number;
+    const char *text = value->type == TB_TEXT ? tb_spend_on_text(scope, value->text) : NULL;
+    return text && !tb_spells_number(text, &number) ? tb_text_number(&scope->library->texts, text) : number;
 }
 
 static const char *name_of_table(const tb_syntax *look_up)

@@ -76,8 +76,9 @@ typedef struct tb_model {
     int measure_count; // the rest feed tb_model_report
     int counter_count; // plain totals that feed tb_model_report: summed over trials, or expected values if exact
     tb_value *warnings;
-    double work;         // that the last exact answer took, in steps of a few nanoseconds
-    const char **unread; // the places of stats and params that nothing reads
+    size_t program_bytes; // held outside the arena
+    double work;          // that the last exact answer took, in steps of a few nanoseconds
+    const char **unread;  // the places of stats and params that nothing reads
     int unread_count;
     tb_knob *knobs; // listed when first asked for
     int knob_count;
