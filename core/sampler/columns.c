@@ -94,17 +94,34 @@ void tb_free_columns(tb_columns *columns, tb_ref at)
     }
 }
 
-// A cell holds something across a loop's passes only if it is set before the loop.
-const tb_carried *tb_carried_columns(const tb_columns *columns, tb_ref loop)
+// For each variable, the cells still to be read. A value loaded earlier counts, since it may live in the cell's column.
+static const uint64_t *cells_needed_from(const tb_columns *columns, tb_ref from, const tb_ref *last_uses)
+{
+    const tb_program *program = columns->program;
+    uint64_t *needed = TB_ARRAY(columns->arena, uint64_t, program->variable_count);
+    for (tb_ref at = 0; at < program->node_count; at++) {
+        const tb_node *node = &program->nodes[at];
+        if (node->op == TB_OP_LOAD && (at >= from || last_uses[at] >= from))
+            needed[node->variable] |= node->elements;
+        else if (node->op == TB_OP_LOOP && at >= from)
+            needed[node->variable] |= 1;
+    }
+    return needed;
+}
+
+// A cell holds something across a loop's passes only if it is set before the loop, and not yet done with as the foes
+// of an earlier wave are.
+const tb_carried *tb_carried_columns(const tb_columns *columns, tb_ref loop, const tb_ref *last_uses)
 {
     const tb_program *program = columns->program;
     tb_carried *carried = TB_NEW(columns->arena, tb_carried);
     uint64_t *stored = TB_ARRAY(columns->arena, uint64_t, program->variable_count);
+    const uint64_t *needed = cells_needed_from(columns, loop, last_uses);
     for (tb_ref at = 0; at < loop; at++)
         if (program->nodes[at].op == TB_OP_STORE)
             stored[program->nodes[at].variable] |= program->nodes[at].elements;
     for (int variable = 0; variable < program->variable_count; variable++)
-        TB_EACH_BIT (element, stored[variable])
+        TB_EACH_BIT (element, stored[variable] & needed[variable])
             *TB_PUSH(columns->arena, carried->columns, carried->count) = tb_cell_column(columns, variable, element);
     for (int i = 0; i < columns->temporary_count; i++)
         if (columns->temporaries[i].busy_until > loop)

@@ -35,6 +35,6 @@ tb_column tb_take_column(tb_columns *columns, bool real, tb_ref until);
 void tb_free_columns(tb_columns *columns, tb_ref at);
 
 // What must move with a lane in the loop that starts at `loop`.
-const tb_carried *tb_carried_columns(const tb_columns *columns, tb_ref loop);
+const tb_carried *tb_carried_columns(const tb_columns *columns, tb_ref loop, const tb_ref *last_uses);
 
 #endif

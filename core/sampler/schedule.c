@@ -169,7 +169,7 @@ static void add_region_edge(scheduler *plan, const tb_node *node)
     if (node->op == TB_OP_LOOP || node->op == TB_OP_AGAIN)
         made.in[0] = tb_cell_column(&plan->columns, node->variable, 0);
     if (node->op == TB_OP_LOOP && plan->loop_depth++ == 0)
-        made.data = tb_carried_columns(&plan->columns, plan->at);
+        made.data = tb_carried_columns(&plan->columns, plan->at, plan->last_uses);
     made.bits = (uint64_t)node->count;
     plan->loop_depth -= node->op == TB_OP_AGAIN;
     plan->starts[plan->at] = schedule->instruction_count;

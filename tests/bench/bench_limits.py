@@ -10,7 +10,7 @@ from process import DUEL, Process
 
 def battle(size: int) -> Any:
     player = DUEL["player"] | {"hp": 10**6}
-    return sampling({"player": player, "waves": [DUEL["enemy"]] * 5 * size}, 200_000)
+    return sampling({"player": player, "waves": [DUEL["enemy"]] * 5 * size}, 500_000)
 
 
 def adventure(size: int) -> Any:
