@@ -65,11 +65,11 @@ static void put(void *context, const char *key, const char *label, const tb_valu
 
 typedef void cell_visitor(void *context, const char *key, const char *label, const tb_value *value);
 
-static void each_cell(tb_figures line, cell_visitor *visit, void *context, tb_arena *arena)
+static void each_cell(tb_line line, cell_visitor *visit, void *context, tb_arena *arena)
 {
     static const char *const ends[] = {"low", "high"};
     for (int i = 0; i < line.count; i++) {
-        const tb_figure *figure = &line.items[i];
+        const tb_line_figure *figure = &line.items[i];
         visit(context, figure->key, figure->label, figure->value);
         for (int end = 0; figure->interval && end < 2; end++)
             visit(context, tb_format(arena, "intervals.%s_%s", figure->key, ends[end]),
@@ -77,7 +77,7 @@ static void each_cell(tb_figures line, cell_visitor *visit, void *context, tb_ar
     }
 }
 
-static void add_line(void *grid, tb_figures line, tb_arena *arena)
+static void add_line(void *grid, tb_line line, tb_arena *arena)
 {
     each_cell(line, put, grid, arena);
     tb_grid_end_row(grid, NAN);
@@ -178,7 +178,7 @@ static void note_cell(void *columns, const char *key, const char *label, const t
     tb_csv_add_column(columns, key, label);
 }
 
-static void note_line(void *columns, tb_figures line, tb_arena *arena)
+static void note_line(void *columns, tb_line line, tb_arena *arena)
 {
     each_cell(line, note_cell, columns, arena);
 }

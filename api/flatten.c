@@ -7,7 +7,7 @@
 
 typedef struct flattening {
     tb_arena *arena;
-    tb_figures line;
+    tb_line line;
 } flattening;
 
 typedef struct place {
@@ -43,7 +43,7 @@ static const tb_value *interval_of(const tb_value *owner, const char *name)
     return as_interval(is(name, "change") ? tb_get(owner, "interval") : tb_get(tb_get(owner, "intervals"), name));
 }
 
-static void add(flattening *flat, place at, const char *name, tb_figure figure)
+static void add(flattening *flat, place at, const char *name, tb_line_figure figure)
 {
     figure.key = join(flat->arena, at.key, name);
     figure.label = join(flat->arena, at.label, name);
@@ -74,7 +74,7 @@ static void add_group(flattening *flat, place at, const tb_value *owner, const c
         const tb_value *interval = role == TB_FIGURE_METRIC ? interval_of(owner, group->keys[i]) : NULL;
         place own = at;
         own.exact = at.exact && !was_cut_to_one(group, i);
-        add(flat, own, group->keys[i], (tb_figure){.value = group->items[i], .interval = interval, .role = role});
+        add(flat, own, group->keys[i], (tb_line_figure){.value = group->items[i], .interval = interval, .role = role});
     }
 }
 
@@ -127,7 +127,7 @@ static void add_object(flattening *flat, place at, const tb_value *object)
             continue;
         if (value->type != TB_OBJECT)
             add(flat, at, key,
-                (tb_figure){.value = value, .interval = interval_of(object, key), .role = TB_FIGURE_OTHER});
+                (tb_line_figure){.value = value, .interval = interval_of(object, key), .role = TB_FIGURE_OTHER});
         else if (is(key, "metrics"))
             add_group(flat, at, object, key, TB_FIGURE_METRIC);
         else
@@ -145,17 +145,18 @@ static void add_entry(flattening *flat, place at, const tb_value *entry)
         return;
     }
     for (int i = 0; i < entry->count; i++)
-        add(flat, at, tb_format(flat->arena, "%d", i), (tb_figure){.value = entry->items[i], .role = TB_FIGURE_OTHER});
+        add(flat, at, tb_format(flat->arena, "%d", i),
+            (tb_line_figure){.value = entry->items[i], .role = TB_FIGURE_OTHER});
 }
 
-tb_figures tb_flatten_entry(const tb_value *entry, bool exact, tb_arena *arena)
+tb_line tb_flatten_entry(const tb_value *entry, bool exact, tb_arena *arena)
 {
     flattening flat = {.arena = arena};
     add_entry(&flat, (place){"", "", exact}, entry);
     return flat.line;
 }
 
-tb_figures tb_flatten(const tb_value *object, tb_arena *arena)
+tb_line tb_flatten(const tb_value *object, tb_arena *arena)
 {
     return tb_flatten_entry(object, false, arena);
 }
@@ -177,7 +178,26 @@ static const tb_value *lines_within(const tb_value *object)
                                                                     : tb_main_table(object);
 }
 
-static void each_line(const tb_value *object, tb_figures start, const char *key, tb_line_visitor *visit, void *context)
+// A contest without a player has a line for each character, whose figures then stand in for the empty metrics.
+static tb_line fill_empty_metrics(tb_line line, tb_arena *arena)
+{
+    tb_line filled = {0};
+    for (int i = 0; i < line.count; i++) {
+        tb_line_figure figure = line.items[i];
+        for (int earlier = 0; figure.role == TB_FIGURE_OTHER && earlier < filled.count; earlier++) {
+            const tb_line_figure *metric = &filled.items[earlier];
+            if (metric->role != TB_FIGURE_METRIC || metric->value->type != TB_NULL || !is(metric->label, figure.label))
+                continue;
+            figure.role = TB_FIGURE_METRIC;
+            filled.count--;
+            memmove(&filled.items[earlier], metric + 1, (size_t)(filled.count - earlier) * sizeof *metric);
+        }
+        *TB_PUSH(arena, filled.items, filled.count) = figure;
+    }
+    return filled;
+}
+
+static void each_line(const tb_value *object, tb_line start, const char *key, tb_line_visitor *visit, void *context)
 {
     flattening flat = {.arena = tb_arena_new()};
     for (int i = 0; i < start.count; i++)
@@ -185,7 +205,7 @@ static void each_line(const tb_value *object, tb_figures start, const char *key,
     add_entry(&flat, (place){key, "", false}, object);
     const tb_value *table = lines_within(object);
     if (!table)
-        visit(context, flat.line, flat.arena);
+        visit(context, start.count ? fill_empty_metrics(flat.line, flat.arena) : flat.line, flat.arena);
     for (int i = 0; table && i < table->count; i++)
         each_line(table->items[i], flat.line, join(flat.arena, key, "rows"), visit, context);
     tb_arena_free(flat.arena);
@@ -193,5 +213,5 @@ static void each_line(const tb_value *object, tb_figures start, const char *key,
 
 void tb_each_line(const tb_value *object, tb_line_visitor *visit, void *context)
 {
-    each_line(object, (tb_figures){0}, "", visit, context);
+    each_line(object, (tb_line){0}, "", visit, context);
 }

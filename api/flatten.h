@@ -12,7 +12,7 @@ typedef enum tb_figure_role {
     TB_FIGURE_OTHER,
 } tb_figure_role;
 
-typedef struct tb_figure {
+typedef struct tb_line_figure {
     const char *key;   // "verification.metrics.win_rate"
     const char *label; // "verification.win_rate"
     const char *name;  // "win_rate"
@@ -20,18 +20,18 @@ typedef struct tb_figure {
     const tb_value *interval; // [low, high], or NULL
     tb_figure_role role;
     bool exact;
-} tb_figure;
+} tb_line_figure;
 
-typedef struct tb_figures {
-    tb_figure *items;
+typedef struct tb_line {
+    tb_line_figure *items;
     int count;
-} tb_figures;
+} tb_line;
 
 // Lists of objects other than `waves`, `warnings` and `provenance` do not fit on a line and are left out.
-tb_figures tb_flatten(const tb_value *object, tb_arena *arena);
+tb_line tb_flatten(const tb_value *object, tb_arena *arena);
 
 // The same for an entry of a table, which is as exact as the table unless it names a method of its own.
-tb_figures tb_flatten_entry(const tb_value *entry, bool exact, tb_arena *arena);
+tb_line tb_flatten_entry(const tb_value *entry, bool exact, tb_arena *arena);
 
 // Whether a rate of 0 or 1 in the member `key` of a result is known to be just that.
 bool tb_part_is_exact(const tb_value *result, const char *key);
@@ -44,7 +44,7 @@ const tb_value *tb_main_table(const tb_value *object);
 
 // Calls `visit` with the object's line or, if it has a main table, with a line for each entry of that, which starts
 // with the object's own figures.
-typedef void tb_line_visitor(void *context, tb_figures line, tb_arena *arena);
+typedef void tb_line_visitor(void *context, tb_line line, tb_arena *arena);
 void tb_each_line(const tb_value *object, tb_line_visitor *visit, void *context);
 
 #endif

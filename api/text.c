@@ -23,7 +23,7 @@ static const char *text_at(const tb_value *object, const char *key)
 }
 
 // Whether a row's bar stands for this figure.
-static bool is_headline(const tb_figure *figure, const char *metric)
+static bool is_headline(const tb_line_figure *figure, const char *metric)
 {
     if (figure->role == TB_FIGURE_SETTING || figure->value->type != TB_NUMBER)
         return false;
@@ -31,7 +31,7 @@ static bool is_headline(const tb_figure *figure, const char *metric)
     return is(label, metric) || is(label, "swing") || is(label, "spread") || is(label, "probability");
 }
 
-static bool is_wanted_in_a_row(const tb_figure *figure, const char *metric)
+static bool is_wanted_in_a_row(const tb_line_figure *figure, const char *metric)
 {
     if (figure->role == TB_FIGURE_WAVE) // the result's own waves, whose labels have one dot, by their chief figure
         return is(figure->name, "cleared_rate") && is(strchr(figure->label, '.') + 1, figure->name);
@@ -40,7 +40,7 @@ static bool is_wanted_in_a_row(const tb_figure *figure, const char *metric)
 }
 
 // A table shows the interval of the metric that it is about, and of changes. All of them would not fit a screen.
-static void put_in_row(tb_printout *report, const tb_figure *figure, tb_arena *arena)
+static void put_in_row(tb_printout *report, const tb_line_figure *figure, tb_arena *arena)
 {
     bool essential = figure->role == TB_FIGURE_SETTING || is_headline(figure, report->metric);
     tb_grid_put(&report->grid,
@@ -54,29 +54,9 @@ static void put_in_row(tb_printout *report, const tb_figure *figure, tb_arena *a
                 tb_word_interval(figure, report->metric, arena));
 }
 
-// A contest without a player has a line for each character, whose figures then stand in for the empty metrics.
-static tb_figures fill_empty_metrics(tb_figures line, tb_arena *arena)
-{
-    tb_figures filled = {0};
-    for (int i = 0; i < line.count; i++) {
-        tb_figure figure = line.items[i];
-        for (int earlier = 0; figure.role == TB_FIGURE_OTHER && earlier < filled.count; earlier++) {
-            const tb_figure *metric = &filled.items[earlier];
-            if (metric->role != TB_FIGURE_METRIC || metric->value->type != TB_NULL || !is(metric->label, figure.label))
-                continue;
-            figure.role = TB_FIGURE_METRIC;
-            filled.count--;
-            memmove(&filled.items[earlier], metric + 1, (size_t)(filled.count - earlier) * sizeof *metric);
-        }
-        *TB_PUSH(arena, filled.items, filled.count) = figure;
-    }
-    return filled;
-}
-
-static void add_line(void *context, tb_figures given, tb_arena *arena)
+static void add_line(void *context, tb_line line, tb_arena *arena)
 {
     tb_printout *report = context;
-    tb_figures line = fill_empty_metrics(given, arena);
     double weight = NAN;
     for (int i = 0; i < line.count; i++) {
         if (is_wanted_in_a_row(&line.items[i], report->metric))
@@ -106,11 +86,11 @@ static void flush_table(tb_printout *report, const char *title)
     tb_grid_end(&report->grid, report->out);
 }
 
-static void write_figures(tb_printout *report, tb_figures figures, tb_arena *arena)
+static void write_figures(tb_printout *report, tb_line figures, tb_arena *arena)
 {
     tb_grid grid = tb_grid_start(report->out);
     for (int i = 0; i < figures.count; i++) {
-        const tb_figure *figure = &figures.items[i];
+        const tb_line_figure *figure = &figures.items[i];
         bool is_shown_below = figure->role == TB_FIGURE_WAVE || strstr(figure->key, "distributions.") == figure->key;
         if (is_shown_below || !is_wanted_in_a_row(figure, report->metric))
             continue;

@@ -7,7 +7,7 @@
 #include "text.h"
 #include "wording.h"
 
-static const tb_figure *find_figure(tb_figures line, const char *key)
+static const tb_line_figure *find_figure(tb_line line, const char *key)
 {
     for (int i = 0; i < line.count; i++)
         if (strcmp(line.items[i].key, key) == 0)
@@ -15,7 +15,7 @@ static const tb_figure *find_figure(tb_figures line, const char *key)
     return NULL;
 }
 
-static const tb_figure *find_metric(tb_figures line, const char *metric, tb_arena *arena)
+static const tb_line_figure *find_metric(tb_line line, const char *metric, tb_arena *arena)
 {
     return find_figure(line, tb_format(arena, "metrics.%s", metric));
 }
@@ -27,8 +27,8 @@ static void put(tb_grid *grid, const char *key, const char *label, bool numeric,
 
 static const char *word_as(const char *name, const tb_value *value, const char *metric, tb_arena *arena)
 {
-    return tb_word_figure(&(tb_figure){.name = name, .value = value, .role = TB_FIGURE_OTHER, .exact = true}, metric,
-                          arena);
+    return tb_word_figure(&(tb_line_figure){.name = name, .value = value, .role = TB_FIGURE_OTHER, .exact = true},
+                          metric, arena);
 }
 
 static const char *word_band(const tb_value *ends, const char *metric, tb_arena *arena)
@@ -54,8 +54,8 @@ static const char *word_verdict(const tb_value *result)
 
 static void add_case(tb_grid *grid, const tb_value *result, const char *metric, bool judged, tb_arena *arena)
 {
-    tb_figures line = tb_flatten(result, arena);
-    const tb_figure *level = find_metric(line, metric, arena), *change = find_figure(line, "change");
+    tb_line line = tb_flatten(result, arena);
+    const tb_line_figure *level = find_metric(line, metric, arena), *change = find_figure(line, "change");
     const tb_value *trials = tb_get(result, "trials");
     put(grid, "case", "case", false, tb_get(result, "name")->text);
     put(grid, "level", metric, true, tb_word_figure(level, metric, arena));
@@ -108,7 +108,7 @@ static void write_inversion(tb_printout *report, const tb_value *inversion, tb_a
 
 static const char *word_row(const tb_value *at, tb_arena *arena)
 {
-    tb_figure setting = {.name = at->keys[0], .value = at->items[0], .role = TB_FIGURE_SETTING};
+    tb_line_figure setting = {.name = at->keys[0], .value = at->items[0], .role = TB_FIGURE_SETTING};
     return tb_format(arena, "%s = %s", setting.name, tb_word_figure(&setting, "", arena));
 }
 

@@ -22,21 +22,10 @@ static const char *const columns[][2] = {
     {"avg_points", "avg_points"},
 };
 
-static const tb_value *any_rate(tb_arena *arena)
+static void put_figure(tb_grid *grid, const tb_line_figure *figure, const char *heading, tb_arena *arena)
 {
-    tb_value *interval = tb_list(arena);
-    tb_append(arena, interval, tb_number(arena, 0));
-    tb_append(arena, interval, tb_number(arena, 1));
-    return interval;
-}
-
-static void put_figure(tb_grid *grid, const tb_figure *figure, const char *heading, tb_arena *arena)
-{
-    tb_figure bounded = *figure;
-    if (!bounded.interval) // the split rate of a single match has none, and is no more certain for that
-        bounded.interval = any_rate(arena);
     tb_grid_put(grid, (tb_grid_column){heading, heading, true, figure->value->type != TB_TEXT},
-                tb_word_figure(&bounded, "win_rate", arena));
+                tb_word_figure(figure, "win_rate", arena));
     if (strcmp(figure->name, "win_rate") == 0)
         tb_grid_put(grid, (tb_grid_column){"95%", "95%", true, true}, tb_word_interval(figure, "win_rate", arena));
 }
@@ -44,7 +33,7 @@ static void put_figure(tb_grid *grid, const tb_figure *figure, const char *headi
 static void put_standing(tb_grid *grid, const tb_value *standing)
 {
     tb_arena *arena = tb_arena_new();
-    tb_figures line = tb_flatten(standing, arena);
+    tb_line line = tb_flatten(standing, arena);
     for (int column = 0; column < TB_COUNT(columns); column++)
         for (int i = 0; i < line.count; i++)
             if (strcmp(line.items[i].name, columns[column][0]) == 0)

@@ -22,12 +22,13 @@ static const tb_value *interval_in(const tb_value *owner, const char *name)
     return tb_get(tb_get(owner, "intervals"), name);
 }
 
-static tb_figure rate_figure(const tb_value *rate, const tb_value *interval)
+static tb_line_figure rate_figure(const tb_value *rate, const tb_value *interval)
 {
-    return (tb_figure){.name = "win_rate", .value = rate, .interval = interval, TB_FIGURE_METRIC, .exact = !interval};
+    return (tb_line_figure){
+        .name = "win_rate", .value = rate, .interval = interval, TB_FIGURE_METRIC, .exact = !interval};
 }
 
-static tb_figure cell_at(const tb_value *answer, int row, int column)
+static tb_line_figure cell_at(const tb_value *answer, int row, int column)
 {
     const tb_value *intervals = interval_in(answer, "win_rate");
     return rate_figure(tb_get(answer, "win_rate")->items[row]->items[column],
@@ -51,7 +52,7 @@ static void write_matrix(tb_buffer *out, const tb_value *answer, tb_arena *arena
         for (int column = 0; column < columns->count; column++) {
             const char *key = tb_format(arena, "%d", column), *text = columns->items[column]->text;
             if (row >= 0) {
-                tb_figure cell = cell_at(answer, row, column);
+                tb_line_figure cell = cell_at(answer, row, column);
                 text = tb_word_figure(&cell, "win_rate", arena);
                 for (int end = 0; cell.interval && end < 2; end++)
                     reach = fmax(reach, fabs(cell.interval->items[end]->number - cell.value->number));
@@ -73,7 +74,7 @@ static void write_ranking(tb_buffer *out, const tb_value *ranking, tb_arena *are
     tb_grid grid = tb_grid_start(out);
     for (int i = 0; i < ranking->count; i++) {
         const tb_value *entry = ranking->items[i];
-        tb_figure rate = rate_figure(tb_get(entry, "win_rate"), interval_in(entry, "win_rate"));
+        tb_line_figure rate = rate_figure(tb_get(entry, "win_rate"), interval_in(entry, "win_rate"));
         tb_grid_put(&grid, (tb_grid_column){"name", "name", true, false}, tb_get(entry, "name")->text);
         tb_grid_put(&grid, (tb_grid_column){"rate", "win_rate", true, true}, tb_word_figure(&rate, "win_rate", arena));
         if (rate.interval)
@@ -100,7 +101,7 @@ static void write_cycles(tb_buffer *out, const tb_value *cycles, tb_arena *arena
 static void write_advantage(tb_buffer *out, const tb_value *answer, tb_arena *arena)
 {
     static const char key[] = "first_side_advantage";
-    tb_figure lead = {
+    tb_line_figure lead = {
         .name = "change", .value = tb_get(answer, key), .interval = interval_in(answer, key), .role = TB_FIGURE_OTHER};
     const char *interval = tb_format(arena, " (95%%: %s)", tb_word_interval(&lead, "win_rate", arena));
     tb_start_paragraph(out, "");
@@ -133,7 +134,7 @@ static tb_value *start_line(tb_arena *arena, tb_value *lines, const char *part)
 
 static void add_cell_line(tb_arena *arena, tb_value *lines, const tb_value *answer, int row, int column)
 {
-    tb_figure cell = cell_at(answer, row, column);
+    tb_line_figure cell = cell_at(answer, row, column);
     tb_value *line = start_line(arena, lines, "win_rate"), *intervals = tb_object(arena);
     tb_put(arena, line, "name", tb_get(answer, "names")->items[row]);
     tb_put(arena, line, "against", columns_of(answer)->items[column]);

@@ -1,3 +1,4 @@
+// Distributions and replay logs, as text.
 #include "text.h"
 
 #include "base/text.h"
@@ -14,7 +15,7 @@ void tb_start_paragraph(tb_buffer *out, const char *title)
 static const char *word(const tb_value *owner, const char *key, bool exact, tb_arena *arena)
 {
     const tb_value *value = tb_get(owner, key);
-    tb_figure figure = {.name = key, .value = value ? value : tb_null(), .role = TB_FIGURE_OTHER, .exact = exact};
+    tb_line_figure figure = {.name = key, .value = value ? value : tb_null(), .role = TB_FIGURE_OTHER, .exact = exact};
     return tb_word_figure(&figure, "", arena);
 }
 

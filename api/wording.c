@@ -23,7 +23,7 @@ static bool is_among(const char *name, const char *const *names)
     return *names != NULL;
 }
 
-static unit unit_of(const tb_figure *figure, const char *metric)
+static unit unit_of(const tb_line_figure *figure, const char *metric)
 {
     static const char *const levels[] = {"min", "max", "exact", NULL};
     static const char *const differences[] = {"change", "swing", "spread", "stddev", "gap", "precision", NULL};
@@ -56,7 +56,7 @@ static const char *word_amount(double amount, tb_arena *arena)
     return tb_format(arena, "%.*f", amount == floor(amount) ? 0 : 2, amount);
 }
 
-static const char *word_number(double number, unit kind, const tb_figure *figure, tb_arena *arena)
+static const char *word_number(double number, unit kind, const tb_line_figure *figure, tb_arena *arena)
 {
     const char *plus = number > 0 && strcmp(figure->name, "change") == 0 ? "+" : "";
     if (kind == RATE && number >= 0 && number <= 1) // a designer's own metric may have any name
@@ -68,7 +68,7 @@ static const char *word_number(double number, unit kind, const tb_figure *figure
 
 // Ten wins in ten fights do not show ">99.99%": a rate that never varied is given as the bound that was measured. If
 // too few were played to measure one, it only says what they showed.
-static const char *word_bound(const tb_figure *figure, tb_arena *arena)
+static const char *word_bound(const tb_line_figure *figure, tb_arena *arena)
 {
     double rate = figure->value->number;
     double low = figure->interval ? floor(figure->interval->items[0]->number / finest) * finest : 0;
@@ -80,11 +80,11 @@ static const char *word_bound(const tb_figure *figure, tb_arena *arena)
     return NULL;
 }
 
-// A convergence's extremes come from samples, though they have no interval.
-static bool is_from_a_sample(const tb_figure *figure)
+// A metric without an interval is exact, though it may have been cut to 1.
+static bool is_from_a_sample(const tb_line_figure *figure)
 {
-    static const char *const extremes[] = {"min", "max", NULL};
-    return figure->interval || is_among(figure->name, extremes);
+    return figure->interval ||
+           (!figure->exact && figure->role != TB_FIGURE_METRIC && strcmp(figure->name, "exact") != 0);
 }
 
 static const char *word_as_given(const tb_value *value, tb_arena *arena)
@@ -98,7 +98,7 @@ static const char *word_as_given(const tb_value *value, tb_arena *arena)
     return text;
 }
 
-const char *tb_word_figure(const tb_figure *figure, const char *metric, tb_arena *arena)
+const char *tb_word_figure(const tb_line_figure *figure, const char *metric, tb_arena *arena)
 {
     const tb_value *value = figure->value;
     unit kind = unit_of(figure, metric);
@@ -112,7 +112,7 @@ const char *tb_word_figure(const tb_figure *figure, const char *metric, tb_arena
     return bound ? bound : word_number(value->number, kind, figure, arena);
 }
 
-const char *tb_word_interval(const tb_figure *figure, const char *metric, tb_arena *arena)
+const char *tb_word_interval(const tb_line_figure *figure, const char *metric, tb_arena *arena)
 {
     if (!figure->interval)
         return "";

@@ -78,7 +78,7 @@ static bool has_word(char **words, const char *word)
 static const struct {
     const char *name;
     tb_mode mode;
-    int (*run)(const tb_settings *settings);
+    int (*run)(const tb_configuration *settings);
 } commands[] = {
     {"serve", TB_MODE_SERVE, tb_serve},
     {"worker", TB_MODE_WORKER, tb_work_for_cluster},
@@ -111,7 +111,7 @@ static int run_command(const char *name, char **words, tb_arena *arena)
     bool is_analysis = found == TB_COUNT(commands);
     if (is_analysis && !tb_analysis_named(name))
         return refuse_command(name, arena);
-    tb_settings settings;
+    tb_configuration settings;
     tb_error error = {0};
     if (!tb_settings_read(&settings, is_analysis ? TB_MODE_ANALYSE : commands[found].mode, words, arena, &error))
         return tb_print_complaint(&error, TB_EXIT_REFUSED);

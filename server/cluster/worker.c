@@ -20,7 +20,7 @@ enum { RENEW_MILLISECONDS = TB_LEASE_MILLISECONDS / 5, RETRY_MILLISECONDS = 250 
 static const double seconds_between_looks = 0.3; // at whether a chunk's job has been cancelled
 
 typedef struct worker {
-    const tb_settings *settings;
+    const tb_configuration *settings;
     tb_job_site site;
     tb_pool *pool;
     uv_mutex_t lock;   // for the leases and the trouble
@@ -87,7 +87,7 @@ static bool after_write(void *context, const tb_error *error)
 static tb_chunk_outcome execute(hand *own, bool is_alone)
 {
     worker *whole = own->whole;
-    const tb_settings *settings = whole->settings;
+    const tb_configuration *settings = whole->settings;
     tb_chunk_host host = {
         {own, settings->kernel, settings->threads, run_tasks, should_stop, NULL}, is_alone, .after_write = after_write};
     uv_mutex_lock(&whole->door);
@@ -149,7 +149,7 @@ static void renew_until_signalled(worker *whole, const hand *hands, const sigset
 
 static void work(worker *whole, const sigset_t *signals)
 {
-    const tb_settings *settings = whole->settings;
+    const tb_configuration *settings = whole->settings;
     hand *hands = TB_ARRAY(settings->arena, hand, settings->threads);
     (void)fprintf(stderr, "tenbin %s is working (threads: %d, kernel: %s)\n", tb_engine_version(), settings->threads,
                   tb_kernel_name(settings->kernel));
@@ -168,7 +168,7 @@ static void work(worker *whole, const sigset_t *signals)
     tb_log_stop(whole->site.log);
 }
 
-int tb_work_for_cluster(const tb_settings *settings)
+int tb_work_for_cluster(const tb_configuration *settings)
 {
     sigset_t signals;
     sigemptyset(&signals);

@@ -5,6 +5,6 @@
 #include "settings/settings.h"
 
 // Works until SIGTERM or SIGINT, and returns the exit status.
-int tb_work_for_cluster(const tb_settings *settings);
+int tb_work_for_cluster(const tb_configuration *settings);
 
 #endif

@@ -11,7 +11,7 @@
 enum { MOST_ANSWER_BYTES = 1024 * 1024 * 1024 };
 
 typedef struct command {
-    const tb_settings *settings;
+    const tb_configuration *settings;
     tb_question question;
     const atomic_bool *interrupted;
     tb_pool *pool;
@@ -55,7 +55,7 @@ static void compute_until_interrupted(command *run)
     tb_pass_on_interrupt();
 }
 
-static int run_here(const char *analysis, const tb_buffer *body, const tb_settings *settings)
+static int run_here(const char *analysis, const tb_buffer *body, const tb_configuration *settings)
 {
     bool failed_check = false;
     command run = {
@@ -69,7 +69,7 @@ static int run_here(const char *analysis, const tb_buffer *body, const tb_settin
     return status == TB_EXIT_DONE && failed_check ? TB_EXIT_NOT_PASSED : status;
 }
 
-int tb_run_analysis(const char *analysis, const tb_settings *settings)
+int tb_run_analysis(const char *analysis, const tb_configuration *settings)
 {
     tb_buffer body = {0};
     tb_error error = {0};

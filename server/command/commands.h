@@ -5,11 +5,11 @@
 #include "settings/settings.h"
 
 // Serves until SIGTERM or SIGINT.
-int tb_serve(const tb_settings *settings);
+int tb_serve(const tb_configuration *settings);
 
-int tb_run_analysis(const char *analysis, const tb_settings *settings);
-int tb_run_backup(const tb_settings *settings);
-int tb_run_copy(const tb_settings *settings);
+int tb_run_analysis(const char *analysis, const tb_configuration *settings);
+int tb_run_backup(const tb_configuration *settings);
+int tb_run_copy(const tb_configuration *settings);
 
 // Its flags are the options of a sheet, so it is given the words after its name.
 int tb_run_import(char **words, tb_arena *arena);

@@ -83,7 +83,7 @@ static void cancel(const remote_job *job)
 }
 
 static void run_until_interrupted(remote_job *job, const char *analysis, const tb_buffer *body,
-                                  const tb_settings *settings)
+                                  const tb_configuration *settings)
 {
     job->interrupted = tb_catch_interrupt();
     job->remote = tb_remote_open(settings, job->interrupted, &job->error);
@@ -129,7 +129,7 @@ static int complain(const remote_job *job)
     return tb_print_complaint(&shown, is_blameless ? TB_EXIT_FAILED : TB_EXIT_REFUSED);
 }
 
-int tb_run_remotely(const char *analysis, const tb_buffer *body, const tb_settings *settings)
+int tb_run_remotely(const char *analysis, const tb_buffer *body, const tb_configuration *settings)
 {
     remote_job job = {.arena = settings->arena};
     run_until_interrupted(&job, analysis, body, settings);

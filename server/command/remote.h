@@ -5,6 +5,6 @@
 #include "settings/settings.h"
 
 // Returns the exit status.
-int tb_run_remotely(const char *analysis, const tb_buffer *body, const tb_settings *settings);
+int tb_run_remotely(const char *analysis, const tb_buffer *body, const tb_configuration *settings);
 
 #endif

@@ -16,7 +16,7 @@ enum { CONNECT_SECONDS = 10, SILENT_SECONDS = 30, PATIENT_SECONDS = 120, FIRST_P
 enum { MOST_REPLY_BYTES = 64 * 1024 * 1024 };
 
 struct tb_remote {
-    const tb_settings *settings;
+    const tb_configuration *settings;
     const atomic_bool *interrupted;
     CURL *curl;
     struct curl_slist *headers;
@@ -59,7 +59,7 @@ static bool add_header(tb_remote *remote, const char *line)
 
 static bool add_headers(tb_remote *remote)
 {
-    const tb_settings *settings = remote->settings;
+    const tb_configuration *settings = remote->settings;
     uint64_t luck[2];
     return uv_random(NULL, NULL, luck, sizeof luck, 0, NULL) == 0 &&
            add_header(remote,
@@ -69,7 +69,7 @@ static bool add_headers(tb_remote *remote)
             add_header(remote, tb_format(settings->arena, "Authorization: Bearer %s", settings->key)));
 }
 
-tb_remote *tb_remote_open(const tb_settings *settings, const atomic_bool *interrupted, tb_error *error)
+tb_remote *tb_remote_open(const tb_configuration *settings, const atomic_bool *interrupted, tb_error *error)
 {
     tb_remote *remote = TB_NEW(settings->arena, tb_remote);
     *remote = (tb_remote){settings, interrupted, .curl = curl_easy_init()};

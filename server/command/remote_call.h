@@ -11,7 +11,7 @@ typedef struct tb_remote tb_remote;
 
 // Every call carries one idempotency key, so a job that is submitted twice is still one job. Once `interrupted` is
 // set, a GET is abandoned and nothing is tried again. NULL, with the error filled, on failure.
-tb_remote *tb_remote_open(const tb_settings *settings, const atomic_bool *interrupted, tb_error *error);
+tb_remote *tb_remote_open(const tb_configuration *settings, const atomic_bool *interrupted, tb_error *error);
 void tb_remote_close(tb_remote *remote); // accepts NULL
 
 // A GET, or a POST if there is a body. Returns the reply's JSON; a refusal becomes the error.

@@ -31,7 +31,7 @@ enum {
 static const double farewell_seconds = 0.25;
 
 // The listening socket, or -1. Accepted sockets inherit its TCP_NODELAY.
-static int open_listener(const tb_settings *settings, tb_error *error)
+static int open_listener(const tb_configuration *settings, tb_error *error)
 {
     const tb_address *address = &settings->address;
     int listener = socket(address->any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), on = 1;
@@ -47,7 +47,7 @@ static int open_listener(const tb_settings *settings, tb_error *error)
 }
 
 // The port is asked of the socket, since port 0 leaves the choice to the system.
-static void announce(const tb_settings *settings, int listener)
+static void announce(const tb_configuration *settings, int listener)
 {
     tb_address bound = settings->address;
     getsockname(listener, &bound.any, &(socklen_t){sizeof bound});
@@ -180,7 +180,7 @@ static void run(tb_server *server, event_loop *events, int listener, tb_error *e
     shut_down(server, http);
 }
 
-int tb_serve(const tb_settings *settings)
+int tb_serve(const tb_configuration *settings)
 {
     tb_error error = {0};
     tb_server server = {.settings = settings, .routes = tb_routes, .memory.most = BODY_MEMORY};

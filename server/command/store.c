@@ -7,7 +7,7 @@
 #include "store/copy.h"
 #include "system/console.h"
 
-int tb_run_backup(const tb_settings *settings)
+int tb_run_backup(const tb_configuration *settings)
 {
     tb_error error = {0};
     (void)signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then a full disk like any other
@@ -17,7 +17,7 @@ int tb_run_backup(const tb_settings *settings)
     return tb_print_text(tb_format(settings->arena, "%s\n", file));
 }
 
-int tb_run_copy(const tb_settings *settings)
+int tb_run_copy(const tb_configuration *settings)
 {
     tb_error error = {0};
     int64_t rows = tb_copy_store(settings->data, settings->postgres, &error);

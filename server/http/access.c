@@ -15,13 +15,13 @@ static bool is_loopback_host(const char *host)
 }
 
 // Behind a proxy that ends TLS, the server's own pages come from https.
-static bool is_own_origin(const tb_settings *settings, const char *origin, const char *host)
+static bool is_own_origin(const tb_configuration *settings, const char *origin, const char *host)
 {
     const char *scheme = settings->keys && strncmp(origin, "https", strlen("https")) == 0 ? "https://" : "http://";
     return host && strncmp(origin, scheme, strlen(scheme)) == 0 && tb_same_name(origin + strlen(scheme), host);
 }
 
-bool tb_origin_is_listed(const tb_settings *settings, const char *origin)
+bool tb_origin_is_listed(const tb_configuration *settings, const char *origin)
 {
     for (int i = 0; origin && i < settings->origin_count; i++)
         if (tb_same_name(origin, settings->origins[i]))
@@ -29,7 +29,7 @@ bool tb_origin_is_listed(const tb_settings *settings, const char *origin)
     return false;
 }
 
-bool tb_access_check(const tb_settings *settings, const char *host, const char *origin, tb_error *error)
+bool tb_access_check(const tb_configuration *settings, const char *host, const char *origin, tb_error *error)
 {
     if (!settings->keys && host && !is_loopback_host(host))
         return tb_fail(error, "forbidden_host", "",

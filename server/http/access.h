@@ -7,7 +7,7 @@
 #include "settings/settings.h"
 
 // Either header may be NULL.
-bool tb_origin_is_listed(const tb_settings *settings, const char *origin);
-bool tb_access_check(const tb_settings *settings, const char *host, const char *origin, tb_error *error);
+bool tb_origin_is_listed(const tb_configuration *settings, const char *origin);
+bool tb_access_check(const tb_configuration *settings, const char *host, const char *origin, tb_error *error);
 
 #endif

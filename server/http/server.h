@@ -20,7 +20,7 @@
 typedef enum tb_lane { TB_LANE_HTTP, TB_LANE_COMPUTE, TB_LANE_STORAGE, TB_LANES } tb_lane;
 
 typedef struct tb_server {
-    const tb_settings *settings;
+    const tb_configuration *settings;
     const struct tb_route *const *routes;
     tb_pool *pool;
     tb_queue *lanes[TB_LANES]; // none for the first

@@ -74,7 +74,7 @@ static const tb_value *resolve_elsewhere(void *context, const tb_value *request,
 // Whatever comes of a computation that was told to stop is thrown away.
 static stop_reason compute(tb_exchange *exchange, attempt *run, bool in_place)
 {
-    const tb_settings *settings = exchange->server->settings;
+    const tb_configuration *settings = exchange->server->settings;
     tb_runtime runtime = {
         .context = run,
         .kernel = settings->kernel,

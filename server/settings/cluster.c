@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "store/database.h"
 
-bool tb_read_postgres_url(tb_settings *settings, const char *text, const char *source, tb_error *error)
+bool tb_read_postgres_url(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     settings->postgres = text;
     return (*text && tb_is_postgres_url(text)) ||
@@ -15,14 +15,14 @@ bool tb_read_postgres_url(tb_settings *settings, const char *text, const char *s
                    "password percent-encoded");
 }
 
-bool tb_read_nats_url(tb_settings *settings, const char *text, const char *source, tb_error *error)
+bool tb_read_nats_url(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     settings->nats = text;
     return strncmp(text, "nats://", strlen("nats://")) == 0 || strncmp(text, "tls://", strlen("tls://")) == 0 ||
            tb_fail(error, "usage", source, "expected a URL such as nats://USER:PASSWORD@HOST:4222");
 }
 
-void tb_require_urls(const tb_settings *settings, tb_mode mode, tb_error *error)
+void tb_require_urls(const tb_configuration *settings, tb_mode mode, tb_error *error)
 {
     if (mode == TB_MODE_COPY && !settings->postgres)
         tb_fail(error, "usage", "", "name the database to copy into with --postgres URL");

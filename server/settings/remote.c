@@ -10,7 +10,7 @@
 
 enum { KEY_ROOM = 1024 };
 
-bool tb_read_server_url(tb_settings *settings, const char *text, const char *source, tb_error *error)
+bool tb_read_server_url(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     size_t length = strlen(text);
     while (length > 0 && text[length - 1] == '/')
@@ -22,7 +22,7 @@ bool tb_read_server_url(tb_settings *settings, const char *text, const char *sou
 }
 
 // The key goes into a header, and is never quoted in an error.
-static bool take_key(tb_settings *settings, const char *text, size_t size, const char *source, tb_error *error)
+static bool take_key(tb_configuration *settings, const char *text, size_t size, const char *source, tb_error *error)
 {
     static const char blanks[] = " \t\r\n";
     const char *start = text + strspn(text, blanks), *end = start;
@@ -34,7 +34,7 @@ static bool take_key(tb_settings *settings, const char *text, size_t size, const
     return true;
 }
 
-bool tb_read_key_file(tb_settings *settings, const char *text, const char *source, tb_error *error)
+bool tb_read_key_file(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     char key[KEY_ROOM + 1] = "";
     FILE *file = fopen(text, "rb");
@@ -46,7 +46,7 @@ bool tb_read_key_file(tb_settings *settings, const char *text, const char *sourc
     return !tb_failed(error) && take_key(settings, key, size, source, error);
 }
 
-bool tb_read_key_variable(tb_settings *settings, tb_error *error)
+bool tb_read_key_variable(tb_configuration *settings, tb_error *error)
 {
     const char *key = getenv("TENBIN_KEY");
     return !settings->server || settings->key || !key || !*key ||

@@ -4,11 +4,11 @@
 
 #include "settings/settings.h"
 
-bool tb_read_server_url(tb_settings *settings, const char *text, const char *source, tb_error *error);
-bool tb_read_key_file(tb_settings *settings, const char *text, const char *source, tb_error *error);
+bool tb_read_server_url(tb_configuration *settings, const char *text, const char *source, tb_error *error);
+bool tb_read_key_file(tb_configuration *settings, const char *text, const char *source, tb_error *error);
 
 // Takes TENBIN_KEY, if a server is named and no file gave a key. No flag takes the key itself, since every user of a
 // machine can see a command's words.
-bool tb_read_key_variable(tb_settings *settings, tb_error *error);
+bool tb_read_key_variable(tb_configuration *settings, tb_error *error);
 
 #endif

@@ -22,13 +22,13 @@ static bool read_whole(const char *text, int low, int high, int *number)
     return *number >= low && *number <= high;
 }
 
-static bool read_threads(tb_settings *settings, const char *text, const char *source, tb_error *error)
+static bool read_threads(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     return read_whole(text, 1, MOST_THREADS, &settings->threads) ||
            tb_fail(error, "usage", source, "expected a whole number from 1 to %d, not '%.40s'", MOST_THREADS, text);
 }
 
-static bool read_kernel(tb_settings *settings, const char *text, const char *source, tb_error *error)
+static bool read_kernel(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     for (tb_kernel kernel = TB_KERNEL_SCALAR; kernel <= TB_KERNEL_AVX512; kernel++) {
         if (!tb_same_name(text, tb_kernel_name(kernel)))
@@ -40,14 +40,14 @@ static bool read_kernel(tb_settings *settings, const char *text, const char *sou
     return tb_fail(error, "usage", source, "no kernel '%.40s'; use scalar, baseline, avx2 or avx512", text);
 }
 
-static bool read_format(tb_settings *settings, const char *text, const char *source, tb_error *error)
+static bool read_format(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     tb_error unknown = {0};
     settings->format = tb_format_named(text, &unknown);
     return settings->format || tb_fail(error, "usage", source, "%s", unknown.detail);
 }
 
-static bool read_listen(tb_settings *settings, const char *text, const char *source, tb_error *error)
+static bool read_listen(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     const char *colon = strrchr(text, ':');
     int port = 0;
@@ -61,32 +61,32 @@ static bool read_listen(tb_settings *settings, const char *text, const char *sou
     return true;
 }
 
-static bool read_keys(tb_settings *settings, const char *text, const char *source, tb_error *error)
+static bool read_keys(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     settings->keys = tb_read_keys(text, source, settings->arena, error);
     return settings->keys != NULL;
 }
 
-static bool read_log(tb_settings *settings, const char *text, const char *source, tb_error *error)
+static bool read_log(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     settings->logs_requests = strcmp(text, "on") == 0;
     return settings->logs_requests || strcmp(text, "off") == 0 ||
            tb_fail(error, "usage", source, "expected on or off, not '%.40s'", text);
 }
 
-static bool read_data(tb_settings *settings, const char *text, const char *source, tb_error *error)
+static bool read_data(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     settings->data = text;
     return *text || tb_fail(error, "usage", source, "expected the name of a folder");
 }
 
-static bool read_most_jobs(tb_settings *settings, const char *text, const char *source, tb_error *error)
+static bool read_most_jobs(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     return read_whole(text, 1, MOST_JOBS, &settings->most_jobs) ||
            tb_fail(error, "usage", source, "expected a whole number from 1 to %d, not '%.40s'", MOST_JOBS, text);
 }
 
-static bool read_retention(tb_settings *settings, const char *text, const char *source, tb_error *error)
+static bool read_retention(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     size_t length = tb_scan_number(text, &settings->days_to_keep_jobs);
     return (length > 0 && !text[length] && settings->days_to_keep_jobs <= MOST_DAYS) ||
@@ -95,7 +95,7 @@ static bool read_retention(tb_settings *settings, const char *text, const char *
 }
 
 // A browser sends an origin as scheme://host[:port], so nothing of any other shape could ever match.
-static bool add_origin(tb_settings *settings, char *origin, const char *source, tb_error *error)
+static bool add_origin(tb_configuration *settings, char *origin, const char *source, tb_error *error)
 {
     static const char host_letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:[]";
     char *mark = strstr(origin, "://"), *host = mark ? mark + strlen("://") : NULL;
@@ -107,7 +107,7 @@ static bool add_origin(tb_settings *settings, char *origin, const char *source, 
     return true;
 }
 
-static bool read_origins(tb_settings *settings, const char *text, const char *source, tb_error *error)
+static bool read_origins(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     char *rest = tb_copy_text(settings->arena, text, strlen(text));
     for (char *origin = strsep(&rest, ", "); origin; origin = strsep(&rest, ", "))
@@ -119,7 +119,7 @@ static bool read_origins(tb_settings *settings, const char *text, const char *so
 typedef struct option {
     const char *flag, *variable;
     int modes;
-    bool (*read)(tb_settings *settings, const char *text, const char *source, tb_error *error);
+    bool (*read)(tb_configuration *settings, const char *text, const char *source, tb_error *error);
 } option;
 
 static const option options[] = {
@@ -140,9 +140,9 @@ static const option options[] = {
 };
 enum { OPTION_COUNT = TB_COUNT(options) };
 
-static tb_settings defaults(tb_arena *arena)
+static tb_configuration defaults(tb_arena *arena)
 {
-    tb_settings settings = {
+    tb_configuration settings = {
         .arena = arena,
         .threads = (int)fmin(tb_usable_processors(), MOST_THREADS),
         .kernel = tb_kernel_best(),
@@ -173,7 +173,7 @@ static int find_option(const char *flag, tb_mode mode, tb_error *error)
 }
 
 // Reads `--flag value` or `--flag=value`, and returns the number of words used.
-static int read_flag(tb_settings *settings, tb_mode mode, char **words, bool *given, tb_error *error)
+static int read_flag(tb_configuration *settings, tb_mode mode, char **words, bool *given, tb_error *error)
 {
     size_t length = strcspn(words[0], "=");
     int index = find_option(tb_copy_text(settings->arena, words[0], length), mode, error);
@@ -188,7 +188,7 @@ static int read_flag(tb_settings *settings, tb_mode mode, char **words, bool *gi
     return value && value == words[1] ? 2 : 1;
 }
 
-static void read_variables(tb_settings *settings, tb_mode mode, const bool *given, tb_error *error)
+static void read_variables(tb_configuration *settings, tb_mode mode, const bool *given, tb_error *error)
 {
     for (int i = 0; i < OPTION_COUNT; i++) {
         const char *value = getenv(options[i].variable);
@@ -197,7 +197,7 @@ static void read_variables(tb_settings *settings, tb_mode mode, const bool *give
     }
 }
 
-bool tb_settings_read(tb_settings *settings, tb_mode mode, char **words, tb_arena *arena, tb_error *error)
+bool tb_settings_read(tb_configuration *settings, tb_mode mode, char **words, tb_arena *arena, tb_error *error)
 {
     *settings = defaults(arena);
     bool given[OPTION_COUNT] = {false};

@@ -16,7 +16,7 @@ typedef enum tb_mode {
     TB_MODE_COPY = 16
 } tb_mode;
 
-typedef struct tb_settings {
+typedef struct tb_configuration {
     tb_arena *arena;
     int threads;
     tb_kernel kernel;
@@ -35,9 +35,9 @@ typedef struct tb_settings {
     double days_to_keep_jobs;    // after they end; 0 for ever
     const char **origins;
     int origin_count;
-} tb_settings;
+} tb_configuration;
 
 // Reads the words after the command's name. The settings live in the arena and in `words`.
-bool tb_settings_read(tb_settings *settings, tb_mode mode, char **words, tb_arena *arena, tb_error *error);
+bool tb_settings_read(tb_configuration *settings, tb_mode mode, char **words, tb_arena *arena, tb_error *error);
 
 #endif

@@ -124,7 +124,8 @@ static void detail_reads_as_percentiles_bars_and_tables(void **state)
                         "\nactions:\n"
                         "name  use_rate  hit_rate\n"
                         "bite    25.00%  -         █████\n");
-    assert_says(render(&tb_text_format, "", "{`method`:`exact`,`detail_trials`:50000," DETAIL "}"), ">99.99%");
+    assert_says(render(&tb_text_format, "", "{`method`:`exact`,`detail_trials`:50000," DETAIL "}"),
+                "=hero            all");
 }
 
 static void the_tables_of_detail_share_a_sheet(void **state)

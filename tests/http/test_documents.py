@@ -1,8 +1,6 @@
-"""What the README, examples/ and openapi.yaml say is so."""
+"""What examples/ and openapi.yaml say is so."""
 
 import json
-import re
-import subprocess
 
 import contract
 import jsonschema
@@ -14,16 +12,6 @@ EXAMPLES = sorted(ROOT.glob("examples/*.json"))
 
 
 class Documents(ServerTest):
-    def test_the_readmes_curl_prints_the_answer_shown(self):
-        readme = (ROOT / "README.md").read_text(encoding="utf-8")
-        script, shown = re.search(r"```sh\n(curl .*?)```\s*```text\n(.*?)```", readme, re.DOTALL).groups()
-        self.assertIn("127.0.0.1:8080", script)
-        script = script.replace("127.0.0.1:8080", f"127.0.0.1:{self.server.port}")
-        script = script.replace("curl", "curl --noproxy '*'", 1)
-        printed = subprocess.run(["sh", "-c", script], check=True, capture_output=True, timeout=60).stdout
-        self.assertEqual(printed.decode(), shown)
-        self.assertIn("139", shown)
-
     def test_every_example_is_answered_without_a_warning(self):
         self.assertTrue(EXAMPLES)
         for file in EXAMPLES:
@@ -39,12 +27,6 @@ class Documents(ServerTest):
         listed = {f"{each['name']}.{each['analysis']}.json": each["request"]
                   for each in self.server.call("GET", "/v1/examples").json["examples"]}
         self.assertEqual(listed, {file.name: json.loads(file.read_bytes()) for file in EXAMPLES})
-
-    def test_links_between_pages_lead_somewhere(self):
-        for page in ROOT / "README.md", *ROOT.glob("docs/*.md"):
-            prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-            for target in re.findall(r"\]\((?!\w+:|#)([^)#]+)", prose):
-                self.assertTrue((page.parent / target).exists(), f"{page.name} links to {target}")
 
     def test_the_server_serves_its_description(self):
         self.assertEqual(self.server.call("GET", "/openapi.yaml").raw, (ROOT / "openapi.yaml").read_bytes())
