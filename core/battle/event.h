@@ -53,7 +53,7 @@ typedef struct tb_event {
     tb_ref x, y;
     const char *name; // of the stat or status changed
     const tb_omens *omens;
-    bool is_deferred; // the HP changes when the round ends
+    bool is_deferred; // the HP changes when the round ends. For HEAL and HP, y is then the change before clamping
 } tb_event;
 
 enum { TB_NOTE_UNIT, TB_NOTE_TARGET, TB_NOTE_X, TB_NOTE_Y };

@@ -29,6 +29,13 @@ typedef struct tb_action_state {
     bool is_striking; // by strike(), which may not lead back to it
 } tb_action_state;
 
+// A trigger's script that is being written.
+typedef struct tb_firing {
+    const tb_status *status;
+    bool may_be_lost; // the status, before the script ends
+    struct tb_firing *outer;
+} tb_firing;
+
 typedef struct tb_fight {
     tb_builder *builder;
     tb_rules *rules;
@@ -43,6 +50,7 @@ typedef struct tb_fight {
     int endings_written, changes_written;
     tb_unit actor; // whose turn it is, if anyone's
     tb_wounds wounds;
+    tb_firing *firing;
     tb_plans *plans;       // for each side; NULL but under `choose_first`
     tb_timeline *timeline; // NULL but while one runs
 
@@ -139,7 +147,8 @@ tb_ref tb_has(tb_unit unit, int status);
 tb_ref tb_narrow_to_duration(tb_builder *builder, tb_ref turns); // gives them rounded; the caller puts the mask back
 void tb_apply(tb_fight *fight, tb_cause cause, tb_unit unit, int status, tb_dose dose);
 void tb_cure(tb_fight *fight, tb_cause cause, tb_unit unit, int status);
-void tb_drop_status(tb_unit unit, int status);
+void tb_drop_status(tb_fight *fight, tb_unit unit, int status);
+void tb_forget_lost_status(tb_unit unit, int status);
 void tb_forget_coming_status(tb_unit unit, int status);
 void tb_land_statuses(tb_fight *fight, tb_unit unit);
 void tb_run_down_statuses(tb_fight *fight, tb_unit unit, bool round_clock, tb_luck luck);

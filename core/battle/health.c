@@ -91,11 +91,12 @@ static void change_hp(tb_fight *fight, tb_event event, tb_ref wanted)
 {
     tb_builder *builder = fight->builder;
     tb_ref outer = tb_narrow(builder, tb_is_standing(event.target)), hp = tb_hp(event.target);
-    event.y = within_bounds(event.target, wanted);
-    event.x = tb_subtract(builder, event.y, hp);
+    tb_ref bounded = within_bounds(event.target, wanted);
     event.is_deferred = tb_is_hp_deferred(fight);
+    event.x = tb_subtract(builder, bounded, hp);
+    event.y = event.is_deferred ? tb_subtract(builder, wanted, hp) : bounded;
     if (event.is_deferred)
-        defer(event.target, tb_subtract(builder, wanted, hp));
+        defer(event.target, event.y);
     else
         store_hp(event.target, event.y);
     tb_tell(fight, event);

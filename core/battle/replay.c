@@ -85,6 +85,8 @@ static void write_strike(scribe *by, happening *it)
 static void write_hp_change(scribe *by, happening *it)
 {
     const tb_event *event = it->event;
+    if (event->is_deferred && event->kind != TB_EVENT_DAMAGE)
+        it->x = it->y; // even at full HP, it offsets the round's damage
     bool hurts = event->kind == TB_EVENT_DAMAGE || it->x < 0;
     if (it->x == 0 && event->kind != TB_EVENT_DAMAGE && event->kind != TB_EVENT_HEAL)
         return;

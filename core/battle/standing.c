@@ -25,7 +25,7 @@ tb_wounds tb_watch_wounds(tb_fight *fight, tb_unit focus)
 void tb_clear_passing_state(tb_fight *fight, tb_unit unit)
 {
     for (int status = 0; status < fight->rules->status_count; status++)
-        tb_drop_status(unit, status);
+        tb_drop_status(fight, unit, status);
     for (int action = 0; action < fight->rules->action_count; action++)
         tb_row_set(&unit.side->cooldowns[action], unit, TB_FALSE);
     tb_spend(fight->builder, (fight->rules->status_count + fight->rules->action_count) / 8.0);

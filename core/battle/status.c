@@ -108,7 +108,29 @@ static uint32_t passing_holders(tb_unit unit, int status)
     return unit.candidates & unit.side->statuses[status].turns.varying & ~unit.side->statuses[status].for_good;
 }
 
-void tb_drop_status(tb_unit unit, int status)
+void tb_forget_lost_status(tb_unit unit, int status)
+{
+    tb_builder *builder = unit.side->builder;
+    uint32_t holders = passing_holders(unit, status);
+    if (!holders)
+        return;
+    tb_ref outer = tb_narrow(builder, tb_not(builder, tb_has(unit, status)));
+    forget(tb_one_of(unit, holders), status);
+    builder->mask = outer;
+}
+
+// A script that cures its own status can still read it, so what is left is kept until the outermost such script ends.
+static bool is_still_read(const tb_fight *fight, int status)
+{
+    tb_firing *outermost = NULL;
+    for (tb_firing *firing = fight->firing; firing; firing = firing->outer)
+        outermost = firing->status == &fight->rules->statuses[status] ? firing : outermost;
+    if (outermost)
+        outermost->may_be_lost = true;
+    return outermost != NULL;
+}
+
+void tb_drop_status(tb_fight *fight, tb_unit unit, int status)
 {
     tb_builder *builder = unit.side->builder;
     uint32_t holders = passing_holders(unit, status);
@@ -117,7 +139,10 @@ void tb_drop_status(tb_unit unit, int status)
     tb_ref outer = tb_narrow(builder, tb_is_among(unit, holders));
     unit = tb_one_of(unit, holders);
     tb_row_set(&unit.side->statuses[status].turns, unit, TB_FALSE);
-    forget(unit, status);
+    if (is_still_read(fight, status))
+        tb_row_set(&unit.side->statuses[status].is_fresh, unit, TB_FALSE);
+    else
+        forget(unit, status);
     builder->mask = outer;
 }
 
@@ -125,7 +150,7 @@ void tb_cure(tb_fight *fight, tb_cause cause, tb_unit unit, int status)
 {
     tb_tell_if(fight, tb_and(fight->builder, tb_has(unit, status), tb_is_among(unit, passing_holders(unit, status))),
                (tb_event){TB_EVENT_CURE, cause, unit, .name = fight->rules->status_names[status]});
-    tb_drop_status(unit, status);
+    tb_drop_status(fight, unit, status);
 }
 
 static void grow_older(tb_unit unit, int status)
@@ -167,8 +192,7 @@ static void expire(tb_fight *fight, tb_unit unit, int status, tb_ref ends, tb_lu
     tb_tell_if(fight, tb_is_able(fight, frame.a),
                (tb_event){TB_EVENT_EXPIRE, .target = frame.a, .name = frame.status->name});
     tb_fire_one(frame, TB_ON_EXPIRE, TB_TRUE, luck);
-    tb_narrow(builder, tb_not(builder, tb_has(frame.a, status)));
-    forget(frame.a, status);
+    tb_forget_lost_status(frame.a, status);
     tb_end(builder);
 }
 

@@ -20,6 +20,17 @@ static bool find_holder(tb_frame *frame, tb_ref *holds)
     return true;
 }
 
+static void perform(tb_scope *scope, const tb_frame *frame, tb_trigger trigger)
+{
+    tb_fight *fight = frame->fight;
+    tb_firing firing = {frame->status, .outer = fight->firing};
+    fight->firing = &firing;
+    tb_perform(scope, frame->status->scripts[trigger]);
+    fight->firing = firing.outer;
+    if (firing.may_be_lost)
+        tb_forget_lost_status(frame->a, (int)(frame->status - fight->rules->statuses));
+}
+
 void tb_fire_one(tb_frame frame, tb_trigger trigger, tb_ref condition, tb_luck luck)
 {
     tb_fight *fight = frame.fight;
@@ -29,7 +40,7 @@ void tb_fire_one(tb_frame frame, tb_trigger trigger, tb_ref condition, tb_luck l
     frame.a = tb_seen_standing(frame.a);
     tb_wounds outer = tb_watch_wounds(fight, frame.a);
     tb_scope scope = tb_scope_of(&frame, luck_for_status(luck, frame.status, trigger));
-    tb_perform(&scope, frame.status->scripts[trigger]);
+    perform(&scope, &frame, trigger);
     tb_settle_wounds(fight, outer);
     tb_end(fight->builder);
 }
@@ -49,7 +60,7 @@ static tb_ref run_on_damage(tb_frame *frame, tb_ref amount, tb_luck luck)
     tb_builder *builder = frame->fight->builder;
     tb_scope scope = tb_scope_of(frame, luck_for_status(luck, frame->status, TB_ON_DAMAGE));
     tb_bind(&scope, "amount", tb_number_term(amount));
-    tb_perform(&scope, frame->status->scripts[TB_ON_DAMAGE]);
+    perform(&scope, frame, TB_ON_DAMAGE);
     tb_ref changed = tb_as_number(&scope, tb_find_local(scope.locals, "amount")->term);
     return tb_select(builder, builder->mask, tb_max(builder, tb_rounded(builder, changed), TB_FALSE), amount);
 }

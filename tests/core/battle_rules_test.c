@@ -72,6 +72,14 @@ static void poison_ticks_once_for_each_of_its_turns(void **state)
                   "`statuses`: {`poison`: {`on_turn_start`: `a.hp -= status.power`}}");
 }
 
+static void a_script_that_cures_its_own_status_can_still_read_it(void **state)
+{
+    expect_damage(*state, 2 * (7 + 1),
+                  "`player`: {`hp`: 1, `policy`: [`plant`]}, `rules`: {`max_turns`: 2}, "
+                  "`actions`: {`plant`: {`apply`: {`status`: `bomb`, `power`: 7}}}, `statuses`: {`bomb`: "
+                  "{`max_stacks`: 5, `on_turn_end`: `cure(a, 'bomb'); a.hp -= status.power + status.stacks`}}");
+}
+
 static void stacks_stop_at_their_limit(void **state)
 {
     expect_damage(*state, 1 + 2 + 3 + 3 + 3,
@@ -181,6 +189,7 @@ int main(void)
         cmocka_unit_test(a_side_shares_its_team_values),
         cmocka_unit_test(a_free_action_is_used_once_a_turn),
         cmocka_unit_test(poison_ticks_once_for_each_of_its_turns),
+        cmocka_unit_test(a_script_that_cures_its_own_status_can_still_read_it),
         cmocka_unit_test(stacks_stop_at_their_limit),
         cmocka_unit_test(modifiers_apply_by_priority_before_name),
         cmocka_unit_test(a_timeline_gives_turns_in_proportion_to_speed),

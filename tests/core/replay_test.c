@@ -56,10 +56,22 @@ static void find_agrees_with_replaying_every_trial(void **state)
     }
 }
 
+static void a_gain_at_full_hp_is_shown_when_it_counts_against_the_rounds_damage(void **state)
+{
+    const tb_value *replay = ask(*state, "replay",
+                                 "`scenario`: {`player`: {`hp`: 9, `statuses`: [`regen`], `policy`: []}, "
+                                 "`enemy`: {`hp`: 9, `atk`: 5, `variance`: 0}, "
+                                 "`statuses`: {`regen`: {`on_turn_end`: `a.hp += 2`}}, "
+                                 "`rules`: {`order`: `simultaneous`, `max_turns`: 1}}");
+    assert_near(number(replay, "log/event=heal/amount"), 2, 0);
+    assert_near(number(replay, "log/event=land/hp"), 9 - 5 + 2, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replays_add_up_to_the_sampled_run),
+        cmocka_unit_test(a_gain_at_full_hp_is_shown_when_it_counts_against_the_rounds_damage),
         cmocka_unit_test(find_agrees_with_replaying_every_trial),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
