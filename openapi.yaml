@@ -1572,6 +1572,7 @@ components:
           additionalProperties: false
           properties:
             path: {$ref: "#/components/schemas/Path"}
+            name: {description: What the answer calls the axis; its path by default., type: string}
             values: {type: array, minItems: 1}
         - title: A range
           description: Both ends are included. Only `tune` and `sensitivity` may leave them out.
@@ -1580,6 +1581,7 @@ components:
           additionalProperties: false
           properties:
             path: {$ref: "#/components/schemas/Path"}
+            name: {description: What the answer calls the axis; its path by default., type: string}
             from: {type: number}
             to: {type: number}
             step: {type: number}

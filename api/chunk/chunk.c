@@ -39,13 +39,16 @@ tb_chunk_plan tb_plan_for_cutting(tb_cutting cutting)
     return plan;
 }
 
-bool tb_plan_chunks(const char *analysis, const char *request, tb_chunk_plan *plan, tb_error *error)
+bool tb_plan_chunks(const char *analysis, const char *request, const tb_runtime *runtime, tb_chunk_plan *plan,
+                    tb_error *error)
 {
+    tb_runtime unstoppable = tb_runtime_defaults();
     tb_arena *arena = tb_arena_new();
     const tb_value *value = tb_json_parse(request, strlen(request), arena, error);
     tb_analysis_options options = job_options();
     tb_cutting cutting;
-    bool planned = value && tb_cut_analysis(analysis, value, &options, TB_MOST_CHUNKS, &cutting, error);
+    bool planned = value && tb_cut_analysis(analysis, value, &options, TB_MOST_CHUNKS, runtime ? runtime : &unstoppable,
+                                            &cutting, error);
     if (planned)
         *plan = tb_plan_for_cutting(cutting);
     tb_arena_free(arena);

@@ -22,7 +22,9 @@ typedef struct tb_chunk_plan {
 } tb_chunk_plan;
 
 // Checks a request as a direct call would, but plays nothing. The request is JSON with its scenario written out.
-bool tb_plan_chunks(const char *analysis, const char *request, tb_chunk_plan *plan, tb_error *error);
+// `runtime` may be NULL.
+bool tb_plan_chunks(const char *analysis, const char *request, const tb_runtime *runtime, tb_chunk_plan *plan,
+                    tb_error *error);
 
 // The plan for a cutting of one's own choice.
 tb_chunk_plan tb_plan_for_cutting(tb_cutting cutting);

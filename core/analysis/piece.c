@@ -17,10 +17,9 @@ struct tb_joining {
 };
 
 bool tb_cut_analysis(const char *name, const tb_value *request, const tb_analysis_options *options, int64_t most_pieces,
-                     tb_cutting *cutting, tb_error *error)
+                     const tb_runtime *runtime, tb_cutting *cutting, tb_error *error)
 {
-    tb_runtime runtime = tb_runtime_defaults();
-    tb_study study = {.arena = tb_arena_new(), .error = error, .runtime = &runtime, .options = options};
+    tb_study study = {.arena = tb_arena_new(), .error = error, .runtime = runtime, .options = options};
     *cutting = (tb_cutting){TB_CUT_NOWHERE, .units = 1, .units_a_piece = 1};
     bool accepted = tb_study_cut(&study, name, request, cutting);
     tb_arena_free(study.arena);

@@ -19,9 +19,9 @@ typedef struct tb_cutting {
     int64_t rows;                 // 0 if the answer has none
 } tb_cutting;
 
-// Checks the request, and cuts it into at most `most_pieces` that should each take a fraction of a second.
+// Checks the request, and cuts it into at most `most_pieces` that should each take a moment.
 bool tb_cut_analysis(const char *name, const tb_value *request, const tb_analysis_options *options, int64_t most_pieces,
-                     tb_cutting *cutting, tb_error *error);
+                     const tb_runtime *runtime, tb_cutting *cutting, tb_error *error);
 
 // The units from `first` up to `end`.
 typedef struct tb_piece {

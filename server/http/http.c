@@ -14,7 +14,7 @@
 #include "system/resources.h"
 
 enum {
-    MOST_REPLY_BYTES = 256 * 1024 * 1024,
+    MOST_REPLY_BYTES = 192 * 1024 * 1024,
     SPARE_CONNECTIONS = 50, // which the library takes so that they can be told that there is no room
     IDLE_SECONDS = 30,
     MOST_HTTP_THREADS = 8,

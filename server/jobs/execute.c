@@ -75,7 +75,7 @@ static void start_over(execution *run, tb_transaction *transaction, tb_job *job,
     job->first_missing = job->done = job->thousandths = job->pace_at = job->expected_at = 0;
     job->error_code = job->error_path = job->error_detail = NULL;
     now->event = "job_started_over";
-    if (tb_plan_chunks(job->analysis, tb_job_request_text(transaction, job->id), &run->plan, &now->cause))
+    if (tb_plan_chunks(job->analysis, tb_job_request_text(transaction, job->id), NULL, &run->plan, &now->cause))
         tb_set_job_plan(job, &run->plan);
     else
         end_in_failure(job, now);

@@ -14,7 +14,7 @@
 #include "system/clock.h"
 #include "tenbin/analysis.h"
 
-enum { HIGHEST_PRIORITY = 100, LONGEST_KEY = 255 };
+enum { HIGHEST_PRIORITY = 100, LONGEST_KEY = 255, MOST_SECONDS_TO_CHECK = 10 };
 
 static const char *json_text(tb_exchange *exchange, const tb_value *value)
 {
@@ -91,6 +91,39 @@ static const char *new_id(tb_exchange *exchange)
     return tb_format(exchange->arena, "%016llx", bits);
 }
 
+typedef struct checking {
+    const tb_exchange *exchange;
+    double deadline;
+    bool is_over;
+} checking;
+
+static bool should_stop_checking(void *context)
+{
+    checking *check = context;
+    check->is_over |= check->exchange->server->stopping || tb_now() > check->deadline;
+    return check->is_over;
+}
+
+// Checking compiles the scenario, and for a comparison each of its cases.
+static bool plan_job(tb_exchange *exchange, const char *analysis, const char *request, tb_chunk_plan *plan)
+{
+    checking check = {exchange, tb_now() + MOST_SECONDS_TO_CHECK, false};
+    tb_runtime runtime = tb_runtime_defaults();
+    runtime.context = &check;
+    runtime.should_stop = should_stop_checking;
+    tb_error error = {0};
+    if (tb_plan_chunks(analysis, request, &runtime, plan, &error))
+        return true;
+    if (!tb_failed_with(&error, TB_ERROR_STOPPED))
+        exchange->error = error;
+    else if (exchange->server->stopping)
+        tb_fail_shutting_down(&exchange->error);
+    else
+        tb_fail(&exchange->error, "too_large", "", "checking this job takes over %d s; split it into several",
+                MOST_SECONDS_TO_CHECK);
+    return false;
+}
+
 static void enqueue(tb_exchange *exchange, tb_job *job, const char *request, const tb_chunk_plan *plan)
 {
     tb_job_site site = tb_site_of(exchange->server);
@@ -159,7 +192,7 @@ void tb_submit_job(tb_exchange *exchange)
         tb_resolve_scenario(exchange->server->database, asked, exchange->arena, &exchange->error);
     const char *request = resolved ? json_text(exchange, resolved) : NULL;
     tb_chunk_plan plan;
-    if (!tb_failed(&exchange->error) && tb_plan_chunks(job.analysis, request, &plan, &exchange->error))
+    if (!tb_failed(&exchange->error) && plan_job(exchange, job.analysis, request, &plan))
         enqueue(exchange, &job, request, &plan);
     else
         blame_the_request(exchange);
@@ -176,7 +209,7 @@ void tb_rerun_job(tb_exchange *exchange)
     const tb_job *first = tb_require_job(exchange, transaction, exchange->arena);
     const char *request = tb_job_request_text(transaction, exchange->subject);
     tb_chunk_plan plan;
-    if (!tb_commit(transaction) || !tb_plan_chunks(first->analysis, request, &plan, &exchange->error))
+    if (!tb_commit(transaction) || !plan_job(exchange, first->analysis, request, &plan))
         return;
     job.analysis = first->analysis;
     job.priority = first->priority;

@@ -31,7 +31,7 @@ typedef struct stored_job {
 static stored_job *run_job(tb_arena *arena, const char *analysis, const char *request, int64_t size, int64_t chunks)
 {
     stored_job *job = TB_NEW(arena, stored_job);
-    if (!tb_plan_chunks(analysis, request, &job->plan, &job->error))
+    if (!tb_plan_chunks(analysis, request, NULL, &job->plan, &job->error))
         return job;
     job->plan.cutting.units_a_piece = size ? size : job->plan.cutting.units_a_piece;
     job->plan = tb_plan_for_cutting(job->plan.cutting);
@@ -265,6 +265,22 @@ static void pages_cross_chunks_and_stop_at_the_last_finished_row(void **state)
     tb_arena_free(arena);
 }
 
+static bool at_once(void *context)
+{
+    return true;
+}
+
+static void planning_can_be_stopped(void **state)
+{
+    tb_runtime runtime = tb_runtime_defaults();
+    runtime.should_stop = at_once;
+    tb_chunk_plan plan;
+    tb_error error = {0};
+    assert_false(
+        tb_plan_chunks("compare", "{" DUEL ",\"cases\":[{\"name\":\"a\"},{\"name\":\"b\"}]}", &runtime, &plan, &error));
+    assert_string_equal(error.code, TB_ERROR_STOPPED);
+}
+
 static void the_largest_jobs_have_a_bounded_number_of_chunks(void **state)
 {
     tb_chunk_plan plan;
@@ -272,10 +288,10 @@ static void the_largest_jobs_have_a_bounded_number_of_chunks(void **state)
     assert_true(tb_plan_chunks("table",
                                "{" DUEL ",\"method\":\"sampled\",\"trials\":1e10,"
                                "\"vary\":{\"path\":\"enemy.hp\",\"from\":1,\"to\":1e7}}",
-                               &plan, &error));
+                               NULL, &plan, &error));
     assert_int_equal(plan.chunks, TB_MOST_CHUNKS);
     assert_int_equal(plan.rows, TB_JOB_MOST_CELLS);
-    assert_false(tb_plan_chunks("table", "{" DUEL ",\"vary\":{\"path\":\"enemy.hp\",\"from\":1,\"to\":10000001}}",
+    assert_false(tb_plan_chunks("table", "{" DUEL ",\"vary\":{\"path\":\"enemy.hp\",\"from\":1,\"to\":10000001}}", NULL,
                                 &plan, &error));
     assert_string_equal(error.code, "limit_exceeded");
 }
@@ -301,6 +317,7 @@ int main(void)
         cmocka_unit_test(errors_are_those_of_the_direct_call),
         cmocka_unit_test(warnings_keep_their_order_and_their_limit),
         cmocka_unit_test(pages_cross_chunks_and_stop_at_the_last_finished_row),
+        cmocka_unit_test(planning_can_be_stopped),
         cmocka_unit_test(the_largest_jobs_have_a_bounded_number_of_chunks),
         cmocka_unit_test(a_plan_of_another_release_is_not_run),
     };

@@ -69,7 +69,7 @@ static void update(fixture *own, const tb_job *job)
 static tb_job *add(fixture *own, const char *request)
 {
     tb_chunk_plan plan;
-    assert_true(tb_plan_chunks("table", request, &plan, &own->error));
+    assert_true(tb_plan_chunks("table", request, NULL, &plan, &own->error));
     assert_true(plan.chunks >= 3);
     tb_job job = {id, "table", .created_at = 1};
     tb_set_job_plan(&job, &plan);
