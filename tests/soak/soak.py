@@ -7,7 +7,6 @@ import itertools
 import random
 import socket
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -102,21 +101,21 @@ def write_until_killed(server, numbers, versions, jobs):
             versions[server.call("PUT", "/v1/values/live", {"values": {"n": number}}).json["version"]] = number
             request = {"scenario": DUEL, "labels": {"n": str(number)}}
             if number % 4 == 0:
-                jobs[server.call("POST", "/v1/jobs", {"analysis": "evaluate", "request": request}).json["id"]] = number
+                reply = server.call("POST", "/v1/jobs", {"analysis": "evaluate", "request": request})
+                if expect(reply, 202, 429).status == 202:  # the queue can fill up, with so little time between kills
+                    jobs[reply.json["id"]] = number
 
 
 def kill_often(binary, kills):
     luck, numbers, versions, jobs = random.Random(1), itertools.count(), {}, {}
     with Process(binary, "--request-log", "off") as server:
         for _ in range(kills):
-            writers = [threading.Thread(target=write_until_killed, args=(server, numbers, versions, jobs))
-                       for _ in range(3)]
+            with ThreadPoolExecutor(3) as threads:
+                writers = [threads.submit(write_until_killed, server, numbers, versions, jobs) for _ in range(3)]
+                time.sleep(0.02 + luck.random() / 5)
+                server.kill()
             for writer in writers:
-                writer.start()
-            time.sleep(0.02 + luck.random() / 5)
-            server.kill()
-            for writer in writers:
-                writer.join()
+                writer.result()
             server.start()
         for version, number in versions.items():
             assert server.call("GET", f"/v1/values/live?version={version}").json["values"] == {"n": number}
