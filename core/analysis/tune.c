@@ -174,6 +174,9 @@ static void write_verdict(const tb_tuner *tuner, tb_value *answer)
     tb_put(arena, answer, "monotone", tb_boolean(check_monotone(tuner)));
     if (tuner->goals.count == 1 && tuner->dials.count == 1 && strcmp(status_of(tuner), "cliff") == 0)
         point_out_the_cliff(tuner);
+    if (isnan(beside(tuner, 0, 0)->readings->level))
+        tb_study_warn(study, "metric_missing", "target",
+                      "no value tried gives this metric at all; a contest, for one, has it only with a `player`");
     if (beside(tuner, 0, 0)->wrong_side)
         tb_study_warn(study, "pick_not_met", "pick",
                       "no value tried is on that side of the target; this is the nearest on the other");

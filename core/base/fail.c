@@ -51,6 +51,17 @@ bool tb_fail(tb_error *error, const char *code, const char *path, const char *fo
     return false;
 }
 
+static bool list_known(tb_error *error, const char *path, const char *what, const char *name, const char *const *known,
+                       int count)
+{
+    char list[400] = "";
+    int used = 0, listed = 0;
+    for (; listed < count && used < 300; listed++)
+        used += snprintf(list + used, sizeof list - (size_t)used, "%s'%.60s'", listed ? ", " : "", known[listed]);
+    return tb_fail(error, "unknown_name", path, "no %s '%.100s'; there %s %s%s", what, name,
+                   count > 1 ? "are" : "is only", list, listed < count ? " and more" : "");
+}
+
 bool tb_fail_unknown(tb_error *error, const char *path, const char *what, const char *name, const char *const *known,
                      int count)
 {
@@ -59,6 +70,8 @@ bool tb_fail_unknown(tb_error *error, const char *path, const char *what, const 
     const char *nearest = tb_nearest_name(name, known, count);
     if (!nearest)
         return tb_fail(error, "unknown_name", path, "no %s '%.100s'; none is defined", what, name);
+    if (!tb_is_near_name(name, nearest))
+        return list_known(error, path, what, name, known, count);
     return tb_fail(error, "unknown_name", path, "no %s '%.100s'; did you mean '%.100s'?", what, name, nearest);
 }
 

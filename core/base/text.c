@@ -98,6 +98,12 @@ static int edits_between(const char *left, const char *right)
     return edits[rows][columns];
 }
 
+bool tb_is_near_name(const char *name, const char *other)
+{
+    int length = compared_length(name), other_length = compared_length(other);
+    return 2 * edits_between(name, other) <= 1 + (length > other_length ? length : other_length);
+}
+
 const char *tb_nearest_name(const char *name, const char *const *candidates, int count)
 {
     const char *nearest = NULL;

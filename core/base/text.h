@@ -20,6 +20,9 @@ char *tb_path_index(tb_arena *arena, const char *parent, int index);
 // Equal but for the case of ASCII letters, whatever the locale.
 bool tb_same_name(const char *left, const char *right);
 
+// Whether one could be a slip for the other.
+bool tb_is_near_name(const char *name, const char *other);
+
 // The candidate fewest edits away from `name`, the first on ties; NULL only if there is none.
 const char *tb_nearest_name(const char *name, const char *const *candidates, int count);
 

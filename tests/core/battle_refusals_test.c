@@ -39,6 +39,7 @@ static void missing_stats_are_refused(void **state)
          "missing_stat", "scenario.enemy.def", "needs 'def'"},
         {ATTACK("`cost`: {`mp`: 1}"), "unknown_name", "scenario.actions.attack.cost.mp", "'mp'"},
         {DUEL("`metrics`: {`left`: `a.mp`}"), "unknown_name", "scenario.metrics.left", "'mp'"},
+        {DUEL("`metrics`: {`left`: `a.potions`}"), "unknown_name", "scenario.metrics.left", "there are 'hp', "},
         {DUEL("`actions`: {`spare`: {`damage`: `a.atkk`}}"), "unknown_name", "scenario.actions.spare.damage",
          "did you mean 'atk'"},
     };

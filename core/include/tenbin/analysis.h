@@ -13,6 +13,7 @@ extern "C" {
 // The name of each analysis in turn, then NULL.
 const char *tb_analysis_name(int index);
 
+// Start from tb_analysis_defaults(): later releases may add members at the end.
 typedef struct tb_analysis_options {
     double most_cells;   // in a table, or rows of any other kind
     double most_seconds; // work that would plainly take longer is refused with "use_a_job" before it starts

@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-// Every kernel gives the same figures to the last bit; they differ in speed alone.
+// Every kernel gives the same figures to the last bit; they differ in speed alone. Later releases may add more.
 typedef enum tb_kernel { TB_KERNEL_SCALAR, TB_KERNEL_BASELINE, TB_KERNEL_AVX2, TB_KERNEL_AVX512 } tb_kernel;
 
 tb_kernel tb_kernel_best(void);
@@ -17,6 +17,7 @@ const char *tb_kernel_name(tb_kernel kernel);
 
 typedef void tb_task(void *data, int index);
 
+// Start from tb_runtime_defaults(): later releases may add members at the end.
 // Any callback may be NULL. `should_stop` and `progress` are called from whichever thread runs a task.
 typedef struct tb_runtime {
     void *context;
