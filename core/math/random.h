@@ -11,12 +11,14 @@
 
 // The steps that turn a counter (x, y) into two random words. ADD(a, b) adds a to x and b to y. ROUND(bits) adds y to
 // x, then rotates y and exclusive-ors it with x. The key's words are `first` and `second`, and `third` is made as
-// above.
-#define TB_THREEFRY(ADD, ROUND, first, second, third)                                             \
-    ADD(first, second)                                                                            \
-    ROUND(13)                                                                                     \
-    ROUND(15) ROUND(26) ROUND(6) ADD(second, (third) + 1) ROUND(17) ROUND(29) ROUND(16) ROUND(24) \
-        ADD(third, (first) + 2) ROUND(13) ROUND(15) ROUND(26) ROUND(6) ADD(first, (second) + 3) ROUND(17)
+// above. A line is one addition of the key and the rounds that follow it, which the formatter would run together.
+// clang-format off
+#define TB_THREEFRY(ADD, ROUND, first, second, third)                \
+    ADD(first, second)       ROUND(13) ROUND(15) ROUND(26) ROUND(6)  \
+    ADD(second, (third) + 1) ROUND(17) ROUND(29) ROUND(16) ROUND(24) \
+    ADD(third, (first) + 2)  ROUND(13) ROUND(15) ROUND(26) ROUND(6)  \
+    ADD(first, (second) + 3) ROUND(17)
+// clang-format on
 
 #define TB_ADD_TO_WORDS(to_x, to_y) x += (to_x), y += (to_y);
 #define TB_ROUND_OF_WORDS(bits) x += y, y = TB_ROTATE(y, bits) ^ x;
