@@ -37,7 +37,7 @@ ON_INTS(at_most_ints, ~(IN(ints, 0) > IN(ints, 1)) & IN(ints, 2))
 ON_INTS(equal_ints, (IN(ints, 0) == IN(ints, 1)) & IN(ints, 2))
 ON_INTS(unequal_ints, ~(IN(ints, 0) == IN(ints, 1)) & IN(ints, 2))
 ON_INTS(and_ints, IN(ints, 0) & IN(ints, 1))
-ON_INTS(or_ints, IN(ints, 0) | IN(ints, 1))
+ON_INTS(or_ints, (IN(ints, 0) | IN(ints, 1)) & 1) // where the first is true, the second may be anything
 ON_INTS(and_not_ints, IN(ints, 0) & ~IN(ints, 1))
 ON_INTS(select_ints, blend(IN(ints, 0) == 0, IN(ints, 2), IN(ints, 1)))
 ON_INTS(mix_ints, (IN(words, 0) + IN(words, 1) + 1) * TB_SPREAD)

@@ -1,5 +1,6 @@
 // The operations for which compilers do not find the best instruction themselves, in plain C. This file defines their
-// meaning; avx2.inc and avx512.inc give the same ones faster.
+// meaning; avx2.inc and avx512.inc give the same ones faster. They differ only for an index or a whole number that is
+// out of range, as in a branch not taken, so no result may depend on one.
 
 // `mask` is all ones or all zeros in each lane, as a comparison gives.
 INLINE ints blend(ints mask, ints yes, ints no)

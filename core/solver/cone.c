@@ -218,13 +218,26 @@ void tb_cone_take_case(tb_cone *cone, int which)
     }
 }
 
+// An input that belongs to a branch not taken may be anything at all. Any case will do for it, but it must not spill
+// into the other inputs' digits, and a look-up gives one of its list whatever the index.
+static tb_ref safe_multiple(tb_builder *builder, tb_ref digit, int values, int worth)
+{
+    double multiples[TB_MOST_CASES] = {0};
+    for (int i = 0; i < values; i++)
+        multiples[i] = i * worth;
+    return tb_lookup(builder, multiples, values, digit);
+}
+
 tb_ref tb_cone_case(tb_builder *builder, const tb_cone *cone)
 {
     tb_ref which = TB_FALSE;
-    for (int i = 0; i < cone->input_count; i++) {
-        tb_ref digit = tb_subtract(builder, cone->inputs[i].outside, tb_constant(builder, cone->inputs[i].range.low));
-        which =
-            tb_add(builder, tb_multiply(builder, which, tb_constant(builder, values_in(cone->inputs[i].range))), digit);
+    for (int i = cone->input_count - 1, worth = 1; i >= 0; i--) {
+        tb_range range = cone->inputs[i].range;
+        tb_ref digit = tb_subtract(builder, cone->inputs[i].outside, tb_constant(builder, range.low));
+        if (cone->input_count == 1) // a draw makes its own index safe
+            return digit;
+        which = tb_add(builder, which, safe_multiple(builder, digit, (int)values_in(range), worth));
+        worth *= (int)values_in(range);
     }
     return which;
 }
