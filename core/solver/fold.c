@@ -95,8 +95,11 @@ static tb_roll draw_from(tb_builder *builder, const tb_cone *cone, const tb_tabl
             lucky.range = tb_union(lucky.range, tb_wholes(table->outcomes[i].luck, table->outcomes[i].luck));
         }
     }
-    tb_ref drawn = tb_draw(builder, luck, value);
-    return (tb_roll){drawn, tb_draw(builder, luck, lucky)};
+    // The solver finds the luck as it draws the value, so that draw is kept even where it has only one result.
+    bool is_fixed = value.range.low == value.range.high;
+    value.range.high += is_fixed && lucky.range.low != lucky.range.high;
+    lucky.in[2] = tb_draw(builder, luck, value);
+    return (tb_roll){is_fixed ? tb_constant(builder, value.range.low) : lucky.in[2], tb_draw(builder, luck, lucky)};
 }
 
 // The tables have shown that these checks cannot fail, and they would keep the draws that the tables replace.
