@@ -34,7 +34,7 @@ typedef struct chain {
     double *tails;   // of that damage or more
     int count;
 
-    tb_arena *arena; // holds the rest, and is started afresh when the reach must grow
+    tb_arena *arena; // holds the rest, and is started afresh when the reach must change
     int reach, row_count;
     row *rows;
     double *finishers; // the chance that one strike covers a gap, from the widest that matters down to the least damage
@@ -117,12 +117,14 @@ static void add_row(chain *blows, int low, double *chances, int count)
     accumulate(added->below, chances, count);
 }
 
-// A search over HP will soon ask for more, so the reach leaves room for its first stride.
+// A search over HP will soon ask for more, so the reach leaves room for its first stride. Work is budgeted by the HP
+// but rows are as long as the reach, so a reach far beyond the HP is given up too.
 static void aim_at(chain *blows, int hp)
 {
-    if (hp > blows->reach) {
+    enum { LARGE_HP = 1 << 16, IDLE_REACH = 1024 };
+    if (hp > blows->reach || blows->reach - hp > lesser(hp, LARGE_HP) + IDLE_REACH) {
         tb_arena_free(blows->arena);
-        int roomy = hp < 1 << 16 ? hp + 1 + hp / (blows->reach ? 2 : 8) : hp;
+        int roomy = hp < LARGE_HP ? hp + 1 + hp / (blows->reach ? 2 : 8) : hp;
         *blows = (chain){blows->damages, blows->chances, blows->tails, blows->count, tb_arena_new(), .reach = roomy};
         add_row(blows, 0, tb_arena_copy(blows->arena, (double[STRIDE]){1}, STRIDE, sizeof(double)), 1);
     }
