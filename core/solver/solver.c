@@ -10,6 +10,9 @@
 // As TB_NEGLIGIBLE_TAIL, for one state of the millions that there may be.
 static const double negligible_state = 1e-22;
 
+// A figure that doubles while its chance halves is never negligible, so past this size less is dropped in proportion.
+static const double ordinary_figure = 1e4;
+
 tb_solver *tb_solver_new(const tb_program *program, tb_arena *arena)
 {
     tb_solver *solver = TB_NEW(arena, tb_solver);
@@ -44,6 +47,12 @@ static double expected(const tb_path *path, tb_ref ref)
            slope.slope * (path->spans[slope.fraction].low + path->spans[slope.fraction].high) / 2;
 }
 
+static void notice_size(tb_solver *solver, double figure)
+{
+    if (fabs(figure) > solver->largest_figure)
+        solver->largest_figure = fabs(figure);
+}
+
 static void finish(tb_solver *solver)
 {
     const tb_solving *solving = solver->solving;
@@ -52,6 +61,7 @@ static void finish(tb_solver *solver)
         tb_output output = solver->program->outputs[i];
         solver->figures[i] = expected(path, output.value);
         if (solving->sums && path->registers[output.given] != 0) {
+            notice_size(solver, solver->figures[i]);
             solving->chances[i] += path->weight;
             solving->sums[i] += path->weight * solver->figures[i];
         }
@@ -81,6 +91,7 @@ void tb_hand_over(tb_solver *solver, tb_ref at)
         if (!heard->is_part && solving->notes.hear) {
             solving->notes.hear(solving->notes.context, heard->what, heard->figures, path->weight);
         } else if (heard->is_part && solving->sums) {
+            notice_size(solver, heard->figures[0]);
             solving->sums[heard->what] += path->weight * heard->figures[0];
             solving->chances[heard->what] += path->weight * heard->figures[1];
         }
@@ -104,7 +115,7 @@ static double smallest_denominator(const tb_solver *solver)
     double smallest = solver->graph.keeps_history ? 0 : 1;
     for (int i = 0; solving->chances && i < solver->program->output_count; i++)
         smallest = fmin(smallest, solving->chances[i]);
-    return fmax(smallest, TB_RAREST);
+    return fmax(smallest, TB_RAREST) * ordinary_figure / solver->largest_figure;
 }
 
 double tb_begin_leaving(tb_solver *solver, tb_ref at, double total)
@@ -167,6 +178,7 @@ void tb_start_solving(tb_solver *solver, tb_solving *solving, tb_error *error)
     solver->path.steps_left = solver->next_poll = solving->budget.steps;
     solver->bytes_left = solving->budget.bytes;
     solver->waiting = 0;
+    solver->largest_figure = ordinary_figure;
     for (tb_ref at = 0; at < program->node_count; at++) {
         solver->passes[at] = 0;
         if (program->nodes[at].op == TB_OP_CONSTANT)

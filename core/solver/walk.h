@@ -29,7 +29,8 @@ struct tb_solver {
     tb_solving *solving;
     double bytes_left, next_poll;
     double waiting;
-    tb_ref earliest; // nothing waits at a junction before this
+    double largest_figure; // that any path has ended with
+    tb_ref earliest;       // nothing waits at a junction before this
 
     int *passes; // for each limited loop, by the position of its AGAIN: how many have ended
     tb_graph graph;
