@@ -89,6 +89,12 @@ tb_term tb_write_modifier(tb_frame *frame)
     return tb_evaluate_term(&scope, frame->modifier->formula);
 }
 
+static tb_term either(tb_builder *builder, tb_ref condition, tb_term yes, tb_term no)
+{
+    tb_ref value = tb_select(builder, condition, yes.value, no.value);
+    return (tb_term){.value = value, .is_text = tb_select(builder, condition, yes.is_text, no.is_text)};
+}
+
 static tb_term modified_by(tb_frame frame, uint32_t holders)
 {
     tb_builder *builder = frame.fight->builder;
@@ -97,8 +103,7 @@ static tb_term modified_by(tb_frame frame, uint32_t holders)
     frame.a = tb_one_of(frame.a, holders);
     tb_term after = tb_write_modifier(&frame), before = frame.unmodified;
     builder->mask = outer;
-    tb_ref value = tb_select(builder, holds, after.value, before.value);
-    return (tb_term){.value = value, .is_text = tb_select(builder, holds, after.is_text, before.is_text)};
+    return either(builder, holds, after, before);
 }
 
 // As the statuses before `end` leave it.
@@ -116,6 +121,15 @@ static tb_term modified_stat(tb_fight *fight, tb_unit unit, int stat, const tb_s
     return term;
 }
 
+// In `a.atk = a.atk + 1`, however the stat is spelt or the unit reached, a buff must not be added in for good.
+static tb_ref is_being_assigned(const tb_scope *scope, tb_unit unit, const char *name)
+{
+    const tb_part *target = scope->assigned;
+    if (!target || target->thing.tag != TB_THING_UNIT || !tb_same_name(target->name, name))
+        return TB_FALSE;
+    return tb_is_same_unit(unit, *(const tb_unit *)target->thing.thing);
+}
+
 tb_term tb_read_stat(tb_scope *scope, tb_unit unit, const char *name)
 {
     const tb_frame *frame = scope->context;
@@ -128,9 +142,13 @@ tb_term tb_read_stat(tb_scope *scope, tb_unit unit, const char *name)
     }
     if (frame->modifier && frame->modifier->stat == stat)
         return frame->unmodified;
-    if (tb_reads_what_is_assigned(scope))
+    tb_ref is_plain = is_being_assigned(scope, unit, name);
+    if (is_plain == TB_TRUE)
         return tb_plain_stat(unit, stat);
-    return modified_stat(frame->fight, unit, stat, frame->modifier ? frame->status : NULL);
+    tb_ref outer = tb_narrow(scope->builder, tb_not(scope->builder, is_plain));
+    tb_term modified = modified_stat(frame->fight, unit, stat, frame->modifier ? frame->status : NULL);
+    scope->builder->mask = outer;
+    return is_plain == TB_FALSE ? modified : either(scope->builder, is_plain, tb_plain_stat(unit, stat), modified);
 }
 
 void tb_set_stat(tb_frame *frame, tb_unit unit, int stat, tb_term value)

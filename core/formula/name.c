@@ -170,33 +170,41 @@ static tb_term assigned_value(tb_scope *scope, const tb_syntax *syntax)
     return term.kind == TB_TERM_VALUE ? tb_as_value(scope, term) : term;
 }
 
-static void assign_part(tb_scope *scope, const tb_syntax *target, tb_term value)
+// The name is NULL if there is nothing to assign to.
+static tb_part find_target(tb_scope *scope, const tb_syntax *target)
 {
-    tb_term whole = tb_write(scope, target->parts[0]);
-    if (whole.kind == TB_TERM_VALUE && scope->library->only_checking)
-        return;
-    if (whole.kind != TB_TERM_THING || !scope->host->assign) {
+    tb_part part = {.thing = tb_write(scope, target->parts[0])};
+    if (part.thing.kind == TB_TERM_VALUE && scope->library->only_checking)
+        return part;
+    if (part.thing.kind != TB_TERM_THING || !scope->host->assign)
         tb_complain(scope, "invalid_formula", "this is read-only; copy it to a variable and change that");
-    } else if (!scope->may_change) {
+    else if (!scope->may_change)
         tb_complain(scope, "invalid_formula",
                     "only a script (effect, before, after, on_..., between_waves) may change the game");
-    } else {
-        const char *name = name_of_part(scope, target);
-        if (name)
-            scope->host->assign(scope, whole, name, tb_as_value(scope, value));
-    }
+    else
+        part.name = name_of_part(scope, target);
+    return part;
+}
+
+static tb_term assign_part(tb_scope *scope, const tb_syntax *syntax)
+{
+    tb_part target = find_target(scope, syntax->parts[0]);
+    const tb_part *outer = scope->assigned;
+    scope->assigned = target.name ? &target : NULL;
+    tb_term value = assigned_value(scope, syntax);
+    scope->assigned = outer;
+    if (target.name)
+        scope->host->assign(scope, target.thing, target.name, tb_as_value(scope, value));
+    return value;
 }
 
 tb_term tb_write_assignment(tb_scope *scope, const tb_syntax *syntax)
 {
     const tb_syntax *target = syntax->parts[0];
-    const tb_syntax *outer = scope->assigned;
-    scope->assigned = target->kind == TB_SYNTAX_NAME ? outer : target;
-    tb_term value = assigned_value(scope, syntax), ignored = {0};
-    scope->assigned = outer;
     if (target->kind != TB_SYNTAX_NAME)
-        assign_part(scope, target, value);
-    else if (!tb_find_local(scope->locals, target->text) && write_shared_name(scope, target->text, &ignored))
+        return assign_part(scope, syntax);
+    tb_term value = assigned_value(scope, syntax), ignored = {0};
+    if (!tb_find_local(scope->locals, target->text) && write_shared_name(scope, target->text, &ignored))
         tb_complain(scope, "invalid_formula", "'%.100s' is read-only; give the variable another name", target->text);
     else
         tb_bind(scope, target->text, value);

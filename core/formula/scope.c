@@ -92,17 +92,6 @@ void tb_suspect(tb_scope *scope, const char *code, const char *message)
     tb_warn(scope->library->texts.arena, warnings, code, scope->formula->path, message);
 }
 
-bool tb_reads_what_is_assigned(const tb_scope *scope)
-{
-    const tb_syntax *read = scope->at, *assigned = scope->assigned;
-    if (!assigned || read == assigned)
-        return assigned != NULL;
-    if (!read->text || !assigned->text || !tb_same_name(read->text, assigned->text))
-        return false;
-    return read->parts[0]->kind == TB_SYNTAX_NAME && assigned->parts[0]->kind == TB_SYNTAX_NAME &&
-           strcmp(read->parts[0]->text, assigned->parts[0]->text) == 0;
-}
-
 void tb_check(tb_scope *scope, tb_ref wrong, const char *before, tb_ref shown, const char *after)
 {
     if (tb_may_happen(scope->builder, wrong) &&

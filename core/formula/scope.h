@@ -38,6 +38,12 @@ typedef struct tb_omens {
     int count;
 } tb_omens;
 
+// A part of one of the host's things, such as `a.atk`.
+typedef struct tb_part {
+    tb_term thing;
+    const char *name;
+} tb_part;
+
 typedef struct tb_scope tb_scope;
 
 // Any of the functions may be NULL.
@@ -63,8 +69,8 @@ struct tb_scope {
     // Kept while a formula is written.
     const tb_formula *formula;
     const tb_syntax *at;
-    const tb_syntax *assigned; // the part, such as `a.atk`, whose new value is being worked out
-    double steps, passes;      // `passes` is how often the present piece runs in one evaluation
+    const tb_part *assigned; // whose new value is being worked out, if any
+    double steps, passes;    // `passes` is how often the present piece runs in one evaluation
 };
 
 // The variables that a formula binds stay in the scope, for the next to see.
@@ -117,9 +123,6 @@ tb_ref tb_check_within(tb_scope *scope, tb_ref value, double low, double high, c
 
 // Arithmetic with its checks.
 tb_ref tb_calculate(tb_scope *scope, tb_op op, tb_ref x, tb_ref y);
-
-// Whether the piece being read is the very part that is being assigned, as in `a.atk = a.atk + 1`.
-bool tb_reads_what_is_assigned(const tb_scope *scope);
 
 // The luck of a draw or call at this place. Complains if the formula may not draw and `draws` is set.
 tb_luck tb_luck_here(tb_scope *scope, bool draws);

@@ -206,7 +206,7 @@ static const tb_production productions[] = {
     NEEDS(modify, "`modify`: {`atk`: `a.atk * 1.5`}, | `modify`: {`atk`: `a.atk + $strength`}, | "
                   "`modify`: {`spd`: `a.spd + 2`, `atk`: `a.spd - 1`}, | "
                   "`modify`: {`acc`: 0.5, `rage`: `a.rage + 1`}, | "
-                  "`modify`: {`mp`: `a.mp + 1`, `atk`: `a.hp`},", MODIFY),
+                  "`modify`: {`mp`: `a.mp + 1`, `atk`: `a.hp`}, | `modify`: {`atk`: `a.atk + a.spd`},", MODIFY),
     NEEDS(skip, " | `skip`: true, | `skip`: `$own_test`, | `skip`: `chance(0.5)`,", SKIP),
     NEEDS(on_start, " | `on_turn_start`: `$symptoms`,", TRIGGERS),
     NEEDS(on_end, " | `on_turn_end`: `$symptoms`,", TRIGGERS),
@@ -230,6 +230,7 @@ static const tb_production productions[] = {
                      "repeat (2) { strike(a, b, 'jab') }"),
     PLAIN(deed, "$own_deed"),
     PLAIN(deed, "b.hp -= 1 | b.hp += 1 | b.hp = b.hp / 2 | b.rage += 1 | b.mp = max(0, b.mp - 1) | b.hp -= $amount"),
+    NEEDS(deed, "b.atk = a.atk | a.atk = min(4, a.atk + b.atk) | b.hp -= 1", MODIFY),
     NEEDS(deed, "apply(b, '$status', $small) | apply(b, '$status', 1) | $own_deed", STATUS),
     NEEDS(deed, "cure(b, '$status')", CURE), NEEDS(deed, "revive(b, 1) | revive(a, 2) | b.hp -= 1", REVIVE),
     NEEDS(deed, "$hastening | b.hp -= 1", TIMELINE),
@@ -243,6 +244,11 @@ static const tb_production productions[] = {
     NEEDS(amount, "tables.chart[a.type][b.type] * a.atk | tables.steps[turn % 4] | params.k", TABLES),
     NEEDS(amount, "edge() | wobble(a.atk) | wobble(edge())", FORMULAS), NEEDS(amount, "1 + team.sp | d2", TEAM),
     NEEDS(amount, "2 / (b.hp - 1) | d2 | a.atk", RISKY),
+    // The branch not taken would be no number, or outside its range, and must leave no trace.
+    PLAIN(amount, "$guarded | $guarded + d2 - 1 | a.atk - b.atk + d2 | a.atk | d2 | 1"),
+    PLAIN(guarded, "(a.rage == 0 ? 1 : turn % a.rage) | (a.mp == 0 ? 2 : floor(2 / a.mp)) | "
+                   "(b.hp < 3 ? 1 : floor(sqrt(b.hp - 3))) | (a.hp == 2 || floor(1 / abs(a.hp - 2))) | "
+                   "(b.hp != 3 && floor(1 / abs(b.hp - 3)))"),
     PLAIN(test, "$own_test"), PLAIN(test, "b.hp > 2 | b.hp <= a.hp | b.hp < b.max_hp | a.spd >= b.spd"),
     NEEDS(test, "has(b, '$status') | !has(b, '$status')", STATUS), NEEDS(test, "a.type == b.type", TABLES),
     PLAIN(own_test, "a.hp <= 2 | a.hp > 2 | turn == 1 | turn > 1 | a.rage < 1 | a.mp > 1 | allies >= foes | foes > 1"),

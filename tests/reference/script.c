@@ -114,7 +114,8 @@ static tb_slow_value read_name(const tb_slow_scope *scope, const char *owner, co
     const tb_slow_block *block = &fight->battle->blocks[unit];
     if (is(name, "name"))
         return (tb_slow_value){.text = tb_slow_name_of(block)};
-    bool is_assigned = scope->assigned && is(scope->assigned->parts[0]->text, owner) &&
+    const char *assignee = scope->assigned ? scope->assigned->parts[0]->text : "";
+    bool is_assigned = (is(assignee, "a") || is(assignee, "b")) && unit_named(cast, assignee) == unit &&
                        tb_same_name(scope->assigned->parts[1]->text, name);
     int limit = is_assigned ? 0 : fight->battle->status_count;
     return (tb_slow_value){
