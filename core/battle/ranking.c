@@ -19,14 +19,14 @@ static tb_unit fighter(const ranking *order, int number)
 }
 
 // A unit that is out of play needs a place only if it can come in before the next roll.
-static void evaluate_keys(ranking *order, bool of_all)
+static void evaluate_keys(ranking *order)
 {
     tb_fight *fight = order->fight;
     tb_builder *builder = fight->builder;
     for (int i = 0; i < order->count; i++) {
         tb_frame frame = {fight, .a = fighter(order, i)};
         tb_scope scope = tb_scope_of(&frame, tb_luck_of_unit(fight, frame.a, "order", tb_load(builder, fight->turn)));
-        bool may_come_in = of_all || frame.a.side->findings->has_returns;
+        bool may_come_in = frame.a.side->findings->has_returns;
         tb_ref outer = tb_narrow(builder, may_come_in ? TB_TRUE : tb_is_standing(frame.a));
         order->keys[i] = tb_evaluate_number(&scope, fight->rules->order.formula);
         builder->mask = outer;
@@ -125,7 +125,7 @@ static void make_plans(ranking *order)
 static void roll_once(ranking *order)
 {
     tb_builder *builder = order->fight->builder;
-    evaluate_keys(order, true);
+    evaluate_keys(order);
     find_places(order);
     for (int i = 0; i < order->count; i++)
         order->keys[i] = tb_subtract(builder, TB_FALSE, order->places[i]);
@@ -142,7 +142,7 @@ void tb_write_ranked_rounds(tb_fight *fight)
     if (rules->choose_first)
         make_plans(&order);
     if (rules->reroll)
-        evaluate_keys(&order, false);
+        evaluate_keys(&order);
     if (rules->reroll || rules->choose_first)
         find_places(&order);
     take_turns(&order);

@@ -56,6 +56,15 @@ static bool key_of(const tb_scope *scope, const tb_value *branch, int item, bool
     return *key >= 0;
 }
 
+// A stat that keeps changing has a range with room for texts that have no number yet, and any key may become one.
+static void number_keys(tb_scope *scope, const tb_value *branch, tb_range asked)
+{
+    tb_texts *texts = &scope->library->texts;
+    for (int item = 0; branch && branch->type == TB_OBJECT && item < branch->count; item++)
+        if (texts->count <= asked.high && tb_spend(scope->builder, 1))
+            tb_text_number(texts, tb_spend_on_text(scope, branch->keys[item]));
+}
+
 static int column_of(const key_set *keys, double key)
 {
     for (int i = 0; keys->listed && i < keys->count; i++)
@@ -109,6 +118,8 @@ static tb_term branch_by(tb_scope *scope, tb_term table, tb_ref key, bool as_tex
     tb_builder *builder = scope->builder;
     const branches *from = table.thing;
     tb_range asked = tb_range_at(builder, key);
+    for (int i = 0; as_text && i < from->count; i++)
+        number_keys(scope, from->values[i], asked);
     key_set keys = find_keys(scope, from, asked, as_text);
     branches *to = new_branches(scope, from->count * (keys.count + 1.0));
     double found = 0;

@@ -1,6 +1,7 @@
 // One rule at a time, in fights small enough to work out on paper. The solver and the sampler must both agree.
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "support/asking.h"
 #include "support/check.h"
@@ -181,6 +182,37 @@ static void optimal_play_gambles_only_when_it_must(void **state)
     expect_always(*state, "metrics/win_rate", 1, tb_format(*state, scenario, 2));
 }
 
+static void an_assignment_reads_its_own_stat_unmodified_however_it_is_spelt(void **state)
+{
+    static const char *const effects[] = {"a.atk = a.atk + 1", "a['atk'] += 1",     "a['atk'] = a['ATK'] + 1",
+                                          "a.atk = up(a)",     "b.atk = a.atk + 1", "u = a; u.atk = a.atk + 1"};
+    static const char scenario[] =
+        "`player`: {`hp`: 1, `atk`: 10, `statuses`: [`fury`], `policy`: [`train`]}, `enemy`: {`hp`: 1, `policy`: []}, "
+        "`statuses`: {`fury`: {`modify`: {`atk`: `a.atk * 2`}}}, `formulas`: {`up(u)`: `u.atk + 1`}, "
+        "`actions`: {`train`: {`target`: `self`, `effect`: `%s`}}, `rules`: {`max_turns`: 1}, "
+        "`metrics`: {`atk`: `a.atk`}";
+    for (int i = 0; i < TB_COUNT(effects); i++)
+        expect_always(*state, "metrics/atk", (10 + 1) * 2, tb_format(*state, scenario, effects[i]));
+}
+
+static void a_text_stat_can_follow_a_long_cycle(void **state)
+{
+    // Twenty steps round seven forms end on the sixth after `a`.
+    expect_always(*state, "metrics/last", 1,
+                  "`player`: {`hp`: 1, `form`: `a`}, `enemy`: {`hp`: 1, `policy`: []}, `rules`: {`max_turns`: 20}, "
+                  "`tables`: {`next`: {`a`: `b`, `b`: `c`, `c`: `d`, `d`: `e`, `e`: `f`, `f`: `g`, `g`: `a`}}, "
+                  "`actions`: {`attack`: {`damage`: 0, `effect`: `a.form = tables.next[a.form]`}}, "
+                  "`metrics`: {`last`: `a.form == 'g'`}");
+}
+
+static void the_fallen_take_no_place_in_a_later_wave(void **state)
+{
+    // The first rat fells the first hero, whose place would then be a division by zero.
+    expect_always(*state, "metrics/win_rate", 1,
+                  "`player`: [{`hp`: 1}, {`hp`: 100}], `waves`: [{`hp`: 20}, {`hp`: 20}], "
+                  "`rules`: {`order`: {`by`: `a.max_hp / a.hp`}, `defaults`: {`atk`: 5}}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +234,9 @@ int main(void)
         cmocka_unit_test(a_mistake_picks_evenly_and_ignores_the_rules),
         cmocka_unit_test(initiative_ties_go_to_the_player),
         cmocka_unit_test(optimal_play_gambles_only_when_it_must),
+        cmocka_unit_test(an_assignment_reads_its_own_stat_unmodified_however_it_is_spelt),
+        cmocka_unit_test(a_text_stat_can_follow_a_long_cycle),
+        cmocka_unit_test(the_fallen_take_no_place_in_a_later_wave),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }
