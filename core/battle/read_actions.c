@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 static const char built_in_hit[] = "chance(a.acc)";
 static const char built_in_damage[] =
@@ -18,6 +19,14 @@ void tb_name_actions(tb_rules *rules, tb_field actions)
     for (int i = 0; i < count; i++)
         if (tb_item(actions, order[i]).value && strcmp(actions.value->keys[order[i]], "attack") != 0)
             *TB_PUSH(actions.arena, rules->action_names, rules->action_count) = actions.value->keys[order[i]];
+}
+
+static void refuse_repeated_cost(const tb_action *action, tb_cost cost, tb_field field)
+{
+    for (int i = 0; cost.stat && cost.amount && i < action->cost_count; i++)
+        if (action->costs[i].stat && tb_same_name(action->costs[i].stat, cost.stat))
+            tb_fail(field.error, "invalid_value", field.path,
+                    "'%.100s' is paid twice, since letter case is ignored; keep one", cost.stat);
 }
 
 static void read_costs(const tb_rules *rules, tb_action *action, tb_field costs)
@@ -37,6 +46,7 @@ static void read_costs(const tb_rules *rules, tb_action *action, tb_field costs)
             if (strcmp(cost.stat, rules->team_names[j]) == 0)
                 tb_fail(field.error, "unknown_name", field.path,
                         "no unit has the stat '%.100s'; did you mean 'team.%.100s'?", cost.stat, cost.stat);
+        refuse_repeated_cost(action, cost, field);
         if (cost.amount)
             *TB_PUSH(costs.arena, action->costs, action->cost_count) = cost;
     }

@@ -49,9 +49,9 @@ static void read_team(tb_rules *rules, tb_field team)
     for (int i = 0; i < count; i++) {
         tb_field field = tb_item(team, order[i]);
         rules->team_names[i] = team.value->keys[order[i]];
-        rules->team[i] = (tb_team_value){rules->team_names[i], field.path,
-                                         tb_field_is(field, TB_BOOLEAN) ? field.value->number
-                                                                        : tb_read_number(field, -DBL_MAX, DBL_MAX, 0)};
+        rules->team[i] = (tb_team_value){rules->team_names[i], tb_field_is(field, TB_BOOLEAN)
+                                                                   ? field.value->number
+                                                                   : tb_read_number(field, -DBL_MAX, DBL_MAX, 0)};
     }
 }
 

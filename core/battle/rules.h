@@ -156,7 +156,7 @@ typedef struct tb_order {
 } tb_order;
 
 typedef struct tb_team_value {
-    const char *name, *path;
+    const char *name;
     double start;
 } tb_team_value;
 

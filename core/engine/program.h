@@ -52,7 +52,7 @@ typedef enum tb_op {
     TB_OP_DICE,       // how many, their sides; keeps the `count` highest, or -`count` lowest, or all if 0
     TB_OP_CHOICE,     // not luck but the best play: the position of one of the bits of the argument
     TB_OP_TABLE,      // the value of an outcome of tables[argument], of `count` tables
-    TB_OP_TABLE_LUCK, // the luck of that same outcome
+    TB_OP_TABLE_LUCK, // the luck of that same outcome; its second argument is that TABLE
 
     // The rest: mask first, except LOAD, which has its index there.
     TB_OP_LOAD,
@@ -115,7 +115,7 @@ typedef struct tb_variable {
     tb_range range;
 } tb_variable;
 
-enum { TB_MOST_ELEMENTS = 64 };
+enum { TB_MOST_ELEMENTS = 64, TB_MOST_DICE = 1000 };
 
 // A number that a trial gives at its end, if `given`.
 typedef struct tb_output {

@@ -12,7 +12,7 @@ typedef struct tb_builtin {
     tb_ref (*write)(tb_scope *scope, tb_op op, const tb_ref *arguments, int count);
 } tb_builtin;
 
-// With or without `Math.` in front. NULL if there is none.
+// All but the draws may have `Math.` in front. NULL if there is none.
 const tb_builtin *tb_find_builtin(const char *name);
 
 // Each name in turn, then NULL.

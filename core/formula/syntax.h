@@ -8,9 +8,9 @@
 enum {
     TB_LONGEST_FORMULA = 4096, // characters
     TB_DEEPEST_FORMULA = 64,
-    TB_MOST_REPEATS = 1000,  // passes of `repeat`, dice in a roll, and strikes in a use
-    TB_MOST_SIDES = 1000000, // so that the most dice still add up within 32 bits
-    TB_MOST_STEPS = 1000000, // in one evaluation, with calls and loops unrolled
+    TB_MOST_REPEATS = TB_MOST_DICE, // passes of `repeat`, dice in a roll, and strikes in a use
+    TB_MOST_SIDES = 1000000,        // so that the most dice still add up within 32 bits
+    TB_MOST_STEPS = 1000000,        // in one evaluation, with calls and loops unrolled
 };
 
 typedef enum tb_syntax_kind {

@@ -144,15 +144,13 @@ DRAW(draw_luck_from_table, TB_CHUNK,
                                     drawn.high[i / WIDTH][i % WIDTH])
                         ->luck)
 
-enum { MOST_DICE = 1000 };
-
 static int most_dice_in_chunk(cursor at)
 {
     int count = 0;
     for (int i = 0; i < TB_CHUNK; i++)
         if (IN(int32_t, 0) && IN(int32_t, 1) > count)
             count = IN(int32_t, 1);
-    return count < MOST_DICE ? count : MOST_DICE;
+    return count < TB_MOST_DICE ? count : TB_MOST_DICE;
 }
 
 INLINE void roll_die(source from, cursor at, int die, ints *faces)

@@ -26,6 +26,7 @@ static void unknown_names_are_refused(void **state)
         {ATTACK("`effect`: `summon('imp')`"), "unknown_name", "scenario.actions.attack.effect", "'imp'"},
         {ATTACK("`effect`: `end('won')`"), "unknown_name", "scenario.actions.attack.effect", "did you mean 'win'"},
         {ATTACK("`target`: `weakest`"), "invalid_value", "scenario.actions.attack.target", "weakest_foe"},
+        {ATTACK("`cost`: {`hp`: 1, `HP`: 2}"), "invalid_value", "scenario.actions.attack.cost.hp", "paid twice"},
         {ATTACK("`cost`: {`team.sp`: 1}"), "unknown_name", "scenario.actions.attack.cost.team\\.sp", "'sp'"},
     };
     expect_refusals(*state, refusals, TB_COUNT(refusals));

@@ -117,8 +117,8 @@ static void mistakes_are_tuned_to_a_target(void **state)
     assert_string_equal(at(answer, "status")->text, "tuned");
     assert_near(number(answer, "values/player.mistakes"), 0.4, 0.021);
     answer = ask(*state, "tune",
-                 WITH("`player`: null, `opponents`: [`ann`, `bob`], `rounds`: 1") ", `vary`: `rounds`, `target`: 0.8, "
-                                                                                  "`trials`: 10");
+                 WITH("`player`: null, `opponents`: [`ann`, `bob`]") ", `vary`: {`path`: `rounds`, `from`: 1, `to`: "
+                                                                     "2}, `target`: 0.8");
     assert_string_equal(at(answer, "warnings/code=metric_missing/path")->text, "target");
     answer = ask(*state, "sensitivity", WITH("`player.mistakes`: 0.4"));
     assert_near(number(answer, "effects/path=player.mistakes/swing"), 0.04, 0.005);
