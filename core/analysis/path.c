@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/entry.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -253,7 +254,7 @@ bool tb_knob_at(tb_model *model, const tb_place *place, tb_knob *knob)
 bool tb_require_read(tb_model *model, const tb_place *place, tb_error *error)
 {
     if (tb_model_reads(model, place->text))
-        return true;
+        return tb_require_entry_named(model, place, error);
     int count = 0;
     const tb_knob *knobs = tb_model_knobs(model, &count);
     const char **paths = TB_ARRAY(model->arena, const char *, count);

@@ -24,6 +24,7 @@ typedef struct tb_change {
     const tb_place *place;
     const tb_value *value; // NULL stands for `number`, so that a search need not allocate
     double number;
+    bool serves_variants; // it adds an entry that only some of them need use
 } tb_change;
 
 typedef struct tb_changes {
@@ -44,7 +45,8 @@ tb_place *tb_place_of_knob(const tb_value *scenario, const tb_knob *knob, tb_fie
 // The model's knob at a place, or else one without limits for the number written there. False if there is no number.
 bool tb_knob_at(tb_model *model, const tb_place *place, tb_knob *knob);
 
-// Fails, naming the nearest stat that is read, unless the model reads what is at the place.
+// Fails, naming the nearest that would do, if the place is a stat that the model does not read or a new entry that its
+// scenario does not name (see entry.h).
 bool tb_require_read(tb_model *model, const tb_place *place, tb_error *error);
 
 // Reads {path: value}. Absent is no changes.

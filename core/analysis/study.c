@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/entry.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -91,6 +92,8 @@ bool tb_study_read(tb_study *study, tb_field request)
     study->settings.spans = study->spans;
     tb_check_labels(tb_member(request, "labels"));
     study->set = tb_read_changes(scenario.value, tb_member(request, "set"));
+    for (int i = 0; i < study->set.count && tb_may_continue(study->runtime, study->error); i++)
+        study->set.items[i].serves_variants = tb_variants_name_entry(request.value, study->set.items[i].place);
     study->scenario = tb_apply_changes(study->arena, scenario.value, study->set);
     study->probe = (tb_probe){.scenario = study->scenario};
     return !tb_failed(study->error);
@@ -115,9 +118,11 @@ bool tb_study_open(tb_study *study, tb_changes changes)
     if (tb_failed(study->error) || !tb_probe_move(&study->probe, changes, study->error))
         return false;
     tb_model *model = study->probe.model;
-    for (int i = 0; i < study->set.count; i++)
-        if (!study->set.items[i].place->value && !tb_require_read(model, study->set.items[i].place, study->error))
+    for (int i = 0; i < study->set.count; i++) {
+        const tb_change *change = &study->set.items[i];
+        if (!change->place->value && !change->serves_variants && !tb_require_read(model, change->place, study->error))
             return false;
+    }
     int metric = tb_find_metric(model, study->settings.metric, "metric", study->error);
     if (metric < 0)
         return false;

@@ -29,7 +29,7 @@ tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, t
     tb_field field = {scenario, "scenario", arena, error};
     const tb_model_kind *kind = read_kind(field);
     tb_model *model = tb_arena_allocate(arena, 1, kind->size);
-    *model = (tb_model){.kind = kind, .arena = arena, .warnings = tb_list(arena)};
+    *model = (tb_model){.kind = kind, .scenario = scenario, .arena = arena, .warnings = tb_list(arena)};
     if (!tb_failed(error))
         kind->compile(model, field, options);
     if (!tb_failed(error))

@@ -70,7 +70,8 @@ typedef struct tb_sampler tb_sampler;
 
 typedef struct tb_model {
     const tb_model_kind *kind;
-    tb_arena *arena; // owns everything below
+    const tb_value *scenario; // as it was compiled
+    tb_arena *arena;          // owns everything below
     const tb_measure *measures;
     int metric_count;  // the first measures are the metrics, and the very first is win_rate
     int measure_count; // the rest feed tb_model_report
