@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "formula/texts.h"
 
 enum { MOST_VALUES = 200000, MOST_CASES = 10000 };
 static const double largest_end = 1e15;
@@ -27,11 +28,22 @@ static const char *read_name(tb_field field, const char *wanted)
     return tb_require_short_name(field, name) ? name : "";
 }
 
+static const char *read_case_name(tb_field field, tb_texts *taken)
+{
+    const char *name = read_name(field, "a name for the case");
+    if (tb_find_text(taken, name) >= 0)
+        tb_fail(field.error, "invalid_value", field.path, "two cases are called '%.100s'; give each a name of its own",
+                name);
+    tb_text_number(taken, name);
+    return name;
+}
+
 static void read_cases(const tb_study *study, tb_field field, tb_axis *axis)
 {
     tb_read_object(field, (const char *const[]){"name", "cases", NULL});
     tb_field cases = tb_member(field, "cases");
     tb_value *names = tb_list(field.arena);
+    tb_texts taken = {.arena = field.arena};
     axis->kind = TB_AXIS_CASES;
     axis->name = read_name(tb_member(field, "name"), "a name for the axis, such as \"difficulty\"");
     axis->count = read_filled_list(cases, MOST_CASES, "a list of one or more {name, set}");
@@ -41,7 +53,7 @@ static void read_cases(const tb_study *study, tb_field field, tb_axis *axis)
         tb_field item = tb_item(cases, i);
         if (!tb_require(item, "{name, set}") || !tb_read_object(item, (const char *const[]){"name", "set", NULL}))
             return;
-        tb_append(field.arena, names, tb_text(field.arena, read_name(tb_member(item, "name"), "a name for the case")));
+        tb_append(field.arena, names, tb_text(field.arena, read_case_name(tb_member(item, "name"), &taken)));
         axis->cases[i] = tb_read_changes(study->scenario, tb_member(item, "set"));
         if (axis->cases[i].count > axis->most_changes)
             axis->most_changes = axis->cases[i].count;
@@ -220,4 +232,16 @@ bool tb_require_independent(tb_arena *arena, tb_axes axes, tb_error *error)
                 *TB_PUSH(arena, claims, count) = (tb_claim){axis->cases[i].items[j].place, owner};
     }
     return tb_require_apart(claims, count, error) && require_distinct_names(axes, error);
+}
+
+bool tb_require_row_kept(const tb_study *study, tb_changes changes)
+{
+    for (int i = 0; i < changes.count; i++) {
+        for (int j = 0; j < study->row.count; j++) {
+            tb_claim claims[] = {{study->row.items[j].place, 0}, {changes.items[i].place, 1}};
+            if (claims[1].place->depth <= claims[0].place->depth && !tb_require_apart(claims, 2, study->error))
+                return false;
+        }
+    }
+    return true;
 }

@@ -57,4 +57,8 @@ bool tb_fail_no_number(const tb_study *study, const tb_axis *axis, const char *i
 // Fails unless the axes can be crossed: no two share a name or change the same place.
 bool tb_require_independent(tb_arena *arena, tb_axes axes, tb_error *error);
 
+// Fails if a change replaces what the study's row of `for_each` supplies, which would make every row the same. It may
+// change a part of that.
+bool tb_require_row_kept(const tb_study *study, tb_changes changes);
+
 #endif

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/axis.h"
 #include "analysis/band.h"
 #include "analysis/paired.h"
 #include "base/fail.h"
@@ -38,19 +39,6 @@ typedef struct compare_plan {
     bool lacks_metric; // some case does
 } compare_plan;
 
-// A case may change part of what a row of `for_each` supplies, but replacing it would make every row the same.
-static bool require_row_kept(const tb_study *study, tb_changes changes)
-{
-    for (int i = 0; i < changes.count; i++) {
-        for (int j = 0; j < study->row.count; j++) {
-            tb_claim claims[] = {{study->row.items[j].place, 0}, {changes.items[i].place, 1}};
-            if (claims[1].place->depth <= claims[0].place->depth && !tb_require_apart(claims, 2, study->error))
-                return false;
-        }
-    }
-    return true;
-}
-
 static bool read_name(tb_field field, compare_plan *plan, int index)
 {
     if (!tb_require(field, "a name for the case"))
@@ -74,7 +62,7 @@ static bool read_case(tb_study *study, tb_field field, compare_plan *plan, int i
         return false;
     of->field = field.path;
     of->changes = tb_read_changes(study->scenario, tb_member(field, "set"));
-    if (!require_row_kept(study, of->changes) || !tb_study_open(study, of->changes))
+    if (!tb_require_row_kept(study, of->changes) || !tb_study_open(study, of->changes))
         return false;
     plan->most_partners = (int)fmin(plan->most_partners, tb_most_partners(study->probe.model));
     of->band = tb_read_band(tb_member(field, "band"), study->probe.model);

@@ -146,15 +146,12 @@ static void draw_in_open_ends(tb_dial *dial)
             end->limit = (int64_t)fmax(-reach, fmin(reach, (double)end->limit));
 }
 
-// A row may supply the unit whose stat is then tuned, but what it sets inside a dial would be overwritten.
-static bool require_row_kept(const tb_study *study, const tb_place *tuned)
+static bool require_row_kept(const tb_study *study, const tb_axis *axis)
 {
-    for (int i = 0; tuned && i < study->row.count; i++) {
-        tb_claim claims[] = {{tuned, 0}, {study->row.items[i].place, 1}};
-        if (claims[1].place->depth >= tuned->depth && !tb_require_apart(claims, 2, study->error))
+    for (int i = 0; axis->cases && i < axis->count; i++)
+        if (!tb_require_row_kept(study, axis->cases[i]) || !tb_may_continue(study->runtime, study->error))
             return false;
-    }
-    return true;
+    return !axis->place || tb_require_row_kept(study, (tb_changes){&(tb_change){.place = axis->place}, 1});
 }
 
 bool tb_read_dials(tb_study *study, tb_field vary, tb_dials *dials)
@@ -166,7 +163,7 @@ bool tb_read_dials(tb_study *study, tb_field vary, tb_dials *dials)
     *dials = (tb_dials){TB_ARRAY(study->arena, tb_dial, axes.count), axes.count};
     for (int i = 0; i < axes.count; i++) {
         dials->items[i].axis = axes.items[i];
-        if (!require_row_kept(study, axes.items[i].place) || !read_dial(study, &dials->items[i]))
+        if (!require_row_kept(study, &axes.items[i]) || !read_dial(study, &dials->items[i]))
             return false;
         if (axes.count > 1)
             draw_in_open_ends(&dials->items[i]);
