@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "formula/texts.h"
+#include "math/number.h"
 
 enum { MOST_VALUES = 200000, MOST_CASES = 10000 };
 static const double largest_end = 1e15;
@@ -136,7 +137,8 @@ tb_axes tb_read_axes(const tb_study *study, tb_field field, int most)
 
 static double number_at(const tb_axis *axis, int64_t index)
 {
-    return fmax(axis->least, fmin(axis->most, tb_cut_sum(axis->from, (double)index * axis->step)));
+    double number = fmax(axis->least, fmin(axis->most, tb_cut_sum(axis->from, (double)index * axis->step)));
+    return axis->whole ? tb_round(number) : number;
 }
 
 double tb_axis_number(const tb_axis *axis, int64_t index)

@@ -21,6 +21,7 @@ typedef struct tb_axis {
     tb_changes *cases;
     double from, to, step; // NaN where not given, except that a range always has a step, which may be negative
     bool step_given;
+    bool whole;         // a range's points are rounded
     double least, most; // a range's points go no further, so that a last, shorter step can land on an end
     int most_changes;   // that any one point makes
 } tb_axis;

@@ -98,11 +98,55 @@ static bool lay_out_classic(tb_study *study, tb_dial *dial)
     return tb_axis_set_step(axis, axis->step_given ? axis->step : 1, study->error);
 }
 
+static const tb_value *rounded_labels(tb_arena *arena, const tb_value *labels)
+{
+    tb_value *rounded = tb_copy_shallow(arena, labels);
+    for (int i = 0; i < labels->count; i++) {
+        double number = labels->items[i]->number;
+        bool is_number = labels->items[i]->type == TB_NUMBER ||
+                         (labels->items[i]->type == TB_TEXT && tb_spells_number(labels->items[i]->text, &number));
+        if (is_number && is_fractional(number))
+            rounded->items[i] = tb_number(arena, tb_round(number));
+    }
+    return rounded;
+}
+
+// The value answered must be the one played. Steps under 1 would play each several times, and as its own neighbour.
+static bool keep_whole(tb_study *study, tb_axis *axis)
+{
+    axis->whole = true;
+    if (axis->labels)
+        axis->labels = rounded_labels(study->arena, axis->labels);
+    if (axis->labels || fabs(axis->step) > 1)
+        return true;
+    axis->from = isnan(axis->from) ? NAN : tb_round(axis->from);
+    axis->to = isnan(axis->to) ? NAN : tb_round(axis->to);
+    axis->step = 1;
+    return axis->kind == TB_AXIS_OPEN || tb_axis_set_step(axis, 1, study->error);
+}
+
+// Where the scenario has a formula or nothing, only a variant with a number there can tell.
+static bool would_be_rounded(const tb_study *study, const tb_axis *axis)
+{
+    tb_probe probe = {.scenario = study->scenario};
+    tb_error ignored = {0};
+    tb_change change;
+    tb_changes first = {&change, 0};
+    tb_axis_add_changes(axis, 0, &first);
+    tb_knob knob = {0};
+    if (tb_probe_move(&probe, first, &ignored))
+        tb_knob_at(probe.model, axis->place, &knob);
+    tb_probe_close(&probe);
+    return knob.whole;
+}
+
 static bool lay_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
 {
     tb_axis *axis = &dial->axis;
     if (study->settings.method == TB_METHOD_CLASSIC)
         return lay_out_classic(study, dial);
+    if (knob->whole && !keep_whole(study, axis))
+        return false;
     dial->unordered = axis->labels && !sort_numbers(study->arena, axis);
     if (axis->kind != TB_AXIS_RANGE)
         return true;
@@ -124,6 +168,8 @@ static bool read_dial(tb_study *study, tb_dial *dial)
         bool known = dial->axis.place->value || dial->axis.kind == TB_AXIS_OPEN; // a new one is checked when it is made
         if (known && !tb_require_read(study->probe.model, dial->axis.place, study->error))
             return false;
+        if (isnan(knob.value) && dial->axis.kind != TB_AXIS_OPEN)
+            knob.whole = would_be_rounded(study, &dial->axis);
     }
     dial->present = knob.value;
     if (!lay_out(study, &knob, dial))

@@ -254,6 +254,17 @@ static void a_wrong_tune_is_refused_at_its_place(void **state)
     expect_refusals(*state, refusals, TB_COUNT(refusals));
 }
 
+static void the_value_answered_is_the_whole_one_that_was_played(void **state)
+{
+#define HP(turns, axis) STEADY ", `target`: {`avg_turns`: " #turns "}, `vary`: {`path`: `enemy.hp`, " axis "}"
+    expect_tune(*state, HP(13, "`from`: 5, `to`: 25, `step`: 2.5"), "13", "tuned");
+    expect_tune(*state, HP(13, "`step`: 2.5"), "13", "tuned");
+    expect_tune(*state, HP(13, "`values`: [3, 12.5, 20]"), "13", "tuned");
+    expect_tune(*state, HP(13, "`from`: 5.5, `to`: 25.5") ", `set`: {`enemy.hp`: `=5 + 5`}", "13", "tuned");
+    const tb_value *fine = expect_tune(*state, HP(13, "`from`: 5, `to`: 25, `step`: 0.1"), "13", "tuned");
+    assert_near(number(fine, "neighbours/0/values/enemy.hp"), 12, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -272,6 +283,7 @@ int main(void)
         cmocka_unit_test(rows_are_tuned_one_by_one_and_stream_in_order),
         cmocka_unit_test(each_of_a_roster_is_tuned_from_its_own_value),
         cmocka_unit_test(a_wrong_tune_is_refused_at_its_place),
+        cmocka_unit_test(the_value_answered_is_the_whole_one_that_was_played),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }
