@@ -10,8 +10,7 @@
 #include "math/number.h"
 
 enum { CLASSIC_LOW = 10, CLASSIC_HIGH = 400 };
-static const double farthest_value = 1e9; // no unit has more HP
-static const double most_steps = 1e11;    // past this, neighbours would be cut to the same 12 digits
+static const double most_steps = 1e11; // past this, neighbours would be cut to the same 12 digits
 
 // Several dials cannot each be followed out to a billion, so an end left out is this near: so many times the present
 // value away from it, or so many steps if that is more.
@@ -67,15 +66,16 @@ static bool open_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
     tb_axis *axis = &dial->axis;
     if (isnan(knob->value))
         return tb_fail_no_number(study, axis, "'from' and 'to', or 'values'");
-    double low = isnan(axis->from) ? fmax(knob->low, fmin(-farthest_value, knob->value)) : axis->from;
-    double high = isnan(axis->to) ? fmin(knob->high, fmax(farthest_value, knob->value)) : axis->to;
+    double low = isnan(axis->from) ? fmax(knob->low, fmin(-TB_FARTHEST_VALUE, knob->value)) : axis->from;
+    double high = isnan(axis->to) ? fmin(knob->high, fmax(TB_FARTHEST_VALUE, knob->value)) : axis->to;
     double origin = fmax(low, fmin(high, knob->whole ? tb_round(knob->value) : knob->value));
     if (!axis->step_given)
         axis->step = is_a_share(knob) || (!knob->whole && is_fractional(origin)) ? 0.01 : 1;
     // The first stride is an eighth of the value, since balance seldom needs more.
     int64_t stride = 1 + steps_within(fabs(origin) / 8, axis->step);
-    dial->ends[0] = (tb_end){-steps_to_reach(tb_cut_sum(origin, -low), axis->step), !isnan(axis->from), stride, NULL};
-    dial->ends[1] = (tb_end){steps_to_reach(tb_cut_sum(high, -origin), axis->step), !isnan(axis->to), stride, NULL};
+    dial->ends[0] =
+        (tb_end){-steps_to_reach(tb_cut_sum(origin, -low), axis->step), !isnan(axis->from), .stride = stride};
+    dial->ends[1] = (tb_end){steps_to_reach(tb_cut_sum(high, -origin), axis->step), !isnan(axis->to), .stride = stride};
     axis->least = fmin(low, origin);
     axis->most = fmax(high, origin);
     axis->kind = TB_AXIS_RANGE;

@@ -6,6 +6,7 @@
 #include "analysis/search.h"
 
 enum { TB_MOST_DIALS = 8 };
+#define TB_FARTHEST_VALUE 1e9 // that an open end goes to; no unit has more HP
 
 typedef struct tb_dial {
     tb_axis axis;   // never open: position 0 of a range is `from`, and positions may be negative

@@ -10,6 +10,7 @@
 
 static const double usual_rate_tolerance = 0.02, usual_share_of_target = 0.05;
 static const double finest_scale = 1e-100; // any finer, and misses would overflow and all look alike
+static const double exactness = 1e-9;
 static const char target_forms[] = "a number such as 0.7, a band such as [0.6, 0.8], \"max\" or \"min\"";
 
 static double read_amount(const tb_goal *goal, tb_field field, double low, double fallback)
@@ -142,13 +143,24 @@ bool tb_read_goals(tb_study *study, tb_field request, tb_goals *goals)
     return tb_study_open(study, (tb_changes){0});
 }
 
+// Levels that differ by less than exact answers can tell apart must tie, or the last digit would choose the value.
+static double level_to_rank(const tb_goal *goal, double level)
+{
+    if (goal->is_rate && fmin(level, 1 - level) <= exactness)
+        return round(level);
+    double grain = exactness;
+    while (10 * grain <= exactness * fabs(level) && isfinite(level))
+        grain *= 10;
+    return round(level / grain) * grain;
+}
+
 // An extreme is reached only where the metric can go no further, as with a rate of 1.
 static double gap_of(const tb_goals *goals, const tb_goal *goal, double level)
 {
     if (isnan(level))
         return NAN;
     if (goals->extreme)
-        return level == (goals->extreme > 0 ? goal->high : goal->low) ? 0 : -goals->extreme;
+        return level_to_rank(goal, level) == (goals->extreme > 0 ? goal->high : goal->low) ? 0 : -goals->extreme;
     return level < goal->low ? tb_cut_sum(level, -goal->low) : level > goal->high ? tb_cut_sum(level, -goal->high) : 0;
 }
 
@@ -159,7 +171,8 @@ bool tb_goal_is_met(const tb_goal *goal, const tb_reading *reading)
 
 static void weigh(const tb_goals *goals, const tb_goal *goal, const tb_reading *reading, tb_point *point)
 {
-    double miss = goals->extreme ? -goals->extreme * reading->level : fabs(reading->gap) / goal->scale;
+    double miss =
+        goals->extreme ? -goals->extreme * level_to_rank(goal, reading->level) : fabs(reading->gap) / goal->scale;
     point->miss = fmax(point->miss, isnan(miss) ? INFINITY : fmin(miss, DBL_MAX));
     point->noise = fmax(point->noise, reading->noise / goal->scale);
     point->met = point->met && tb_goal_is_met(goal, reading);
@@ -177,7 +190,7 @@ bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *ou
             return false;
         tb_figure figure = outcome->figures[metric];
         double level = i == 0 ? outcome->metric.mean : tb_cut(figure.mean);
-        double noise = outcome->trials > 0 ? (figure.high - figure.low) / 2 : 1e-9 * fmax(1, fabs(level));
+        double noise = outcome->trials > 0 ? (figure.high - figure.low) / 2 : exactness * fmax(1, fabs(level));
         readings[i] = (tb_reading){level, noise, gap_of(goals, &goals->items[i], level)};
         weigh(goals, &goals->items[i], &readings[i], point);
     }

@@ -11,7 +11,13 @@
 #include "base/memory.h"
 
 enum { DOWN, UP };
-enum { RANGE_SCAN_POINTS = 33, GROWN_SCAN_POINTS = 5, CLOSER_POINTS = 256, MOST_POOR_GUESSES = 2 };
+enum {
+    RANGE_SCAN_POINTS = 33,
+    GROWN_SCAN_POINTS = 5,
+    CLOSER_POINTS = 256,
+    MOST_POOR_GUESSES = 2,
+    MOST_LEVEL_STRIDES = 5
+};
 
 // Where the position is, or would go.
 static int rank_of(const tb_search *search, int64_t position)
@@ -94,8 +100,10 @@ int tb_search_turning_goal(const tb_search *search)
 
 bool tb_search_is_exhaustive(const tb_search *search)
 {
-    return search->count == search->ends[UP].limit - search->ends[DOWN].limit + 1 && !search->ends[DOWN].cut_short &&
-           !search->ends[UP].cut_short;
+    for (int side = DOWN; side <= UP; side++)
+        if (search->ends[side].cut_short || search->ends[side].levelled_off)
+            return false;
+    return search->count == search->ends[UP].limit - search->ends[DOWN].limit + 1;
 }
 
 // Of the gap after the point of this rank.
@@ -149,13 +157,17 @@ static const tb_point *outermost(const tb_search *search, int side)
 }
 
 // Only a curve that was seen to move away from the goal rules a direction out: a flat one may start to move later.
+bool tb_search_rules_out(const tb_search *search, int side)
+{
+    const tb_point *edge = outermost(search, side);
+    return edge->miss - edge->noise > tb_search_best(search)->miss;
+}
+
 const tb_error *tb_search_was_cut_short(const tb_search *search)
 {
-    for (int side = DOWN; side <= UP; side++) {
-        const tb_point *edge = outermost(search, side);
-        if (search->ends[side].cut_short && !(edge->miss - edge->noise > tb_search_best(search)->miss))
+    for (int side = DOWN; side <= UP; side++)
+        if (search->ends[side].cut_short && !tb_search_rules_out(search, side))
             return search->ends[side].cut_short;
-    }
     return NULL;
 }
 
@@ -210,6 +222,31 @@ static bool step_outward(tb_search *search, int side, int64_t stride)
     return true;
 }
 
+// Sampled points share their luck, so they too are equal where the value has ceased to matter.
+static bool are_level(const tb_search *search, const tb_point *left, const tb_point *right)
+{
+    for (int goal = 0; goal < search->goal_count; goal++) {
+        double first = left->readings[goal].level, second = right->readings[goal].level;
+        if (isnan(first) != isnan(second) || fabs(first - second) > 1e-9 * fmax(1, fabs(first)))
+            return false;
+    }
+    return true;
+}
+
+// A curve that has moved and then lies level has as a rule run its course, and values far beyond that are the slowest
+// to measure. One that has never moved may be yet to start.
+static void watch_for_plateau(tb_search *search, int side)
+{
+    tb_end *end = &search->ends[side];
+    const tb_point *edge = outermost(search, side);
+    bool is_level = are_level(search, edge, side == UP ? edge - 1 : edge + 1);
+    end->has_moved |= !is_level;
+    end->level_strides = is_level && end->has_moved ? end->level_strides + 1 : 0;
+    end->levelled_off = end->level_strides >= MOST_LEVEL_STRIDES && room_beyond(search, side) > 0;
+    if (end->levelled_off)
+        end->limit = edge->position;
+}
+
 // Strides double until a value is refused; from then on each takes half the room that is left.
 static bool grow(tb_search *search, int side)
 {
@@ -220,7 +257,11 @@ static bool grow(tb_search *search, int side)
     int64_t stride = end->stride ? end->stride : (room + 1) / 2;
     if (end->stride < room)
         end->stride *= 2;
-    return step_outward(search, side, stride < room ? stride : room);
+    if (!step_outward(search, side, stride < room ? stride : room))
+        return false;
+    if (end->stride && !end->given)
+        watch_for_plateau(search, side);
+    return true;
 }
 
 static bool look_outward(tb_search *search)

@@ -42,6 +42,9 @@ typedef struct tb_end {
     bool given;                // by the request, so a failure on the way to it is the request's failure
     int64_t stride;            // the next step outward
     const tb_error *cut_short; // why exact answers stopped fitting before the limit, if they did
+    bool has_moved;            // some metric has, on the way outward
+    int level_strides;         // in a row since then
+    bool levelled_off;         // so the limit was drawn in
 } tb_end;
 
 typedef struct tb_search {
@@ -82,6 +85,9 @@ const tb_point *tb_search_crossing(const tb_search *search);
 
 // The reason, if exact answers gave out in a direction in which the goals may yet lie; else NULL.
 const tb_error *tb_search_was_cut_short(const tb_search *search);
+
+// Whether the curve was seen to move away from the goals towards this end: 0 downward, 1 upward.
+bool tb_search_rules_out(const tb_search *search, int side);
 
 bool tb_point_is_better(const tb_point *point, const tb_point *other);
 

@@ -163,6 +163,38 @@ static void point_out_the_cliff(const tb_tuner *tuner)
                             tb_axis_label(arena, axis, before[1].position)->number));
 }
 
+static double value_at_end(const tb_tuner *tuner, int side)
+{
+    const tb_search *line = tuner->lines;
+    return tb_axis_number(&tuner->dials.items->axis, line->points[side ? line->count - 1 : 0].position);
+}
+
+// Empty unless something other than the request ended the search on a side where the target may lie.
+static const char *why_it_ended(const tb_tuner *tuner, int side)
+{
+    const tb_end *end = &tuner->lines->ends[side];
+    tb_arena *arena = tuner->study->arena;
+    const char *way = side ? "higher" : "lower", *field = side ? "to" : "from";
+    if (end->levelled_off)
+        return tb_format(arena, "; going %s had stopped changing anything, but '%s' would take it further", way, field);
+    if (end->given || tuner->goals.extreme || tb_search_rules_out(tuner->lines, side))
+        return "";
+    if (fabs(value_at_end(tuner, side)) >= TB_FARTHEST_VALUE)
+        return tb_format(arena, "; it goes no %s without '%s'", way, field);
+    return tb_format(arena, "; the scenario allows nothing %s, so move that limit or vary something else", way);
+}
+
+// What lies past the points tried is unknown, so an answer that falls short says how far they went.
+static void tell_of_the_ends(const tb_tuner *tuner)
+{
+    const char *below = why_it_ended(tuner, 0), *above = why_it_ended(tuner, 1);
+    if (*below || *above)
+        tb_study_warn(tuner->study, "search_ended", "vary",
+                      tb_format(tuner->study->arena, "the search took %s from %.12g to %.12g%s%s",
+                                tuner->dials.items->axis.name, value_at_end(tuner, 0), value_at_end(tuner, 1), below,
+                                above));
+}
+
 static void write_verdict(const tb_tuner *tuner, tb_value *answer)
 {
     tb_study *study = tuner->study;
@@ -174,6 +206,8 @@ static void write_verdict(const tb_tuner *tuner, tb_value *answer)
     tb_put(arena, answer, "monotone", tb_boolean(check_monotone(tuner)));
     if (tuner->goals.count == 1 && tuner->dials.count == 1 && strcmp(status_of(tuner), "cliff") == 0)
         point_out_the_cliff(tuner);
+    if (tuner->dials.count == 1 && !beside(tuner, 0, 0)->met && strcmp(status_of(tuner), "cliff") != 0)
+        tell_of_the_ends(tuner);
     if (isnan(beside(tuner, 0, 0)->readings->level))
         tb_study_warn(study, "metric_missing", "target",
                       "no value tried gives this metric at all; a contest, for one, has it only with a `player`");

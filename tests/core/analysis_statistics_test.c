@@ -111,8 +111,8 @@ static tb_search search_of(tb_arena *arena, curve *line, bool given)
 {
     tb_search search = {.measure = measure, .context = line, .arena = arena, .error = &line->error, .goal_count = 1};
     line->arena = arena;
-    search.ends[0] = (tb_end){-100000, given, 4, false};
-    search.ends[1] = (tb_end){100000, given, 4, false};
+    search.ends[0] = (tb_end){-100000, given, .stride = 4};
+    search.ends[1] = (tb_end){100000, given, .stride = 4};
     assert_true(tb_search_run(&search));
     return search;
 }

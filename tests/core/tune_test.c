@@ -1,5 +1,6 @@
 // Bands, extremes, several goals, several values and rows, against closed forms and against reading a whole table.
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -265,6 +266,35 @@ static void the_value_answered_is_the_whole_one_that_was_played(void **state)
     assert_near(number(fine, "neighbours/0/values/enemy.hp"), 12, 0);
 }
 
+static void an_open_search_ends_on_a_plateau_and_says_how_far_it_went(void **state)
+{
+    // From an atk of 175 even the weakest hit kills, and 0.8 x 174 rounds to 139. The enemy needs 5 turns or more.
+    const tb_value *most = ask(*state, "tune", DUEL ", `target`: `max`, `vary`: `player.atk`");
+    assert_string_equal(at(most, "method")->text, "exact");
+    assert_near(number(most, "metrics/win_rate"), 1, 1e-9);
+    assert_in_range(number(most, "values/player.atk"), 26, 175);
+    const tb_value *blind =
+        ask(*state, "tune", DUEL ", `target`: 0.7, `vary`: `player.atk`, `set`: {`player.acc`: 0.05}");
+    assert_string_equal(at(blind, "method")->text, "exact");
+    assert_string_equal(at(blind, "status")->text, "unreachable");
+    assert_near(number(blind, "values/player.atk"), 175, 0);
+    assert_non_null(strstr(at(blind, "warnings/code=search_ended/message")->text, "'to' would take it further"));
+}
+
+static void a_curve_that_has_yet_to_move_is_followed(void **state)
+{
+    expect_tune(*state, CHANCE_OF("params.x < 5e6 ? 0.1 : 0.9") ", `target`: 0.9, `vary`: `params.x`", "5e6", "tuned");
+}
+
+static void a_limit_that_ends_the_search_is_told(void **state)
+{
+    const tb_value *answer =
+        expect_tune(*state, STEADY ", `set`: {`player.max_hp`: 30}, `target`: {`avg_hp_left`: 50}, `vary`: `player.hp`",
+                    "30", "unreachable");
+    assert_non_null(
+        strstr(at(answer, "warnings/code=search_ended/message")->text, "to 30; the scenario allows nothing higher"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -284,6 +314,9 @@ int main(void)
         cmocka_unit_test(each_of_a_roster_is_tuned_from_its_own_value),
         cmocka_unit_test(a_wrong_tune_is_refused_at_its_place),
         cmocka_unit_test(the_value_answered_is_the_whole_one_that_was_played),
+        cmocka_unit_test(an_open_search_ends_on_a_plateau_and_says_how_far_it_went),
+        cmocka_unit_test(a_curve_that_has_yet_to_move_is_followed),
+        cmocka_unit_test(a_limit_that_ends_the_search_is_told),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }
