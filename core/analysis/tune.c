@@ -113,18 +113,23 @@ static bool jumps_over_all_missed(const tb_goals *goals, const tb_point *chosen,
     return neighbour != NULL;
 }
 
+static bool has_cliff(const tb_tuner *tuner, int dial)
+{
+    if (tuner->goals.count == 1 && tuner->dials.count == 1)
+        return tb_search_crossing(tuner->lines) != NULL;
+    return jumps_over_all_missed(&tuner->goals, beside(tuner, 0, 0), beside(tuner, dial, -1)) ||
+           jumps_over_all_missed(&tuner->goals, beside(tuner, 0, 0), beside(tuner, dial, 1));
+}
+
 // Goals that pull against each other are each crossed somewhere, so only one step across them all is their cliff.
 static const char *status_of(const tb_tuner *tuner)
 {
     const tb_point *chosen = beside(tuner, 0, 0);
     if (tuner->goals.extreme ? isfinite(chosen->miss) : chosen->met)
         return "tuned";
-    if (tuner->goals.count == 1 && tuner->dials.count == 1)
-        return tb_search_crossing(tuner->lines) ? "cliff" : "unreachable";
     for (int dial = 0; dial < tuner->dials.count; dial++)
-        for (int offset = -1; offset <= 1; offset += 2)
-            if (jumps_over_all_missed(&tuner->goals, chosen, beside(tuner, dial, offset)))
-                return "cliff";
+        if (has_cliff(tuner, dial))
+            return "cliff";
     return "unreachable";
 }
 
@@ -132,7 +137,7 @@ static const char *status_of(const tb_tuner *tuner)
 static bool check_monotone(const tb_tuner *tuner)
 {
     for (int dial = 0; dial < tuner->dials.count; dial++) {
-        int goal = tb_search_turning_goal(&tuner->lines[dial]);
+        int goal = tuner->dials.items[dial].unordered ? -1 : tb_search_turning_goal(&tuner->lines[dial]);
         if (goal < 0)
             continue;
         const char *risk =
@@ -161,6 +166,20 @@ static void point_out_the_cliff(const tb_tuner *tuner)
                             tuner->goals.items->metric, before[0].readings->level, before[1].readings->level,
                             axis->name, tb_axis_label(arena, axis, before[0].position)->number,
                             tb_axis_label(arena, axis, before[1].position)->number));
+}
+
+// A step that nobody chose can make a cliff of a smooth slope.
+static void doubt_default_steps(const tb_tuner *tuner)
+{
+    for (int dial = 0; dial < tuner->dials.count; dial++) {
+        const tb_axis *axis = &tuner->dials.items[dial].axis;
+        if (!axis->labels && !axis->step_given && !axis->whole && has_cliff(tuner, dial))
+            tb_study_warn(tuner->study, "default_step", axis->field,
+                          tb_format(tuner->study->arena,
+                                    "%s moved in steps of %g, which may be all that makes this a cliff; if it can take "
+                                    "values in between, give a 'step' such as %g",
+                                    axis->name, fabs(axis->step), fabs(axis->step) / 100));
+    }
 }
 
 static double value_at_end(const tb_tuner *tuner, int side)
@@ -206,6 +225,8 @@ static void write_verdict(const tb_tuner *tuner, tb_value *answer)
     tb_put(arena, answer, "monotone", tb_boolean(check_monotone(tuner)));
     if (tuner->goals.count == 1 && tuner->dials.count == 1 && strcmp(status_of(tuner), "cliff") == 0)
         point_out_the_cliff(tuner);
+    if (strcmp(status_of(tuner), "cliff") == 0 && study->settings.method != TB_METHOD_CLASSIC)
+        doubt_default_steps(tuner);
     if (tuner->dials.count == 1 && !beside(tuner, 0, 0)->met && strcmp(status_of(tuner), "cliff") != 0)
         tell_of_the_ends(tuner);
     if (isnan(beside(tuner, 0, 0)->readings->level))

@@ -295,6 +295,25 @@ static void a_limit_that_ends_the_search_is_told(void **state)
         strstr(at(answer, "warnings/code=search_ended/message")->text, "to 30; the scenario allows nothing higher"));
 }
 
+static void a_cliff_that_the_default_step_may_have_made_is_doubted(void **state)
+{
+#define SCALED STEADY ", `set`: {`params.m`: 1, `enemy.hp`: `=10 * params.m`}, `target`: {`avg_turns`: 14}, `vary`: "
+    assert_non_null(at(expect_tune(*state, SCALED "`params.m`", "1", "cliff"), "warnings/code=default_step"));
+    assert_int_equal(at(expect_tune(*state, SCALED "{`path`: `params.m`, `step`: 1}", "1", "cliff"), "warnings")->count,
+                     0);
+    expect_tune(*state, SCALED "{`path`: `params.m`, `step`: 0.1}", "1.4", "tuned");
+}
+
+static void cases_have_no_order_to_turn_back_in(void **state)
+{
+    const tb_value *answer =
+        expect_tune(*state,
+                    STEADY ", `target`: {`avg_turns`: 5}, `vary`: {`name`: `foe`, `cases`: [{`name`: `a`}, {`name`: "
+                           "`b`, `set`: {`enemy.hp`: 20}}, {`name`: `c`, `set`: {`enemy.hp`: 5}}]}",
+                    "`c`", "tuned");
+    assert_int_equal(at(answer, "warnings")->count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -317,6 +336,8 @@ int main(void)
         cmocka_unit_test(an_open_search_ends_on_a_plateau_and_says_how_far_it_went),
         cmocka_unit_test(a_curve_that_has_yet_to_move_is_followed),
         cmocka_unit_test(a_limit_that_ends_the_search_is_told),
+        cmocka_unit_test(a_cliff_that_the_default_step_may_have_made_is_doubted),
+        cmocka_unit_test(cases_have_no_order_to_turn_back_in),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }
