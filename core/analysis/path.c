@@ -97,6 +97,12 @@ static bool names_lone_block(const path_walk *walk, const char *name)
     return side && place->value && !walk->block_named && (index_spelt(name) == 0 || answers_to(place->value, name));
 }
 
+// Elsewhere a player made in passing would have no HP, or would take one more seat at a contest's table.
+static bool is_adventures_player(const tb_place *place, const char *name)
+{
+    return place->depth == 0 && strcmp(name, "player") == 0 && is_label(tb_get(place->value, "kind"), "adventure");
+}
+
 static bool may_create(const path_walk *walk, const char *name)
 {
     const tb_place *place = walk->place;
@@ -105,7 +111,7 @@ static bool may_create(const path_walk *walk, const char *name)
     for (int i = 0; i < TB_COUNT(optional_objects); i++)
         if (strcmp(optional_objects[i][0], place->text) == 0 && strcmp(optional_objects[i][1], name) == 0)
             return true;
-    return false;
+    return is_adventures_player(place, name);
 }
 
 typedef struct name_list {

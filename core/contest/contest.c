@@ -61,7 +61,7 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
     (void)model, (void)effort, (void)runtime, (void)figures, (void)counters;
     return tb_fail(error, TB_ERROR_NOT_EXACT, "method",
                    "a contest is always sampled, since its shelves and decks can be shuffled in too many ways to "
-                   "follow them all; use \"auto\", with 'precision' if the intervals are too wide");
+                   "follow them all ('precision' narrows the intervals)");
 }
 
 static bool prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)

@@ -158,6 +158,13 @@ static void bad_input_is_refused_with_its_path(void **state)
     expect_refusals(*state, refusals, TB_COUNT(refusals));
 }
 
+static void a_path_may_pass_through_a_player_that_is_left_out(void **state)
+{
+    // Two more points of wit pass on 5 or more, which is 30 rolls of 36.
+    assert_near(number(ask(*state, "evaluate", DOOR("") ", `set`: {`player.abilities.wit`: 5}"), "metrics/win_rate"),
+                30.0 / 36, 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +178,7 @@ int main(void)
         cmocka_unit_test(replays_are_the_trials_that_were_sampled),
         cmocka_unit_test(flaws_of_design_are_warned_of),
         cmocka_unit_test(bad_input_is_refused_with_its_path),
+        cmocka_unit_test(a_path_may_pass_through_a_player_that_is_left_out),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

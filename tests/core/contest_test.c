@@ -200,6 +200,7 @@ static void bad_contests_are_refused_with_their_path(void **state)
 {
     static const refusal refusals[] = {
         {"evaluate", PAIR ", `method`: `exact`", "not_exact", "method", "always sampled"},
+        {"evaluate", PAIR ", `method`: `exact`", "not_exact", "method", "intervals); use the method"},
         {"tune", PAIR ", `target`: 0.5", "missing_field", "vary", "player.mistakes"},
         {"evaluate", WITH("`opponents`: [`anne`]"), "unknown_name", "scenario.opponents.0", "'ann'"},
         {"evaluate", WITH("`opponents`: []"), "invalid_value", "scenario.opponents", "2 to 8 seats"},
