@@ -241,8 +241,8 @@ static void watch_for_plateau(tb_search *search, int side)
     const tb_point *edge = outermost(search, side);
     bool is_level = are_level(search, edge, side == UP ? edge - 1 : edge + 1);
     end->has_moved |= !is_level;
-    end->level_strides = is_level && end->has_moved ? end->level_strides + 1 : 0;
-    end->levelled_off = end->level_strides >= MOST_LEVEL_STRIDES && room_beyond(search, side) > 0;
+    end->level_strides = is_level ? end->level_strides + 1 : 0;
+    end->levelled_off = end->has_moved && end->level_strides >= MOST_LEVEL_STRIDES && room_beyond(search, side) > 0;
     if (end->levelled_off)
         end->limit = edge->position;
 }
@@ -264,6 +264,19 @@ static bool grow(tb_search *search, int side)
     return true;
 }
 
+// A search that starts on a plateau sees the curve move on the other side only. To sample on from where exact answers
+// gave out would then find nothing but noise.
+static void accept_plateau_at_start(tb_search *search)
+{
+    for (int side = DOWN; side <= UP; side++) {
+        tb_end *end = &search->ends[side];
+        if (end->cut_short && end->level_strides >= MOST_LEVEL_STRIDES && search->ends[!side].has_moved) {
+            end->cut_short = NULL;
+            end->levelled_off = true;
+        }
+    }
+}
+
 static bool look_outward(tb_search *search)
 {
     if (!tb_search_visit(search, 0))
@@ -271,6 +284,7 @@ static bool look_outward(tb_search *search)
     while (room_beyond(search, DOWN) + room_beyond(search, UP) > 0 && !has_passed_all(search))
         if (!grow(search, DOWN) || (!has_passed_all(search) && !grow(search, UP)))
             return false;
+    accept_plateau_at_start(search);
     return search->look != TB_LOOK_CLOSELY || scan(search, GROWN_SCAN_POINTS);
 }
 

@@ -43,7 +43,7 @@ typedef struct tb_end {
     int64_t stride;            // the next step outward
     const tb_error *cut_short; // why exact answers stopped fitting before the limit, if they did
     bool has_moved;            // some metric has, on the way outward
-    int level_strides;         // in a row since then
+    int level_strides;         // the latest in a row that moved none
     bool levelled_off;         // so the limit was drawn in
 } tb_end;
 

@@ -163,6 +163,31 @@ static void growing_stops_at_a_refused_value_and_owns_up_to_a_lost_exact_answer(
     tb_arena_free(arena);
 }
 
+// Rises to a half at -10, lies level from there, and is too large to solve past 1,000.
+static bool measure_shelf(void *context, tb_point *point)
+{
+    tb_search *search = context;
+    if (point->position > 1000)
+        return tb_fail(search->error, TB_ERROR_NOT_EXACT, "method", "too large");
+    tb_reading *reading = TB_NEW(search->arena, tb_reading);
+    reading->level = fmin(0.5, (double)(point->position + 20) / 20);
+    reading->gap = reading->level - 0.7;
+    *point = (tb_point){point->position, reading, -reading->gap, .distance = fabs((double)point->position)};
+    return true;
+}
+
+static void a_search_that_starts_on_a_plateau_needs_no_more_than_exact_answers_reach(void **state)
+{
+    tb_error error = {0};
+    tb_search search = {measure_shelf, &search, tb_arena_new(),
+                        &error,        1,       .ends = {{-20, .stride = 1}, {100000, .stride = 1}}};
+    assert_true(tb_search_run(&search));
+    assert_null(tb_search_was_cut_short(&search));
+    assert_true(search.ends[1].levelled_off && !tb_search_is_exhaustive(&search));
+    assert_int_equal(tb_search_best(&search)->position, 0);
+    tb_arena_free(search.arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +197,7 @@ int main(void)
         cmocka_unit_test(a_paired_change_over_wins_is_covered_95_times_in_100),
         cmocka_unit_test(a_search_finds_the_nearest_point_of_each_shape),
         cmocka_unit_test(growing_stops_at_a_refused_value_and_owns_up_to_a_lost_exact_answer),
+        cmocka_unit_test(a_search_that_starts_on_a_plateau_needs_no_more_than_exact_answers_reach),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
