@@ -6,7 +6,8 @@
 #include "base/fail.h"
 #include "base/memory.h"
 
-static const char default_check[] = "r = 2d6; r == 12 || (r != 2 && r + value - difficulty >= 7)";
+// The roll is whole, so `floor` changes nothing in real numbers. In doubles it keeps 0.1 + 0.2 level with 0.3.
+static const char default_check[] = "r = 2d6; r == 12 || (r != 2 && r + floor(value - difficulty) >= 7)";
 
 static void enter_flags(tb_story *story, tb_field flags)
 {

@@ -165,6 +165,31 @@ static void a_path_may_pass_through_a_player_that_is_left_out(void **state)
                 30.0 / 36, 1e-9);
 }
 
+// Counted in whole tenths, where nothing is rounded.
+static int rolls_that_pass(int edge_in_tenths)
+{
+    int rolls = 0;
+    for (int dice = 0; dice < 36; dice++) {
+        int roll = 2 + dice / 6 + dice % 6;
+        rolls += roll == 12 || (roll != 2 && 10 * roll + edge_in_tenths >= 70);
+    }
+    return rolls;
+}
+
+static void the_default_check_is_true_to_decimal_fractions(void **state)
+{
+#define SHIFTED \
+    STORY(EVENT("door", "{`type`: `wit`, `difficulty`: %.1f, `modifier`: %.1f}"), ", `difficulty_shift`: 0.1")
+    static const int edges[] = {-20, -10, -1, 0, 1, 10, 20};
+    for (int value = 1; value < 50; value++) {
+        for (int i = 0; i < TB_COUNT(edges); i++) {
+            const char *request = tb_format(*state, SHIFTED, (value - edges[i] - 1) / 10.0, (value - 30) / 10.0);
+            assert_near(number(ask(*state, "evaluate", request), "metrics/win_rate"), rolls_that_pass(edges[i]) / 36.0,
+                        1e-11);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +204,7 @@ int main(void)
         cmocka_unit_test(flaws_of_design_are_warned_of),
         cmocka_unit_test(bad_input_is_refused_with_its_path),
         cmocka_unit_test(a_path_may_pass_through_a_player_that_is_left_out),
+        cmocka_unit_test(the_default_check_is_true_to_decimal_fractions),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }
