@@ -57,6 +57,16 @@ static void tastes_and_cards_may_draw(void **state)
     expect_win_rate(*state, tb_format(*state, format, 5, "randint(0, 1)"), 0.75);
 }
 
+// The loop never runs, so the player takes the fan for 74 and leaves the hat for 37.
+static void a_number_first_met_in_a_skipped_loop_holds_after_it(void **state)
+{
+#define SKIPPED "x = 0; repeat(10 * chance(1e-15)) { x = randint(0, x + 37) }; "
+    expect_win_rate(*state, WITH("`score`: `" SKIPPED "x + 37 * item.worth`"), 1);
+    // The limits of a score are constants too, and the loop's own checks share them.
+    ask(*state, "evaluate",
+        WITH("`score`: `x = 0; repeat(10 * chance(0.1)) { x = randint(0, x + 3) }; x + item.worth`"));
+}
+
 static void a_match_value_holds_for_every_round(void **state)
 {
     // Three rounds all go the same way, so the points are 3 or 0, and never 1 or 2.
@@ -233,6 +243,7 @@ int main(void)
         cmocka_unit_test(rounding_errors_break_no_ties),
         cmocka_unit_test(a_score_is_drawn_once_as_its_item_is_laid_out),
         cmocka_unit_test(tastes_and_cards_may_draw),
+        cmocka_unit_test(a_number_first_met_in_a_skipped_loop_holds_after_it),
         cmocka_unit_test(a_match_value_holds_for_every_round),
         cmocka_unit_test(a_formula_fails_only_where_play_reaches_it),
         cmocka_unit_test(each_of_a_pool_is_counted_over_its_own_matches),
