@@ -19,25 +19,6 @@ static double shown(tb_method method, double mean)
     return method == TB_METHOD_CLASSIC ? mean : tb_cut(mean);
 }
 
-static bool is_never_negative(const tb_measure *measure)
-{
-    static const char *const names[] = {"avg_turns", "avg_hp_left", "avg_deaths"};
-    for (int i = 0; i < TB_COUNT(names); i++)
-        if (strcmp(measure->name, names[i]) == 0)
-            return true;
-    return measure->kind != TB_MEASURE_MEAN;
-}
-
-static tb_figure estimate(const tb_measure *measure, tb_tally tally)
-{
-    tb_interval interval = measure->kind == TB_MEASURE_RATE ? tb_rate_interval(tally) : tb_mean_interval(tally);
-    if (interval.low < 0 && is_never_negative(measure))
-        interval.low = 0;
-    if (interval.high > 1 && measure->kind != TB_MEASURE_MEAN)
-        interval.high = 1;
-    return (tb_figure){tally.count > 0 ? tally.sum / tally.count : NAN, interval.low, interval.high, tally.count};
-}
-
 static void single_out(tb_outcome *outcome, int metric)
 {
     outcome->metric = outcome->figures[metric];
@@ -52,7 +33,7 @@ static tb_outcome summarise(tb_arena *arena, const tb_model *model, const tb_set
     outcome.pairs.after = totals->tallies[metric];
     outcome.figures = TB_ARRAY(arena, tb_figure, model->measure_count);
     for (int i = 0; i < model->measure_count; i++)
-        outcome.figures[i] = estimate(&model->measures[i], totals->tallies[i]);
+        outcome.figures[i] = tb_estimate(&model->measures[i], totals->tallies[i]);
     single_out(&outcome, metric);
     return outcome;
 }
@@ -169,16 +150,6 @@ bool tb_measure_variant(tb_probe *probe, const tb_settings *settings, tb_workpla
 {
     return tb_may_continue(at.runtime, at.error) &&
            (measure(probe, settings, at, outcome) || tb_blame(probe->changes, at.error));
-}
-
-const tb_value *tb_write_interval(tb_arena *arena, tb_interval interval)
-{
-    if (isnan(interval.low))
-        return tb_null();
-    tb_value *ends = tb_list(arena);
-    tb_append(arena, ends, tb_number(arena, tb_cut(interval.low)));
-    tb_append(arena, ends, tb_number(arena, tb_cut(interval.high)));
-    return ends;
 }
 
 void tb_write_result(tb_arena *arena, const tb_model *model, const tb_outcome *outcome, tb_value *result,

@@ -4,6 +4,7 @@
 
 #include "analysis/sampling.h"
 #include "analysis/study.h"
+#include "model/estimate.h"
 
 typedef struct tb_outcome {
     tb_method method; // never auto
@@ -45,8 +46,5 @@ void tb_study_write_result(tb_study *study, const tb_model *model, const tb_outc
 
 // Warns if `precision` was asked for and the interval of a sampled metric is wider.
 void tb_check_precision(tb_study *study, const tb_outcome *outcome, double precision);
-
-// [low, high], or null if there is no interval.
-const tb_value *tb_write_interval(tb_arena *arena, tb_interval interval);
 
 #endif

@@ -2,13 +2,12 @@
 #include "model/kind.h"
 
 #include <float.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "math/statistics.h"
+#include "model/estimate.h"
 
 // Any rarer, and no rate would show it at the one decimal that people read.
 static const double noticeable_timeouts = 0.0005;
@@ -71,11 +70,8 @@ void tb_put_figures(const tb_model *model, const tb_report *report, int first, i
     for (int i = first; i < first + count; i++) {
         const char *name = tb_format(arena, "%s", model->measures[i].name);
         tb_figure figure = report->figures[i];
-        tb_value *ends = tb_list(arena);
-        tb_append(arena, ends, tb_number(arena, tb_cut(figure.low)));
-        tb_append(arena, ends, tb_number(arena, tb_cut(figure.high)));
         tb_put(arena, object, name, tb_number(arena, tb_cut(figure.mean)));
-        tb_put(arena, intervals, name, isnan(figure.low) ? tb_null() : ends);
+        tb_put(arena, intervals, name, tb_write_interval(arena, (tb_interval){figure.low, figure.high}));
     }
     if (report->trials > 0)
         tb_put(arena, object, "intervals", intervals);

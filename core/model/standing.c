@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "math/statistics.h"
+#include "model/estimate.h"
 
 const char *const tb_tie_names[] = {"sole", "shared", "split", NULL};
 
@@ -40,26 +40,14 @@ void tb_count_finish(tb_standing *standing, tb_finish finish, double matches)
 void tb_put_standing(tb_arena *arena, const tb_standing *standing, tb_standing_part ties, tb_value *entry)
 {
     tb_figure figures[TB_STANDING_PARTS];
-    for (tb_standing_part part = 0; part < TB_STANDING_PARTS; part++) {
-        tb_tally tally = standing->tallies[part];
-        bool is_yes_or_no = tb_standing_measures[part].kind == TB_MEASURE_RATE;
-        tb_interval interval = is_yes_or_no ? tb_rate_interval(tally) : tb_mean_interval(tally);
-        figures[part] =
-            (tb_figure){tally.count > 0 ? tally.sum / tally.count : NAN, interval.low, interval.high, tally.count};
-    }
+    for (tb_standing_part part = 0; part < TB_STANDING_PARTS; part++)
+        figures[part] = tb_estimate(&tb_standing_measures[part], standing->tallies[part]);
     tb_put_standing_figures(arena, figures, ties, entry);
 }
 
-// An interval stops where the figure must: a rate lies between 0 and 1, and no rank is better than first.
-static const tb_value *write_interval(tb_arena *arena, tb_figure figure, tb_standing_part part)
+static const tb_value *write_interval(tb_arena *arena, tb_figure figure)
 {
-    if (isnan(figure.low))
-        return tb_null();
-    double least = part == TB_AVERAGE_POINTS ? -INFINITY : part == TB_AVERAGE_RANK ? 1.0 : 0.0;
-    tb_value *ends = tb_list(arena);
-    tb_append(arena, ends, tb_number(arena, tb_cut(fmax(figure.low, least))));
-    tb_append(arena, ends, tb_number(arena, tb_cut(part <= TB_SPLIT_FIRST ? fmin(figure.high, 1) : figure.high)));
-    return ends;
+    return tb_write_interval(arena, (tb_interval){figure.low, figure.high});
 }
 
 void tb_put_standing_figures(tb_arena *arena, const tb_figure *figures, tb_standing_part ties, tb_value *entry)
@@ -68,13 +56,13 @@ void tb_put_standing_figures(tb_arena *arena, const tb_figure *figures, tb_stand
     double matches = figures[TB_SOLE_FIRST].count;
     tb_put(arena, entry, "matches", tb_number(arena, matches));
     tb_put(arena, entry, "win_rate", tb_number(arena, tb_cut(figures[ties].mean)));
-    tb_put(arena, intervals, "win_rate", write_interval(arena, figures[ties], ties));
+    tb_put(arena, intervals, "win_rate", write_interval(arena, figures[ties]));
     for (tb_standing_part part = 0; part < TB_STANDING_PARTS; part++) {
         if (matches > 0 && figures[part].count == 0)
             continue;
         const char *name = tb_standing_measures[part].name;
         tb_put(arena, entry, name, tb_number(arena, tb_cut(figures[part].mean)));
-        tb_put(arena, intervals, name, write_interval(arena, figures[part], part));
+        tb_put(arena, intervals, name, write_interval(arena, figures[part]));
     }
     tb_put(arena, entry, "intervals", intervals);
 }

@@ -245,6 +245,13 @@ static void classic_repeats_the_script(void **state)
     assert_near(number(answer, "effects/path=enemy.hp/up/change"), -0.2174, 0);
 }
 
+static void a_metric_of_a_battle_is_no_rank_whatever_its_name(void **state)
+{
+    const tb_value *answer =
+        ask(*state, "evaluate", DUEL ", `method`: `sampled`, `set`: {`metrics`: {`avg_rank`: `-5`}}");
+    assert_true(number(answer, "intervals/avg_rank/0") < number(answer, "metrics/avg_rank"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -262,6 +269,7 @@ int main(void)
         cmocka_unit_test(paired_intervals_cover_the_true_change_and_beat_unpaired_ones),
         cmocka_unit_test(convergence_shrinks_with_the_root_of_the_trials),
         cmocka_unit_test(classic_repeats_the_script),
+        cmocka_unit_test(a_metric_of_a_battle_is_no_rank_whatever_its_name),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

@@ -30,6 +30,13 @@ static void the_tie_rule_says_which_rate_is_the_win_rate(void **state)
     assert_string_equal(at(answer, "ties")->text, "split");
 }
 
+static void no_interval_reaches_a_rank_better_than_first(void **state)
+{
+    const tb_value *answer = ask(*state, "evaluate", WITH("`score`: 1"));
+    assert_near(number(answer, "intervals/avg_rank/0"), 1, 0);
+    assert_true(same(at(answer, "intervals"), at(answer, "characters/0/intervals")));
+}
+
 static void rounding_errors_break_no_ties(void **state)
 {
     expect_win_rate(*state, WITH("`score`: `item.worth == 1 ? 0.1 + 0.2 : 0.3`"), 0);
@@ -240,6 +247,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tie_rule_says_which_rate_is_the_win_rate),
+        cmocka_unit_test(no_interval_reaches_a_rank_better_than_first),
         cmocka_unit_test(rounding_errors_break_no_ties),
         cmocka_unit_test(a_score_is_drawn_once_as_its_item_is_laid_out),
         cmocka_unit_test(tastes_and_cards_may_draw),
