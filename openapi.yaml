@@ -216,7 +216,12 @@ paths:
         required: true
         content:
           application/json: {schema: {$ref: "#/components/schemas/RecordsRequest"}}
-          text/csv: {schema: {description: "Up to 32 MiB, with the columns match, name, rank or score, and group.", type: string}}
+          text/csv:
+            schema:
+              description: >-
+                Up to 32 MiB, with the columns match, name, rank or score, and group. A row above the header may say
+                `match_ids=global` or `match_ids=per_group`.
+              type: string
       responses:
         "200":
           description: The answer.
@@ -2333,6 +2338,11 @@ components:
               rank: {description: 1 is first., type: [number, string, "null"]}
               score: {description: Higher is better. Used where there is no rank., type: [number, string, "null"]}
         ties: {description: Which first-place rate is the win_rate., enum: [sole, shared, split], default: sole}
+        match_ids:
+          description: >-
+            Whether an id is one match whatever the group, or each group numbers its own. Without it, an id in several
+            groups is one match, with a warning, or is refused if it could well be several.
+          enum: [global, per_group]
         labels: {$ref: "#/components/schemas/Labels"}
 
     RecordsAnswer:

@@ -5,6 +5,7 @@
 
 #include "analysis/records.h"
 #include "base/fail.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "sheet/numeral.h"
 #include "sheet/sheet.h"
@@ -26,6 +27,7 @@ typedef struct reading {
     tb_error *error;
     tb_record_book *book;
     tb_sheet file;
+    tb_match_ids ids;
     bool has_header;
     int columns[COLUMNS], width, rows_seen;
 } reading;
@@ -55,6 +57,23 @@ static bool refuse_header(tb_error *error)
                    "have `group`");
 }
 
+// A sheet has no fields beside it, so a row above the header may say `match_ids=global`. As one cell, that reads the
+// same under any delimiter.
+static bool read_setting(reading *sheet, const tb_sheet_row *row)
+{
+    static const char *const settings[] = {[TB_IDS_GLOBAL] = "matchidsglobal", [TB_IDS_PER_GROUP] = "matchidspergroup"};
+    tb_folded folded = tb_fold_heading(row->count ? row->cells[0].text : "");
+    for (int i = 0; i < TB_COUNT(settings); i++) {
+        if (strcmp(folded.text, settings[i]) == 0) {
+            sheet->ids = (tb_match_ids)i;
+            return true;
+        }
+    }
+    return strncmp(folded.text, "matchids", strlen("matchids")) != 0 ||
+           tb_fail(sheet->error, "invalid_value", "",
+                   "row %d: write match_ids=global or match_ids=per_group, in one cell", row->number);
+}
+
 static bool look_for_header(reading *sheet, const tb_sheet_row *row)
 {
     int *columns = sheet->columns;
@@ -62,7 +81,9 @@ static bool look_for_header(reading *sheet, const tb_sheet_row *row)
         columns[i] = find_column(row, headings[i]);
     sheet->width = row->count;
     sheet->has_header = columns[MATCH] >= 0 && columns[NAME] >= 0 && (columns[RANK] >= 0 || columns[SCORE] >= 0);
-    return sheet->has_header || sheet->rows_seen < MOST_TITLE_ROWS || refuse_header(sheet->error);
+    if (sheet->has_header)
+        return true;
+    return read_setting(sheet, row) && (sheet->rows_seen < MOST_TITLE_ROWS || refuse_header(sheet->error));
 }
 
 static tb_sheet_cell cell_of(const reading *sheet, const tb_sheet_row *row, int column)
@@ -135,12 +156,12 @@ static bool read_log(reading *state, tb_arena *arena, tb_value *warnings)
 
 const tb_value *tb_sum_up_sheet(const tb_buffer *sheet, const tb_runtime *runtime, tb_arena *arena, tb_error *error)
 {
-    reading state = {runtime, error, .book = tb_open_record_book(true, arena, error)};
+    reading state = {runtime, error, .book = tb_open_record_book(true, arena, error), .ids = TB_IDS_UNSTATED};
     tb_value *answer = tb_object(arena), *warnings = tb_list(arena);
     bool is_read =
         tb_sheet_open(&state.file, sheet, &(tb_sheet_options){0}, arena, error) && read_log(&state, arena, warnings);
     tb_sheet_close(&state.file);
-    if (!is_read || !tb_sum_up_records(state.book, TB_SOLE_FIRST, answer, warnings))
+    if (!is_read || !tb_sum_up_records(state.book, TB_SOLE_FIRST, state.ids, answer, warnings))
         return NULL;
     tb_put(arena, answer, "warnings", warnings);
     return answer;

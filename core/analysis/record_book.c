@@ -13,6 +13,8 @@ enum { MOST_RECORDS = 2000000, MOST_ENTRIES = 20000, WORST_RANK = 1000000, NO_GR
 
 static const double same_score = 1e-6;
 
+const char *const tb_match_id_names[] = {"global", "per_group", NULL};
+
 typedef enum result_kind { NO_RESULT, BY_RANK, BY_SCORE } result_kind;
 
 typedef struct entry {
@@ -135,8 +137,20 @@ static int end_of_match(const tb_record_book *book, int start)
     return end;
 }
 
-// One name in one match under two groups shows that each group numbers its matches from the start.
-static const entry *find_reused_id(const tb_record_book *book)
+static int group_of(const tb_record_book *book, const entry *each)
+{
+    return book->pairs[each->pair].group;
+}
+
+static const entry *find_match_across_groups(const tb_record_book *book)
+{
+    for (const entry *each = book->entries + 1; each < book->entries + book->count; each++)
+        if (each->match == each[-1].match && group_of(book, each) != group_of(book, each - 1))
+            return each;
+    return NULL;
+}
+
+static const entry *find_name_in_two_groups(const tb_record_book *book)
 {
     const entry **last = TB_ARRAY(book->arena, const entry *, book->names.count);
     for (const entry *each = book->entries; each < book->entries + book->count; each++) {
@@ -148,6 +162,23 @@ static const entry *find_reused_id(const tb_record_book *book)
     return NULL;
 }
 
+// A group's rows could be a match by themselves if they hold a first place, or two scores to compare.
+static const entry *find_second_whole_match(const tb_record_book *book)
+{
+    const entry **last = TB_ARRAY(book->arena, const entry *, book->groups.count + 1), *whole = NULL;
+    for (const entry *each = book->entries; each < book->entries + book->count; each++) {
+        const entry **before = &last[group_of(book, each) + 1];
+        bool has_company = *before && (*before)->match == each->match;
+        *before = each;
+        if (each->kind == BY_RANK ? each->result > 1 : !has_company)
+            continue;
+        if (whole && whole->match == each->match && group_of(book, whole) != group_of(book, each))
+            return each;
+        whole = each;
+    }
+    return NULL;
+}
+
 static void part_matches_by_group(tb_record_book *book)
 {
     int *ids = TB_ARRAY(book->arena, int, book->groups.count + 1), next = 0;
@@ -155,7 +186,7 @@ static void part_matches_by_group(tb_record_book *book)
         int first = next + 1;
         end = end_of_match(book, start);
         for (entry *each = &book->entries[start]; each < &book->entries[end]; each++) {
-            int *id = &ids[book->pairs[each->pair].group + 1];
+            int *id = &ids[group_of(book, each) + 1];
             each->match = *id = *id >= first ? *id : ++next;
         }
     }
@@ -268,14 +299,42 @@ static void warn_of_similar(const tb_record_book *book, const tb_texts *texts, t
     }
 }
 
-static bool count_matches(tb_record_book *book, totals *sums, tb_value *warnings)
+static const char *with_how_to_settle(const tb_record_book *book, const char *doubt)
+{
+    return tb_format(
+        book->arena, "%s; %s if an id is one match whatever the group, or %s if each group numbers its own", doubt,
+        book->is_sheet ? "put a row that says match_ids=global above the header" : "set `match_ids` to \"global\"",
+        book->is_sheet ? "match_ids=per_group" : "\"per_group\"");
+}
+
+// A group may be a deck, which differs within a match, or a tier that numbers its own matches, and no rows prove which.
+// So an id is one match, as it is without groups, unless that is in real doubt.
+static bool check_unstated_ids(const tb_record_book *book, tb_value *warnings)
+{
+    const entry *across = find_match_across_groups(book);
+    if (!across)
+        return true;
+    const entry *doubtful = find_name_in_two_groups(book);
+    doubtful = doubtful ? doubtful : find_second_whole_match(book);
+    if (doubtful)
+        return refuse(
+            book, "missing_field", doubtful->place, "match",
+            with_how_to_settle(book, "this match id is in several groups, and may be one match or one in each"));
+    warn_at(book, warnings, across, "match_across_groups",
+            with_how_to_settle(book, "this match id is in several groups, and was counted as one match"));
+    return true;
+}
+
+static bool settle_matches(tb_record_book *book, tb_match_ids ids, tb_value *warnings)
 {
     qsort(book->entries, (size_t)book->count, sizeof(entry), by_match_then_result);
-    const entry *reused = find_reused_id(book);
-    warn_at(book, warnings, reused, "matches_by_group",
-            "a name is in this match under two groups, so each group's match ids were taken to be its own");
-    if (reused)
+    if (ids == TB_IDS_PER_GROUP)
         part_matches_by_group(book);
+    return ids != TB_IDS_UNSTATED || check_unstated_ids(book, warnings);
+}
+
+static bool count_matches(tb_record_book *book, totals *sums, tb_value *warnings)
+{
     for (int start = 0, end = 0; start < book->count; start = end)
         if (!take_match(book, sums, start, end = end_of_match(book, start)))
             return false;
@@ -287,7 +346,8 @@ static bool count_matches(tb_record_book *book, totals *sums, tb_value *warnings
     return true;
 }
 
-bool tb_sum_up_records(tb_record_book *book, tb_standing_part ties, tb_value *answer, tb_value *warnings)
+bool tb_sum_up_records(tb_record_book *book, tb_standing_part ties, tb_match_ids ids, tb_value *answer,
+                       tb_value *warnings)
 {
     tb_arena *arena = book->arena;
     if (!book->count)
@@ -296,7 +356,7 @@ bool tb_sum_up_records(tb_record_book *book, tb_standing_part ties, tb_value *an
     totals sums = {TB_ARRAY(arena, tb_standing, book->names.count), TB_ARRAY(arena, double, book->groups.count),
                    TB_ARRAY(arena, int, book->groups.count),
                    .last_match_of_name = TB_ARRAY(arena, int, book->names.count)};
-    if (!count_matches(book, &sums, warnings))
+    if (!settle_matches(book, ids, warnings) || !count_matches(book, &sums, warnings))
         return false;
     warn_of_similar(book, &book->names, warnings);
     warn_of_similar(book, &book->groups, warnings);

@@ -40,6 +40,7 @@ static void *read_records(tb_study *study, tb_field request)
     tb_field records = tb_member(request, "records");
     tb_require(records, "a list of {\"match\", \"name\", and \"rank\" or \"score\"}");
     int ties = tb_read_choice(tb_member(request, "ties"), tb_tie_names, TB_SOLE_FIRST);
+    int ids = tb_read_choice(tb_member(request, "match_ids"), tb_match_id_names, TB_IDS_UNSTATED);
     int count = tb_read_count(records, TB_LIST, INT32_MAX);
     tb_record_book *book = tb_open_record_book(false, study->arena, study->error);
     bool has_results = count == 0;
@@ -49,7 +50,7 @@ static void *read_records(tb_study *study, tb_field request)
         tb_require(tb_member(tb_item(records, 0), "rank"), "a `rank` or a `score`, which no record has");
     tb_value *answer = tb_object(study->arena);
     if (!tb_failed(study->error))
-        tb_sum_up_records(book, (tb_standing_part)ties, answer, study->warnings);
+        tb_sum_up_records(book, (tb_standing_part)ties, (tb_match_ids)ids, answer, study->warnings);
     return answer;
 }
 
@@ -61,5 +62,5 @@ static bool run_records(tb_study *study, void *plan, tb_value *answer)
     return true;
 }
 
-static const char *const fields[] = {"records", "ties", "labels", NULL};
+static const char *const fields[] = {"records", "ties", "match_ids", "labels", NULL};
 const tb_analysis tb_records = {"records", fields, read_records, run_records, NULL};

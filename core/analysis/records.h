@@ -10,6 +10,12 @@ typedef struct tb_record {
     int place;                        // its row in a sheet, or its position in the list
 } tb_record;
 
+// Whether rows with one match id and different groups are one match or several. The first two are in the order of
+// tb_match_id_names.
+typedef enum tb_match_ids { TB_IDS_GLOBAL, TB_IDS_PER_GROUP, TB_IDS_UNSTATED } tb_match_ids;
+
+extern const char *const tb_match_id_names[]; // for tb_read_choice
+
 typedef struct tb_record_book tb_record_book;
 
 // Errors name a record by its row if it is from a sheet, and otherwise by its path.
@@ -17,6 +23,7 @@ tb_record_book *tb_open_record_book(bool is_sheet, tb_arena *arena, tb_error *er
 bool tb_add_record(tb_record_book *book, tb_record record);
 
 // Adds the members of the answer, and appends to the warnings. Both are in the book's arena.
-bool tb_sum_up_records(tb_record_book *book, tb_standing_part ties, tb_value *answer, tb_value *warnings);
+bool tb_sum_up_records(tb_record_book *book, tb_standing_part ties, tb_match_ids ids, tb_value *answer,
+                       tb_value *warnings);
 
 #endif

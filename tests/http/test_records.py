@@ -64,10 +64,31 @@ class Records(ServerTest):
         [hero] = self.server.ask("records", b"match,name,rank\n1,hero,2\n2,hero,1\n")["characters"]
         self.assertEqual((hero["sole_first_rate"], hero["avg_rank"]), (0.5, 1.5))
 
-    def test_groups_may_number_their_own_matches(self):
-        answer = self.server.ask("records", b"match,name,score,group\n1,p,5,easy\n1,q,4,easy\n1,p,7,hard\n1,r,9,hard\n")
-        self.assertEqual((answer["matches"], answer["characters"][0]["win_rate"]), (2, 0.5))
-        self.assertEqual([warning["code"] for warning in answer["warnings"]], ["matches_by_group"])
+    def win_rates(self, body):
+        answer = self.server.ask("records", body)
+        return (answer["matches"], {each["name"]: each["win_rate"] for each in answer["characters"]},
+                [warning["code"] for warning in answer["warnings"]])
+
+    def test_groups_number_their_own_matches_only_when_told_to(self):
+        for result, values in (("rank", (1, 2, 1, 2)), ("score", (9, 8, 7, 6))):
+            rows = [{"match": 1, "name": name, result: value, "group": group}
+                    for name, value, group in zip("abcd", values, ("easy", "easy", "hard", "hard"))]
+            expected = (2, {"a": 1, "b": 0, "c": 1, "d": 0}, [])
+            self.assertEqual(self.win_rates({"records": rows, "match_ids": "per_group"}), expected)
+            for separator in ",;\t":
+                self.assertEqual(self.win_rates(b"match_ids=per_group\n" + as_sheet(rows, separator)), expected)
+            self.assert_refused("records", as_sheet(rows), None, "match_ids=global", "match_ids=per_group")
+            self.assert_refused("records", b"match_ids=local\n" + as_sheet(rows), None, "row 1", "per_group")
+
+    def test_one_mirror_match_does_not_change_how_decks_are_read(self):
+        rows = [{"match": match, "name": name, "score": score, "group": deck} for match in range(20)
+                for name, score, deck in (("rose", 9, "aggro"), ("lily", 5, "control"))]
+        self.assertEqual(self.win_rates({"records": rows}), (20, {"rose": 1, "lily": 0}, ["match_across_groups"]))
+        self.assertEqual(self.win_rates(b"match_ids=global\n" + as_sheet(rows)), (20, {"rose": 1, "lily": 0}, []))
+        rows += [row | {"match": 20, "name": "rose"} for row in rows[:2]]
+        self.assert_refused("records", {"records": rows}, "records.41.match", "`match_ids`")
+        self.assertEqual(self.win_rates({"records": rows, "match_ids": "global"}),
+                         (21, {"rose": round(21 / 22, 12), "lily": 0}, ["repeated_name"]))
 
     def test_doubtful_matches_are_warned_of(self):
         for code, sheet in (("repeated_name", b"match,name,rank\n1,p,1\n1,p,1\n"),
