@@ -13,11 +13,6 @@ const char *tb_engine_commit(void)
     return TB_COMMIT;
 }
 
-int tb_sampler_version(void)
-{
-    return TB_SAMPLER_VERSION;
-}
-
 const tb_value *tb_provenance(const tb_value *request, tb_kernel kernel, tb_arena *arena)
 {
     tb_value *engine = tb_object(arena);

@@ -4,10 +4,10 @@
 
 #include "tenbin/runtime.h"
 #include "tenbin/value.h"
+#include "tenbin/version.h"
 
 const char *tb_engine_version(void);
 const char *tb_engine_commit(void);
-int tb_sampler_version(void);
 
 const tb_value *tb_provenance(const tb_value *request, tb_kernel kernel, tb_arena *arena);
 

@@ -7,6 +7,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 else()
   list(FILTER sources EXCLUDE REGEX "avx[0-9]+\\.c$")
 endif()
+set_source_files_properties(model/version.c PROPERTIES COMPILE_DEFINITIONS TB_LIBRARY_VERSION="${PROJECT_VERSION}")
 
 add_library(tenbin_core STATIC ${sources})
 set_target_properties(tenbin_core PROPERTIES OUTPUT_NAME tenbin EXPORT_NAME tenbin POSITION_INDEPENDENT_CODE ON)

@@ -110,6 +110,10 @@ const tb_value *tb_study_answer(tb_study *study, const char *name, const tb_valu
 const tb_value *tb_analyse(const char *name, const tb_value *request, const tb_analysis_options *options,
                            const tb_runtime *runtime, tb_arena *arena, tb_error *error)
 {
-    tb_study study = {.arena = arena, .error = error, .runtime = runtime, .options = options};
+    tb_analysis_options default_options = tb_analysis_defaults();
+    tb_runtime default_runtime = tb_runtime_defaults();
+    tb_study study = {.arena = arena, .error = error};
+    study.options = options ? options : &default_options;
+    study.runtime = runtime ? runtime : &default_runtime;
     return tb_study_answer(&study, name, request);
 }

@@ -24,7 +24,7 @@ static const char *describe(tb_arena *arena, const tb_change *change)
 
 bool tb_blame(tb_changes changes, tb_error *error)
 {
-    if (changes.count == 0 || tb_failed_with(error, TB_ERROR_STOPPED) || tb_failed_with(error, TB_ERROR_NO_POLICY))
+    if (changes.count == 0 || tb_failed_with(error, TB_ERROR_STOPPED) || tb_failed_with(error, TB_ERROR_OPTIMAL))
         return false;
     tb_arena *arena = tb_arena_new();
     const char *variant = describe(arena, &changes.items[0]);

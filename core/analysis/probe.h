@@ -4,9 +4,7 @@
 
 #include "analysis/path.h"
 
-// A model's own word that perfect play is too large to solve. Sampling needs the solved policy too, so it is passed on
-// as it is.
-#define TB_ERROR_NO_POLICY "optimal_needs_exact"
+#define TB_ERROR_NO_POLICY TB_ERROR_OPTIMAL
 
 // Start one with `scenario` and `options` alone. It belongs to one thread at a time.
 typedef struct tb_probe {

@@ -138,7 +138,7 @@ bool tb_require_time(const tb_settings *settings, double trials, tb_error *error
 {
     if (trials <= settings->most_trials_in_time)
         return true;
-    return tb_fail(error, "use_a_job", settings->precision > 0 ? "precision" : "trials",
+    return tb_fail(error, TB_ERROR_USE_A_JOB, settings->precision > 0 ? "precision" : "trials",
                    "sampling %.0f trials for each result would take longer than a direct request may; ask for less, "
                    "or run it as a job or with the tenbin command",
                    trials);

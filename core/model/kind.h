@@ -25,9 +25,6 @@ struct tb_model_kind {
     bool (*plain_duel)(const tb_model *model, tb_plain_duel *duel, tb_error *error);
 };
 
-// The code with which a model refuses best play that it cannot solve.
-#define TB_ERROR_OPTIMAL "optimal_needs_exact"
-
 extern const tb_model_kind tb_battle_kind, tb_adventure_kind;
 extern const tb_model_kind tb_contest_kind;
 

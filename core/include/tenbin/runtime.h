@@ -17,7 +17,8 @@ const char *tb_kernel_name(tb_kernel kernel);
 
 typedef void tb_task(void *data, int index);
 
-// Start from tb_runtime_defaults(): later releases may add members at the end.
+// Start from tb_runtime_defaults(): later releases may add members at the end. The library is static, and a caller
+// is compiled again with the headers of the release that it links.
 // Any callback may be NULL. `should_stop` and `progress` are called from whichever thread runs a task.
 typedef struct tb_runtime {
     void *context;

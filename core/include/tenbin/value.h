@@ -24,10 +24,13 @@ typedef struct tb_value {
 
 const tb_value *tb_null(void);
 const tb_value *tb_boolean(bool truth);
-const tb_value *tb_number(tb_arena *arena, double number);  // null if not finite
 const tb_value *tb_text(tb_arena *arena, const char *text); // copies the text
 tb_value *tb_list(tb_arena *arena);
 tb_value *tb_object(tb_arena *arena);
+
+// Null if the number is not finite. A request reads null as "not given", so a NaN there gets the field's default, with
+// no error: check a computed number first.
+const tb_value *tb_number(tb_arena *arena, double number);
 
 void tb_append(tb_arena *arena, tb_value *list, const tb_value *item);
 
