@@ -92,7 +92,7 @@ static void write_cycles(tb_buffer *out, const tb_value *cycles, tb_arena *arena
     if (cycles->count > 0)
         tb_start_paragraph(out, "cycles");
     for (int i = 0; i < cycles->count; i++) {
-        const tb_value **names = cycles->items[i]->items;
+        const tb_value *const *names = cycles->items[i]->items;
         write_line(out, tb_format(arena, "%s beats %s beats %s beats %s", names[0]->text, names[1]->text,
                                   names[2]->text, names[0]->text));
     }

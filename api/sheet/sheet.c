@@ -29,7 +29,8 @@ static bool open_json(tb_sheet *sheet, tb_arena *arena)
     if (!root)
         return false;
     sheet->rosters = tb_json_rosters(root, arena);
-    sheet->tabs = (tb_sheet_words){sheet->rosters->keys, sheet->rosters->count};
+    for (int i = 0; i < sheet->rosters->count; i++)
+        *TB_PUSH(arena, sheet->tabs.items, sheet->tabs.count) = sheet->rosters->keys[i];
     return true;
 }
 

@@ -81,30 +81,33 @@ static tb_value *own(copy_list *copies, const tb_value *branch)
     return copy;
 }
 
-static const tb_value **slot_at(tb_arena *arena, tb_value *branch, tb_step step)
+static int position_at(tb_arena *arena, tb_value *branch, tb_step step)
 {
     if (!step.key)
-        return &branch->items[step.index];
+        return step.index;
     for (int i = 0; i < branch->count; i++)
         if (strcmp(branch->keys[i], step.key) == 0)
-            return &branch->items[i];
+            return i;
     tb_put(arena, branch, step.key, tb_null());
-    return &branch->items[branch->count - 1];
+    return branch->count - 1;
+}
+
+static const tb_value *with_change(copy_list *copies, const tb_value *value, const tb_change *change, int depth)
+{
+    tb_arena *arena = copies->arena;
+    if (depth == change->place->depth)
+        return change->value ? change->value : tb_number(arena, change->number);
+    tb_value *branch = own(copies, value);
+    int position = position_at(arena, branch, change->place->steps[depth]);
+    tb_replace(arena, branch, position, with_change(copies, branch->items[position], change, depth + 1));
+    return branch;
 }
 
 const tb_value *tb_apply_changes(tb_arena *arena, const tb_value *scenario, tb_changes changes)
 {
     copy_list copies = {.arena = arena};
     const tb_value *root = scenario;
-    for (int i = 0; i < changes.count; i++) {
-        const tb_change *change = &changes.items[i];
-        const tb_value **slot = &root;
-        for (int depth = 0; depth < change->place->depth; depth++) {
-            tb_value *branch = own(&copies, *slot);
-            *slot = branch;
-            slot = slot_at(arena, branch, change->place->steps[depth]);
-        }
-        *slot = change->value ? change->value : tb_number(arena, change->number);
-    }
+    for (int i = 0; i < changes.count; i++)
+        root = with_change(&copies, root, &changes.items[i], 0);
     return root;
 }

@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+enum { FIRST_CAPACITY = 8 };
+
 static tb_value *make(tb_arena *arena, tb_value_type type)
 {
     tb_value *value = TB_NEW(arena, tb_value);
@@ -51,16 +53,39 @@ tb_value *tb_object(tb_arena *arena)
     return make(arena, TB_OBJECT);
 }
 
+static void *with_room(tb_arena *arena, const void *pointers, int count, int capacity)
+{
+    void *room = tb_arena_take(arena, (size_t)capacity, sizeof(void *));
+    return count ? memcpy(room, pointers, (size_t)count * sizeof(void *)) : room;
+}
+
+// Afterwards the arrays are the arena's, so they may be written to whatever their type says.
+static void reserve(tb_arena *arena, tb_value *value, int count)
+{
+    if (count <= value->capacity)
+        return;
+    value->capacity = value->count < FIRST_CAPACITY ? FIRST_CAPACITY : 2 * value->count;
+    value->items = with_room(arena, value->items, value->count, value->capacity);
+    if (value->type == TB_OBJECT)
+        value->keys = with_room(arena, value->keys, value->count, value->capacity);
+}
+
 void tb_append(tb_arena *arena, tb_value *list, const tb_value *item)
 {
-    *TB_PUSH(arena, list->items, list->count) = item;
+    reserve(arena, list, list->count + 1);
+    ((const tb_value **)list->items)[list->count++] = item;
 }
 
 void tb_put(tb_arena *arena, tb_value *object, const char *key, const tb_value *item)
 {
-    int count = object->count;
-    *TB_PUSH(arena, object->keys, count) = key;
     tb_append(arena, object, item);
+    ((const char **)object->keys)[object->count - 1] = key;
+}
+
+void tb_replace(tb_arena *arena, tb_value *list_or_object, int index, const tb_value *item)
+{
+    reserve(arena, list_or_object, list_or_object->count);
+    ((const tb_value **)list_or_object->items)[index] = item;
 }
 
 const tb_value *tb_get(const tb_value *object, const char *key)
@@ -93,9 +118,9 @@ const tb_value *tb_copy_deep(tb_arena *arena, const tb_value *value)
         return tb_text(arena, value->text);
     tb_value *copy = tb_copy_shallow(arena, value);
     for (int i = 0; i < copy->count; i++) {
-        copy->items[i] = tb_copy_deep(arena, copy->items[i]);
+        tb_replace(arena, copy, i, tb_copy_deep(arena, copy->items[i]));
         if (copy->type == TB_OBJECT)
-            copy->keys[i] = tb_copy_text(arena, copy->keys[i], strlen(copy->keys[i]));
+            ((const char **)copy->keys)[i] = tb_copy_text(arena, copy->keys[i], strlen(copy->keys[i]));
     }
     return copy;
 }

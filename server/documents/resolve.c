@@ -10,7 +10,7 @@ static const tb_value *with_member(tb_arena *arena, const tb_value *object, cons
     tb_value *copy = tb_copy_shallow(arena, object);
     for (int i = 0; i < copy->count; i++) {
         if (strcmp(copy->keys[i], key) == 0) {
-            copy->items[i] = item;
+            tb_replace(arena, copy, i, item);
             return copy;
         }
     }

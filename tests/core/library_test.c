@@ -35,12 +35,30 @@ static void the_library_has_the_versions_that_answers_state(void **state)
     assert_near(tb_sampler_version(), number(provenance, "sampler"), 0);
 }
 
+static void a_value_filled_by_hand_grows_without_touching_its_arrays(void **state)
+{
+    const tb_value *items[] = {tb_boolean(true), NULL};
+    const char *keys[] = {"first", NULL};
+    tb_value list = {.type = TB_LIST, .count = 1, .items = items};
+    tb_value object = {.type = TB_OBJECT, .count = 1, .items = items, .keys = keys};
+    tb_replace(*state, &list, 0, tb_null());
+    for (int i = 1; i < 40; i++) {
+        tb_append(*state, &list, tb_number(*state, i));
+        tb_put(*state, &object, "later", tb_number(*state, i));
+    }
+    assert_true(items[0] == tb_boolean(true) && !items[1] && !keys[1]);
+    assert_true(list.items[0] == tb_null() && tb_get(&object, "first") == tb_boolean(true));
+    for (int i = 1; i < 40; i++)
+        assert_true(list.items[i]->number == i && object.items[i]->number == i);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(options_and_runtime_may_be_left_out),
         cmocka_unit_test(too_little_time_has_its_code_and_none_is_no_limit),
         cmocka_unit_test(the_library_has_the_versions_that_answers_state),
+        cmocka_unit_test(a_value_filled_by_hand_grows_without_touching_its_arrays),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

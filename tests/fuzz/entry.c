@@ -63,7 +63,7 @@ static const tb_value *mutate(mutation *change, const tb_value *value, const tb_
     tb_value *copy = tb_copy_shallow(change->arena, value);
     int at = below(change, value->count), kind = below(change, 12);
     if (kind == 0) {
-        copy->items[at] = value->type == TB_OBJECT ? tb_null() : some_part_of(change, donor);
+        tb_replace(change->arena, copy, at, value->type == TB_OBJECT ? tb_null() : some_part_of(change, donor));
     } else if (kind == 1 && value->type == TB_LIST) {
         tb_append(change->arena, copy, value->items[at]);
     } else if (kind <= 2 && value->type == TB_OBJECT && donor->type == TB_OBJECT && donor->count) {
@@ -74,7 +74,7 @@ static const tb_value *mutate(mutation *change, const tb_value *value, const tb_
         const tb_value *twin = value->type == TB_OBJECT ? tb_get(donor, value->keys[at]) : NULL;
         if (!twin && donor->count)
             twin = donor->items[below(change, donor->count)];
-        copy->items[at] = mutate(change, value->items[at], twin ? twin : donor);
+        tb_replace(change->arena, copy, at, mutate(change, value->items[at], twin ? twin : donor));
     }
     return copy;
 }

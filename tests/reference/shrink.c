@@ -65,7 +65,7 @@ static const tb_value *edit(editor *self, const tb_value *value)
         const tb_value *item = edit(self, value->items[i]);
         if (item) {
             tb_value *copy = tb_copy_shallow(self->arena, value);
-            copy->items[i] = item;
+            tb_replace(self->arena, copy, i, item);
             return copy;
         }
     }

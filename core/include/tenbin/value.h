@@ -18,8 +18,9 @@ typedef struct tb_value {
     int count;     // of items, in a list or an object
     double number; // 1 or 0 for a boolean
     const char *text;
-    const struct tb_value **items;
-    const char **keys; // one for each item of an object
+    const struct tb_value *const *items;
+    const char *const *keys; // one for each item of an object
+    int capacity; // the library's own; leave it 0 in a value filled by hand, whose arrays are then never written to
 } tb_value;
 
 const tb_value *tb_null(void);
@@ -36,6 +37,9 @@ void tb_append(tb_arena *arena, tb_value *list, const tb_value *item);
 
 // Adds a member without looking for an earlier one of that key. The key is not copied and must outlive the object.
 void tb_put(tb_arena *arena, tb_value *object, const char *key, const tb_value *item);
+
+// Puts another item in the place of the one at `index`, which is from 0 and below the count.
+void tb_replace(tb_arena *arena, tb_value *list_or_object, int index, const tb_value *item);
 
 // NULL unless `object` is an object with that key. Accepts NULL.
 const tb_value *tb_get(const tb_value *object, const char *key);
