@@ -4,8 +4,6 @@
 
 #include "analysis/path.h"
 
-#define TB_ERROR_NO_POLICY TB_ERROR_OPTIMAL
-
 // Start one with `scenario` and `options` alone. It belongs to one thread at a time.
 typedef struct tb_probe {
     const tb_value *scenario;

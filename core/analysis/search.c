@@ -195,7 +195,7 @@ static int64_t room_beyond(const tb_search *search, int side)
 
 static bool is_too_large_to_solve(const tb_error *error)
 {
-    return tb_failed_with(error, TB_ERROR_NOT_EXACT) || tb_failed_with(error, TB_ERROR_NO_POLICY);
+    return tb_failed_with(error, TB_ERROR_NOT_EXACT) || tb_failed_with(error, TB_ERROR_OPTIMAL);
 }
 
 bool tb_is_refusal(const tb_error *error)
