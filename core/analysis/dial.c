@@ -106,7 +106,7 @@ static const tb_value *rounded_labels(tb_arena *arena, const tb_value *labels)
         bool is_number = labels->items[i]->type == TB_NUMBER ||
                          (labels->items[i]->type == TB_TEXT && tb_spells_number(labels->items[i]->text, &number));
         if (is_number && is_fractional(number))
-            rounded->items[i] = tb_number(arena, tb_round(number));
+            tb_replace(arena, rounded, i, tb_number(arena, tb_round(number)));
     }
     return rounded;
 }

@@ -142,29 +142,45 @@ static int group_of(const tb_record_book *book, const entry *each)
     return book->pairs[each->pair].group;
 }
 
-static const entry *find_match_across_groups(const tb_record_book *book)
+// The matches that show some sign of how their ids are meant.
+typedef struct sightings {
+    const entry *first, *last;
+    int matches;
+} sightings;
+
+static void sight(sightings *seen, const entry *each)
 {
-    for (const entry *each = book->entries + 1; each < book->entries + book->count; each++)
-        if (each->match == each[-1].match && group_of(book, each) != group_of(book, each - 1))
-            return each;
-    return NULL;
+    seen->matches += !seen->last || seen->last->match != each->match;
+    seen->first = seen->first ? seen->first : each;
+    seen->last = each;
 }
 
-static const entry *find_name_in_two_groups(const tb_record_book *book)
+static sightings find_matches_across_groups(const tb_record_book *book)
 {
+    sightings seen = {0};
+    for (const entry *each = book->entries + 1; each < book->entries + book->count; each++)
+        if (each->match == each[-1].match && group_of(book, each) != group_of(book, each - 1))
+            sight(&seen, each);
+    return seen;
+}
+
+static sightings find_names_in_two_groups(const tb_record_book *book)
+{
+    sightings seen = {0};
     const entry **last = TB_ARRAY(book->arena, const entry *, book->names.count);
     for (const entry *each = book->entries; each < book->entries + book->count; each++) {
         const entry **before = &last[book->pairs[each->pair].name];
         if (*before && (*before)->match == each->match && (*before)->pair != each->pair)
-            return each;
+            sight(&seen, each);
         *before = each;
     }
-    return NULL;
+    return seen;
 }
 
 // A group's rows could be a match by themselves if they hold a first place, or two scores to compare.
-static const entry *find_second_whole_match(const tb_record_book *book)
+static sightings find_second_whole_matches(const tb_record_book *book)
 {
+    sightings seen = {0};
     const entry **last = TB_ARRAY(book->arena, const entry *, book->groups.count + 1), *whole = NULL;
     for (const entry *each = book->entries; each < book->entries + book->count; each++) {
         const entry **before = &last[group_of(book, each) + 1];
@@ -173,10 +189,10 @@ static const entry *find_second_whole_match(const tb_record_book *book)
         if (each->kind == BY_RANK ? each->result > 1 : !has_company)
             continue;
         if (whole && whole->match == each->match && group_of(book, whole) != group_of(book, each))
-            return each;
+            sight(&seen, each);
         whole = each;
     }
-    return NULL;
+    return seen;
 }
 
 static void part_matches_by_group(tb_record_book *book)
@@ -308,20 +324,24 @@ static const char *with_how_to_settle(const tb_record_book *book, const char *do
 }
 
 // A group may be a deck, which differs within a match, or a tier that numbers its own matches, and no rows prove which.
-// So an id is one match, as it is without groups, unless that is in real doubt.
-static bool check_unstated_ids(const tb_record_book *book, tb_value *warnings)
+// So they are read unasked only where every id tells the same story, and even then with a warning.
+static bool settle_unstated_ids(tb_record_book *book, tb_value *warnings)
 {
-    const entry *across = find_match_across_groups(book);
-    if (!across)
+    sightings across = find_matches_across_groups(book);
+    if (!across.matches)
         return true;
-    const entry *doubtful = find_name_in_two_groups(book);
-    doubtful = doubtful ? doubtful : find_second_whole_match(book);
-    if (doubtful)
+    sightings names = find_names_in_two_groups(book), wholes = find_second_whole_matches(book);
+    bool are_apart = names.matches == across.matches && wholes.matches == across.matches;
+    if (!are_apart && (names.matches || wholes.matches))
         return refuse(
-            book, "missing_field", doubtful->place, "match",
+            book, "missing_field", (names.matches ? names : wholes).first->place, "match",
             with_how_to_settle(book, "this match id is in several groups, and may be one match or one in each"));
-    warn_at(book, warnings, across, "match_across_groups",
-            with_how_to_settle(book, "this match id is in several groups, and was counted as one match"));
+    const char *reading = are_apart ? "this match id is in several groups, and was counted as one match in each"
+                                    : "this match id is in several groups, and was counted as one match";
+    warn_at(book, warnings, across.first, are_apart ? "matches_by_group" : "match_across_groups",
+            with_how_to_settle(book, reading));
+    if (are_apart)
+        part_matches_by_group(book);
     return true;
 }
 
@@ -330,7 +350,7 @@ static bool settle_matches(tb_record_book *book, tb_match_ids ids, tb_value *war
     qsort(book->entries, (size_t)book->count, sizeof(entry), by_match_then_result);
     if (ids == TB_IDS_PER_GROUP)
         part_matches_by_group(book);
-    return ids != TB_IDS_UNSTATED || check_unstated_ids(book, warnings);
+    return ids != TB_IDS_UNSTATED || settle_unstated_ids(book, warnings);
 }
 
 static bool count_matches(tb_record_book *book, totals *sums, tb_value *warnings)

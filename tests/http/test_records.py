@@ -69,7 +69,7 @@ class Records(ServerTest):
         return (answer["matches"], {each["name"]: each["win_rate"] for each in answer["characters"]},
                 [warning["code"] for warning in answer["warnings"]])
 
-    def test_groups_number_their_own_matches_only_when_told_to(self):
+    def test_groups_that_share_no_name_must_say_how_they_number_matches(self):
         for result, values in (("rank", (1, 2, 1, 2)), ("score", (9, 8, 7, 6))):
             rows = [{"match": 1, "name": name, result: value, "group": group}
                     for name, value, group in zip("abcd", values, ("easy", "easy", "hard", "hard"))]
@@ -79,6 +79,11 @@ class Records(ServerTest):
                 self.assertEqual(self.win_rates(b"match_ids=per_group\n" + as_sheet(rows, separator)), expected)
             self.assert_refused("records", as_sheet(rows), None, "match_ids=global", "match_ids=per_group")
             self.assert_refused("records", b"match_ids=local\n" + as_sheet(rows), None, "row 1", "per_group")
+
+    def test_tiers_that_all_seat_the_same_player_are_told_apart(self):
+        rows = [{"match": match, "name": name, "rank": rank, "group": tier} for match in range(3)
+                for name, rank, tier in (("me", 1, "easy"), ("ann", 2, "easy"), ("me", 2, "hard"), ("bob", 1, "hard"))]
+        self.assertEqual(self.win_rates({"records": rows}), (6, {"me": 0.5, "ann": 0, "bob": 1}, ["matches_by_group"]))
 
     def test_one_mirror_match_does_not_change_how_decks_are_read(self):
         rows = [{"match": match, "name": name, "score": score, "group": deck} for match in range(20)
