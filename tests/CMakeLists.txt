@@ -23,6 +23,9 @@ foreach(source IN LISTS programs)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
+# Much the longest, so it starts first and the others run beside it.
+set_tests_properties(reference_agreement_test PROPERTIES COST 100 TIMEOUT 600)
+
 # A target, so that the linter knows how it is compiled.
 add_executable(library_example EXCLUDE_FROM_ALL ../examples/library/tune.c)
 target_link_libraries(library_example PRIVATE tenbin_core)
