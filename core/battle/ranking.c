@@ -19,6 +19,15 @@ static tb_unit fighter(const ranking *order, int number)
 }
 
 // A unit that is out of play needs a place only if it can come in before the next roll.
+static tb_ref needs_place(tb_unit unit)
+{
+    const tb_findings *findings = unit.side->findings;
+    if (findings->revivable & unit.candidates)
+        return TB_TRUE;
+    tb_ref waits = findings->summonable & unit.candidates ? tb_row_get(&unit.side->is_waiting, unit) : TB_FALSE;
+    return tb_or(unit.side->builder, tb_is_standing(unit), waits);
+}
+
 static void evaluate_keys(ranking *order)
 {
     tb_fight *fight = order->fight;
@@ -26,12 +35,11 @@ static void evaluate_keys(ranking *order)
     for (int i = 0; i < order->count; i++) {
         tb_frame frame = {fight, .a = fighter(order, i)};
         tb_scope scope = tb_scope_of(&frame, tb_luck_of_unit(fight, frame.a, "order", tb_load(builder, fight->turn)));
-        bool may_come_in = frame.a.side->findings->has_returns;
-        tb_ref outer = tb_narrow(builder, may_come_in ? TB_TRUE : tb_is_standing(frame.a));
+        tb_ref is_ranked = needs_place(frame.a), outer = tb_narrow(builder, is_ranked);
         order->keys[i] = tb_evaluate_number(&scope, fight->rules->order.formula);
         builder->mask = outer;
-        if (!may_come_in && !tb_is_constant(builder, order->keys[i]))
-            order->keys[i] = tb_select(builder, tb_is_standing(frame.a), order->keys[i],
+        if (is_ranked != TB_TRUE && !tb_is_constant(builder, order->keys[i]))
+            order->keys[i] = tb_select(builder, is_ranked, order->keys[i],
                                        tb_constant(builder, tb_range_at(builder, order->keys[i]).low));
     }
 }

@@ -30,8 +30,8 @@ enum { TB_READ = 1, TB_READ_BY_BUILT_IN = 2 };
 typedef struct tb_findings {
     uint8_t *uses; // for each block, then each stat
     tb_fact *facts;
-    bool has_returns; // someone may be revived or summoned
-    bool are_new;     // some fact has widened since the side entered play
+    uint32_t revivable, summonable; // units
+    bool are_new;                   // some fact has widened since the side entered play
 } tb_findings;
 
 // A unit's stat as it enters play.

@@ -69,11 +69,13 @@ void tb_settle_wounds(tb_fight *fight, tb_wounds outer)
     fight->wounds = outer;
 }
 
-static void stand_up(tb_fight *fight, tb_unit unit, tb_luck luck)
+// `returning` is what has been learnt of who may stand up in this way.
+static void stand_up(tb_fight *fight, tb_unit unit, uint32_t *returning, tb_luck luck)
 {
-    tb_findings *findings = unit.side->findings;
-    if (tb_is_live(fight->builder) && !findings->has_returns)
-        findings->has_returns = findings->are_new = true;
+    if (tb_is_live(fight->builder) && unit.candidates & ~*returning) {
+        *returning |= unit.candidates;
+        unit.side->findings->are_new = true;
+    }
     set_standing(unit, TB_TRUE);
     if (fight->plans)
         tb_store_at(fight->builder, fight->plans[unit.side->number].action, unit.index, unit.candidates,
@@ -91,7 +93,7 @@ void tb_revive(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref hp, tb_luck
     tb_row_set(row, unit, tb_assume(builder, hp, row->range));
     tb_tell(fight, (tb_event){TB_EVENT_REVIVE, cause, unit, .x = hp});
     tb_narrow(builder, tb_not(builder, tb_is_standing(unit)));
-    stand_up(fight, unit, luck);
+    stand_up(fight, unit, &unit.side->findings->revivable, luck);
     tb_end(builder);
 }
 
@@ -111,6 +113,6 @@ void tb_summon(tb_fight *fight, tb_cause cause, uint32_t reserves, tb_luck luck)
     tb_if(builder, found);
     tb_row_set(&side->is_waiting, next, TB_FALSE);
     tb_tell(fight, (tb_event){TB_EVENT_SUMMON, cause, next, .x = tb_hp(next)});
-    stand_up(fight, next, luck);
+    stand_up(fight, next, &side->findings->summonable, luck);
     tb_end(builder);
 }

@@ -213,6 +213,16 @@ static void the_fallen_take_no_place_in_a_later_wave(void **state)
                   "`rules`: {`order`: {`by`: `a.max_hp / a.hp`}, `defaults`: {`atk`: 5}}");
 }
 
+static void a_summons_gives_the_fallen_no_place(void **state)
+{
+    // One blow a round fells 1 + 3 + 1 HP.
+    expect_always(
+        *state, "metrics/avg_turns", 5,
+        "`player`: {`hp`: 10}, `enemy`: [{`hp`: 1}, {`hp`: 3, `policy`: [`call`]}, "
+        "{`name`: `imp`, `hp`: 1, `reserve`: true}], `rules`: {`order`: {`by`: `100 / a.hp`, `reroll`: true}}, "
+        "`actions`: {`attack`: {`damage`: 1}, `call`: {`target`: `self`, `effect`: `summon('imp')`}}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +247,7 @@ int main(void)
         cmocka_unit_test(an_assignment_reads_its_own_stat_unmodified_however_it_is_spelt),
         cmocka_unit_test(a_text_stat_can_follow_a_long_cycle),
         cmocka_unit_test(the_fallen_take_no_place_in_a_later_wave),
+        cmocka_unit_test(a_summons_gives_the_fallen_no_place),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }
