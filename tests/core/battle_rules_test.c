@@ -223,6 +223,17 @@ static void a_summons_gives_the_fallen_no_place(void **state)
         "`actions`: {`attack`: {`damage`: 1}, `call`: {`target`: `self`, `effect`: `summon('imp')`}}");
 }
 
+static void a_unit_revived_between_its_strikes_goes_on(void **state)
+{
+    // Statuses fire by name: the barbs fell the attacker after each strike, and mercy raises it.
+    static const char scenario[] =
+        "`player`: [{`hp`: 1}, {`hp`: 1, `policy`: []}], `enemy`: {`hp`: 9, `policy`: [], `statuses`: [%s]}, "
+        "`actions`: {`attack`: {`damage`: 1, `repeat`: 3}}, `rules`: {`max_turns`: 1}, "
+        "`statuses`: {`barbs`: {`on_attacked`: `b.hp -= 1`}, `mercy`: {`on_attacked`: `revive(b, 1)`}}";
+    expect_always(*state, "units/side=enemy/damage_taken", 1, tb_format(*state, scenario, "`barbs`"));
+    expect_always(*state, "units/side=enemy/damage_taken", 3, tb_format(*state, scenario, "`barbs`, `mercy`"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +259,7 @@ int main(void)
         cmocka_unit_test(a_text_stat_can_follow_a_long_cycle),
         cmocka_unit_test(the_fallen_take_no_place_in_a_later_wave),
         cmocka_unit_test(a_summons_gives_the_fallen_no_place),
+        cmocka_unit_test(a_unit_revived_between_its_strikes_goes_on),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

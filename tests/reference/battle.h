@@ -61,7 +61,7 @@ typedef struct tb_slow_unit {
 typedef struct tb_slow_turn {
     double head_start; // by which the actor's next delay is shortened
     int under_way, actor;
-    int cut_short;    // the actor went down
+    int cut_short;    // the actor is down
     int free_actions; // those used, as bits
 } tb_slow_turn;
 

@@ -65,9 +65,16 @@ void tb_slow_land_hp(tb_slow_fight *fight, int unit)
     self->pending_hp = 0;
 }
 
+static bool has_the_turn(const tb_slow_fight *fight, int unit)
+{
+    return !fight->between_waves && fight->state->turn.under_way && fight->state->turn.actor == unit;
+}
+
 static void stand_up(tb_slow_fight *fight, int unit)
 {
     fight->state->units[unit].presence = TB_SLOW_STANDING;
+    if (has_the_turn(fight, unit))
+        fight->state->turn.cut_short = false;
     tb_slow_schedule(fight, unit, 0);
 }
 
@@ -100,9 +107,11 @@ void tb_slow_refresh(tb_slow_fight *fight, int unit)
         tb_slow_cure(fight, unit, status);
         self->statuses[status].pending = self->statuses[status].fresh = 0;
     }
+    self->pending_hp = self->time = 0;
+    if (has_the_turn(fight, unit)) // it may yet be revived and go on
+        return;
     self->foe = self->action = TB_SLOW_NONE;
     self->errs = false;
-    self->pending_hp = self->time = 0;
 }
 
 void tb_slow_fell(tb_slow_fight *fight)
