@@ -1,12 +1,6 @@
 #include "provenance.h"
 
-#include "model/model.h"
 #include "version.h"
-
-const char *tb_engine_version(void)
-{
-    return TB_VERSION;
-}
 
 const char *tb_engine_commit(void)
 {
@@ -16,13 +10,13 @@ const char *tb_engine_commit(void)
 const tb_value *tb_provenance(const tb_value *request, tb_kernel kernel, tb_arena *arena)
 {
     tb_value *engine = tb_object(arena);
-    tb_put(arena, engine, "version", tb_text(arena, TB_VERSION));
+    tb_put(arena, engine, "version", tb_text(arena, tb_library_version()));
     tb_put(arena, engine, "commit", tb_text(arena, TB_COMMIT));
 
     const tb_value *labels = tb_get(request, "labels");
     tb_value *provenance = tb_object(arena);
     tb_put(arena, provenance, "engine", engine);
-    tb_put(arena, provenance, "sampler", tb_number(arena, TB_SAMPLER_VERSION));
+    tb_put(arena, provenance, "sampler", tb_number(arena, tb_sampler_version()));
     tb_put(arena, provenance, "request", request);
     tb_put(arena, provenance, "labels", labels && labels->type == TB_OBJECT ? labels : tb_object(arena));
     tb_put(arena, provenance, "kernel", tb_text(arena, tb_kernel_name(kernel)));

@@ -6,7 +6,6 @@
 #include "tenbin/value.h"
 #include "tenbin/version.h"
 
-const char *tb_engine_version(void);
 const char *tb_engine_commit(void);
 
 const tb_value *tb_provenance(const tb_value *request, tb_kernel kernel, tb_arena *arena);

@@ -124,7 +124,7 @@ static int dispatch(char **words, tb_arena *arena)
     if (has_word(words, "--help") || has_word(words, "-h") || strcmp(name, "help") == 0)
         return strcmp(name, "import") == 0 ? tb_print_import_help() : print_help();
     if (has_word(words, "--version"))
-        return tb_print_text(tb_format(arena, "tenbin %s (%s)\n", tb_engine_version(), tb_engine_commit()));
+        return tb_print_text(tb_format(arena, "tenbin %s (%s)\n", tb_library_version(), tb_engine_commit()));
     if (strcmp(name, "import") == 0)
         return tb_run_import(words + 1, arena);
     return run_command(name, words + 1, arena);

@@ -35,7 +35,7 @@ tb_chunk_plan tb_plan_for_cutting(tb_cutting cutting)
 {
     tb_chunk_plan plan = {(cutting.units - 1) / cutting.units_a_piece + 1, cutting.units, cutting.rows, cutting, ""};
     (void)snprintf(plan.text, sizeof plan.text, "%d %" PRId64 " %" PRId64 " %" PRId64 " %s/%d", (int)cutting.kind,
-                   cutting.units, cutting.units_a_piece, cutting.rows, tb_engine_version(), tb_sampler_version());
+                   cutting.units, cutting.units_a_piece, cutting.rows, tb_library_version(), tb_sampler_version());
     return plan;
 }
 

@@ -151,7 +151,7 @@ static void work(worker *whole, const sigset_t *signals)
 {
     const tb_configuration *settings = whole->settings;
     hand *hands = TB_ARRAY(settings->arena, hand, settings->threads);
-    (void)fprintf(stderr, "tenbin %s is working (threads: %d, kernel: %s)\n", tb_engine_version(), settings->threads,
+    (void)fprintf(stderr, "tenbin %s is working (threads: %d, kernel: %s)\n", tb_library_version(), settings->threads,
                   tb_kernel_name(settings->kernel));
     whole->site.log = tb_log_start();
     whole->pool = tb_pool_start(settings->threads);

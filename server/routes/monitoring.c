@@ -56,7 +56,7 @@ static void serve_metrics(tb_exchange *exchange)
     uv_resident_set_memory(&resident);
     exchange->content_type = "text/plain; version=0.0.4; charset=utf-8";
     write_gauge(out, "tenbin_build_info", "The release that is running.",
-                tb_format(exchange->arena, "{version=\"%s\"}", tb_engine_version()), 1);
+                tb_format(exchange->arena, "{version=\"%s\"}", tb_library_version()), 1);
     write_gauge(out, "tenbin_threads", "Threads for computing.", "", server->settings->threads);
     write_gauge(out, "tenbin_connections", "Open connections.", "", server->connections.count);
     write_gauge(out, "tenbin_waiting_clients", "Long polls and event streams.", "", tb_news_waiters(server->news));
