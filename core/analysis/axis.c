@@ -6,7 +6,6 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "formula/texts.h"
 #include "math/number.h"
 
 enum { MOST_VALUES = 200000, MOST_CASES = 10000 };
@@ -29,7 +28,7 @@ static const char *read_name(tb_field field, const char *wanted)
     return tb_require_short_name(field, name) ? name : "";
 }
 
-static const char *read_case_name(tb_field field, tb_texts *taken)
+const char *tb_read_case_name(tb_field field, tb_texts *taken)
 {
     const char *name = read_name(field, "a name for the case");
     if (tb_find_text(taken, name) >= 0)
@@ -54,7 +53,7 @@ static void read_cases(const tb_study *study, tb_field field, tb_axis *axis)
         tb_field item = tb_item(cases, i);
         if (!tb_require(item, "{name, set}") || !tb_read_object(item, (const char *const[]){"name", "set", NULL}))
             return;
-        tb_append(field.arena, names, tb_text(field.arena, read_case_name(tb_member(item, "name"), &taken)));
+        tb_append(field.arena, names, tb_text(field.arena, tb_read_case_name(tb_member(item, "name"), &taken)));
         axis->cases[i] = tb_read_changes(study->scenario, tb_member(item, "set"));
         if (axis->cases[i].count > axis->most_changes)
             axis->most_changes = axis->cases[i].count;

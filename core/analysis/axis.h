@@ -3,6 +3,7 @@
 #define TB_ANALYSIS_AXIS_H
 
 #include "analysis/study.h"
+#include "formula/texts.h"
 
 typedef enum tb_axis_kind {
     TB_AXIS_VALUES,
@@ -57,6 +58,9 @@ bool tb_fail_no_number(const tb_study *study, const tb_axis *axis, const char *i
 
 // Fails unless the axes can be crossed: no two share a name or change the same place.
 bool tb_require_independent(tb_arena *arena, tb_axes axes, tb_error *error);
+
+// Fails if the name is among those taken, which it joins.
+const char *tb_read_case_name(tb_field field, tb_texts *taken);
 
 // Fails if a change replaces what the study's row of `for_each` supplies, which would make every row the same. It may
 // change a part of that.

@@ -28,6 +28,7 @@ typedef struct suspect {
 typedef struct compare_plan {
     compared_case *cases;
     int count;
+    tb_texts names;
     int direction; // 1 if the metric should rise from case to case, -1 if fall, 0 if nothing is expected
     double precision;
 
@@ -39,26 +40,14 @@ typedef struct compare_plan {
     bool lacks_metric; // some case does
 } compare_plan;
 
-static bool read_name(tb_field field, compare_plan *plan, int index)
-{
-    if (!tb_require(field, "a name for the case"))
-        return false;
-    const char *name = plan->cases[index].name = tb_read_text(field, "");
-    if (!tb_require_short_name(field, name))
-        return false;
-    for (int i = 0; i < index; i++)
-        if (strcmp(plan->cases[i].name, name) == 0)
-            return tb_fail(field.error, "invalid_value", field.path,
-                           "two cases are called '%.100s'; give each a name of its own", name);
-    return !tb_failed(field.error);
-}
-
 static bool read_case(tb_study *study, tb_field field, compare_plan *plan, int index)
 {
     compared_case *of = &plan->cases[index];
     if (!tb_require(field, "{name, set, band}") ||
-        !tb_read_object(field, (const char *const[]){"name", "set", "band", NULL}) ||
-        !read_name(tb_member(field, "name"), plan, index))
+        !tb_read_object(field, (const char *const[]){"name", "set", "band", NULL}))
+        return false;
+    of->name = tb_read_case_name(tb_member(field, "name"), &plan->names);
+    if (tb_failed(study->error))
         return false;
     of->field = field.path;
     of->changes = tb_read_changes(study->scenario, tb_member(field, "set"));
@@ -73,6 +62,7 @@ static void *read_compare(tb_study *study, tb_field request)
 {
     static const char *const orders[] = {"decreasing", "increasing", NULL};
     compare_plan *plan = TB_NEW(study->arena, compare_plan);
+    plan->names.arena = study->arena;
     tb_field cases = tb_member(request, "cases"), expect = tb_member(request, "expect");
     plan->direction = expect.value ? 2 * tb_read_choice(expect, orders, 0) - 1 : 0;
     plan->precision = study->settings.precision;

@@ -218,16 +218,18 @@ static void write_verdict(const tb_tuner *tuner, tb_value *answer)
 {
     tb_study *study = tuner->study;
     tb_arena *arena = study->arena;
+    const char *status = status_of(tuner);
+    bool is_cliff = strcmp(status, "cliff") == 0;
     tb_put(arena, answer, "metric", tb_text(arena, study->settings.metric));
-    tb_put(arena, answer, "status", tb_text(arena, status_of(tuner)));
+    tb_put(arena, answer, "status", tb_text(arena, status));
     tb_put(arena, answer, "evaluations", tb_number(arena, tuner->evaluations));
     tb_put(arena, answer, "exhaustive", tb_boolean(tuner->exhaustive));
     tb_put(arena, answer, "monotone", tb_boolean(check_monotone(tuner)));
-    if (tuner->goals.count == 1 && tuner->dials.count == 1 && strcmp(status_of(tuner), "cliff") == 0)
+    if (tuner->goals.count == 1 && tuner->dials.count == 1 && is_cliff)
         point_out_the_cliff(tuner);
-    if (strcmp(status_of(tuner), "cliff") == 0 && study->settings.method != TB_METHOD_CLASSIC)
+    if (is_cliff && study->settings.method != TB_METHOD_CLASSIC)
         doubt_default_steps(tuner);
-    if (tuner->dials.count == 1 && !beside(tuner, 0, 0)->met && strcmp(status_of(tuner), "cliff") != 0)
+    if (tuner->dials.count == 1 && !beside(tuner, 0, 0)->met && !is_cliff)
         tell_of_the_ends(tuner);
     if (isnan(beside(tuner, 0, 0)->readings->level))
         tb_study_warn(study, "metric_missing", "target",
