@@ -138,8 +138,8 @@ static tb_scope open_scope(writing *context, tb_builder *builder)
 
 static void keep_program(tb_contest_rules *rules, tb_recipe *recipe, const tb_builder *builder)
 {
-    tb_program pruned = tb_prune(&builder->program, (tb_pruning){.keep_naming = true}, builder->arena);
-    recipe->program = tb_with_constants_first(&pruned, builder->arena);
+    tb_pruning pruning = {.keep_naming = true, .constants_first = true};
+    recipe->program = tb_prune(&builder->program, pruning, builder->arena);
     const tb_program *program = &recipe->program;
     for (const tb_node *node = program->nodes; node < program->nodes + program->node_count; node++) {
         int cell = node->op == TB_OP_LOAD ? node->variable : -1;

@@ -31,42 +31,6 @@ double tb_liking(double taste)
     return taste == floor(taste) || fabs(taste) < 1e-11 || fabs(taste) >= 1e11 ? taste : tb_cut(taste);
 }
 
-static const tb_ref *places_with_constants_first(const tb_program *program, tb_arena *arena)
-{
-    tb_ref *places = TB_ARRAY(arena, tb_ref, program->node_count), next = 0;
-    for (tb_ref at = 0; at < program->node_count; at++)
-        if (program->nodes[at].op == TB_OP_CONSTANT)
-            places[at] = next++;
-    for (tb_ref at = 0; at < program->node_count; at++)
-        if (program->nodes[at].op != TB_OP_CONSTANT)
-            places[at] = next++;
-    return places;
-}
-
-static tb_node renumbered(tb_node node, const tb_ref *places)
-{
-    for (int i = 0; i < TB_INPUTS; i++)
-        node.in[i] = places[node.in[i]];
-    if (node.op == TB_OP_IF || node.op == TB_OP_END || node.op == TB_OP_LOOP || node.op == TB_OP_AGAIN)
-        node.partner = places[node.partner];
-    return node;
-}
-
-tb_program tb_with_constants_first(const tb_program *program, tb_arena *arena)
-{
-    const tb_ref *places = places_with_constants_first(program, arena);
-    tb_program copy = *program;
-    copy.nodes = TB_ARRAY(arena, tb_node, copy.node_count);
-    for (tb_ref at = 0; at < copy.node_count; at++)
-        copy.nodes[places[at]] = renumbered(program->nodes[at], places);
-    copy.outputs = tb_arena_copy(arena, program->outputs, (size_t)copy.output_count, sizeof(tb_output));
-    for (tb_output *output = copy.outputs; output < copy.outputs + copy.output_count; output++) {
-        output->value = places[output->value];
-        output->given = places[output->given];
-    }
-    return copy;
-}
-
 static int ascending(const void *left, const void *right)
 {
     return *(const int *)left - *(const int *)right;

@@ -45,10 +45,6 @@ tb_worktop tb_worktop_new(int nodes, int cells, const tb_runtime *runtime, tb_ar
 // Counts steps of a few nanoseconds. False after any failure, and once the runtime wants the work to stop.
 bool tb_count_work(tb_worktop *worktop, double steps);
 
-// The same program with its constants ahead of all else, as tb_run_recipe needs. They are the only values that are
-// shared out of an IF or a LOOP, where they would go unset whenever it is skipped.
-tb_program tb_with_constants_first(const tb_program *program, tb_arena *arena);
-
 // The recipe's value for the inputs now in the cells. `luck` names this evaluation. After a failure it is 0.
 double tb_run_recipe(const tb_recipe *recipe, tb_worktop *worktop, uint64_t luck);
 

@@ -84,14 +84,26 @@ static void pair_regions(tb_program *program, tb_ref *starts)
     }
 }
 
+// Gives each node its position in the copy, and returns how many there are.
+static int number_needed(const pruner *state, tb_ref *moved)
+{
+    const tb_program *program = state->program;
+    tb_ref next_early = 0, next = 0;
+    for (tb_ref at = 0; state->pruning.constants_first && at < program->node_count; at++)
+        next += state->needed[at] && program->nodes[at].op == TB_OP_CONSTANT;
+    for (tb_ref at = 0; at < program->node_count; at++) {
+        bool is_early = state->pruning.constants_first && program->nodes[at].op == TB_OP_CONSTANT;
+        moved[at] = !state->needed[at] ? TB_FALSE : is_early ? next_early++ : next++;
+    }
+    return next;
+}
+
 static tb_program copy_needed(const pruner *state, tb_arena *arena)
 {
     const tb_program *program = state->program;
     tb_ref *moved = state->ends;
     tb_program copy = *program;
-    copy.node_count = 0;
-    for (tb_ref at = 0; at < program->node_count; at++)
-        moved[at] = state->needed[at] ? copy.node_count++ : TB_FALSE;
+    copy.node_count = number_needed(state, moved);
     copy.nodes = TB_ARRAY(arena, tb_node, copy.node_count);
     for (tb_ref at = 0; at < program->node_count; at++) {
         if (!state->needed[at])

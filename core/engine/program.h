@@ -169,6 +169,10 @@ static inline bool tb_is_single(uint64_t bits)
 typedef struct tb_pruning {
     int audience;     // whose notes to keep
     bool keep_naming; // of luck: the solver needs no clock, and is spared the states that one would tell apart
+
+    // For an engine that sets a constant only as it comes to it. They are the only values that are shared out of an IF
+    // or a LOOP, where they would go unset whenever it is skipped.
+    bool constants_first;
 } tb_pruning;
 
 // A copy with only what the outputs and failures need, and with partners filled in.
