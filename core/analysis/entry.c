@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "formula/token.h"
 
 typedef enum naming {
     BY_TEXT, // "fire", or 'fire' in a formula
@@ -65,29 +66,25 @@ static entry new_entry_at(const tb_place *place)
     return (entry){0};
 }
 
-static bool is_in_word(char letter)
-{
-    return (unsigned char)letter >= 0x80 || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
-           (letter >= '0' && letter <= '9') || letter == '_' || letter == '$';
-}
-
 static bool starts_with_word(const char *text, const char *word, size_t length)
 {
-    return strncmp(text, word, length) == 0 && !is_in_word(text[length]);
+    return strncmp(text, word, length) == 0 && !tb_is_in_word(text + length);
 }
 
 // The first place in the text, at or after `from`, where the word stands by itself; NULL if there is none.
 static const char *find_word(const char *text, const char *from, const char *word, size_t length)
 {
     for (const char *at = strchr(from, *word); at; at = strchr(at + 1, *word))
-        if ((at == text || !is_in_word(at[-1])) && starts_with_word(at, word, length))
+        if (starts_with_word(at, word, length) && !tb_follows_word(text, at))
             return at;
     return NULL;
 }
 
 static const char *skip_spaces(const char *text)
 {
-    return text + strspn(text, " \t\r\n");
+    while (tb_space_length(text))
+        text += tb_space_length(text);
+    return text;
 }
 
 // Whether the word found at `at` is a use of the entry. For a part, that word is the name of the whole.

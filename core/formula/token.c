@@ -23,18 +23,26 @@ static bool is_digit(char letter)
 }
 
 // Text pasted from a document or typed with a Japanese keyboard brings spaces of its own.
-static size_t space_length(const char *text)
+size_t tb_space_length(const char *text)
 {
     if (*text == ' ' || *text == '\t' || *text == '\n' || *text == '\r')
         return 1;
     return starts_with(text, WIDE_SPACE) ? 3 : starts_with(text, HARD_SPACE) ? 2 : 0;
 }
 
-static bool is_in_word(const char *text)
+bool tb_is_in_word(const char *text)
 {
     char letter = *text;
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_' || letter == '$' ||
-           is_digit(letter) || ((unsigned char)letter >= 0x80 && !space_length(text));
+           is_digit(letter) || ((unsigned char)letter >= 0x80 && !tb_space_length(text));
+}
+
+bool tb_follows_word(const char *text, const char *at)
+{
+    const char *before = at - (at > text);
+    while (before > text && ((unsigned char)*before & 0xc0) == 0x80) // back to the first byte of the character
+        before--;
+    return before < at && tb_is_in_word(before);
 }
 
 static const char *skip_blanks(const char *text, bool *saw_line_end)
@@ -42,8 +50,8 @@ static const char *skip_blanks(const char *text, bool *saw_line_end)
     for (;;) {
         const char *comment_end = starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
         *saw_line_end |= *text == '\n';
-        if (space_length(text))
-            text += space_length(text);
+        if (tb_space_length(text))
+            text += tb_space_length(text);
         else if (starts_with(text, "//"))
             text += strcspn(text, "\n");
         else if (comment_end)
@@ -74,13 +82,13 @@ static int scan_dice(const char *text, tb_token *token)
         token->keep = (end == at + 2 ? 1 : token->keep) * (at[1] == 'h' ? 1 : -1);
         at = end;
     }
-    return is_in_word(at) ? 0 : (int)(at - text);
+    return tb_is_in_word(at) ? 0 : (int)(at - text);
 }
 
 static int scan_word(const char *text)
 {
     int length = 0;
-    while (is_in_word(text + length))
+    while (tb_is_in_word(text + length))
         length++;
     return length;
 }

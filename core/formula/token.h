@@ -3,6 +3,7 @@
 #define TB_FORMULA_TOKEN_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum tb_token_kind {
     TB_TOKEN_END,
@@ -27,6 +28,13 @@ typedef struct tb_token {
 tb_token tb_scan_token(const char *text, bool after_dot);
 
 bool tb_token_is(tb_token token, const char *spelling);
+
+// Of the character at `text`: its bytes if it is a space and otherwise 0, and whether it can be part of a name.
+size_t tb_space_length(const char *text);
+bool tb_is_in_word(const char *text);
+
+// Whether the character before `at` can be part of a name.
+bool tb_follows_word(const char *text, const char *at);
 
 // The position of `at` in characters, not bytes, from 1.
 int tb_column_of(const char *text, const char *at);

@@ -47,6 +47,7 @@ static void one_set_may_add_an_entry_and_its_use(void **state)
         "`actions.jab`: {`damage`: 3}, `actions.attack.after`: `strike(a, b, 'jab')`",
         "`statuses.rage`: {`modify`: {`atk`: 4}}, `player.statuses`: [`rage`]",
         "`formulas.twice(x)`: `2 * x`, `actions.attack.damage`: `twice(2)`",
+        "`formulas.four`: 4, `actions.attack.damage`: `0 +\u3000four\u3000`",
         "`tables.blow`: 4, `actions.attack.damage`: `tables . blow`",
         "`tables.blow`: 4, `actions.attack.damage`: `tables['blow']`",
         "`rules.team.sp`: 4, `actions.attack.damage`: `team.sp`",
