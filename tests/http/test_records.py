@@ -64,6 +64,11 @@ class Records(ServerTest):
         [hero] = self.server.ask("records", b"match,name,rank\n1,hero,2\n2,hero,1\n")["characters"]
         self.assertEqual((hero["sole_first_rate"], hero["avg_rank"]), (0.5, 1.5))
 
+    def test_groups_may_number_their_own_matches(self):
+        answer = self.server.ask("records", b"match,name,score,group\n1,p,5,easy\n1,q,4,easy\n1,p,7,hard\n1,r,9,hard\n")
+        self.assertEqual((answer["matches"], answer["characters"][0]["win_rate"]), (2, 0.5))
+        self.assertEqual([warning["code"] for warning in answer["warnings"]], ["matches_by_group"])
+
     def win_rates(self, body):
         answer = self.server.ask("records", body)
         return (answer["matches"], {each["name"]: each["win_rate"] for each in answer["characters"]},
