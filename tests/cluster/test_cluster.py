@@ -8,16 +8,11 @@ from pathlib import Path
 
 from client import BINARY, SANITIZED, Server, command, without_provenance
 from jobs import ENDLESS, ONE_LONG_CHUNK, TUNE, JobTest
-from process import DUEL
+from process import DUEL, processor_seconds
 from services import Nats, Postgres, Tenbin
 
 SWEEP = {"scenario": DUEL, "method": "sampled", "trials": 40_000 if SANITIZED else 400_000,
          "vary": [{"path": "enemy.atk", "from": 6, "to": 13}, {"path": "player.atk", "from": 8, "to": 22}]}
-
-
-def processor_seconds(service):
-    fields = Path(f"/proc/{service.child.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 class ClusterTest(JobTest):
@@ -175,9 +170,9 @@ class Working(ClusterTest):
         job = self.until_running(self.submit("tune", ONE_LONG_CHUNK))
         self.server.call("POST", f"{job}/cancel")
         time.sleep(1)
-        before = processor_seconds(worker)
+        before = processor_seconds(worker.child)
         time.sleep(0.5)
-        self.assertLess(processor_seconds(worker) - before, 0.1)
+        self.assertLess(processor_seconds(worker.child) - before, 0.1)
 
     def test_a_small_job_passes_a_huge_one(self):
         self.worker()

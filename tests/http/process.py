@@ -1,5 +1,6 @@
 """Starts `tenbin serve` on a free loopback port and talks to it. Needs only the standard library."""
 
+import ctypes
 import http.client
 import json
 import os
@@ -55,6 +56,14 @@ def free_port() -> int:
 def environment(changes: dict[str, str] | None = None) -> dict[str, str]:
     """This process's own, without any TENBIN_* settings that its user happens to have."""
     return {name: value for name, value in os.environ.items() if not name.startswith("TENBIN_")} | (changes or {})
+
+
+def processor_seconds(child: subprocess.Popen[bytes]) -> float:
+    """By its own clock. /proc rounds user and system time down to 10 ms each, so it can leap 20 ms at once."""
+    clock = ctypes.c_int()
+    if failure := ctypes.CDLL(None).clock_getcpuclockid(child.pid, ctypes.byref(clock)):
+        raise OSError(failure, os.strerror(failure))
+    return time.clock_gettime(clock.value)
 
 
 class Process:
@@ -140,5 +149,4 @@ class Process:
         return self.megabytes("VmHWM")
 
     def processor_seconds(self) -> float:
-        fields = Path(f"/proc/{self.child.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        return processor_seconds(self.child)
