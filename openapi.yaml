@@ -332,6 +332,7 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
+        "500": {$ref: "#/components/responses/StoreRefused"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "507": {$ref: "#/components/responses/DiskFull"}
     get:
@@ -384,6 +385,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
+        "500": {$ref: "#/components/responses/StoreRefused"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "507": {$ref: "#/components/responses/DiskFull"}
 
@@ -458,6 +460,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
+        "500": {$ref: "#/components/responses/StoreRefused"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "507": {$ref: "#/components/responses/DiskFull"}
 
@@ -478,6 +481,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
+        "500": {$ref: "#/components/responses/StoreRefused"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "507": {$ref: "#/components/responses/DiskFull"}
 
@@ -551,6 +555,7 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
+        "500": {$ref: "#/components/responses/StoreRefused"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "507": {$ref: "#/components/responses/DiskFull"}
 
@@ -601,6 +606,7 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
+        "500": {$ref: "#/components/responses/StoreRefused"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "507": {$ref: "#/components/responses/DiskFull"}
 
@@ -674,6 +680,7 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
+        "500": {$ref: "#/components/responses/StoreRefused"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "507": {$ref: "#/components/responses/DiskFull"}
 
@@ -724,6 +731,7 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
+        "500": {$ref: "#/components/responses/StoreRefused"}
         "503": {$ref: "#/components/responses/Unavailable"}
         "507": {$ref: "#/components/responses/DiskFull"}
 
@@ -1019,6 +1027,10 @@ components:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     StaleVersion:
       description: "`If-Match` or `If-None-Match` does not hold, so nothing was changed."
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    StoreRefused:
+      description: The database will not take the data, and trying again cannot help.
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     DiskFull:

@@ -30,6 +30,7 @@ static const problem_kind kinds[] = {
     {"too_deep", 413, "Content Too Large"},
     {"too_many_values", 413, "Content Too Large"},
     {"too_many_requests", 429, "Too Many Requests"},
+    {"storage_refused", 500, "Internal Server Error"},
     {"busy", 503, "Service Unavailable"},
     {"shutting_down", 503, "Service Unavailable"},
     {"storage_unavailable", 503, "Service Unavailable"},

@@ -158,12 +158,24 @@ static bool try_step(execution *run, step *now, tb_error *error)
     return !tb_failed(error);
 }
 
-static step take_step(execution *run, const chunk_result *result, int64_t next, tb_error *error)
+// A result that the store will never take is saved as its chunk's error, which fails the job.
+static bool replace_if_refused(chunk_result *result, tb_error *error)
+{
+    if (!result || !tb_failed_with(error, TB_ERROR_REFUSED) || tb_failed_with(&result->error, TB_ERROR_REFUSED))
+        return false;
+    result->error = *error;
+    *error = (tb_error){0};
+    return true;
+}
+
+static step take_step(execution *run, chunk_result *result, int64_t next, tb_error *error)
 {
     const tb_chunk_host *host = run->host;
     for (;;) {
         step now = {.result = result, .next = next};
         bool is_stored = try_step(run, &now, error);
+        if (replace_if_refused(result, error))
+            continue;
         bool tries_again = host->after_write && host->after_write(host->runtime.context, error);
         if (is_stored)
             return now;

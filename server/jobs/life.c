@@ -130,13 +130,23 @@ bool tb_fail_job(const tb_job_site *site, const char *id, const tb_error *cause,
     return close_job(site, id, NULL, cause, error);
 }
 
+static bool close_with_ending(const tb_job_site *site, const char *id, const char *ending, tb_error *error)
+{
+    tb_error failure = {0};
+    bool is_over = close_job(site, id, ending, NULL, &failure);
+    if (tb_failed_with(&failure, TB_ERROR_REFUSED))
+        return tb_fail_job(site, id, &failure, error);
+    *error = failure;
+    return is_over;
+}
+
 static bool merge_and_close(const tb_job_site *site, const tb_job *job, const char *request, tb_error *error)
 {
     tb_buffer ending = {0};
     tb_error cause = {0};
     bool is_over = false;
     if (tb_merge_job(site->database, job, request, &ending, &cause))
-        is_over = close_job(site, job->id, tb_buffer_text(&ending), NULL, error);
+        is_over = close_with_ending(site, job->id, tb_buffer_text(&ending), error);
     else if (tb_problem_status(&cause) >= FIRST_SERVER_STATUS)
         *error = cause;
     else if (!tb_failed_with(&cause, "conflict"))

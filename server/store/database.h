@@ -14,6 +14,7 @@
 
 #define TB_ERROR_DISK_FULL "storage_full"
 #define TB_ERROR_NO_STORE "storage_unavailable"
+#define TB_ERROR_REFUSED "storage_refused" // for what the data is, so trying again cannot help
 
 enum { TB_MOST_PARAMETERS = 24 };
 

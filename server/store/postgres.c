@@ -24,6 +24,12 @@ static bool is_unreachable(tb_error *error, const char *hint)
     return tb_fail(error, TB_ERROR_NO_STORE, "", "cannot reach PostgreSQL; %s", hint);
 }
 
+// The classes of bad data, of broken constraints and of the server's built-in limits.
+static bool is_about_the_data(const char *state)
+{
+    return strncmp(state, "22", 2) == 0 || strncmp(state, "23", 2) == 0 || strncmp(state, "54", 2) == 0;
+}
+
 static bool explain(const PGresult *result, tb_error *error)
 {
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
@@ -34,6 +40,9 @@ static bool explain(const PGresult *result, tb_error *error)
             error, TB_ERROR_DISK_FULL, "",
             "PostgreSQL's disk is full, so this was not saved; all that was stored before is safe. Free some "
             "space and try again");
+    if (is_about_the_data(state))
+        return tb_fail(error, TB_ERROR_REFUSED, "", "PostgreSQL refused the data with %.5s (%.300s); see its log",
+                       state, PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
     return tb_fail(error, TB_ERROR_NO_STORE, "", "PostgreSQL failed with %.5s (%.300s); try again, or see its log",
                    state, PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
 }
@@ -112,7 +121,7 @@ static void ignore_notice(void *context, const char *message)
     (void)context, (void)message;
 }
 
-// In another encoding some results could never be saved, and their jobs would never end. SQL_ASCII keeps any bytes.
+// In another encoding some names and results could never be saved. SQL_ASCII keeps any bytes.
 static bool holds_any_text(const PGconn *connection, tb_error *error)
 {
     const char *encoding = PQparameterStatus(connection, "server_encoding");

@@ -32,6 +32,8 @@ static bool explain(sqlite3 *connection, tb_error *error)
             error, TB_ERROR_DISK_FULL, "",
             "the disk of the data folder is full, so this was not saved; all that was stored before is safe. "
             "Free some space and try again");
+    if (code == SQLITE_TOOBIG || code == SQLITE_CONSTRAINT)
+        return tb_fail(error, TB_ERROR_REFUSED, "", "the store refused the data (%s)", sqlite3_errmsg(connection));
     return tb_fail(error, TB_ERROR_NO_STORE, "", "the store failed (%s); check the data folder and its disk",
                    sqlite3_errmsg(connection));
 }

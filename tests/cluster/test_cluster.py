@@ -188,6 +188,17 @@ class Working(ClusterTest):
         self.assertEqual(job["state"], "failed")
         self.assertIn("division by zero", job["error"]["detail"])
 
+    def test_a_result_that_postgres_refuses_fails_its_job_with_the_reason(self):
+        self.worker()
+        for table in "job_chunks", "job_endings":
+            with self.subTest(table):
+                self.postgres.run(f"ALTER TABLE {table} ADD CONSTRAINT never CHECK (false) NOT VALID")
+                job = self.look(self.submit("tune", TUNE), 30)
+                self.postgres.run(f"ALTER TABLE {table} DROP CONSTRAINT never")
+                self.assertEqual((job["state"], job["error"]["code"]), ("failed", "storage_refused"))
+                self.assertIn("never", job["error"]["detail"])
+        self.assertEqual(self.result(self.submit("tune", TUNE)).json["values"], {"enemy.hp": 139})
+
     def test_a_chunk_that_keeps_killing_its_worker_fails_its_job(self):
         doomed = self.worker()
         job = self.until_running(self.submit("tune", ONE_LONG_CHUNK))

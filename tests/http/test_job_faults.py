@@ -10,8 +10,11 @@ from jobs import ONE_LONG_CHUNK, TUNE, JobTest, sweep
 class Faults(JobTest):
     flags = ("--threads", "2")
 
+    def open_store(self):
+        return contextlib.closing(sqlite3.connect(self.server.data / "tenbin.db", timeout=30))
+
     def stored(self, query, job):
-        with contextlib.closing(sqlite3.connect(self.server.data / "tenbin.db", timeout=30)) as store:
+        with self.open_store() as store:
             return store.execute(query, [job.rpartition("/")[2]]).fetchall()
 
     def attempts(self, job):
@@ -51,6 +54,16 @@ class Faults(JobTest):
         self.assertEqual(self.attempts(job), 0)
         self.server.start()
         self.eventually(lambda: self.attempts(job) == 1)
+
+    def test_a_result_that_the_store_refuses_fails_its_job_with_the_reason(self):
+        for table in "job_chunks", "job_endings":
+            with self.subTest(table), self.open_store() as store:
+                store.execute(f"CREATE TRIGGER never BEFORE INSERT ON {table} BEGIN SELECT RAISE(ABORT, 'no'); END")
+                job = self.look(self.submit("tune", TUNE), 30)
+                store.execute("DROP TRIGGER never")
+                self.assertEqual((job["state"], job["error"]["code"]), ("failed", "storage_refused"))
+                self.assertIn("(no)", job["error"]["detail"])
+        self.assertEqual(self.result(self.submit("tune", TUNE)).json["values"], {"enemy.hp": 139})
 
     def test_a_full_disk_pauses_a_job_until_there_is_room(self):
         job = self.submit("table", sweep(50_000))
