@@ -219,6 +219,21 @@ class Manual(unittest.TestCase):
             self.assertIn(f"| [docs/{page.name}]", prose_of(PAGES[0]))
 
 
+class Architecture(unittest.TestCase):
+    def depths_in(self, layer):
+        table = re.search(rf"^\| In `{layer}/`.*\n((\|.*\n)+)", prose_of(ROOT / "docs/architecture.md"), re.MULTILINE)
+        return {folder: depth for depth, row in enumerate(table[1].splitlines())
+                for folder in re.findall(r"`(\w+)/`", row.split("|")[1])}
+
+    def test_no_folder_includes_one_that_is_listed_above_it(self):
+        for layer in "core", "server":
+            depths = self.depths_in(layer)
+            for source in [*ROOT.glob(f"{layer}/*/*.[ch]"), *ROOT.glob(f"{layer}/*/*.inc")]:
+                included = re.findall(r'#include "(\w+)/', source.read_text(encoding="utf-8"))
+                above = {folder for folder, depth in depths.items() if depth < depths[source.parent.name]}
+                self.assertEqual(above.intersection(included), set(), source)
+
+
 class TextAnswers(ServerTest):
     """What docs/api.md says of the text format, where a sample is tiny or a contest has no player."""
 
