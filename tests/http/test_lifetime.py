@@ -1,5 +1,6 @@
 """Work stops when nobody wants it, and memory stays in bounds."""
 
+import select
 import signal
 import time
 import unittest
@@ -60,10 +61,12 @@ class Stopping(unittest.TestCase):
 
     def test_a_full_line_of_computations_turns_the_next_away_but_not_a_health_check(self):
         with Server("--threads", "1") as server:
-            connections = [server.send("POST", "/v1/table", ENDLESS) for _ in range(4 + 128)]
+            connections = [server.send("POST", "/v1/table", ENDLESS) for _ in range(4 + 128 + 1)]
             for connection in connections:
                 self.addCleanup(connection.close)
-            refused = server.post("table", ENDLESS)
+            # Two threads read these, so the last to arrive need not be the last that was sent.
+            answered = select.select([connection.sock for connection in connections], [], [], 30)[0]
+            (refused,) = [connection.getresponse() for connection in connections if connection.sock in answered]
             self.assertEqual((refused.status, refused.headers["Retry-After"]), (429, "1"))
             self.assertEqual(server.call("GET", "/healthz").status, 200)
             for connection in connections:
