@@ -10,6 +10,8 @@
 
 static const char *read_label(tb_field field)
 {
+    if (tb_field_is(field, TB_NUMBER) && fabs(field.value->number) >= 0x1p53)
+        tb_field_fail(field, "text in quotes, since a number this large cannot be told from its neighbours");
     return tb_field_is(field, TB_NUMBER) ? tb_format(field.arena, "%.17g", field.value->number)
                                          : tb_read_text(field, NULL);
 }

@@ -113,6 +113,7 @@ class Records(ServerTest):
         self.assert_refused("records", {"records": [good | {"rank": 0}]}, "records.0.rank", "1 for first")
         self.assert_refused("records", {"records": [{"match": 1, "name": "p", "rnak": 1}]}, "records.0.rank")
         self.assert_refused("records", {"records": [good, {"match": 1, "name": "q", "score": 2}]}, "records.1")
+        self.assert_refused("records", {"records": [good | {"match": 2**53 + 1}]}, "records.0.match", "quotes")
         self.assert_refused("records", {"records": []}, "records")
         for sheet, *mentions in ((b"match,name,rank\r\n\r\n1,p,won\r\n", "row 3", "won"),
                                  (b"match,name,rank\n1,p,1\n,q,2\n", "row 3", "match"),
