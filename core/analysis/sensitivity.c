@@ -194,6 +194,7 @@ static void record(tb_study *study, sensitivity_plan *plan, variant which, const
         tb_put(arena, entry, "at", at);
         tb_study_write_result(study, model, outcome, entry);
     }
+    tb_check_precision(study, outcome, plan->precision);
     tb_write_change(study, plan->base.metric.mean, outcome, entry);
     tb_append(arena, of->entries, entry);
     of->lacks_metric |= isnan(outcome->metric.mean);
@@ -226,12 +227,39 @@ static bool measure_group(tb_study *study, sensitivity_plan *plan, const variant
     return going;
 }
 
+static bool raise_trials_for(tb_study *study, sensitivity_plan *plan, variant which, double *most)
+{
+    tb_probe probe = {.scenario = study->scenario};
+    tb_settings settled = study->settings;
+    tb_workplace at = {&plan->runtime, tb_arena_new(), study->error};
+    bool is_settled =
+        tb_may_continue(at.runtime, at.error) && move_to(&probe, which, at) && tb_settle_trials(&probe, &settled, at);
+    *most = fmax(*most, settled.trials);
+    tb_probe_close(&probe);
+    tb_arena_free(at.arena);
+    return is_settled;
+}
+
+// Pairing needs one count for all, so it is that of the variant which is hardest to pin down.
+static bool settle_trials(tb_study *study, sensitivity_plan *plan, tb_workplace at)
+{
+    tb_settings base = study->settings;
+    if (base.method == TB_METHOD_EXACT || base.precision == 0)
+        return true;
+    if (!tb_settle_trials(&study->probe, &base, at))
+        return false;
+    double most = base.trials;
+    for (effect *of = plan->effects; of < plan->effects + plan->count; of++)
+        for (int64_t index = 0; index < variant_count(of); index++)
+            if (!raise_trials_for(study, plan, (variant){of, index}, &most))
+                return false;
+    return tb_accept_trials(&study->settings, most, study->error);
+}
+
 static bool measure_base(tb_study *study, sensitivity_plan *plan)
 {
     tb_workplace at = {&plan->runtime, study->arena, study->error};
-    if (study->settings.method != TB_METHOD_EXACT && !tb_settle_trials(&study->probe, &study->settings, at))
-        return false;
-    if (!tb_measure_variant(&study->probe, &study->settings, at, &plan->base) ||
+    if (!settle_trials(study, plan, at) || !tb_measure_variant(&study->probe, &study->settings, at, &plan->base) ||
         !tb_study_can_afford(study, study->probe.model->work * 2 * plan->count))
         return false;
     plan->base_result = tb_object(study->arena);

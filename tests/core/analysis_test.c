@@ -146,6 +146,16 @@ static void precision_is_met_without_waste(void **state)
     assert_in_range(number(mean, "trials"), 16000, 23000); // the variance of the turns is 4/9, which needs 17,074
 }
 
+static void a_sensitivity_report_meets_its_precision_in_its_hardest_row(void **state)
+{
+    const tb_value *answer = ask(*state, "sensitivity",
+                                 COINS ", `set`: {`player.Acc`: 1}, `method`: `sampled`, `precision`: 0.005, "
+                                       "`vary`: {`path`: `player.Acc`, `values`: [1, 0.5]}");
+    const tb_value *interval = at(answer, "effects/0/rows/1/intervals/win_rate");
+    assert_true(number(interval, "1") - number(interval, "0") <= 0.01);
+    assert_in_range(number(answer, "base/trials"), 34000, 39000);
+}
+
 static void expect_tune(const tb_value *answer, double value, const char *status)
 {
     assert_near(at(answer, "values")->items[0]->number, value, 0);
@@ -262,6 +272,7 @@ int main(void)
         cmocka_unit_test(a_warning_is_given_once_for_a_whole_table),
         cmocka_unit_test(the_share_of_work_between_threads_changes_no_bit),
         cmocka_unit_test(precision_is_met_without_waste),
+        cmocka_unit_test(a_sensitivity_report_meets_its_precision_in_its_hardest_row),
         cmocka_unit_test(a_tune_picks_a_side_and_says_how_near_it_came),
         cmocka_unit_test(a_tune_agrees_with_reading_the_whole_table),
         cmocka_unit_test(a_sampled_tune_is_measured_again_on_fresh_luck),
