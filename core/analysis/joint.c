@@ -1,6 +1,7 @@
 // The search of several dials together. Cheap means come first, and each dearer one only while the goals are not met:
-// descent by slopes; a search along each dial, which gets off a plateau where a rate is stuck at 0 or 1; and for each
-// pair of dials, a search of one inside a search of the other, which needs no slopes at all.
+// descent by slopes; a search along each dial, which gets off a plateau where a rate is stuck at 0 or 1; for each
+// pair of dials, a search of one inside a search of the other, which needs no slopes at all; and fresh starts
+// elsewhere.
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,6 +9,7 @@
 
 // Rounding makes a valley's floor uneven, so a walk that has not met the goals goes on past so many worse steps.
 enum { LONG_PATIENCE = 8, MOST_DIALS_POLISHED_IN_PAIRS = 3, NO_DIAL = -1 };
+enum { SCATTERED_SPOTS = 48, EVALUATIONS_ELSEWHERE = 112 };
 
 typedef struct line_search {
     tb_lattice *lattice;
@@ -128,6 +130,63 @@ static void search_pair(tb_lattice *lattice, int first, int second)
     search_line(lattice, spot, first_is_finer ? second : first, first_is_finer ? first : second, TB_LOOK_OUTWARD);
 }
 
+// Halton's sequence, which covers every dial evenly however few of its terms are taken.
+static double scattered_fraction(int term, int dial)
+{
+    static const int bases[TB_MOST_DIALS] = {2, 3, 5, 7, 11, 13, 17, 19};
+    double fraction = 0, unit = 1;
+    for (int rest = term + 1; rest > 0; rest /= bases[dial]) {
+        unit /= bases[dial];
+        fraction += unit * (rest % bases[dial]);
+    }
+    return fraction;
+}
+
+// An end that was left out is far beyond any likely answer, so spots thin out towards it.
+static tb_spot scattered_spot(const tb_lattice *lattice, tb_spot start, int term)
+{
+    for (int dial = 0; dial < lattice->dials->count; dial++) {
+        double offset = 2 * scattered_fraction(term, dial) - 1;
+        const tb_end *end = &lattice->dials->items[dial].ends[offset > 0];
+        double share = end->given ? fabs(offset) : offset * offset;
+        start = tb_lattice_shift(lattice, start, dial, share * (double)(end->limit - start.at[dial]));
+    }
+    return start;
+}
+
+static const tb_visit *take_best(const tb_visit **visits, int count)
+{
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        if (tb_point_is_better(&visits[i]->point, &visits[best]->point))
+            best = i;
+    const tb_visit *taken = visits[best];
+    visits[best] = visits[count - 1];
+    return taken;
+}
+
+// Fixed damage makes stairs and hollows, and a search from the present values can end in one far from the goals.
+static void start_afresh_elsewhere(tb_lattice *lattice, tb_spot start)
+{
+    const tb_visit *scattered[SCATTERED_SPOTS];
+    int count = 0, enough = lattice->count + EVALUATIONS_ELSEWHERE;
+    for (; count < SCATTERED_SPOTS && must_go_on(lattice); count++)
+        scattered[count] = tb_lattice_visit(lattice, scattered_spot(lattice, start, count));
+    for (; count > 0 && lattice->count < enough && must_go_on(lattice); count--) {
+        const tb_visit *champion = lattice->best, *fresh = take_best(scattered, count);
+        if (!isfinite(fresh->point.miss))
+            return;
+        lattice->best = fresh;
+        tb_lattice_descend(lattice);
+        for (int dial = 0; dial < lattice->dials->count; dial++)
+            search_line(lattice, lattice->best->spot, dial, NO_DIAL, TB_LOOK_NEARBY);
+        if (tb_point_is_better(&lattice->best->point, &champion->point))
+            polish(lattice, LONG_PATIENCE);
+        else
+            lattice->best = champion;
+    }
+}
+
 static bool visit_all(tb_lattice *lattice, tb_spot spot, int dial)
 {
     if (dial == lattice->dials->count)
@@ -162,5 +221,7 @@ bool tb_lattice_search(tb_lattice *lattice)
         }
     }
     polish(lattice, lattice->goals->extreme ? 1 : LONG_PATIENCE);
+    if (!lattice->goals->extreme)
+        start_afresh_elsewhere(lattice, start);
     return !tb_failed(lattice->error);
 }

@@ -357,6 +357,22 @@ static bool close_in(tb_search *search)
     return !tb_failed(search->error);
 }
 
+static bool loses_a_value_after(const tb_search *search, int rank)
+{
+    return isfinite(search->points[rank].miss) != isfinite(search->points[rank + 1].miss);
+}
+
+// A metric can run out of values, as the HP left does when nobody wins, and pass its goal on the way there.
+static bool close_in_on_last_values(tb_search *search)
+{
+    int seen = search->count;
+    for (int i = 0; i + 1 < search->count; i++)
+        while (width_after(search, i) > 1 && loses_a_value_after(search, i) && !tb_search_best(search)->met)
+            if (!halve_after(search, i))
+                return false;
+    return search->count == seen || close_in(search);
+}
+
 static bool look_first(tb_search *search)
 {
     if (search->whole || (search->look == TB_LOOK_CLOSELY && search->ends[DOWN].given && search->ends[UP].given))
@@ -368,6 +384,8 @@ bool tb_search_run(tb_search *search)
 {
     if (!look_first(search) || !close_in(search))
         return false;
-    return search->look != TB_LOOK_CLOSELY || tb_search_turning_goal(search) < 0 ||
-           (scan(search, search->count + CLOSER_POINTS) && close_in(search));
+    if (search->look != TB_LOOK_CLOSELY)
+        return true;
+    return close_in_on_last_values(search) &&
+           (tb_search_turning_goal(search) < 0 || (scan(search, search->count + CLOSER_POINTS) && close_in(search)));
 }

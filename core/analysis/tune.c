@@ -168,17 +168,30 @@ static void point_out_the_cliff(const tb_tuner *tuner)
                             tb_axis_label(arena, axis, before[1].position)->number));
 }
 
-// A step that nobody chose can make a cliff of a smooth slope.
-static void doubt_default_steps(const tb_tuner *tuner)
+// A step that nobody chose can make a cliff of a smooth slope. One of 1 can pass over every value that a share may
+// have, and nothing marks a param as a share while it is 0 or 1. NULL if there is no doubt.
+static const char *doubt_of_step(const tb_tuner *tuner, int dial, bool is_cliff)
+{
+    const tb_axis *axis = &tuner->dials.items[dial].axis;
+    if (axis->labels || axis->step_given || axis->whole)
+        return NULL;
+    if (is_cliff)
+        return has_cliff(tuner, dial) ? "may be all that makes this a cliff" : NULL;
+    bool is_coarse = fabs(axis->step) == 1 && fabs(tb_axis_number(axis, tuner->chosen.at[dial])) <= 1;
+    return is_coarse && !beside(tuner, 0, 0)->met ? "may have passed over a better value" : NULL;
+}
+
+static void doubt_default_steps(const tb_tuner *tuner, bool is_cliff)
 {
     for (int dial = 0; dial < tuner->dials.count; dial++) {
         const tb_axis *axis = &tuner->dials.items[dial].axis;
-        if (!axis->labels && !axis->step_given && !axis->whole && has_cliff(tuner, dial))
+        const char *doubt = doubt_of_step(tuner, dial, is_cliff);
+        if (doubt)
             tb_study_warn(tuner->study, "default_step", axis->field,
                           tb_format(tuner->study->arena,
-                                    "%s moved in steps of %g, which may be all that makes this a cliff; if it can take "
-                                    "values in between, give a 'step' such as %g",
-                                    axis->name, fabs(axis->step), fabs(axis->step) / 100));
+                                    "%s moved in steps of %g, which %s; if it can take values in between, give a "
+                                    "'step' such as %g",
+                                    axis->name, fabs(axis->step), doubt, fabs(axis->step) / 100));
     }
 }
 
@@ -227,8 +240,8 @@ static void write_verdict(const tb_tuner *tuner, tb_value *answer)
     tb_put(arena, answer, "monotone", tb_boolean(check_monotone(tuner)));
     if (tuner->goals.count == 1 && tuner->dials.count == 1 && is_cliff)
         point_out_the_cliff(tuner);
-    if (is_cliff && study->settings.method != TB_METHOD_CLASSIC)
-        doubt_default_steps(tuner);
+    if (study->settings.method != TB_METHOD_CLASSIC)
+        doubt_default_steps(tuner, is_cliff);
     if (tuner->dials.count == 1 && !beside(tuner, 0, 0)->met && !is_cliff)
         tell_of_the_ends(tuner);
     if (isnan(beside(tuner, 0, 0)->readings->level))

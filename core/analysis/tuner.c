@@ -105,6 +105,18 @@ static bool search_one_dial(tb_tuner *tuner)
     return found;
 }
 
+static void tell_of_spots_untried(tb_study *study, const tb_lattice *lattice)
+{
+    if (lattice->count >= TB_MOST_JOINT_EVALUATIONS)
+        tb_study_warn(study, "search_cut_short", "vary",
+                      "the search used up its evaluations, so better values may exist; vary fewer values, or give "
+                      "narrower ranges or larger steps");
+    else if (!lattice->goals->extreme)
+        tb_study_warn(study, "not_exhaustive", "vary",
+                      "only some combinations were tried, so another may yet meet the target; give narrower ranges, "
+                      "or try them all in a table");
+}
+
 static bool search_jointly(tb_tuner *tuner)
 {
     tb_study *study = tuner->study;
@@ -112,15 +124,13 @@ static bool search_jointly(tb_tuner *tuner)
     if (!tb_lattice_search(&lattice))
         return false;
     tuner->chosen = lattice.best->spot;
-    if (lattice.count >= TB_MOST_JOINT_EVALUATIONS && !tb_lattice_is_tuned(&lattice))
-        tb_study_warn(study, "search_cut_short", "vary",
-                      "the search used up its evaluations, so better values may exist; vary fewer values, or give "
-                      "narrower ranges or larger steps");
     for (int i = 0; i < tuner->dials.count; i++)
         if (!tb_lattice_line(&lattice, tuner->chosen, i, &tuner->lines[i]))
             return false;
     tuner->evaluations = lattice.count;
     tuner->exhaustive = lattice.count == tb_dials_size(&tuner->dials);
+    if (!tuner->exhaustive && !tb_lattice_is_tuned(&lattice))
+        tell_of_spots_untried(study, &lattice);
     return true;
 }
 

@@ -304,6 +304,41 @@ static void a_cliff_that_the_default_step_may_have_made_is_doubted(void **state)
     expect_tune(*state, SCALED "{`path`: `params.m`, `step`: 0.1}", "1.4", "tuned");
 }
 
+static void steps_of_1_over_what_may_be_a_share_are_doubted(void **state)
+{
+#define ARCH                                                      \
+    CHANCE_OF("0.1 + 0.3 * params.y * params.x * (1 - params.x)") \
+    ", `set`: {`params.x`: 0}, `vary`: {`path`: `params.x`, "
+    assert_non_null(at(expect_tune(*state, ARCH "`from`: 0, `to`: 1}, `target`: `max`", "0", "tuned"),
+                       "warnings/code=default_step"));
+    assert_non_null(at(expect_tune(*state, ARCH "`from`: 0, `to`: 1}, `target`: 0.85", "0", "unreachable"),
+                       "warnings/code=default_step"));
+    const tb_value *fine =
+        expect_tune(*state, ARCH "`from`: 0, `to`: 1, `step`: 0.1}, `target`: `max`", "0.5", "tuned");
+    assert_int_equal(at(fine, "warnings")->count, 0);
+}
+
+static void a_goal_just_before_the_metric_runs_out_is_found(void **state)
+{
+    // Blows of 15 leave stairs 15 HP wide. 48 turns leave 200 - 47 x 4 = 12, and past 50 nobody wins.
+    expect_tune(*state,
+                STEADY ", `set`: {`player`: {`hp`: 200, `atk`: 15}, `enemy`: {`hp`: 100, `atk`: 4}}, "
+                       "`target`: {`avg_hp_left`: [11, 13]}",
+                "706", "tuned");
+}
+
+static void a_joint_search_leaves_a_hollow_and_admits_what_it_has_not_tried(void **state)
+{
+#define HOLLOW                                                                                                    \
+    "`scenario`: {`player`: {`hp`: 77, `atk`: 20, `acc`: 0.9, `crit`: 0.1, `variance`: 0}, `enemy`: {`hp`: 148, " \
+    "`atk`: 16, `acc`: 0.85}}, `vary`: [`enemy.hp`, `enemy.crit`], `target`: {`win_rate`: [0.73, 0.75], `avg_turns`: "
+    const tb_value *found = ask(*state, "tune", HOLLOW "[3.6, 4]}");
+    assert_near(number(found, "metrics/win_rate"), 0.74, 0.01);
+    assert_near(number(found, "metrics/avg_turns"), 3.8, 0.2);
+    assert_int_equal(at(found, "warnings")->count, 0);
+    assert_non_null(at(ask(*state, "tune", HOLLOW "50}"), "warnings/code=not_exhaustive"));
+}
+
 static void cases_have_no_order_to_turn_back_in(void **state)
 {
     const tb_value *answer =
@@ -337,6 +372,9 @@ int main(void)
         cmocka_unit_test(a_curve_that_has_yet_to_move_is_followed),
         cmocka_unit_test(a_limit_that_ends_the_search_is_told),
         cmocka_unit_test(a_cliff_that_the_default_step_may_have_made_is_doubted),
+        cmocka_unit_test(steps_of_1_over_what_may_be_a_share_are_doubted),
+        cmocka_unit_test(a_goal_just_before_the_metric_runs_out_is_found),
+        cmocka_unit_test(a_joint_search_leaves_a_hollow_and_admits_what_it_has_not_tried),
         cmocka_unit_test(cases_have_no_order_to_turn_back_in),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
