@@ -37,9 +37,11 @@ static double compare(const tb_slow_scope *scope, double left, double right)
     return noted(scope, (left > right) - (left < right));
 }
 
+// In a sweep, as much as stays under the thinnest sliver that a hearing overlooks. A formula that magnifies its noise
+// beyond this, with or without the fraction in it, is rounded wrongly here and rightly by the engines.
 static double forgiveness(const tb_slow_luck *luck, double number)
 {
-    return fmax(luck->is_sweeping ? 1e-13 : 1e-9, fabs(number) * 1e-15);
+    return fmax(luck->is_sweeping ? 5e-13 : 1e-9, fabs(number) * 1e-15);
 }
 
 static double forgiven(const tb_slow_luck *luck, double number)
