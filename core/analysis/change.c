@@ -5,6 +5,7 @@
 #include "analysis/path.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/value.h"
 
 enum { MOST_CHANGES = 1000 };
 
@@ -81,25 +82,19 @@ static tb_value *own(copy_list *copies, const tb_value *branch)
     return copy;
 }
 
-static int position_at(tb_arena *arena, tb_value *branch, tb_step step)
-{
-    if (!step.key)
-        return step.index;
-    for (int i = 0; i < branch->count; i++)
-        if (strcmp(branch->keys[i], step.key) == 0)
-            return i;
-    tb_put(arena, branch, step.key, tb_null());
-    return branch->count - 1;
-}
-
 static const tb_value *with_change(copy_list *copies, const tb_value *value, const tb_change *change, int depth)
 {
     tb_arena *arena = copies->arena;
     if (depth == change->place->depth)
         return change->value ? change->value : tb_number(arena, change->number);
     tb_value *branch = own(copies, value);
-    int position = position_at(arena, branch, change->place->steps[depth]);
-    tb_replace(arena, branch, position, with_change(copies, branch->items[position], change, depth + 1));
+    tb_step step = change->place->steps[depth];
+    const tb_value *before = step.key ? tb_get(branch, step.key) : branch->items[step.index];
+    const tb_value *after = with_change(copies, before ? before : tb_null(), change, depth + 1);
+    if (step.key)
+        tb_set(arena, branch, step.key, after);
+    else
+        tb_replace(arena, branch, step.index, after);
     return branch;
 }
 

@@ -3,12 +3,12 @@
 #include "analysis/piece.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "analysis/spans.h"
 #include "analysis/study.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/value.h"
 
 struct tb_joining {
     tb_study study; // for its arena and its warnings
@@ -53,13 +53,6 @@ tb_joining *tb_joining_new(tb_arena *arena)
     return joining;
 }
 
-static void replace(tb_arena *arena, tb_value *object, const char *key, const tb_value *value)
-{
-    for (int i = 0; i < object->count; i++)
-        if (strcmp(object->keys[i], key) == 0)
-            tb_replace(arena, object, i, value);
-}
-
 // The answers of ranges of rows differ only in their warnings and in whether they passed.
 bool tb_join_piece(tb_joining *joining, const tb_value *summary, tb_error *error)
 {
@@ -71,7 +64,7 @@ bool tb_join_piece(tb_joining *joining, const tb_value *summary, tb_error *error
     if (!joining->answer)
         joining->answer = tb_copy_shallow(arena, tb_copy_deep(arena, answer));
     if (passed && passed->number == 0)
-        replace(arena, joining->answer, "passed", tb_boolean(false));
+        tb_set(arena, joining->answer, "passed", tb_boolean(false));
     return true;
 }
 
@@ -79,7 +72,7 @@ const tb_value *tb_joined_answer(tb_joining *joining, const char *name, const tb
                                  tb_error *error)
 {
     if (kind == TB_CUT_ROWS)
-        replace(joining->study.arena, joining->answer, "warnings", joining->study.warnings);
+        tb_set(joining->study.arena, joining->answer, "warnings", joining->study.warnings);
     if (joining->answer)
         return joining->answer;
     tb_runtime runtime = tb_runtime_defaults();

@@ -1,4 +1,4 @@
-#include "tenbin/value.h"
+#include "base/value.h"
 
 #include <math.h>
 #include <string.h>
@@ -88,14 +88,27 @@ void tb_replace(tb_arena *arena, tb_value *list_or_object, int index, const tb_v
     ((const tb_value **)list_or_object->items)[index] = item;
 }
 
-const tb_value *tb_get(const tb_value *object, const char *key)
+static int position_of(const tb_value *object, const char *key)
 {
-    if (!object || object->type != TB_OBJECT)
-        return NULL;
     for (int i = 0; i < object->count; i++)
         if (object->keys[i][0] == key[0] && strcmp(object->keys[i], key) == 0)
-            return object->items[i];
-    return NULL;
+            return i;
+    return -1;
+}
+
+const tb_value *tb_get(const tb_value *object, const char *key)
+{
+    int position = object && object->type == TB_OBJECT ? position_of(object, key) : -1;
+    return position < 0 ? NULL : object->items[position];
+}
+
+void tb_set(tb_arena *arena, tb_value *object, const char *key, const tb_value *item)
+{
+    int position = position_of(object, key);
+    if (position < 0)
+        tb_put(arena, object, key, item);
+    else
+        tb_replace(arena, object, position, item);
 }
 
 tb_value *tb_copy_shallow(tb_arena *arena, const tb_value *value)

@@ -1,20 +1,13 @@
 #include "documents/resolve.h"
 
-#include <string.h>
-
 #include "base/text.h"
+#include "base/value.h"
 #include "documents/document.h"
 
 static const tb_value *with_member(tb_arena *arena, const tb_value *object, const char *key, const tb_value *item)
 {
     tb_value *copy = tb_copy_shallow(arena, object);
-    for (int i = 0; i < copy->count; i++) {
-        if (strcmp(copy->keys[i], key) == 0) {
-            tb_replace(arena, copy, i, item);
-            return copy;
-        }
-    }
-    tb_put(arena, copy, key, item);
+    tb_set(arena, copy, key, item);
     return copy;
 }
 
