@@ -79,17 +79,14 @@ static void *read_compare(tb_study *study, tb_field request)
     return plan;
 }
 
-// Pairing needs one number of trials, so the case that needs the most decides.
 static bool settle_trials(tb_study *study, compare_plan *plan)
 {
     double most = 0;
-    for (int i = 0; i < plan->count; i++) {
-        tb_settings settled = study->settings;
+    tb_workplace at = {&plan->runtime, study->arena, study->error};
+    for (int i = 0; i < plan->count; i++)
         if (!tb_probe_move(&study->probe, plan->cases[i].changes, study->error) ||
-            !tb_settle_trials(&study->probe, &settled, (tb_workplace){&plan->runtime, study->arena, study->error}))
+            !tb_raise_trials(&study->probe, study->settings, at, &most))
             return false;
-        most = fmax(most, settled.trials);
-    }
     return tb_accept_trials(&study->settings, most, study->error);
 }
 

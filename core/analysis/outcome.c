@@ -133,6 +133,14 @@ bool tb_settle_trials(tb_probe *probe, tb_settings *settings, tb_workplace at)
     return tb_accept_trials(settings, isfinite(needed) ? ceil(needed) : PILOT_TRIALS, at.error);
 }
 
+bool tb_raise_trials(tb_probe *probe, tb_settings settings, tb_workplace at, double *most)
+{
+    if (!tb_settle_trials(probe, &settings, at))
+        return false;
+    *most = fmax(*most, settings.trials);
+    return true;
+}
+
 static bool measure(tb_probe *probe, const tb_settings *settings, tb_workplace at, tb_outcome *outcome)
 {
     if (settings->method == TB_METHOD_AUTO || settings->method == TB_METHOD_EXACT) {

@@ -30,6 +30,9 @@ bool tb_measure_paired(tb_probe *probes, int count, const tb_settings *settings,
 // Turns `precision`, if it was given, into a number of trials, by a pilot run on luck of its own.
 bool tb_settle_trials(tb_probe *probe, tb_settings *settings, tb_workplace at);
 
+// Pairing needs one number of trials, so the variant that needs the most decides. Raises `most` to what this one needs.
+bool tb_raise_trials(tb_probe *probe, tb_settings settings, tb_workplace at, double *most);
+
 // Takes the trials that were found to meet `precision`, failing if they are past a limit.
 bool tb_accept_trials(tb_settings *settings, double needed, tb_error *error);
 

@@ -230,25 +230,21 @@ static bool measure_group(tb_study *study, sensitivity_plan *plan, const variant
 static bool raise_trials_for(tb_study *study, sensitivity_plan *plan, variant which, double *most)
 {
     tb_probe probe = {.scenario = study->scenario};
-    tb_settings settled = study->settings;
     tb_workplace at = {&plan->runtime, tb_arena_new(), study->error};
-    bool is_settled =
-        tb_may_continue(at.runtime, at.error) && move_to(&probe, which, at) && tb_settle_trials(&probe, &settled, at);
-    *most = fmax(*most, settled.trials);
+    bool is_settled = tb_may_continue(at.runtime, at.error) && move_to(&probe, which, at) &&
+                      tb_raise_trials(&probe, study->settings, at, most);
     tb_probe_close(&probe);
     tb_arena_free(at.arena);
     return is_settled;
 }
 
-// Pairing needs one count for all, so it is that of the variant which is hardest to pin down.
 static bool settle_trials(tb_study *study, sensitivity_plan *plan, tb_workplace at)
 {
-    tb_settings base = study->settings;
-    if (base.method == TB_METHOD_EXACT || base.precision == 0)
+    if (study->settings.method == TB_METHOD_EXACT || study->settings.precision == 0)
         return true;
-    if (!tb_settle_trials(&study->probe, &base, at))
+    double most = 0;
+    if (!tb_raise_trials(&study->probe, study->settings, at, &most))
         return false;
-    double most = base.trials;
     for (effect *of = plan->effects; of < plan->effects + plan->count; of++)
         for (int64_t index = 0; index < variant_count(of); index++)
             if (!raise_trials_for(study, plan, (variant){of, index}, &most))
