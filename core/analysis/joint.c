@@ -105,14 +105,19 @@ static bool is_worth_walking(const tb_lattice *lattice)
            (lattice->goals->count > 1 && lattice->dials->count <= MOST_DIALS_POLISHED_IN_PAIRS);
 }
 
+static void search_each_nearby(tb_lattice *lattice)
+{
+    for (int dial = 0; dial < lattice->dials->count; dial++)
+        search_line(lattice, lattice->best->spot, dial, NO_DIAL, TB_LOOK_NEARBY);
+}
+
 // Until no dial, alone or leading another, finds anything better nearby.
 static void polish(tb_lattice *lattice, int patience)
 {
     int count = lattice->dials->count;
     for (const tb_visit *before = NULL; before != lattice->best && may_go_on(lattice);) {
         before = lattice->best;
-        for (int dial = 0; dial < count; dial++)
-            search_line(lattice, lattice->best->spot, dial, NO_DIAL, TB_LOOK_NEARBY);
+        search_each_nearby(lattice);
         for (int leader = 0; leader < count; leader++)
             for (int follower = 0; follower < count && is_worth_walking(lattice); follower++)
                 for (int direction = -1; direction <= 1 && follower != leader; direction += 2)
@@ -178,8 +183,7 @@ static void start_afresh_elsewhere(tb_lattice *lattice, tb_spot start)
             return;
         lattice->best = fresh;
         tb_lattice_descend(lattice);
-        for (int dial = 0; dial < lattice->dials->count; dial++)
-            search_line(lattice, lattice->best->spot, dial, NO_DIAL, TB_LOOK_NEARBY);
+        search_each_nearby(lattice);
         if (tb_point_is_better(&lattice->best->point, &champion->point))
             polish(lattice, LONG_PATIENCE);
         else
