@@ -91,7 +91,7 @@ static void explain_lack_of_room(const tb_buffer *out, tb_error *error)
 {
     *error = (tb_error){0};
     if (out->state == TB_BUFFER_TOO_LONG)
-        tb_fail(error, "use_a_job", "", "the answer is larger than %zu MiB; ask for fewer rows at a time",
+        tb_fail(error, TB_ERROR_USE_A_JOB, "", "the answer is larger than %zu MiB; ask for fewer rows at a time",
                 out->most >> 20);
     else
         tb_fail(error, "busy", "", "there is no memory to spare for this answer; try again, or ask for fewer rows");

@@ -82,7 +82,7 @@ static void *read_convergence(tb_study *study, tb_field request)
         plan->total_trials += plan->sizes[i] * plan->seed_count;
     if (tb_study_open(study, (tb_changes){0}) && tb_study_expect_runs(study, 1) &&
         plan->total_trials > study->settings.most_trials_in_time)
-        tb_fail(study->error, "use_a_job", "sizes",
+        tb_fail(study->error, TB_ERROR_USE_A_JOB, "sizes",
                 "%.0f trials in all would take longer than a direct request may; give smaller sizes or fewer seeds, "
                 "or run it as a job or with the tenbin command",
                 plan->total_trials);

@@ -201,7 +201,7 @@ static bool is_too_large_to_solve(const tb_error *error)
 bool tb_is_refusal(const tb_error *error)
 {
     return !is_too_large_to_solve(error) && !tb_failed_with(error, TB_ERROR_STOPPED) &&
-           !tb_failed_with(error, "use_a_job");
+           !tb_failed_with(error, TB_ERROR_USE_A_JOB);
 }
 
 // A value that nobody asked for and that the scenario cannot take is no failure: it shows where the line ends.

@@ -96,7 +96,7 @@ static stop_reason compute(tb_exchange *exchange, attempt *run, bool in_place)
 static void explain_stop(stop_reason reason, tb_error *error)
 {
     if (reason == OUT_OF_TIME)
-        tb_fail(error, "use_a_job", "",
+        tb_fail(error, TB_ERROR_USE_A_JOB, "",
                 "a request gets %d s of computing, and this one needs more; ask for fewer trials or cells, or send it "
                 "to POST /v1/jobs, which has no time limit",
                 MOST_SECONDS);
