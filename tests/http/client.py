@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 import unittest
 
 import contract
@@ -41,6 +42,13 @@ class ServerTest(unittest.TestCase):
     def setUpClass(cls):
         cls.server = Server(*cls.flags)
         cls.addClassCleanup(cls.server.stop)
+
+    def eventually(self, condition, seconds=40):
+        deadline = time.monotonic() + seconds
+        while not (found := condition()):
+            self.assertLess(time.monotonic(), deadline, "it never came to pass")
+            time.sleep(0.02)
+        return found
 
     def assert_problem(self, reply, status, path=None, *mentions):
         self.assertEqual(reply.status, status, reply.text[:600])

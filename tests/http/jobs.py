@@ -1,7 +1,5 @@
 """What the tests of jobs share."""
 
-import time
-
 from client import ServerTest
 from process import DUEL
 
@@ -29,13 +27,6 @@ class JobTest(ServerTest):
     def result(self, job, query=""):
         self.assertEqual(self.look(job, 50)["state"], "succeeded")
         return self.server.call("GET", f"{job}/result{query}")
-
-    def eventually(self, condition):
-        deadline = time.monotonic() + 40
-        while not (found := condition()):
-            self.assertLess(time.monotonic(), deadline, "it never came to pass")
-            time.sleep(0.02)
-        return found
 
     def until_running(self, job):
         self.eventually(lambda: self.look(job)["state"] == "running")

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from client import Server, ServerTest
@@ -85,10 +84,7 @@ class ExampleBackend(ServerTest):
         return int(game.stdout.readline().split()[-2])
 
     def await_hp(self, game, hp):
-        deadline = time.monotonic() + 20
-        while self.enemy_hp(game) != hp:
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.01)
+        self.eventually(lambda: self.enemy_hp(game) == hp, seconds=20)
 
     def test_it_follows_changes_and_keeps_its_last_good_values(self):
         with Server() as server:

@@ -92,11 +92,9 @@ class Watching(ServerTest):
         for request in {"scenario": DUEL}, {"scenario": DUEL}, {}:
             self.server.post("evaluate", request)
         self.server.call("GET", "/invented")
-        for _ in range(200):  # a request is counted once its reply has gone
-            text = self.server.call("GET", "/metrics").text
-            if 'status="422"' in text and 'status="404"' in text:
-                break
-            time.sleep(0.02)
+        for status in b'status="422"', b'status="404"':  # a request is counted once its reply has gone
+            self.eventually(lambda: status in self.server.call("GET", "/metrics").raw, seconds=4)
+        text = self.server.call("GET", "/metrics").text
         self.assertIn('tenbin_request_seconds_count{route="/v1/evaluate",status="200"} 2\n', text)
         self.assertIn('tenbin_request_seconds_bucket{route="/v1/evaluate",status="422",le="+Inf"} 1\n', text)
         self.assertNotIn("invented", text)
