@@ -2353,7 +2353,7 @@ components:
         match_ids:
           description: >-
             Whether an id is one match whatever the group, or each group numbers its own. Without it, an id in several
-            groups is one match, with a warning, or is refused if it could well be several.
+            groups is read whichever way all the rows point, with a warning, or is refused if they leave it in doubt.
           enum: [global, per_group]
         labels: {$ref: "#/components/schemas/Labels"}
 
