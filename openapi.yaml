@@ -1398,11 +1398,14 @@ components:
       properties:
         order: {$ref: "#/components/schemas/Order"}
         max_turns:
-          description: A fight still going after this many rounds is a timeout.
+          description: A fight still going after this many rounds is a timeout. Without it, a fight is played to its end.
           type: integer
           minimum: 1
           maximum: 100000
-          default: 200
+        ignore:
+          description: Stats that are meant to change nothing, such as a `def` that no formula reads.
+          type: array
+          items: {type: string}
         defaults:
           description: Stats for the blocks that lack them. Built in are acc 1, crit 0, variance 0.2 and crit_mult 2.
           type: object
@@ -2075,6 +2078,10 @@ components:
             `unreachable`: no point seen comes near, and `values` is the closest.
           enum: [tuned, cliff, unreachable]
         values: {$ref: "#/components/schemas/TunedValues"}
+        types:
+          description: The number type that each tuned number is published with, by its path in `values`.
+          type: object
+          additionalProperties: {enum: [integer, float]}
         metrics: {$ref: "#/components/schemas/Metrics"}
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}

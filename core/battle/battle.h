@@ -24,8 +24,13 @@ typedef struct tb_battle {
     int race_hp[2];
 } tb_battle;
 
-// knobs.c
+// unread.c
+int tb_stat_uses(const tb_battle *battle, int roster, int block, int stat);
+// By any block, or only by those that take the stat from the defaults.
+int tb_stat_uses_by_all(const tb_battle *battle, int stat, bool only_defaulted);
 void tb_find_unread_stats(tb_battle *battle);
+
+// knobs.c
 void tb_list_battle_knobs(tb_model *model);
 
 // detail.c

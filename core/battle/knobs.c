@@ -1,55 +1,9 @@
-// Which of a battle's numbers matter: those that do are knobs, and those that do not get a warning.
+// The numbers of a battle that a designer may turn.
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "battle/battle.h"
-
-static int uses_of(const tb_battle *battle, int roster, int block, int stat)
-{
-    int uses = battle->findings[roster].uses[block * battle->rules.stat_count + stat];
-    return stat <= TB_STAT_MAX_HP ? uses | TB_READ : uses;
-}
-
-// By any block, or only by those that take the stat from the defaults.
-static int uses_by_all(const tb_battle *battle, int stat, bool only_defaulted)
-{
-    int uses = 0;
-    for (int roster = 0; roster < battle->rules.roster_count; roster++)
-        for (int block = 0; block < battle->rules.rosters[roster].block_count; block++)
-            if (!only_defaulted || !tb_find_entry(&battle->rules.rosters[roster].blocks[block].stats, stat))
-                uses |= uses_of(battle, roster, block, stat);
-    return uses;
-}
-
-static void add_unread(tb_battle *battle, const tb_stat_entry *entry)
-{
-    if (!entry->path)
-        return;
-    const char *message = entry->text
-                              ? NULL
-                              : tb_format(battle->model.arena,
-                                          "nothing reads '%.100s' here, so it changes nothing; use it in a formula "
-                                          "such as actions.attack.damage, or check its spelling",
-                                          entry->key);
-    tb_add_unread(&battle->model, entry->path, "unused_stat", message);
-}
-
-void tb_find_unread_stats(tb_battle *battle)
-{
-    const tb_rules *rules = &battle->rules;
-    for (int roster = 0; roster < rules->roster_count; roster++) {
-        for (int block = 0; block < rules->rosters[roster].block_count; block++) {
-            const tb_stat_list *stats = &rules->rosters[roster].blocks[block].stats;
-            for (int i = 0; rules->rosters[roster].blocks[block].count && i < stats->count; i++)
-                if (!uses_of(battle, roster, block, stats->entries[i].stat))
-                    add_unread(battle, &stats->entries[i]);
-        }
-    }
-    for (int i = 0; i < rules->defaults.count; i++)
-        if (!uses_by_all(battle, rules->defaults.entries[i].stat, false))
-            add_unread(battle, &rules->defaults.entries[i]);
-}
 
 static bool is_plain_number(const tb_stat_entry *entry)
 {
@@ -67,6 +21,8 @@ static tb_knob knob_for(const tb_stat_entry *entry, int uses)
         knob.low = 0;
         knob.high = entry->stat == TB_STAT_ATK ? DBL_MAX : 1;
     }
+    if (uses & TB_READ_BY_BUILT_IN && !knob.whole && entry->stat != TB_STAT_ATK)
+        knob.use = entry->stat == TB_STAT_CRIT_MULT ? TB_KNOB_MULTIPLIER : TB_KNOB_CHANCE;
     return knob;
 }
 
@@ -121,7 +77,7 @@ static void add_block_knobs(tb_battle *battle, int roster, int position)
     tb_arena *arena = battle->model.arena;
     const char *parent = friendly_path(&battle->rules.rosters[roster], block, arena);
     for (int stat = 0; stat < battle->rules.stat_count; stat++) {
-        int uses = uses_of(battle, roster, position, stat);
+        int uses = tb_stat_uses(battle, roster, position, stat);
         const tb_stat_entry *entry = uses ? tb_entry_of(&battle->rules, block, stat) : NULL;
         if (!is_plain_number(entry))
             continue;
@@ -144,7 +100,7 @@ void tb_list_battle_knobs(tb_model *model)
             add_block_knobs(battle, roster, block);
     for (const tb_stat_entry *entry = rules->defaults.entries; entry < rules->defaults.entries + rules->defaults.count;
          entry++) {
-        int uses = uses_by_all(battle, entry->stat, true);
+        int uses = tb_stat_uses_by_all(battle, entry->stat, true);
         if (!uses || !is_plain_number(entry))
             continue;
         tb_knob knob = knob_for(entry, uses);

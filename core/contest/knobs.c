@@ -28,7 +28,7 @@ static void add_knob(tb_model *model, const char *path, tb_field field, limits r
     double value = fallback;
     if (is_number(field, &value) || !field.value)
         tb_add_knob(model, (tb_knob){tb_place_of(path), tb_place_of(field.path), value, range.low, range.high,
-                                     range.whole, range.is_stat && field.value});
+                                     range.whole, .given = range.is_stat && field.value});
 }
 
 static void add_member(tb_model *model, tb_field owner, const char *key, limits range, double fallback)

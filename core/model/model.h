@@ -33,6 +33,14 @@ typedef struct tb_figure {
     double count; // of those trials, or their probability if exact
 } tb_figure;
 
+// What the scenario does with a number, which decides the steps that it may move by.
+typedef enum tb_knob_use {
+    TB_KNOB_AMOUNT,     // nothing more is known
+    TB_KNOB_COUNT,      // a count, a level or a key, of which only whole values make sense
+    TB_KNOB_CHANCE,     // a probability
+    TB_KNOB_MULTIPLIER, // a factor that scales something else, so that 1 leaves it as it is
+} tb_knob_use;
+
 // A number that the scenario reads and a designer may turn.
 typedef struct tb_knob {
     const char *path;  // as a designer would write it: "enemy.boss.atk"
@@ -40,6 +48,7 @@ typedef struct tb_knob {
     double value, low, high;
     bool whole; // the scenario rounds it
     bool given; // written at that place, not supplied by a default
+    tb_knob_use use;
 } tb_knob;
 
 // How much work an exact answer may take. Both budgets are counts, so the same request always fits or never does.
