@@ -90,6 +90,7 @@ void tb_read_rules(tb_rules *rules, tb_field scenario)
     tb_read_object(general, (const char *const[]){"order", "max_turns", "defaults", "team", "between_waves", NULL});
     rules->order = read_order(tb_member(general, "order"));
     rules->max_turns = (int)tb_read_whole(tb_member(general, "max_turns"), 1, TB_MOST_TURNS, 200);
+    rules->has_turn_limit = tb_member(general, "max_turns").value != NULL;
     rules->between_waves = tb_read_formula(tb_member(general, "between_waves"));
     read_team(rules, tb_member(general, "team"));
     read_metrics(rules, tb_member(scenario, "metrics"));

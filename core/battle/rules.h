@@ -182,6 +182,7 @@ typedef struct tb_rules {
     const tb_formula *between_waves;
     tb_order order;
     int max_turns;
+    bool has_turn_limit; // max_turns was given
 } tb_rules;
 
 void tb_read_rules(tb_rules *rules, tb_field scenario);
