@@ -1436,8 +1436,8 @@ components:
         player: {$ref: "#/components/schemas/AdventurePlayer"}
         flags: {type: object, additionalProperties: {type: [number, string, boolean]}}
         check: {$ref: "#/components/schemas/Formula"}
-        max_turns: {type: integer, minimum: 1, maximum: 100000, default: 200}
-        maxTurns: {type: integer, minimum: 1, maximum: 100000, default: 200}
+        max_turns: {description: Without it a run is played to its end., type: integer, minimum: 1, maximum: 100000}
+        maxTurns: {description: Without it a run is played to its end., type: integer, minimum: 1, maximum: 100000}
         difficulty_shift: {description: Added to every difficulty., type: [number, string], default: 0}
         difficultyShift: {description: Added to every difficulty., type: [number, string], default: 0}
         fair_rate: {type: [number, string], default: 0.4}
@@ -1801,6 +1801,10 @@ components:
         fled_rate: {$ref: "#/components/schemas/Rate"}
         timeout_rate: {$ref: "#/components/schemas/Rate"}
         avg_turns: {type: number, minimum: 0}
+        avg_turns_to_win:
+          description: The mean length of the fights that are won; null without any.
+          type: [number, "null"]
+          minimum: 0
         avg_hp_left: {description: "The player's, over wins; null without any.", type: [number, "null"], minimum: 0}
         avg_deaths: {description: Player units down at the end., type: number, minimum: 0}
 
