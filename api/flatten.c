@@ -81,7 +81,7 @@ static void add_group(flattening *flat, place at, const tb_value *owner, const c
 static bool is_left_out(const tb_value *owner, const char *key, const tb_value *value)
 {
     if (value->type == TB_OBJECT)
-        return is(key, "at") || is(key, "values") || is(key, "intervals") || is(key, "provenance");
+        return is(key, "at") || is(key, "values") || is(key, "types") || is(key, "intervals") || is(key, "provenance");
     if (is(key, "interval"))
         return tb_get(owner, "change") != NULL;
     return value->type == TB_LIST && (value->count == 0 || tb_is_table(value));

@@ -160,6 +160,21 @@ static bool lay_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
     return true;
 }
 
+static bool asks_for_fractions(const tb_axis *axis)
+{
+    for (int i = 0; axis->labels && i < axis->count; i++)
+        if (is_fractional(tb_axis_number(axis, i)))
+            return true;
+    return !axis->labels && (is_fractional(axis->from) || is_fractional(axis->to) || is_fractional(axis->step));
+}
+
+// A stat written whole stays whole, since the game may well keep it in an integer.
+static bool takes_fractions(const tb_knob *knob, const tb_axis *axis)
+{
+    return !knob->whole && (knob->use == TB_KNOB_CHANCE || knob->use == TB_KNOB_MULTIPLIER || is_a_share(knob) ||
+                            is_fractional(knob->value) || asks_for_fractions(axis));
+}
+
 static bool read_dial(tb_study *study, tb_dial *dial)
 {
     tb_knob knob = {.value = NAN};
@@ -172,6 +187,7 @@ static bool read_dial(tb_study *study, tb_dial *dial)
             knob.whole = would_be_rounded(study, &dial->axis);
     }
     dial->present = knob.value;
+    dial->is_float = takes_fractions(&knob, &dial->axis);
     if (!lay_out(study, &knob, dial))
         return false;
     if (dial->axis.kind == TB_AXIS_OPEN)

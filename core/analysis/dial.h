@@ -12,6 +12,7 @@ typedef struct tb_dial {
     tb_axis axis;   // never open: position 0 of a range is `from`, and positions may be negative
     double present; // NaN if the scenario has no number there
     bool unordered; // its points are not numbers, so neighbours need not be alike
+    bool is_float;  // its values need not be whole, whichever one is chosen
     tb_end ends[2];
 } tb_dial;
 

@@ -69,6 +69,18 @@ static bool write_point(tb_tuner *tuner, int dial, int offset, tb_value *result)
     return true;
 }
 
+static void write_types(const tb_tuner *tuner, tb_value *answer)
+{
+    tb_arena *arena = tuner->study->arena;
+    tb_value *types = tb_object(arena);
+    for (int i = 0; i < tuner->dials.count; i++) {
+        const tb_dial *dial = &tuner->dials.items[i];
+        if (dial->axis.place && !isnan(tb_axis_number(&dial->axis, tuner->chosen.at[i])))
+            tb_put(arena, types, dial->axis.place->path, tb_text(arena, dial->is_float ? "float" : "integer"));
+    }
+    tb_put(arena, answer, "types", types);
+}
+
 static bool write_neighbours(tb_tuner *tuner, tb_value *answer)
 {
     tb_arena *arena = tuner->study->arena;
@@ -258,6 +270,7 @@ static bool run_tune(tb_study *study, void *data, tb_value *answer)
     double precision = study->settings.precision; // the search turns it into trials
     if (!tb_tuner_search(tuner) || !write_point(tuner, 0, 0, answer))
         return false;
+    write_types(tuner, answer);
     write_verdict(tuner, answer);
     tb_check_precision(study, beside(tuner, 0, 0)->found, precision);
     if (!write_neighbours(tuner, answer) || (study->settings.method != TB_METHOD_EXACT && !verify(tuner, answer)))
