@@ -156,30 +156,54 @@ static bool free_of_nul(span text, tb_error *error)
                            "not JSON at line %d, column %d: a NUL byte; save the file as UTF-8 text", line, column);
 }
 
-static const tb_value *convert(json_t *json, tb_arena *arena)
+const tb_value *tb_json_float(tb_arena *arena, double number)
+{
+    tb_value *value = TB_NEW(arena, tb_value);
+    *value = (tb_value){TB_NUMBER, .number = number, .is_float = true};
+    return value;
+}
+
+// Moves past the next number of valid JSON, and says whether it has a point or an exponent. jansson tells the two
+// types apart only if it may also refuse an integer of 20 digits, without naming its place.
+static bool passes_a_float(span *rest)
+{
+    size_t at = 0;
+    while (at < rest->length && (rest->bytes[at] < '0' || rest->bytes[at] > '9'))
+        at = (rest->bytes[at] == '"' ? string_end(*rest, at) : at) + 1;
+    bool is_float = false;
+    for (; at < rest->length && strchr("0123456789+-.eE", rest->bytes[at]); at++)
+        is_float |= strchr(".eE", rest->bytes[at]) != NULL;
+    *rest = (span){rest->bytes + at, rest->length - at};
+    return is_float;
+}
+
+// jansson keeps the order of the text, so `rest` can follow along the numbers. It is NULL if their types are not
+// wanted.
+static const tb_value *convert(json_t *json, span *rest, tb_arena *arena)
 {
     if (json_is_object(json)) {
         tb_value *object = tb_object(arena);
         for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
             const char *key = json_object_iter_key(at);
-            tb_put(arena, object, tb_copy_text(arena, key, strlen(key)), convert(json_object_iter_value(at), arena));
+            tb_put(arena, object, tb_copy_text(arena, key, strlen(key)),
+                   convert(json_object_iter_value(at), rest, arena));
         }
         return object;
     }
     if (json_is_array(json)) {
         tb_value *list = tb_list(arena);
         for (size_t i = 0; i < json_array_size(json); i++)
-            tb_append(arena, list, convert(json_array_get(json, i), arena));
+            tb_append(arena, list, convert(json_array_get(json, i), rest, arena));
         return list;
     }
     if (json_is_string(json))
         return tb_text(arena, json_string_value(json));
     if (json_is_number(json))
-        return tb_number(arena, json_number_value(json));
+        return (rest && passes_a_float(rest) ? tb_json_float : tb_number)(arena, json_number_value(json));
     return json_is_null(json) ? tb_null() : tb_boolean(json_is_true(json));
 }
 
-static const tb_value *parse_utf8(span text, size_t flags, tb_arena *arena, tb_error *error)
+static const tb_value *parse_utf8(span text, size_t flags, bool is_typed, tb_arena *arena, tb_error *error)
 {
     json_error_t fault;
     json_t *json = json_loadb(text.bytes, text.length, flags | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault);
@@ -187,12 +211,12 @@ static const tb_value *parse_utf8(span text, size_t flags, tb_arena *arena, tb_e
         explain(text, &fault, error);
         return NULL;
     }
-    const tb_value *value = convert(json, arena);
+    const tb_value *value = convert(json, is_typed ? &text : NULL, arena);
     json_decref(json);
     return value;
 }
 
-const tb_value *tb_json_parse(const char *text, size_t length, tb_arena *arena, tb_error *error)
+static const tb_value *parse(const char *text, size_t length, bool is_typed, tb_arena *arena, tb_error *error)
 {
     if (length == 0) {
         tb_fail(error, "invalid_json", "",
@@ -205,11 +229,21 @@ const tb_value *tb_json_parse(const char *text, size_t length, tb_arena *arena, 
     }
     span utf8 = as_utf8((span){text, length}, arena);
     return free_of_nul(utf8, error) && within_limits(utf8, error)
-               ? parse_utf8(utf8, JSON_REJECT_DUPLICATES, arena, error)
+               ? parse_utf8(utf8, JSON_REJECT_DUPLICATES, is_typed, arena, error)
                : NULL;
+}
+
+const tb_value *tb_json_parse(const char *text, size_t length, tb_arena *arena, tb_error *error)
+{
+    return parse(text, length, false, arena, error);
+}
+
+const tb_value *tb_json_parse_typed(const char *text, size_t length, tb_arena *arena, tb_error *error)
+{
+    return parse(text, length, true, arena, error);
 }
 
 const tb_value *tb_json_read_back(const char *text, size_t length, tb_arena *arena, tb_error *error)
 {
-    return parse_utf8((span){text, length}, 0, arena, error);
+    return parse_utf8((span){text, length}, 0, false, arena, error);
 }

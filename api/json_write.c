@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { NUMBER_ROOM = 32, MOST_PLACES = 22 };
 
@@ -49,10 +50,13 @@ static bool write_short(tb_buffer *out, double number)
     return true;
 }
 
-static void write_number(tb_buffer *out, double number)
+static void write_number(tb_buffer *out, double number, bool is_float)
 {
-    if (write_short(out, number))
+    if (write_short(out, number)) {
+        if (is_float && number == trunc(number))
+            tb_buffer_print(out, ".0");
         return;
+    }
     char text[NUMBER_ROOM];
     for (int digits = fabs(number) < DBL_MIN ? 1 : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         (void)snprintf(text, sizeof text, "%.*g", digits, number);
@@ -60,6 +64,8 @@ static void write_number(tb_buffer *out, double number)
             break;
     }
     tb_buffer_print(out, text);
+    if (is_float && !strpbrk(text, ".e"))
+        tb_buffer_print(out, ".0");
 }
 
 static void write_escape(tb_buffer *out, unsigned char letter)
@@ -117,7 +123,7 @@ void tb_json_write(tb_buffer *out, const tb_value *value)
     else if (value->type == TB_TEXT)
         write_text(out, value->text);
     else if (value->type == TB_NUMBER)
-        write_number(out, value->number);
+        write_number(out, value->number, value->is_float);
     else if (value->type == TB_BOOLEAN)
         tb_buffer_print(out, value->number != 0 ? "true" : "false");
     else

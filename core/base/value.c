@@ -115,6 +115,7 @@ tb_value *tb_copy_shallow(tb_arena *arena, const tb_value *value)
 {
     tb_value *copy = make(arena, value->type);
     copy->number = value->number;
+    copy->is_float = value->is_float;
     copy->text = value->text;
     for (int i = 0; i < value->count; i++) {
         if (value->type == TB_OBJECT)

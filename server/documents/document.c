@@ -104,7 +104,7 @@ void tb_write_document(tb_buffer *out, const tb_document *document, tb_arena *ar
 
 const tb_value *tb_parse_stored(const char *json, tb_arena *arena, tb_error *error)
 {
-    return tb_json_parse(json, strlen(json), arena, error);
+    return tb_json_parse_typed(json, strlen(json), arena, error);
 }
 
 const char *tb_json_to_store(tb_field field, const char *what, size_t most_bytes)

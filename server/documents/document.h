@@ -28,6 +28,7 @@ const char *tb_document_etag(const tb_document *document, tb_arena *arena);
 void tb_write_document(tb_buffer *out, const tb_document *document, tb_arena *arena);
 void tb_write_whole_document(tb_buffer *out, const tb_document *document, tb_arena *arena); // with them
 
+// Numbers keep their types.
 const tb_value *tb_parse_stored(const char *json, tb_arena *arena, tb_error *error);
 
 // The value as JSON, or NULL after failing because that is longer than `most_bytes`.

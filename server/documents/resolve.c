@@ -1,8 +1,11 @@
 #include "documents/resolve.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "base/value.h"
 #include "documents/document.h"
+#include "json.h"
 
 static const tb_value *with_member(tb_arena *arena, const tb_value *object, const char *key, const tb_value *item)
 {
@@ -30,7 +33,8 @@ const tb_value *tb_resolve_scenario(tb_database *database, const tb_value *reque
         return request;
     tb_transaction *transaction = tb_begin(database, TB_READING, arena, error);
     const tb_document *stored = tb_document_named(transaction, TB_SCENARIOS, name);
-    const tb_value *scenario = tb_commit(transaction) ? tb_parse_stored(stored->content, arena, error) : NULL;
+    const tb_value *scenario =
+        tb_commit(transaction) ? tb_json_parse(stored->content, strlen(stored->content), arena, error) : NULL;
     return scenario
                ? with_member(arena, with_label((tb_field){request, "", arena, error}, stored), "scenario", scenario)
                : NULL;

@@ -43,7 +43,7 @@ static bool holds_a_long_integer(const tb_value *value)
     for (int i = 0; i < value->count; i++)
         if (holds_a_long_integer(value->items[i]))
             return true;
-    return value->type == TB_NUMBER && fabs(value->number) >= 0x1p53 && fabs(value->number) < 1e21;
+    return value->type == TB_NUMBER && !value->is_float && fabs(value->number) >= 0x1p53;
 }
 
 tb_value_set tb_read_values(tb_field field, bool merges)

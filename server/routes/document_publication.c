@@ -27,7 +27,11 @@ static draft *read_draft(tb_exchange *exchange, const char *const *fields)
     if (!tb_check_document_url(exchange, (const char *const[]){NULL}))
         return NULL;
     draft *next = TB_NEW(exchange->arena, draft);
-    next->body = (tb_field){tb_exchange_json(exchange), "", exchange->arena, &exchange->error};
+    const tb_value *body =
+        tb_kind_of_route(exchange) == TB_VALUES
+            ? tb_json_parse_typed(exchange->body.bytes, exchange->body.length, exchange->arena, &exchange->error)
+            : tb_exchange_json(exchange);
+    next->body = (tb_field){body, "", exchange->arena, &exchange->error};
     if (!tb_read_object(next->body, fields))
         return NULL;
     next->warnings = tb_list(exchange->arena);
