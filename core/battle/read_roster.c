@@ -22,12 +22,17 @@ static const char *read_label(tb_field field)
                                          : tb_read_text(field, NULL);
 }
 
-static void add_label(tb_stat_block *block, tb_arena *arena, int stat, const char *text)
+// Either label stands in for the other.
+static void add_label(tb_stat_block *block, int stat, tb_field label, tb_field other)
 {
-    tb_stat_entry *entry = TB_PUSH(arena, block->stats.entries, block->stats.count);
+    tb_field given = label.value ? label : other;
+    const char *text = read_label(given);
+    tb_stat_entry *entry = TB_PUSH(given.arena, block->stats.entries, block->stats.count);
     *entry = (tb_stat_entry){stat, stat == TB_STAT_NAME ? "name" : "id", .text = text ? text : ""};
-    if (tb_spells_number(entry->text, &entry->number))
+    if (tb_spells_number(entry->text, &entry->number)) {
+        entry->spelling = tb_field_is(given, TB_TEXT) ? text : NULL;
         entry->text = NULL;
+    }
 }
 
 static tb_selector read_own_target(tb_field field)
@@ -76,10 +81,10 @@ static void read_block(tb_rules *rules, tb_roster *roster, tb_field field)
         return;
     }
     tb_stat_block *block = TB_PUSH(field.arena, roster->blocks, roster->block_count);
-    *block = (tb_stat_block){field.path, read_label(reserved(field, "id")), read_label(reserved(field, "name")),
-                             .stats = tb_read_stats(rules, field)};
-    add_label(block, field.arena, TB_STAT_NAME, block->name ? block->name : block->id);
-    add_label(block, field.arena, TB_STAT_ID, block->id ? block->id : block->name);
+    tb_field id = reserved(field, "id"), name = reserved(field, "name");
+    *block = (tb_stat_block){field.path, read_label(id), read_label(name), .stats = tb_read_stats(rules, field)};
+    add_label(block, TB_STAT_NAME, name, id);
+    add_label(block, TB_STAT_ID, id, name);
     tb_read_text(reserved(field, "description"), NULL);
     if (!tb_entry_of(rules, block, TB_STAT_HP))
         tb_require(tb_member(field, "hp"), "a number from 1 to 1000000000");

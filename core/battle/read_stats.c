@@ -69,6 +69,8 @@ static tb_stat_entry read_entry(tb_field field, const char *key, int stat)
         entry.formula = tb_read_formula(field);
     else if (value->type == TB_TEXT && !tb_spells_number(value->text, &entry.number))
         entry.text = value->text;
+    else if (value->type == TB_TEXT)
+        entry.spelling = value->text;
     if (entry.text && stat <= TB_STAT_MAX_HP)
         tb_field_fail(field, "a number from 1 to 1000000000, or a formula after `=`");
     return entry;

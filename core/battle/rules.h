@@ -30,6 +30,7 @@ typedef struct tb_stat_entry {
     const char *text;
     const tb_formula *formula;
     bool is_truth;
+    const char *spelling; // of a number that was written as text
 } tb_stat_entry;
 
 typedef struct tb_stat_list {

@@ -43,7 +43,7 @@ typedef struct tb_start {
 typedef struct tb_stat_rows {
     tb_start *starts; // for each unit
     uint32_t present;
-    tb_row value, is_text;
+    tb_row value, is_text, spelling;
 } tb_stat_rows;
 
 enum { TB_UNTIL_CURED = -1 };

@@ -250,7 +250,7 @@ static void read_order(tb_arena *arena, tb_slow_battle *battle, const tb_value *
 
 static void read_rules(tb_arena *arena, tb_slow_battle *battle, const tb_value *rules)
 {
-    allow_only(rules, (const char *[]){"order", "max_turns", "defaults", "team", "between_waves", NULL});
+    allow_only(rules, (const char *[]){"order", "max_turns", "defaults", "team", "between_waves", "ignore", NULL});
     if (tb_get(rules, "order"))
         read_order(arena, battle, tb_get(rules, "order"));
     battle->max_turns = (int)tb_slow_read_number(rules, "max_turns", 200);
