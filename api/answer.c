@@ -17,19 +17,19 @@ const char *tb_analysis_named(const char *name)
     return NULL;
 }
 
-static bool takes_sheets(const char *analysis)
+bool tb_takes_sheets(const char *analysis)
 {
     return strcmp(analysis, "records") == 0;
 }
 
 size_t tb_most_bytes_for(const char *analysis)
 {
-    return takes_sheets(analysis) ? TB_SHEET_MOST_BYTES : TB_JSON_MOST_BYTES;
+    return tb_takes_sheets(analysis) ? TB_SHEET_MOST_BYTES : TB_JSON_MOST_BYTES;
 }
 
 bool tb_is_sheet_request(const char *analysis, const tb_buffer *body)
 {
-    return takes_sheets(analysis) && !tb_looks_like_json(body);
+    return tb_takes_sheets(analysis) && !tb_looks_like_json(body);
 }
 
 bool tb_failed_its_check(const tb_value *answer)
@@ -75,7 +75,7 @@ static const tb_value *analyse(const tb_question *question, const tb_value *requ
     if (question->most_seconds > 0)
         options.most_seconds = question->most_seconds;
     const tb_value *found = tb_is_sheet_request(question->analysis, question->body)
-                                ? tb_sum_up_sheet(question->body, runtime, arena, error)
+                                ? tb_sum_up_sheet(question->body, &question->sheet_options, runtime, arena, error)
                                 : tb_analyse(question->analysis, request, &options, runtime, arena, error);
     if (!found)
         return NULL;

@@ -3,6 +3,7 @@
 #define TB_API_ANSWER_H
 
 #include "format.h"
+#include "sheet/options.h"
 #include "tenbin/runtime.h"
 
 typedef struct tb_question {
@@ -15,6 +16,8 @@ typedef struct tb_question {
     // Gives a request that names a stored scenario the scenario itself, or fails. NULL where there is no store.
     const tb_value *(*resolve)(void *context, const tb_value *request, tb_arena *arena, tb_error *error);
     void *context;
+
+    tb_sheet_options sheet_options; // for a body that is a sheet
 } tb_question;
 
 // Fills the empty buffer `out`, or leaves it empty and fills the error.
@@ -22,6 +25,9 @@ bool tb_answer(const tb_question *question, const tb_runtime *runtime, tb_buffer
 
 // The library's own copy of an analysis's name, or NULL if there is no such analysis.
 const char *tb_analysis_named(const char *name);
+
+// Whether the analysis takes a sheet in place of JSON.
+bool tb_takes_sheets(const char *analysis);
 
 // The largest body that the analysis takes.
 size_t tb_most_bytes_for(const char *analysis);

@@ -9,28 +9,38 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "problem.h"
+#include "sheet/row.h"
 
 enum { CHUNK = 64 * 1024, MOST_DECODED_BYTES = 64 * 1024 * 1024, SAMPLE = 4096, LONGEST_WESTERN_RUN = 3 };
 
-// Our name, iconv's, and another in use. None has a shift state, so a cell can be replaced by itself.
-static const char *const encodings[][3] = {
-    {"utf-8", "UTF-8", "utf8"},
-    {"utf-16le", "UTF-16LE", "utf16le"},
-    {"utf-16be", "UTF-16BE", "utf16be"},
-    {"shift_jis", "CP932", "sjis"},
-    {"windows-1252", "CP1252", "latin1"},
-    {"windows-1250", "CP1250", "cp-1250"},
-    {"windows-1251", "CP1251", "cp-1251"},
-    {"euc-jp", "EUC-JP", "eucjp"},
-    {"gb18030", "GB18030", "gbk"},
+// Our name, iconv's, and others in use. None has a shift state, so a cell can be replaced by itself. As in browsers, a
+// label stands for the superset that Windows writes under it.
+static const char *const encodings[][7] = {
+    {"utf-8", "UTF-8", "utf-8-sig", "cp65001"},
+    {"utf-16le", "UTF-16LE"},
+    {"utf-16be", "UTF-16BE"},
+    {"shift_jis", "CP932", "sjis", "windows-31j", "ms932", "x-sjis", "ms_kanji"},
+    {"windows-1252", "CP1252", "latin1", "iso-8859-1"},
+    {"windows-1250", "CP1250"},
+    {"windows-1251", "CP1251"},
+    {"euc-jp", "EUC-JP"},
+    {"gb18030", "GB18030", "gbk", "gb2312", "cp936", "x-gbk"},
     {"big5", "BIG5", "cp950"},
-    {"euc-kr", "CP949", "uhc"},
+    {"euc-kr", "CP949", "uhc", "ks_c_5601-1987", "windows-949"},
+    {"windows-1253", "CP1253"},
+    {"windows-1254", "CP1254", "iso-8859-9"},
+    {"windows-1256", "CP1256"},
+    {"windows-1257", "CP1257"},
+    {"iso-8859-2", "ISO-8859-2", "latin2"},
+    {"iso-8859-15", "ISO-8859-15", "latin9"},
+    {"koi8-r", "KOI8-R"},
+    {"macintosh", "MACINTOSH", "macroman"},
 };
 
 static const char *const *find_encoding(const char *name)
 {
     for (int i = 0; i < TB_COUNT(encodings); i++)
-        for (int spelling = 0; spelling < TB_COUNT(encodings[i]); spelling++)
+        for (int spelling = 0; spelling < TB_COUNT(encodings[i]) && encodings[i][spelling]; spelling++)
             if (tb_same_name(name, encodings[i][spelling]))
                 return encodings[i];
     return NULL;
@@ -38,12 +48,16 @@ static const char *const *find_encoding(const char *name)
 
 const char *tb_encoding_named(const char *name, tb_error *error)
 {
-    const char *const *found = find_encoding(name), *known[TB_COUNT(encodings)];
-    for (int i = 0; i < TB_COUNT(encodings); i++)
+    const char *known[TB_COUNT(encodings)];
+    tb_folded wanted = tb_fold_heading(name);
+    for (int i = 0; i < TB_COUNT(encodings); i++) {
         known[i] = encodings[i][0];
-    if (!found)
-        tb_fail_unknown(error, "encoding", "encoding", name, known, TB_COUNT(known));
-    return found ? found[0] : NULL;
+        for (int spelling = 0; spelling < TB_COUNT(encodings[i]) && encodings[i][spelling]; spelling++)
+            if (strcmp(wanted.text, tb_fold_heading(encodings[i][spelling]).text) == 0)
+                return known[i];
+    }
+    tb_fail_unknown(error, "encoding", "encoding", name, known, TB_COUNT(known));
+    return NULL;
 }
 
 size_t tb_utf8_prefix(const char *bytes, size_t length)
@@ -93,13 +107,18 @@ bool tb_encode_text(const char *encoding, const char *text, tb_buffer *out)
     return transcode(encoding, "utf-8", text, strlen(text), SIZE_MAX, out) == strlen(text);
 }
 
-// Digits and delimiters in UTF-16 have a zero byte, and which half it is in gives the order.
-static const char *unicode_form(const unsigned char *bytes, size_t length)
+static const char *marked_form(const unsigned char *bytes, size_t length)
 {
     if (length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0)
         return "utf-8";
     if (length >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0))
         return bytes[0] == 0xFF ? "utf-16le" : "utf-16be";
+    return NULL;
+}
+
+// Digits and delimiters in UTF-16 have a zero byte, and which half it is in gives the order.
+static const char *unicode_form(const unsigned char *bytes, size_t length)
+{
     size_t zeros[2] = {0}, seen = 0;
     for (; seen < length && seen < SAMPLE; seen++)
         zeros[seen % 2] += !bytes[seen];
@@ -175,9 +194,23 @@ static bool refuse_bytes(const tb_decoded *decoded, bool is_at_nul, tb_error *er
                    line, decoded->encoding);
 }
 
-bool tb_decode_text(const char *bytes, size_t length, const char *encoding, tb_decoded *decoded, tb_error *error)
+// Clients put the first two on any text unasked, and the others leave the encoding or the byte order open.
+static bool names_an_encoding(const char *charset)
+{
+    static const char *const vague[] = {"utf-8", "us-ascii", "utf-16", "binary", "unknown-8bit", ""};
+    for (int i = 0; charset && i < TB_COUNT(vague); i++)
+        if (tb_same_name(charset, vague[i]))
+            return false;
+    return charset != NULL;
+}
+
+bool tb_decode_text(const char *bytes, size_t length, const tb_sheet_options *options, tb_decoded *decoded,
+                    tb_error *error)
 {
     const unsigned char *raw = (const unsigned char *)bytes;
+    const char *encoding = options->encoding ? options->encoding : marked_form(raw, length);
+    if (!encoding && names_an_encoding(options->charset) && !(encoding = tb_encoding_named(options->charset, error)))
+        return false;
     encoding = encoding ? encoding : unicode_form(raw, length);
     if (encoding)
         return decodes_as(encoding, bytes, length, decoded) || refuse_bytes(decoded, has_nul(decoded, bytes), error);

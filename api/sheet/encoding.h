@@ -3,7 +3,7 @@
 #define TB_SHEET_ENCODING_H
 
 #include "buffer.h"
-#include "tenbin/error.h"
+#include "sheet/options.h"
 
 typedef struct tb_decoded {
     const char *encoding;
@@ -19,8 +19,9 @@ const char *tb_encoding_named(const char *name, tb_error *error);
 // How many bytes at the start are UTF-8 with no NUL.
 size_t tb_utf8_prefix(const char *bytes, size_t length);
 
-// Guesses the encoding if it is NULL.
-bool tb_decode_text(const char *bytes, size_t length, const char *encoding, tb_decoded *decoded, tb_error *error);
+// By `encoding`, a byte order mark or the charset, in that order. Without any, the encoding is guessed.
+bool tb_decode_text(const char *bytes, size_t length, const tb_sheet_options *options, tb_decoded *decoded,
+                    tb_error *error);
 
 // How many of the bytes decode to the first `decoded_length` bytes of UTF-8.
 size_t tb_encoded_length(const char *encoding, const char *bytes, size_t length, size_t decoded_length);

@@ -13,6 +13,7 @@ typedef struct tb_sheet_words {
 // Start one as {0}, which guesses everything.
 typedef struct tb_sheet_options {
     const char *encoding, *tab;
+    const char *charset; // as the sender labelled the bytes; `encoding` and a byte order mark outrank it
     char delimiter, decimal;
     int header;
     tb_sheet_words maps, percents, plains;

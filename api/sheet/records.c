@@ -154,12 +154,12 @@ static bool read_log(reading *state, tb_arena *arena, tb_value *warnings)
     return tb_sheet_visit(file, tab, take_row, state) && (state->has_header || refuse_header(state->error));
 }
 
-const tb_value *tb_sum_up_sheet(const tb_buffer *sheet, const tb_runtime *runtime, tb_arena *arena, tb_error *error)
+const tb_value *tb_sum_up_sheet(const tb_buffer *sheet, const tb_sheet_options *options, const tb_runtime *runtime,
+                                tb_arena *arena, tb_error *error)
 {
     reading state = {runtime, error, .book = tb_open_record_book(true, arena, error), .ids = TB_IDS_UNSTATED};
     tb_value *answer = tb_object(arena), *warnings = tb_list(arena);
-    bool is_read =
-        tb_sheet_open(&state.file, sheet, &(tb_sheet_options){0}, arena, error) && read_log(&state, arena, warnings);
+    bool is_read = tb_sheet_open(&state.file, sheet, options, arena, error) && read_log(&state, arena, warnings);
     tb_sheet_close(&state.file);
     if (!is_read || !tb_sum_up_records(state.book, TB_SOLE_FIRST, state.ids, answer, warnings))
         return NULL;

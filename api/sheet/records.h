@@ -3,6 +3,7 @@
 #define TB_SHEET_RECORDS_H
 
 #include "buffer.h"
+#include "sheet/options.h"
 #include "tenbin/error.h"
 #include "tenbin/runtime.h"
 #include "tenbin/value.h"
@@ -11,6 +12,7 @@
 bool tb_looks_like_json(const tb_buffer *body);
 
 // The answer, with `warnings`, or NULL with the error filled.
-const tb_value *tb_sum_up_sheet(const tb_buffer *sheet, const tb_runtime *runtime, tb_arena *arena, tb_error *error);
+const tb_value *tb_sum_up_sheet(const tb_buffer *sheet, const tb_sheet_options *options, const tb_runtime *runtime,
+                                tb_arena *arena, tb_error *error);
 
 #endif

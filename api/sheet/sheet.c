@@ -45,7 +45,7 @@ bool tb_sheet_open(tb_sheet *sheet, const tb_buffer *file, const tb_sheet_option
                        "this is an old .xls workbook, or one with a password; save it as .xlsx or CSV, without one");
     if (has_signature(file, "PK\3\4"))
         return open_workbook(sheet, file, arena);
-    if (!tb_decode_text(tb_buffer_text(file), file->length, options->encoding, &sheet->decoded, error))
+    if (!tb_decode_text(tb_buffer_text(file), file->length, options, &sheet->decoded, error))
         return false;
     if (!options->delimiter && tb_starts_like_json_roster(sheet->decoded.text, sheet->decoded.length))
         return open_json(sheet, arena);

@@ -6,57 +6,44 @@
 #include "base/text.h"
 #include "documents/document.h"
 #include "routes/routes.h"
+#include "routes/upload.h"
 #include "sheet/export.h"
 #include "sheet/import.h"
 #include "sheet/sheet.h"
 
-typedef struct sheet_request {
-    tb_sheet_options options;
+typedef struct export_request {
     const char *values;
     int64_t version;
     tb_sheet_export job;
-} sheet_request;
+} export_request;
 
-static enum MHD_Result take_option(void *context, enum MHD_ValueKind kind, const char *name, const char *value)
-{
-    (void)kind;
-    static const char *const options[] = {TB_SHEET_OPTION_NAMES};
-    tb_exchange *exchange = context;
-    sheet_request *request = exchange->state;
-    for (int i = 0; i < TB_COUNT(options); i++)
-        if (strcmp(name, options[i]) == 0)
-            tb_set_sheet_option(&request->options, name, value ? value : "", exchange->arena, &exchange->error);
-    return tb_failed(&exchange->error) ? MHD_NO : MHD_YES;
-}
-
-// NULL after failing.
-static sheet_request *read_query(tb_exchange *exchange, const char *const *known)
-{
-    exchange->state = TB_NEW(exchange->arena, sheet_request);
-    if (tb_exchange_takes(exchange, known))
-        MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, take_option, exchange);
-    return tb_failed(&exchange->error) ? NULL : exchange->state;
-}
+static const char *const options[] = {TB_SHEET_OPTION_NAMES, NULL};
 
 static void read_roster(tb_exchange *exchange)
 {
-    const sheet_request *request = exchange->state;
+    tb_upload upload;
     exchange->content_type = "application/json";
-    tb_import_sheet(&exchange->body, &request->options, &exchange->reply, &exchange->error);
+    if (tb_upload_open(&upload, exchange, options))
+        tb_import_sheet(upload.file, &upload.options, &exchange->reply, &exchange->error);
+    tb_upload_close(&upload);
 }
 
 static void serve_import(tb_exchange *exchange)
 {
-    if (read_query(exchange, (const char *const[]){TB_SHEET_OPTION_NAMES, NULL}))
+    if (tb_exchange_takes(exchange, options))
         tb_exchange_defer(exchange, TB_LANE_COMPUTE, read_roster);
 }
 
 static void write_sheet(tb_exchange *exchange)
 {
-    sheet_request *request = exchange->state;
+    export_request *request = exchange->state;
     tb_sheet_export *job = &request->job;
     tb_arena *arena = exchange->arena;
-    if (!tb_export_sheet(&exchange->body, &request->options, job, &exchange->reply, &exchange->error))
+    tb_upload upload;
+    bool is_written = tb_upload_open(&upload, exchange, options) &&
+                      tb_export_sheet(upload.file, &upload.options, job, &exchange->reply, &exchange->error);
+    tb_upload_close(&upload);
+    if (!is_written)
         return;
     exchange->content_type =
         tb_format(arena, "text/%s; charset=%s", job->has_tabs ? "tab-separated-values" : "csv", job->encoding);
@@ -66,7 +53,7 @@ static void write_sheet(tb_exchange *exchange)
 
 static void load_values(tb_exchange *exchange)
 {
-    sheet_request *request = exchange->state;
+    export_request *request = exchange->state;
     const tb_document *document = tb_load_document(exchange->server->database, TB_VALUES, request->values,
                                                    request->version, exchange->arena, &exchange->error);
     if (!document) {
@@ -79,10 +66,10 @@ static void load_values(tb_exchange *exchange)
 
 static void serve_export(tb_exchange *exchange)
 {
-    sheet_request *request =
-        read_query(exchange, (const char *const[]){"values", "version", "unmatched", TB_SHEET_OPTION_NAMES, NULL});
-    if (!request)
+    if (!tb_exchange_takes(exchange,
+                           (const char *const[]){"values", "version", "unmatched", TB_SHEET_OPTION_NAMES, NULL}))
         return;
+    export_request *request = exchange->state = TB_NEW(exchange->arena, export_request);
     const char *unmatched = tb_exchange_parameter(exchange, "unmatched");
     request->values = tb_exchange_parameter(exchange, "values");
     request->version = tb_exchange_whole(exchange, "version", 1, INT64_MAX, TB_NEWEST);
