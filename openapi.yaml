@@ -34,6 +34,7 @@ paths:
         "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -58,6 +59,7 @@ paths:
         "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -82,6 +84,7 @@ paths:
         "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -106,6 +109,7 @@ paths:
         "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -130,6 +134,7 @@ paths:
         "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -154,6 +159,7 @@ paths:
         "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -178,6 +184,7 @@ paths:
         "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -202,6 +209,7 @@ paths:
         "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -211,11 +219,17 @@ paths:
     post:
       operationId: records
       summary: A contest's statistics, for matches played elsewhere
-      parameters: [{$ref: "#/components/parameters/Format"}]
+      parameters:
+        - {$ref: "#/components/parameters/Format"}
+        - {$ref: "#/components/parameters/SheetEncoding"}
+        - {$ref: "#/components/parameters/SheetTab"}
+        - {$ref: "#/components/parameters/SheetDelimiter"}
+        - {$ref: "#/components/parameters/SheetDecimal"}
       requestBody:
         required: true
         content:
           application/json: {schema: {$ref: "#/components/schemas/RecordsRequest"}}
+          multipart/form-data: {schema: {$ref: "#/components/schemas/SheetUpload"}}
           text/csv:
             schema:
               description: >-
@@ -232,6 +246,7 @@ paths:
         "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -252,9 +267,12 @@ paths:
         - {$ref: "#/components/parameters/SheetPlain"}
       requestBody:
         required: true
-        description: The bytes of a CSV, TSV, .xlsx or JSON file, up to 32 MiB. The Content-Type is not looked at.
+        description: >-
+          The bytes of a CSV, TSV, .xlsx or JSON file, up to 32 MiB. A `charset` in the Content-Type names its encoding,
+          unless `encoding` or a byte order mark does.
         content:
           application/octet-stream: {schema: {type: string}}
+          multipart/form-data: {schema: {$ref: "#/components/schemas/SheetUpload"}}
       responses:
         "200":
           description: The roster, and how it was read.
@@ -292,6 +310,7 @@ paths:
         description: The bytes of a CSV or TSV file, up to 32 MiB.
         content:
           application/octet-stream: {schema: {type: string}}
+          multipart/form-data: {schema: {$ref: "#/components/schemas/SheetUpload"}}
       responses:
         "200":
           description: The same file, in its own encoding, with the new values.
@@ -423,6 +442,7 @@ paths:
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "409": {$ref: "#/components/responses/Conflict"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -912,7 +932,7 @@ paths:
     get:
       operationId: readiness
       security: []
-      summary: Whether the server can reach all that it depends on
+      summary: Whether the server can reach all that it depends on, and has room for jobs
       responses:
         "200":
           description: It can.
@@ -1021,6 +1041,10 @@ components:
       description: Nothing has that name, id or version.
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+    NotAcceptable:
+      description: "`Accept` rules out JSON with `q=0`, and takes neither CSV nor text."
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
     Conflict:
       description: What is stored is not in a state that allows this.
       content:
@@ -1063,7 +1087,20 @@ components:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
 
   schemas:
+    # These are written so that generators of clients keep their types, which tests/http/test_generated_client.py checks:
+    # - A property's default is in its description, since `default` would make it required.
+    # - An object that is open says so with `additionalProperties`.
+    # - Each branch of a `oneOf` or `anyOf` gives the type of whatever it requires.
+
     # Sheets
+
+    SheetUpload:
+      description: One file, under any field name. Other fields may give the reading options that the query takes.
+      type: object
+      required: [file]
+      additionalProperties: {type: string}
+      properties:
+        file: {type: string, contentMediaType: application/octet-stream}
 
     ImportAnswer:
       type: object
@@ -1093,7 +1130,13 @@ components:
         roster:
           description: Stat blocks, each with a `name` of its own and an `hp`. A blank cell gives no stat.
           type: array
-          items: {type: object, required: [name, hp], additionalProperties: {type: [number, string]}}
+          items:
+            type: object
+            required: [name, hp]
+            additionalProperties: {type: [number, string, boolean]}
+            properties:
+              name: {type: string}
+              hp: {type: [number, string]}
         rows: {description: "The row of each stat block; in JSON, its place from 1.", type: array, items: {type: integer}}
         skipped:
           type: array
@@ -1128,12 +1171,26 @@ components:
 
     Battle:
       description: docs/battles.md gives the meaning of each field.
+      allOf: [{$ref: "#/components/schemas/BattleFields"}]
+      oneOf:
+        - title: One fight
+          required: [player, enemy]
+          properties:
+            player: {$ref: "#/components/schemas/Side"}
+            enemy: {$ref: "#/components/schemas/Side"}
+            waves: false
+        - title: A dungeon
+          required: [player, waves]
+          properties:
+            player: {$ref: "#/components/schemas/Side"}
+            waves: {$ref: "#/components/schemas/BattleFields/properties/waves"}
+            enemy: false
+
+    BattleFields:
       type: object
-      required: [player]
-      oneOf: [{required: [enemy]}, {required: [waves]}]
       additionalProperties: false
       properties:
-        kind: {enum: [battle], default: battle}
+        kind: {description: By default `battle`., enum: [battle]}
         version: {const: 1}
         name: {type: string}
         description: {type: string}
@@ -1144,6 +1201,7 @@ components:
         tables:
           description: Nested objects and lists, which formulas read as `tables.chart[a.type][b.type]`.
           type: object
+          additionalProperties: true
         formulas:
           description: 'Reusable formulas, such as `{"vary(x)": "x * uniform(0.9, 1.1)"}`.'
           type: object
@@ -1179,15 +1237,15 @@ components:
         name: {type: string}
         description: {type: string}
         params: {type: object, additionalProperties: {type: [number, string, boolean]}}
-        tables: {type: object}
+        tables: {type: object, additionalProperties: true}
         formulas: {type: object, additionalProperties: {$ref: "#/components/schemas/Formula"}}
-        rounds: {type: [integer, string], minimum: 1, maximum: 1000, default: 1}
+        rounds: {description: By default 1., type: [integer, string], minimum: 1, maximum: 1000}
         shelf: {description: All the items by default., type: [integer, string], minimum: 1, maximum: 4096}
-        picks: {type: [integer, string], minimum: 0, maximum: 4096, default: 1}
-        hand: {type: [integer, string], minimum: 0, maximum: 4096, default: 0}
+        picks: {description: By default 1., type: [integer, string], minimum: 0, maximum: 4096}
+        hand: {description: By default 0., type: [integer, string], minimum: 0, maximum: 4096}
         rank_points: {type: array, maxItems: 8, items: {type: [number, string]}}
-        rank_by: {enum: [points, score], default: points}
-        seating: {enum: [shuffled, fixed], default: shuffled}
+        rank_by: {description: By default `points`., enum: [points, score]}
+        seating: {description: By default `shuffled`., enum: [shuffled, fixed]}
         ties: {$ref: "#/components/schemas/Ties"}
         items: {$ref: "#/components/schemas/Catalogue"}
         scenes: {$ref: "#/components/schemas/Catalogue"}
@@ -1219,7 +1277,7 @@ components:
         name: {type: string}
         description: {type: string}
         prefers: {$ref: "#/components/schemas/Formula", description: "Or `first`, or `random`. By default, `score`."}
-        mistakes: {type: [number, string], minimum: 0, maximum: 1, default: 0}
+        mistakes: {description: By default 0., type: [number, string], minimum: 0, maximum: 1}
         deck: {description: The copies of each card., type: object, additionalProperties: {type: [integer, string]}}
 
     Ties: {description: Which first-place rate is the win_rate., enum: [sole, shared, split], default: sole}
@@ -1237,13 +1295,22 @@ components:
         id: {type: [string, number]}
         name: {type: [string, number]}
         description: {type: string}
-        count: {description: Copies., type: [integer, string], minimum: 0, maximum: 32, default: 1}
+        count: {description: Copies. By default 1., type: [integer, string], minimum: 0, maximum: 32}
         target: {$ref: "#/components/schemas/Selector", description: Picks the unit's one foe for the turn; by default first_foe.}
         policy: {$ref: "#/components/schemas/Policy"}
         mistakes: {$ref: "#/components/schemas/Formula", description: The chance that a turn's action is picked at random.}
-        reserve: {description: Waits outside until it is summoned., type: boolean, default: false}
+        reserve: {description: Waits outside until it is summoned. By default `false`., type: boolean}
         statuses: {$ref: "#/components/schemas/Names", description: Held for good.}
-      additionalProperties: {$ref: "#/components/schemas/Stat"}
+      # TypeScript holds the listed keys to the type of the others too, so that type is wide, and `then` narrows it.
+      additionalProperties:
+        anyOf:
+          - {$ref: "#/components/schemas/Stat"}
+          - {$ref: "#/components/schemas/Selector"}
+          - {$ref: "#/components/schemas/Policy"}
+      if: true
+      then:
+        properties: {target: true, policy: true, statuses: true}
+        additionalProperties: {$ref: "#/components/schemas/Stat"}
 
     Stat:
       description: A number, text that spells one ("140", "90%"), a formula after "=", or other text.
@@ -1271,13 +1338,13 @@ components:
           type: object
           additionalProperties: false
           properties:
-            side: {enum: [foes, allies], default: foes}
-            down: {description: Pick among the fallen., type: boolean, default: false}
+            side: {description: By default `foes`., enum: [foes, allies]}
+            down: {description: Pick among the fallen. By default `false`., type: boolean}
             where: {$ref: "#/components/schemas/Formula"}
             lowest: {$ref: "#/components/schemas/Formula"}
             highest: {$ref: "#/components/schemas/Formula"}
             weight: {$ref: "#/components/schemas/Formula"}
-            all: {type: boolean, default: false}
+            all: {description: By default `false`., type: boolean}
 
     Policy:
       description: What a unit does on its turn.
@@ -1324,7 +1391,7 @@ components:
           type: object
           additionalProperties: {$ref: "#/components/schemas/Formula"}
         cooldown: {$ref: "#/components/schemas/Formula", description: Not usable in this many of the unit's next turns.}
-        free: {description: The unit chooses again afterwards., type: boolean, default: false}
+        free: {description: The unit chooses again afterwards. By default `false`., type: boolean}
         priority: {$ref: "#/components/schemas/Formula", description: "Under `choose_first`, the highest acts first."}
         target: {$ref: "#/components/schemas/Selector", description: "By default the unit's foe, or itself for a pure heal."}
         repeat: {$ref: "#/components/schemas/Formula", description: Strikes a use; by default 1.}
@@ -1362,9 +1429,9 @@ components:
           type: object
           additionalProperties: {$ref: "#/components/schemas/Formula"}
         skip: {$ref: "#/components/schemas/Formula", description: Whether the holder loses its action.}
-        priority: {description: "Statuses apply lowest first, then by name.", type: [number, string], default: 0}
-        max_stacks: {type: [integer, string], minimum: 1, default: 1}
-        clock: {description: Counts down after each of the holder's turns or each round., enum: [turn, round], default: turn}
+        priority: {description: "Statuses apply lowest first, then by name. By default 0.", type: [number, string]}
+        max_stacks: {description: By default 1., type: [integer, string], minimum: 1}
+        clock: {description: Counts down after each of the holder's turns or each round. By default `turn`., enum: [turn, round]}
         on_turn_start: {$ref: "#/components/schemas/Script"}
         on_turn_end: {$ref: "#/components/schemas/Script"}
         on_round_end: {$ref: "#/components/schemas/Script"}
@@ -1382,15 +1449,15 @@ components:
           additionalProperties: false
           properties:
             by: {$ref: "#/components/schemas/Formula"}
-            reroll: {description: "Evaluate `by` every round, not once a fight.", type: boolean, default: false}
-            choose_first: {description: All choose as the round starts., type: boolean, default: false}
+            reroll: {description: "Evaluate `by` every round, not once a fight. By default `false`.", type: boolean}
+            choose_first: {description: All choose as the round starts. By default `false`., type: boolean}
         - title: A timeline
           type: object
           required: [delay]
           additionalProperties: false
           properties:
             delay: {$ref: "#/components/schemas/Formula", description: The time to a unit's next turn; above 1e-9.}
-            turn_length: {description: The time that counts as a round., type: [number, string], default: 100}
+            turn_length: {description: The time that counts as a round. By default 100., type: [number, string]}
 
     Rules:
       type: object
@@ -1428,7 +1495,7 @@ components:
         name: {type: string}
         description: {type: string}
         params: {type: object, additionalProperties: {type: [number, string, boolean]}}
-        tables: {type: object}
+        tables: {type: object, additionalProperties: true}
         formulas: {type: object, additionalProperties: {$ref: "#/components/schemas/Formula"}}
         jobs: {type: array, maxItems: 64, items: {$ref: "#/components/schemas/AdventureJob"}}
         skills: {type: array, maxItems: 256, items: {$ref: "#/components/schemas/AdventureSkill"}}
@@ -1438,10 +1505,10 @@ components:
         check: {$ref: "#/components/schemas/Formula"}
         max_turns: {description: Without it a run is played to its end., type: integer, minimum: 1, maximum: 100000}
         maxTurns: {description: Without it a run is played to its end., type: integer, minimum: 1, maximum: 100000}
-        difficulty_shift: {description: Added to every difficulty., type: [number, string], default: 0}
-        difficultyShift: {description: Added to every difficulty., type: [number, string], default: 0}
-        fair_rate: {type: [number, string], default: 0.4}
-        fairRate: {type: [number, string], default: 0.4}
+        difficulty_shift: {description: Added to every difficulty. By default 0., type: [number, string]}
+        difficultyShift: {description: Added to every difficulty. By default 0., type: [number, string]}
+        fair_rate: {description: By default 0.4., type: [number, string]}
+        fairRate: {description: By default 0.4., type: [number, string]}
         metrics: {type: object, maxProperties: 32, additionalProperties: {$ref: "#/components/schemas/CheckMetric"}}
 
     AdventureId: {type: [string, number]}
@@ -1487,7 +1554,7 @@ components:
         abilities: {type: object, additionalProperties: {type: [number, string]}}
         skill_ids: {type: array, maxItems: 256, items: {$ref: "#/components/schemas/AdventureId"}}
         skillIds: {type: array, maxItems: 256, items: {$ref: "#/components/schemas/AdventureId"}}
-        choose: {description: "best, recommended, random, optimal or a type.", type: string, default: best}
+        choose: {description: "best, recommended, random, optimal or a type. By default `best`.", type: string}
 
     AdventureEvent:
       description: With no resolution open, it loses.
@@ -1552,16 +1619,15 @@ components:
         set: {$ref: "#/components/schemas/Changes"}
         labels: {$ref: "#/components/schemas/Labels"}
         method:
-          description: "`auto` is exact where that fits a fixed budget of work, and otherwise sampled."
+          description: "`auto` is exact where that fits a fixed budget of work, and otherwise sampled. It is the default."
           enum: [auto, exact, sampled, classic]
-          default: auto
-        trials: {type: integer, minimum: 1, maximum: 10000000000, default: 10000}
+        trials: {description: By default 10000., type: integer, minimum: 1, maximum: 10000000000}
         seed: {$ref: "#/components/schemas/Seed"}
         precision:
           description: Instead of `trials`, as many as bring the 95% interval of `metric` within plus or minus this.
           type: number
           exclusiveMinimum: 0
-        metric: {type: string, default: win_rate}
+        metric: {description: By default `win_rate`., type: string}
 
     Path:
       description: Dotted, picking from a list by id, name or index. A dot inside a name is written `\.`.
@@ -1571,6 +1637,7 @@ components:
     Changes:
       description: New values by path, put into the scenario first. Paths may not overlap.
       type: object
+      additionalProperties: true
       examples: [{enemy.hp: 120}]
 
     Labels:
@@ -1593,7 +1660,7 @@ components:
           properties:
             path: {$ref: "#/components/schemas/Path"}
             name: {description: What the answer calls the axis; its path by default., type: string}
-            values: {type: array, minItems: 1}
+            values: {type: array, minItems: 1, items: {}}
         - title: A range
           description: Both ends are included. Only `tune` and `sensitivity` may leave them out.
           type: object
@@ -1636,7 +1703,7 @@ components:
       allOf: [{$ref: "#/components/schemas/Request"}]
       unevaluatedProperties: false
       properties:
-        detail: {description: "Adds `distributions`, `units` and `actions`.", type: boolean, default: false}
+        detail: {description: "Adds `distributions`, `units` and `actions`. By default `false`.", type: boolean}
 
     TableRequest:
       allOf: [{$ref: "#/components/schemas/Request"}]
@@ -1665,9 +1732,8 @@ components:
           maxItems: 8
         for_each: {$ref: "#/components/schemas/Axis", description: Tune once for each of its points.}
         pick:
-          description: The value whose metric is nearest to the target, or the nearest on one side of it.
+          description: The value whose metric is nearest to the target, or the nearest on one side of it. By default `nearest`.
           enum: [nearest, at_least, at_most]
-          default: nearest
         tolerance:
           description: |
             How near counts as `tuned`: one number, or one for each metric. By default 0.02 for a rate, 0 for a band,
@@ -1689,11 +1755,10 @@ components:
           $ref: "#/components/schemas/PathsOrAxes"
           description: Each is taken alone. By default, every non-zero stat and param that the scenario gives and reads.
         by:
-          description: The fraction by which a path moves each way.
+          description: The fraction by which a path moves each way. By default 0.1.
           type: [number, string]
           exclusiveMinimum: 0
           maximum: 1
-          default: 0.1
         step: {description: "Instead of `by`, an amount.", type: number, exclusiveMinimum: 0}
 
     ConvergenceRequest:
@@ -1701,11 +1766,11 @@ components:
       unevaluatedProperties: false
       properties:
         sizes:
+          description: By default 100, 1000 and 10000.
           type: array
           minItems: 1
           maxItems: 100
           items: {type: integer, minimum: 1}
-          default: [100, 1000, 10000]
         seeds:
           description: By default, the first twenty multiples of 7919.
           type: array
@@ -1746,7 +1811,7 @@ components:
       properties:
         scenario:
           description: The rules of a battle, without `waves`. It needs no `player` or `enemy`; any given are replaced.
-          oneOf: [{type: object}, {$ref: "#/components/schemas/DocumentReference"}]
+          oneOf: [{$ref: "#/components/schemas/BattleFields"}, {$ref: "#/components/schemas/DocumentReference"}]
         roster: {$ref: "#/components/schemas/Entrants"}
         against: {$ref: "#/components/schemas/Entrants"}
         set: {$ref: "#/components/schemas/Changes"}
@@ -1769,7 +1834,7 @@ components:
       unevaluatedProperties: false
       not: {required: [trial, find]}
       properties:
-        trial: {description: Which fight of the sampled run under `seed`., type: integer, minimum: 0, default: 0}
+        trial: {description: Which fight of the sampled run under `seed`. By default 0., type: integer, minimum: 0}
         find:
           description: The first such fight among `trials`. If there is none, the error is `no_such_trial`.
           enum: [win, loss, shortest, longest]
@@ -1778,21 +1843,25 @@ components:
 
     Metric: {description: The name of the metric that the analysis was about., type: string}
 
+    Value:
+      description: Whatever a scenario or a value set holds at a path or key.
+      type: [number, string, boolean, object, array, "null"]
+      additionalProperties: true
+      items: {}
+
     Rate: {type: number, minimum: 0, maximum: 1}
 
     Metrics:
       description: They depend on the kind of game.
       anyOf:
         - {$ref: "#/components/schemas/BattleMetrics"}
+        - {$ref: "#/components/schemas/AdventureMetrics"}
         - {$ref: "#/components/schemas/ContestMetrics"}
 
     BattleMetrics:
       description: The rates of the endings sum to 1. Any other member is one of the scenario's own `metrics`.
       type: object
-      anyOf:
-        - title: A battle
-          required: [win_rate, loss_rate, draw_rate, fled_rate, timeout_rate, avg_turns, avg_hp_left, avg_deaths]
-        - {title: An adventure, required: [win_rate, loss_rate, timeout_rate, avg_turns]}
+      required: [win_rate, loss_rate, draw_rate, fled_rate, timeout_rate, avg_turns, avg_hp_left, avg_deaths]
       additionalProperties: {type: number}
       properties:
         win_rate: {$ref: "#/components/schemas/Rate"}
@@ -1808,12 +1877,31 @@ components:
         avg_hp_left: {description: "The player's, over wins; null without any.", type: [number, "null"], minimum: 0}
         avg_deaths: {description: Player units down at the end., type: number, minimum: 0}
 
+    AdventureMetrics:
+      description: The rates of the endings sum to 1. Any other member is one of the scenario's own `metrics`.
+      type: object
+      required: [win_rate, loss_rate, timeout_rate, avg_turns]
+      additionalProperties: {type: number}
+      properties:
+        win_rate: {$ref: "#/components/schemas/Rate"}
+        loss_rate: {$ref: "#/components/schemas/Rate"}
+        timeout_rate: {$ref: "#/components/schemas/Rate"}
+        avg_turns: {type: number, minimum: 0}
+        avg_turns_to_win: {$ref: "#/components/schemas/BattleMetrics/properties/avg_turns_to_win"}
+
     ContestMetrics:
       description: The player's; null without one.
       type: object
       required: [win_rate, sole_first_rate, shared_first_rate, split_first_rate, avg_rank, avg_points]
       additionalProperties: {type: [number, "null"]}
       maxProperties: 6
+      properties:
+        win_rate: {type: [number, "null"]}
+        sole_first_rate: {type: [number, "null"]}
+        shared_first_rate: {type: [number, "null"]}
+        split_first_rate: {type: [number, "null"]}
+        avg_rank: {type: [number, "null"]}
+        avg_points: {type: [number, "null"]}
 
     Standings:
       description: How each character or each seat of a contest fared. The figures are null for one that never played.
@@ -1821,13 +1909,21 @@ components:
       items:
         type: object
         required: [matches, win_rate, sole_first_rate, shared_first_rate, split_first_rate, avg_rank, avg_points, intervals]
-        oneOf: [{required: [name]}, {required: [seat]}]
+        oneOf:
+          - {required: [name], properties: {name: {type: string}}}
+          - {required: [seat], properties: {seat: {type: integer}}}
         properties:
           name: {type: string}
           seat: {type: integer, minimum: 1, maximum: 8}
           matches: {description: The denominator., type: integer}
+          win_rate: {type: [number, "null"]}
+          sole_first_rate: {type: [number, "null"]}
+          shared_first_rate: {type: [number, "null"]}
+          split_first_rate: {type: [number, "null"]}
+          avg_rank: {type: [number, "null"]}
+          avg_points: {type: [number, "null"]}
           intervals: {$ref: "#/components/schemas/Intervals"}
-        additionalProperties: {type: [number, "null"]}
+        additionalProperties: false
 
     FairShare: {description: One over the number of seats., type: number, minimum: 0.125, maximum: 0.5}
 
@@ -1849,16 +1945,27 @@ components:
       type: object
       required: [win_rate]
       additionalProperties: {$ref: "#/components/schemas/Interval"}
+      properties:
+        win_rate: {$ref: "#/components/schemas/Interval"}
 
     ResultRules:
       description: What holds of every result. A sampled one says how sure it is, and an exact one has no need to.
+      type: object
       required: [metrics, method]
+      properties:
+        metrics: {$ref: "#/components/schemas/Metrics"}
+        method: {$ref: "#/components/schemas/Method"}
       oneOf:
         - properties: {method: {const: exact}, trials: false, intervals: false}
-        - properties: {method: {const: sampled}}
-          required: [trials, intervals]
-        - properties: {method: {const: classic}}
-          required: [trials]
+        - required: [trials, intervals]
+          properties:
+            method: {const: sampled}
+            trials: {$ref: "#/components/schemas/Trials"}
+            intervals: {$ref: "#/components/schemas/Intervals"}
+        - required: [trials]
+          properties:
+            method: {const: classic}
+            trials: {$ref: "#/components/schemas/Trials"}
 
     Result:
       allOf: [{$ref: "#/components/schemas/ResultRules"}]
@@ -1874,7 +1981,11 @@ components:
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
 
-    Position: {description: The value or case name on each axis., type: object, minProperties: 1}
+    Position:
+      description: The value or case name on each axis.
+      type: object
+      minProperties: 1
+      additionalProperties: {$ref: "#/components/schemas/Value"}
 
     Row:
       allOf: [{$ref: "#/components/schemas/ResultRules"}]
@@ -1986,8 +2097,14 @@ components:
           description: Each is the least value whose cumulative rate reaches it.
           type: object
           required: [p5, p25, p50, p75, p95, p99]
-          maxProperties: 6
-          additionalProperties: {type: number}
+          additionalProperties: false
+          properties:
+            p5: {type: number}
+            p25: {type: number}
+            p50: {type: number}
+            p75: {type: number}
+            p95: {type: number}
+            p99: {type: number}
         histogram:
           type: array
           maxItems: 60
@@ -2104,6 +2221,7 @@ components:
     TunedValues:
       description: The value for each path that was tuned.
       type: object
+      additionalProperties: {$ref: "#/components/schemas/Value"}
       minProperties: 1
 
     Neighbour:
@@ -2298,9 +2416,22 @@ components:
         out_of_order_with: {description: The earlier cases of its inversions., type: array, items: {type: string}}
 
     MatchupsAnswer:
+      allOf: [{$ref: "#/components/schemas/MatchupsFields"}]
+      oneOf:
+        - title: Against enemies
+          required: [against]
+          properties:
+            against: {$ref: "#/components/schemas/MatchupsFields/properties/against"}
+        - title: A round robin
+          required: [ranking, cycles, first_side_advantage]
+          properties:
+            ranking: {$ref: "#/components/schemas/MatchupsFields/properties/ranking"}
+            cycles: {$ref: "#/components/schemas/MatchupsFields/properties/cycles"}
+            first_side_advantage: {type: number}
+
+    MatchupsFields:
       type: object
       required: [names, win_rate, method, warnings, provenance]
-      oneOf: [{required: [against]}, {required: [ranking, cycles, first_side_advantage]}]
       additionalProperties: false
       properties:
         names: {description: Of the rows., type: array, items: {type: string}}
@@ -2353,6 +2484,7 @@ components:
           items:
             description: One player's result in one match. Other keys are ignored.
             type: object
+            additionalProperties: true
             required: [match, name]
             properties:
               match: {type: [string, number]}
@@ -2360,7 +2492,7 @@ components:
               group: {type: [string, number, "null"]}
               rank: {description: 1 is first., type: [number, string, "null"]}
               score: {description: Higher is better. Used where there is no rank., type: [number, string, "null"]}
-        ties: {description: Which first-place rate is the win_rate., enum: [sole, shared, split], default: sole}
+        ties: {description: Which first-place rate is the win_rate. By default `sole`., enum: [sole, shared, split]}
         match_ids:
           description: >-
             Whether an id is one match whatever the group, or each group numbers its own. Without it, an id in several
@@ -2396,8 +2528,13 @@ components:
       properties:
         name: {type: string}
         matches: {description: The denominator., type: integer}
+        win_rate: {type: [number, "null"]}
+        sole_first_rate: {type: [number, "null"]}
+        shared_first_rate: {type: [number, "null"]}
+        split_first_rate: {type: [number, "null"]}
+        avg_rank: {type: [number, "null"]}
         intervals: {$ref: "#/components/schemas/Intervals"}
-      additionalProperties: {type: [number, "null"]}
+      additionalProperties: false
 
     ReplayAnswer:
       type: object
@@ -2503,7 +2640,7 @@ components:
             version: {type: string}
             commit: {type: string}
         sampler: {description: Rises when a release changes the figures that a seed gives., type: integer, minimum: 1}
-        request: {description: "Enough to run the analysis again; of a sheet, only its size.", type: object}
+        request: {description: "Enough to run the analysis again; of a sheet, only its size.", type: object, additionalProperties: true}
         labels: {$ref: "#/components/schemas/Labels"}
         kernel: {enum: [scalar, baseline, avx2, avx512]}
         platform: {type: string}
@@ -2514,8 +2651,18 @@ components:
       additionalProperties: false
       properties:
         analysis: {enum: [evaluate, table, tune, sensitivity, convergence, compare, matchups, replay, records]}
-        request: {description: The body of the direct call., type: object}
-        priority: {description: Higher goes first., type: integer, minimum: -100, maximum: 100, default: 0}
+        request: {description: The body of the direct call.}
+        priority: {description: Higher goes first. By default 0., type: integer, minimum: -100, maximum: 100}
+      oneOf:
+        - properties: {analysis: {const: evaluate}, request: {$ref: "#/components/schemas/EvaluateRequest"}}
+        - properties: {analysis: {const: table}, request: {$ref: "#/components/schemas/TableRequest"}}
+        - properties: {analysis: {const: tune}, request: {$ref: "#/components/schemas/TuneRequest"}}
+        - properties: {analysis: {const: sensitivity}, request: {$ref: "#/components/schemas/SensitivityRequest"}}
+        - properties: {analysis: {const: convergence}, request: {$ref: "#/components/schemas/ConvergenceRequest"}}
+        - properties: {analysis: {const: compare}, request: {$ref: "#/components/schemas/CompareRequest"}}
+        - properties: {analysis: {const: matchups}, request: {$ref: "#/components/schemas/MatchupsRequest"}}
+        - properties: {analysis: {const: replay}, request: {$ref: "#/components/schemas/ReplayRequest"}}
+        - properties: {analysis: {const: records}, request: {$ref: "#/components/schemas/RecordsRequest"}}
 
     JobState: {enum: [queued, running, succeeded, failed, cancelled]}
 
@@ -2542,7 +2689,7 @@ components:
         started_at: {type: [string, "null"], format: date-time}
         finished_at: {type: [string, "null"], format: date-time}
         rerun_of: {type: string}
-        request: {description: With any stored scenario written out. Events leave it out., type: object}
+        request: {description: With any stored scenario written out. Events leave it out., type: object, additionalProperties: true}
 
     JobTrouble:
       type: [object, "null"]
@@ -2565,12 +2712,13 @@ components:
       description: The rows of a job that has not succeeded, or a page with no rows.
       type: object
       required: [rows, warnings, provenance]
-      anyOf:
-        - required: [partial]
-        - properties: {rows: {maxItems: 0}}
+      if: {required: [rows], properties: {rows: {minItems: 1}}}
+      then: {required: [partial]}
       properties:
-        rows: {type: array, items: {type: object}}
+        rows: {type: array, items: {type: object, additionalProperties: true}}
         partial: {const: true}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        provenance: {$ref: "#/components/schemas/Provenance"}
 
     DocumentReference:
       description: A stored document's name, with `@` and a version unless the newest is meant.
@@ -2611,7 +2759,7 @@ components:
       required: [values]
       unevaluatedProperties: false
       properties:
-        values: {type: object}
+        values: {type: object, additionalProperties: {$ref: "#/components/schemas/Value"}}
         warnings: {$ref: "#/components/schemas/Warnings"}
 
     ScenarioList:
@@ -2647,10 +2795,13 @@ components:
 
     ValueSetChange:
       type: object
-      oneOf: [{required: [values]}, {required: [job]}, {required: [from]}]
+      oneOf:
+        - {required: [values], properties: {values: {type: object, additionalProperties: true}, job: false, from: false}}
+        - {required: [job], properties: {job: {type: string}, values: false, from: false}}
+        - {required: [from], properties: {from: {type: string}, values: false, job: false}}
       additionalProperties: false
       properties:
-        values: {description: "Null removes a key, and needs `merge`.", type: object, maxProperties: 10000}
+        values: {description: "Null removes a key, and needs `merge`.", type: object, additionalProperties: true, maxProperties: 10000}
         job: {description: A tune that has succeeded., type: string}
         accept:
           description: With `job`, the statuses to publish besides `tuned`.
@@ -2661,7 +2812,7 @@ components:
           type: object
           additionalProperties: {type: string}
         from: {$ref: "#/components/schemas/DocumentReference"}
-        merge: {description: Keep the other keys., type: boolean, default: false}
+        merge: {description: Keep the other keys. By default `false`., type: boolean}
         note: {$ref: "#/components/schemas/Note"}
 
     Rollback:
@@ -2677,7 +2828,7 @@ components:
       required: [values, sources, tunes]
       unevaluatedProperties: false
       properties:
-        values: {type: object}
+        values: {type: object, additionalProperties: {$ref: "#/components/schemas/Value"}}
         sources:
           description: For each key whose value a tune chose.
           type: object
@@ -2704,7 +2855,7 @@ components:
     FlagRequest:
       type: object
       properties:
-        context: {description: It makes no difference to the answer., type: object}
+        context: {description: It makes no difference to the answer., type: object, additionalProperties: true}
 
     Flag:
       type: object
@@ -2712,7 +2863,7 @@ components:
       additionalProperties: false
       properties:
         key: {type: string}
-        value: {type: [boolean, number, string, object, array]}
+        value: {type: [boolean, number, string, object, array], additionalProperties: true, items: {}}
         reason: {const: STATIC}
         variant: {$ref: "#/components/schemas/DocumentReference"}
         metadata: {type: object, required: [version], properties: {version: {type: integer, minimum: 1}}}
@@ -2749,7 +2900,7 @@ components:
               analysis: {description: The request is for /v1/ANALYSIS., type: string}
               title: {type: string}
               description: {type: string}
-              request: {type: object}
+              request: {type: object, additionalProperties: true}
 
     Sheet:
       description: RFC 4180, with a heading line. Text that would start a spreadsheet formula has an apostrophe put first.
