@@ -1,11 +1,13 @@
 #include "documents/tuned.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "documents/document.h"
+#include "documents/tune_rows.h"
 #include "json.h"
 #include "store/jobs.h"
 
@@ -18,6 +20,7 @@ typedef struct harvest {
     tb_arena *arena;
     tb_error *error;
     const char *id;
+    const tb_value *present;
     bool accepts[STATUS_COUNT];
     const tb_value *renames; // in the order of their keys
     bool *is_used;           // for each of them
@@ -57,37 +60,6 @@ static const tb_value *answer_of(tb_transaction *transaction, tb_field field)
     return tb_failed(field.error) ? NULL : tb_job_answer(transaction, job, MOST_ROWS, field.arena, field.error);
 }
 
-// A row of `for_each` goes by its case or value, and a stat block by its id or name.
-static const char *case_of(const harvest *crop, const tb_value *row)
-{
-    const tb_value *label = tb_get(row, "at")->items[0];
-    const tb_value *name = tb_get(label, "id") ? tb_get(label, "id") : tb_get(label, "name");
-    label = name ? name : label;
-    if (label->type == TB_TEXT)
-        return label->text;
-    if (label->type != TB_LIST && label->type != TB_OBJECT)
-        return tb_json_to_store((tb_field){label, "job", crop->arena, crop->error}, "a case", TB_MOST_VALUE_BYTES);
-    tb_fail(crop->error, "invalid_value", "job",
-            "the rows of this tune have no names to make keys of; give 'for_each' named cases, and run it again");
-    return NULL;
-}
-
-// The last step of a path, without its escapes.
-static const char *stat_of(tb_arena *arena, const char *path)
-{
-    char *stat = TB_ARRAY(arena, char, strlen(path) + 1), *end = stat;
-    for (const char *at = path; *at; at++) {
-        if (*at == '.')
-            end = stat;
-        else if (*at == '\\' && at[1])
-            *end++ = *++at;
-        else
-            *end++ = *at;
-    }
-    *end = '\0';
-    return stat;
-}
-
 static const char *renamed(const harvest *crop, const char *key, const char *fallback)
 {
     int found = tb_find_sorted(crop->renames, key);
@@ -97,11 +69,12 @@ static const char *renamed(const harvest *crop, const char *key, const char *fal
     return crop->renames->items[found]->text;
 }
 
-static const char *key_of(const harvest *crop, const char *row_name, const char *path)
+static const char *key_of(const harvest *crop, const char *row_name, const char *path, bool is_whole)
 {
     if (!row_name)
         return renamed(crop, path, path);
-    const char *key = tb_format(crop->arena, "%s.%s", row_name, renamed(crop, path, stat_of(crop->arena, path)));
+    const char *stat = renamed(crop, path, tb_plain_path(path, is_whole, crop->arena));
+    const char *key = tb_format(crop->arena, "%s.%s", row_name, stat);
     return renamed(crop, key, key);
 }
 
@@ -110,30 +83,75 @@ static void check_status(const harvest *crop, const char *row_name, const char *
     for (int i = 0; i < STATUS_COUNT; i++)
         if (crop->accepts[i] && strcmp(status, statuses[i]) == 0)
             return;
-    tb_fail(crop->error, "not_tuned", "job",
-            "the tune%s ended as '%s', so its values miss the target; to publish them anyway, add \"accept\": [\"%s\"]",
-            row_name ? tb_format(crop->arena, " of '%s'", tb_shortened(crop->arena, row_name)) : "", status, status);
+    if (row_name)
+        tb_fail(crop->error, "not_tuned", "job",
+                "the tune of '%s' ended as '%s', so its values miss the target; to publish them anyway, add "
+                "\"accept\": [\"%s\"]",
+                tb_shortened(crop->arena, row_name), status, status);
+    else
+        tb_fail(crop->error, "not_tuned", "job",
+                "the tune ended as '%s', so its values miss the target; to publish them anyway, add "
+                "\"accept\": [\"%s\"]",
+                status, status);
 }
 
-// `row` is -1 for a tune without `for_each`.
-static void gather(const harvest *crop, const tb_value *result, int row)
+// A stored answer without `types` is release 1.0.0's, which says `tuned` in spite of these warnings.
+static void check_stored_verdict(const harvest *crop, const tb_value *result)
+{
+    if (tb_get(result, "types") || strcmp(tb_get(result, "status")->text, "tuned") != 0)
+        return;
+    const tb_value *warnings = tb_get(result, "warnings");
+    for (int i = 0; warnings && i < warnings->count; i++) {
+        const char *code = tb_get(warnings->items[i], "code")->text;
+        if (strcmp(code, "timeouts") == 0 || strcmp(code, "pick_not_met") == 0 || strcmp(code, "not_verified") == 0)
+            tb_fail(crop->error, "not_tuned", "job",
+                    "an earlier release ran this tune and warned of '%s', so its values may miss the target; rerun the "
+                    "job, and publish the new one",
+                    code);
+    }
+}
+
+// A typed client falls back to its own default when a key changes type, so a key that the set has keeps its own.
+static const tb_value *typed(const harvest *crop, const char *key, const tb_value *value, const tb_value *type)
+{
+    if (value->type != TB_NUMBER)
+        return value;
+    int found = tb_find_sorted(crop->present, key);
+    const tb_value *old =
+        found >= 0 && crop->present->items[found]->type == TB_NUMBER ? crop->present->items[found] : NULL;
+    bool is_float = old ? old->is_float : type && strcmp(type->text, "float") == 0;
+    if (old && !is_float && value->number != trunc(value->number))
+        tb_fail(crop->error, "invalid_value", "job",
+                "'%s' is published as an integer, and the tune chose %.15g; tune it with \"step\": 1, or if the game "
+                "reads a float there, first publish it as %.1f with \"values\" and \"merge\": true",
+                key, value->number, old->number);
+    return is_float ? tb_json_float(crop->arena, value->number) : value;
+}
+
+// `row` is -1, and `owners` NULL, for a tune without `for_each`.
+static void gather(const harvest *crop, const tb_value *result, int row, const tb_owner *owners)
 {
     tb_arena *arena = crop->arena;
     const tb_value *values = tb_get(result, "values"), *status = tb_get(result, "status");
-    const char *row_name = row < 0 ? NULL : case_of(crop, result);
+    const char *row_name = row < 0 ? NULL : tb_row_name(result, arena);
+    if (row >= 0 && !row_name)
+        tb_fail(crop->error, "invalid_value", "job",
+                "the rows of this tune have no names to make keys of; give 'for_each' named cases, and run it again");
     check_status(crop, row_name, status->text);
+    check_stored_verdict(crop, result);
     for (int i = 0; i < values->count && !tb_failed(crop->error); i++) {
-        const char *key = key_of(crop, row_name, values->keys[i]);
+        const char *path = values->keys[i];
+        const char *key = key_of(crop, row_name, path, owners && owners[i] == TB_OWNER_OTHER);
         tb_require_key(key, "keys", crop->error);
         if (values->items[i]->type == TB_NULL)
             tb_fail(crop->error, "invalid_value", "job", "the tune chose null for '%s', which is not a value", key);
         tb_value *source = tb_object(arena);
         tb_put(arena, source, "tune", tb_text(arena, crop->id));
-        tb_put(arena, source, "path", tb_text(arena, values->keys[i]));
+        tb_put(arena, source, "path", tb_text(arena, path));
         tb_put(arena, source, "status", status);
         if (row >= 0)
             tb_put(arena, source, "row", tb_number(arena, row));
-        tb_put(arena, crop->values, key, values->items[i]);
+        tb_put(arena, crop->values, key, typed(crop, key, values->items[i], tb_get(tb_get(result, "types"), path)));
         tb_put(arena, crop->sources, key, source);
     }
 }
@@ -152,33 +170,31 @@ static void check_keys(const harvest *crop, const tb_value *values)
                     values->keys[i]);
 }
 
-static void keep_evidence(tb_transaction *transaction, tb_field job, const char *id, const tb_value *answer)
+static const char *evidence_of(tb_field job, const tb_value *answer)
 {
     tb_value *evidence = tb_object(job.arena);
     tb_put(job.arena, evidence, "job", job.value);
     tb_put(job.arena, evidence, "answer", answer);
     job.value = evidence;
-    tb_add_evidence(transaction, id, tb_json_to_store(job, "the tune's answer", MOST_EVIDENCE_BYTES));
+    return tb_json_to_store(job, "the tune's answer", MOST_EVIDENCE_BYTES);
 }
 
-tb_value_set tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, tb_value *warnings)
+tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, const tb_value *present)
 {
     tb_arena *arena = body.arena;
-    harvest crop = {arena, body.error, id, .values = tb_object(arena), .sources = tb_object(arena)};
+    harvest crop = {arena, body.error, id, present, .values = tb_object(arena), .sources = tb_object(arena)};
     read_options(&crop, body);
     const tb_value *answer = answer_of(transaction, tb_member(body, "job"));
     if (!answer)
-        return (tb_value_set){0};
-    const tb_value *rows = tb_get(answer, "rows"), *cautions = tb_get(answer, "warnings");
+        return (tb_tuned){0};
+    const tb_value *rows = tb_get(answer, "rows");
+    tb_owner **owners = rows ? tb_find_owners(answer, arena) : NULL;
     if (!rows)
-        gather(&crop, answer, -1);
+        gather(&crop, answer, -1, NULL);
     for (int i = 0; rows && i < rows->count && !tb_failed(body.error); i++)
-        gather(&crop, rows->items[i], i);
+        gather(&crop, rows->items[i], i, owners[i]);
     tb_value_set set = {tb_sorted_object((tb_field){crop.values, "", arena, body.error}),
                         tb_sorted_object((tb_field){crop.sources, "", arena, body.error})};
     check_keys(&crop, set.values);
-    keep_evidence(transaction, tb_member(body, "job"), id, answer);
-    for (int i = 0; cautions && i < cautions->count; i++)
-        tb_append(arena, warnings, cautions->items[i]);
-    return set;
+    return (tb_tuned){set, evidence_of(tb_member(body, "job"), answer), tb_get(answer, "warnings")};
 }

@@ -4,8 +4,14 @@
 
 #include "documents/value_set.h"
 
-// Reads `job`, `accept` and `keys` from the body of a PUT, and copies the job's answer into the store as the evidence
-// `id`. The tune's warnings are appended to `warnings`. Check the field's error afterwards.
-tb_value_set tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, tb_value *warnings);
+typedef struct tb_tuned {
+    tb_value_set set;
+    const char *evidence; // as JSON, for the store
+    const tb_value *warnings;
+} tb_tuned;
+
+// Reads `job`, `accept` and `keys` from the body of a PUT. The sources name the evidence `id`, and each number takes
+// the type of its key in `present`, the values that the set has now. Check the field's error afterwards.
+tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, const tb_value *present);
 
 #endif

@@ -19,6 +19,7 @@ typedef struct draft {
     const tb_document *present; // NULL if this is the first version
     tb_transaction *transaction;
     tb_value *warnings;
+    bool is_dry_run;
 } draft;
 
 // NULL after failing.
@@ -34,6 +35,7 @@ static draft *read_draft(tb_exchange *exchange, const char *const *fields)
     next->body = (tb_field){body, "", exchange->arena, &exchange->error};
     if (!tb_read_object(next->body, fields))
         return NULL;
+    next->is_dry_run = tb_read_boolean(tb_member(next->body, "dry_run"), false);
     next->warnings = tb_list(exchange->arena);
     next->document = (tb_document){tb_kind_of_route(exchange), exchange->subject, .origin = "{}", .sources = "{}"};
     next->document.note = tb_read_text(tb_member(next->body, "note"), "");
@@ -65,7 +67,8 @@ static void check_conditions(tb_exchange *exchange, const draft *next)
 static void begin(tb_exchange *exchange, draft *next)
 {
     tb_document *document = &next->document;
-    next->transaction = tb_begin(exchange->server->database, TB_WRITING, exchange->arena, &exchange->error);
+    next->transaction = tb_begin(exchange->server->database, next->is_dry_run ? TB_READING : TB_WRITING,
+                                 exchange->arena, &exchange->error);
     next->present = tb_find_document(next->transaction, document->kind, document->name, TB_NEWEST, exchange->arena);
     document->version = next->present ? next->present->version + 1 : 1;
     document->created_at = tb_milliseconds_now();
@@ -79,16 +82,18 @@ static void begin(tb_exchange *exchange, draft *next)
 static void finish(tb_exchange *exchange, const draft *next)
 {
     const tb_document *document = &next->document;
-    bool tries = !tb_failed(&exchange->error);
-    tb_add_document(next->transaction, document);
+    bool tries = !tb_failed(&exchange->error) && !next->is_dry_run;
+    if (tries)
+        tb_add_document(next->transaction, document);
     bool saved = tb_commit(next->transaction);
     if (tries)
         tb_document_changed(exchange->server, document->kind, document->name);
     if (!saved)
         return;
-    exchange->status = next->present ? MHD_HTTP_OK : MHD_HTTP_CREATED;
+    exchange->status = next->present || next->is_dry_run ? MHD_HTTP_OK : MHD_HTTP_CREATED;
     exchange->content_type = "application/json";
-    tb_exchange_add_header(exchange, "ETag", tb_document_etag(document, exchange->arena));
+    if (!next->is_dry_run)
+        tb_exchange_add_header(exchange, "ETag", tb_document_etag(document, exchange->arena));
     tb_buffer_print(&exchange->reply, "{");
     tb_write_document(&exchange->reply, document, exchange->arena);
     tb_buffer_print(&exchange->reply, ",");
@@ -132,31 +137,39 @@ static tb_value_set promote(draft *next, tb_field from)
     return tb_stored_values(other, from.arena, from.error);
 }
 
-static tb_value_set take_tune(draft *next, tb_field job)
+static tb_value_set take_tune(draft *next, tb_field job, const tb_value *present)
 {
     const char *id = tb_format(job.arena, "%s@%lld", next->document.name, (long long)next->document.version);
-    tb_value_set set = tb_take_tuned_values(next->transaction, next->body, id, next->warnings);
-    if (!tb_failed(job.error))
-        next->document.origin = tb_format(job.arena, "{\"job\":\"%s\"}", job.value->text);
-    return set;
+    tb_tuned tuned = tb_take_tuned_values(next->transaction, next->body, id, present);
+    if (tb_failed(job.error))
+        return tuned.set;
+    if (!next->is_dry_run)
+        tb_add_evidence(next->transaction, id, tuned.evidence);
+    for (int i = 0; tuned.warnings && i < tuned.warnings->count; i++)
+        tb_append(job.arena, next->warnings, tuned.warnings->items[i]);
+    next->document.origin = tb_format(job.arena, "{\"job\":\"%s\"}", job.value->text);
+    return tuned.set;
 }
 
 static void compose_values(draft *next)
 {
     tb_field body = next->body, job = tb_member(body, "job"), from = tb_member(body, "from");
     bool merges = tb_read_boolean(tb_member(body, "merge"), false);
-    tb_value_set set = job.value    ? take_tune(next, job)
+    tb_value_set present = tb_stored_values(merges || job.value ? next->present : NULL, body.arena, body.error);
+    if (tb_failed(body.error))
+        return;
+    tb_value_set set = job.value    ? take_tune(next, job, present.values)
                        : from.value ? promote(next, from)
                                     : tb_read_values(tb_member(body, "values"), merges);
-    tb_value_set kept = tb_stored_values(merges ? next->present : NULL, body.arena, body.error);
+    tb_value_set kept = merges ? present : tb_stored_values(NULL, body.arena, body.error);
     if (!tb_failed(body.error))
         tb_store_values_in(&next->document, tb_merge_values(kept, set, body.arena), body.arena, body.error);
 }
 
 void tb_put_values(tb_exchange *exchange)
 {
-    draft *next =
-        read_draft(exchange, (const char *const[]){"values", "job", "from", "accept", "keys", "merge", "note", NULL});
+    draft *next = read_draft(
+        exchange, (const char *const[]){"values", "job", "from", "accept", "keys", "merge", "dry_run", "note", NULL});
     if (!next || !has_one_source(next->body))
         return;
     begin(exchange, next);

@@ -1,0 +1,222 @@
+// A row is taken to be called after the unit that it replaces. Each row's scenario is built again from the request in
+// the answer's provenance, and paths are compared by where they lead, since `enemy.Orc`, `enemy.0` and `Enemy` may all
+// be one place. A row that says nothing either way, such as a baseline with no changes, follows the other rows, so that
+// one tuned path gives keys of one shape.
+#include "documents/tune_rows.h"
+
+#include <string.h>
+
+#include "analysis/path.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "json.h"
+
+typedef struct played_row {
+    tb_field scratch; // whose error is ignored
+    const char *name;
+    bool is_number;
+    const tb_value *scenario;
+    tb_changes changes;
+} played_row;
+
+// The stat block that a path leads into, or the list of blocks that it stops at.
+typedef struct unit {
+    const tb_value *block; // NULL if there is none
+    int depth;
+} unit;
+
+static const char *label_text(const tb_value *label, tb_arena *arena)
+{
+    if (!label || label->type == TB_LIST || label->type == TB_OBJECT)
+        return NULL;
+    if (label->type == TB_TEXT)
+        return label->text;
+    tb_buffer json = {0};
+    tb_json_write(&json, label);
+    const char *text = tb_format(arena, "%s", tb_buffer_text(&json));
+    tb_buffer_release(&json);
+    return text;
+}
+
+const char *tb_row_name(const tb_value *row, tb_arena *arena)
+{
+    const tb_value *label = tb_get(row, "at")->items[0];
+    const tb_value *name = tb_get(label, "id") ? tb_get(label, "id") : tb_get(label, "name");
+    return label_text(name ? name : label, arena);
+}
+
+const char *tb_plain_path(const char *path, bool is_whole, tb_arena *arena)
+{
+    char *plain = TB_ARRAY(arena, char, strlen(path) + 1), *end = plain;
+    for (const char *at = path; *at; at++) {
+        if (*at == '.' && !is_whole)
+            end = plain;
+        else if (*at == '\\' && at[1])
+            *end++ = *++at;
+        else
+            *end++ = *at;
+    }
+    *end = '\0';
+    return plain;
+}
+
+static const tb_value *step_into(const tb_value *value, tb_step step)
+{
+    if (step.key)
+        return tb_get(value, step.key);
+    return value && value->type == TB_LIST && step.index < value->count ? value->items[step.index] : NULL;
+}
+
+static unit unit_at(const played_row *row, const tb_place *place)
+{
+    const char *root = place->steps[0].key;
+    bool is_keyed = strcmp(root, "characters") == 0;
+    if (!is_keyed && strcmp(root, "player") != 0 && strcmp(root, "enemy") != 0 && strcmp(root, "waves") != 0)
+        return (unit){0};
+    unit found = {tb_get(row->scenario, root), 1};
+    while (found.block && found.depth < place->depth &&
+           (found.block->type == TB_LIST || (is_keyed && found.depth == 1)))
+        found.block = step_into(found.block, place->steps[found.depth++]);
+    return found;
+}
+
+static bool is_within(const tb_place *place, const tb_place *outer, int depth)
+{
+    for (int i = 0; i < depth; i++) {
+        if (i == place->depth)
+            return false;
+        tb_step one = place->steps[i], other = outer->steps[i];
+        if (one.key && other.key ? strcmp(one.key, other.key) != 0 : one.key != other.key || one.index != other.index)
+            return false;
+    }
+    return true;
+}
+
+// Whether a block, or any in a list of them, has the row's name as its id or name.
+static bool is_namesake(const played_row *row, const tb_value *block)
+{
+    for (int i = 0; block && block->type == TB_LIST && i < block->count; i++)
+        if (is_namesake(row, block->items[i]))
+            return true;
+    const char *id = label_text(tb_get(block, "id"), row->scratch.arena);
+    const char *name = label_text(tb_get(block, "name"), row->scratch.arena);
+    return row->name && ((id && strcmp(id, row->name) == 0) || (name && strcmp(name, row->name) == 0));
+}
+
+// A formula does not count, since it may be just the tuned param.
+static bool has_number(const tb_value *block, const char *stat)
+{
+    for (int i = 0; i < block->count; i++)
+        if (block->type == TB_LIST ? has_number(block->items[i], stat)
+                                   : block->items[i]->type == TB_NUMBER && tb_same_name(block->keys[i], stat))
+            return true;
+    return false;
+}
+
+// How the row's changes to units stand to one tuned place.
+typedef struct relation {
+    bool replaces_it, replaces_another, replaces_namesake, changes_it, changes_another;
+    bool is_shadowed; // a replaced unit has another stat of the tuned value's name
+} relation;
+
+static relation relate(const played_row *row, const tb_place *tuned, unit own)
+{
+    const char *stat = tb_plain_path(tuned->path, false, row->scratch.arena);
+    bool is_stat = own.block && own.depth + 1 == tuned->depth;
+    relation found = {0};
+    for (int i = 0; i < row->changes.count; i++) {
+        const tb_place *place = row->changes.items[i].place;
+        unit changed = unit_at(row, place);
+        if (!changed.block)
+            continue;
+        bool holds_it = is_within(tuned, place, changed.depth), is_whole = changed.depth == place->depth;
+        found.replaces_it |= is_whole && holds_it;
+        found.replaces_another |= is_whole && !holds_it;
+        found.replaces_namesake |= is_whole && is_namesake(row, changed.block);
+        found.is_shadowed |= is_whole && !is_stat && has_number(changed.block, stat);
+        found.changes_it |= holds_it;
+        found.changes_another |= !holds_it;
+    }
+    return found;
+}
+
+// `is_settled` is false if the row leaves it to the others.
+static tb_owner judge(const played_row *row, const char *path, bool *is_settled)
+{
+    const tb_place *tuned = tb_find_place(row->scenario, path, row->scratch);
+    *is_settled = true;
+    if (!tuned) // the name of an axis of cases
+        return TB_OWNER_ROW;
+    unit own = unit_at(row, tuned);
+    relation changes = relate(row, tuned, own);
+    bool is_named = is_namesake(row, own.block);
+    if (changes.replaces_it ? changes.replaces_namesake && !is_named : own.block && changes.replaces_another)
+        return TB_OWNER_OTHER;
+    if (changes.is_shadowed)
+        return TB_OWNER_DOUBTFUL;
+    if (changes.replaces_it)
+        return TB_OWNER_ROW;
+    *is_settled = false;
+    if (is_named)
+        return TB_OWNER_ROW;
+    if (row->is_number)
+        return TB_OWNER_NUMBER;
+    return own.block && changes.changes_another && !changes.changes_it ? TB_OWNER_DOUBTFUL : TB_OWNER_ROW;
+}
+
+static const tb_value *with_changes(const tb_value *scenario, const tb_value *set, played_row *row)
+{
+    tb_field field = row->scratch;
+    field.value = set && set->type == TB_OBJECT ? set : NULL;
+    row->changes = tb_read_changes(scenario, field);
+    if (tb_failed(field.error))
+        row->changes = (tb_changes){0};
+    return tb_apply_changes(field.arena, scenario, row->changes);
+}
+
+static void play(played_row *row, const tb_value *scenario, const tb_value *axis, const tb_value *answer, int index)
+{
+    tb_arena *arena = row->scratch.arena;
+    const tb_value *cases = tb_get(axis, "cases"), *label = tb_get(answer, "at")->items[0];
+    row->name = tb_row_name(answer, arena);
+    if (cases && cases->type == TB_LIST) {
+        row->scenario = with_changes(scenario, tb_get(cases->items[index], "set"), row);
+        return;
+    }
+    const char *path = tb_get(axis, "path")->text;
+    tb_value *set = tb_object(arena);
+    tb_put(arena, set, path, label);
+    row->is_number = label->type == TB_NUMBER && !tb_same_name(tb_plain_path(path, false, arena), "id");
+    row->scenario = with_changes(scenario, set, row);
+}
+
+tb_owner **tb_find_owners(const tb_value *answer, tb_arena *arena)
+{
+    const tb_value *rows = tb_get(answer, "rows"), *request = tb_get(tb_get(answer, "provenance"), "request");
+    const tb_value *axis = tb_get(request, "for_each");
+    axis = axis->type == TB_LIST ? axis->items[0] : axis;
+    tb_error ignored = {0};
+    played_row base = {.scratch = {NULL, "", arena, &ignored}};
+    const tb_value *scenario = with_changes(tb_get(request, "scenario"), tb_get(request, "set"), &base);
+
+    int paths = tb_get(rows->items[0], "values")->count;
+    tb_owner **owners = TB_ARRAY(arena, tb_owner *, rows->count);
+    bool *is_settled = TB_ARRAY(arena, bool, (size_t)rows->count *(size_t)paths);
+    bool *is_ever_other = TB_ARRAY(arena, bool, paths);
+    for (int i = 0; i < rows->count; i++) {
+        ignored = (tb_error){0};
+        played_row row = {.scratch = {NULL, "", tb_arena_new(), &ignored}};
+        play(&row, scenario, axis, rows->items[i], i);
+        owners[i] = TB_ARRAY(arena, tb_owner, paths);
+        for (int j = 0; j < paths; j++) {
+            owners[i][j] = judge(&row, tb_get(rows->items[i], "values")->keys[j], &is_settled[i * paths + j]);
+            is_ever_other[j] |= owners[i][j] == TB_OWNER_OTHER;
+        }
+        tb_arena_free(row.scratch.arena);
+    }
+    for (int i = 0; i < rows->count; i++)
+        for (int j = 0; j < paths; j++)
+            if (is_ever_other[j] && !is_settled[i * paths + j])
+                owners[i][j] = TB_OWNER_OTHER;
+    return owners;
+}
