@@ -57,9 +57,11 @@ static void make_indexes(exporting *run)
             add_to_index(&run->stats, roster->columns[i].stat, i);
 }
 
-static int find_unit(const exporting *run, const char *name)
+static int find_unit(const exporting *run, const char *name, bool is_no_id)
 {
     int by_name = look_up(&run->roster.names, name), by_id = look_up(&run->ids, name);
+    if (is_no_id)
+        return by_name == by_id ? -1 : by_name; // a row with no name goes by its id
     return by_name == -1 ? by_id : by_id == -1 || by_id == by_name ? by_name : SEVERAL;
 }
 
@@ -67,55 +69,120 @@ static int find_unit(const exporting *run, const char *name)
 static int find_stat(const exporting *run, const char *stat)
 {
     int found = look_up(&run->stats, stat);
-    for (int i = 0; found < 0 && i < run->roster.column_count; i++)
+    if (found != -1)
+        return found;
+    for (int i = 0; i < run->roster.column_count; i++)
         if (run->roster.columns[i].stat && tb_same_name(run->roster.columns[i].stat, stat))
-            found = i;
+            found = found == -1 ? i : SEVERAL;
     return found;
 }
 
+typedef enum mismatch {
+    MATCHED,
+    NO_ROW,
+    NO_COLUMN,
+    SHORT_ROW,
+    SEVERAL_ROWS,
+    SEVERAL_CELLS,
+    NO_NUMBER,
+    TEXT_CELL
+} mismatch;
+
 // Fills in the edit's cell, or says why there is none. A name may have dots in it, and so may a stat.
-static const char *find_cell(const exporting *run, edit *change)
+static mismatch find_cell(const exporting *run, edit *change, bool is_no_id)
 {
     const tb_roster *roster = &run->roster;
     char *name = tb_format(roster->arena, "%s", change->key);
-    const char *reason = "no row has that name or id";
+    mismatch found = NO_ROW;
     for (size_t at = strlen(name); at-- > 0;) {
         if (name[at] != '.')
             continue;
         name[at] = '\0';
-        int unit = find_unit(run, name);
+        int unit = find_unit(run, name, is_no_id);
         if (unit == SEVERAL)
-            return "several rows have that name or id";
-        if (unit < 0)
-            continue;
-        change->row = roster->units[unit].row;
-        change->column = find_stat(run, change->key + at + 1);
-        if (change->column >= 0)
-            return change->column < change->row->width ? NULL : "its row ends before that column";
-        reason = "no column has that stat";
+            return SEVERAL_ROWS;
+        int column = unit < 0 ? -1 : find_stat(run, change->key + at + 1);
+        if (column == SEVERAL || (column >= 0 && change->row))
+            return SEVERAL_CELLS;
+        if (column >= 0) {
+            change->row = roster->units[unit].row;
+            change->column = column;
+        } else if (unit >= 0) {
+            found = NO_COLUMN;
+        }
     }
-    return reason;
+    if (!change->row)
+        return found;
+    if (change->column >= change->row->width)
+        return SHORT_ROW;
+    tb_sheet_cell cell = tb_kept_cell_at(&roster->kept, change->row, change->column);
+    bool takes_number = tb_roster_value(roster, change->column, cell).type == TB_NUMBER || tb_is_placeholder(cell.text);
+    return takes_number ? MATCHED : TEXT_CELL;
 }
 
-static bool plan_edit(exporting *run, const char *key, const tb_value *value)
+static bool refuse_key(tb_error *error, const char *key, mismatch reason)
+{
+    switch (reason) {
+    case NO_ROW:
+        return tb_fail(error, "unmatched_key", "values",
+                       "'%.200s' cannot be written: no row has that name or id. Keys are UNIT.STAT, such as Slime.hp; "
+                       "say unmatched=skip to write the others",
+                       key);
+    case NO_COLUMN:
+        return tb_fail(error, "unmatched_key", "values",
+                       "'%.200s' cannot be written: no column has that stat. Keys are UNIT.STAT, such as Slime.hp; say "
+                       "unmatched=skip to write the others",
+                       key);
+    case SHORT_ROW:
+        return tb_fail(
+            error, "unmatched_key", "values",
+            "'%.200s' cannot be written: its row ends before that column; say unmatched=skip to write the others", key);
+    case SEVERAL_ROWS:
+        return tb_fail(
+            error, "unmatched_key", "values",
+            "'%.200s' cannot be written: several rows have that name or id; say unmatched=skip to write the others",
+            key);
+    case SEVERAL_CELLS:
+        return tb_fail(error, "unmatched_key", "values",
+                       "'%.200s' cannot be written: it names more than one cell; rename a row or column, or say "
+                       "unmatched=skip to write the others",
+                       key);
+    case NO_NUMBER:
+        return tb_fail(error, "unmatched_key", "values",
+                       "'%.200s' cannot be written: its value is not a number; say unmatched=skip to write the others",
+                       key);
+    default:
+        return tb_fail(
+            error, "unmatched_key", "values",
+            "'%.200s' cannot be written: its cell holds text or a formula; say unmatched=skip to write the others",
+            key);
+    }
+}
+
+static bool plan_edit(exporting *run, const char *key, const tb_value *value, tb_key_caution caution)
 {
     tb_roster *roster = &run->roster;
     edit change = {key, .number = value->number};
-    const char *reason = value->type == TB_NUMBER ? find_cell(run, &change) : "its value is not a number";
-    if (!reason) {
-        tb_sheet_cell cell = tb_kept_cell_at(&roster->kept, change.row, change.column);
-        if (tb_roster_value(roster, change.column, cell).type == TB_NUMBER || tb_is_placeholder(cell.text)) {
-            *TB_PUSH(roster->arena, run->edits, run->edit_count) = change;
-            return true;
-        }
-        reason = "its cell holds text or a formula";
+    mismatch reason = value->type == TB_NUMBER ? find_cell(run, &change, caution.is_no_id) : NO_NUMBER;
+    if (reason == MATCHED && !caution.foreign_path) {
+        *TB_PUSH(roster->arena, run->edits, run->edit_count) = change;
+        return true;
     }
     run->job->unmatched_keys++;
-    return run->job->skips_unmatched ||
-           tb_fail(roster->error, "unmatched_key", "values",
-                   "'%.200s' cannot be written: %s. Keys are UNIT.STAT, such as Slime.hp; say unmatched=skip to write "
-                   "the others",
-                   key, reason);
+    if (run->job->skips_unmatched)
+        return true;
+    if (reason == MATCHED)
+        return tb_fail(
+            roster->error, "unmatched_key", "values",
+            "'%.100s' cannot be written: it was tuned as '%.100s', which is not a stat of the unit that its case "
+            "changes. If it belongs in that cell, publish it with 'values'; or say unmatched=skip to write the others",
+            key, caution.foreign_path);
+    if (reason == NO_ROW && caution.is_no_id)
+        return tb_fail(roster->error, "unmatched_key", "values",
+                       "'%.200s' cannot be written: no row has that name, and a number of 'for_each' is no unit's id. "
+                       "If it belongs to that id, publish it with 'values'; or say unmatched=skip to write the others",
+                       key);
+    return refuse_key(roster->error, key, reason);
 }
 
 static int compare_edits(const void *left, const void *right)
@@ -238,7 +305,8 @@ static bool write_values(exporting *run, const tb_buffer *file, tb_buffer *out)
     run->job->has_tabs = run->roster.sheet.delimited.delimiter == '\t';
     make_indexes(run);
     for (int i = 0; i < values->count; i++)
-        if (!plan_edit(run, values->keys[i], values->items[i]))
+        if (!plan_edit(run, values->keys[i], values->items[i],
+                       run->job->cautions ? run->job->cautions[i] : (tb_key_caution){0}))
             return false;
     return order_edits(run) && splice(run, file, out);
 }

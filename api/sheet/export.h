@@ -5,8 +5,15 @@
 #include "buffer.h"
 #include "sheet/options.h"
 
+// What is known of a key besides its spelling.
+typedef struct tb_key_caution {
+    const char *foreign_path; // the path that it was tuned as, if that is not its unit's stat
+    bool is_no_id;            // its unit is a number that only a row's name may match
+} tb_key_caution;
+
 typedef struct tb_sheet_export {
-    const tb_value *values; // an object whose keys are UNIT.STAT
+    const tb_value *values;         // an object whose keys are UNIT.STAT
+    const tb_key_caution *cautions; // one for each of them, or NULL
     bool skips_unmatched;
 
     // What came of it.
