@@ -1,6 +1,7 @@
 // Calls to the public API. Every failure becomes a Problem, and an older answer never replaces a newer one.
 import { useEffect, useState } from "preact/hooks";
 import { createStore, savedStore, useStore } from "./store";
+import { parseTyped } from "./typed-json";
 
 export interface Call {
   path: string;
@@ -9,6 +10,8 @@ export interface Call {
   /** A Blob is sent as it is, and anything else as JSON. */
   body?: unknown;
   headers?: Record<string, string>;
+  /** The reply holds published values, whose floats must stay floats. */
+  typed?: boolean;
 }
 
 export interface Warning {
@@ -64,7 +67,8 @@ export async function send(call: Call, signal?: AbortSignal): Promise<Response> 
 }
 
 export async function ask<T>(call: Call, signal?: AbortSignal): Promise<T> {
-  return (await (await send(call, signal)).json()) as T;
+  const text = await (await send(call, signal)).text();
+  return (call.typed ? parseTyped(text) : JSON.parse(text)) as T;
 }
 
 export interface Answer<T> {

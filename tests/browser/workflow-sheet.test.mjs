@@ -87,6 +87,16 @@ dashboard("sheet", (test) => {
     await page.getByRole("row", { name: /^Hero 68\.6%/ }).waitFor();
   });
 
+  test("a sheet with defence is not played until the designer says what it does", async ({ page, open }) => {
+    await open("#/sheet");
+    await choose(page, "armour.csv", "name,hp,atk,def,acc,crit\nGoblin,140,9,4,0.85,0.05\n");
+    await next(page);
+    await page.getByText("This sheet has defence").waitFor();
+    assert.ok(await button(page, "Next: Tune").isDisabled());
+    await page.getByLabel("Damage").selectOption({ label: "Attack" });
+    await page.getByRole("row", { name: /^Player 68\.6%/ }).waitFor();
+  });
+
   test("pasted cells can be mended and copied as curl, and the keyboard tunes those that can be played", async ({ page, open }) => {
     const cells = "name\thp\tatk\tacc\tcrit\nIt's \\n %s\tlots\t9\t85%\t5%\nBat\t40\t1d3\t90%\t0%\nGhost\t90\t9\t\t0%";
     await open("#/sheet");
@@ -103,7 +113,10 @@ dashboard("sheet", (test) => {
 
     await next(page);
     await page.getByText("not a number (1): Bat (Attack)").waitFor();
-    await page.getByText("no accuracy (1): Ghost").waitFor();
+    await page.getByRole("table", { name: "Matchups" }).waitFor();
+    assert.equal(await page.getByRole("columnheader", { name: "Ghost" }).count(), 0);
+    await page.getByLabel("no accuracy (1): Ghost").check();
+    await page.getByRole("columnheader", { name: "Ghost" }).waitFor();
     await button(page, "Next: Tune").press("Enter");
     for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
     await page.getByRole("row", { name: /%s 140 139 / }).waitFor();

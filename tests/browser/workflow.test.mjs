@@ -94,6 +94,39 @@ dashboard("jobs and values", (test) => {
     await page.getByText("Published “fresh” version 1.").waitFor();
     assert.deepEqual((await server.call("GET", "/v1/values/fresh")).values, { constructor: 12 });
   });
+
+  test("an edit keeps each number's type unless told otherwise, and a tune is shown as it will be published", async ({ page, open, server }) => {
+    const stored = async () => /"values":(\{.*\})\}/.exec(await (await fetch(`${server.url}/v1/values/typed`)).text())[1];
+    const body = '{"values": {"Orc.player.hp": 90.0, "drop": {"count": 1, "rate": 1.0}, "hp": 140, "mult": 2.0}}';
+    await fetch(`${server.url}/v1/values/typed`, { method: "PUT", body });
+    await open("#/values?set=typed&tab=edit");
+    assert.equal(await page.getByLabel("mult", { exact: true }).inputValue(), "2.0");
+    await page.getByLabel("mult", { exact: true }).fill("3");
+    await page.getByLabel("drop", { exact: true }).fill('{"count": 2.0, "rate": 0}');
+    await page.getByLabel("hp", { exact: true }).fill("140.5");
+    await page.getByText("hp is published as an integer").waitFor();
+    assert.ok(await button(page, "Publish version 2").isDisabled());
+    await page.getByLabel("hp", { exact: true }).fill("150.0");
+    await button(page, "Publish version 2").click();
+    await page.getByRole("row", { name: "mult 2.0 3.0 ▲ +50.0%" }).waitFor();
+    await page.getByText("Published “typed” version 2.").waitFor();
+    assert.equal(await stored(), '{"Orc.player.hp":90.0,"drop":{"count":2,"rate":0.0},"hp":150,"mult":3.0}');
+
+    await button(page, "Edit").click();
+    await page.getByLabel("hp", { exact: true }).fill("150.0");
+    await page.getByLabel(/change type/).check();
+    await page.getByRole("row", { name: "hp 150 150.0 Number type changes" }).waitFor();
+    await button(page, "Publish version 3").click();
+    await page.getByText("Published “typed” version 3.").waitFor();
+
+    const request = { scenario: duel, target: 0.7, vary: "player.hp", for_each: { path: "enemy", values: [{ ...duel.enemy, name: "Orc" }] } };
+    const { id } = await server.call("POST", "/v1/jobs", { analysis: "tune", request });
+    await open(`#/jobs?open=publish:${id}&set=typed`);
+    await page.getByRole("row", { name: /^Orc\.player\.hp 90\.0 101\.0/ }).waitFor();
+    await button(page, "Publish version 4").click();
+    await page.getByText("typed · version 4").waitFor();
+    assert.equal(await stored(), '{"Orc.player.hp":101.0,"drop":{"count":2,"rate":0.0},"hp":150.0,"mult":3.0}');
+  });
 });
 
 const keys = { read: "reader-0123456789abcdef", publish: "publisher-0123456789abcdef" };

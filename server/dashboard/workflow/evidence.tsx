@@ -35,7 +35,7 @@ function rowsOf({ sources, tunes, values }: Evidence) {
 
 export function EvidenceOf({ set }: { set: ValueSet }) {
   const say = useWords(words);
-  const answer = useAnswer<Evidence>({ path: setPath(set.name, `/evidence?version=${set.version}`) });
+  const answer = useAnswer<Evidence>({ path: setPath(set.name, `/evidence?version=${set.version}`), typed: true });
   return (
     <Answered answer={answer}>
       {(evidence) => Object.keys(evidence.sources).length === 0 ? <p class="muted">{say.none}</p> : (

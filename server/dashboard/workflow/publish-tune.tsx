@@ -6,8 +6,8 @@ import { TextField } from "../widgets/controls";
 import { Notice, Warnings } from "../widgets/status";
 import { Check } from "./parts";
 import { Review } from "./review";
-import { caseOf, tunedValues, tuningsOf, type TuneAnswer } from "./tuning";
-import { merged, type ValueSet } from "./value-set";
+import { caseOf, tuningsOf, type TuneAnswer } from "./tuning";
+import type { ValueSet } from "./value-set";
 
 const words = defineWords(
   {
@@ -27,7 +27,8 @@ export function PublishTune({ job, answer, onPublished }: { job: string; answer:
   // Not in the address: whoever opens a link must agree for themselves.
   const [acceptedJob, setAcceptedJob] = useState("");
   const missed = tuningsOf(answer).filter(({ status }) => status !== "tuned");
-  const accept = acceptedJob === job ? [...new Set(missed.map(({ status }) => status))] : [];
+  const statuses = [...new Set(missed.map(({ status }) => status))];
+  const accept = acceptedJob === job ? statuses : [];
   return (
     <>
       <div class="row fields">
@@ -40,7 +41,7 @@ export function PublishTune({ job, answer, onPublished }: { job: string; answer:
           <Check checked={acceptedJob === job} onChange={(on) => setAcceptedJob(on ? job : "")}>{say.accept(missed.map(caseOf).join(", "))}</Check>
         </Notice>
       )}
-      <Review name={name} body={{ job, merge, accept }} outcome={(present) => merged(merge ? present : new Map(), tunedValues(answer))}
+      <Review name={name} body={{ job, merge, accept }} outcome={{ dryRun: { job, merge, accept: statuses } }}
         disabled={missed.length > 0 && accept.length === 0} onPublished={onPublished} />
     </>
   );

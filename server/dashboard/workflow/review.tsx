@@ -1,21 +1,23 @@
 // Every publication passes through here: it is shown as a difference, and lands only on the version that was shown.
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { apiKey, ask, asProblem, send, type Call } from "../api";
+import { apiKey, ask, asProblem, send, useAnswer, type Call } from "../api";
 import { percent } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { useParam } from "../router";
 import { useStore } from "../store";
+import { numberIn, parseTyped } from "../typed-json";
 import { Button, TextField } from "../widgets/controls";
 import { CopyAsCurl } from "../widgets/copy";
 import { Badge, Notice, ProblemBox } from "../widgets/status";
 import { useAction } from "./action";
 import { LongTable, Value } from "./parts";
-import { differences, isSetName, setPath, valuesOf, type Difference, type Values, type ValueSet } from "./value-set";
+import { changesNumberType, differences, isSetName, setPath, valuesOf, type Difference, type Values, type ValueSet } from "./value-set";
 
 const words = defineWords(
   {
     changes: "Changes", key: "Key", before: "Before", after: "After", change: "Change", added: "Added", removed: "Removed", changed: "Changed",
+    retyped: "Number type changes",
     same: "No value differs.", note: "Note for the history", publish: (version: number) => `Publish version ${version}`,
     counts: (changed: number, added: number, removed: number) => `${changed} changed, ${added} added, ${removed} removed`,
     creates: (name: string) => `This creates “${name}”.`,
@@ -26,6 +28,7 @@ const words = defineWords(
   },
   {
     changes: "変更点", key: "キー", before: "変更前", after: "変更後", change: "変化", added: "追加", removed: "削除", changed: "変更",
+    retyped: "数値の型が変化",
     same: "値に違いはありません。", note: "履歴に残すメモ", publish: (version) => `バージョン ${version} を公開`,
     counts: (changed, added, removed) => `変更 ${changed} 件、追加 ${added} 件、削除 ${removed} 件`,
     creates: (name) => `「${name}」を新しく作成します。`,
@@ -41,9 +44,9 @@ export function Change({ before, after }: Omit<Difference, "key">) {
   if (before === undefined) return <Badge tone="good">{say.added}</Badge>;
   if (after === undefined) return <Badge tone="bad">{say.removed}</Badge>;
   if (before === after) return null;
-  if (typeof before !== "number" || typeof after !== "number" || before <= 0) return <Badge>{say.changed}</Badge>;
-  const size = percent(Math.abs(after / before - 1));
-  return <Badge tone={after > before ? "accent" : "warn"}>{after > before ? "▲ +" : "▼ −"}{size}</Badge>;
+  const [from, to] = [numberIn(before), numberIn(after)];
+  if (from === undefined || to === undefined || from <= 0) return <Badge>{say.changed}</Badge>;
+  return <Badge tone={to > from ? "accent" : "warn"}>{to > from ? "▲ +" : "▼ −"}{percent(Math.abs(to / from - 1))}</Badge>;
 }
 
 export function Diff({ before, after }: { before: Values; after: Values }) {
@@ -59,7 +62,9 @@ export function Diff({ before, after }: { before: Values; after: Values }) {
         { title: say.key, cell: ({ key }) => <code>{key}</code> },
         { title: say.before, numeric: true, cell: (row) => <span class="muted"><Value of={row.before} /></span> },
         { title: say.after, numeric: true, cell: (row) => <strong><Value of={row.after} /></strong> },
-        { title: say.change, numeric: true, cell: (row) => <Change before={row.before} after={row.after} /> },
+        { title: say.change, numeric: true, cell: (row) => changesNumberType(row.before, row.after)
+          ? <Badge tone="bad">{say.retyped}</Badge>
+          : <Change before={row.before} after={row.after} /> },
       ]} />
     </>
   );
@@ -74,7 +79,7 @@ interface Base {
 async function fetchBase(name: string): Promise<Base> {
   try {
     const reply = await send({ path: setPath(name) });
-    return { set: (await reply.json()) as ValueSet, condition: { "If-Match": reply.headers.get("ETag") ?? "" } };
+    return { set: parseTyped(await reply.text()) as ValueSet, condition: { "If-Match": reply.headers.get("ETag") ?? "" } };
   } catch (error) {
     if (asProblem(error).status !== 404) throw error;
     return { set: undefined, condition: { "If-None-Match": "*" } };
@@ -83,8 +88,8 @@ async function fetchBase(name: string): Promise<Base> {
 
 interface ReviewProps {
   name: string;
-  /** What the set will hold once `body` is published. */
-  outcome: (present: Values) => Values;
+  /** What the set will hold once `body` is published, or a body from which the server works that out. */
+  outcome: ((present: Values) => Values) | { dryRun: object };
   body: object;
   isRollback?: boolean;
   disabled?: boolean;
@@ -102,21 +107,28 @@ function NamedReview({ name, outcome, body, isRollback, disabled = false, onPubl
   const overtaken = publishing.problem?.status === 412 ? publishing.problem : undefined;
   useEffect(refresh, [useStore(apiKey)]);
   useEffect(() => overtaken && refresh(), [overtaken]);
+  const preview = useAnswer<ValueSet>(base && "dryRun" in outcome
+    ? { path: setPath(name), method: "PUT", headers: base.condition, body: { ...outcome.dryRun, dry_run: true }, typed: true }
+    : null);
+  const isStale = preview.problem?.status === 412;
+  useEffect(() => void (isStale && refresh()), [isStale]);
   if (!base || fetching.problem) return <ProblemBox problem={fetching.problem} retry={refresh} />;
   const { set, condition } = base;
   const route = isRollback ? { path: setPath(name, "/rollback") } : { path: setPath(name), method: "PUT" as const };
+  const after = typeof outcome === "function" ? outcome(valuesOf(set)) : preview.loading || preview.problem ? undefined : valuesOf(preview.value);
   const call: Call = { ...route, headers: condition, body: { ...body, note } };
   return (
     <>
       {overtaken && set && !fetching.busy && <Notice tone="bad">{say.overtaken(set.version, set.note)}</Notice>}
       <p class="muted">{set ? say.replaces(name, set.version) : say.creates(name)}</p>
-      <Diff before={valuesOf(set)} after={outcome(valuesOf(set))} />
+      {after && <Diff before={valuesOf(set)} after={after} />}
+      {!isStale && <ProblemBox problem={preview.problem} retry={preview.reload} />}
       {!overtaken && <ProblemBox problem={publishing.problem} />}
       <div class="row fields card-foot">
         <div class="grow"><TextField label={say.note} value={note} onChange={setNote} /></div>
         {children}
         <CopyAsCurl call={call} />
-        <Button kind="primary" disabled={disabled || fetching.busy || publishing.busy} onClick={() => publishing.run(() => ask<ValueSet>(call), onPublished)}>
+        <Button kind="primary" disabled={disabled || !after || fetching.busy || publishing.busy} onClick={() => publishing.run(() => ask<ValueSet>(call), onPublished)}>
           {say.publish((set?.version ?? 0) + 1)}
         </Button>
       </div>

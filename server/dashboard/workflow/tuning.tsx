@@ -5,7 +5,6 @@ import { defineWords, useWords } from "../i18n";
 import type { Tuning } from "../study/answers";
 import { isObject, type Json, type JsonObject } from "../study/json";
 import { Badge } from "../widgets/status";
-import type { Values } from "./value-set";
 
 const words = defineWords(
   { tuned: "On target", cliff: "Cliff", unreachable: "Unreachable" },
@@ -26,13 +25,6 @@ export function tuningsOf(answer: TuneAnswer): Tuning[] {
 export function caseOf({ at = {} }: Tuning): string {
   const label: Json | undefined = Object.values(at)[0];
   return plain(isObject(label) ? (label.id ?? label.name ?? label) : (label ?? ""));
-}
-
-/** Under the keys that the server will give them: docs/values.md has the rule. */
-export function tunedValues(answer: TuneAnswer): Values {
-  const lastStep = (path: string) => path.split(/(?<!\\)\./).at(-1)?.replace(/\\(.)/g, "$1");
-  return new Map(tuningsOf(answer).flatMap((tuning) =>
-    Object.entries(tuning.values).map(([path, value]) => [tuning.at ? `${caseOf(tuning)}.${lastStep(path)}` : path, value] as const)));
 }
 
 export function StatusBadge({ status }: { status: Tuning["status"] }) {

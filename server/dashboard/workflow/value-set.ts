@@ -1,4 +1,6 @@
 // Value sets as the API gives them, and the difference between two.
+import { isObject } from "../study/json";
+import { asFloat, numberIn, numberType, parseTyped } from "../typed-json";
 
 export type Values = Map<string, unknown>;
 
@@ -54,13 +56,38 @@ export function differences(before: Values, after: Values): Difference[] {
 
 /** Undefined unless the text is JSON that would be published as it was typed. */
 export function readValue(text: string): unknown {
-  const refuseInexact = (_: string, value: unknown) => {
-    if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) throw new RangeError();
-    return value;
+  const refuseInexact = (number: number, isFloat: boolean) => {
+    if (!(isFloat ? Number.isFinite(number) : Number.isSafeInteger(number))) throw new RangeError();
   };
   try {
-    return JSON.parse(/["[{]/.test(text) ? text : text.normalize("NFKC"), refuseInexact) ?? undefined;
+    return parseTyped(/["[{]/.test(text) ? text : text.normalize("NFKC"), refuseInexact) ?? undefined;
   } catch {
     return undefined;
   }
+}
+
+/** Whether the members of the one stand for those of the other, place for place. */
+function areAlike(one: unknown, other: unknown): boolean {
+  if (Array.isArray(one) || Array.isArray(other)) return Array.isArray(one) && Array.isArray(other) && one.length === other.length;
+  return [one, other].every((each) => isObject(each) && !numberType(each));
+}
+
+function pairs(value: unknown, old: unknown): [string, unknown, unknown][] {
+  const olds = new Map(Object.entries(old as object));
+  return Object.entries(value as object).map(([key, member]) => [key, member, olds.get(key)]);
+}
+
+/** The value with each number in the type of the one that it replaces, where that loses nothing. */
+export function inTypesOf(old: unknown, value: unknown): unknown {
+  const number = numberIn(value);
+  if (number !== undefined) return numberType(old) === "float" ? asFloat(number) : numberType(old) && Number.isSafeInteger(number) ? number : value;
+  if (!areAlike(value, old)) return value;
+  const members = pairs(value, old).map(([key, member, before]) => [key, inTypesOf(before, member)] as const);
+  return Array.isArray(value) ? members.map(([, member]) => member) : Object.fromEntries(members);
+}
+
+/** Whether an integer becomes a float anywhere in the value, or a float an integer. */
+export function changesNumberType(old: unknown, value: unknown): boolean {
+  if (numberType(old) && numberType(value)) return numberType(old) !== numberType(value);
+  return areAlike(value, old) && pairs(value, old).some(([, member, before]) => changesNumberType(before, member));
 }

@@ -71,7 +71,7 @@ function History({ newest, shown }: { newest: Version; shown: number }) {
 }
 
 function Changes({ set }: { set: ValueSet }) {
-  const answer = useAnswer<ValueSet>(set.version > 1 ? { path: setPath(set.name, `?version=${set.version - 1}`) } : null);
+  const answer = useAnswer<ValueSet>(set.version > 1 ? { path: setPath(set.name, `?version=${set.version - 1}`), typed: true } : null);
   if (set.version === 1) return <Diff before={new Map()} after={valuesOf(set)} />;
   return <Answered answer={answer}>{(earlier) => <Diff before={valuesOf(earlier)} after={valuesOf(set)} />}</Answered>;
 }
@@ -109,7 +109,7 @@ function VersionCard({ set, isNewest, onPublished }: { set: ValueSet; isNewest: 
 }
 
 function ShownVersion({ path, newest, onPublished }: { path: string; newest: Version; onPublished: OnPublished }) {
-  const answer = useAnswer<ValueSet>({ path });
+  const answer = useAnswer<ValueSet>({ path, typed: true });
   return <Answered answer={answer}>{(set) => <VersionCard set={set} isNewest={set.version >= newest.version} onPublished={onPublished} />}</Answered>;
 }
 

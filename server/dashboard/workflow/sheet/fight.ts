@@ -38,14 +38,16 @@ export interface Fight {
   isSamplePlayer: boolean;
   enemies: Block[];
   damage: string;
+  /** The sheet has defence, and the designer has yet to say what it does. Nothing is played until then. */
+  awaitsDamage: boolean;
   /** The stats that a player needs. */
   needed: string[];
   /** The sheet's numbers that play no part. */
   unused: string[];
   /** Enemies that cannot be played, for want of a stat or of a number in it. */
   incomplete: { name: string; stat: string }[];
-  /** Those played with no accuracy of their own, who never miss. */
-  unerring: string[];
+  /** Those with no accuracy where others have one. They are played only if the designer says that they never miss. */
+  withoutAccuracy: string[];
   beyondLimit: number;
   rules: object;
 }
@@ -68,24 +70,31 @@ function typedPlayer(typed: Record<string, number>, needed: string[], name: stri
 }
 
 export function useFight(roster: Block[]): Fight {
-  const { hero, player: typed, damage = damageRules.plain } = useRoute().params;
+  const { hero, player: typed, damage: chosen, unerring } = useRoute().params;
+  const damage = chosen ?? damageRules.plain;
+  const has = (stat: string) => roster.slice(0, mostEnemies + 1).some((unit) => narrowed(unit, [stat])[stat]);
+  const awaitsDamage = chosen === undefined && has("def");
   const read = statsReadBy(damage);
   const needed = read.filter((stat) => !builtIn.includes(stat));
   const row = roster.find(({ name }) => name === hero);
   const others = roster.filter((unit) => unit !== row);
   const units = others.slice(0, mostEnemies).map((unit) => narrowed(unit, read));
   const lacking = (unit: Block) => numeric.find((stat) => typeof unit[stat] === "string") ?? needed.find((stat) => stat !== "acc" && stat !== "crit" && !(stat in unit));
-  const enemies = units.filter((unit) => !lacking(unit));
+  const complete = units.filter((unit) => !lacking(unit));
+  const withoutAccuracy = has("acc") ? complete.filter((unit) => !("acc" in unit)) : [];
+  const played = unerring || withoutAccuracy.length === 0 ? complete : complete.filter((unit) => "acc" in unit);
+  const enemies = awaitsDamage ? [] : played;
   const numbers = others.slice(0, mostEnemies).flatMap((unit) => Object.keys(unit).filter((stat) => typeof unit[stat] === "number"));
   return {
     player: row ? narrowed(row, read) : typedPlayer(JSON.parse(typed ?? "{}") as Record<string, number>, needed, "Player", units),
     isSamplePlayer: !row && typed === undefined,
     enemies,
     damage,
+    awaitsDamage,
     needed,
     unused: [...new Set(numbers)].filter((stat) => stat !== "id" && !read.includes(stat.toLowerCase())),
     incomplete: units.flatMap((unit) => (lacking(unit) ? [{ name: unit.name, stat: lacking(unit) ?? "" }] : [])),
-    unerring: enemies.filter((unit) => !("acc" in unit)).map(({ name }) => name),
+    withoutAccuracy: withoutAccuracy.map(({ name }) => name),
     beyondLimit: others.length - units.length,
     rules: damage === damageRules.plain ? {} : { actions: { attack: { damage } } },
   };

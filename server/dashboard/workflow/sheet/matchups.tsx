@@ -6,6 +6,7 @@ import { setParams, useParam } from "../../router";
 import { NumberField, Select, TextField } from "../../widgets/controls";
 import { Card } from "../../widgets/layout";
 import { Answered, MethodBadge, Notice, Warnings, type Method } from "../../widgets/status";
+import { Check } from "../parts";
 import { damageRules, matchupsCall, mostEnemies, useStatNames, type Fight } from "./fight";
 import type { Block } from "./reading";
 
@@ -19,7 +20,8 @@ const words = defineWords(
     first: (count: number) => `The first ${count} enemies are shown. The next step has them all.`,
     unused: (stats: string) => `These columns play no part in the fight: ${stats}. If they should, change “Damage”.`,
     incomplete: (count: number, names: string) => `Left out, because a stat is blank or not a number (${count}): ${names}`,
-    unerring: (count: number, names: string) => `Played as never missing, because they have no accuracy (${count}): ${names}`,
+    unerring: (count: number, names: string) => `Left out, unless ticked to play them as never missing, because they have no accuracy (${count}): ${names}`,
+    choose: "Choose…", defence: "This sheet has defence. Choose under “Damage” what it does, since every figure depends on that.",
     beyond: (count: string) => `Only the first ${decimal(mostEnemies)} enemies are played. Split the sheet to reach the other ${count}.`,
   },
   {
@@ -31,7 +33,8 @@ const words = defineWords(
     first: (count) => `先頭の ${count} 体を表示しています。次の手順ではすべて扱います。`,
     unused: (stats) => `次の列は戦闘に影響しません：${stats}。反映するには「ダメージ」を変更してください。`,
     incomplete: (count, names) => `ステータスが空欄、または数値でないため除外（${count} 体）：${names}`,
-    unerring: (count, names) => `命中率がないため必中として計算（${count} 体）：${names}`,
+    unerring: (count, names) => `命中率がないため除外。チェックを入れると必中として計算します（${count} 体）：${names}`,
+    choose: "選択…", defence: "このシートには防御力があります。すべての結果に影響するため、「ダメージ」でその働きを選んでください。",
     beyond: (count) => `対象は先頭の ${decimal(mostEnemies)} 体です。残りの ${count} 体はシートを分けて扱ってください。`,
   },
 );
@@ -55,30 +58,34 @@ export function matrixCall(fight: Fight) {
 }
 
 /** What the figures leave out, wherever they are shown. */
-export function Omissions({ fight: { isSamplePlayer, unused, incomplete, unerring, beyondLimit } }: { fight: Fight }) {
+export function Omissions({ fight: { isSamplePlayer, unused, incomplete, withoutAccuracy, beyondLimit } }: { fight: Fight }) {
   const say = useWords(words);
   const statName = useStatNames();
+  const [unerring, setUnerring] = useParam("unerring");
   const some = (names: string[]) => names.slice(0, mostNamed).join(", ") + (names.length > mostNamed ? "…" : "");
-  if (!isSamplePlayer && unused.length + incomplete.length + unerring.length + beyondLimit === 0) return null;
+  if (!isSamplePlayer && unused.length + incomplete.length + withoutAccuracy.length + beyondLimit === 0) return null;
   return (
     <Notice tone="warn">
       {isSamplePlayer && <p>{say.sample}</p>}
       {unused.length > 0 && <p>{say.unused(unused.map(statName).join(", "))}</p>}
       {incomplete.length > 0 && <p>{say.incomplete(incomplete.length, some(incomplete.map(({ name, stat }) => `${name} (${statName(stat)})`)))}</p>}
-      {unerring.length > 0 && <p>{say.unerring(unerring.length, some(unerring))}</p>}
+      {withoutAccuracy.length > 0 && (
+        <Check checked={unerring !== ""} onChange={(on) => setUnerring(on ? "1" : "")}>{say.unerring(withoutAccuracy.length, some(withoutAccuracy))}</Check>
+      )}
       {beyondLimit > 0 && <p>{say.beyond(decimal(beyondLimit))}</p>}
     </Notice>
   );
 }
 
-function Player({ fight: { player, needed, damage }, roster }: { fight: Fight; roster: Block[] }) {
+function Player({ fight: { player, needed, damage, awaitsDamage }, roster }: { fight: Fight; roster: Block[] }) {
   const say = useWords(words);
   const statName = useStatNames();
   const [hero, setHero] = useParam("hero");
-  const [, setDamage] = useParam("damage", damageRules.plain);
-  const rules = Object.entries(damageRules).map(([rule, formula]) => [formula, say.rules[rule as keyof typeof damageRules]] as const);
+  const setDamage = (text: string) => setParams({ damage: text });
+  const rules = Object.entries(damageRules).map(([rule, text]) => [text, say.rules[rule as keyof typeof damageRules]] as const);
   // Typing over a row's stat makes a player of one's own, and the row an enemy again.
   const type = (stat: string, value: number) => setParams({ hero: undefined, player: JSON.stringify({ ...player, name: undefined, [stat]: value }) });
+  const formula = awaitsDamage ? "" : damage;
   const shown = (stat: string) => Number(player[stat] ?? (stat === "acc" ? 1 : 0));
   return (
     <Card title={say.player}>
@@ -88,8 +95,9 @@ function Player({ fight: { player, needed, damage }, roster }: { fight: Fight; r
         {needed.map((stat) => <NumberField key={stat} label={statName(stat)} value={shown(stat)} onChange={(value) => type(stat, value)} />)}
       </div>
       <div class="row fields">
-        <Select label={say.damage} value={damage} onChange={setDamage} options={rules.some(([formula]) => formula === damage) ? rules : [...rules, [damage, say.own]]} />
-        <div class="grow formula"><TextField label={say.formula} value={damage} onChange={setDamage} /></div>
+        <Select label={say.damage} value={formula} onChange={setDamage}
+          options={rules.some(([each]) => each === formula) ? rules : [...rules, [formula, awaitsDamage ? say.choose : say.own]]} />
+        <div class="grow formula"><TextField label={say.formula} value={formula} onChange={setDamage} /></div>
       </div>
       <p class="muted">{say.assumed}</p>
     </Card>
@@ -125,7 +133,7 @@ export function Matchups({ fight, roster }: { fight: Fight; roster: Block[] }) {
   return (
     <>
       <Player fight={fight} roster={roster} />
-      <Omissions fight={fight} />
+      {fight.awaitsDamage ? <Notice tone="warn">{say.defence}</Notice> : <Omissions fight={fight} />}
       {fight.enemies.length > 0 && (
         <Answered answer={answer}>
           {(matchups) => (

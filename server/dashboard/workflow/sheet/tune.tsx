@@ -24,7 +24,7 @@ const words = defineWords(
     rateNow: "Win rate now", rateTuned: "Win rate tuned", status: "Status", method: "Method", results: "Tuned enemies",
     missed: "Enemies that miss the target are left out, and keep their numbers, unless you tick them.",
     cliff: (stat: string, one: string, other: string) => `One step of ${stat} jumps over the target: ${one}, ${other}. Try another stat.`,
-    stalemate: "Stalemate", timeouts: (rate: string) => `${rate} of these fights run out of turns with no winner. Check that both sides can do damage.`,
+    stalemate: "Stalemate", timeouts: "Some of these fights run out of turns with no winner. Check that both sides can do damage.",
     gives: (value: string, rate: string) => `${value} gives ${rate}`,
     unreachable: (stat: string, best: string) => `No ${stat} that was tried reaches the target. At best, ${best}. Try another stat.`,
   },
@@ -36,7 +36,7 @@ const words = defineWords(
     rateNow: "現在の勝率", rateTuned: "調整後の勝率", status: "状態", method: "計算方法", results: "調整した敵",
     missed: "目標に届かない敵は、チェックを入れない限り公開されず、元の値のままです。",
     cliff: (stat, one, other) => `${stat}を 1 段階変えると目標を飛び越えます（${one}、${other}）。別のステータスを試してください。`,
-    stalemate: "決着せず", timeouts: (rate) => `戦闘の ${rate} が決着せずターン上限に達します。双方がダメージを与えられるか確認してください。`,
+    stalemate: "決着せず", timeouts: "決着がつかない戦闘があります。双方がダメージを与えられるか確認してください。",
     gives: (value, rate) => `${value} で ${rate}`,
     unreachable: (stat, best) => `試したどの${stat}でも目標に届きません。最も近いのは ${best} です。別のステータスを試してください。`,
   },
@@ -79,9 +79,10 @@ export function JobState({ tune: { job, problem, reload } }: { tune: TuneJob }) 
   );
 }
 
-/** An enemy that cannot win still "meets" any target, once it has the HP to outlast the limit on turns. */
+const stalemateCodes = ["stalemate", "timeouts"];
+
 function isStalemate({ warnings }: Tuning): boolean {
-  return warnings.some(({ code }) => code === "timeouts");
+  return warnings.some(({ code }) => stalemateCodes.includes(code));
 }
 
 function isOnTarget(row: Tuning): boolean {
@@ -112,9 +113,10 @@ function Verdict({ row }: { row: Tuning }) {
   const across = row.neighbours.find((point) => isAbove(point) !== isAbove(row));
   return (
     <>
-      {row.status === "tuned" && isStalemate(row) ? <Badge tone="warn">{say.stalemate}</Badge> : <StatusBadge status={row.status} />}
+      {isStalemate(row) ? <Badge tone="warn">{say.stalemate}</Badge> : <StatusBadge status={row.status} />}
       {row.status !== "tuned" && <p class="reason">{row.status === "cliff" && across ? say.cliff(name, gives(row), gives(across)) : say.unreachable(name, gives(row))}</p>}
-      {row.warnings.map(({ code, message }, at) => <p key={at} class="reason">{code === "timeouts" ? say.timeouts(percent(row.metrics.timeout_rate)) : message}</p>)}
+      {isStalemate(row) && <p class="reason">{say.timeouts}</p>}
+      {row.warnings.filter(({ code }) => !stalemateCodes.includes(code)).map(({ message }, at) => <p key={at} class="reason">{message}</p>)}
     </>
   );
 }
