@@ -2801,18 +2801,19 @@ components:
         - {required: [from], properties: {from: {type: string}, values: false, job: false}}
       additionalProperties: false
       properties:
-        values: {description: "Null removes a key, and needs `merge`.", type: object, additionalProperties: true, maxProperties: 10000}
+        values: {description: "Null removes a key, and needs `merge`. `2.0` stays a float, and `2` an integer.", type: object, additionalProperties: true, maxProperties: 10000}
         job: {description: A tune that has succeeded., type: string}
         accept:
           description: With `job`, the statuses to publish besides `tuned`.
           type: array
           items: {enum: [tuned, cliff, unreachable]}
         keys:
-          description: With `job`, new names for tuned paths or `CASE.STAT` keys.
+          description: With `job`, new names for tuned paths, or for keys such as `Orc.hp` and `Orc.player.hp`.
           type: object
           additionalProperties: {type: string}
         from: {$ref: "#/components/schemas/DocumentReference"}
         merge: {description: Keep the other keys. By default `false`., type: boolean}
+        dry_run: {description: "Answer 200 with the version that would be published, and store nothing.", type: boolean}
         note: {$ref: "#/components/schemas/Note"}
 
     Rollback:
