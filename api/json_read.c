@@ -2,10 +2,10 @@
 // text first.
 #include "json.h"
 
+#include <iconv.h>
 #include <jansson.h>
 #include <stdint.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -21,28 +21,19 @@ static bool starts_with(span text, const char *mark)
     return text.length >= strlen(mark) && memcmp(text.bytes, mark, strlen(mark)) == 0;
 }
 
-static int32_t unit_at(span text, size_t at, bool big_endian)
-{
-    const uint8_t *pair = (const uint8_t *)text.bytes + at;
-    return at + 1 < text.length ? pair[!big_endian] << 8 | pair[big_endian] : 0;
-}
-
-// Half a surrogate pair or half a unit becomes bytes that the parser refuses, with their line and column.
+// The text ends at the first unit that is no character, with a byte that the parser refuses at its line and column.
 static span from_utf16(span text, bool big_endian, tb_arena *arena)
 {
-    uint8_t *bytes = TB_ARRAY(arena, uint8_t, text.length / 2 * 3 + 4);
-    size_t length = 0;
-    for (size_t at = 0; at + 1 < text.length; at += 2) {
-        int32_t point = unit_at(text, at, big_endian), next = unit_at(text, at + 2, big_endian);
-        if (point >> 10 == 0xD800 >> 10 && next >> 10 == 0xDC00 >> 10) {
-            point = 0x10000 + ((point - 0xD800) << 10) + (next - 0xDC00);
-            at += 2;
-        }
-        length += (size_t)utf8proc_encode_char(point, bytes + length);
+    size_t room = text.length / 2 * 3, left = text.length;
+    char *bytes = TB_ARRAY(arena, char, room + 1), *end = bytes, *next = (char *)text.bytes;
+    iconv_t converter = iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE");
+    if ((intptr_t)converter != -1) {
+        (void)iconv(converter, &next, &left, &end, &room);
+        iconv_close(converter);
     }
-    if (text.length % 2)
-        bytes[length++] = 0xFF;
-    return (span){(const char *)bytes, length};
+    if (left)
+        *end++ = '\xFF';
+    return (span){bytes, (size_t)(end - bytes)};
 }
 
 // Windows PowerShell writes UTF-16. Without a mark it shows in the first character, which in JSON is ASCII.
