@@ -1,5 +1,6 @@
 #include "sheet/cells.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -58,6 +59,66 @@ void tb_release_cells(tb_kept_cells *kept)
     tb_buffer_release(&kept->row_room);
     tb_buffer_release(&kept->cell_room);
     *kept = (tb_kept_cells){.allowance = kept->allowance};
+}
+
+static int by_first_row(const void *left, const void *right)
+{
+    return ((const tb_merge *)left)->first_row - ((const tb_merge *)right)->first_row;
+}
+
+// The merged cell that a column is under, as the rows go by.
+typedef struct cover {
+    tb_kept_cell cell;
+    int last_row;
+} cover;
+
+static void write_covered_row(const tb_kept_cells *kept, const tb_kept_row *row, const cover *covers, tb_buffer *out)
+{
+    const tb_kept_cell *own = kept->cells + row->first, *end = own + row->count;
+    for (int column = 0; column < kept->width; column++) {
+        if (own < end && own->column == column)
+            tb_buffer_write(out, own++, sizeof *own);
+        else if (covers[column].last_row >= row->number)
+            tb_buffer_write(out, &covers[column].cell, sizeof *own);
+    }
+}
+
+bool tb_fill_merged_cells(tb_kept_cells *kept, tb_sheet *sheet, int below, tb_row_test *wants, const void *context)
+{
+    tb_merge *merges = (void *)sheet->workbook.merges.bytes;
+    size_t count = sheet->workbook.merges.length / sizeof *merges, next = 0;
+    if (!count)
+        return true;
+    qsort(merges, count, sizeof *merges, by_first_row);
+    cover covers[TB_SHEET_MOST_COLUMNS] = {0};
+    tb_buffer filled = {.most = MOST_CELLS * sizeof(tb_kept_cell), .allowance = kept->allowance};
+    tb_kept_row *rows = (void *)kept->row_room.bytes;
+    size_t copied_text = 0;
+    for (tb_kept_row *row = rows; row < rows + kept->row_count && !filled.state; row++) {
+        for (; next < count && merges[next].first_row <= row->number; next++) {
+            tb_merge merge = merges[next];
+            tb_sheet_cell top = tb_kept_cell_at(kept, row, merge.column);
+            if (merge.first_row != row->number || merge.first_row <= below || !*top.text)
+                continue;
+            tb_kept_cell cell = {(uint32_t)(top.text - kept->text.bytes), (uint16_t)merge.column, (uint16_t)top.kind};
+            covers[merge.column] = (cover){cell, merge.last_row};
+            copied_text += strlen(top.text) * (size_t)(merge.last_row - merge.first_row);
+        }
+        int first = (int)(filled.length / sizeof(tb_kept_cell));
+        if (wants(context, row))
+            write_covered_row(kept, row, covers, &filled);
+        else
+            tb_buffer_write(&filled, kept->cells + row->first, (size_t)row->count * sizeof(tb_kept_cell));
+        row->first = first;
+        row->count = (int)(filled.length / sizeof(tb_kept_cell)) - first;
+    }
+    tb_buffer_release(&kept->cell_room);
+    kept->cell_room = filled;
+    kept->cells = (const void *)filled.bytes;
+    if (filled.state == TB_BUFFER_TOO_LONG || copied_text > MOST_TEXT_BYTES)
+        return tb_fail(sheet->error, "too_large", "",
+                       "with its merged cells the roster is past 2,500,000 filled cells or 40 MiB of text; split it");
+    return !filled.state || tb_fail_no_memory(sheet->error, "this sheet");
 }
 
 tb_sheet_cell tb_nth_kept_cell(const tb_kept_cells *kept, const tb_kept_row *row, int nth, int *column)

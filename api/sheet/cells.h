@@ -30,6 +30,11 @@ typedef struct tb_kept_cells {
 bool tb_keep_cells(tb_kept_cells *kept, tb_sheet *sheet, int tab, int first_row, int most_rows);
 void tb_release_cells(tb_kept_cells *kept);
 
+// Gives each row that `wants` it the value of every merged cell that covers it and starts below the row `below`. The
+// rows stay where they are. The merges are sorted in passing.
+typedef bool tb_row_test(const void *context, const tb_kept_row *row);
+bool tb_fill_merged_cells(tb_kept_cells *kept, tb_sheet *sheet, int below, tb_row_test *wants, const void *context);
+
 // The row's nth cell that is not blank, and its column.
 tb_sheet_cell tb_nth_kept_cell(const tb_kept_cells *kept, const tb_kept_row *row, int nth, int *column);
 

@@ -65,6 +65,15 @@ static bool is_candidate(const naming *names, int column, tb_usual_stat role)
     return !names->roster->columns[column].is_mapped && names->headings[column].stat == role;
 }
 
+// Beside hp_min, hp_max is the top of a range and not the unit's HP. -1 if there is no such column.
+static int find_least_hp(const naming *names)
+{
+    for (int i = 0; i < names->roster->column_count; i++)
+        if (!names->roster->columns[i].is_mapped && tb_heads_least_hp(names->headers[i]))
+            return i;
+    return -1;
+}
+
 static bool fill_role(const naming *names, tb_usual_stat role)
 {
     tb_roster *roster = names->roster;
@@ -74,6 +83,13 @@ static bool fill_role(const naming *names, tb_usual_stat role)
             best = i;
     if (best < 0)
         return true;
+    int least = role == TB_USUAL_HP ? find_least_hp(names) : -1;
+    if (least >= 0 && names->headings[best].says_maximum)
+        return tb_roster_refuse(roster, "ambiguous_column", best, row,
+                                "'%.60s' and '%.60s' give HP as a range, and a unit has one HP; choose an end with "
+                                "map=%s:hp or map=%s:hp, or add a column headed HP",
+                                names->headers[least], names->headers[best], names->letters[least],
+                                names->letters[best]);
     give_role(roster, best, role);
     const char *stat = tb_usual_stat_name(role);
     for (int i = 0; i < roster->column_count && role != TB_USUAL_ID; i++) {
@@ -83,7 +99,7 @@ static bool fill_role(const naming *names, tb_usual_stat role)
             return tb_roster_refuse(
                 roster, "ambiguous_column", i, row, "columns %s and %s both say %s; choose with map=%s:%s or map=%s:%s",
                 names->letters[best], names->letters[i], stat, names->letters[best], stat, names->letters[i], stat);
-        if (role == TB_USUAL_HP && names->headings[i].says_maximum)
+        if (role == TB_USUAL_HP && names->headings[i].says_maximum && least < 0)
             roster->columns[i].stat = "max_hp";
         if (strcmp(names->headers[i], "key") != 0)
             tb_roster_warn(roster, "ambiguous_column", i, row,
@@ -125,6 +141,11 @@ static bool refuse_without_hp(const naming *names)
     const char *list = "";
     for (int i = 0; i < roster->column_count && i < MOST_HEADERS_LISTED; i++)
         list = tb_format(roster->arena, "%s%s%s '%.30s'", list, i ? ", " : "", names->letters[i], names->headers[i]);
+    if (roster->sheet.decoded.is_guess)
+        return tb_fail(roster->error, "no_hp_column", "map",
+                       "no column is headed HP, with the file read as %s; name its encoding, such as encoding=gb18030 "
+                       "or encoding=euc-kr, or say which holds HP with map=COLUMN:hp. The columns found are %s",
+                       roster->sheet.decoded.encoding, list);
     return tb_fail(roster->error, "no_hp_column", "map",
                    "no column is headed HP; say which holds it with map=COLUMN:hp, or which row has the headers with "
                    "header=ROW. The columns found are %s%s",

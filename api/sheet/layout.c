@@ -1,5 +1,4 @@
 // Which tab holds the roster, and which of its rows names the columns.
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -67,18 +66,8 @@ static int first_row_wanted(const tb_roster *roster)
 
 static bool choose_named_tab(tb_roster *roster, const char *name)
 {
-    const tb_sheet_words *tabs = &roster->sheet.tabs;
-    if (roster->sheet.format == TB_SHEET_DELIMITED)
-        return tb_fail(roster->error, "invalid_value", "sheet", "a CSV or TSV file is one sheet; leave out 'sheet'");
-    for (roster->tab = 0; roster->tab < tabs->count; roster->tab++)
-        if (tb_same_name(tabs->items[roster->tab], name))
-            return true;
-    char *end = NULL;
-    long number = strtol(name, &end, 10);
-    if (*end || number < 1 || number > tabs->count)
-        return tb_fail_unknown(roster->error, "sheet", "sheet", name, tabs->items, tabs->count);
-    roster->tab = (int)number - 1;
-    return true;
+    roster->tab = tb_sheet_tab_named(&roster->sheet, name);
+    return roster->tab >= 0;
 }
 
 // The first that is shown and has a column of HP, or else the first that is shown.
@@ -114,6 +103,21 @@ static const char *header_of(const tb_roster *roster, int column)
     return tb_shortened(roster->arena, text);
 }
 
+// The supposed header is the word HP and then numbers: the stats run down the side.
+static bool is_transposed(const tb_roster *roster)
+{
+    const tb_kept_row *row = roster->header;
+    int column = 0, numbers = 0;
+    for (int i = 1; i < row->count; i++) {
+        tb_sheet_cell cell = tb_nth_kept_cell(&roster->kept, row, i, &column);
+        if (tb_read_heading(cell.text).stat != TB_OTHER_STAT)
+            return false;
+        numbers += tb_is_numeral(tb_read_numeral(cell));
+    }
+    return 2 * numbers >= row->count && !roster->options->header && roster->sheet.format != TB_SHEET_JSON &&
+           tb_read_heading(tb_nth_kept_cell(&roster->kept, row, 0, &column).text).stat == TB_USUAL_HP;
+}
+
 bool tb_roster_find_header(tb_roster *roster)
 {
     const tb_sheet_options *options = roster->options;
@@ -128,6 +132,11 @@ bool tb_roster_find_header(tb_roster *roster)
     if (!roster->header)
         return tb_fail(roster->error, "invalid_sheet", "",
                        "the sheet is empty; send a CSV, TSV, .xlsx or JSON file with columns such as name, hp and atk");
+    if (is_transposed(roster))
+        return tb_fail(roster->error, "invalid_sheet", "",
+                       "row %d has HP followed by numbers, so each unit seems to be a column; transpose the sheet, so "
+                       "that each is a row, or say header=%d if that row does name the columns",
+                       roster->header->number, roster->header->number);
     roster->column_count = roster->kept.width;
     roster->columns = TB_ARRAY(roster->arena, tb_roster_column, roster->column_count);
     for (int i = 0; i < roster->column_count; i++)

@@ -7,9 +7,11 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 
 enum { LONGEST_NUMERAL = 64, EXACT_DIGITS = 15, MOST_PLACES = 40, WIDE_OFFSET = 0xFEE0, ROOM = 400 };
+enum { SHORTEST_REMARK = 4, EN_DASH = 0x2013 }; // a shorter one may be a unit, as in 5 (k)
 
 static const char digits[] = "0123456789";
 
@@ -34,12 +36,31 @@ static size_t next_point(const char *text, int32_t *point)
     return size > 0 ? (size_t)size : 1;
 }
 
-static bool narrow_text(const char *text, char *plain)
+// Whether the text after an opening bracket is the dice that a number is the average of, or else only words.
+static bool is_remark(const char *text, bool takes_words)
+{
+    int letters = 0, figures = 0, dice = 0, others = 0;
+    for (int32_t point; *text;) {
+        text += next_point(text, &point);
+        char letter = narrow(point);
+        if (letter == ')')
+            return !*text && (figures ? dice && letters == dice && !others : takes_words && letters >= SHORTEST_REMARK);
+        figures += isdigit((unsigned char)letter) != 0;
+        letters += isalpha((unsigned char)letter) != 0;
+        dice += strchr("dDwW", letter) && isdigit((unsigned char)*text); // W is German
+        others += !isalnum((unsigned char)letter) && !strchr(" +-", letter) && point != EN_DASH;
+    }
+    return false;
+}
+
+static bool narrow_text(const char *text, char *plain, bool takes_words)
 {
     size_t length = 0;
     for (int32_t point; *text; length++) {
         text += next_point(text, &point);
         plain[length] = narrow(point);
+        if (plain[length] == '(' && is_remark(text, takes_words))
+            break;
         if (length + 1 == LONGEST_NUMERAL || !strchr("0123456789.,+-%' eE", plain[length]))
             return false;
     }
@@ -70,21 +91,43 @@ static double read_with(const char *text, char decimal)
     return tb_spells_number(bare, &number) ? number : NAN;
 }
 
-tb_numeral tb_read_numeral(tb_sheet_cell cell)
+static tb_numeral read_numeral(tb_sheet_cell cell, bool takes_words)
 {
     char plain[LONGEST_NUMERAL];
-    double whole = 0;
-    int length = 0;
-    for (; length < EXACT_DIGITS && isdigit((unsigned char)cell.text[length]); length++)
-        whole = whole * 10 + (cell.text[length] - '0');
-    if (cell.kind == TB_CELL_DATE || !*cell.text || (cell.text[length] && !narrow_text(cell.text, plain)))
+    size_t length = strspn(cell.text, digits);
+    bool is_whole = length <= EXACT_DIGITS && !cell.text[length];
+    if (cell.kind == TB_CELL_DATE || !*cell.text || (!is_whole && !narrow_text(cell.text, plain, takes_words)))
         return (tb_numeral){NAN, NAN, false};
-    if (!cell.text[length])
+    if (is_whole) {
+        double whole = (double)strtoll(cell.text, NULL, 10);
         return (tb_numeral){whole, whole, cell.kind == TB_CELL_PERCENT};
+    }
     double with_point = read_with(plain, '.');
     if (cell.kind != TB_CELL_TYPED || !strpbrk(plain, ".,"))
         return (tb_numeral){with_point, with_point, cell.kind == TB_CELL_PERCENT || strchr(plain, '%')};
     return (tb_numeral){with_point, read_with(plain, ','), strchr(plain, '%') != NULL};
+}
+
+tb_numeral tb_read_numeral(tb_sheet_cell cell)
+{
+    return read_numeral(cell, false);
+}
+
+tb_numeral tb_read_remarked_numeral(tb_sheet_cell cell)
+{
+    return read_numeral(cell, true);
+}
+
+// Outside English the words count only in capitals, as a spreadsheet saves them: "Faux" may be a name.
+double tb_read_truth(const char *text)
+{
+    static const char *const words[][2] = {
+        {"FALSE", "TRUE"}, {"FALSCH", "WAHR"}, {"FAUX", "VRAI"}, {"FALSO", "VERDADERO"}};
+    for (int i = 0; i < TB_COUNT(words); i++)
+        for (int truth = 0; truth < 2; truth++)
+            if (i ? strcmp(text, words[i][truth]) == 0 : tb_same_name(text, words[i][truth]))
+                return truth;
+    return NAN;
 }
 
 bool tb_is_numeral(tb_numeral numeral)
@@ -116,6 +159,8 @@ tb_numeral_style tb_style_of_numeral(const char *text, char decimal)
     for (int32_t point; *text;) {
         text += next_point(text, &point);
         char letter = narrow(point);
+        if (letter == '(')
+            break;
         int32_t following = 0;
         next_point(text, &following);
         if (isdigit((unsigned char)letter)) {
@@ -140,6 +185,8 @@ void tb_find_digits(const char *text, size_t *start, size_t *end)
     for (size_t at = *start, size; at < *end; at += size) {
         int32_t point = 0;
         size = next_point(text + at, &point);
+        if (narrow(point) == '(')
+            break;
         if (strchr("0123456789.,+-", narrow(point))) {
             first = at < first ? at : first;
             last = at + size;

@@ -1,4 +1,4 @@
-// Numbers as people write them: 1,234.5 and 1.234,5, 1 234, 85%, １４０.
+// Numbers as people write them: 1,234.5 and 1.234,5, 1 234, 85%, １４０, 45 (6d10 + 12).
 #ifndef TB_SHEET_NUMERAL_H
 #define TB_SHEET_NUMERAL_H
 
@@ -13,6 +13,12 @@ typedef struct tb_numeral {
 } tb_numeral;
 
 tb_numeral tb_read_numeral(tb_sheet_cell cell);
+
+// The same, but words in brackets may follow the number: 12 (natural armor).
+tb_numeral tb_read_remarked_numeral(tb_sheet_cell cell);
+
+// 1 for TRUE and 0 for FALSE, also as German, French and Spanish spreadsheets write them. Otherwise NaN.
+double tb_read_truth(const char *text);
 
 bool tb_is_numeral(tb_numeral numeral);
 
@@ -32,7 +38,8 @@ typedef struct tb_numeral_style {
 // The style of a numeral that has that decimal mark.
 tb_numeral_style tb_style_of_numeral(const char *text, char decimal);
 
-// Narrows a cell's raw text to its sign, digits and marks, which leaves out quotes, padding and a percent sign.
+// Narrows a cell's raw text to its sign, digits and marks, which leaves out quotes, padding, a percent sign and
+// whatever follows in brackets.
 void tb_find_digits(const char *text, size_t *start, size_t *end);
 
 // Appends the number with every digit that it needs, and no percent sign.

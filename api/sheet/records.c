@@ -11,25 +11,30 @@
 #include "sheet/sheet.h"
 
 enum { MATCH, NAME, GROUP, RANK, SCORE, COLUMNS };
-enum { MOST_TITLE_ROWS = 20 };
+enum { MOST_TITLE_ROWS = 20, MOST_SPELLINGS = 20 };
 
 // As tb_fold_heading leaves them.
-static const char *const headings[COLUMNS][6] = {
-    {"match", "matchid", "game", "試合"},
-    {"name", "character", "player", "名前", "キャラクター"},
-    {"group", "グループ"},
-    {"rank", "place", "順位"},
-    {"score", "得点", "スコア"},
+static const char *const headings[COLUMNS][MOST_SPELLINGS] = {
+    {"match", "matchid", "game", "試合", "gameid", "試合id", "对局", "對局", "比赛", "场次", "경기", "매치", "partie",
+     "spiel", "partida"},
+    {"name", "character", "player", "名前", "キャラクター", "プレイヤー", "名称", "名字", "角色", "玩家", "이름",
+     "캐릭터", "플레이어", "nom", "joueur", "spieler", "nombre", "jugador"},
+    {"group", "グループ", "分组", "分組", "그룹", "groupe", "gruppe", "grupo"},
+    {"rank", "place", "順位", "名次", "排名", "순위", "등수", "rang", "classement", "platz", "puesto"},
+    {"score", "得点", "スコア", "得分", "分数", "分數", "점수", "punkte", "puntuación", "puntos"},
 };
 
 typedef struct reading {
     const tb_runtime *runtime;
+    const tb_sheet_options *options;
     tb_error *error;
     tb_record_book *book;
     tb_sheet file;
     tb_match_ids ids;
-    bool has_header;
+    int header_row; // 0 until it is found
     int columns[COLUMNS], width, rows_seen;
+    int doubtful_row; // the first with a number such as 1.234, read by the delimiter's usual mark
+    bool shows_usual_mark, shows_other_mark; // in a number that leaves no doubt
 } reading;
 
 bool tb_looks_like_json(const tb_buffer *body)
@@ -74,15 +79,30 @@ static bool read_setting(reading *sheet, const tb_sheet_row *row)
                    "row %d: write match_ids=global or match_ids=per_group, in one cell", row->number);
 }
 
+static bool check_headers_differ(const reading *sheet, const tb_sheet_row *row)
+{
+    for (int column = 0; column < COLUMNS; column++) {
+        int first = sheet->columns[column];
+        for (int i = first + 1; first >= 0 && i < row->count; i++)
+            if (tb_same_name(row->cells[i].text, row->cells[first].text))
+                return tb_fail(sheet->error, "invalid_sheet", "",
+                               "row %d: two columns are headed '%.60s'; give each player of a match a row, or rename "
+                               "the column that is not meant",
+                               row->number, row->cells[i].text);
+    }
+    return true;
+}
+
 static bool look_for_header(reading *sheet, const tb_sheet_row *row)
 {
     int *columns = sheet->columns;
     for (int i = 0; i < COLUMNS; i++)
         columns[i] = find_column(row, headings[i]);
     sheet->width = row->count;
-    sheet->has_header = columns[MATCH] >= 0 && columns[NAME] >= 0 && (columns[RANK] >= 0 || columns[SCORE] >= 0);
-    if (sheet->has_header)
-        return true;
+    if (columns[MATCH] >= 0 && columns[NAME] >= 0 && (columns[RANK] >= 0 || columns[SCORE] >= 0)) {
+        sheet->header_row = row->number;
+        return check_headers_differ(sheet, row);
+    }
     return read_setting(sheet, row) && (sheet->rows_seen < MOST_TITLE_ROWS || refuse_header(sheet->error));
 }
 
@@ -97,25 +117,73 @@ static tb_sheet_cell cell_of(const reading *sheet, const tb_sheet_row *row, int 
     return cell;
 }
 
-// Rows are not kept, so the delimiter alone says what 1.234 and 1,234 are: a fraction, if that is its usual mark.
-static double number_in(const reading *sheet, const tb_sheet_row *row, int column)
+static bool refuse_mark(const reading *sheet, int row)
+{
+    return tb_fail(sheet->error, "invalid_value", "",
+                   "row %d: a mark before three digits may be for thousands or a fraction; say decimal=point or "
+                   "decimal=comma, or write thousands with no mark and a fraction with a fourth place",
+                   row);
+}
+
+// Rows are not kept, so 1.234 and 1,234 are taken for a fraction if that is the delimiter's usual mark, and
+// check_decimal_mark refuses the log at its end unless that was right.
+static double number_in(reading *sheet, const tb_sheet_row *row, int column)
 {
     tb_sheet_cell cell = cell_of(sheet, row, column);
     tb_numeral numeral = tb_read_numeral(cell);
+    char decimal = sheet->options->decimal;
+    if (decimal)
+        numeral.with_point = numeral.with_comma = decimal == ',' ? numeral.with_comma : numeral.with_point;
     if (*cell.text && !tb_is_numeral(numeral))
         tb_fail(sheet->error, "invalid_value", "",
                 "row %d: the %s '%.60s' is not a number; leave it blank for a match that was not finished", row->number,
                 headings[column][0], cell.text);
+    bool has_commas = sheet->file.delimited.delimiter == ';';
+    if (isnan(numeral.with_point) != isnan(numeral.with_comma))
+        *((isnan(numeral.with_point) != 0) == has_commas ? &sheet->shows_usual_mark : &sheet->shows_other_mark) = true;
     if (!tb_numeral_is_ambiguous(numeral))
         return isnan(numeral.with_point) ? numeral.with_comma : numeral.with_point;
-    bool has_commas = sheet->file.delimited.delimiter == ';';
+    sheet->doubtful_row = sheet->doubtful_row ? sheet->doubtful_row : row->number;
     double number = has_commas ? numeral.with_comma : numeral.with_point;
     if (fabs(number) > fabs(has_commas ? numeral.with_point : numeral.with_comma))
-        tb_fail(
-            sheet->error, "invalid_value", "",
-            "row %d: '%.60s' may be thousands or a fraction; write thousands with no mark, and a fraction with a %s",
-            row->number, cell.text, has_commas ? "comma" : "point");
+        refuse_mark(sheet, row->number);
     return number;
+}
+
+static bool check_decimal_mark(const reading *sheet)
+{
+    bool is_known = (sheet->shows_usual_mark || sheet->file.delimited.delimiter == ',') && !sheet->shows_other_mark;
+    return !sheet->doubtful_row || is_known || refuse_mark(sheet, sheet->doubtful_row);
+}
+
+// Rows are gone by the time that a workbook lists its merges, and those below the first were read as blank.
+static bool check_merges(const reading *sheet)
+{
+    const tb_buffer *room = &sheet->file.workbook.merges;
+    const tb_merge *merges = (const void *)room->bytes;
+    for (size_t i = 0; i < room->length / sizeof *merges; i++)
+        for (int column = 0; column < COLUMNS; column++)
+            if (merges[i].column == sheet->columns[column] && merges[i].first_row > sheet->header_row)
+                return tb_fail(sheet->error, "invalid_sheet", "",
+                               "row %d: the %s is merged over several rows; unmerge it and fill in each row",
+                               merges[i].first_row, headings[column][0]);
+    return true;
+}
+
+// Logs that were joined repeat their header. A number sign with no space after it is part of an id.
+static bool is_no_record(const reading *sheet, const tb_sheet_row *row)
+{
+    const char *first = row->cells[0].text;
+    if (strncmp(first, "# ", 2) == 0 || strncmp(first, "##", 2) == 0 || strncmp(first, "//", 2) == 0)
+        return true;
+    int result = sheet->columns[RANK] >= 0 ? RANK : SCORE;
+    tb_sheet_cell cell = cell_of(sheet, row, result);
+    if (!*cell.text || tb_is_numeral(tb_read_numeral(cell)))
+        return false;
+    for (int column = 0; column < COLUMNS; column++)
+        if (find_column(row, headings[column]) != sheet->columns[column])
+            return false;
+    return true;
 }
 
 static bool take_row(void *context, const tb_sheet_row *row)
@@ -123,8 +191,10 @@ static bool take_row(void *context, const tb_sheet_row *row)
     reading *sheet = context;
     if (++sheet->rows_seen % 4096 == 0 && !tb_may_continue(sheet->runtime, sheet->error))
         return false;
-    if (!sheet->has_header)
+    if (!sheet->header_row)
         return look_for_header(sheet, row);
+    if (is_no_record(sheet, row))
+        return true;
     for (int i = sheet->width; i < row->count && sheet->file.format == TB_SHEET_DELIMITED; i++)
         if (*row->cells[i].text)
             return tb_fail(sheet->error, "invalid_sheet", "",
@@ -137,27 +207,31 @@ static bool take_row(void *context, const tb_sheet_row *row)
     return !tb_failed(sheet->error) && tb_add_record(sheet->book, record);
 }
 
-// A workbook's log is its first sheet that is shown.
+// Unless another is named, a workbook's log is its first sheet that is shown.
 static bool read_log(reading *state, tb_arena *arena, tb_value *warnings)
 {
     tb_sheet *file = &state->file;
     int tab = 0;
     while (tab + 1 < file->tabs.count && tb_sheet_hides_tab(file, tab))
         tab++;
-    if (file->tabs.count > 1)
-        tb_warn(arena, warnings, "other_sheets", "",
-                tb_format(arena, "only the sheet '%s' was read; send any other by itself", file->tabs.items[tab]));
+    if (state->options->tab && (tab = tb_sheet_tab_named(file, state->options->tab)) < 0)
+        return false;
+    if (file->tabs.count > 1 && !state->options->tab)
+        tb_warn(
+            arena, warnings, "other_sheets", "",
+            tb_format(arena, "only the sheet '%s' was read; choose another with sheet=NAME", file->tabs.items[tab]));
     if (file->decoded.is_guess)
         tb_warn(arena, warnings, "guessed_encoding", "",
                 tb_format(arena, "the sheet was read as %s; if names look wrong, save it as CSV UTF-8",
                           file->decoded.encoding));
-    return tb_sheet_visit(file, tab, take_row, state) && (state->has_header || refuse_header(state->error));
+    return tb_sheet_visit(file, tab, take_row, state) && (state->header_row || refuse_header(state->error)) &&
+           check_merges(state) && check_decimal_mark(state);
 }
 
 const tb_value *tb_sum_up_sheet(const tb_buffer *sheet, const tb_sheet_options *options, const tb_runtime *runtime,
                                 tb_arena *arena, tb_error *error)
 {
-    reading state = {runtime, error, .book = tb_open_record_book(true, arena, error), .ids = TB_IDS_UNSTATED};
+    reading state = {runtime, options, error, .book = tb_open_record_book(true, arena, error), .ids = TB_IDS_UNSTATED};
     tb_value *answer = tb_object(arena), *warnings = tb_list(arena);
     bool is_read = tb_sheet_open(&state.file, sheet, options, arena, error) && read_log(&state, arena, warnings);
     tb_sheet_close(&state.file);

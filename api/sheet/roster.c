@@ -73,7 +73,7 @@ bool tb_roster_open(tb_roster *roster, const tb_buffer *file, const tb_sheet_opt
                        "encoding=shift_jis or encoding=gb18030",
                        roster->sheet.decoded.encoding);
     return tb_roster_find_header(roster) && tb_roster_name_columns(roster) && tb_roster_find_units(roster) &&
-           tb_roster_survey(roster);
+           tb_roster_survey(roster) && tb_roster_settle_chances(roster);
 }
 
 void tb_roster_close(tb_roster *roster)

@@ -1,5 +1,6 @@
 // A sheet understood as stat blocks. It is read in steps, each in its own file: the header (layout.c), each column's
-// stat (columns.c), which rows are units (units.c), and how each column writes its numbers (survey.c).
+// stat (columns.c), which rows are units (skips.c) and their names (units.c), how each column writes its numbers
+// (survey.c), and the scale of its chances (chances.c).
 #ifndef TB_SHEET_ROSTER_H
 #define TB_SHEET_ROSTER_H
 
@@ -19,6 +20,8 @@ typedef struct tb_roster_column {
     const char *stat;   // NULL if it is left out
     tb_usual_stat role; // TB_OTHER_STAT for the designer's own
     bool is_mapped;
+    bool holds_lists, may_hold_lists; // so that 4,5 is text, or is in doubt
+    bool has_comma_fraction;          // such as 0,5, which is no list
     tb_column_scale scale;
     tb_mark_counts marks;
     int texts, bare_numbers, percents;
@@ -58,6 +61,10 @@ bool tb_roster_find_header(tb_roster *roster);
 bool tb_roster_name_columns(tb_roster *roster);
 bool tb_roster_find_units(tb_roster *roster);
 bool tb_roster_survey(tb_roster *roster);
+bool tb_roster_settle_chances(tb_roster *roster);
+
+// Gives each of `units` that is no unit its reason.
+void tb_roster_skip_rows(tb_roster *roster);
 
 // The mark before a fraction in that column, or 0 if nothing shows it.
 char tb_roster_decimal(const tb_roster *roster, int column);

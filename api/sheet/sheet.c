@@ -1,11 +1,15 @@
 #include "sheet/sheet.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "json.h"
 #include "sheet/json_roster.h"
+
+enum { YAML_LINES_SEEN = 40 };
 
 static bool has_signature(const tb_buffer *file, const char *signature)
 {
@@ -34,6 +38,23 @@ static bool open_json(tb_sheet *sheet, tb_arena *arena)
     return true;
 }
 
+// A CSV may open with notes such as "Version: 2", but its header is neither that, nor indented, nor an item of a list.
+static bool looks_like_yaml(const char *text)
+{
+    int keys = 0;
+    text += strncmp(text, "\uFEFF", strlen("\uFEFF")) == 0 ? strlen("\uFEFF") : 0;
+    for (int lines = 0; *text && lines < YAML_LINES_SEEN; text += strspn(text, "\r\n")) {
+        const char *key = text + strspn(text, " -"), *end = key + strcspn(key, ":,;\t\r\n");
+        bool is_key = end > key && *end == ':' && strchr(" \r\n", end[1]);
+        if (!is_key && key == text && !strchr("#%\r\n", *text))
+            return false;
+        keys += is_key && *key != '#';
+        lines += *key != '#';
+        text = end + strcspn(end, "\r\n");
+    }
+    return keys >= 2;
+}
+
 bool tb_sheet_open(tb_sheet *sheet, const tb_buffer *file, const tb_sheet_options *options, tb_arena *arena,
                    tb_error *error)
 {
@@ -49,6 +70,8 @@ bool tb_sheet_open(tb_sheet *sheet, const tb_buffer *file, const tb_sheet_option
         return false;
     if (!options->delimiter && tb_starts_like_json_roster(sheet->decoded.text, sheet->decoded.length))
         return open_json(sheet, arena);
+    if (!options->delimiter && looks_like_yaml(sheet->decoded.text))
+        return tb_fail(error, "invalid_sheet", "", "this is YAML, which is not read; convert it to JSON or CSV");
     sheet->delimited = tb_delimited_open(sheet->decoded.text, sheet->decoded.length, options->delimiter);
     *TB_PUSH(arena, sheet->tabs.items, sheet->tabs.count) = "";
     return true;
@@ -58,6 +81,21 @@ void tb_sheet_close(tb_sheet *sheet)
 {
     tb_workbook_close(&sheet->workbook);
     tb_buffer_release(&sheet->decoded.room);
+}
+
+int tb_sheet_tab_named(const tb_sheet *sheet, const char *name)
+{
+    const tb_sheet_words *tabs = &sheet->tabs;
+    for (int tab = 0; tab < tabs->count && sheet->format != TB_SHEET_DELIMITED; tab++)
+        if (tb_same_name(tabs->items[tab], name))
+            return tab;
+    char *end = NULL;
+    long number = strtol(name, &end, 10);
+    if (sheet->format == TB_SHEET_DELIMITED)
+        tb_fail(sheet->error, "invalid_value", "sheet", "a CSV or TSV file is one sheet; leave out 'sheet'");
+    else if (*end || number < 1 || number > tabs->count)
+        tb_fail_unknown(sheet->error, "sheet", "sheet", name, tabs->items, tabs->count);
+    return tb_failed(sheet->error) ? -1 : (int)number - 1;
 }
 
 bool tb_sheet_hides_tab(const tb_sheet *sheet, int tab)

@@ -27,6 +27,9 @@ bool tb_sheet_open(tb_sheet *sheet, const tb_buffer *file, const tb_sheet_option
                    tb_error *error);
 void tb_sheet_close(tb_sheet *sheet);
 
+// The tab of that name, or of that number from 1. -1 after failing.
+int tb_sheet_tab_named(const tb_sheet *sheet, const char *name);
+
 bool tb_sheet_hides_tab(const tb_sheet *sheet, int tab);
 
 // Visits each row that is not blank. False after a failure, whether the reader's or the visitor's.

@@ -1,6 +1,7 @@
 // How each column writes its numbers. One pass gathers what the cells show beyond doubt, and a second holds each cell
 // to it: whatever is still in doubt is refused or warned of, with the option that settles it.
 #include <math.h>
+#include <string.h>
 
 #include "sheet/numeral.h"
 #include "sheet/roster.h"
@@ -10,11 +11,6 @@ typedef struct sighting {
     int column, row;
     tb_sheet_cell cell;
 } sighting;
-
-// The first bare number in each range, in a column of chances.
-typedef struct chance_survey {
-    sighting fraction, one, points, beyond;
-} chance_survey;
 
 static bool holds_words(const tb_roster_column *column)
 {
@@ -34,6 +30,16 @@ char tb_roster_decimal(const tb_roster *roster, int column)
     return sole_mark(own.points || own.commas ? own : roster->marks);
 }
 
+static tb_numeral numeral_in(const tb_roster_column *column, tb_sheet_cell cell)
+{
+    if (column->role != TB_OTHER_STAT)
+        return tb_read_numeral(cell);
+    if (column->holds_lists && strchr(cell.text, ','))
+        return (tb_numeral){NAN, NAN, false};
+    double truth = tb_read_truth(cell.text);
+    return isnan(truth) ? tb_read_remarked_numeral(cell) : (tb_numeral){truth, truth, false};
+}
+
 static double number_of(const tb_roster *roster, int column, tb_numeral numeral)
 {
     if (roster->options->decimal || tb_numeral_is_ambiguous(numeral))
@@ -49,7 +55,7 @@ tb_value tb_roster_value(const tb_roster *roster, int column, tb_sheet_cell cell
         return (tb_value){.type = TB_NULL};
     if (holds_words(own))
         return (tb_value){TB_TEXT, .text = cell.text};
-    tb_numeral numeral = tb_read_numeral(cell);
+    tb_numeral numeral = numeral_in(own, cell);
     double number = number_of(roster, column, numeral);
     if (isnan(number))
         return (tb_value){*cell.text == '=' || tb_is_placeholder(cell.text) ? TB_NULL : TB_TEXT, .text = cell.text};
@@ -57,12 +63,21 @@ tb_value tb_roster_value(const tb_roster *roster, int column, tb_sheet_cell cell
     return (tb_value){TB_NUMBER, .number = is_points ? tb_hundredth_of(number) : number};
 }
 
-static bool count_cell(tb_roster *roster, sighting seen, void *context)
+// 1,2,3 is no number, and shows that the 4,5 below it is none either.
+static bool notice_list(tb_roster *roster, sighting seen)
 {
-    (void)context;
+    tb_roster_column *column = &roster->columns[seen.column];
+    const char *text = seen.cell.text;
+    column->holds_lists |= column->role == TB_OTHER_STAT && strchr(text, ',') && !text[strspn(text, "0123456789, ")] &&
+                           !tb_is_numeral(tb_read_numeral(seen.cell));
+    return true;
+}
+
+static bool count_cell(tb_roster *roster, sighting seen)
+{
     tb_roster_column *column = &roster->columns[seen.column];
     column->example = *column->example ? column->example : seen.cell.text;
-    tb_numeral numeral = tb_read_numeral(seen.cell);
+    tb_numeral numeral = numeral_in(column, seen.cell);
     if (holds_words(column) || !tb_is_numeral(numeral)) {
         column->texts += holds_words(column) || !tb_is_placeholder(seen.cell.text);
         return true;
@@ -71,14 +86,15 @@ static bool count_cell(tb_roster *roster, sighting seen, void *context)
     column->bare_numbers += !numeral.is_percent;
     column->marks.points += isnan(numeral.with_comma);
     column->marks.commas += isnan(numeral.with_point);
+    column->has_comma_fraction |= isnan(numeral.with_point) && (fabs(numeral.with_comma) < 1 || numeral.is_percent);
     return true;
 }
 
-// "4,5" in a column of the designer's own may list two ids. Semicolons, or such a number in a usual stat, say not.
+// "4,5" in a column of the designer's own may list two ids. Semicolons, a 0,5 or such a number in a usual stat say not.
 static bool may_be_a_list(const tb_roster *roster, const tb_roster_column *column)
 {
-    for (tb_usual_stat role = 0; role < TB_USUAL_STATS; role++)
-        if (roster->column_of[role] >= 0 && roster->columns[roster->column_of[role]].marks.commas)
+    for (const tb_roster_column *each = roster->columns; each < roster->columns + roster->column_count; each++)
+        if (each->has_comma_fraction || (each->role != TB_OTHER_STAT && each->marks.commas))
             return false;
     return column->texts || roster->sheet.delimited.delimiter != ';';
 }
@@ -94,18 +110,20 @@ static bool usual_stats_show_a_mark(const tb_roster *roster)
     return false;
 }
 
-static void check_comma(tb_roster *roster, sighting seen, double number)
+static bool check_comma(tb_roster *roster, sighting seen, double number)
 {
     const tb_roster_column *column = &roster->columns[seen.column];
+    if (column->may_hold_lists)
+        return tb_roster_refuse(roster, "ambiguous_number", seen.column, seen.row,
+                                "'%.60s' may be %.15g or a list; say decimal=comma for the number, or decimal=point to "
+                                "keep it as text",
+                                seen.cell.text, number);
     if (roster->marks.points || column->marks.points)
         tb_roster_warn(roster, "mixed_decimals", seen.column, seen.row,
                        "'%.60s' was read as %.15g, though other cells have a decimal point; if it is not a number, "
                        "say decimal=point",
                        seen.cell.text, number);
-    else if (may_be_a_list(roster, column))
-        tb_roster_warn(roster, "ambiguous_number", seen.column, seen.row,
-                       "'%.60s' was read as %.15g; say decimal=comma to confirm it, or decimal=point if it is a list",
-                       seen.cell.text, number);
+    return true;
 }
 
 // Where commas part the cells, a decimal point is all but certain; so 1.125 passes there, though not as HP.
@@ -115,18 +133,15 @@ static bool check_mark(tb_roster *roster, sighting seen, tb_numeral numeral, dou
     if (roster->options->decimal)
         return true;
     char own = sole_mark(column->marks), mark = tb_roster_decimal(roster, seen.column);
-    if (!tb_numeral_is_ambiguous(numeral)) {
-        if (isnan(numeral.with_point))
-            check_comma(roster, seen, number);
-        return true;
-    }
+    if (!tb_numeral_is_ambiguous(numeral))
+        return !isnan(numeral.with_point) || check_comma(roster, seen, number);
     bool is_fraction = fabs(number) == fmin(fabs(numeral.with_point), fabs(numeral.with_comma));
     bool is_odd_hp = column->role == TB_USUAL_HP && is_fraction;
     bool is_weakly_shown = is_fraction && column->role != TB_OTHER_STAT && !usual_stats_show_a_mark(roster);
     if (own || (mark && !is_odd_hp && !is_weakly_shown))
         return true;
     bool is_likely = roster->sheet.delimited.delimiter == ',' && !roster->marks.commas && !column->marks.commas;
-    if (column->role != TB_OTHER_STAT && (is_odd_hp || !is_likely))
+    if (is_odd_hp || !is_likely)
         return tb_roster_refuse(roster, "ambiguous_number", seen.column, seen.row,
                                 "'%.60s' may be %.15g or %.15g; say decimal=point for the first, or decimal=comma",
                                 seen.cell.text, numeral.with_point, numeral.with_comma);
@@ -161,24 +176,20 @@ static bool check_text(tb_roster *roster, sighting seen)
         return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
                                 "'%.60s' is not a number%s; write one, or leave the cell blank to skip the row", text,
                                 tb_is_numeral(tb_read_numeral(seen.cell)) ? " with the decimal mark given" : "");
-    if (column->role != TB_OTHER_STAT || column->bare_numbers + column->percents > column->texts)
+    if (!isnan(tb_read_truth(text)))
+        return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
+                                "'%.60s' is not an amount; write a number, or give the column another name with "
+                                "map=%s:STAT",
+                                text, tb_column_letters(roster->arena, seen.column));
+    if (column->role != TB_OTHER_STAT ||
+        (!column->holds_lists && column->bare_numbers + column->percents > column->texts))
         tb_roster_warn(roster, "not_a_number", seen.column, seen.row,
                        "'%.60s' is not a number, and was kept as text, as was any other such cell; write a number",
                        text);
     return true;
 }
 
-static void note_chance(chance_survey *survey, sighting seen, double number)
-{
-    sighting *range = number < 1      ? &survey->fraction
-                      : number == 1   ? &survey->one
-                      : number <= 100 ? &survey->points
-                                      : &survey->beyond;
-    if (number > 0 && !range->row)
-        *range = seen;
-}
-
-static bool check_cell(tb_roster *roster, sighting seen, void *chances)
+static bool check_cell(tb_roster *roster, sighting seen)
 {
     const tb_roster_column *column = &roster->columns[seen.column];
     if (!column->stat && !column->is_mapped && !*column->header && !column->last_warning)
@@ -188,7 +199,7 @@ static bool check_cell(tb_roster *roster, sighting seen, void *chances)
         return check_formula(roster, seen);
     if (!column->stat || holds_words(column) || tb_is_placeholder(seen.cell.text))
         return true;
-    tb_numeral numeral = tb_read_numeral(seen.cell);
+    tb_numeral numeral = numeral_in(column, seen.cell);
     double number = number_of(roster, seen.column, numeral);
     if (isnan(number))
         return check_text(roster, seen);
@@ -196,57 +207,23 @@ static bool check_cell(tb_roster *roster, sighting seen, void *chances)
         return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
                                 "'%.60s' is %s; HP is a plain number above 0", seen.cell.text,
                                 number < 0 ? "negative" : "a percentage");
-    if (tb_is_chance_stat(column->role) && !numeral.is_percent)
-        note_chance((chance_survey *)chances + column->role, seen, number);
     return check_mark(roster, seen, numeral, number);
 }
 
-static bool visit_cells(tb_roster *roster, bool (*visit)(tb_roster *, sighting, void *), void *context)
+static bool visit_cells(tb_roster *roster, bool (*visit)(tb_roster *, sighting))
 {
     for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
         for (int i = 0; unit->name && i < unit->row->count; i++) {
             sighting seen = {.row = unit->row->number};
             seen.cell = tb_nth_kept_cell(&roster->kept, unit->row, i, &seen.column);
-            if (!visit(roster, seen, context))
+            if (!visit(roster, seen))
                 return false;
         }
     }
     return true;
 }
 
-static void warn_of_scale(tb_roster *roster, sighting seen, const char *reading)
-{
-    const char *stat = roster->columns[seen.column].stat;
-    tb_roster_warn(roster, "ambiguous_percent", seen.column, seen.row,
-                   "'%.60s' and the column's other bare numbers were %s; say percent=%s if 5 means 5%%, or plain=%s if "
-                   "it means 5",
-                   seen.cell.text, reading, stat, stat);
-}
-
-static bool settle_scale(tb_roster *roster, tb_roster_column *column, const chance_survey *found)
-{
-    bool says_percent = tb_read_heading(column->header).says_percent;
-    sighting large = found->points.row ? found->points : found->beyond;
-    if (found->fraction.row && (large.row != 0) != says_percent)
-        return tb_roster_refuse(roster, "ambiguous_percent", found->fraction.column, found->fraction.row,
-                                "'%.60s' may be a fraction of 1 or a percentage, as the column also has %s%.60s; say "
-                                "percent=%s if 0.5 means 0.5%%, or plain=%s if it means 50%%",
-                                found->fraction.cell.text, large.row ? "" : "% in its header",
-                                large.row ? large.cell.text : "", column->stat, column->stat);
-    if (says_percent || (found->points.row && !found->beyond.row))
-        column->scale = TB_SCALE_POINTS;
-    if (says_percent)
-        return true;
-    if (found->beyond.row)
-        warn_of_scale(roster, found->beyond, "kept as written, which is not a chance from 0 to 1");
-    else if (found->points.row)
-        warn_of_scale(roster, found->points, "read as percentages");
-    else if (found->one.row && !found->fraction.row && (column->role == TB_USUAL_CRIT || column->percents))
-        warn_of_scale(roster, found->one, "kept as written, so that 1 is 100%");
-    return true;
-}
-
-// A blank, which is also what a merged cell leaves, would quietly take the default.
+// A blank would quietly take the default.
 static void warn_of_blanks(tb_roster *roster, int column)
 {
     for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
@@ -259,39 +236,22 @@ static void warn_of_blanks(tb_roster *roster, int column)
     }
 }
 
-// The sheet shows one value beside several units, and only the first of them gets it.
-static void warn_of_merges(tb_roster *roster)
-{
-    for (int column = 0; column < roster->column_count; column++) {
-        int row = roster->sheet.workbook.last_merge_rows[column];
-        if (roster->columns[column].stat && row > roster->header->number)
-            tb_roster_warn(roster, "merged_cells", column, row,
-                           "a cell merged over several rows, as this one is, counts only for the first; unmerge it and "
-                           "fill in each row");
-    }
-}
-
 bool tb_roster_survey(tb_roster *roster)
 {
-    chance_survey chances[TB_USUAL_STATS] = {0};
-    visit_cells(roster, count_cell, NULL);
-    for (const tb_roster_column *each = roster->columns; each < roster->columns + roster->column_count; each++) {
+    if (!roster->options->decimal)
+        visit_cells(roster, notice_list);
+    visit_cells(roster, count_cell);
+    for (tb_roster_column *each = roster->columns; each < roster->columns + roster->column_count; each++) {
+        each->may_hold_lists = each->marks.commas && may_be_a_list(roster, each);
         if (each->stat && (each->role != TB_OTHER_STAT || !each->texts)) { // "1,2" among notes shows nothing
             roster->marks.points += each->marks.points;
             roster->marks.commas += each->marks.commas;
         }
     }
-    if (!visit_cells(roster, check_cell, chances))
+    if (!visit_cells(roster, check_cell))
         return false;
-    warn_of_merges(roster);
-    for (tb_usual_stat role = TB_USUAL_ATK; role < TB_USUAL_STATS; role++) {
-        int column = roster->column_of[role];
-        if (column < 0)
-            continue;
-        warn_of_blanks(roster, column);
-        if (tb_is_chance_stat(role) && !roster->columns[column].scale &&
-            !settle_scale(roster, &roster->columns[column], &chances[role]))
-            return false;
-    }
+    for (tb_usual_stat role = TB_USUAL_ATK; role < TB_USUAL_STATS; role++)
+        if (roster->column_of[role] >= 0)
+            warn_of_blanks(roster, roster->column_of[role]);
     return true;
 }

@@ -1,4 +1,4 @@
-// Which rows are units, and a name of its own for each.
+// The rows that are units: that their cells are under the right headers, and a name of its own for each.
 #include <string.h>
 
 #include "base/memory.h"
@@ -6,88 +6,24 @@
 #include "sheet/numeral.h"
 #include "sheet/roster.h"
 
-static bool is_among(const char *text, const char *const *words)
+// The column of a cell that could be the start of a number cut at its comma, as in 1,200 and 0,85. Otherwise -1.
+static int find_cut_number(const tb_roster *roster, const tb_kept_row *row, bool *is_sure)
 {
-    for (; *words; words++)
-        if (tb_same_name(text, *words))
-            return true;
-    return false;
-}
-
-bool tb_is_placeholder(const char *text)
-{
-    static const char *const words[] = {"n/a", "null", "—", "–", "−", "－", "ー", "―", "なし", NULL};
-    return !text[strspn(text, "-")] || ((*text < '0' || *text > '9') && is_among(text, words));
-}
-
-static bool repeats_header(const tb_roster *roster, const tb_kept_row *row)
-{
-    for (int i = 0, column; i < row->count; i++) {
-        const char *text = tb_nth_kept_cell(&roster->kept, row, i, &column).text;
-        if (!tb_same_name(text, roster->columns[column].header))
-            return false;
+    int found = -1;
+    for (int i = 0, column; i + 1 < row->count && roster->sheet.delimited.delimiter == ','; i++) {
+        const char *start = tb_nth_kept_cell(&roster->kept, row, i, &column).text;
+        const char *rest = tb_kept_cell_at(&roster->kept, row, column + 1).text;
+        size_t before = strspn(start, "0123456789"), after = strspn(rest, "0123456789");
+        if (!before || before > 3 || start[before] || !(after == 3 || (after && strcmp(start, "0") == 0)))
+            continue;
+        found = found < 0 ? column : found;
+        *is_sure |= *rest == '0' && after > 1;
     }
-    return true;
-}
-
-// A second header straight below the first, in another language or for a program.
-static bool translates_header(const tb_roster *roster, const tb_kept_row *row)
-{
-    for (int i = 0, column; row == roster->header + 1 && i < row->count; i++) {
-        tb_sheet_cell cell = tb_nth_kept_cell(&roster->kept, row, i, &column);
-        if (tb_is_numeral(tb_read_numeral(cell)))
-            return false;
-    }
-    const char *hp = tb_kept_cell_at(&roster->kept, row, roster->column_of[TB_USUAL_HP]).text;
-    return row == roster->header + 1 && tb_read_heading(hp).stat == TB_USUAL_HP;
-}
-
-// The labels that people type, and those that English, Japanese and German Excel give a total row.
-static bool is_label_of_sum(const char *text)
-{
-    static const char *const sums[] = {"total",  "totals",   "subtotal",       "grandtotal", "sum",          "average",
-                                       "avg",    "mean",     "median",         "合計",       "小計",         "総計",
-                                       "集計",   "計",       "平均",           "平均値",     "中央値",       "summe",
-                                       "gesamt", "ergebnis", "gesamtergebnis", "mittelwert", "durchschnitt", NULL};
-    char bare[32];
-    size_t length = 0;
-    for (; *text && length + 1 < sizeof bare; text++) {
-        if (strncmp(text, "：", strlen("：")) == 0 || strncmp(text, "\u3000", strlen("\u3000")) == 0)
-            text += 2;
-        else if (!strchr(" :.", *text))
-            bare[length++] = *text;
-    }
-    bare[length] = '\0';
-    return !*text && is_among(bare, sums);
-}
-
-// The label is the row's first cell, and not to the right of the names.
-static bool sums_up(const tb_roster *roster, const tb_kept_row *row)
-{
-    int column = 0;
-    const char *text = tb_nth_kept_cell(&roster->kept, row, 0, &column).text;
-    return (column <= roster->column_of[TB_USUAL_NAME] || column == 0) && is_label_of_sum(text);
-}
-
-// NULL for a unit, and for a row whose HP cannot be read, which the survey refuses.
-static const char *reason_to_skip(const tb_roster *roster, const tb_kept_row *row)
-{
-    static const char *const types[] = {"int", "integer", "uint", "int32", "long", "float", "double", "number", NULL};
-    tb_sheet_cell hp = tb_kept_cell_at(&roster->kept, row, roster->column_of[TB_USUAL_HP]);
-    tb_numeral number = tb_read_numeral(hp);
-    if (tb_is_placeholder(hp.text) || (strlen(hp.text) > 1 && !hp.text[strspn(hp.text, "=-:")]))
-        return "it has no HP";
-    if (sums_up(roster, row))
-        return "it sums up other rows";
-    if (tb_is_numeral(number))
-        return number.with_point == 0 || number.with_comma == 0 ? "its HP is 0" : NULL;
-    if (repeats_header(roster, row) || translates_header(roster, row))
-        return "it repeats the header";
-    return is_among(hp.text, types) ? "it gives the columns' types" : NULL;
+    return found;
 }
 
 // An unquoted 1,200 moves every later cell along, and nothing but the row's length shows it.
-static bool check_width(tb_roster *roster, const tb_kept_row *row, int *usual_width)
+static bool check_width(tb_roster *roster, const tb_kept_row *row, int least_width, int *usual_width)
 {
     int width = roster->header->width, last = 0;
     const char *text = tb_nth_kept_cell(&roster->kept, row, row->count - 1, &last).text;
@@ -97,6 +33,14 @@ static bool check_width(tb_roster *roster, const tb_kept_row *row, int *usual_wi
                                 "a cell with a %s in it, give the column a header, or leave it out with map=%s:",
                                 text, tb_delimiter_name(roster->sheet.delimited.delimiter),
                                 tb_column_letters(roster->arena, last));
+    bool is_sure = row->width > least_width || roster->unit_count == 1;
+    int cut = row->width > width && !roster->columns[last].is_mapped ? find_cut_number(roster, row, &is_sure) : -1;
+    if (cut >= 0 && is_sure)
+        return tb_roster_refuse(roster, "invalid_sheet", cut, row->number,
+                                "the row has more cells than the header, and '%.20s,%.20s' may be one number; put "
+                                "quotes around it, or else remove the commas that end the row",
+                                tb_kept_cell_at(&roster->kept, row, cut).text,
+                                tb_kept_cell_at(&roster->kept, row, cut + 1).text);
     bool is_first = !*usual_width;
     *usual_width = is_first ? row->width : *usual_width;
     if (row->width < width || row->width != *usual_width || (row->width > width && last + 1 == width))
@@ -178,18 +122,35 @@ static void name_units(tb_roster *roster)
     }
 }
 
+// Where a unit's name and HP are both merged over two rows, the second is no unit.
+static bool stands_alone(const void *context, const tb_kept_row *row)
+{
+    const tb_roster *roster = context;
+    for (tb_usual_stat role = TB_USUAL_NAME; role <= TB_USUAL_HP; role++)
+        if (*tb_kept_cell_at(&roster->kept, row, roster->column_of[role]).text)
+            return true;
+    return false;
+}
+
 bool tb_roster_find_units(tb_roster *roster)
 {
-    int usual_width = 0, first = -1;
+    int usual_width = 0, least_width = TB_SHEET_MOST_COLUMNS, first = -1;
+    if (!tb_fill_merged_cells(&roster->kept, &roster->sheet, roster->header->number, stands_alone, roster))
+        return false;
     roster->unit_count = (int)(roster->kept.rows + roster->kept.row_count - roster->header) - 1;
     roster->units = TB_ARRAY(roster->arena, tb_roster_unit, roster->unit_count);
+    for (int i = 0; i < roster->unit_count; i++)
+        roster->units[i].row = roster->header + 1 + i;
+    tb_roster_skip_rows(roster);
+    for (int i = 0; i < roster->unit_count; i++)
+        if (!roster->units[i].skipped_for && roster->units[i].row->width < least_width)
+            least_width = roster->units[i].row->width;
     for (int i = 0; i < roster->unit_count; i++) {
-        const tb_kept_row *row = roster->header + 1 + i;
-        roster->units[i] = (tb_roster_unit){row, .skipped_for = reason_to_skip(roster, row)};
+        const tb_kept_row *row = roster->units[i].row;
         if (roster->units[i].skipped_for)
             continue;
         first = first < 0 ? i : first;
-        if (roster->sheet.format == TB_SHEET_DELIMITED && !check_width(roster, row, &usual_width))
+        if (roster->sheet.format == TB_SHEET_DELIMITED && !check_width(roster, row, least_width, &usual_width))
             return false;
     }
     if (first < 0)

@@ -4,7 +4,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -35,12 +34,27 @@ static bool is_relation(const char **attributes, const char *type)
     return last_step && strcmp(last_step + 1, type) == 0;
 }
 
+// A target is a URI reference from the main part's folder, so it may hold "./" and "../". Some writers use backslashes.
 static const char *target_of(const opening *state, const char **attributes)
 {
     const char *target = kept(state, attributes, "Target");
-    if (*target == '/')
-        return target + 1;
-    return tb_format(state->book->arena, "%.*s%s", state->folder_length, state->main_part, target);
+    int folder_length = *target == '/' || *target == '\\' ? 0 : state->folder_length;
+    char *path = tb_format(state->book->arena, "%.*s%s", folder_length, state->main_part, target), *end = path;
+    for (const char *step = path; *step;) {
+        size_t length = strcspn(step, "/\\");
+        const char *next = step + length + (step[length] != '\0');
+        if (length == 2 && strncmp(step, "..", 2) == 0) {
+            while (end > path && *--end != '/')
+                continue;
+        } else if (length > 1 || (length && *step != '.')) {
+            if (end > path)
+                *end++ = '/';
+            end = (char *)memmove(end, step, length) + length;
+        }
+        step = next;
+    }
+    *end = '\0';
+    return path;
 }
 
 static void open_in_root(void *context, const char *name, const char **attributes)
@@ -168,20 +182,31 @@ static int32_t escape_at(const tb_buffer *text, size_t at)
     return (int32_t)strtol(start + 2, NULL, 16);
 }
 
+// Writes the character that the one or two escapes at that byte stand for, and returns how many it took.
+static size_t decode_escape(tb_workbook *book, const tb_buffer *text, size_t at, char **out)
+{
+    int32_t first = escape_at(text, at), second = first ? escape_at(text, at + ESCAPE_LENGTH) : 0;
+    if (first && !book->from_utf16)
+        book->from_utf16 = iconv_open("UTF-8", "UTF-16BE");
+    if (!first || (intptr_t)book->from_utf16 == -1)
+        return 0;
+    unsigned char units[] = {first >> 8 & 0xFF, first & 0xFF, second >> 8 & 0xFF, second & 0xFF};
+    char *next = (char *)units;
+    size_t left = second ? 4 : 2, room = ESCAPE_LENGTH;
+    (void)iconv(book->from_utf16, &next, &left, out, &room);
+    return (size_t)(next - (char *)units) / 2;
+}
+
 // A NUL and half a surrogate pair are no text, and stay as they are written.
-void tb_decode_workbook_escapes(tb_buffer *text, size_t from)
+void tb_decode_workbook_escapes(tb_workbook *book, tb_buffer *text, size_t from)
 {
     size_t length = from;
     for (size_t at = from; at < text->length;) {
-        int32_t point = escape_at(text, at);
-        int32_t low = point >= 0xD800 && point < 0xDC00 ? escape_at(text, at + ESCAPE_LENGTH) : 0;
-        if (low >= 0xDC00 && low < 0xE000) {
-            point = 0x10000 + (point - 0xD800) * 0x400 + low - 0xDC00;
-            at += ESCAPE_LENGTH;
-        }
-        if (point && utf8proc_codepoint_valid(point)) {
-            length += (size_t)utf8proc_encode_char(point, (utf8proc_uint8_t *)text->bytes + length);
-            at += ESCAPE_LENGTH;
+        char *end = text->bytes + length;
+        size_t taken = decode_escape(book, text, at, &end);
+        if (taken) {
+            length = (size_t)(end - text->bytes);
+            at += taken * ESCAPE_LENGTH;
         } else {
             text->bytes[length++] = text->bytes[at++];
         }
@@ -207,7 +232,7 @@ static void close_in_strings(void *context, const char *name)
 {
     opening *state = context;
     tb_rich_text_follow(&state->string, name, false);
-    tb_decode_workbook_escapes(&state->book->strings, state->decoded_length);
+    tb_decode_workbook_escapes(state->book, &state->book->strings, state->decoded_length);
     state->decoded_length = state->book->strings.length;
 }
 
@@ -253,4 +278,8 @@ void tb_workbook_close(tb_workbook *book)
     tb_buffer_release(&book->strings);
     tb_buffer_release(&book->string_starts);
     tb_buffer_release(&book->styles);
+    tb_buffer_release(&book->merges);
+    if (book->from_utf16 && (intptr_t)book->from_utf16 != -1)
+        iconv_close(book->from_utf16);
+    book->from_utf16 = NULL;
 }

@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "problem.h"
 #include "sheet/workbook.h"
 
 enum {
@@ -76,9 +77,10 @@ static void note_merge(const scanning *scan, const char *range)
     end++;
     take_letters(&end);
     long first = strtol(range, NULL, 10), last = strtol(end, NULL, 10);
-    int *lowest = &scan->book->last_merge_rows[column];
-    if (first > *lowest && first < last && last <= LAST_ROW)
-        *lowest = (int)first;
+    if (first >= 1 && first < last && last <= LAST_ROW)
+        tb_buffer_write(&scan->book->merges, &(tb_merge){column, (int)first, (int)last}, sizeof(tb_merge));
+    if (scan->book->merges.state != TB_BUFFER_SOUND)
+        tb_fail_no_memory(scan->rows->error, "this sheet");
 }
 
 static void open_cell(scanning *scan, const char **attributes)
@@ -165,7 +167,7 @@ static bool is_uncomputed(const scanning *scan, const char *value)
 static void close_cell(scanning *scan)
 {
     if (scan->type == TEXT)
-        tb_decode_workbook_escapes(&scan->value, 0);
+        tb_decode_workbook_escapes(scan->book, &scan->value, 0);
     const char *value = tb_buffer_text(&scan->value);
     scan->is_in_cell = false;
     if (scan->value.state != TB_BUFFER_SOUND)
@@ -179,7 +181,7 @@ static void close_cell(scanning *scan)
     else if (scan->type == NUMERIC)
         add_numeric(scan, value);
     else if (scan->type == BOOLEAN)
-        add_text(scan, *value == '0' ? "FALSE" : "TRUE", TB_CELL_TYPED);
+        add_text(scan, strchr("0fF", *value) ? "FALSE" : "TRUE", TB_CELL_TYPED);
     else
         add_text(scan, value, scan->type == ISO_DATE ? TB_CELL_DATE : TB_CELL_TYPED);
 }
@@ -224,7 +226,7 @@ void tb_worksheet_read(tb_workbook *book, int sheet, tb_row_maker *rows)
 {
     scanning scan = {book, rows, .column = -1, .value.most = TB_SHEET_LONGEST_CELL};
     const char *part = book->sheets[sheet].part;
-    memset(book->last_merge_rows, 0, sizeof book->last_merge_rows);
+    book->merges.length = 0;
     tb_package_read(&book->package, part ? part : "sheet",
                     (tb_xml_handlers){&scan, on_open, on_close, on_text, &rows->has_stopped});
     tb_buffer_release(&scan.value);

@@ -115,7 +115,10 @@ class Text(SheetTest):
         for file in ('name,hp,atk,drops\nA,90,"1,200","4,5"\n', "name;hp;atk;patch\nA;90;1.200;1.2\n"):
             self.assert_problem(self.send(file), 422, "C2", "decimal=point", "decimal=comma")
         lists = 'name,hp,drops\nA,9,"1,2,3"\nB,9,"4,5"\n'
-        self.assertEqual(self.warnings(lists), [("ambiguous_number", "C3")])
+        self.assertEqual((self.stats("drops", lists), self.warnings(lists)), (["1,2,3", "4,5"], []))
+        self.assert_problem(self.send('name,hp,drops\nB,9,"4,5"\n'), 422, "C2", "decimal=point", "decimal=comma")
+        self.assertEqual(self.stats("speed", 'name,hp,speed\nA,9,"4,5"\nB,9,"0,5"\n'), [4.5, 0.5])
+        self.assert_problem(self.send("name;hp;gold\nA;9;1.200\n"), 422, "C2", "decimal=comma")
         self.assertEqual(self.stats("drops", lists, "decimal=point"), ["1,2,3", "4,5"])
         self.assertEqual(self.warnings("name;hp;speed\nA;9;4,5\n"), [])
 
@@ -127,7 +130,7 @@ class Text(SheetTest):
         file = "name,hp,crit\nA,9,5\nB,9,1\n"
         self.assertEqual((self.stats("crit", file), self.warnings(file)), ([0.05, 0.01], [("ambiguous_percent", "C2")]))
         self.assertEqual((self.stats("crit", file, "plain=crit"), self.warnings(file, "percent=C")), ([5, 1], []))
-        self.assertEqual(self.warnings("name,hp,crit\nA,9,1\n"), [("ambiguous_percent", "C2")])
+        self.assert_problem(self.send("name,hp,crit\nA,9,1\n"), 422, "C2", "percent=crit", "plain=crit")
         for mixed in ("name,hp,crit\nA,9,0.5\nB,9,5\n", "name,hp,crit %\nA,9,0.5\n"):
             self.assert_problem(self.send(mixed), 422, "C2", "percent=crit", "plain=crit")
 
@@ -137,8 +140,10 @@ class Text(SheetTest):
 
     def test_cells_that_may_have_moved_are_noticed(self):
         self.assert_problem(self.send("name,hp,atk\nA,1,200,9\n"), 422, "D2", "quotes")
-        self.assertIn(("ragged_row", "A3"), self.warnings("name,hp,atk,notes\nA,5,9,\nB,1,200,9,\n"))
-        self.assertIn(("ragged_row", "A2"), self.warnings("name,hp,atk,notes\nA,1,200,9,\n"))
+        self.assert_problem(self.send("name,hp,atk,notes\nA,5,9,\nB,1,200,9,\n"), 422, "B3", "'1,200'", "quotes")
+        self.assert_problem(self.send("name,hp,atk,notes\nA,1,200,9,\n"), 422, "B2", "quotes")
+        self.assert_problem(self.send("name,hp,atk,notes\nA,1,200,9,\nB,2,000,9,\n"), 422, "B3", "quotes")
+        self.assertEqual(self.stats("atk", "name,hp,atk\nA,90,100,\nB,80,120,\n"), [100, 120])
         self.assertEqual(self.warnings("name,hp,atk\nA,5\n"), [("ragged_row", "A2"), ("blank_stat", "C2")])
         self.assert_problem(self.send("name,hp,atk\nA,5,1\nname,atk,hp\nB,1,5\n"), 422, "B3")
         self.assert_problem(self.send('name,hp\n"Big" Bob,5\n"Al",6\n'), 422, "", "row 2", "quote")
@@ -229,12 +234,12 @@ class Workbooks(SheetTest):
         computed = with_part(scripted, "xl/workbook.xml", lambda part: part.replace(b'fullCalcOnLoad="1"', b""))
         self.assertEqual(self.stats("atk", computed), [0])
 
-    def test_a_value_merged_over_several_units_is_warned_of(self):
+    def test_a_value_merged_over_several_units_is_given_to_each(self):
         book = workbook(A=[["Act 1"], ["name", "hp", "level"], ["A", 5, 3], ["B", 6], ["-- caves --"]])
         merges = "".join(f'<mergeCell ref="{cells}"/>' for cells in ("A1:C1", "C3:C4", "A5:C5", "ZZZZZ1:", ":"))
         merged = with_part(book, SHEET_PART, lambda part: part.replace(
             b"</sheetData>", f"</sheetData><mergeCells>{merges}</mergeCells>".encode()))
-        self.assertEqual((self.stats("level", merged), self.warnings(merged)), ([3, None], [("merged_cells", "C3")]))
+        self.assertEqual((self.stats("level", merged), self.warnings(merged)), ([3, 3], []))
 
     def test_records_reads_a_workbook(self):
         answer = self.server.ask("records", workbook(A=[["Match ID", "Name", "Score"], [1, "p", 1.125], [1, "q", 2]]))
