@@ -5,12 +5,60 @@
 #include "adventure/adventure.h"
 #include "adventure/reading.h"
 #include "base/text.h"
+#include "model/usage.h"
 
-// `path` is the friendlier spelling, or NULL if there is none.
-static void add_knob(tb_model *model, const char *place, const char *path, double value, bool given)
+// What the check does with the two numbers that it is given, each of which is a sum of knobs.
+typedef struct check_usage {
+    tb_usage *usage;
+    int value, difficulty;
+} check_usage;
+
+static int roles_in_check(tb_usage *usage, const tb_story *story, const char *name)
+{
+    int roles = tb_roles_of_name(usage, story->check_formula, name);
+    return (roles & TB_AS_COUNT ? TB_AS_COUNT : 0) |
+           (roles & (TB_AS_CHANCE | TB_AS_PART_OF_CHANCE) ? TB_AS_PART_OF_CHANCE : TB_AS_AMOUNT);
+}
+
+static const char *name_of_slot(const tb_story *story, int slot)
+{
+    return slot < story->abilities.count ? story->abilities.items[slot]
+                                         : story->flags.items[slot - story->abilities.count];
+}
+
+static void note_way(check_usage check, const tb_story *story, const tb_way *way)
+{
+    if (!way->ability_formula && way->ability >= 0)
+        tb_note_stat_use(check.usage, name_of_slot(story, way->ability), check.value);
+    tb_note_formula(check.usage, way->ability_formula, check.value);
+    tb_note_formula(check.usage, way->modifier, check.value);
+    tb_note_formula(check.usage, way->difficulty, check.difficulty);
+    tb_note_formula(check.usage, way->when, 0);
+    for (int grade = 0; grade < TB_GRADES; grade++) {
+        const tb_sequel *sequel = way->sequels[grade];
+        for (int i = 0; sequel && i < sequel->count; i++)
+            tb_note_stat_formula(check.usage, name_of_slot(story, sequel->slots[i]), sequel->formulas[i]);
+    }
+}
+
+static check_usage usage_of(const tb_story *story, tb_arena *arena)
+{
+    tb_usage *usage = tb_usage_new(arena, &story->library);
+    for (int slot = 0; slot < tb_slot_count(story); slot++)
+        tb_note_stat_value(usage, name_of_slot(story, slot), story->player->start[slot]);
+    tb_note_formula(usage, story->check_formula, 0);
+    check_usage check = {usage, roles_in_check(usage, story, "value"), roles_in_check(usage, story, "difficulty")};
+    for (const tb_way *way = story->ways; way < story->ways + story->way_count; way++)
+        note_way(check, story, way);
+    return check;
+}
+
+// `path` is the friendlier spelling, or NULL if there is none. The knob may move when the next is added.
+static tb_knob *add_knob(tb_model *model, const char *place, const char *path, double value, bool given)
 {
     place = tb_place_of(place);
     tb_add_knob(model, (tb_knob){path ? path : place, place, value, -DBL_MAX, DBL_MAX, .given = given});
+    return &model->knobs[model->knob_count - 1];
 }
 
 // The place with its list position replaced by the item's id, unless that could be taken for another item.
@@ -27,28 +75,29 @@ static const char *by_id(tb_field list, int index, const char *id, const char *p
                      place + strlen(tb_item(list, index).path));
 }
 
-static void add_ability_knob(tb_adventure *adventure, int slot)
+static void add_ability_knob(tb_adventure *adventure, tb_usage *usage, int slot)
 {
     const tb_story *story = &adventure->story;
     const char *name = story->abilities.items[slot];
     tb_field own = tb_member(story->player->abilities, name);
     tb_field base = tb_member(story->characters[story->player_job].abilities, name);
     double value = story->player->start[slot];
-    add_knob(&adventure->model, own.path, NULL, value, own.value != NULL);
+    tb_classify_stat(usage, name, add_knob(&adventure->model, own.path, NULL, value, own.value != NULL));
     if (!own.value && base.value)
-        add_knob(&adventure->model, base.path,
-                 by_id(tb_member(adventure->scenario, "jobs"), story->player_job,
-                       story->job_ids.items[story->player_job], base.path),
-                 value, true);
+        tb_classify_stat(usage, name,
+                         add_knob(&adventure->model, base.path,
+                                  by_id(tb_member(adventure->scenario, "jobs"), story->player_job,
+                                        story->job_ids.items[story->player_job], base.path),
+                                  value, true));
 }
 
-static void add_way_knob(tb_adventure *adventure, const tb_way *way, const tb_formula *formula)
+static void add_way_knob(tb_adventure *adventure, const tb_way *way, const tb_formula *formula, int roles)
 {
     if (formula && formula->root->kind == TB_SYNTAX_NUMBER)
-        add_knob(&adventure->model, formula->path,
-                 by_id(tb_member(adventure->scenario, "events"), way->event,
-                       adventure->story.event_ids.items[way->event], formula->path),
-                 formula->root->number, true);
+        tb_classify_as(roles, add_knob(&adventure->model, formula->path,
+                                       by_id(tb_member(adventure->scenario, "events"), way->event,
+                                             adventure->story.event_ids.items[way->event], formula->path),
+                                       formula->root->number, true));
 }
 
 void tb_list_adventure_knobs(tb_model *model)
@@ -58,28 +107,29 @@ void tb_list_adventure_knobs(tb_model *model)
     tb_error ignored = {0};
     adventure->scenario.error = &ignored; // the compiler's is gone, and all of this has been read once without fault
     tb_field shift = tb_either_member(adventure->scenario, "difficulty_shift");
-    add_knob(model, shift.path, NULL, story->difficulty_shift, shift.value != NULL);
+    check_usage check = usage_of(story, model->arena);
+    tb_classify_as(check.difficulty, add_knob(model, shift.path, NULL, story->difficulty_shift, shift.value != NULL));
     for (int slot = 0; slot < story->abilities.count; slot++)
         if (story->slots[slot].is_read)
-            add_ability_knob(adventure, slot);
+            add_ability_knob(adventure, check.usage, slot);
     for (int slot = story->abilities.count; slot < tb_slot_count(story); slot++) {
-        tb_field flag =
-            tb_member(tb_member(adventure->scenario, "flags"), story->flags.items[slot - story->abilities.count]);
+        tb_field flag = tb_member(tb_member(adventure->scenario, "flags"), name_of_slot(story, slot));
         if (story->slots[slot].is_read && !tb_field_is(flag, TB_BOOLEAN))
-            add_knob(model, flag.path, NULL, story->player->start[slot], flag.value != NULL);
+            tb_classify_stat(check.usage, name_of_slot(story, slot),
+                             add_knob(model, flag.path, NULL, story->player->start[slot], flag.value != NULL));
     }
     for (int i = 0; i < story->skill_ids.count; i++) {
         const tb_skill *skill = &story->skills[i];
         if (story->player->has_skill[i] && skill->type >= 0)
-            add_knob(
-                model, skill->modifier.path,
-                by_id(tb_member(adventure->scenario, "skills"), i, story->skill_ids.items[i], skill->modifier.path),
-                skill->bonus, true);
+            tb_classify_as(check.value, add_knob(model, skill->modifier.path,
+                                                 by_id(tb_member(adventure->scenario, "skills"), i,
+                                                       story->skill_ids.items[i], skill->modifier.path),
+                                                 skill->bonus, true));
     }
     for (const tb_way *way = story->ways; way < story->ways + story->way_count; way++) {
-        add_way_knob(adventure, way, way->difficulty);
-        add_way_knob(adventure, way, way->modifier);
+        add_way_knob(adventure, way, way->difficulty, check.difficulty);
+        add_way_knob(adventure, way, way->modifier, check.value);
     }
-    tb_add_param_knobs(model, &story->library);
+    tb_add_classified_params(model, check.usage);
     adventure->scenario.error = NULL;
 }

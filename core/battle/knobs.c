@@ -4,6 +4,86 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "battle/battle.h"
+#include "model/usage.h"
+
+static void note_stats(tb_usage *usage, const tb_stat_list *stats)
+{
+    for (const tb_stat_entry *entry = stats->entries; entry < stats->entries + stats->count; entry++) {
+        tb_note_stat_formula(usage, entry->key, entry->formula);
+        tb_note_stat_value(usage, entry->key, entry->number);
+    }
+}
+
+static void note_selector(tb_usage *usage, const tb_selector *selector)
+{
+    tb_note_formula(usage, selector->where, 0);
+    tb_note_formula(usage, selector->key, 0);
+}
+
+static void note_block(tb_usage *usage, const tb_stat_block *block)
+{
+    note_stats(usage, &block->stats);
+    note_selector(usage, &block->target);
+    tb_note_formula(usage, block->policy.mistakes, TB_AS_CHANCE);
+    for (const tb_rule *rule = block->policy.rules; rule < block->policy.rules + block->policy.rule_count; rule++) {
+        tb_note_formula(usage, rule->when, 0);
+        for (int i = 0; i < rule->option_count; i++)
+            tb_note_formula(usage, rule->options[i].weight, TB_AS_AMOUNT);
+    }
+}
+
+static void note_action(tb_usage *usage, const tb_rules *rules, const tb_action *action)
+{
+    const tb_formula *others[] = {action->when,  action->priority, action->before,
+                                  action->after, action->hit,      action->effect};
+    for (int i = 0; i < TB_COUNT(others); i++)
+        tb_note_formula(usage, others[i], 0);
+    tb_note_formula(usage, action->cooldown, TB_AS_COUNT);
+    tb_note_formula(usage, action->repeat, TB_AS_COUNT);
+    tb_note_formula(usage, action->damage, TB_AS_AMOUNT);
+    tb_note_formula(usage, action->heal, TB_AS_AMOUNT);
+    note_selector(usage, &action->target);
+    for (const tb_cost *cost = action->costs; cost < action->costs + action->cost_count; cost++) {
+        const char *purse = cost->stat ? cost->stat : rules->team_names[cost->team_value];
+        tb_note_formula(usage, cost->amount, TB_AS_AMOUNT);
+        tb_note_stat_use(usage, purse, TB_AS_TALLY);
+        tb_note_stat_value(usage, purse, cost->amount->root->kind == TB_SYNTAX_NUMBER ? cost->amount->root->number : 0);
+    }
+    for (int i = 0; i < action->application_count; i++) {
+        tb_note_formula(usage, action->applications[i].chance, TB_AS_CHANCE);
+        tb_note_formula(usage, action->applications[i].turns, TB_AS_COUNT);
+        tb_note_stat_formula(usage, "power", action->applications[i].power);
+    }
+}
+
+static void note_status(tb_usage *usage, const tb_rules *rules, const tb_status *status)
+{
+    tb_note_formula(usage, status->skip, 0);
+    for (int i = 0; i < TB_TRIGGERS; i++)
+        tb_note_formula(usage, status->scripts[i], 0);
+    for (int i = 0; i < status->modifier_count; i++)
+        tb_note_stat_formula(usage, rules->stat_names[status->modifiers[i].stat], status->modifiers[i].formula);
+}
+
+static tb_usage *usage_of(const tb_rules *rules, tb_arena *arena)
+{
+    tb_usage *usage = tb_usage_new(arena, &rules->library);
+    tb_note_stat_use(usage, "hp", TB_AS_AMOUNT);
+    tb_note_stat_use(usage, "max_hp", TB_AS_AMOUNT);
+    note_stats(usage, &rules->defaults);
+    for (int roster = 0; roster < rules->roster_count; roster++)
+        for (int block = 0; block < rules->rosters[roster].block_count; block++)
+            note_block(usage, &rules->rosters[roster].blocks[block]);
+    for (int i = 0; i < rules->action_count; i++)
+        note_action(usage, rules, &rules->actions[i]);
+    for (int i = 0; i < rules->status_count; i++)
+        note_status(usage, rules, &rules->statuses[i]);
+    for (int i = 0; i < rules->metric_count; i++)
+        tb_note_formula(usage, rules->metrics[i].formula, 0);
+    tb_note_formula(usage, rules->between_waves, 0);
+    tb_note_formula(usage, rules->order.formula, TB_AS_AMOUNT);
+    return usage;
+}
 
 static bool is_plain_number(const tb_stat_entry *entry)
 {
@@ -11,7 +91,7 @@ static bool is_plain_number(const tb_stat_entry *entry)
            entry->stat != TB_STAT_ID;
 }
 
-static tb_knob knob_for(const tb_stat_entry *entry, int uses)
+static tb_knob knob_for(tb_usage *usage, const tb_stat_entry *entry, int uses)
 {
     tb_knob knob = {.value = entry->number, .low = -DBL_MAX, .high = DBL_MAX, .whole = entry->stat <= TB_STAT_MAX_HP};
     if (knob.whole) {
@@ -23,6 +103,8 @@ static tb_knob knob_for(const tb_stat_entry *entry, int uses)
     }
     if (uses & TB_READ_BY_BUILT_IN && !knob.whole && entry->stat != TB_STAT_ATK)
         knob.use = entry->stat == TB_STAT_CRIT_MULT ? TB_KNOB_MULTIPLIER : TB_KNOB_CHANCE;
+    else if (!knob.whole)
+        tb_classify_stat(usage, entry->key, &knob);
     return knob;
 }
 
@@ -46,10 +128,11 @@ static const char *friendly_path(const tb_roster *roster, const tb_stat_block *b
     return tb_place_of(roster->is_list && label ? tb_path_key(arena, roster->path, label) : block->path);
 }
 
+// An `hp` that is raised takes an equal `max_hp` with it, so only a greater one is a limit.
 static void bound_hp_by_its_pair(const tb_rules *rules, const tb_stat_block *block, int stat, tb_knob *knob)
 {
     const tb_stat_entry *other = stat <= TB_STAT_MAX_HP ? tb_entry_of(rules, block, TB_STAT_MAX_HP - stat) : NULL;
-    if (is_plain_number(other))
+    if (is_plain_number(other) && (stat != TB_STAT_HP || other->number != knob->value))
         *(stat == TB_STAT_HP ? &knob->high : &knob->low) = other->number;
 }
 
@@ -65,13 +148,14 @@ static void add_setting_knobs(tb_model *model, const tb_stat_block *block, const
 {
     const tb_formula *mistakes = block->policy.mistakes;
     add_setting_knob(model, parent, block->path, "count",
-                     (tb_knob){.value = block->count, .low = 1, TB_MOST_UNITS, .whole = true});
+                     (tb_knob){.value = block->count, .low = 1, TB_MOST_UNITS, .whole = true, .use = TB_KNOB_COUNT});
     if (!mistakes || mistakes->root->kind == TB_SYNTAX_NUMBER)
-        add_setting_knob(model, parent, block->path, "mistakes",
-                         (tb_knob){.value = mistakes ? mistakes->root->number : 0, .low = 0, .high = 1});
+        add_setting_knob(
+            model, parent, block->path, "mistakes",
+            (tb_knob){.value = mistakes ? mistakes->root->number : 0, .low = 0, .high = 1, .use = TB_KNOB_CHANCE});
 }
 
-static void add_block_knobs(tb_battle *battle, int roster, int position)
+static void add_block_knobs(tb_battle *battle, tb_usage *usage, int roster, int position)
 {
     const tb_stat_block *block = &battle->rules.rosters[roster].blocks[position];
     tb_arena *arena = battle->model.arena;
@@ -81,7 +165,7 @@ static void add_block_knobs(tb_battle *battle, int roster, int position)
         const tb_stat_entry *entry = uses ? tb_entry_of(&battle->rules, block, stat) : NULL;
         if (!is_plain_number(entry))
             continue;
-        tb_knob knob = knob_for(entry, uses);
+        tb_knob knob = knob_for(usage, entry, uses);
         knob.path = tb_path_key(arena, parent, entry->key);
         knob.place = tb_path_key(arena, tb_place_of(block->path), entry->key);
         knob.given = tb_find_entry(&block->stats, stat) != NULL;
@@ -95,21 +179,24 @@ void tb_list_battle_knobs(tb_model *model)
 {
     tb_battle *battle = (tb_battle *)model;
     const tb_rules *rules = &battle->rules;
+    tb_usage *usage = usage_of(rules, model->arena);
     for (int roster = 0; roster < rules->roster_count; roster++)
         for (int block = 0; block < rules->rosters[roster].block_count; block++)
-            add_block_knobs(battle, roster, block);
+            add_block_knobs(battle, usage, roster, block);
     for (const tb_stat_entry *entry = rules->defaults.entries; entry < rules->defaults.entries + rules->defaults.count;
          entry++) {
         int uses = tb_stat_uses_by_all(battle, entry->stat, true);
         if (!uses || !is_plain_number(entry))
             continue;
-        tb_knob knob = knob_for(entry, uses);
+        tb_knob knob = knob_for(usage, entry, uses);
         knob.path = knob.place = tb_path_key(model->arena, "rules.defaults", entry->key);
         knob.given = entry->path != NULL;
         tb_add_knob(model, knob);
     }
-    for (const tb_team_value *value = rules->team; value < rules->team + rules->team_count; value++)
-        add_setting_knob(model, "rules.team", "scenario.rules.team", value->name,
-                         (tb_knob){.value = value->start, .low = -DBL_MAX, .high = DBL_MAX});
-    tb_add_param_knobs(model, &rules->library);
+    for (const tb_team_value *value = rules->team; value < rules->team + rules->team_count; value++) {
+        tb_knob knob = {.value = value->start, .low = -DBL_MAX, .high = DBL_MAX};
+        tb_classify_stat(usage, value->name, &knob);
+        add_setting_knob(model, "rules.team", "scenario.rules.team", value->name, knob);
+    }
+    tb_add_classified_params(model, usage);
 }

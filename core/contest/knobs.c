@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/usage.h"
 
 typedef struct limits {
     double low, high;
@@ -26,9 +27,10 @@ static bool is_number(tb_field field, double *number)
 static void add_knob(tb_model *model, const char *path, tb_field field, limits range, double fallback)
 {
     double value = fallback;
+    tb_knob_use use = range.whole ? TB_KNOB_COUNT : range.high == 1 ? TB_KNOB_CHANCE : TB_KNOB_AMOUNT;
     if (is_number(field, &value) || !field.value)
         tb_add_knob(model, (tb_knob){tb_place_of(path), tb_place_of(field.path), value, range.low, range.high,
-                                     range.whole, .given = range.is_stat && field.value});
+                                     range.whole, .given = range.is_stat && field.value, .use = use});
 }
 
 static void add_member(tb_model *model, tb_field owner, const char *key, limits range, double fallback)
@@ -64,7 +66,7 @@ static bool is_copies(const tb_contest_rules *rules, const tb_catalogue *catalog
     return catalogue == &rules->items && tb_same_name(key, "count");
 }
 
-static void add_catalogue(tb_contest *contest, const tb_catalogue *catalogue)
+static void add_catalogue(tb_contest *contest, tb_usage *usage, const tb_catalogue *catalogue)
 {
     for (int index = 0; index < catalogue->count; index++) {
         tb_field entry = tb_item(catalogue->list, index);
@@ -74,9 +76,12 @@ static void add_catalogue(tb_contest *contest, const tb_catalogue *catalogue)
             tb_field field = tb_item(entry, order[i]);
             const char *key = entry.value->keys[order[i]];
             bool counts = is_copies(&contest->rules, catalogue, key);
+            int added = contest->model.knob_count;
             if (field.value && (counts || tb_find_property(catalogue, key)->is_read))
                 add_knob(&contest->model, tb_path_key(entry.arena, path, key), field,
                          counts ? (limits){0, TB_LARGEST_PILE, .whole = true} : any_number, 0);
+            if (!counts && added < contest->model.knob_count)
+                tb_classify_stat(usage, key, &contest->model.knobs[added]);
         }
     }
 }
@@ -96,19 +101,45 @@ static void add_character(tb_contest *contest, const tb_character *character)
     }
 }
 
+static void note_catalogue(tb_usage *usage, const tb_catalogue *catalogue)
+{
+    for (int i = 0; i < catalogue->property_count; i++) {
+        const tb_property *property = &catalogue->properties[i];
+        for (int index = 0; property->is_read && index < catalogue->count; index++)
+            if (property->is_text[index] == 0)
+                tb_note_stat_value(usage, property->name, property->values[index]);
+    }
+}
+
+static tb_usage *usage_of(const tb_contest_rules *rules, tb_arena *arena)
+{
+    tb_usage *usage = tb_usage_new(arena, &rules->library);
+    note_catalogue(usage, &rules->items);
+    note_catalogue(usage, &rules->scenes);
+    tb_note_formula(usage, rules->score.formula, TB_AS_AMOUNT);
+    for (int i = 0; i < rules->card_count; i++)
+        tb_note_formula(usage, rules->cards[i].worth.formula, TB_AS_AMOUNT);
+    for (int i = 0; i < rules->character_count; i++)
+        tb_note_formula(usage, rules->characters[i].prefers.formula, TB_AS_AMOUNT);
+    for (int i = 0; i < rules->match_value_count; i++)
+        tb_note_stat_formula(usage, rules->match_values[i].name, rules->match_values[i].recipe.formula);
+    return usage;
+}
+
 void tb_list_contest_knobs(tb_model *model)
 {
     tb_contest *contest = (tb_contest *)model;
     const tb_contest_rules *rules = &contest->rules;
-    tb_add_param_knobs(model, &rules->library);
+    tb_usage *usage = usage_of(rules, model->arena);
+    tb_add_classified_params(model, usage);
     for (int i = 0; i < rules->character_count; i++)
         if (rules->characters[i].is_in_play)
             add_character(contest, &rules->characters[i]);
     for (const tb_card *card = rules->cards; card < rules->cards + rules->card_count; card++)
         if (card->is_in_play)
             add_knob(model, card->field.path, card->field, any_number, 0);
-    add_catalogue(contest, &rules->items);
-    add_catalogue(contest, &rules->scenes);
+    add_catalogue(contest, usage, &rules->items);
+    add_catalogue(contest, usage, &rules->scenes);
     add_member(model, rules->scenario, "rounds", (limits){1, TB_MOST_ROUNDS, .whole = true}, rules->rounds);
     add_member(model, rules->scenario, "shelf", (limits){1, TB_LARGEST_PILE, .whole = true}, rules->shelf);
     add_member(model, rules->scenario, "picks", (limits){0, TB_LARGEST_PILE, .whole = true}, rules->picks);

@@ -1,0 +1,126 @@
+// What a scenario's formulas make of its numbers, and how sensitivity and changes move them.
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "model/model.h"
+#include "support/asking.h"
+#include "support/check.h"
+#include "support/json.h"
+
+static int use_of(const tb_value *scenario, const char *path)
+{
+    tb_error error = {0};
+    tb_model *model = tb_model_compile(scenario, (tb_model_options){0}, &error);
+    assert_string_equal(error.detail, "");
+    int count = 0, use = -1;
+    const tb_knob *knobs = tb_model_knobs(model, &count);
+    for (int i = 0; i < count; i++)
+        use = strcmp(knobs[i].path, path) == 0 ? (int)knobs[i].use : use;
+    tb_model_free(model);
+    return use;
+}
+
+static void a_battles_formulas_say_what_a_stat_is(void **state)
+{
+    static const struct {
+        const char *attack;
+        double x;
+        int use;
+    } cases[] = {
+        {"`hit`: `chance(a.x)`", 1, TB_KNOB_CHANCE},
+        {"`hit`: `p = a.x - 0.1; chance(p)`", 1, TB_KNOB_CHANCE},
+        {"`hit`: `lands(a.x)`", 0, TB_KNOB_CHANCE},
+        {"`hit`: `Math.random() < a.x`", 1, TB_KNOB_CHANCE},
+        {"`hit`: `chance(a.x / 100)`", 90, TB_KNOB_AMOUNT},
+        {"`hit`: `chance(0.5 + a.x * 0.05)`", 1, TB_KNOB_AMOUNT},
+        {"`hit`: `r = d20; r + a.x >= 12`", 5, TB_KNOB_COUNT},
+        {"`hit`: `turn % a.x == 0`", 3, TB_KNOB_COUNT},
+        {"`damage`: `a.atk * a.x`", 2, TB_KNOB_MULTIPLIER},
+        {"`damage`: `d6 * (chance(0.1) ? a.x : 1)`", 2, TB_KNOB_MULTIPLIER},
+        {"`damage`: `a.atk * (1 - a.x)`", 0, TB_KNOB_MULTIPLIER},
+        {"`damage`: `a.atk * a.x / 50`", 40, TB_KNOB_AMOUNT},
+        {"`damage`: `a.x * uniform(0.8, 1.2)`", 2, TB_KNOB_AMOUNT},
+        {"`damage`: `a.x * 4 - 1`", 2, TB_KNOB_AMOUNT},
+        {"`damage`: `a.atk * a.x + a.x`", 2, TB_KNOB_AMOUNT},
+        {"`damage`: `tables.power[a.x - 1]`", 2, TB_KNOB_COUNT},
+        {"`damage`: `tables.power[floor(a.x / 10)]`", 12, TB_KNOB_AMOUNT},
+        {"`damage`: `roll(a.x, 6)`", 2, TB_KNOB_COUNT},
+        {"`damage`: `a.x == 2 ? 3 : 4`", 2, TB_KNOB_COUNT},
+        {"`repeat`: `a.x`", 2, TB_KNOB_COUNT},
+        {"`cost`: {`x`: 1}", 3, TB_KNOB_COUNT},
+        {"`cost`: {`x`: 0.5}", 3, TB_KNOB_AMOUNT},
+        {"`when`: `a.x > 0`, `after`: `a.x -= 1`", 3, TB_KNOB_COUNT},
+    };
+    for (int i = 0; i < TB_COUNT(cases); i++) {
+        const tb_value *scenario =
+            json(*state,
+                 "{`player`: {`hp`: 9, `atk`: 8, `x`: %g}, `enemy`: {`hp`: 9, `policy`: []}, `tables`: {`power`: [1, "
+                 "2]}, `formulas`: {`lands(p)`: `chance(p)`}, `actions`: {`attack`: {%s}}}",
+                 cases[i].x, cases[i].attack);
+        if (use_of(scenario, "player.x") != cases[i].use || use_of(scenario, "player.atk") > TB_KNOB_AMOUNT)
+            fail_msg("%s", cases[i].attack);
+    }
+}
+
+static void params_take_the_use_of_what_they_feed(void **state)
+{
+    const tb_value *battle =
+        json(*state, "{`params`: {`aim`: 1, `growth`: 3, `power`: 2}, `enemy`: {`hp`: 9, `atk`: 2}, `player`: {`hp`: "
+                     "`=9 + params.growth * a.level`, `level`: 5, `atk`: 2, `acc`: `=params.aim`}, `actions`: "
+                     "{`attack`: {`damage`: `a.atk * params.power`}}}");
+    assert_int_equal(use_of(battle, "params.aim"), TB_KNOB_CHANCE);
+    assert_int_equal(use_of(battle, "params.growth"), TB_KNOB_AMOUNT);
+    assert_int_equal(use_of(battle, "params.power"), TB_KNOB_MULTIPLIER);
+    assert_int_equal(use_of(battle, "player.level"), TB_KNOB_COUNT);
+    assert_int_equal(use_of(battle, "player.atk"), TB_KNOB_AMOUNT);
+    const tb_value *contest =
+        json(*state, "{`kind`: `contest`, `params`: {`luck`: 1}, `items`: [{`suit`: 1, `worth`: 2}, {`suit`: 2, "
+                     "`worth`: 3}], `score`: `item.worth + (item.suit == 2) + chance(params.luck)`, `characters`: "
+                     "{`ann`: {}}, `player`: {}, `opponents`: [`ann`]}");
+    assert_int_equal(use_of(contest, "params.luck"), TB_KNOB_CHANCE);
+    assert_int_equal(use_of(contest, "items.0.suit"), TB_KNOB_COUNT);
+    assert_int_equal(use_of(contest, "items.0.worth"), TB_KNOB_AMOUNT);
+}
+
+// The enemy loses 1 HP a turn, and the metric `most` is the player's max_hp.
+#define FULL(player)                                                                                        \
+    "`scenario`: {`player`: {" player "}, `enemy`: {`hp`: 3, `policy`: []}, `actions`: {`attack`: {`hit`: " \
+    "true, `damage`: 1}}, `metrics`: {`most`: `a.max_hp`}}, `metric`: `most`"
+
+static void raising_hp_carries_an_equal_max_hp(void **state)
+{
+    static const struct {
+        const char *fields;
+        double most;
+    } cases[] = {
+        {FULL("`hp`: 20, `max_hp`: 20") ", `set`: {`player.hp`: 30}", 30},
+        {FULL("`HP`: `20`, `Max_HP`: 20") ", `set`: {`player.hp`: `=25 + 5`}", 30},
+        {FULL("`hp`: `=a.max_hp`, `max_hp`: 20") ", `set`: {`player.hp`: 30}", 30},
+        {FULL("`hp`: `=4 * 5`, `max_hp`: `=4 * 5`") ", `set`: {`player.hp`: 30}", 30},
+        {FULL("`hp`: 20, `max_hp`: 20") ", `set`: {`player.hp`: 10}", 20},
+        {FULL("`hp`: 20, `max_hp`: 20") ", `set`: {`player.hp`: 30, `player.max_hp`: 50}", 50},
+        {FULL("`hp`: 10, `max_hp`: 20") ", `set`: {`player.hp`: 15}", 20},
+    };
+    for (int i = 0; i < TB_COUNT(cases); i++)
+        assert_near(number(ask(*state, "evaluate", cases[i].fields), "metrics/most"), cases[i].most, 0);
+    const tb_value *tuned = ask(*state, "tune", FULL("`hp`: 20, `max_hp`: 20") ", `vary`: `player.hp`, `target`: 77");
+    assert_near(number(tuned, "values/player.hp"), 77, 0);
+    const tb_value *nudged = ask(*state, "sensitivity", FULL("`hp`: 20, `max_hp`: 20") ", `vary`: `player.hp`");
+    assert_near(number(nudged, "effects/0/up/change"), 2, 0);
+    static const refusal refusals[] = {
+        {"evaluate", FULL("`hp`: 10, `max_hp`: 20") ", `set`: {`player.hp`: 30}", "formula_failed",
+         "scenario.player.hp", "max_hp"},
+    };
+    expect_refusals(*state, refusals, TB_COUNT(refusals));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_battles_formulas_say_what_a_stat_is),
+        cmocka_unit_test(params_take_the_use_of_what_they_feed),
+        cmocka_unit_test(raising_hp_carries_an_equal_max_hp),
+    };
+    return cmocka_run_group_tests(tests, open_arena, close_arena);
+}
