@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "sheet/headings.h"
 #include "sheet/numeral.h"
 #include "sheet/sheet.h"
 
@@ -37,12 +38,21 @@ typedef struct reading {
     bool shows_usual_mark, shows_other_mark; // in a number that leaves no doubt
 } reading;
 
-bool tb_looks_like_json(const tb_buffer *body)
+// Past white space, byte order marks and the zeros of UTF-16.
+static size_t next_sign(const tb_buffer *body, size_t at)
 {
-    size_t at = 0;
     while (at < body->length && (!body->bytes[at] || strchr(" \t\r\n\xEF\xBB\xBF\xFF\xFE", body->bytes[at])))
         at++;
-    return at == body->length || body->bytes[at] == '{' || body->bytes[at] == '[';
+    return at;
+}
+
+// A sheet may open with a title such as "[Season 1]".
+bool tb_looks_like_json(const tb_buffer *body)
+{
+    size_t first = next_sign(body, 0), second = next_sign(body, first + 1);
+    if (first < body->length && body->bytes[first] == '[')
+        return second >= body->length || strchr("{[]\"", body->bytes[second]);
+    return first == body->length || body->bytes[first] == '{';
 }
 
 // The earlier spellings come first, so `name` wins over `player` where a log has both.
@@ -103,7 +113,7 @@ static bool look_for_header(reading *sheet, const tb_sheet_row *row)
         sheet->header_row = row->number;
         return check_headers_differ(sheet, row);
     }
-    return read_setting(sheet, row) && (sheet->rows_seen < MOST_TITLE_ROWS || refuse_header(sheet->error));
+    return read_setting(sheet, row) && sheet->rows_seen < MOST_TITLE_ROWS;
 }
 
 static tb_sheet_cell cell_of(const reading *sheet, const tb_sheet_row *row, int column)
@@ -170,7 +180,8 @@ static bool check_merges(const reading *sheet)
     return true;
 }
 
-// Logs that were joined repeat their header. A number sign with no space after it is part of an id.
+// A comment, a row of types, or the header again where logs were joined. A number sign with no space after it is part
+// of an id.
 static bool is_no_record(const reading *sheet, const tb_sheet_row *row)
 {
     const char *first = row->cells[0].text;
@@ -180,6 +191,8 @@ static bool is_no_record(const reading *sheet, const tb_sheet_row *row)
     tb_sheet_cell cell = cell_of(sheet, row, result);
     if (!*cell.text || tb_is_numeral(tb_read_numeral(cell)))
         return false;
+    if (tb_names_number_type(cell.text))
+        return true;
     for (int column = 0; column < COLUMNS; column++)
         if (find_column(row, headings[column]) != sheet->columns[column])
             return false;
@@ -207,14 +220,27 @@ static bool take_row(void *context, const tb_sheet_row *row)
     return !tb_failed(sheet->error) && tb_add_record(sheet->book, record);
 }
 
-// Unless another is named, a workbook's log is its first sheet that is shown.
+// Reads the first tab that is shown and has a header, unless another is named. Returns which, or -1 after failing.
+static int read_tab(reading *state)
+{
+    tb_sheet *file = &state->file;
+    int named = state->options->tab ? tb_sheet_tab_named(file, state->options->tab) : -1;
+    for (int tab = 0; tab < file->tabs.count && !tb_failed(state->error); tab++) {
+        if (named >= 0 ? tab != named : tb_sheet_hides_tab(file, tab) && file->tabs.count > 1)
+            continue;
+        state->rows_seen = 0;
+        if (tb_sheet_visit(file, tab, take_row, state) && state->header_row)
+            return tab;
+    }
+    refuse_header(state->error);
+    return -1;
+}
+
 static bool read_log(reading *state, tb_arena *arena, tb_value *warnings)
 {
     tb_sheet *file = &state->file;
-    int tab = 0;
-    while (tab + 1 < file->tabs.count && tb_sheet_hides_tab(file, tab))
-        tab++;
-    if (state->options->tab && (tab = tb_sheet_tab_named(file, state->options->tab)) < 0)
+    int tab = read_tab(state);
+    if (tab < 0)
         return false;
     if (file->tabs.count > 1 && !state->options->tab)
         tb_warn(
@@ -224,8 +250,7 @@ static bool read_log(reading *state, tb_arena *arena, tb_value *warnings)
         tb_warn(arena, warnings, "guessed_encoding", "",
                 tb_format(arena, "the sheet was read as %s; if names look wrong, save it as CSV UTF-8",
                           file->decoded.encoding));
-    return tb_sheet_visit(file, tab, take_row, state) && (state->header_row || refuse_header(state->error)) &&
-           check_merges(state) && check_decimal_mark(state);
+    return check_merges(state) && check_decimal_mark(state);
 }
 
 const tb_value *tb_sum_up_sheet(const tb_buffer *sheet, const tb_sheet_options *options, const tb_runtime *runtime,

@@ -1,4 +1,5 @@
 // The rows that are units: that their cells are under the right headers, and a name of its own for each.
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -58,7 +59,7 @@ static int stand_in_for_names(const tb_roster *roster, const tb_kept_row *row)
         tb_sheet_cell cell = tb_nth_kept_cell(&roster->kept, row, i, &column);
         const tb_roster_column *each = &roster->columns[column];
         if (!each->is_mapped && cell.kind == TB_CELL_TYPED && !tb_is_numeral(tb_read_numeral(cell)) &&
-            (each->role == TB_OTHER_STAT || each->role == TB_USUAL_ID))
+            isnan(tb_read_truth(cell.text)) && (each->role == TB_OTHER_STAT || each->role == TB_USUAL_ID))
             return column;
     }
     return roster->column_of[TB_USUAL_ID];
