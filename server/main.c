@@ -42,7 +42,7 @@ static const char details[] =
     "  --keep-jobs DAYS    how long a job is kept after it ends; 30 by default, and 0 for ever\n"
     "  --request-log off   write no log line for each request\n"
     "  --allow-origin URL  let web pages from this origin call the server; may be repeated\n"
-    "  --postgres URL      with --nats URL, join a cluster; `copy` fills that database from a data folder\n"
+    "  --postgres URL      with --nats URL[,URL...], join a cluster; `copy` fills that database from a data folder\n"
     "  --data DIR          where jobs, scenarios and values are kept; tenbin-data by default\n"
     "\n"
     "Example: find the enemy HP at which the player wins 70% of fights.\n"

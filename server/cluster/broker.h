@@ -12,10 +12,10 @@
 // A chunk whose lease is not renewed for this long goes to another worker.
 enum { TB_LEASE_MILLISECONDS = 4000 };
 
-// One thread's connection, made when it is first needed and again after any failure. No error shows the URL.
+// One thread's connection, made when it is first needed. No error shows the URLs, which are as --nats takes them.
 typedef struct tb_broker tb_broker;
 
-tb_broker *tb_broker_new(const char *url);
+tb_broker *tb_broker_new(const char *urls);
 void tb_broker_free(tb_broker *broker);
 void tb_brokers_end(void); // once all have been freed
 

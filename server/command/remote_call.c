@@ -69,6 +69,20 @@ static bool add_headers(tb_remote *remote)
             add_header(remote, tb_format(settings->arena, "Authorization: Bearer %s", settings->key)));
 }
 
+static bool names_loopback(const char *server)
+{
+    CURLU *url = curl_url();
+    char *host = NULL;
+    tb_address address;
+    bool is_loopback = url && curl_url_set(url, CURLUPART_URL, server, 0) == CURLUE_OK &&
+                       curl_url_get(url, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
+                       tb_read_address(host, strlen(host), 0, &address) && tb_is_loopback(&address);
+    curl_free(host);
+    curl_url_cleanup(url);
+    return is_loopback;
+}
+
+// The key goes only to the server that was named: no redirect is followed, and no proxy is used for this machine.
 tb_remote *tb_remote_open(const tb_configuration *settings, const atomic_bool *interrupted, tb_error *error)
 {
     tb_remote *remote = TB_NEW(settings->arena, tb_remote);
@@ -78,6 +92,8 @@ tb_remote *tb_remote_open(const tb_configuration *settings, const atomic_bool *i
         tb_remote_close(remote);
         return NULL;
     }
+    if (names_loopback(settings->server))
+        curl_easy_setopt(remote->curl, CURLOPT_PROXY, "");
     curl_easy_setopt(remote->curl, CURLOPT_HTTPHEADER, remote->headers);
     curl_easy_setopt(remote->curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(remote->curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
@@ -166,6 +182,10 @@ static bool judge(const call *made, tb_error *error)
     const tb_value *problem = read_reply(made, arena);
     if (made->status == 401 && !made->remote->settings->key)
         tb_fail(error, "unauthorized", "--server", "the server wants a key; give --key-file FILE, or set TENBIN_KEY");
+    else if (made->status / 100 == 3)
+        tb_fail(
+            error, "unreachable", "--server",
+            "the reply is a redirect, which is not followed; give the server's own URL, with https:// if it has TLS");
     else if (tb_get(problem, "code"))
         tb_take_problem(problem, error);
     else

@@ -1,14 +1,15 @@
 #include "settings/cluster.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/fail.h"
+#include "base/text.h"
+#include "cluster/servers.h"
 #include "store/database.h"
 
 bool tb_read_postgres_url(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
-    settings->postgres = text;
+    settings->postgres = tb_format(settings->arena, "%s", text);
     return (*text && tb_is_postgres_url(text)) ||
            tb_fail(error, "usage", source,
                    "expected a URL such as postgresql://USER:PASSWORD@HOST/DATABASE, with any special character of the "
@@ -17,9 +18,8 @@ bool tb_read_postgres_url(tb_configuration *settings, const char *text, const ch
 
 bool tb_read_nats_url(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
-    settings->nats = text;
-    return strncmp(text, "nats://", strlen("nats://")) == 0 || strncmp(text, "tls://", strlen("tls://")) == 0 ||
-           tb_fail(error, "usage", source, "expected a URL such as nats://USER:PASSWORD@HOST:4222");
+    settings->nats = tb_format(settings->arena, "%s", text);
+    return tb_read_nats_servers(text, source, settings->arena, &(tb_nats_servers){0}, error);
 }
 
 void tb_require_urls(const tb_configuration *settings, tb_mode mode, tb_error *error)

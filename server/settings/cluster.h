@@ -1,4 +1,4 @@
-// The flags of a cluster. Neither URL is ever shown, since it may hold a password.
+// The flags of a cluster. Neither URL is ever shown, since it may hold a password. Each is copied.
 #ifndef TB_SETTINGS_CLUSTER_H
 #define TB_SETTINGS_CLUSTER_H
 

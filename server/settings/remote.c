@@ -18,7 +18,7 @@ bool tb_read_server_url(tb_configuration *settings, const char *text, const char
     const char *url = settings->server = tb_copy_text(settings->arena, text, length);
     bool is_web = strncmp(url, "http://", strlen("http://")) == 0 || strncmp(url, "https://", strlen("https://")) == 0;
     return (is_web && !strpbrk(url, "?# ")) ||
-           tb_fail(error, "usage", source, "expected a URL such as http://127.0.0.1:8080, not '%.80s'", text);
+           tb_fail(error, "usage", source, "expected a URL such as http://127.0.0.1:8080");
 }
 
 // The key goes into a header, and is never quoted in an error.
@@ -34,13 +34,14 @@ static bool take_key(tb_configuration *settings, const char *text, size_t size, 
     return true;
 }
 
+// The name is not quoted either, since it may be the key itself.
 bool tb_read_key_file(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     char key[KEY_ROOM + 1] = "";
     FILE *file = fopen(text, "rb");
     size_t size = file ? fread(key, 1, KEY_ROOM, file) : 0;
     if (!file || ferror(file))
-        tb_fail(error, "usage", source, "cannot read %.400s: %s", text, strerror(errno));
+        tb_fail(error, "usage", source, "cannot read the key file: %s", strerror(errno));
     if (file)
         (void)fclose(file);
     return !tb_failed(error) && take_key(settings, key, size, source, error);

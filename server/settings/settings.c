@@ -140,6 +140,27 @@ static const option options[] = {
 };
 enum { OPTION_COUNT = TB_COUNT(options) };
 
+static bool may_hold_a_password(const char *text)
+{
+    return strstr(text, "password=") || (strstr(text, "://") && strchr(text, '@'));
+}
+
+static bool takes_a_password(const option *chosen)
+{
+    return chosen->read == tb_read_postgres_url || chosen->read == tb_read_nats_url ||
+           chosen->read == tb_read_server_url;
+}
+
+// A URL after the wrong flag would be quoted in an error, or would become the name of a folder.
+static void read_option(tb_configuration *settings, const option *chosen, const char *text, const char *source,
+                        tb_error *error)
+{
+    if (may_hold_a_password(text) && !takes_a_password(chosen))
+        tb_fail(error, "usage", source, "this takes no URL with a password; a cluster's go in --postgres and --nats");
+    else
+        chosen->read(settings, text, source, error);
+}
+
 static tb_configuration defaults(tb_arena *arena)
 {
     tb_configuration settings = {
@@ -179,12 +200,14 @@ static int read_flag(tb_configuration *settings, tb_mode mode, char **words, boo
     int index = find_option(tb_copy_text(settings->arena, words[0], length), mode, error);
     if (index < 0)
         return 0;
-    const char *value = words[0][length] ? words[0] + length + 1 : words[1];
+    char *value = words[0][length] ? words[0] + length + 1 : words[1];
     given[index] = true;
     if (value)
-        options[index].read(settings, value, options[index].flag, error);
+        read_option(settings, &options[index], value, options[index].flag, error);
     else
         tb_fail(error, "usage", options[index].flag, "needs a value after it");
+    if (value && takes_a_password(&options[index]) && may_hold_a_password(value))
+        memset(value, '*', strlen(value)); // which is what `ps` then shows
     return value && value == words[1] ? 2 : 1;
 }
 
@@ -193,7 +216,7 @@ static void read_variables(tb_configuration *settings, tb_mode mode, const bool 
     for (int i = 0; i < OPTION_COUNT; i++) {
         const char *value = getenv(options[i].variable);
         if ((options[i].modes & mode) && !given[i] && value && *value)
-            options[i].read(settings, value, options[i].variable, error);
+            read_option(settings, &options[i], value, options[i].variable, error);
     }
 }
 
@@ -206,9 +229,10 @@ bool tb_settings_read(tb_configuration *settings, tb_mode mode, char **words, tb
             words += read_flag(settings, mode, words, given, error);
         else if ((mode & (TB_MODE_ANALYSE | TB_MODE_BACKUP)) && !settings->file)
             settings->file = *words++;
+        else if (strstr(*words, "://") || may_hold_a_password(*words))
+            tb_fail(error, "usage", "", "a URL or a password needs a flag before it; see tenbin --help");
         else
-            tb_fail(error, "usage", "", "unexpected '%.80s'; see tenbin --help",
-                    strstr(*words, "://") ? "a URL" : *words);
+            tb_fail(error, "usage", "", "unexpected '%.80s'; see tenbin --help", *words);
     }
     read_variables(settings, mode, given, error);
     tb_read_key_variable(settings, error);

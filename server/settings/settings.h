@@ -37,7 +37,8 @@ typedef struct tb_configuration {
     int origin_count;
 } tb_configuration;
 
-// Reads the words after the command's name. The settings live in the arena and in `words`.
+// Reads the words after the command's name. The settings live in the arena and in `words`, from which any
+// password is wiped.
 bool tb_settings_read(tb_configuration *settings, tb_mode mode, char **words, tb_arena *arena, tb_error *error);
 
 #endif

@@ -109,12 +109,13 @@ class Postgres(Service):
 class Nats(Service):
     ready = "Server is ready"
 
-    def __init__(self) -> None:
+    def __init__(self, *flags: str, password: str = "") -> None:
         super().__init__()
-        self.password, port = secrets.token_hex(12), free_port()
+        self.password, port = password or secrets.token_hex(12), free_port()
         self.command = [program("nats-server"), "--addr", "127.0.0.1", "--port", str(port), "--jetstream",
-                        "--store_dir", "data", "--user", "tenbin", "--pass", self.password]
-        self.url = f"nats://tenbin:{self.password}@127.0.0.1:{port}"
+                        "--store_dir", "data", "--user", "tenbin", "--pass", self.password, *flags]
+        self.address = f"127.0.0.1:{port}"
+        self.url = f"nats://tenbin:{self.password}@{self.address}"
 
     def wipe(self) -> None:
         shutil.rmtree(self.folder / "data")

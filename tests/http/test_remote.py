@@ -92,6 +92,16 @@ class Reaching(unittest.TestCase):
         self.assertEqual(mistaken.returncode, 2)
         self.assertNotIn(KEY.encode(), mistaken.stderr)
 
+    def test_a_key_given_for_its_file_is_not_shown(self):
+        ended = remotely(f"http://127.0.0.1:{free_port()}", "table", SWEEP, "--key-file", KEY)
+        self.assertEqual(ended.returncode, 2)
+        self.assertNotIn(KEY.encode(), ended.stderr)
+
+    def test_the_key_for_this_machine_goes_through_no_proxy(self):
+        url = self.enterContext(Process(BINARY)).url
+        proxied = {"TENBIN_KEY": KEY, "no_proxy": "", "http_proxy": f"http://127.0.0.1:{free_port()}"}
+        self.assertEqual(remotely(url, "table", SWEEP, env=proxied).returncode, 0)
+
     def test_an_address_where_nothing_listens_fails_at_once(self):
         ended = remotely(f"http://127.0.0.1:{free_port()}", "table", SWEEP)
         self.assertEqual(ended.returncode, 3)
