@@ -31,8 +31,11 @@ spec:
           image: registry.example.com/tenbin:1.0.0
           ports: [{name: http, containerPort: 8080}]
           env: [{name: TENBIN_KEYS, value: /etc/tenbin/keys}]
+          # The whole store is read and checked before the server listens.
+          startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 2, failureThreshold: 900}
           livenessProbe: {httpGet: {path: /healthz, port: http}}
-          readinessProbe: {httpGet: {path: /readyz, port: http}}
+          # /readyz fails on a full disk, when games still need their values and an operator needs to delete a job.
+          readinessProbe: {httpGet: {path: /healthz, port: http}}
           resources:
             limits: {cpu: "2", memory: 1Gi}
           securityContext:

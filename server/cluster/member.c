@@ -5,12 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/fail.h"
 #include "cluster/feed.h"
 #include "documents/document.h"
 #include "jobs/life.h"
 #include "system/resources.h"
 
-enum { LOOK_MILLISECONDS = 100, RETRY_MILLISECONDS = 500 };
+enum { LOOK_MILLISECONDS = 100, RETRY_MILLISECONDS = 500, FIRST_FEED_MILLISECONDS = 3000 };
 
 typedef struct sight {
     tb_arena *arena; // NULL before the first
@@ -31,8 +32,8 @@ struct tb_cluster_member {
     const char *nats_url;
     uv_thread_t feeder, watcher;
     uv_mutex_t lock;
-    uv_cond_t changed;
-    bool is_stopping, has_new_job;
+    uv_cond_t changed, fed;
+    bool is_stopping, has_new_job, has_tried_to_feed;
     tb_error trouble;
 };
 
@@ -53,6 +54,8 @@ static void set_trouble(tb_cluster_member *member, const tb_error *trouble)
     uv_mutex_lock(&member->lock);
     bool is_news = strcmp(member->trouble.code, trouble->code) != 0;
     member->trouble = *trouble;
+    member->has_tried_to_feed = true;
+    uv_cond_broadcast(&member->fed);
     uv_mutex_unlock(&member->lock);
     if (!is_news)
         return;
@@ -172,6 +175,7 @@ tb_cluster_member *tb_member_start(tb_job_site site, tb_value_cache *values, con
     member->nats_url = nats_url;
     tb_lock_init(&member->lock);
     tb_condition_init(&member->changed);
+    tb_condition_init(&member->fed);
     member->feeder = tb_thread_start(keep_feeding, member);
     member->watcher = tb_thread_start(keep_watching, member);
     return member;
@@ -192,6 +196,7 @@ void tb_member_stop(tb_cluster_member *member)
     uv_thread_join(&member->watcher);
     tb_brokers_end();
     uv_cond_destroy(&member->changed);
+    uv_cond_destroy(&member->fed);
     uv_mutex_destroy(&member->lock);
     free(member);
 }
@@ -207,4 +212,17 @@ tb_error tb_member_trouble(tb_cluster_member *member)
     tb_error trouble = member->trouble;
     uv_mutex_unlock(&member->lock);
     return trouble;
+}
+
+bool tb_member_reaches_queue(tb_cluster_member *member, tb_error *error)
+{
+    uv_mutex_lock(&member->lock);
+    if (!member->has_tried_to_feed)
+        (void)uv_cond_timedwait(&member->fed, &member->lock, (uint64_t)FIRST_FEED_MILLISECONDS * 1000000);
+    if (!member->has_tried_to_feed)
+        tb_fail(error, TB_ERROR_NO_QUEUE, "", "NATS has not answered yet; check the address in --nats");
+    else if (tb_failed_with(&member->trouble, TB_ERROR_NO_QUEUE))
+        *error = member->trouble;
+    uv_mutex_unlock(&member->lock);
+    return !tb_failed(error);
 }

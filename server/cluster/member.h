@@ -16,4 +16,7 @@ void tb_member_wake(tb_cluster_member *member);
 // Why jobs cannot be handed out at present, if that is so.
 tb_error tb_member_trouble(tb_cluster_member *member);
 
+// Whether the last try at NATS worked. Just after the start, it waits for the first.
+bool tb_member_reaches_queue(tb_cluster_member *member, tb_error *error);
+
 #endif

@@ -13,7 +13,7 @@ int tb_run_backup(const tb_configuration *settings)
     (void)signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then a full disk like any other
     const char *file = tb_back_up(settings->data, settings->file, settings->arena, &error);
     if (!file)
-        return tb_print_complaint(&error, tb_failed_with(&error, "cannot_write") ? TB_EXIT_FAILED : TB_EXIT_REFUSED);
+        return tb_print_complaint(&error, tb_failed_with(&error, "usage") ? TB_EXIT_REFUSED : TB_EXIT_FAILED);
     return tb_print_text(tb_format(settings->arena, "%s\n", file));
 }
 

@@ -146,7 +146,7 @@ static void advance(execution *run, tb_transaction *transaction, tb_job *job, st
 static bool try_step(execution *run, step *now, tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
-    tb_transaction *transaction = tb_begin(run->site->database, TB_WRITING, arena, error);
+    tb_transaction *transaction = tb_begin(run->site->database, TB_WRITING_FOR_A_JOB, arena, error);
     tb_job *job = tb_find_job(transaction, run->id, arena);
     bool is_open = job && !tb_job_has_ended(job), is_ours = is_open && tb_compare_release(job) <= 0;
     now->outcome = is_ours ? TB_CHUNK_SAVED : is_open ? TB_CHUNK_TOO_NEW : TB_CHUNK_NEEDLESS;

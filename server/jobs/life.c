@@ -11,6 +11,8 @@
 // Each batch is read in a transaction of its own, which bounds both the memory and the time that a reader stays open.
 enum { SUMMARIES_AT_ONCE = 256, FIRST_SERVER_STATUS = 500 };
 
+enum { CHUNKS_DELETED_AT_ONCE = 16 };
+
 const char *tb_job_topic(const char *id, tb_arena *arena)
 {
     return tb_format(arena, "jobs/%s", id);
@@ -107,7 +109,7 @@ static bool close_job(const tb_job_site *site, const char *id, const char *endin
                       tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
-    tb_transaction *transaction = tb_begin(site->database, TB_WRITING, arena, error);
+    tb_transaction *transaction = tb_begin(site->database, ending ? TB_WRITING_FOR_A_JOB : TB_WRITING, arena, error);
     tb_job *job = tb_find_job(transaction, id, arena);
     bool is_over = !job || tb_job_has_ended(job);
     bool ends = !is_over && (cause || tb_compare_release(job) == 0);
@@ -171,17 +173,56 @@ bool tb_finish_job(const tb_job_site *site, const char *id, tb_error *error)
     return is_over && !tb_failed(error);
 }
 
+// Should the process die between two of these, what is left is a cancelled job with no finished rows.
+static bool delete_a_part(tb_database *database, const char *id, tb_error *error)
+{
+    tb_arena *arena = tb_arena_new();
+    tb_transaction *transaction = tb_begin(database, TB_DELETING, arena, error);
+    tb_job *job = tb_find_job(transaction, id, arena);
+    if (job) {
+        job->first_missing = job->done = 0;
+        tb_end_job(job, TB_JOB_CANCELLED);
+        tb_update_job(transaction, job);
+    }
+    bool deleted = tb_delete_some_chunks(transaction, id, CHUNKS_DELETED_AT_ONCE);
+    tb_commit(transaction);
+    tb_arena_free(arena);
+    return deleted && !tb_failed(error);
+}
+
+static bool delete_whole(tb_database *database, const char *id, tb_error *error)
+{
+    tb_arena *arena = tb_arena_new();
+    tb_transaction *transaction = tb_begin(database, TB_DELETING, arena, error);
+    bool is_there = tb_find_job(transaction, id, arena) != NULL;
+    tb_delete_job(transaction, id);
+    tb_commit(transaction);
+    tb_arena_free(arena);
+    return is_there && !tb_failed(error);
+}
+
+// A deletion is itself logged by the database, so on a full disk a job of many chunks has to go in parts.
+bool tb_remove_job(const tb_job_site *site, const tb_job *job, const char *event, tb_error *error)
+{
+    bool deleted = delete_whole(site->database, job->id, error);
+    if (tb_failed_with(error, TB_ERROR_DISK_FULL)) {
+        *error = (tb_error){0};
+        while (delete_a_part(site->database, job->id, error))
+            continue;
+        deleted = delete_whole(site->database, job->id, error);
+    }
+    if (deleted)
+        tb_announce_job(site, job, event);
+    return !tb_failed(error);
+}
+
 bool tb_expire_a_job(const tb_job_site *site, int64_t time)
 {
     tb_arena *arena = tb_arena_new();
     tb_error error = {0};
-    tb_transaction *transaction = tb_begin(site->database, TB_WRITING, arena, &error);
+    tb_transaction *transaction = tb_begin(site->database, TB_READING, arena, &error);
     const tb_job *job = tb_job_ended_before(transaction, time, arena);
-    if (job)
-        tb_delete_job(transaction, job->id);
-    bool expired = tb_commit(transaction) && job;
-    if (expired)
-        tb_announce_job(site, job, "job_expired");
+    bool expired = tb_commit(transaction) && job && tb_remove_job(site, job, "job_expired", &error);
     tb_arena_free(arena);
     return expired;
 }

@@ -38,6 +38,9 @@ bool tb_fail_job(const tb_job_site *site, const char *id, const tb_error *cause,
 // Fills the empty buffer with the ending (see chunk.h) of the chunks below the job's `first_missing`.
 bool tb_merge_job(tb_database *database, const tb_job *job, const char *request, tb_buffer *ending, tb_error *error);
 
+// Deletes the job, and logs the event. It is no failure that another has done so first.
+bool tb_remove_job(const tb_job_site *site, const tb_job *job, const char *event, tb_error *error);
+
 // Deletes a job that ended before that time. False if there is none, or if the store fails.
 bool tb_expire_a_job(const tb_job_site *site, int64_t time);
 

@@ -130,7 +130,7 @@ static void enqueue(tb_exchange *exchange, tb_job *job, const char *request, con
     job->id = new_id(exchange);
     tb_set_job_plan(job, plan);
     job->created_at = tb_milliseconds_now();
-    tb_transaction *transaction = tb_begin(site.database, TB_WRITING, exchange->arena, &exchange->error);
+    tb_transaction *transaction = tb_begin(site.database, TB_WRITING_FOR_A_JOB, exchange->arena, &exchange->error);
     bool is_new = !answer_repeat(exchange, transaction, job);
     if (is_new) {
         require_room(exchange, transaction);

@@ -88,7 +88,7 @@ static void cancel_job(tb_exchange *exchange)
 {
     tb_job_site site = tb_site_of(exchange->server);
     tb_exchange_takes(exchange, no_parameters);
-    tb_transaction *transaction = tb_begin(site.database, TB_WRITING, exchange->arena, &exchange->error);
+    tb_transaction *transaction = tb_begin(site.database, TB_DELETING, exchange->arena, &exchange->error);
     tb_job *job = tb_require_job(exchange, transaction, exchange->arena);
     bool ends = job && !tb_job_has_ended(job);
     if (ends) {
@@ -108,12 +108,10 @@ static void delete_job(tb_exchange *exchange)
 {
     tb_job_site site = tb_site_of(exchange->server);
     tb_exchange_takes(exchange, no_parameters);
-    tb_transaction *transaction = tb_begin(site.database, TB_WRITING, exchange->arena, &exchange->error);
+    tb_transaction *transaction = tb_begin(site.database, TB_READING, exchange->arena, &exchange->error);
     const tb_job *job = tb_require_job(exchange, transaction, exchange->arena);
-    tb_delete_job(transaction, exchange->subject);
-    if (!tb_commit(transaction))
+    if (!tb_commit(transaction) || !tb_remove_job(&site, job, "job_deleted", &exchange->error))
         return;
-    tb_announce_job(&site, job, "job_deleted");
     tb_jobs_changed(exchange->server);
     exchange->status = MHD_HTTP_NO_CONTENT;
 }

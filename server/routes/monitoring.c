@@ -1,6 +1,6 @@
 // The routes that an operator watches: health, readiness and metrics.
+#include "base/fail.h"
 #include "base/text.h"
-#include "cluster/broker.h"
 #include "provenance.h"
 #include "routes/jobs.h"
 #include "routes/routes.h"
@@ -11,15 +11,21 @@ static void serve_health(tb_exchange *exchange)
     tb_buffer_print(&exchange->reply, "{\"status\":\"ok\"}\n");
 }
 
+// A probe is answered by 200 or 503, so a full disk is not the 507 that it is to a write.
 static void serve_readiness(tb_exchange *exchange)
 {
-    tb_transaction *transaction = tb_begin(exchange->server->database, TB_READING, exchange->arena, &exchange->error);
-    tb_query(transaction, "SELECT max(version) FROM migrations", "");
-    if (!tb_commit(transaction))
-        return;
-    tb_error trouble = tb_job_trouble(exchange->server);
-    if (tb_failed_with(&trouble, TB_ERROR_NO_QUEUE))
-        exchange->error = trouble;
+    tb_server *server = exchange->server;
+    tb_error error = {0};
+    bool has_store = tb_is_ready(server->database, exchange->arena, &error);
+    if (has_store && server->member)
+        tb_member_reaches_queue(server->member, &error);
+    else if (has_store)
+        error = tb_job_trouble(server);
+    if (tb_failed_with(&error, TB_ERROR_DISK_FULL))
+        tb_fail(&exchange->error, TB_ERROR_NO_STORE, "",
+                "the disk of the data folder is too full for jobs; delete a job, or free some space");
+    else if (tb_failed(&error))
+        exchange->error = error;
     else
         serve_health(exchange);
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +11,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "store/damage.h"
 #include "store/sqlite.h"
 #include "system/clock.h"
 
@@ -62,16 +62,6 @@ static bool take_name(const char *partial, const char *file)
     return renameat2(AT_FDCWD, partial, AT_FDCWD, file, RENAME_NOREPLACE) == 0 || link(partial, file) == 0;
 }
 
-// Not every file system can, and the file itself is on the disk by now.
-static void sync_folder_of(const char *file, tb_arena *arena)
-{
-    int folder = open(dirname(tb_format(arena, "%s", file)), O_RDONLY | O_CLOEXEC);
-    if (folder < 0)
-        return;
-    fsync(folder);
-    close(folder);
-}
-
 static bool write_backup(const char *store, const char *file, tb_arena *arena, tb_error *error)
 {
     char *partial = tb_format(arena, "%s%s.partial-XXXXXX", file[0] == '/' ? "" : "./", file); // never a URI
@@ -82,7 +72,7 @@ static bool write_backup(const char *store, const char *file, tb_arena *arena, t
         cannot_write(file, error);
     close(descriptor);
     unlink(partial);
-    sync_folder_of(file, arena);
+    tb_sync_folder_of(file, arena);
     return !tb_failed(error);
 }
 
@@ -92,7 +82,7 @@ const char *tb_back_up(const char *folder, const char *target, tb_arena *arena, 
     if (access(store, R_OK) != 0)
         tb_fail(error, "usage", "--data", "cannot read a store at %.400s: %s; name the server's data folder", store,
                 strerror(errno));
-    else if (is_folder(target) && mkdir(target, S_IRWXU) != 0 && errno != EEXIST)
+    else if (tb_verify_store(store, error) && is_folder(target) && mkdir(target, S_IRWXU) != 0 && errno != EEXIST)
         cannot_write(target, error);
     const char *file = is_folder(target) ? dated_file(target, arena) : target;
     return !tb_failed(error) && write_backup(store, file, arena, error) ? file : NULL;

@@ -31,6 +31,7 @@ struct tb_transaction {
     tb_arena *arena;
     tb_error *error;
     void *connection;
+    tb_access access;
     bool holds_the_turn;
     bool is_broken; // the database itself failed, so the connection is not to be trusted again
 };
@@ -81,14 +82,25 @@ static void give_back(tb_database *database, void *connection, bool is_sound)
         database->driver->disconnect(connection);
 }
 
+// Gives the statement that begins the transaction.
+static const char *prepare(const tb_transaction *transaction, void *connection)
+{
+    const tb_driver *driver = transaction->database->driver;
+    if (transaction->access == TB_READING)
+        return driver->begin_reading;
+    if (connection && driver->before_writing)
+        driver->before_writing(connection, transaction->access);
+    return driver->begin_writing;
+}
+
 // A connection that has lain idle may have died without a sign, as it does when its server restarts. The others are
 // then likely dead too, and are not each waited for.
-static bool begin_on_idle_connection(tb_transaction *transaction, const char *sql)
+static bool begin_on_idle_connection(tb_transaction *transaction)
 {
     tb_database *database = transaction->database;
     void *connection = take_idle_connection(database);
-    if (connection &&
-        database->driver->run(connection, sql, NULL, 0, transaction->arena, &(tb_rows){0}, &(tb_error){0})) {
+    if (connection && database->driver->run(connection, prepare(transaction, connection), NULL, 0, transaction->arena,
+                                            &(tb_rows){0}, &(tb_error){0})) {
         transaction->connection = connection;
         return true;
     }
@@ -121,16 +133,16 @@ static void *new_connection(tb_database *database, tb_error *error)
 static tb_transaction *begin(tb_database *database, tb_access access, tb_arena *arena, tb_error *error)
 {
     tb_transaction *transaction = TB_NEW(arena, tb_transaction);
-    *transaction = (tb_transaction){database, arena, error, .connection = NULL};
+    *transaction = (tb_transaction){database, arena, error, .access = access};
     if (tb_failed(error))
         return transaction;
-    transaction->holds_the_turn = access == TB_WRITING && database->driver->queues_writers;
+    transaction->holds_the_turn = access != TB_READING && database->driver->queues_writers;
     if (transaction->holds_the_turn)
         uv_mutex_lock(&database->writing);
-    if (begin_on_idle_connection(transaction, database->driver->begin[access]))
+    if (begin_on_idle_connection(transaction))
         return transaction;
     transaction->connection = new_connection(database, error);
-    tb_query(transaction, database->driver->begin[access], "");
+    tb_query(transaction, prepare(transaction, transaction->connection), "");
     return transaction;
 }
 
@@ -142,7 +154,23 @@ tb_transaction *tb_begin(tb_database *database, tb_access access, tb_arena *aren
         if (tb_commit(migration))
             database->is_migrated = true;
     }
-    return begin(database, access, arena, error);
+    tb_transaction *transaction = begin(database, access, arena, error);
+    if (access != TB_READING && database->driver->is_shared)
+        tb_require_known_schema(transaction, error);
+    return transaction;
+}
+
+bool tb_is_ready(tb_database *database, tb_arena *arena, tb_error *error)
+{
+    tb_transaction *transaction = tb_begin(database, TB_READING, arena, error);
+    if (!tb_failed(error) && database->driver->is_ready)
+        database->driver->is_ready(transaction->connection, arena, error);
+    tb_require_known_schema(transaction, error);
+    tb_query(transaction,
+             "SELECT 1 FROM documents, document_versions, evidence, jobs, job_requests, job_endings, job_chunks,"
+             " job_attempts LIMIT 0",
+             "");
+    return tb_commit(transaction);
 }
 
 void tb_keep_results_in(tb_transaction *transaction, tb_arena *arena)
@@ -185,6 +213,8 @@ bool tb_commit(tb_transaction *transaction)
 {
     tb_database *database = transaction->database;
     tb_error *error = transaction->error, ignored = {0};
+    if (transaction->access != TB_READING && !tb_failed(error) && database->driver->may_commit)
+        database->driver->may_commit(transaction->connection, transaction->access, error);
     if (transaction->connection && !transaction->is_broken) {
         transaction->error = tb_failed(error) ? &ignored : error;
         tb_query(transaction, tb_failed(error) ? "ROLLBACK" : "COMMIT", "");

@@ -22,7 +22,9 @@ typedef struct tb_database tb_database;
 typedef struct tb_transaction tb_transaction;
 
 // Readers see one moment of the store. Writers take turns, so what one has read stays true until it commits.
-typedef enum tb_access { TB_READING, TB_WRITING } tb_access;
+// Writers differ in how near they may come to filling the disk: a job's must leave room for the others, and those must
+// leave room for a deletion, which also stands for a cancellation.
+typedef enum tb_access { TB_READING, TB_WRITING_FOR_A_JOB, TB_WRITING, TB_DELETING } tb_access;
 
 // A parameter, or a cell of a result. As a parameter it is text if `text` is set.
 typedef struct tb_cell {
@@ -50,6 +52,7 @@ static inline int64_t tb_only_number(tb_rows rows)
 }
 
 // Any thread may use a database. It has been brought up to this release's schema by the time it is returned.
+// A folder without a store is given a new one, and a store that is emptied or damaged is refused.
 tb_database *tb_open_sqlite(const char *folder, tb_error *error);
 
 // One that cannot be reached is returned all the same. Its transactions fail until it can, and the first migrates it.
@@ -57,6 +60,9 @@ tb_database *tb_open_postgres(const char *url, tb_error *error);
 bool tb_is_postgres_url(const char *url);
 
 void tb_close_database(tb_database *database); // accepts NULL
+
+// Whether the store can be read, and could take a new job.
+bool tb_is_ready(tb_database *database, tb_arena *arena, tb_error *error);
 
 // Never NULL. After a failure, which is left in `error`, queries give no rows, so callers check once, at the commit.
 // Results live in the arena.

@@ -77,6 +77,7 @@ const tb_value *tb_job_answer(tb_transaction *transaction, const tb_job *job, in
 // False, with nothing changed, if the chunk was saved already.
 bool tb_save_chunk(tb_transaction *transaction, const char *id, int64_t chunk, const char *rows, const char *summary);
 void tb_delete_chunks(tb_transaction *transaction, const char *id);
+bool tb_delete_some_chunks(tb_transaction *transaction, const char *id, int most); // false if there were none
 
 // The lowest chunk from `from` on that is not saved. It costs only the saved chunks that it passes.
 int64_t tb_next_missing_chunk(tb_transaction *transaction, const char *id, int64_t from);

@@ -15,6 +15,15 @@ void tb_delete_chunks(tb_transaction *transaction, const char *id)
     tb_query(transaction, "DELETE FROM job_chunks WHERE job = $1", "t", id);
 }
 
+bool tb_delete_some_chunks(tb_transaction *transaction, const char *id, int most)
+{
+    tb_rows deleted = tb_query(transaction,
+                               "DELETE FROM job_chunks WHERE job = $1 AND chunk IN"
+                               " (SELECT chunk FROM job_chunks WHERE job = $1 ORDER BY chunk DESC LIMIT $2)",
+                               "ti", id, most);
+    return deleted.changed > 0;
+}
+
 int64_t tb_next_missing_chunk(tb_transaction *transaction, const char *id, int64_t from)
 {
     if (!tb_query(transaction, "SELECT chunk FROM job_chunks WHERE job = $1 AND chunk = $2", "tl", id, from).count)

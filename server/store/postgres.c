@@ -19,11 +19,6 @@ static const char begin_reading[] = "BEGIN ISOLATION LEVEL REPEATABLE READ READ 
 static const char begin_writing[] =
     "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(127978942327150)";
 
-static bool is_unreachable(tb_error *error, const char *hint)
-{
-    return tb_fail(error, TB_ERROR_NO_STORE, "", "cannot reach PostgreSQL; %s", hint);
-}
-
 // The classes of bad data, of broken constraints and of the server's built-in limits.
 static bool is_about_the_data(const char *state)
 {
@@ -34,12 +29,17 @@ static bool explain(const PGresult *result, tb_error *error)
 {
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     if (!state)
-        return is_unreachable(error, "the connection was lost. Try again");
+        return tb_fail(error, TB_ERROR_NO_STORE, "", "cannot reach PostgreSQL; the connection was lost. Try again");
     if (strcmp(state, "53100") == 0)
         return tb_fail(
             error, TB_ERROR_DISK_FULL, "",
             "PostgreSQL's disk is full, so this was not saved; all that was stored before is safe. Free some "
             "space and try again");
+    if (strcmp(state, "42501") == 0 || strcmp(state, "3F000") == 0)
+        return tb_fail(error, TB_ERROR_NO_STORE, "",
+                       "PostgreSQL does not let this user make or use Tenbin's tables (%.300s); the user must own the "
+                       "database and any tables in it. Run ALTER DATABASE name OWNER TO user",
+                       PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
     if (is_about_the_data(state))
         return tb_fail(error, TB_ERROR_REFUSED, "", "PostgreSQL refused the data with %.5s (%.300s); see its log",
                        state, PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
@@ -102,18 +102,30 @@ static bool run(void *connection, const char *sql, const tb_cell *parameters, in
             is_sound = explain(result, error);
         PQclear(result);
     }
-    return is_unreachable(error, "it stopped answering. Try again");
+    return tb_fail(error, TB_ERROR_NO_STORE, "", "cannot reach PostgreSQL; it stopped answering. Try again");
 }
 
-static const char *hint_for(const char *message)
+static bool explain_refusal(const char *message, tb_error *error)
 {
     if (strstr(message, "password") || strstr(message, "authentication") || strstr(message, "pg_hba"))
-        return "it refused the user or the password";
+        return tb_fail(error, TB_ERROR_NO_STORE, "", "cannot reach PostgreSQL; it refused the user or the password");
+    if (strstr(message, "does not support SSL"))
+        return tb_fail(error, TB_ERROR_NO_STORE, "",
+                       "PostgreSQL offers no TLS, which sslmode requires, so no password was sent; turn on its `ssl`");
+    if (strstr(message, "certificate"))
+        return tb_fail(error, TB_ERROR_NO_STORE, "",
+                       "PostgreSQL's certificate cannot be verified, so no password was sent; name its authority's "
+                       "file with sslrootcert in --postgres, and use a host name that it lists");
     if (strstr(message, "does not exist"))
-        return "it has no such user or database; create them";
+        return tb_fail(error, TB_ERROR_NO_STORE, "",
+                       "cannot reach PostgreSQL; it has no such user or database. Create them, with the user as the "
+                       "database's owner");
     if (strstr(message, "too many") || strstr(message, "connection slots"))
-        return "it has no connection to spare; raise its max_connections, or run fewer threads";
-    return "check that it is running, and the host and port in --postgres";
+        return tb_fail(error, TB_ERROR_NO_STORE, "",
+                       "cannot reach PostgreSQL; it has no connection to spare. Raise its max_connections, or run "
+                       "fewer threads");
+    return tb_fail(error, TB_ERROR_NO_STORE, "",
+                   "cannot reach PostgreSQL; check that it is running, and the host and port in --postgres");
 }
 
 static void ignore_notice(void *context, const char *message)
@@ -141,7 +153,7 @@ static void *connect_to(const char *url, tb_error *error)
     PQsetNoticeProcessor(connection, ignore_notice, NULL);
     tb_arena *arena = tb_arena_new();
     bool is_ready = PQstatus(connection) == CONNECTION_OK ? run(connection, setup, NULL, 0, arena, &(tb_rows){0}, error)
-                                                          : is_unreachable(error, hint_for(PQerrorMessage(connection)));
+                                                          : explain_refusal(PQerrorMessage(connection), error);
     tb_arena_free(arena);
     if (is_ready && holds_any_text(connection, error))
         return connection;
@@ -154,16 +166,48 @@ static void disconnect(void *connection)
     PQfinish(connection);
 }
 
+// A standby only reads, and so does many a hosted database once its disk is nearly full.
+static bool takes_writes(void *connection, tb_arena *arena, tb_error *error)
+{
+    tb_rows rows = {0};
+    return run(connection,
+               "SELECT (pg_is_in_recovery() OR current_setting('default_transaction_read_only')::bool)::int", NULL, 0,
+               arena, &rows, error) &&
+           (!tb_only_number(rows) ||
+            tb_fail(error, TB_ERROR_NO_STORE, "",
+                    "PostgreSQL takes no writes; check that --postgres names the primary, and that its disk has room"));
+}
+
+// An at sign or a slash in a password puts a part of it in the host or the port, and so in a question to the DNS.
+static bool holds_part_of_a_password(const PQconninfoOption *option)
+{
+    const char *value = option->val;
+    if (value && strcmp(option->keyword, "host") == 0)
+        return value[0] != '/' && value[0] != '@' && strchr(value, '@');
+    return value && strcmp(option->keyword, "port") == 0 && value[strspn(value, "0123456789, ")];
+}
+
 bool tb_is_postgres_url(const char *url)
 {
     PQconninfoOption *options = PQconninfoParse(url, NULL);
+    bool is_sound = options != NULL;
+    for (const PQconninfoOption *option = options; is_sound && option->keyword; option++)
+        is_sound = !holds_part_of_a_password(option);
     PQconninfoFree(options);
-    return options != NULL;
+    return is_sound;
 }
 
 tb_database *tb_open_postgres(const char *url, tb_error *error)
 {
     static const tb_driver driver = {
-        connect_to, disconnect, run, {begin_reading, begin_writing}, .may_start_later = true};
+        .connect = connect_to,
+        .disconnect = disconnect,
+        .run = run,
+        .begin_reading = begin_reading,
+        .begin_writing = begin_writing,
+        .may_start_later = true,
+        .is_shared = true,
+        .is_ready = takes_writes,
+    };
     return tb_open_database(&driver, url, error);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "store/sqlite.h"
 
 // `folder` is a template for mkdtemp.
@@ -26,6 +27,7 @@ static inline tb_database *open_empty_store(char *folder, tb_arena *arena, tb_er
 static inline int remove_store(tb_database *database, const char *folder, tb_arena *arena)
 {
     tb_close_database(database);
+    (void)remove(tb_format(arena, "%s" TB_BALLAST_SUFFIX, tb_sqlite_file(folder, arena)));
     return !getenv("TEST_POSTGRES") && (remove(tb_sqlite_file(folder, arena)) || remove(folder));
 }
 
