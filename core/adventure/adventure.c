@@ -23,9 +23,15 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
 {
     tb_adventure *adventure = (tb_adventure *)model;
     tb_story *story = &adventure->story;
-    adventure->options = options;
     adventure->scenario = scenario;
     tb_read_story(story, scenario);
+    model->horizon = (tb_horizon){.path = "scenario.max_turns",
+                                  .timeouts = TB_STORY_TIMEOUT,
+                                  .turns = TB_STORY_TURNS,
+                                  .chooses = story->choosing == TB_CHOOSE_OPTIMAL};
+    int most_turns = story->max_turns ? story->max_turns : TB_LONGEST_RUN;
+    if (!story->max_turns)
+        story->max_turns = tb_leave_open_ended(model);
     if (!tb_failed(scenario.error))
         tb_compile_story(story, scenario);
     if (tb_failed(scenario.error))
@@ -38,7 +44,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     model->metric_count = model->measure_count;
     if (options.detail) {
         model->counter_count = TB_WAY_COUNTERS * story->way_count;
-        adventure->turns = tb_histogram_new(&model->counter_count, story->max_turns);
+        adventure->turns = tb_histogram_new(&model->counter_count, most_turns);
     }
     tb_review_story(adventure);
 }
@@ -66,7 +72,7 @@ static bool find_prospect(tb_play *play, const tb_way *way, tb_prospect *prospec
 static bool find_prospects(tb_adventure *adventure, const tb_runtime *runtime, tb_error *error)
 {
     const tb_story *story = &adventure->story;
-    if (!adventure->options.lists_checks || adventure->prospects)
+    if (!adventure->model.options.lists_checks || adventure->prospects)
         return true;
     tb_play *play = tb_play_new(story, runtime, adventure->model.arena, error);
     adventure->prospects = TB_ARRAY(adventure->model.arena, tb_prospect, (story->job_ids.count + 1) * story->way_count);
@@ -118,6 +124,8 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
                   tb_flow(&map, totals, model->counter_count ? counters : NULL, adventure->turns) &&
                   solve_check_metrics(map.play, totals + TB_STORY_METRICS) && find_prospects(adventure, runtime, error);
     model->work = map.play->runner.steps;
+    model->horizon.is_in_reach = map.is_hurried;
+    model->horizon.states = map.stop_count;
     tb_release_map(&map);
     for (int i = 0; solved && i < model->measure_count; i++)
         figures[i] = tb_exact_figure(1, totals[i], model->measures[i].kind);

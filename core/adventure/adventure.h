@@ -19,7 +19,6 @@ typedef struct tb_prospect {
 
 typedef struct tb_adventure {
     tb_model model;
-    tb_model_options options;
     tb_field scenario;
     tb_story story;
     tb_prospect *prospects; // by character and way; only where the checks are to be listed

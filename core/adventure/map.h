@@ -35,6 +35,7 @@ typedef struct tb_map {
     int stop_count, option_count, road_count;
     uint8_t **plans; // best play: by the turns left less one, then by stop, the option to take
     int plan_count;
+    bool is_hurried; // best play might be another with more turns
 } tb_map;
 
 // All of these fail with TB_ERROR_NOT_EXACT past the budget. A map is to be released even so.
@@ -43,7 +44,7 @@ void tb_release_map(tb_map *map);
 bool tb_explore(tb_map *map, int stop);
 bool tb_afford(tb_map *map, double steps);
 
-// Explores every stop, and plans for the highest chance of winning.
+// Explores every stop, and plans for the highest chance of winning, and then for the fewest turns.
 bool tb_plan_best_play(tb_map *map);
 
 // `turn` is from 1, and the stop has options.

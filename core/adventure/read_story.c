@@ -65,7 +65,7 @@ static void read_rules(tb_story *story, tb_field scenario)
     tb_field check = tb_member(scenario, "check");
     story->check_formula =
         check.value ? tb_read_formula(check) : tb_parse_formula(default_check, check.path, check.arena, check.error);
-    story->max_turns = (int)tb_read_whole(tb_either_member(scenario, "max_turns"), 1, 100000, 200);
+    story->max_turns = (int)tb_read_whole(tb_either_member(scenario, "max_turns"), 1, TB_LONGEST_RUN, 0);
     story->difficulty_shift = tb_read_number(tb_either_member(scenario, "difficulty_shift"), -1e15, 1e15, 0);
     story->fair_rate = tb_read_number(tb_either_member(scenario, "fair_rate"), 0, 1, 0.4);
 }

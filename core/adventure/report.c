@@ -114,13 +114,13 @@ static const tb_value *list_ways(const tb_story *story, const tb_report *report)
 void tb_report_adventure(const tb_model *model, const tb_report *report)
 {
     const tb_adventure *adventure = (const tb_adventure *)model;
-    tb_warn_of_timeouts(report, report->figures[TB_STORY_TIMEOUT], "scenario.max_turns");
-    if (adventure->options.lists_checks) {
+    tb_warn_of_timeouts(model, report);
+    if (model->options.lists_checks) {
         tb_put(report->arena, report->fields, "jobs", list_jobs(adventure, report->arena));
         tb_put(report->arena, report->fields, "checks", list_checks(adventure, report->arena));
         tb_review_checks(adventure, report);
     }
-    if (adventure->options.detail) {
+    if (model->options.detail) {
         tb_value *distributions = tb_object(report->arena);
         tb_put(report->arena, distributions, "turns",
                tb_describe_histogram(adventure->turns, report->counters, report->arena));

@@ -96,7 +96,7 @@ typedef struct tb_story {
     tb_routine check; // gives a tb_grade
     tb_check_metric *metrics;
     int metric_count;
-    int max_turns;
+    int max_turns; // read as 0 if it is not given
     double difficulty_shift, fair_rate;
     int most_registers; // that any routine needs
 } tb_story;

@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "model/horizon.h"
 
 enum { TURNS_BETWEEN_POLLS = 100000 };
-enum { WIN, LOSS, DRAW, FLED, TIMEOUT, TURNS, HP_LEFT, DEATHS, FIGURE_COUNT };
+enum { WIN, LOSS, DRAW, FLED, TIMEOUT, TURNS, HP_LEFT, DEATHS, TURNS_TO_WIN, FIGURE_COUNT };
 
-static const char *const figure_names[FIGURE_COUNT] = {"win_rate",     "loss_rate", "draw_rate",   "fled_rate",
-                                                       "timeout_rate", "avg_turns", "avg_hp_left", "avg_deaths"};
+static const char *const figure_names[FIGURE_COUNT] = {"win_rate",    "loss_rate",    "draw_rate",
+                                                       "fled_rate",   "timeout_rate", "avg_turns",
+                                                       "avg_hp_left", "avg_deaths",   "avg_turns_to_win"};
 
 typedef struct fight_end {
     int outcome, turns;
@@ -53,8 +55,10 @@ static void record(tb_tally *figures, fight_end end)
 {
     figures[end.outcome].sum++;
     tb_tally_merge(&figures[TURNS], (tb_tally){1, end.turns, 0});
-    if (end.outcome == WIN)
-        tb_tally_merge(&figures[HP_LEFT], (tb_tally){1, end.hp_left, 0});
+    if (end.outcome != WIN)
+        return;
+    tb_tally_merge(&figures[HP_LEFT], (tb_tally){1, end.hp_left, 0});
+    tb_tally_merge(&figures[TURNS_TO_WIN], (tb_tally){1, end.turns, 0});
 }
 
 static void hand_over(const tb_model *model, double trials, tb_tally *figures, tb_tally *tallies)
@@ -82,6 +86,8 @@ bool tb_classic_sample(const tb_model *model, uint64_t seed, int trials, const t
         for (double until = figures[TURNS].sum + TURNS_BETWEEN_POLLS; trial < trials && figures[TURNS].sum < until;
              trial++)
             record(figures, fight(&duel, &state));
+        if (!tb_require_ended(model, figures[TIMEOUT].sum, error))
+            return false;
         if (runtime->progress)
             runtime->progress(runtime->context, trial, trials);
     }

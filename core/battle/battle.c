@@ -14,14 +14,15 @@ static const double most_effort_in_all = 3e7;
 static const tb_measure built_in_metrics[TB_BATTLE_METRICS] = {
     {"win_rate", TB_MEASURE_RATE},    {"loss_rate", TB_MEASURE_RATE},    {"draw_rate", TB_MEASURE_RATE},
     {"fled_rate", TB_MEASURE_RATE},   {"timeout_rate", TB_MEASURE_RATE}, {"avg_turns", TB_MEASURE_MEAN},
-    {"avg_hp_left", TB_MEASURE_MEAN}, {"avg_deaths", TB_MEASURE_MEAN},
+    {"avg_hp_left", TB_MEASURE_MEAN}, {"avg_deaths", TB_MEASURE_MEAN},   {"avg_turns_to_win", TB_MEASURE_MEAN},
 };
 
 static tb_builder *write_once(tb_battle *battle, bool is_lean, bool folds, tb_error *error)
 {
     tb_builder *builder = tb_machine_begin(&battle->machine, error);
     builder->folding *= folds;
-    battle->fight = (tb_fight){builder, &battle->rules, .findings = battle->findings, .is_lean = is_lean};
+    battle->fight = (tb_fight){builder, &battle->rules, .findings = battle->findings, .is_lean = is_lean,
+                               .gauges_wear = battle->model.options.gauges_wear};
     tb_write_fight(&battle->fight);
     battle->model.program_bytes = tb_arena_size(builder->arena) + (size_t)builder->program.node_count * sizeof(tb_node);
     return builder;
@@ -76,6 +77,10 @@ static void list_measures(tb_battle *battle, tb_error *error)
         tb_add_measure(&battle->model, "avg_hp_left", TB_MEASURE_MEAN);
         add_own_metrics(battle);
     }
+    if (battle->model.options.gauges_wear) {
+        battle->model.horizon.wear = battle->model.measure_count;
+        tb_add_measure(&battle->model, "wear", TB_MEASURE_MEAN);
+    }
 }
 
 static void add_warnings(tb_battle *battle)
@@ -92,7 +97,7 @@ static void add_warnings(tb_battle *battle)
 static void refuse_foresight(const tb_battle *battle, tb_error *error)
 {
     const tb_fight *fight = &battle->fight;
-    if (fight->rolled_reserve && tb_contains(&fight->builder->program, TB_OP_CHOICE))
+    if (fight->rolled_reserve && battle->model.horizon.chooses)
         tb_fail(error, TB_ERROR_OPTIMAL, fight->rolled_reserve,
                 "`optimal` cannot be solved where a reserve's stats are rolled; give this one fixed stats");
 }
@@ -101,10 +106,12 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
 {
     tb_battle *battle = (tb_battle *)model;
     const tb_rules *rules = &battle->rules;
-    battle->options = options;
     tb_read_rules(&battle->rules, scenario);
     if (tb_failed(scenario.error))
         return;
+    model->horizon = (tb_horizon){.path = "scenario.rules.max_turns", .timeouts = TB_TIMEOUT, .turns = TB_AVG_TURNS};
+    if (!rules->has_turn_limit)
+        battle->rules.max_turns = tb_leave_open_ended(model);
     battle->findings = TB_ARRAY(model->arena, tb_findings, rules->roster_count);
     for (int i = 0; i < rules->roster_count; i++) {
         battle->findings[i].uses = TB_ARRAY(model->arena, uint8_t, rules->rosters[i].block_count * rules->stat_count);
@@ -113,6 +120,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     list_measures(battle, scenario.error);
     if (!write_program(battle, !options.detail && tb_is_exchange_of_blows(rules), scenario.error))
         return;
+    model->horizon.chooses = tb_contains(&battle->machine.builder.program, TB_OP_CHOICE);
     refuse_foresight(battle, scenario.error);
     add_warnings(battle);
     tb_find_unread_stats(battle);
@@ -165,7 +173,7 @@ static void report(const tb_model *model, const tb_report *report)
 {
     const tb_battle *battle = (const tb_battle *)model;
     const tb_rules *rules = &battle->rules;
-    tb_warn_of_timeouts(report, report->figures[TB_TIMEOUT], "scenario.rules.max_turns");
+    tb_warn_of_timeouts(model, report);
     if (rules->has_waves) {
         tb_value *waves = tb_list(report->arena);
         for (int wave = 0; wave < rules->roster_count - 1; wave++) {
@@ -176,7 +184,7 @@ static void report(const tb_model *model, const tb_report *report)
         }
         tb_put(report->arena, report->fields, "waves", waves);
     }
-    if (battle->options.detail)
+    if (battle->model.options.detail)
         tb_report_detail(battle, report);
 }
 

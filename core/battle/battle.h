@@ -11,7 +11,6 @@ typedef struct tb_detail tb_detail;
 
 typedef struct tb_battle {
     tb_model model;
-    tb_model_options options;
     tb_rules rules;
     tb_findings *findings;
     tb_machine machine;

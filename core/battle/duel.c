@@ -48,11 +48,22 @@ static bool find_blow(const tb_battle *battle, int side, tb_table *table)
     return true;
 }
 
+// A race ends if any blow does damage, so it needs no pilot trials to tell a long fight from a stalemate.
+static void settle_horizon(tb_battle *battle, const tb_table blows[2])
+{
+    bool ends = false;
+    for (int side = 0; side < 2; side++)
+        ends |= blows[side].outcomes[blows[side].count - 1].value > 0;
+    battle->model.horizon.limit = ends ? TB_LIMIT_MUST_END : TB_LIMIT_STALEMATE;
+    battle->rules.max_turns = ends ? TB_LONGEST_RUN : battle->rules.max_turns;
+    battle->is_stale |= ends;
+}
+
 void tb_find_race(tb_battle *battle)
 {
     const tb_builder *builder = &battle->machine.builder;
     tb_table blows[2];
-    if (battle->options.detail || !tb_is_exchange_of_blows(&battle->rules) ||
+    if (battle->model.options.detail || !tb_is_exchange_of_blows(&battle->rules) ||
         tb_contains(&builder->program, TB_OP_FAIL))
         return;
     for (int side = 0; side < 2; side++) {
@@ -62,6 +73,8 @@ void tb_find_race(tb_battle *battle)
         battle->race_hp[side] = (int)tb_constant_at(builder, hp);
     }
     battle->race = tb_race_new(blows, battle->model.arena);
+    if (battle->model.horizon.limit == TB_LIMIT_PROVISIONAL)
+        settle_horizon(battle, blows);
 }
 
 bool tb_solve_race(tb_battle *battle, tb_effort effort, const tb_runtime *runtime, tb_figure *figures, tb_error *error)
@@ -78,10 +91,12 @@ bool tb_solve_race(tb_battle *battle, tb_effort effort, const tb_runtime *runtim
     if (!tb_race_run(battle->race, rules, runtime, &race, error))
         return false;
     battle->model.work = race.work / multiplications_a_step;
-    double sums[TB_BATTLE_METRICS] = {race.win,     race.loss,  race.draw,    0,
-                                      race.timeout, race.turns, race.hp_left, race.loss + race.draw};
+    double sums[TB_BATTLE_METRICS] = {race.win,         race.loss,  race.draw,    0,
+                                      race.timeout,     race.turns, race.hp_left, race.loss + race.draw,
+                                      race.turns_to_win};
     for (int i = 0; i < TB_BATTLE_METRICS; i++)
-        figures[i] = tb_exact_figure(i == TB_AVG_HP_LEFT ? race.win : 1, sums[i], battle->model.measures[i].kind);
+        figures[i] = tb_exact_figure(i == TB_AVG_HP_LEFT || i == TB_AVG_TURNS_TO_WIN ? race.win : 1, sums[i],
+                                     battle->model.measures[i].kind);
     return true;
 }
 

@@ -54,8 +54,9 @@ typedef struct tb_fight {
     tb_plans *plans;       // for each side; NULL but under `choose_first`
     tb_timeline *timeline; // NULL but while one runs
 
-    tb_ref blows[2]; // each side's last strike, as one number: its damage, or -1 for a miss
-    bool is_lean;    // written for the race alone, with no notes or omens
+    tb_ref blows[2];  // each side's last strike, as one number: its damage, or -1 for a miss
+    bool is_lean;     // written for the race alone, with no notes or omens
+    bool gauges_wear; // it has a last output for tb_horizon's `wear`
     bool reads_hp;
     const char *rolled_reserve; // the path of a reserve whose stats are drawn, if there is one
 } tb_fight;
@@ -126,8 +127,6 @@ void tb_set_hp(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref hp);
 void tb_set_max_hp(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref max_hp);
 void tb_land_changes(tb_fight *fight); // at the end of a simultaneous round
 
-void tb_forget_coming_changes(tb_fight *fight, tb_unit unit);
-
 // standing.c: those hurt between the first two calls, which nest, go down at the second if they have no HP.
 tb_wounds tb_watch_wounds(tb_fight *fight, tb_unit focus);
 void tb_settle_wounds(tb_fight *fight, tb_wounds outer);
@@ -149,7 +148,6 @@ void tb_apply(tb_fight *fight, tb_cause cause, tb_unit unit, int status, tb_dose
 void tb_cure(tb_fight *fight, tb_cause cause, tb_unit unit, int status);
 void tb_drop_status(tb_fight *fight, tb_unit unit, int status);
 void tb_forget_lost_status(tb_unit unit, int status);
-void tb_forget_coming_status(tb_unit unit, int status);
 void tb_land_statuses(tb_fight *fight, tb_unit unit);
 void tb_run_down_statuses(tb_fight *fight, tb_unit unit, bool round_clock, tb_luck luck);
 
@@ -183,7 +181,7 @@ void tb_check_the_unused(tb_fight *fight);
 void tb_write_fight(tb_fight *fight);
 bool tb_has_learnt(const tb_fight *fight); // something for which the program must be written again
 
-enum { TB_AVG_TURNS = TB_ENDINGS, TB_AVG_HP_LEFT, TB_AVG_DEATHS, TB_BATTLE_METRICS };
+enum { TB_AVG_TURNS = TB_ENDINGS, TB_AVG_HP_LEFT, TB_AVG_DEATHS, TB_AVG_TURNS_TO_WIN, TB_BATTLE_METRICS };
 enum { TB_WAVE_CLEARED, TB_WAVE_HP_LEFT, TB_WAVE_METRICS }; // and then the scenario's own
 
 static inline int tb_first_wave_measure(const tb_rules *rules, int wave)

@@ -139,20 +139,11 @@ static void land(void *context, tb_unit unit)
     tb_mark_wounded(fight, unit);
 }
 
+// Also where end() has cut the round short, which does not undo what was done in it.
 void tb_land_changes(tb_fight *fight)
 {
-    tb_ref outer = tb_narrow(fight->builder, tb_is_going(fight));
     tb_wounds wounds = tb_watch_wounds(fight, (tb_unit){0});
     for (int side = 0; side < 2; side++)
         tb_for_each_unit(fight->sides[side], fight->sides[side]->everyone, land, fight);
     tb_settle_wounds(fight, wounds);
-    fight->builder->mask = outer;
-}
-
-// For a wave that end() cut short in mid-round.
-void tb_forget_coming_changes(tb_fight *fight, tb_unit unit)
-{
-    tb_row_set(&unit.side->coming_hp, unit, TB_FALSE);
-    for (int status = 0; status < fight->rules->status_count; status++)
-        tb_forget_coming_status(unit, status);
 }

@@ -68,7 +68,7 @@ void tb_apply(tb_fight *fight, tb_cause cause, tb_unit unit, int status, tb_dose
     builder->mask = outer;
 }
 
-void tb_forget_coming_status(tb_unit unit, int status)
+static void forget_coming_status(tb_unit unit, int status)
 {
     const tb_status_rows *rows = &unit.side->statuses[status];
     tb_row_set(&rows->coming_turns, unit, TB_FALSE);
@@ -88,7 +88,7 @@ void tb_land_statuses(tb_fight *fight, tb_unit unit)
         tb_unit holder = tb_one_of(unit, rows->coming_times.varying);
         tb_dose dose = {tb_row_get(&rows->coming_turns, holder), tb_row_get(&rows->coming_power, holder)};
         take_hold(fight, holder, status, dose, times);
-        tb_forget_coming_status(holder, status);
+        forget_coming_status(holder, status);
         tb_end(builder);
     }
 }

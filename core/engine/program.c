@@ -21,7 +21,9 @@ static int inputs_of(const tb_node *node, tb_pruning pruning)
 static tb_output output_of(const pruner *state, int index)
 {
     tb_output output = state->program->outputs[index];
-    return output.has_parts && state->pruning.audience & TB_FOR_PARTS ? (tb_output){.has_parts = true} : output;
+    if (output.has_parts && state->pruning.audience & TB_FOR_PARTS)
+        output.value = output.given = TB_FALSE;
+    return output;
 }
 
 static bool is_needed_for_itself(const pruner *state, const tb_node *node)
@@ -114,8 +116,10 @@ static tb_program copy_needed(const pruner *state, tb_arena *arena)
             node->in[i] = i < inputs_of(node, state->pruning) ? moved[node->in[i]] : TB_FALSE;
     }
     copy.outputs = TB_ARRAY(arena, tb_output, copy.output_count);
-    for (int i = 0; i < copy.output_count; i++)
-        copy.outputs[i] = (tb_output){.value = moved[output_of(state, i).value], moved[output_of(state, i).given]};
+    for (int i = 0; i < copy.output_count; i++) {
+        tb_output output = output_of(state, i);
+        copy.outputs[i] = (tb_output){moved[output.value], moved[output.given], .tie_break = output.tie_break};
+    }
     return copy;
 }
 

@@ -121,10 +121,12 @@ enum { TB_MOST_ELEMENTS = 64, TB_MOST_DICE = 1000 };
 typedef struct tb_output {
     tb_ref value, given;
     bool has_parts;
+    int tie_break; // 1 or -1 if best play makes it high or low where the outputs before it are equal
 } tb_output;
 
 // Who a note is for. A part is a share of the output numbered `count`, with the value and `given` as its figures. The
 // solver adds parts up as they come, so that what happened in one wave need not tell apart the states of the next.
+// Where a part's third figure is 1, the passes that limited loops have repeated so far are added to its value.
 enum { TB_FOR_DETAIL = 1, TB_FOR_REPLAY = 2, TB_FOR_PARTS = 4, TB_FOR_SAMPLED_DETAIL = 8 };
 
 typedef struct tb_program {

@@ -8,7 +8,7 @@
 
 static double least_of(const tb_measure *measure)
 {
-    static const char *const counts[] = {"avg_turns", "avg_hp_left", "avg_deaths"};
+    static const char *const counts[] = {"avg_turns", "avg_hp_left", "avg_deaths", "avg_turns_to_win"};
     if (measure->kind != TB_MEASURE_MEAN)
         return 0;
     for (int i = 0; i < TB_COUNT(counts); i++)

@@ -77,11 +77,14 @@ void tb_put_figures(const tb_model *model, const tb_report *report, int first, i
         tb_put(arena, object, "intervals", intervals);
 }
 
-void tb_warn_of_timeouts(const tb_report *report, tb_figure timeouts, const char *path)
+void tb_warn_of_timeouts(const tb_model *model, const tb_report *report)
 {
-    if (timeouts.mean >= noticeable_timeouts)
-        tb_warn(
-            report->arena, report->warnings, "timeouts", path,
-            "some runs are still going at max_turns, and count as neither wins nor losses (see timeout_rate); raise "
-            "max_turns, or look for a stalemate");
+    if (!(report->figures[model->horizon.timeouts].mean >= noticeable_timeouts))
+        return;
+    tb_warn(report->arena, report->warnings, "timeouts", model->horizon.path,
+            model->horizon.limit == TB_LIMIT_GIVEN
+                ? "some runs are still going at max_turns, and count as neither wins nor losses (see timeout_rate); "
+                  "raise max_turns, or look for a stalemate"
+                : "some runs come to a stalemate; they are stopped, and count as neither wins nor losses (see "
+                  "timeout_rate)");
 }

@@ -3,7 +3,7 @@
 #define TB_MODEL_KIND_H
 
 #include "formula/library.h"
-#include "model/model.h"
+#include "model/horizon.h"
 
 // See model.h for the meanings. `release`, `adjust` and `plain_duel` may be NULL.
 struct tb_model_kind {
@@ -43,7 +43,7 @@ void tb_add_suspicions(tb_model *model, const tb_library *library);
 // Puts those measures in an object, each under its name, and their `intervals` if they were sampled.
 void tb_put_figures(const tb_model *model, const tb_report *report, int first, int count, tb_value *object);
 
-// Warns, at `path`, if the figure for timing out is large enough to colour the other rates.
-void tb_warn_of_timeouts(const tb_report *report, tb_figure timeouts, const char *path);
+// Warns if the figure for timing out is large enough to colour the other rates.
+void tb_warn_of_timeouts(const tb_model *model, const tb_report *report);
 
 #endif

@@ -104,6 +104,8 @@ bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effo
     bool solved = chooses ? solve_best_play(solver, &solving, arena, error) : tb_solve(solver, &solving, error);
     for (int i = 0; solved && i < model->measure_count; i++)
         figures[i] = tb_exact_figure(solving.chances[i], solving.sums[i], model->measures[i].kind);
+    model->horizon.is_in_reach = solving.possible >> model->horizon.timeouts & 1;
+    model->horizon.states = solving.states;
     model->work = budget.steps - solving.budget.steps;
     if (!solved && counters)
         memset(counters, 0, (size_t)model->counter_count * sizeof *counters);

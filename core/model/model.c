@@ -9,8 +9,14 @@ static const tb_model_kind *const kinds[] = {&tb_battle_kind, &tb_adventure_kind
 
 struct tb_sampler {
     const tb_model *model;
+    const tb_runtime *runtime;
     tb_arena *arena;
     void *state;
+    double *counters_before; // the block's
+
+    bool has_piloted;
+    tb_model *longer; // NULL if the provisional limit stands
+    tb_sampler *of_longer;
 };
 
 static const tb_model_kind *read_kind(tb_field scenario)
@@ -29,7 +35,8 @@ tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, t
     tb_field field = {scenario, "scenario", arena, error};
     const tb_model_kind *kind = read_kind(field);
     tb_model *model = tb_arena_allocate(arena, 1, kind->size);
-    *model = (tb_model){.kind = kind, .scenario = scenario, .arena = arena, .warnings = tb_list(arena)};
+    *model =
+        (tb_model){.kind = kind, .scenario = scenario, .arena = arena, .options = options, .warnings = tb_list(arena)};
     if (!tb_failed(error))
         kind->compile(model, field, options);
     if (!tb_failed(error))
@@ -42,6 +49,7 @@ void tb_model_free(tb_model *model)
 {
     if (!model)
         return;
+    tb_model_free(model->horizon.played);
     if (model->kind->release)
         model->kind->release(model);
     tb_arena_free(model->arena);
@@ -71,42 +79,88 @@ bool tb_model_adjust(tb_model *model, const char *place, double value)
 bool tb_model_solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, tb_figure *figures, double *counters,
                     tb_error *error)
 {
-    return model->kind->solve(model, effort, runtime, figures, counters, error);
+    return model->kind->solve(model, effort, runtime, figures, counters, error) &&
+           tb_solve_to_the_end(model, effort, runtime, figures, counters, error);
 }
 
 bool tb_model_prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)
 {
-    return model->kind->prepare(model, runtime, error);
+    tb_horizon *horizon = &model->horizon;
+    if (horizon->chooses && horizon->limit == TB_LIMIT_PROVISIONAL && horizon->states == 0 &&
+        !tb_model_solve(model, TB_EFFORT_FULL, runtime, TB_ARRAY(model->arena, tb_figure, model->measure_count), NULL,
+                        error))
+        return false;
+    tb_model *played = horizon->played ? horizon->played : model;
+    return played->kind->prepare(played, runtime, error);
 }
 
 tb_sampler *tb_sampler_new(const tb_model *model, const tb_runtime *runtime)
 {
     tb_arena *arena = tb_arena_new();
     tb_sampler *sampler = TB_NEW(arena, tb_sampler);
-    *sampler = (tb_sampler){model, arena, model->kind->new_sampler(model, runtime, arena)};
+    model = model->horizon.played ? model->horizon.played : model;
+    *sampler = (tb_sampler){model, runtime, arena, model->kind->new_sampler(model, runtime, arena),
+                            .counters_before = TB_ARRAY(arena, double, model->counter_count)};
     return sampler;
 }
 
 void tb_sampler_free(tb_sampler *sampler)
 {
-    if (sampler)
-        tb_arena_free(sampler->arena);
+    if (!sampler)
+        return;
+    tb_sampler_free(sampler->of_longer);
+    tb_model_free(sampler->longer);
+    tb_arena_free(sampler->arena);
 }
 
+static bool find_longer_sampler(tb_sampler *sampler, tb_error *error)
+{
+    if (sampler->has_piloted)
+        return true;
+    tb_model_free(sampler->longer); // that could not be prepared
+    if (!tb_lengthen(sampler->model, sampler->runtime, &sampler->longer, error) ||
+        (sampler->longer && !tb_model_prepare(sampler->longer, sampler->runtime, error)))
+        return false;
+    sampler->of_longer = sampler->longer ? tb_sampler_new(sampler->longer, sampler->runtime) : NULL;
+    sampler->has_piloted = true;
+    return true;
+}
+
+// Every block starts on the provisional limit, so that its figures do not depend on which blocks a thread met before.
 bool tb_sampler_run(tb_sampler *sampler, const tb_block *block, tb_error *error)
 {
-    return sampler->model->kind->sample(sampler->model, sampler->state, block, error);
-}
-
-void tb_model_report(const tb_model *model, const tb_report *report)
-{
-    model->kind->report(model, report);
+    const tb_model *model = sampler->model;
+    bool may_lengthen = model->horizon.limit == TB_LIMIT_PROVISIONAL && !model->horizon.chooses;
+    size_t counter_bytes = may_lengthen && block->counters ? (size_t)model->counter_count * sizeof(double) : 0;
+    if (counter_bytes)
+        memcpy(sampler->counters_before, block->counters, counter_bytes);
+    if (!model->kind->sample(model, sampler->state, block, error))
+        return false;
+    double timeouts = block->tallies[model->horizon.timeouts].sum;
+    if (!may_lengthen || timeouts == 0)
+        return tb_require_ended(model, timeouts, error);
+    if (!find_longer_sampler(sampler, error))
+        return false;
+    if (counter_bytes && sampler->longer)
+        memcpy(block->counters, sampler->counters_before, counter_bytes);
+    return !sampler->longer || tb_sampler_run(sampler->of_longer, block, error);
 }
 
 bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
                      const tb_report *report, tb_error *error)
 {
-    return model->kind->replay(model, seed, trial, runtime, report, error);
+    tb_sampler *sampler = tb_sampler_new(model, runtime);
+    tb_block one = {seed, trial, 1, .tallies = TB_ARRAY(sampler->arena, tb_tally, model->measure_count)};
+    bool fine = model->horizon.limit == TB_LIMIT_GIVEN || tb_sampler_run(sampler, &one, error);
+    const tb_model *played = sampler->longer ? sampler->longer : sampler->model;
+    fine = fine && played->kind->replay(played, seed, trial, runtime, report, error);
+    tb_sampler_free(sampler);
+    return fine;
+}
+
+void tb_model_report(const tb_model *model, const tb_report *report)
+{
+    model->kind->report(model, report);
 }
 
 bool tb_model_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *error)

@@ -74,6 +74,40 @@ typedef struct tb_plain_duel {
     int max_turns;
 } tb_plain_duel;
 
+enum { TB_LONGEST_RUN = 100000 }; // in turns
+
+// What stops a run that is still going. See horizon.c.
+typedef enum tb_turn_limit {
+    TB_LIMIT_GIVEN,       // the scenario's max_turns, or a game that has no turns to limit
+    TB_LIMIT_PROVISIONAL, // runs that reach it are played again with a later one
+    TB_LIMIT_MUST_END,    // TB_LONGEST_RUN, and a run that reaches it is refused
+    TB_LIMIT_STALEMATE,   // runs that reach it would never end
+} tb_turn_limit;
+
+typedef struct tb_horizon {
+    tb_turn_limit limit;
+    const char *path;    // of max_turns
+    int timeouts, turns; // measures
+    int wear;            // a measure, or 0: the HP left on all sides in a run that times out
+    bool chooses;        // the player plans, and so plays differently for knowing the limit
+
+    // Of the last plan.
+    bool is_in_reach; // some play comes to the limit
+    int states;       // that any play can reach before it
+
+    struct tb_model *played; // owned; NULL, or the model with a later limit by which a player who plans is sampled
+} tb_horizon;
+
+typedef struct tb_model_options {
+    bool detail;       // count what tb_model_report needs for distributions and figures by unit and action
+    bool replay;       // keep what tb_model_replay needs
+    bool lists_checks; // report an adventure's table of checks, which would swamp the rows of other analyses
+
+    // For horizon.c.
+    int max_turns;    // unless 0, the limit where the scenario gives none
+    bool gauges_wear; // add tb_horizon's `wear`, if the game has such a thing
+} tb_model_options;
+
 typedef struct tb_model_kind tb_model_kind;
 typedef struct tb_sampler tb_sampler;
 
@@ -81,6 +115,8 @@ typedef struct tb_model {
     const tb_model_kind *kind;
     const tb_value *scenario; // as it was compiled
     tb_arena *arena;          // owns everything below
+    tb_model_options options;
+    tb_horizon horizon;
     const tb_measure *measures;
     int metric_count;  // the first measures are the metrics, and the very first is win_rate
     int measure_count; // the rest feed tb_model_report
@@ -93,12 +129,6 @@ typedef struct tb_model {
     tb_knob *knobs; // listed when first asked for
     int knob_count;
 } tb_model;
-
-typedef struct tb_model_options {
-    bool detail;       // count what tb_model_report needs for distributions and figures by unit and action
-    bool replay;       // keep what tb_model_replay needs
-    bool lists_checks; // report an adventure's table of checks, which would swamp the rows of other analyses
-} tb_model_options;
 
 // Checks and compiles a scenario, which must outlive the model. Paths in errors and warnings start with "scenario".
 tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, tb_error *error);

@@ -60,8 +60,10 @@ static int vertex_for(tb_solver *solver, tb_ref at)
     if (position >= 0 && position < before)
         return (int)known->numbers[position];
     tb_vertex *vertex = position < 0 ? NULL : push(solver, &solver->graph.vertices, sizeof *vertex);
-    if (!vertex)
+    tb_score *gain = solver->graph.keeps_history ? push(solver, &solver->graph.gains, sizeof *gain) : &(tb_score){0};
+    if (!vertex || !gain)
         return tb_too_many_states(solver), -1;
+    *gain = (tb_score){0};
     *vertex = (tb_vertex){.at = at, position, .edge_count = -1};
     known->numbers[position] = solver->graph.vertices.count - 1;
     return solver->graph.vertices.count - 1;
@@ -70,13 +72,14 @@ static int vertex_for(tb_solver *solver, tb_ref at)
 static inline void add_weight(tb_solver *solver, int number, double weight)
 {
     tb_vertex *vertex = tb_vertex_at(&solver->graph, number);
-    if (vertex->weight == 0 && weight > 0) {
+    if (vertex->waiting.weight == 0 && weight > 0) {
         push_number(solver, &solver->junctions[vertex->at]->queue, number);
         solver->earliest = vertex->at < solver->earliest ? vertex->at : solver->earliest;
         if (++solver->waiting > solver->solving->budget.states)
             tb_too_many_states(solver);
     }
-    vertex->weight += weight;
+    vertex->waiting.weight += weight;
+    vertex->waiting.moment += weight * solver->repeats;
 }
 
 // Ways to the same state mostly come one after another, as do all the blows that are more than enough.
@@ -102,11 +105,10 @@ static void arrive(tb_solver *solver, tb_ref at)
     double chance = solver->path.weight;
     solver->path.weight *= graph->weight;
     tb_hand_over(solver, at);
-    if (at == solver->program->node_count) {
-        if (graph->recording >= 0)
-            tb_vertex_at(graph, graph->recording)->gain += chance * solver->figures[0];
+    if (graph->keeps_history && graph->recording >= 0)
+        tb_add_gains(solver, at, chance, (tb_score *)graph->gains.items + graph->recording);
+    if (at == solver->program->node_count)
         return;
-    }
     int target = vertex_for(solver, at);
     if (target < 0)
         return;
@@ -150,7 +152,10 @@ static bool visit(tb_solver *solver, int number, double weight)
     const double *chances = graph->chances.items;
     for (int edge = vertex->first_edge, end = edge + vertex->edge_count; edge < end; edge++)
         add_weight(solver, targets[edge], weight * chances[edge]);
-    vertex->owed += solver->solving->sums ? weight : 0;
+    if (solver->solving->sums) {
+        vertex->owed.weight += weight;
+        vertex->owed.moment += weight * solver->repeats;
+    }
     graph->reuses++;
     return tb_take_steps(solver, steps_a_visit + steps_an_edge * vertex->edge_count);
 }
@@ -177,24 +182,29 @@ static bool note_in_history(tb_solver *solver, int number)
 // option is being taken, a weight only bounds the state's probability under any one strategy, as 1 does too.
 static bool leave(tb_solver *solver, tb_ref at)
 {
-    tb_pile queue = solver->junctions[at]->queue, weights = {0};
+    tb_pile queue = solver->junctions[at]->queue, masses = {0};
     const int *numbers = queue.items;
     solver->junctions[at]->queue = (tb_pile){0};
     solver->waiting -= queue.count;
-    double total = 0, *weight = NULL;
-    for (int i = 0; i < queue.count && (weight = push(solver, &weights, sizeof *weight)); i++) {
-        total += *weight = tb_vertex_at(&solver->graph, numbers[i])->weight;
-        tb_vertex_at(&solver->graph, numbers[i])->weight = 0;
+    double total = 0;
+    tb_mass *mass = NULL;
+    for (int i = 0; i < queue.count && (mass = push(solver, &masses, sizeof *mass)); i++) {
+        *mass = tb_vertex_at(&solver->graph, numbers[i])->waiting;
+        tb_vertex_at(&solver->graph, numbers[i])->waiting = (tb_mass){0};
+        total += mass->weight;
     }
     double least = tb_begin_leaving(solver, at, total);
     begin_stage(solver, at);
     bool fine = !tb_failed(solver->path.error);
-    weight = weights.items;
-    for (int i = 0; fine && i < weights.count; i++)
-        if (weight[i] > least)
-            fine = note_in_history(solver, numbers[i]) && visit(solver, numbers[i], fmin(weight[i], 1));
+    mass = masses.items;
+    for (int i = 0; fine && i < masses.count; i++) {
+        if (mass[i].weight <= least)
+            continue;
+        solver->repeats = mass[i].moment / mass[i].weight + tb_repeats_on_leaving(solver, at);
+        fine = note_in_history(solver, numbers[i]) && visit(solver, numbers[i], fmin(mass[i].weight, 1));
+    }
     clear(solver, &queue, sizeof(int));
-    clear(solver, &weights, sizeof(double));
+    clear(solver, &masses, sizeof(tb_mass));
     return fine;
 }
 
@@ -203,7 +213,10 @@ static bool pay_what_is_owed(tb_solver *solver)
     solver->path.is_last_pass = false;
     for (int i = 0; i < solver->graph.vertices.count; i++) {
         const tb_vertex *vertex = tb_vertex_at(&solver->graph, i);
-        if (vertex->owed > 0 && !tb_walk(solver, vertex->at, tb_key_of(solver, vertex), vertex->owed, tb_hand_over))
+        if (vertex->owed.weight == 0)
+            continue;
+        solver->repeats = vertex->owed.moment / vertex->owed.weight;
+        if (!tb_walk(solver, vertex->at, tb_key_of(solver, vertex), vertex->owed.weight, tb_hand_over))
             return false;
     }
     return true;
@@ -213,13 +226,14 @@ static bool leave_to_plain_sweep(tb_solver *solver)
 {
     for (int i = 0; i < solver->graph.vertices.count; i++) {
         const tb_vertex *vertex = tb_vertex_at(&solver->graph, i);
-        if (vertex->weight == 0)
+        if (vertex->waiting.weight == 0)
             continue;
         tb_states *waiting = &solver->junctions[vertex->at]->waiting;
         int position = tb_states_add(waiting, tb_key_of(solver, vertex), &solver->bytes_left);
         if (position < 0)
             return tb_too_many_states(solver);
-        waiting->numbers[position] = vertex->weight;
+        waiting->numbers[position] = vertex->waiting.weight;
+        waiting->moments[position] = vertex->waiting.moment;
     }
     return true;
 }
@@ -259,5 +273,6 @@ void tb_forget_graph(tb_solver *solver)
     clear(solver, &graph->chances, sizeof(double));
     clear(solver, &graph->stages, sizeof(tb_stage));
     clear(solver, &graph->history, sizeof(int));
+    clear(solver, &graph->gains, sizeof(tb_score));
     *graph = (tb_graph){0};
 }

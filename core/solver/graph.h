@@ -11,10 +11,20 @@ typedef struct tb_pile {
     int count, capacity;
 } tb_pile;
 
+// What best play makes as high as it can. Each figure counts only where those before it are equal.
+enum { TB_OBJECTIVES = 3 };
+typedef struct tb_score {
+    double of[TB_OBJECTIVES];
+} tb_score;
+
+// Some trials: their probability, and that times the mean of their `repeats`.
+typedef struct tb_mass {
+    double weight, moment;
+} tb_mass;
+
 typedef struct tb_vertex {
-    double weight; // that waits here; while a strategy is being found, the state's worth
-    double owed;   // the weight that has followed its edges, whose notes and endings are yet to be told
-    double gain;   // the first output, summed over the ways that go straight to the end
+    tb_mass waiting;
+    tb_mass owed; // what has followed its edges, whose notes and endings are yet to be told
     tb_ref at;
     int position;               // among its junction's known states
     int first_edge, edge_count; // the count is -1 until they are known
@@ -35,6 +45,7 @@ typedef struct tb_graph {
 
     bool keeps_history;
     tb_pile stages, history;
+    tb_pile gains; // with the history: for each vertex, the mean score of the ways on from it
 } tb_graph;
 
 static inline tb_vertex *tb_vertex_at(const tb_graph *graph, int number)

@@ -27,6 +27,7 @@ static bool take_step(tb_solver *solver, const uint64_t *key, uint64_t luck, uin
 {
     tb_ref from = solver->earliest;
     tb_begin_leaving(solver, from, 1);
+    solver->repeats += tb_repeats_on_leaving(solver, from);
     do {
         solver->fraction_left = (double)(tb_random_bits(luck, trial, (*draws)++) >> 11) * 0x1p-53;
         if (!tb_walk(solver, from, key, 1, take_if_drawn))

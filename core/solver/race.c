@@ -250,12 +250,14 @@ static double totals_to_come(const chain *blows, int strikes)
 }
 
 // Each fate is that after the round, and follows in memory that before it.
-static void add_round(tb_race_result *result, tb_race_rules rules, const fate *player, const fate *enemy)
+static void add_round(tb_race_result *result, tb_race_rules rules, int turn, const fate *player, const fate *enemy)
 {
     double together = 1 - rules.player_first - rules.enemy_first;
     double first = rules.player_first, second = rules.enemy_first;
     result->turns += player[-1].alive * enemy[-1].alive;
-    result->win += enemy->just_down * (first * player[-1].alive + (1 - first) * player->alive);
+    double win = enemy->just_down * (first * player[-1].alive + (1 - first) * player->alive);
+    result->win += win;
+    result->turns_to_win += turn * win;
     result->hp_left += enemy->just_down * (first * player[-1].hp_left + (1 - first) * player->hp_left);
     result->loss += player->just_down * (second * enemy[-1].alive + (1 - second) * enemy->alive);
     result->draw += together * player->just_down * enemy->just_down;
@@ -282,7 +284,7 @@ bool tb_race_run(tb_race *race, tb_race_rules rules, const tb_runtime *runtime, 
             know_fate(&race->against[side], turn, side == 0, kernel);
         }
         const fate *player = &race->against[0].fates[turn], *enemy = &race->against[1].fates[turn];
-        add_round(result, rules, player, enemy);
+        add_round(result, rules, turn, player, enemy);
         both_alive = player->alive * enemy->alive;
         result->work = work;
         if (work > polled_at + work_between_polls && (polled_at = work, !tb_may_continue(runtime, error)))

@@ -22,7 +22,7 @@ typedef struct tb_race_rules {
 typedef struct tb_race_result {
     double win, loss, draw, timeout;
     double turns;
-    double hp_left; // summed over wins, so not yet divided by `win`
+    double hp_left, turns_to_win; // summed over wins, so not yet divided by `win`
     double work;
 } tb_race_result;
 

@@ -22,6 +22,9 @@ tb_solver *tb_solver_new(const tb_program *program, tb_arena *arena)
         solver->has_rounds |= node->op == TB_OP_LOOP && node->count;
         solver->has_choices |= node->op == TB_OP_CHOICE;
     }
+    for (int i = 0; i < program->output_count && solver->objective_count < TB_OBJECTIVES; i++)
+        if (i == 0 || program->outputs[i].tie_break)
+            solver->objectives[solver->objective_count++] = i;
     solver->program = solver->path.program = program;
     solver->arena = solver->path.arena = arena;
     solver->fits = tb_find_liveness(&solver->liveness, program, arena);
@@ -55,11 +58,12 @@ static void notice_size(tb_solver *solver, double figure)
 
 static void finish(tb_solver *solver)
 {
-    const tb_solving *solving = solver->solving;
+    tb_solving *solving = solver->solving;
     const tb_path *path = &solver->path;
     for (int i = 0; i < solver->program->output_count; i++) {
         tb_output output = solver->program->outputs[i];
         solver->figures[i] = expected(path, output.value);
+        solving->possible |= (uint64_t)(solver->figures[i] != 0 && i < 64) << i % 64;
         if (solving->sums && path->registers[output.given] != 0) {
             notice_size(solver, solver->figures[i]);
             solving->chances[i] += path->weight;
@@ -80,6 +84,7 @@ static void wait_at(tb_solver *solver, tb_ref at)
         return;
     }
     waiting->numbers[position] += solver->path.weight;
+    waiting->moments[position] += solver->path.weight * solver->repeats;
     solver->earliest = at < solver->earliest ? at : solver->earliest;
 }
 
@@ -91,13 +96,28 @@ void tb_hand_over(tb_solver *solver, tb_ref at)
         if (!heard->is_part && solving->notes.hear) {
             solving->notes.hear(solving->notes.context, heard->what, heard->figures, path->weight);
         } else if (heard->is_part && solving->sums) {
-            notice_size(solver, heard->figures[0]);
-            solving->sums[heard->what] += path->weight * heard->figures[0];
+            double value = heard->figures[0] + heard->figures[2] * solver->repeats;
+            notice_size(solver, value);
+            solving->sums[heard->what] += path->weight * value;
             solving->chances[heard->what] += path->weight * heard->figures[1];
         }
     }
     if (at == solver->program->node_count)
         finish(solver);
+}
+
+void tb_add_gains(const tb_solver *solver, tb_ref at, double weight, tb_score *score)
+{
+    const tb_path *path = &solver->path;
+    for (int i = 0; i < solver->objective_count; i++) {
+        tb_output output = solver->program->outputs[solver->objectives[i]];
+        double gain = 0;
+        for (const tb_heard *heard = path->heard; heard < path->heard + path->heard_count; heard++)
+            gain += heard->is_part && heard->what == solver->objectives[i] ? heard->figures[0] : 0;
+        if (at == solver->program->node_count && path->registers[output.given] != 0)
+            gain += expected(path, output.value);
+        score->of[i] += weight * (output.tie_break < 0 ? -gain : gain);
+    }
 }
 
 static void carry(tb_solver *solver, tb_ref at)
@@ -124,7 +144,7 @@ double tb_begin_leaving(tb_solver *solver, tb_ref at, double total)
     double denominator = smallest_denominator(solver);
     solver->path.is_last_pass = node->op == TB_OP_AGAIN && node->count && ++solver->passes[at] == node->count;
     tb_listener passes = solver->solving->passes;
-    if (passes.hear && node->op == TB_OP_AGAIN && node->count && !solver->path.is_last_pass)
+    if (passes.hear && tb_repeats_on_leaving(solver, at))
         passes.hear(passes.context, TB_PASS_NOTE, &(double){solver->passes[at]}, total);
     return node->op == TB_OP_AGAIN && total < TB_NEGLIGIBLE_TAIL * denominator ? INFINITY
                                                                                : negligible_state * denominator;
@@ -134,16 +154,19 @@ double tb_begin_leaving(tb_solver *solver, tb_ref at, double total)
 static bool leave(tb_solver *solver, tb_ref at)
 {
     tb_states leaving = solver->junctions[at]->waiting;
-    solver->junctions[at]->waiting = (tb_states){.words = leaving.words};
+    solver->junctions[at]->waiting = (tb_states){.words = leaving.words, .has_moments = true};
     solver->waiting -= leaving.count;
     double total = 0;
     for (int i = 0; i < leaving.count; i++)
         total += leaving.numbers[i];
     double least = tb_begin_leaving(solver, at, total);
     bool fine = true;
-    for (int i = 0; fine && i < leaving.count; i++)
-        if (leaving.numbers[i] > least)
-            fine = tb_walk(solver, at, tb_state_at(&leaving, i), leaving.numbers[i], carry);
+    for (int i = 0; fine && i < leaving.count; i++) {
+        if (leaving.numbers[i] <= least)
+            continue;
+        solver->repeats = leaving.moments[i] / leaving.numbers[i] + tb_repeats_on_leaving(solver, at);
+        fine = tb_walk(solver, at, tb_state_at(&leaving, i), leaving.numbers[i], carry);
+    }
     tb_states_clear(&leaving, &solver->bytes_left);
     return fine;
 }
@@ -177,7 +200,7 @@ void tb_start_solving(tb_solver *solver, tb_solving *solving, tb_error *error)
     solver->path.error = error;
     solver->path.steps_left = solver->next_poll = solving->budget.steps;
     solver->bytes_left = solving->budget.bytes;
-    solver->waiting = 0;
+    solver->waiting = solver->repeats = 0;
     solver->largest_figure = ordinary_figure;
     for (tb_ref at = 0; at < program->node_count; at++) {
         solver->passes[at] = 0;

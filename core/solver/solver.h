@@ -41,6 +41,9 @@ typedef struct tb_solving {
     // Out, unless NULL, for each output: the probability that it is given, and its expected value times that.
     double *chances, *sums;
 
+    uint64_t possible; // out, of best play: a bit for each of the first outputs that some play leaves other than 0
+    int states;        // out, of best play: how many any play can reach
+
     const tb_strategy *strategy; // see strategy.h for a program that has a CHOICE
 } tb_solving;
 

@@ -1,6 +1,5 @@
 #include "solver/states.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +7,8 @@ enum { FIRST_CAPACITY = 8 };
 
 static double bytes_for(const tb_states *states, int capacity)
 {
-    return (double)capacity * (double)((size_t)states->words * sizeof(uint64_t) + sizeof(double) + 2 * sizeof(int32_t));
+    size_t numbers = (states->has_moments ? 2 : 1) * sizeof(double);
+    return (double)capacity * (double)((size_t)states->words * sizeof(uint64_t) + numbers + 2 * sizeof(int32_t));
 }
 
 static bool same_key(const uint64_t *x, const uint64_t *y, int words)
@@ -32,6 +32,13 @@ static int32_t *find_slot(const tb_states *states, const uint64_t *key)
             return &states->slots[at];
 }
 
+static bool grow_numbers(double **numbers, int capacity)
+{
+    double *grown = realloc(*numbers, (size_t)capacity * sizeof *grown);
+    *numbers = grown ? grown : *numbers;
+    return grown != NULL;
+}
+
 static bool grow(tb_states *states, double *bytes_left)
 {
     int capacity = states->capacity ? 2 * states->capacity : FIRST_CAPACITY;
@@ -40,9 +47,9 @@ static bool grow(tb_states *states, double *bytes_left)
         return false;
     uint64_t *keys = realloc(states->keys, (size_t)capacity * (size_t)states->words * sizeof *keys);
     states->keys = keys ? keys : states->keys;
-    double *numbers = realloc(states->numbers, (size_t)capacity * sizeof *numbers);
-    states->numbers = numbers ? numbers : states->numbers;
-    int32_t *slots = keys && numbers ? calloc(2 * (size_t)capacity, sizeof *slots) : NULL;
+    bool has_room = keys && grow_numbers(&states->numbers, capacity) &&
+                    (!states->has_moments || grow_numbers(&states->moments, capacity));
+    int32_t *slots = has_room ? calloc(2 * (size_t)capacity, sizeof *slots) : NULL;
     if (!slots)
         return false;
     free(states->slots);
@@ -67,6 +74,8 @@ int tb_states_add(tb_states *states, const uint64_t *key, double *bytes_left)
     if (!*slot) {
         memcpy(states->keys + (size_t)states->count * (size_t)states->words, key, (size_t)states->words * sizeof *key);
         states->numbers[states->count] = 0;
+        if (states->has_moments)
+            states->moments[states->count] = 0;
         *slot = ++states->count;
     }
     return *slot - 1;
@@ -77,6 +86,7 @@ void tb_states_clear(tb_states *states, double *bytes_left)
     *bytes_left += bytes_for(states, states->capacity);
     free(states->keys);
     free(states->numbers);
+    free(states->moments);
     free(states->slots);
-    *states = (tb_states){.words = states->words};
+    *states = (tb_states){.words = states->words, .has_moments = states->has_moments};
 }

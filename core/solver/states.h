@@ -2,21 +2,23 @@
 #ifndef TB_SOLVER_STATES_H
 #define TB_SOLVER_STATES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-// Start it as {.words = n}.
+// Start it as {.words = n}, with `has_moments` if each state is to have a second number.
 typedef struct tb_states {
     int words, count, capacity;
     uint64_t *keys;
-    double *numbers;
+    double *numbers, *moments;
+    bool has_moments;
     int32_t *slots; // twice the capacity; a position plus one, so that 0 is empty
 } tb_states;
 
 // The state's position, or -1.
 int tb_states_find(const tb_states *states, const uint64_t *key);
 
-// The state's position, after adding it with the number 0 if it is new. Growing takes from `bytes_left`, and
+// The state's position, after adding it with numbers of 0 if it is new. Growing takes from `bytes_left`, and
 // gives -1 if there are not enough.
 int tb_states_add(tb_states *states, const uint64_t *key, double *bytes_left);
 

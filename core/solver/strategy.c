@@ -2,11 +2,13 @@
 // leave their junctions. Stages lead only to later stages, so going through them in reverse gives each state its worth.
 #include "solver/strategy.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "solver/walk.h"
 
 // Options this close are equal but for rounding.
-static const double same_worth = 1e-12;
+static const double same_chance = 1e-12, same_amount = 1e-9;
 
 // The best option seldom changes before the turns run short, so only its changes are kept, earliest pass first.
 struct tb_decision {
@@ -39,65 +41,93 @@ static bool decide(tb_solver *solver, tb_strategy *strategy, const tb_stage *sta
     return true;
 }
 
+static void add_score(tb_score *sum, double weight, const tb_score *score)
+{
+    for (int i = 0; i < TB_OBJECTIVES; i++)
+        sum->of[i] += weight * score->of[i];
+}
+
+static bool is_better(const tb_score *score, const tb_score *best)
+{
+    for (int i = 0; i < TB_OBJECTIVES; i++) {
+        double margin = i == 0 ? same_chance : same_amount * fmax(1, fabs(best->of[i]));
+        if (fabs(score->of[i] - best->of[i]) > margin)
+            return score->of[i] > best->of[i];
+    }
+    return false;
+}
+
 static void add_worth(tb_solver *solver, tb_ref at)
 {
     const tb_path *path = &solver->path;
-    double worth = path->registers[solver->program->outputs[0].value];
-    if (at < solver->program->node_count) {
-        int vertex = tb_find_vertex(solver, at);
-        worth = vertex < 0 ? 0 : tb_vertex_at(&solver->graph, vertex)->weight;
-    }
-    solver->worths[path->option] += path->weight * worth;
+    int vertex = at < solver->program->node_count ? tb_find_vertex(solver, at) : -1;
+    tb_add_gains(solver, at, path->weight, &solver->option_worths[path->option]);
+    if (vertex >= 0)
+        add_score(&solver->option_worths[path->option], path->weight, &solver->worths[vertex]);
     solver->options |= 1U << path->option;
 }
 
-static bool value_by_walking(tb_solver *solver, const tb_stage *stage, tb_vertex *vertex, tb_strategy *strategy)
+static bool value_by_walking(tb_solver *solver, const tb_stage *stage, int vertex, tb_strategy *strategy,
+                             tb_score *worth)
 {
-    const uint64_t *key = tb_key_of(solver, vertex);
+    const uint64_t *key = tb_key_of(solver, tb_vertex_at(&solver->graph, vertex));
     solver->options = 0;
     solver->path.option = 0;
     if (!tb_walk(solver, stage->at, key, 1, add_worth))
         return false;
     int best = solver->options ? __builtin_ctz(solver->options) : 0, first = best;
     TB_EACH_BIT (option, solver->options)
-        best = solver->worths[option] > solver->worths[best] + same_worth ? option : best;
-    vertex->owed = solver->worths[best];
+        best = is_better(&solver->option_worths[option], &solver->option_worths[best]) ? option : best;
+    *worth = solver->option_worths[best];
     TB_EACH_BIT (option, solver->options)
-        solver->worths[option] = 0;
+        solver->option_worths[option] = (tb_score){0};
     return solver->path.is_last_pass || decide(solver, strategy, stage, key, best == first ? TB_FIRST_OPTION : best);
 }
 
-static bool value_by_edges(tb_solver *solver, tb_vertex *vertex)
+static bool value_by_edges(tb_solver *solver, int number, tb_score *worth)
 {
     const tb_graph *graph = &solver->graph;
+    const tb_vertex *vertex = tb_vertex_at(graph, number);
     const int *targets = graph->targets.items;
     const double *chances = graph->chances.items;
-    double worth = vertex->gain;
+    tb_score sum = ((const tb_score *)graph->gains.items)[number];
     for (int edge = vertex->first_edge, end = edge + vertex->edge_count; edge < end; edge++)
-        worth += chances[edge] * tb_vertex_at(graph, targets[edge])->weight;
-    vertex->owed = worth;
+        add_score(&sum, chances[edge], &solver->worths[targets[edge]]);
+    *worth = sum;
     return tb_take_steps(solver, 2 + 0.5 * vertex->edge_count);
 }
 
-// The new worths wait in `owed` until all are known, since a stage may lead to its own states a pass later.
-static bool value_stage(tb_solver *solver, const tb_stage *stage, tb_strategy *strategy)
+// The new worths wait in `fresh` until all are known, since a stage may lead to its own states a pass later.
+static bool value_stage(tb_solver *solver, const tb_stage *stage, tb_strategy *strategy, tb_score *fresh)
 {
-    const tb_graph *graph = &solver->graph;
     const tb_node *node = &solver->program->nodes[stage->at];
-    const int *numbers = (const int *)graph->history.items + stage->first;
+    const int *numbers = (const int *)solver->graph.history.items + stage->first;
     solver->path.is_last_pass = node->op == TB_OP_AGAIN && node->count && stage->pass == node->count;
     bool walks = solver->path.is_last_pass || node->op == TB_OP_CHOICE;
-    for (int i = 0; i < stage->count; i++) {
-        tb_vertex *vertex = tb_vertex_at(graph, numbers[i]);
-        if (!(walks ? value_by_walking(solver, stage, vertex, strategy) : value_by_edges(solver, vertex)))
+    for (int i = 0; i < stage->count; i++)
+        if (!(walks ? value_by_walking(solver, stage, numbers[i], strategy, &fresh[i])
+                    : value_by_edges(solver, numbers[i], &fresh[i])))
             return false;
-    }
-    for (int i = 0; i < stage->count; i++) {
-        tb_vertex *vertex = tb_vertex_at(graph, numbers[i]);
-        vertex->weight = vertex->owed;
-        vertex->owed = 0;
-    }
+    for (int i = 0; i < stage->count; i++)
+        solver->worths[numbers[i]] = fresh[i];
     return true;
+}
+
+static bool value_stages(tb_solver *solver, tb_strategy *strategy)
+{
+    const tb_graph *graph = &solver->graph;
+    const tb_stage *stages = graph->stages.items;
+    int widest = 0;
+    for (int i = 0; i < graph->stages.count; i++)
+        widest = stages[i].count > widest ? stages[i].count : widest;
+    tb_arena *arena = tb_arena_new();
+    tb_score *fresh = TB_ARRAY(arena, tb_score, widest);
+    solver->worths = TB_ARRAY(arena, tb_score, graph->vertices.count);
+    bool fine = true;
+    for (int i = graph->stages.count - 1; fine && i >= 0; i--)
+        fine = value_stage(solver, &stages[i], strategy, fresh);
+    tb_arena_free(arena);
+    return fine;
 }
 
 static bool find_strategy(tb_solver *solver, tb_strategy *strategy)
@@ -108,11 +138,7 @@ static bool find_strategy(tb_solver *solver, tb_strategy *strategy)
     graph->keeps_history = true;
     bool fine = solver->fits ? tb_sweep_graph(solver) : tb_too_many_states(solver);
     graph->keeps_history = false;
-    for (int i = graph->stages.count - 1; fine && i >= 0; i--)
-        fine = value_stage(solver, (const tb_stage *)graph->stages.items + i, strategy);
-    for (int i = 0; i < graph->vertices.count; i++)
-        tb_vertex_at(graph, i)->weight = 0;
-    return fine;
+    return fine && value_stages(solver, strategy);
 }
 
 bool tb_solve_best_play(tb_solver *solver, tb_solving *solving, tb_strategy *strategy, tb_error *error)
@@ -123,6 +149,8 @@ bool tb_solve_best_play(tb_solver *solver, tb_solving *solving, tb_strategy *str
     solving->budget.steps = solver->path.steps_left;
     solving->budget.bytes = solver->bytes_left;
     solving->strategy = strategy;
+    solving->possible = exploring.possible;
+    solving->states = solver->graph.vertices.count;
     tb_start_solving(solver, solving, error);
     fine = fine && (!solving->sums || tb_sweep_graph(solver));
     solving->budget.steps = solver->path.steps_left;

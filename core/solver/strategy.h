@@ -13,9 +13,9 @@ struct tb_strategy {
     int count, decision_count;
 };
 
-// Finds the choices that make the first output's mean the highest, and the first listed among equals. If the solving
-// has `sums`, they are then filled in by those choices. The strategy starts as {0}, is left in the solving, and is to
-// be released whether or not this succeeds.
+// Finds the choices that make the first output's mean the highest. Ties go by the outputs that have a `tie_break`,
+// and then to the first listed. If the solving has `sums`, they are then filled in by those choices. The strategy
+// starts as {0}, is left in the solving, and is to be released whether or not this succeeds.
 bool tb_solve_best_play(tb_solver *solver, tb_solving *solving, tb_strategy *strategy, tb_error *error);
 void tb_release_strategy(tb_strategy *strategy);
 

@@ -31,6 +31,7 @@ static tb_junction *junction_at(tb_solver *solver, tb_ref at)
         tb_junction *junction = solver->junctions[at] = TB_NEW(solver->arena, tb_junction);
         junction->layout = tb_layout_at(&solver->liveness, at, solver->arena);
         junction->waiting.words = junction->known.words = junction->layout->words;
+        junction->waiting.has_moments = true;
         junction->loop = solver->has_choices ? limited_loop_around(solver->program, at) : 0;
         solver->path.steps_left -= at + solver->program->cell_count;
         solver->bytes_left -= 4.0 * junction->layout->slot_count * sizeof(tb_slot);

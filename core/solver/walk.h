@@ -11,7 +11,7 @@
 typedef struct tb_junction {
     const tb_layout *layout;
     tb_ref loop;       // the AGAIN of the limited loop that it is in, or 0
-    tb_states waiting; // in the plain sweep: each with its probability
+    tb_states waiting; // in the plain sweep: each with its probability, and that times its `repeats`
     tb_states known;   // in the graph: each with the number of its vertex
     tb_pile queue;     // the vertices at which something waits
 } tb_junction;
@@ -32,11 +32,14 @@ struct tb_solver {
     double largest_figure; // that any path has ended with
     tb_ref earliest;       // nothing waits at a junction before this
 
-    int *passes; // for each limited loop, by the position of its AGAIN: how many have ended
+    int *passes;    // for each limited loop, by the position of its AGAIN: how many have ended
+    double repeats; // the mean number of passes that limited loops have repeated, in the trials being walked
     tb_graph graph;
 
     // For finding a strategy.
-    double worths[32];
+    int objectives[TB_OBJECTIVES], objective_count; // outputs, in order of importance
+    tb_score *worths;                               // of each vertex, in the stage valued last
+    tb_score option_worths[32];
     uint32_t options; // that have a worth
 
     // For playing one trial.
@@ -56,6 +59,16 @@ void tb_start_solving(tb_solver *solver, tb_solving *solving, tb_error *error);
 // total of those that leave together.
 double tb_begin_leaving(tb_solver *solver, tb_ref at, double total);
 int tb_pass_at(const tb_solver *solver, tb_ref at);
+
+// What leaving that junction adds to `repeats`, once tb_begin_leaving has been called for it.
+static inline int tb_repeats_on_leaving(const tb_solver *solver, tb_ref at)
+{
+    const tb_node *node = &solver->program->nodes[at];
+    return node->op == TB_OP_AGAIN && node->count && !solver->path.is_last_pass;
+}
+
+// Adds what the path has gained for each objective on its way to `at`, times `weight`.
+void tb_add_gains(const tb_solver *solver, tb_ref at, double weight, tb_score *score);
 
 // Charges the budget, and polls the runtime now and then. False if the solving has failed.
 bool tb_take_steps(tb_solver *solver, double steps);

@@ -78,6 +78,14 @@ static void start_wave(tb_slow_fight *fight)
     state->phase = TB_SLOW_PLAN;
 }
 
+static void land_changes(tb_slow_fight *fight)
+{
+    for (int unit = 0; !fight->halt && unit < fight->battle->unit_count; unit++) {
+        tb_slow_land_statuses(fight, unit);
+        tb_slow_land_hp(fight, unit);
+    }
+}
+
 static void end_round(tb_slow_fight *fight)
 {
     const tb_slow_battle *battle = fight->battle;
@@ -86,10 +94,7 @@ static void end_round(tb_slow_fight *fight)
         tb_slow_fire(fight, TB_SLOW_ON_ROUND_END, unit, TB_SLOW_NONE);
     for (int unit = 0; unit < battle->unit_count; unit++)
         tb_slow_run_down(fight, unit, true);
-    for (int unit = 0; !fight->halt && unit < battle->unit_count; unit++) {
-        tb_slow_land_statuses(fight, unit);
-        tb_slow_land_hp(fight, unit);
-    }
+    land_changes(fight);
     tb_slow_settle(fight);
     if (state->round == battle->max_turns)
         tb_slow_end(fight, TB_SLOW_TIMEOUT);
@@ -101,13 +106,25 @@ static void end_round(tb_slow_fight *fight)
     state->phase = TB_SLOW_PLAN;
 }
 
-// A formula, or HP if it is NULL, summed over the player's standing units.
+// The generated metrics never divide by `allies`.
+static bool is_about_the_side(const tb_slow_library *library, const tb_slow_node *formula)
+{
+    return !tb_slow_mentions(library, formula, "a") &&
+           (tb_slow_mentions(library, formula, "team") || tb_slow_mentions(library, formula, "turn") ||
+            tb_slow_mentions(library, formula, "foes") || tb_slow_mentions(library, formula, "allies"));
+}
+
+// A formula, or HP if it is NULL, summed over the player's standing units. One about the side counts for the first.
 static double party_total(tb_slow_fight *fight, const tb_slow_node *formula)
 {
     double total = 0;
-    for (int unit = 0; unit < fight->battle->unit_count; unit++)
-        if (tb_slow_side(fight, unit) == TB_SLOW_PLAYER && tb_slow_stands(fight, unit))
-            total += tb_slow_number(tb_slow_cast_of(fight, unit, TB_SLOW_NONE), formula, tb_slow_hp(fight, unit));
+    for (int unit = 0; unit < fight->battle->unit_count; unit++) {
+        if (tb_slow_side(fight, unit) != TB_SLOW_PLAYER || !tb_slow_stands(fight, unit))
+            continue;
+        total += tb_slow_number(tb_slow_cast_of(fight, unit, TB_SLOW_NONE), formula, tb_slow_hp(fight, unit));
+        if (is_about_the_side(&fight->battle->library, formula))
+            break;
+    }
     return tb_slow_noted(fight, total);
 }
 
@@ -140,6 +157,7 @@ static void finish(tb_slow_fight *fight)
     count_own_metrics(fight, TB_SLOW_METRICS);
     tb_slow_count(fight, TB_SLOW_WIN_RATE + (int)outcome - TB_SLOW_WIN, 1);
     tb_slow_count(fight, TB_SLOW_AVG_TURNS, rounds);
+    tb_slow_count(fight, TB_SLOW_AVG_TURNS_TO_WIN, outcome == TB_SLOW_WIN ? rounds : 0);
     tb_slow_count(fight, TB_SLOW_AVG_HP_LEFT, hp_left);
     tb_slow_count(fight, TB_SLOW_AVG_DEATHS, dismiss(fight, TB_SLOW_PLAYER));
     dismiss(fight, TB_SLOW_ENEMY);
@@ -177,6 +195,8 @@ static void rest_between_waves(tb_slow_fight *fight)
 static void end_wave(tb_slow_fight *fight)
 {
     tb_slow_state *state = fight->state;
+    land_changes(fight); // of a round that end() cut short
+    tb_slow_fell(fight);
     if (state->outcome == TB_SLOW_WIN) {
         tb_slow_count(fight, tb_slow_of_wave(state->wave, TB_SLOW_CLEARED), 1);
         tb_slow_count(fight, tb_slow_of_wave(state->wave, TB_SLOW_WAVE_HP), party_total(fight, NULL));

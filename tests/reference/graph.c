@@ -2,14 +2,15 @@
 // once those after it are. That is all that optimal play needs.
 #include "graph.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 
 enum { BUCKETS = 1 << 14, MOST_DEPTH = 5000 };
 
-// Chances of winning that differ by less are equal but for the noise of arithmetic.
-static const double same_chance = 1e-12;
+// Figures that differ by less are equal but for the noise of arithmetic.
+static const double same_chance = 1e-12, same_amount = 1e-9;
 
 typedef struct explorer {
     tb_arena *arena;
@@ -73,6 +74,24 @@ static void keep_step(void *context, double probability)
 
 static bool explore(explorer *self, tb_slow_place *place, int depth);
 
+static bool is_better(const tb_slow_place *place, const tb_slow_place *best)
+{
+    if (fabs(place->win_chance - best->win_chance) > same_chance)
+        return place->win_chance > best->win_chance;
+    if (fabs(place->turns - best->turns) > same_amount)
+        return place->turns < best->turns;
+    return place->hp_left > best->hp_left + same_amount;
+}
+
+static void add_prospects(tb_slow_place *place, const tb_slow_edge *edge)
+{
+    if (!edge->to)
+        return;
+    place->win_chance += edge->probability * edge->to->win_chance;
+    place->turns += edge->probability * edge->to->turns;
+    place->hp_left += edge->probability * edge->to->hp_left;
+}
+
 static bool explore_answers(explorer *self, tb_slow_place *place, int depth)
 {
     tb_slow_edge *best = place->edges = TB_NEW(self->arena, tb_slow_edge);
@@ -82,11 +101,10 @@ static bool explore_answers(explorer *self, tb_slow_place *place, int depth)
         tb_slow_place *answered = place_reached(self);
         if (!explore(self, answered, depth + 1))
             return false;
-        if (option == 0 || answered->win_chance > place->win_chance + same_chance) {
+        if (option == 0 || is_better(answered, best->to))
             *best = (tb_slow_edge){.to = answered, .probability = 1};
-            place->win_chance = answered->win_chance;
-        }
     }
+    add_prospects(place, best);
     return true;
 }
 
@@ -98,7 +116,7 @@ static bool explore_luck(explorer *self, tb_slow_place *place, int depth)
     for (const tb_slow_edge *edge = place->edges; edge; edge = edge->next) {
         if (edge->to && !explore(self, edge->to, depth + 1))
             return false;
-        place->win_chance += edge->to ? edge->probability * edge->to->win_chance : 0;
+        add_prospects(place, edge);
     }
     return true;
 }
@@ -109,10 +127,13 @@ static bool explore(explorer *self, tb_slow_place *place, int depth)
         return true;
     if (self->plays_left < 0 || depth > MOST_DEPTH)
         return false;
-    if (place->state->phase == TB_SLOW_FINISHED)
+    if (place->state->phase == TB_SLOW_FINISHED) {
         place->win_chance = place->state->outcome == TB_SLOW_WIN;
-    else if (!(place->state->question.count > 0 ? explore_answers : explore_luck)(self, place, depth))
+        place->turns = place->state->round;
+        place->hp_left = place->state->hp_left;
+    } else if (!(place->state->question.count > 0 ? explore_answers : explore_luck)(self, place, depth)) {
         return false;
+    }
     place->explored = true;
     place->next = self->graph->first;
     self->graph->first = place;

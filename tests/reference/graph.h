@@ -13,9 +13,9 @@ typedef struct tb_slow_edge {
 } tb_slow_edge;
 
 typedef struct tb_slow_place {
-    const tb_slow_state *state; // only as long as tb_slow_state_size
-    tb_slow_edge *edges;        // after a question, just the best answer
-    double win_chance;
+    const tb_slow_state *state;        // only as long as tb_slow_state_size
+    tb_slow_edge *edges;               // after a question, just the best answer
+    double win_chance, turns, hp_left; // means from here on, with the HP of a fight that is not won as 0
     bool explored;
     int index;
     struct tb_slow_place *next, *next_in_bucket;

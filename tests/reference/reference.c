@@ -9,7 +9,8 @@
 enum { MOST_PLAYS = 20000000 };
 
 const char *const tb_slow_metric_names[TB_SLOW_METRICS] = {
-    "win_rate", "loss_rate", "draw_rate", "fled_rate", "timeout_rate", "avg_turns", "avg_hp_left", "avg_deaths",
+    "win_rate",  "loss_rate",   "draw_rate",  "fled_rate",        "timeout_rate",
+    "avg_turns", "avg_hp_left", "avg_deaths", "avg_turns_to_win",
 };
 
 // Of one counter over some fights, each weighted by its probability.
@@ -26,10 +27,10 @@ static void carry(moments *into, moments from, double probability, double amount
     into->largest = fmax(into->largest, from.largest + fabs(amount));
 }
 
-// HP left is over wins, and a wave's figures are over the fights that cleared it.
+// HP left and the turns to win are over wins, and a wave's figures are over the fights that cleared it.
 static double share_of(const moments *totals, int counter)
 {
-    if (counter == TB_SLOW_AVG_HP_LEFT)
+    if (counter == TB_SLOW_AVG_HP_LEFT || counter == TB_SLOW_AVG_TURNS_TO_WIN)
         return totals[TB_SLOW_WIN_RATE].sum;
     int wave = (counter - TB_SLOW_WAVE_COUNTERS) / TB_SLOW_PER_WAVE, cleared = tb_slow_of_wave(wave, TB_SLOW_CLEARED);
     return counter > cleared && counter < TB_SLOW_UNIT_COUNTERS && wave >= 0 ? totals[cleared].sum : 1;

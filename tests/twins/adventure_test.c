@@ -172,7 +172,8 @@ static figures play(const story *in, int event, hero who, int turns)
         figures tried = try_way(in, by, who, turns);
         double merit = in->choosing == OPTIMAL ? tried.of[0] : rolls_giving(in, by, who, 0);
         merit += 100 * (in->choosing == RECOMMENDED && by->type == in->favourite);
-        if (merit > highest + 1e-13) {
+        bool is_sooner = in->choosing == OPTIMAL && merit > highest - 1e-13 && tried.of[3] < chosen.of[3] - 1e-9;
+        if (merit > highest + 1e-13 || is_sooner) {
             highest = merit;
             chosen = tried;
         }

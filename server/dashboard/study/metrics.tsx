@@ -8,12 +8,14 @@ import type { Figure, Interval, Result } from "./answers";
 const names = defineWords(
   {
     win_rate: "Win rate", loss_rate: "Loss rate", draw_rate: "Draws", fled_rate: "Fled", timeout_rate: "Timeouts",
-    avg_turns: "Mean turns", avg_hp_left: "HP left on a win", avg_deaths: "Mean deaths", sole_first_rate: "Sole first",
+    avg_turns: "Mean turns", avg_turns_to_win: "Turns to win",
+    avg_hp_left: "HP left on a win", avg_deaths: "Mean deaths", sole_first_rate: "Sole first",
     shared_first_rate: "First, with ties", split_first_rate: "First, ties split", avg_rank: "Mean rank", avg_points: "Mean points",
   },
   {
     win_rate: "勝率", loss_rate: "敗北率", draw_rate: "引き分け", fled_rate: "逃走", timeout_rate: "時間切れ",
-    avg_turns: "平均ターン数", avg_hp_left: "勝利時の残りHP", avg_deaths: "平均戦闘不能数", sole_first_rate: "単独1位",
+    avg_turns: "平均ターン数", avg_turns_to_win: "勝利時の平均ターン数",
+    avg_hp_left: "勝利時の残りHP", avg_deaths: "平均戦闘不能数", sole_first_rate: "単独1位",
     shared_first_rate: "同率を含む1位", split_first_rate: "同率を按分した1位", avg_rank: "平均順位", avg_points: "平均ポイント",
   },
 );
