@@ -40,30 +40,65 @@ const tb_answer_format *tb_format_named(const char *name, tb_error *error)
     return NULL;
 }
 
-// The q that an Accept header gives the format's media type by name, or 0.
-static double quality(const char *accept, const tb_answer_format *format)
+typedef enum coverage { UNCOVERED, BY_ANY_TYPE, BY_ANY_SUBTYPE, BY_NAME } coverage;
+
+typedef struct liking {
+    double quality;
+    coverage by;
+} liking;
+
+static coverage coverage_of(const char *range, const char *content_type)
 {
-    size_t length = strcspn(format->content_type, ";");
-    for (const char *at = accept; *at; at += strcspn(at, ",")) {
-        at += strspn(at, ", \t");
-        if (strcspn(at, ",; \t") != length || strncasecmp(at, format->content_type, length) != 0)
-            continue;
-        const char *mark = strstr(at, "q=");
-        double given = 1;
-        if (mark && mark < at + strcspn(at, ","))
-            tb_scan_number(mark + 2, &given);
-        return given;
+    size_t length = strcspn(range, ",; \t"), slash = strcspn(content_type, "/");
+    if (length == strcspn(content_type, ";") && strncasecmp(range, content_type, length) == 0)
+        return BY_NAME;
+    if (length == slash + 2 && strncasecmp(range, content_type, slash + 1) == 0 && range[slash + 1] == '*')
+        return BY_ANY_SUBTYPE;
+    return length == 3 && strncmp(range, "*/*", 3) == 0 ? BY_ANY_TYPE : UNCOVERED;
+}
+
+// The next comma or semicolon outside a quoted string, or the end.
+static const char *next_separator(const char *at)
+{
+    for (bool quoted = false; *at && (quoted || (*at != ',' && *at != ';')); at++) {
+        if (quoted && at[0] == '\\' && at[1])
+            at++;
+        else if (*at == '"')
+            quoted = !quoted;
     }
-    return 0;
+    return at;
+}
+
+// RFC 9110, section 12.5.1: the most specific range that covers the format gives its q.
+static liking liking_for(const char *accept, const tb_answer_format *format)
+{
+    liking found = {0, UNCOVERED};
+    for (const char *at = accept; *at;) {
+        at += strspn(at, ", \t");
+        liking range = {1, coverage_of(at, format->content_type)};
+        for (at = next_separator(at); *at == ';'; at = next_separator(at)) {
+            at += 1 + strspn(at + 1, " \t");
+            if (strncasecmp(at, "q=", 2) == 0)
+                tb_scan_number(at + 2, &range.quality);
+        }
+        if (range.by > found.by)
+            found = range;
+    }
+    return found;
 }
 
 const tb_answer_format *tb_format_accepted(const char *accept)
 {
-    const tb_answer_format *best = formats[0];
-    for (int i = 1; accept && i < FORMAT_COUNT; i++)
-        if (quality(accept, formats[i]) > quality(accept, best))
+    const tb_answer_format *best = NULL;
+    liking most = {0, BY_NAME};
+    for (int i = 0; accept && i < FORMAT_COUNT; i++) {
+        liking given = liking_for(accept, formats[i]);
+        if (given.quality > most.quality || (given.quality == most.quality && given.by > most.by)) {
             best = formats[i];
-    return best;
+            most = given;
+        }
+    }
+    return best || (accept && liking_for(accept, &tb_json_format).by != UNCOVERED) ? best : &tb_json_format;
 }
 
 static const char *metric_of(const tb_value *request)

@@ -21,7 +21,7 @@ extern const tb_answer_format tb_json_format, tb_csv_format, tb_text_format;
 // NULL, with the error filled, if there is none of that name.
 const tb_answer_format *tb_format_named(const char *name, tb_error *error);
 
-// The one that an Accept header likes best; JSON if it names none of them, or is NULL.
+// The one that an Accept header likes best. If it likes none, or is NULL, JSON; but NULL if it rules JSON out.
 const tb_answer_format *tb_format_accepted(const char *accept);
 
 // One answer on its way into a buffer.

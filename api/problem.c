@@ -24,6 +24,7 @@ static const problem_kind kinds[] = {
     {"forbidden_origin", 403, "Forbidden"},
     {"not_found", 404, "Not Found"},
     {"method_not_allowed", 405, "Method Not Allowed"},
+    {"not_acceptable", 406, "Not Acceptable"},
     {"conflict", 409, "Conflict"},
     {"stale_version", 412, "Precondition Failed"},
     {"too_large", 413, "Content Too Large"},

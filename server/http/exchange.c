@@ -75,7 +75,13 @@ int64_t tb_exchange_whole(tb_exchange *exchange, const char *name, int64_t low, 
 const tb_answer_format *tb_exchange_format(tb_exchange *exchange)
 {
     const char *name = tb_exchange_parameter(exchange, "format");
-    return name ? tb_format_named(name, &exchange->error) : tb_format_accepted(tb_exchange_header(exchange, "Accept"));
+    if (name)
+        return tb_format_named(name, &exchange->error);
+    const tb_answer_format *format = tb_format_accepted(tb_exchange_header(exchange, "Accept"));
+    if (!format)
+        tb_fail(&exchange->error, "not_acceptable", "",
+                "the Accept header rules out every format; accept application/json, text/csv or text/plain");
+    return format;
 }
 
 const tb_value *tb_exchange_json(tb_exchange *exchange)

@@ -64,7 +64,27 @@ static ssize_t read_stream(void *context, uint64_t position, char *bytes, size_t
     return tb_exchange_hand_over(exchange) ? 0 : MHD_CONTENT_READER_END_WITH_ERROR;
 }
 
+// A 304 may give no Content-Length but that of the body it stands for (RFC 9110, section 8.6). Node's fetch waits for a
+// body of that length, and Python's client for chunks if those are announced. The library leaves out both only where it
+// frames a reply as in HTTP/1.0, by closing the connection.
+static struct MHD_Response *create_not_modified(tb_exchange *exchange)
+{
+    struct MHD_Response *response = MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 1, read_stream, exchange, NULL);
+    if (response)
+        MHD_set_response_options(response, MHD_RF_HTTP_1_0_COMPATIBLE_STRICT, MHD_RO_END);
+    return response;
+}
+
 // The reply's bytes belong to the exchange, which the library keeps until they have been sent.
+static struct MHD_Response *create_response(tb_exchange *exchange)
+{
+    if (exchange->status == MHD_HTTP_NOT_MODIFIED)
+        return create_not_modified(exchange);
+    if (exchange->handler)
+        return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, read_stream, exchange, NULL);
+    return MHD_create_response_from_buffer(exchange->reply.length, exchange->reply.bytes, MHD_RESPMEM_PERSISTENT);
+}
+
 enum MHD_Result tb_send_reply(tb_exchange *exchange)
 {
     tb_buffer_release(&exchange->body);
@@ -75,10 +95,7 @@ enum MHD_Result tb_send_reply(tb_exchange *exchange)
         exchange->content_type = "application/problem+json";
         exchange->handler = NULL;
     }
-    struct MHD_Response *response =
-        exchange->handler
-            ? MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, read_stream, exchange, NULL)
-            : MHD_create_response_from_buffer(exchange->reply.length, exchange->reply.bytes, MHD_RESPMEM_PERSISTENT);
+    struct MHD_Response *response = create_response(exchange);
     if (!response)
         return MHD_NO;
     add_headers(exchange, response);

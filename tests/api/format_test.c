@@ -202,6 +202,24 @@ static void accept_picks_the_best_liked_format(void **state)
     assert_ptr_equal(tb_format_accepted("text/csv;q=0.2, text/plain; charset=utf-8"), &tb_text_format);
 }
 
+// RFC 9110, section 12.5.1.
+static void accept_heeds_wildcards_and_refusals(void **state)
+{
+    assert_ptr_equal(tb_format_accepted("text/*"), &tb_csv_format);
+    assert_ptr_equal(tb_format_accepted("text/*, text/csv;q=0"), &tb_text_format);
+    assert_ptr_equal(tb_format_accepted("text/*, text/plain"), &tb_text_format);
+    assert_ptr_equal(tb_format_accepted("*/*, text/csv"), &tb_csv_format);
+    assert_ptr_equal(tb_format_accepted("text/csv;q=0.1, */*"), &tb_json_format);
+    assert_ptr_equal(tb_format_accepted("application/*, text/plain;q=0.9"), &tb_json_format);
+    assert_ptr_equal(tb_format_accepted("application/json;q=0, */*"), &tb_csv_format);
+    assert_ptr_equal(tb_format_accepted("text/csv ; Q=0.1, text/plain;freq=0;q=.2"), &tb_text_format);
+    assert_ptr_equal(tb_format_accepted("text/csv;note=\"\\\";q=0, text/plain\""), &tb_csv_format);
+    assert_ptr_equal(tb_format_accepted("image/png"), &tb_json_format);
+    assert_ptr_equal(tb_format_accepted(""), &tb_json_format);
+    assert_null(tb_format_accepted("application/json;q=0"));
+    assert_null(tb_format_accepted("image/png, */*;q=0"));
+}
+
 static void a_warning_is_not_hidden_by_one_whose_code_contains_its_own(void **state)
 {
     const char *answer = "{`a`:1,`warnings`:[{`code`:`not_met`},{`code`:`met`},{`code`:`not`},{`code`:`met`}]}";
@@ -233,6 +251,7 @@ int main(void)
         cmocka_unit_test(control_characters_are_spelt_out),
         cmocka_unit_test(every_format_reports_a_lack_of_room),
         cmocka_unit_test(accept_picks_the_best_liked_format),
+        cmocka_unit_test(accept_heeds_wildcards_and_refusals),
         cmocka_unit_test(a_warning_is_not_hidden_by_one_whose_code_contains_its_own),
         cmocka_unit_test(a_media_type_is_the_same_in_any_case),
     };
