@@ -4,6 +4,7 @@
 #include "analysis/outcome.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 enum { MOST_SIZES = 100, MOST_SEEDS = 10000, DEFAULT_SEEDS = 20, SEED_STRIDE = 7919 };
 
@@ -48,15 +49,17 @@ static void read_seeds(tb_field seeds, convergence_plan *plan)
     }
 }
 
-// The classic stream starts from the low 32 bits of its seed.
-static bool repeats_a_seed(const tb_study *study, const convergence_plan *plan)
+// Runs of the same fights would make the spread too small. The classic stream starts from the low 32 bits of its seed.
+static void require_distinct_seeds(const tb_study *study, const convergence_plan *plan)
 {
     uint64_t used_bits = study->settings.method == TB_METHOD_CLASSIC ? UINT32_MAX : UINT64_MAX;
-    for (int i = 0; i < plan->seed_count; i++)
+    for (int i = 0; i < plan->seed_count && !tb_failed(study->error); i++)
         for (int earlier = 0; earlier < i; earlier++)
             if (((plan->seeds[i] ^ plan->seeds[earlier]) & used_bits) == 0)
-                return true;
-    return false;
+                tb_fail(study->error, "invalid_value", tb_path_index(study->arena, "seeds", i),
+                        "this seed gives the same fights as seeds.%d, so the spread would come out too small; remove "
+                        "it or give another",
+                        earlier);
 }
 
 static void warn_of_misleading_fields(tb_study *study, const convergence_plan *plan)
@@ -65,10 +68,6 @@ static void warn_of_misleading_fields(tb_study *study, const convergence_plan *p
         tb_study_warn(study, "unused_field", "trials", "convergence does not use 'trials'; list the counts in 'sizes'");
     if (plan->seed_given)
         tb_study_warn(study, "unused_field", "seed", "convergence does not use 'seed'; list the seeds in 'seeds'");
-    if (repeats_a_seed(study, plan))
-        tb_study_warn(study, "repeated_seed", "seeds",
-                      "two seeds give the same fights, so the runs look closer together than they are; "
-                      "give each seed once");
 }
 
 static void *read_convergence(tb_study *study, tb_field request)
@@ -76,6 +75,7 @@ static void *read_convergence(tb_study *study, tb_field request)
     convergence_plan *plan = TB_NEW(study->arena, convergence_plan);
     read_sizes(study, tb_member(request, "sizes"), plan);
     read_seeds(tb_member(request, "seeds"), plan);
+    require_distinct_seeds(study, plan);
     plan->trials_given = tb_member(request, "trials").value != NULL;
     plan->seed_given = tb_member(request, "seed").value != NULL;
     for (int i = 0; i < plan->size_count; i++)
@@ -93,6 +93,7 @@ static void *read_convergence(tb_study *study, tb_field request)
 static bool find_exact(tb_study *study, double *exact)
 {
     tb_settings settings = study->settings;
+    settings.share = 0;
     settings.method = TB_METHOD_EXACT;
     tb_runtime runtime = tb_runtime_for_part(study->runtime);
     tb_outcome outcome;
@@ -107,11 +108,12 @@ static bool find_exact(tb_study *study, double *exact)
     return !tb_failed(study->error);
 }
 
-static bool sample_once(tb_study *study, double trials, uint64_t seed, tb_tally *tally)
+static bool sample_once(tb_study *study, const convergence_plan *plan, double trials, uint64_t seed, tb_tally *tally)
 {
     tb_settings settings = study->settings;
     settings.trials = trials;
     settings.seed = seed;
+    settings.share *= trials / plan->total_trials;
     tb_runtime runtime = tb_runtime_for_part(study->runtime);
     tb_workplace at = {&runtime, tb_arena_new(), study->error};
     tb_outcome outcome = {0};
@@ -139,7 +141,7 @@ static bool run_size(tb_study *study, convergence_plan *plan, double trials, tb_
     tb_tally means = {0}, pooled = {0};
     for (int i = 0; i < plan->seed_count; i++) {
         tb_tally tally;
-        if (!sample_once(study, trials, plan->seeds[i], &tally))
+        if (!sample_once(study, plan, trials, plan->seeds[i], &tally))
             return false;
         plan->trials_done += trials;
         tb_tell_progress(study->runtime, plan->trials_done, plan->total_trials);

@@ -47,6 +47,7 @@ static bool search_block(const hunt_run *run, hunter *own, int slot, block_findi
     for (int i = 0; i < block->trials; i++)
         if (hunt->sign * block->values[i] > finding->best.score)
             finding->best = (tb_quarry){block->first_trial + (uint64_t)i, hunt->sign * block->values[i]};
+    tb_tell_share(run->runtime, block->trials / (double)hunt->trials, hunt->share);
     return true;
 }
 

@@ -11,6 +11,7 @@ typedef struct tb_hunt {
     int measure;
     double sign;
     double enough; // the hunt ends at the first trial that scores this
+    double share;  // of the request's work that all the trials are; 0 if it may end sooner
 } tb_hunt;
 
 typedef struct tb_quarry {

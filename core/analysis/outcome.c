@@ -49,6 +49,7 @@ static bool solve(const tb_probe *probe, const tb_settings *settings, tb_workpla
         !tb_model_solve(model, settings->effort, at.runtime, outcome->figures, outcome->counters, at.error))
         return false;
     single_out(outcome, metric);
+    tb_tell_share(at.runtime, 1, settings->share);
     return true;
 }
 
@@ -59,6 +60,7 @@ static bool play_classic(const tb_sampling *sampling, tb_workplace at, tb_totals
                                totals[i].tallies, at.error))
             return false;
         totals[i].pairs.before = totals[0].tallies[sampling->watched[0]];
+        tb_tell_share(at.runtime, 1, sampling->share);
     }
     return true;
 }
@@ -77,6 +79,7 @@ bool tb_measure_paired(tb_probe *probes, int count, const tb_settings *settings,
     if (!tb_require_time(settings, settings->trials, at.error))
         return false;
     tb_sampling sampling = {.count = count, .seed = settings->seed, .trials = (uint64_t)settings->trials};
+    sampling.share = settings->share;
     tb_totals totals[TB_MOST_SAMPLED_TOGETHER];
     for (int i = 0; i < count; i++) {
         if (!tb_probe_prepare(&probes[i], at.runtime, at.error))
@@ -118,6 +121,7 @@ bool tb_settle_trials(tb_probe *probe, tb_settings *settings, tb_workplace at)
         return true;
     tb_settings pilot = *settings;
     pilot.trials = PILOT_TRIALS;
+    pilot.share = 0;
     pilot.seed = tb_derive_seed(settings->seed, "pilot");
     tb_runtime quiet = tb_runtime_for_part(at.runtime);
     tb_outcome seen;

@@ -74,6 +74,7 @@ static bool find_trial(tb_study *study, replay_plan *plan)
     if (!tb_probe_prepare(probe, study->runtime, study->error))
         return false;
     plan->hunt.model = probe->model;
+    plan->hunt.share = study->settings.share;
     tb_quarry best;
     if (!tb_run_hunt(&plan->hunt, study->runtime, &best, study->error))
         return false;

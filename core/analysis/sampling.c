@@ -41,6 +41,12 @@ void tb_run_tasks(const tb_runtime *runtime, tb_task *task, void *data, int coun
             task(data, i);
 }
 
+void tb_tell_share(const tb_runtime *runtime, double results, double share)
+{
+    if (runtime->share_done && share > 0)
+        runtime->share_done(runtime->context, results * share, share >= 1);
+}
+
 int tb_worker_count(const tb_runtime *runtime, double pieces)
 {
     return runtime->run ? (int)fmax(1, fmin(runtime->threads, pieces)) : 1;
@@ -128,6 +134,7 @@ static bool sample_block(sample_run *run, block_worker *worker, int slot)
             tally_shared(worker->first_values, worker->values, block.trials, &totals[i].pairs);
     }
     uint64_t done = atomic_fetch_add(&run->trials_done, (uint64_t)block.trials) + (uint64_t)block.trials;
+    tb_tell_share(run->runtime, (double)sampling->count * block.trials / (double)sampling->trials, sampling->share);
     if (run->runtime->progress)
         run->runtime->progress(run->runtime->context, (double)done, (double)sampling->trials);
     return true;

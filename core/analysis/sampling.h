@@ -21,6 +21,7 @@ typedef struct tb_sampling {
     int count;
     uint64_t seed, trials;
     uint64_t first_trial; // those before it are left out; it starts a span
+    double share;         // of the request's work that one model's trials are
 } tb_sampling;
 
 // How many more models of this one's size to sample beside it: fewer if it is large, but at least one.
@@ -30,6 +31,9 @@ tb_totals tb_totals_new(tb_arena *arena, const tb_model *model);
 
 // Adds to the totals of each model. Of several failures, that of the lowest block is reported.
 bool tb_sample(const tb_sampling *sampling, const tb_runtime *runtime, tb_totals *totals, tb_error *error);
+
+// Tells the host that so many results are done, each being that share of the work. Part of one will do.
+void tb_tell_share(const tb_runtime *runtime, double results, double share);
 
 // Runs `count` tasks on the runtime's threads, or in turn if it has none.
 void tb_run_tasks(const tb_runtime *runtime, tb_task *task, void *data, int count);

@@ -83,6 +83,11 @@ static tb_settings read_settings(tb_field request)
     return settings;
 }
 
+static double thread_seconds(const tb_study *study)
+{
+    return study->options->most_seconds * fmax(1, study->runtime->threads);
+}
+
 bool tb_study_read(tb_study *study, tb_field request)
 {
     tb_field scenario = tb_member(request, "scenario");
@@ -90,6 +95,7 @@ bool tb_study_read(tb_study *study, tb_field request)
         return tb_field_fail(scenario, "an object with a 'player' and an 'enemy'");
     study->settings = read_settings(request);
     study->settings.spans = study->spans;
+    study->settings.thread_seconds = thread_seconds(study);
     tb_check_labels(tb_member(request, "labels"));
     study->set = tb_read_changes(scenario.value, tb_member(request, "set"));
     for (int i = 0; i < study->set.count && tb_may_continue(study->runtime, study->error); i++)
@@ -144,12 +150,19 @@ bool tb_require_time(const tb_settings *settings, double trials, tb_error *error
                    trials);
 }
 
+// A row of `for_each` has the same part of the work as it has of the time.
+void tb_study_guess_runs(tb_study *study, double runs)
+{
+    double whole = study->settings.thread_seconds;
+    study->settings.share = whole > 0 && isfinite(whole) ? thread_seconds(study) / whole / runs : 0;
+}
+
 bool tb_study_expect_runs(tb_study *study, double runs)
 {
     tb_settings *settings = &study->settings;
-    double threads = fmax(1, study->runtime->threads);
+    tb_study_guess_runs(study, runs);
     if (study->options->most_seconds > 0)
-        settings->most_trials_in_time = study->options->most_seconds * most_trials_a_second * threads / runs;
+        settings->most_trials_in_time = thread_seconds(study) * most_trials_a_second / runs;
     bool sure = settings->method >= TB_METHOD_SAMPLED && settings->precision == 0;
     return !sure || tb_require_time(settings, settings->trials, study->error);
 }

@@ -23,6 +23,8 @@ typedef struct tb_settings {
     double precision; // 0 if `trials` decides
     const char *metric;
     double most_trials_in_time; // past this, one run is plainly more than the caller will wait for
+    double thread_seconds;      // allowed for the whole request
+    double share;               // of the whole request's work that one result is; 0 if there is no time limit
     struct tb_spans *spans;     // NULL unless the trials are cut into pieces
 } tb_settings;
 
@@ -72,6 +74,10 @@ bool tb_study_open(tb_study *study, tb_changes changes);
 
 // Shares the time allowed between `runs` results. Fails if they are sure to be sampled and plainly would not fit.
 bool tb_study_expect_runs(tb_study *study, double runs);
+
+// After that, for a search that will probably take more results than it is sure to. It only informs the forecast.
+void tb_study_guess_runs(tb_study *study, double runs);
+
 bool tb_require_time(const tb_settings *settings, double trials, tb_error *error);
 bool tb_require_rows(const tb_study *study, double rows, const char *path);
 

@@ -88,8 +88,9 @@ static tb_chunk_outcome execute(hand *own, bool is_alone)
 {
     worker *whole = own->whole;
     const tb_configuration *settings = whole->settings;
-    tb_chunk_host host = {
-        {own, settings->kernel, settings->threads, run_tasks, should_stop, NULL}, is_alone, .after_write = after_write};
+    tb_chunk_host host = {{own, settings->kernel, settings->threads, run_tasks, .should_stop = should_stop},
+                          is_alone,
+                          .after_write = after_write};
     uv_mutex_lock(&whole->door);
     (is_alone ? uv_rwlock_wrlock : uv_rwlock_rdlock)(&whole->floor);
     uv_mutex_unlock(&whole->door);

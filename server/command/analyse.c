@@ -38,7 +38,8 @@ static void show_progress(void *context, double done, double total)
 static void compute(void *context)
 {
     command *run = context;
-    tb_runtime runtime = {run, run->settings->kernel, run->settings->threads, run_tasks, should_stop, show_progress};
+    tb_runtime runtime = {run,       run->settings->kernel, run->settings->threads,
+                          run_tasks, should_stop,           .progress = show_progress};
     tb_answer(&run->question, &runtime, &run->answer, &run->error);
 }
 

@@ -23,6 +23,7 @@ enum {
     VALUE_CACHE_MEMORY = 64 * MEBIBYTE,
     FEWEST_RUNNING = 4, // even on one core, so that one long request does not hold up the short ones
     MOST_WAITING = 128,
+    BRIEF_THREADS = 4,
     STORAGE_THREADS = 4,
     TICK_MILLISECONDS = 100,
     TICKS_A_SECOND = 10,
@@ -128,8 +129,8 @@ static void shut_down(tb_server *server, struct MHD_Daemon *http)
 {
     server->stopping = true;
     tb_news_close(server->news);
-    tb_queue_close(server->lanes[TB_LANE_COMPUTE]);
-    tb_queue_close(server->lanes[TB_LANE_STORAGE]);
+    for (int lane = TB_LANE_BRIEF; lane < TB_LANES; lane++)
+        tb_queue_close(server->lanes[lane]);
     if (server->runner)
         tb_runner_stop(server->runner);
     for (double end = tb_now() + farewell_seconds; server->exchanges > 0 && tb_now() < end;)
@@ -138,8 +139,8 @@ static void shut_down(tb_server *server, struct MHD_Daemon *http)
         tb_http_stop(server, http);
     if (server->member)
         tb_member_stop(server->member);
-    tb_queue_free(server->lanes[TB_LANE_COMPUTE]);
-    tb_queue_free(server->lanes[TB_LANE_STORAGE]);
+    for (int lane = TB_LANE_BRIEF; lane < TB_LANES; lane++)
+        tb_queue_free(server->lanes[lane]);
     tb_pool_stop(server->pool);
     tb_connections_destroy(&server->connections);
     tb_value_cache_free(server->values);
@@ -157,6 +158,7 @@ static void start_parts(tb_server *server)
     server->values = tb_value_cache_new(VALUE_CACHE_MEMORY);
     server->news = tb_news_new();
     server->pool = tb_pool_start(threads);
+    server->lanes[TB_LANE_BRIEF] = tb_queue_start(BRIEF_THREADS, MOST_WAITING);
     server->lanes[TB_LANE_COMPUTE] = tb_queue_start(threads > FEWEST_RUNNING ? threads : FEWEST_RUNNING, MOST_WAITING);
     server->lanes[TB_LANE_STORAGE] = tb_queue_start(STORAGE_THREADS, 2 * TB_MOST_CONNECTIONS);
     server->retention = (tb_retention){tb_site_of(server), server->settings->days_to_keep_jobs,

@@ -16,8 +16,9 @@
 #include "system/pool.h"
 #include "system/queue.h"
 
-// Where a handler runs. The store has threads of its own, so that reading a job never waits behind a computation.
-typedef enum tb_lane { TB_LANE_HTTP, TB_LANE_COMPUTE, TB_LANE_STORAGE, TB_LANES } tb_lane;
+// Where a handler runs. The store has threads of its own, so that reading a job never waits behind a computation,
+// and so have brief computations.
+typedef enum tb_lane { TB_LANE_HTTP, TB_LANE_BRIEF, TB_LANE_COMPUTE, TB_LANE_STORAGE, TB_LANES } tb_lane;
 
 typedef struct tb_server {
     const tb_configuration *settings;
@@ -38,6 +39,8 @@ typedef struct tb_server {
     tb_allowance memory;     // for the bodies of requests and replies
     atomic_int exchanges;    // begun and not yet ended
     atomic_int handing_over; // exchanges whose connections are suspended, or are about to be
+    atomic_int computing;    // computations under way in the compute lane
+    atomic_uint given_up;    // those so far that were stopped on a forecast
     atomic_bool stopping;
 } tb_server;
 

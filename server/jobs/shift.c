@@ -97,7 +97,8 @@ static void work(void *argument)
     id_t self = (id_t)gettid();
     setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + NICENESS);
     tb_chunk_host host = {
-        .runtime = {shift, workshop->kernel, shift->width, shift->width > 1 ? run_tasks : NULL, should_stop, NULL},
+        .runtime = {shift, workshop->kernel, shift->width, shift->width > 1 ? run_tasks : NULL,
+                    .should_stop = should_stop},
         .is_alone = shift->is_alone,
         .next_chunk = next_chunk,
         .after_write = after_write,

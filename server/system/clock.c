@@ -4,6 +4,13 @@
 
 #include "base/text.h"
 
+double tb_thread_seconds(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
 int64_t tb_milliseconds_now(void)
 {
     struct timespec now;

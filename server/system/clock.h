@@ -1,4 +1,4 @@
-// Two clocks: one for how long things take, and one for when they happened.
+// Clocks for how long things take, and for when they happened.
 #ifndef TB_SYSTEM_CLOCK_H
 #define TB_SYSTEM_CLOCK_H
 
@@ -11,6 +11,9 @@ static inline double tb_now(void)
 {
     return (double)uv_hrtime() * 1e-9;
 }
+
+// Seconds for which the calling thread has had a processor.
+double tb_thread_seconds(void);
 
 // Milliseconds since 1970, as times are stored, and the same as RFC 3339 text.
 int64_t tb_milliseconds_now(void);

@@ -69,6 +69,19 @@ void tb_queue_submit(tb_queue *queue, tb_work *work)
     uv_mutex_unlock(&queue->lock);
 }
 
+int tb_queue_length(tb_queue *queue)
+{
+    uv_mutex_lock(&queue->lock);
+    int length = queue->places_taken;
+    uv_mutex_unlock(&queue->lock);
+    return length;
+}
+
+bool tb_queue_is_busy(tb_queue *queue)
+{
+    return tb_queue_length(queue) >= queue->thread_count;
+}
+
 void tb_queue_close(tb_queue *queue)
 {
     uv_mutex_lock(&queue->lock);

@@ -19,6 +19,10 @@ tb_queue *tb_queue_start(int most_running, int most_waiting);
 bool tb_queue_reserve(tb_queue *queue);
 void tb_queue_submit(tb_queue *queue, tb_work *work);
 
+// How many pieces of work are running or waiting, and whether one more would have to wait.
+int tb_queue_length(tb_queue *queue);
+bool tb_queue_is_busy(tb_queue *queue);
+
 // Gives out no more places, and returns when all the work that has one has run.
 void tb_queue_close(tb_queue *queue);
 void tb_queue_free(tb_queue *queue); // once closed

@@ -53,9 +53,8 @@ static void a_swing_that_leaves_out_a_value_says_so(void **state)
                         "metric_missing@scenario.player.acc ");
 }
 
-static void convergence_names_repeated_seeds_and_fields_it_does_not_use(void **state)
+static void convergence_names_the_fields_it_does_not_use(void **state)
 {
-    assert_string_equal(warnings_of("convergence", "`sizes`:[10],`seeds`:[1,2,`1`]"), "repeated_seed@seeds ");
     assert_string_equal(warnings_of("convergence", "`sizes`:[10],`seed`:5,`trials`:50"),
                         "unused_field@trials unused_field@seed ");
     assert_string_equal(warnings_of("convergence", "`sizes`:[10]"), "");
@@ -67,7 +66,7 @@ int main(void)
         cmocka_unit_test(a_range_that_stops_short_says_so),
         cmocka_unit_test(a_nudge_lost_in_rounding_is_not_passed_off_as_no_influence),
         cmocka_unit_test(a_swing_that_leaves_out_a_value_says_so),
-        cmocka_unit_test(convergence_names_repeated_seeds_and_fields_it_does_not_use),
+        cmocka_unit_test(convergence_names_the_fields_it_does_not_use),
     };
     arena = tb_arena_new();
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,12 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from client import SANITIZED, Server, duel
 from process import DUEL
 
-# The first cells are over at once, so no estimate made at the start can see that the last would take hours.
-ENDLESS = {
-    "scenario": duel(rules={"max_turns": 100_000}), "method": "sampled", "trials": 200_000,
-    "vary": {"name": "fight", "cases": [{"name": "short", "set": {"enemy.hp": 1}},
-                                        {"name": "long", "set": {"player.hp": 10**9, "enemy.hp": 10**9}}]},
-}
+# A search may end at any moment, so nothing can foresee that this one will not.
+ENDLESS = {"scenario": duel({"hp": 10**9, "atk": 1}, {"hp": 10**9, "atk": 1}, rules={"max_turns": 1000}),
+           "find": "win", "trials": 10**10}
 
 
 def is_busy(server):
@@ -33,7 +30,7 @@ def becomes(condition, seconds=4):
 
 class Stopping(unittest.TestCase):
     def start_endless_work(self, server):
-        connection = server.send("POST", "/v1/table", ENDLESS)
+        connection = server.send("POST", "/v1/replay", ENDLESS)
         self.addCleanup(connection.close)
         self.assertTrue(becomes(lambda: is_busy(server)))
         return connection
@@ -59,9 +56,16 @@ class Stopping(unittest.TestCase):
             self.assertEqual(server.call("GET", "/healthz").status, 200)
             self.assertTrue(is_busy(server))
 
+    def test_a_small_request_does_not_wait_behind_large_ones(self):
+        with Server("--threads", "1") as server:
+            server.call("PUT", "/v1/scenarios/duel", {"scenario": DUEL})  # naming it takes a request to a lane
+            large = [self.start_endless_work(server) for _ in range(6)]
+            self.assertEqual(server.ask("tune", {"scenario": "duel", "target": 0.7})["values"], {"enemy.hp": 139})
+            self.assertEqual(select.select([connection.sock for connection in large], [], [], 0)[0], [])
+
     def test_a_full_line_of_computations_turns_the_next_away_but_not_a_health_check(self):
         with Server("--threads", "1") as server:
-            connections = [server.send("POST", "/v1/table", ENDLESS) for _ in range(4 + 128 + 1)]
+            connections = [server.send("POST", "/v1/replay", ENDLESS) for _ in range(4 + 128 + 1)]
             for connection in connections:
                 self.addCleanup(connection.close)
             # Two threads read these, so the last to arrive need not be the last that was sent.
@@ -77,7 +81,7 @@ class Stopping(unittest.TestCase):
     def test_a_request_is_stopped_after_10_seconds(self):
         with Server("--threads", "1") as server:
             start = time.monotonic()
-            reply = server.post("table", ENDLESS)
+            reply = server.post("replay", ENDLESS)
             self.assertEqual((reply.status, reply.json["code"]), (422, "use_a_job"))
             self.assertLess(time.monotonic() - start, 15)
             self.assertTrue(becomes(lambda: not is_busy(server)))
@@ -85,7 +89,7 @@ class Stopping(unittest.TestCase):
     def test_a_signal_ends_the_server_cleanly_and_tells_those_waiting(self):
         for number in signal.SIGTERM, signal.SIGINT:
             with self.subTest(number.name), ThreadPoolExecutor() as pool, Server("--threads", "2") as server:
-                waiting = pool.submit(server.post, "table", ENDLESS)
+                waiting = pool.submit(server.post, "replay", ENDLESS)
                 self.assertTrue(becomes(lambda: is_busy(server)))
                 server.child.send_signal(number)
                 self.assertEqual(server.child.wait(5), 0)

@@ -19,7 +19,7 @@ typedef void tb_task(void *data, int index);
 
 // Start from tb_runtime_defaults(): later releases may add members at the end. The library is static, and a caller
 // is compiled again with the headers of the release that it links.
-// Any callback may be NULL. `should_stop` and `progress` are called from whichever thread runs a task.
+// Any callback may be NULL. All but `run` are called from whichever thread runs a task.
 typedef struct tb_runtime {
     void *context;
     tb_kernel kernel;
@@ -33,6 +33,11 @@ typedef struct tb_runtime {
     bool (*should_stop)(void *context);
 
     void (*progress)(void *context, double done, double total);
+
+    // Under a time limit (most_seconds), told of each share of the work as it is done, so that the host can foresee
+    // the end. The shares add up to about 1, though a search only guesses its length, and one that may end at any
+    // moment tells of none. `is_even` says that equal shares are equal work.
+    void (*share_done)(void *context, double share, bool is_even);
 } tb_runtime;
 
 // The calling thread alone, the best kernel, and no stopping.
