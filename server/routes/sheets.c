@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "documents/document.h"
+#include "documents/misleading.h"
 #include "routes/routes.h"
 #include "routes/upload.h"
 #include "sheet/export.h"
@@ -61,6 +62,9 @@ static void load_values(tb_exchange *exchange)
         return;
     }
     request->job.values = tb_parse_stored(document->content, exchange->arena, &exchange->error);
+    if (request->job.values)
+        request->job.cautions = tb_find_misleading_keys(exchange->server->database, document, request->job.values,
+                                                        exchange->arena, &exchange->error);
     tb_exchange_defer(exchange, TB_LANE_COMPUTE, write_sheet);
 }
 
@@ -83,7 +87,7 @@ static void serve_export(tb_exchange *exchange)
 }
 
 const tb_route tb_sheet_routes[] = {
-    {"POST", "/v1/import", TB_ROLE_DESIGN, TB_LANE_HTTP, serve_import, TB_SHEET_MOST_BYTES},
-    {"POST", "/v1/export", TB_ROLE_DESIGN, TB_LANE_HTTP, serve_export, TB_SHEET_MOST_BYTES},
+    {"POST", "/v1/import", TB_ROLE_DESIGN, TB_LANE_HTTP, serve_import, .most_bytes = TB_SHEET_MOST_BYTES},
+    {"POST", "/v1/export", TB_ROLE_DESIGN, TB_LANE_HTTP, serve_export, .most_bytes = TB_SHEET_MOST_BYTES},
     {0},
 };
