@@ -122,11 +122,14 @@ static void on_completed(void *closure, struct MHD_Connection *connection, void 
 }
 
 // Decoded, %00 would cut the text short and %2F would pass for a step in the path. Left alone, they match nothing.
+// A flag's key is the rest of its path, so there a slash is no step.
 static size_t unescape(void *closure, struct MHD_Connection *connection, char *text)
 {
     (void)closure;
     (void)connection;
-    bool misleads = strstr(text, "%00") || (text[0] == '/' && strcasestr(text, "%2f"));
+    static const char flags[] = "/ofrep/v1/evaluate/flags/";
+    bool has_steps = text[0] == '/' && strncmp(text, flags, strlen(flags)) != 0;
+    bool misleads = strstr(text, "%00") || (has_steps && strcasestr(text, "%2f"));
     return misleads ? strlen(text) : MHD_http_unescape(text);
 }
 

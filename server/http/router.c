@@ -20,7 +20,7 @@ static const char *match(const tb_route *route, const char *path, tb_arena *aren
         return NULL;
     if (!route->path[before])
         return path[before] ? NULL : route->path;
-    size_t step = strcspn(path + before, "/");
+    size_t step = strcspn(path + before, route->takes_rest ? "" : "/");
     return step && strcmp(path + before + step, route->path + before + 1) == 0
                ? tb_copy_text(arena, path + before, step)
                : NULL;

@@ -11,6 +11,7 @@ typedef struct tb_route {
     tb_lane lane;
     tb_handler *handler;
     size_t most_bytes; // of the body; 0 for the usual
+    bool takes_rest;   // its * is all the rest of the path, slashes included
 } tb_route;
 
 // Gives the exchange its handler, or an error.

@@ -46,7 +46,7 @@ const tb_route tb_document_routes[] = {
     {"GET", "/v1/values/*/versions", TB_ROLE_READ, TB_LANE_STORAGE, .handler = tb_serve_versions},
     {"GET", "/v1/values/*/evidence", TB_ROLE_DESIGN, TB_LANE_STORAGE, .handler = tb_serve_evidence},
     {"POST", "/v1/values/*/rollback", TB_ROLE_PUBLISH, TB_LANE_STORAGE, .handler = tb_roll_back},
-    {"POST", "/ofrep/v1/evaluate/flags/*", TB_ROLE_READ, TB_LANE_HTTP, .handler = tb_evaluate_flag},
+    {"POST", "/ofrep/v1/evaluate/flags/*", TB_ROLE_READ, TB_LANE_HTTP, .handler = tb_evaluate_flag, .takes_rest = true},
     {"POST", "/ofrep/v1/evaluate/flags", TB_ROLE_READ, TB_LANE_STORAGE, .handler = tb_evaluate_flags},
     {"GET", "/v1/scenarios/*", TB_ROLE_DESIGN, TB_LANE_HTTP, .handler = tb_fetch_document},
     {"PUT", "/v1/scenarios/*", TB_ROLE_DESIGN, TB_LANE_COMPUTE, .handler = tb_put_scenario},
