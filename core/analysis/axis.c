@@ -177,6 +177,10 @@ void tb_axis_check_end(tb_study *study, const tb_axis *axis)
 
 bool tb_require_points(const tb_axis *axis, tb_error *error)
 {
+    if (axis->kind == TB_AXIS_RANGE && !axis->step_given && axis->count == 1 && axis->from != axis->to)
+        return tb_fail(error, "missing_field", axis->field,
+                       "steps of 1 would try only %.12g and never reach %.12g; give a 'step', such as %.12g",
+                       axis->from, axis->to, fabs(axis->to - axis->from) / 4);
     return axis->kind != TB_AXIS_OPEN ||
            tb_fail(error, "missing_field", axis->field,
                    "the values of '%.200s' are missing: give {path, values} or {path, from, to, step}", axis->name);

@@ -50,7 +50,7 @@ const tb_value *tb_axis_label(tb_arena *arena, const tb_axis *axis, int64_t inde
 // Warns if the steps of a range stop short of its `to`, which the designer may think was tried.
 void tb_axis_check_end(tb_study *study, const tb_axis *axis);
 
-// Fails if the axis is open.
+// Fails if the axis is open, or a range too short for the step that it has by default.
 bool tb_require_points(const tb_axis *axis, tb_error *error);
 
 // Says why an open axis has no number to move from, and offers `instead`. Always false.

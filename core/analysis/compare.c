@@ -4,6 +4,7 @@
 
 #include "analysis/axis.h"
 #include "analysis/band.h"
+#include "analysis/idle.h"
 #include "analysis/paired.h"
 #include "base/fail.h"
 #include "base/memory.h"
@@ -58,6 +59,18 @@ static bool read_case(tb_study *study, tb_field field, compare_plan *plan, int i
     return !tb_failed(study->error) && tb_may_continue(study->runtime, study->error);
 }
 
+static bool require_cases_read(const tb_study *study, const compare_plan *plan)
+{
+    tb_value *names = tb_list(study->arena);
+    tb_axis axis = {TB_AXIS_CASES, .count = plan->count, names, TB_ARRAY(study->arena, tb_changes, plan->count)};
+    for (int i = 0; i < plan->count; i++) {
+        tb_append(study->arena, names, tb_text(study->arena, plan->cases[i].name));
+        axis.cases[i] = plan->cases[i].changes;
+        axis.most_changes = (int)fmax(axis.most_changes, axis.cases[i].count);
+    }
+    return tb_require_axes_read(study, (tb_axes){&axis, 1});
+}
+
 static void *read_compare(tb_study *study, tb_field request)
 {
     static const char *const orders[] = {"decreasing", "increasing", NULL};
@@ -74,7 +87,7 @@ static void *read_compare(tb_study *study, tb_field request)
     for (int i = 0; i < plan->count; i++)
         if (!read_case(study, tb_item(cases, i), plan, i))
             return NULL;
-    if (!tb_failed(study->error) && tb_require_rows(study, plan->count, cases.path))
+    if (!tb_failed(study->error) && require_cases_read(study, plan) && tb_require_rows(study, plan->count, cases.path))
         tb_study_expect_runs(study, 2 * plan->count - 1);
     return plan;
 }

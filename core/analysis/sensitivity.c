@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "analysis/axis.h"
+#include "analysis/idle.h"
+#include "analysis/nudge.h"
 #include "analysis/paired.h"
 #include "base/fail.h"
 #include "base/memory.h"
@@ -12,16 +14,11 @@
 
 enum { MOST_EFFECTS = 2000, MOST_FIGURES = 400000, GROUP = TB_MOST_SAMPLED_TOGETHER - 1 };
 
-typedef struct nudge {
-    double value;
-    bool capped;
-} nudge;
-
 typedef struct effect {
     tb_axis axis;
     int order; // in the request
-    tb_knob knob;
-    nudge nudges[2]; // up, then down, if the axis is open
+    tb_nudged nudged;
+    tb_nudge nudges[2]; // up, then down, if the axis is open
 
     tb_value *entries; // one for each variant measured
     double lowest, highest;
@@ -57,34 +54,6 @@ static int64_t variant_count(const effect *of)
     return is_nudged(of) ? 2 : of->axis.count;
 }
 
-static bool scenario_takes(const tb_study *study, const tb_place *place, double value)
-{
-    tb_probe probe = {.scenario = study->scenario};
-    tb_error refusal = {0};
-    bool taken = tb_probe_move(&probe, (tb_changes){&(tb_change){.place = place, .number = value}, 1}, &refusal);
-    tb_probe_close(&probe);
-    return taken;
-}
-
-static double nudged_value(const tb_study *study, const tb_knob *knob, double by, double step)
-{
-    if (study->settings.method == TB_METHOD_CLASSIC)
-        return isnan(step) ? knob->value * (1 + by) : knob->value + step;
-    double value = tb_cut_sum(knob->value, isnan(step) ? fabs(knob->value) * by : step);
-    return knob->whole ? tb_round(value) : value;
-}
-
-// A number that is no stat has no known limits, so the model is asked: it may want a whole number, or none further.
-static nudge find_nudge(const tb_study *study, const tb_place *place, const tb_knob *knob, double wanted)
-{
-    double value = fmax(knob->low, fmin(knob->high, wanted));
-    if (scenario_takes(study, place, value))
-        return (nudge){value, value != wanted};
-    if (knob->value == floor(knob->value) && scenario_takes(study, place, tb_round(value)))
-        return (nudge){tb_round(value), value != wanted};
-    return (nudge){knob->value, true};
-}
-
 static bool find_knob(tb_study *study, effect *of)
 {
     const tb_axis *axis = &of->axis;
@@ -92,20 +61,36 @@ static bool find_knob(tb_study *study, effect *of)
         return tb_fail(study->error, "missing_field", axis->field, "give both 'from' and 'to', or neither");
     if (!axis->place->value && !tb_require_read(study->probe.model, axis->place, study->error))
         return false;
-    if (!tb_knob_at(study->probe.model, axis->place, &of->knob))
+    if (!tb_find_nudged(study->probe.model, axis->place, &of->nudged))
         return tb_fail_no_number(study, axis, "{path, values}");
     return tb_may_continue(study->runtime, study->error);
+}
+
+static tb_nudge_size size_for(const tb_study *study, const sensitivity_plan *plan, const effect *of)
+{
+    return (tb_nudge_size){plan->by, of->axis.step_given ? of->axis.step : plan->step, of->axis.step_given,
+                           study->settings.method == TB_METHOD_CLASSIC};
+}
+
+static bool read_effect(tb_study *study, const sensitivity_plan *plan, effect *of)
+{
+    if (plan->vary.value && !tb_require_axes_read(study, (tb_axes){&of->axis, 1}))
+        return false;
+    if (!is_nudged(of))
+        return tb_require_points(&of->axis, study->error);
+    return find_knob(study, of) &&
+           (tb_can_nudge(&of->nudged, size_for(study, plan, of)) ||
+            tb_fail(study->error, "missing_field", of->axis.field,
+                    "'%.200s' is 0, and a fraction of 0 moves nothing; give a 'step'", of->axis.place->path));
 }
 
 // Each nudge is compiled to see whether it is allowed, so this is left out of reading, which a job's submitter waits
 // for.
 static bool find_nudges(tb_study *study, const sensitivity_plan *plan, effect *of)
 {
-    double step = of->axis.step_given ? of->axis.step : plan->step;
-    for (int i = 0; i < 2 && tb_may_continue(study->runtime, study->error); i++) {
-        double sign = i ? -1 : 1, wanted = nudged_value(study, &of->knob, sign * plan->by, sign * step);
-        of->nudges[i] = find_nudge(study, of->axis.place, &of->knob, wanted);
-    }
+    for (int i = 0; i < 2 && tb_may_continue(study->runtime, study->error); i++)
+        of->nudges[i] =
+            tb_find_nudge(study->arena, study->scenario, &of->nudged, size_for(study, plan, of), i ? -1 : 1);
     return !tb_failed(study->error);
 }
 
@@ -115,8 +100,9 @@ static tb_axes every_given_stat(tb_study *study, tb_field vary)
     const tb_knob *knobs = tb_model_knobs(study->probe.model, &count);
     tb_axes axes = {TB_ARRAY(study->arena, tb_axis, count), 0};
     for (int i = 0; i < count; i++) {
+        double value = knobs[i].is_formula ? knobs[i].worked_out : knobs[i].value;
         const tb_place *place =
-            knobs[i].given && knobs[i].value != 0 ? tb_place_of_knob(study->scenario, &knobs[i], vary) : NULL;
+            knobs[i].given && value != 0 ? tb_place_of_knob(study->scenario, &knobs[i], vary) : NULL;
         if (place)
             axes.items[axes.count++] = (tb_axis){.kind = TB_AXIS_OPEN,
                                                  .name = place->path,
@@ -159,7 +145,7 @@ static void *read_sensitivity(tb_study *study, tb_field request)
         *of = (effect){.axis = axes.items[i], .order = i};
         plan->variants += (double)variant_count(of);
         plan->rows += is_nudged(of) ? 0 : (double)variant_count(of);
-        if (is_nudged(of) && !find_knob(study, of))
+        if (!read_effect(study, plan, of))
             return NULL;
     }
     if (tb_require_rows(study, plan->variants, vary.path) &&
@@ -172,10 +158,10 @@ static bool move_to(tb_probe *probe, variant to, tb_workplace at)
 {
     const tb_axis *axis = &to.effect->axis;
     tb_changes changes = {TB_ARRAY(at.arena, tb_change, axis->most_changes), 0};
-    if (is_nudged(to.effect))
-        changes.items[changes.count++] = (tb_change){.place = axis->place, .number = to.effect->nudges[to.index].value};
-    else
+    if (!is_nudged(to.effect))
         tb_axis_add_changes(axis, to.index, &changes);
+    else if (!to.effect->nudges[to.index].obstacle)
+        changes.items[changes.count++] = (tb_change){axis->place, .value = to.effect->nudges[to.index].value};
     return tb_probe_move(probe, changes, at.error);
 }
 
@@ -186,7 +172,7 @@ static void record(tb_study *study, sensitivity_plan *plan, variant which, const
     effect *of = which.effect;
     tb_value *entry = tb_object(arena);
     if (is_nudged(of)) {
-        tb_put(arena, entry, "value", tb_number(arena, of->nudges[which.index].value));
+        tb_put(arena, entry, "value", of->nudges[which.index].value);
         tb_put(arena, entry, "capped", tb_boolean(of->nudges[which.index].capped));
     } else {
         tb_value *at = tb_object(arena);
@@ -227,6 +213,33 @@ static bool measure_group(tb_study *study, sensitivity_plan *plan, const variant
     return going;
 }
 
+// A nudge may fail only in play, as when it leads to a key that a table lacks. It then stays at the present value.
+static bool withdraw(tb_study *study, variant which)
+{
+    tb_error *error = study->error;
+    if (!is_nudged(which.effect) || which.effect->nudges[which.index].obstacle ||
+        tb_failed_with(error, TB_ERROR_STOPPED) || tb_failed_with(error, TB_ERROR_NOT_EXACT) ||
+        tb_failed_with(error, TB_ERROR_USE_A_JOB))
+        return false;
+    which.effect->nudges[which.index] = tb_no_nudge(study->arena, &which.effect->nudged, error);
+    *error = (tb_error){0};
+    return true;
+}
+
+static bool measure_playable(tb_study *study, sensitivity_plan *plan, const variant *group, int count)
+{
+    if (measure_group(study, plan, group, count))
+        return true;
+    if (tb_failed_with(study->error, TB_ERROR_STOPPED))
+        return false;
+    *study->error = (tb_error){0};
+    for (int i = 0; i < count; i++)
+        if (!measure_group(study, plan, &group[i], 1) &&
+            !(withdraw(study, group[i]) && measure_group(study, plan, &group[i], 1)))
+            return false;
+    return true;
+}
+
 static bool raise_trials_for(tb_study *study, sensitivity_plan *plan, variant which, double *most)
 {
     tb_probe probe = {.scenario = study->scenario};
@@ -247,7 +260,7 @@ static bool settle_trials(tb_study *study, sensitivity_plan *plan, tb_workplace 
         return false;
     for (effect *of = plan->effects; of < plan->effects + plan->count; of++)
         for (int64_t index = 0; index < variant_count(of); index++)
-            if (!raise_trials_for(study, plan, (variant){of, index}, &most))
+            if (!raise_trials_for(study, plan, (variant){of, index}, &most) && !withdraw(study, (variant){of, index}))
                 return false;
     return tb_accept_trials(&study->settings, most, study->error);
 }
@@ -278,12 +291,12 @@ static bool measure_all(tb_study *study, void *data)
         of->lowest = of->highest = is_nudged(of) ? plan->base.metric.mean : NAN;
         for (int64_t index = 0; index < variant_count(of); index++) {
             group[waiting++] = (variant){of, index};
-            if (waiting == most && !measure_group(study, plan, group, waiting))
+            if (waiting == most && !measure_playable(study, plan, group, waiting))
                 return false;
             waiting = waiting == most ? 0 : waiting;
         }
     }
-    return waiting == 0 || measure_group(study, plan, group, waiting);
+    return waiting == 0 || measure_playable(study, plan, group, waiting);
 }
 
 static double swing_of(const effect *of)
@@ -302,13 +315,15 @@ static void warn_of_misleading_swing(tb_study *study, const effect *of)
 {
     const char *path = is_nudged(of) ? tb_format(study->arena, "scenario.%s", of->axis.place->text) : of->axis.field;
     tb_axis_check_end(study, &of->axis);
+    const char *obstacle = of->nudges[0].obstacle ? of->nudges[0].obstacle : of->nudges[1].obstacle;
+    if (obstacle)
+        tb_study_warn(study, "not_moved", path,
+                      tb_format(study->arena, "a nudge of this value cannot be played, so the swing leaves it out: %s",
+                                obstacle));
     if (of->lacks_metric)
         tb_study_warn(study, "metric_missing", path,
                       "at some of these values no fight gives the metric, so the swing leaves them out");
-    else if (is_nudged(of) && of->nudges[0].value == of->nudges[1].value)
-        tb_study_warn(study, "not_moved", path,
-                      "the nudge is too small to change this value, so its swing of 0 says nothing; give a 'step'");
-    else if (is_nudged(of) && swing_of(of) == 0)
+    else if (is_nudged(of) && !obstacle && swing_of(of) == 0)
         tb_study_warn(study, "no_effect", path,
                       "neither nudge changed the metric, but rounding can swallow a small one; "
                       "try a larger 'by' or 'step' before ruling this value out");
@@ -320,7 +335,7 @@ static const tb_value *write_effect(tb_study *study, const effect *of)
     tb_value *written = tb_object(arena);
     if (is_nudged(of)) {
         tb_put(arena, written, "path", tb_text(arena, of->axis.place->path));
-        tb_put(arena, written, "value", tb_number(arena, of->knob.value));
+        tb_put(arena, written, "value", tb_present_value(arena, &of->nudged));
         tb_put(arena, written, "up", of->entries->items[0]);
         tb_put(arena, written, "down", of->entries->items[1]);
     } else {

@@ -5,6 +5,7 @@
 
 #include "analysis/axis.h"
 #include "analysis/cost.h"
+#include "analysis/idle.h"
 #include "analysis/outcome.h"
 #include "base/fail.h"
 #include "base/memory.h"
@@ -87,7 +88,8 @@ static void *read_table(tb_study *study, tb_field request)
         return NULL;
     plan->cells = (int64_t)cells;
     // The first cell stands for the scenario, which need not be whole without what the axes supply.
-    if (!tb_study_open(study, changes_at(plan, 0, TB_ARRAY(study->arena, tb_change, plan->most_changes))))
+    if (!tb_study_open(study, changes_at(plan, 0, TB_ARRAY(study->arena, tb_change, plan->most_changes))) ||
+        !tb_require_axes_read(study, plan->axes))
         return NULL;
     plan->measure_count = study->probe.model->measure_count;
     tb_study_expect_runs(study, cells);

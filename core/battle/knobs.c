@@ -1,4 +1,5 @@
 // The numbers of a battle that a designer may turn.
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -91,9 +92,47 @@ static bool is_plain_number(const tb_stat_entry *entry)
            entry->stat != TB_STAT_ID;
 }
 
+static bool is_knob(const tb_stat_entry *entry)
+{
+    return is_plain_number(entry) || (entry && entry->formula);
+}
+
+// The stats that a roster enters with, for each block and then each stat.
+typedef struct entering_stat {
+    double number; // NaN if it is rolled
+    bool is_text;
+} entering_stat;
+
+static const entering_stat *work_out_stats(tb_battle *battle, int roster)
+{
+    const tb_roster *of = &battle->rules.rosters[roster];
+    int stat_count = battle->rules.stat_count;
+    entering_stat *stats = TB_ARRAY(battle->model.arena, entering_stat, of->block_count * stat_count);
+    tb_error error = {0};
+    tb_builder builder;
+    tb_builder_begin(&builder, tb_arena_new(), &error);
+    tb_fight fight = {&builder, &battle->rules, .findings = battle->findings, .is_lean = true};
+    const tb_side *side = tb_enter_side(&fight, roster);
+    for (int unit = 0; unit < of->unit_count && !tb_failed(&error); unit++) {
+        for (int stat = 0; stat < stat_count; stat++) {
+            const tb_start *start = &side->stats[stat].starts[unit];
+            double number = tb_is_constant(&builder, start->value) ? tb_constant_at(&builder, start->value) : NAN;
+            stats[of->blocks_of_units[unit] * stat_count + stat] = (entering_stat){number, start->is_text};
+        }
+    }
+    tb_arena *arena = builder.arena;
+    tb_builder_end(&builder);
+    tb_arena_free(arena);
+    return stats;
+}
+
 static tb_knob knob_for(tb_usage *usage, const tb_stat_entry *entry, int uses)
 {
     tb_knob knob = {.value = entry->number, .low = -DBL_MAX, .high = DBL_MAX, .whole = entry->stat <= TB_STAT_MAX_HP};
+    if (entry->formula) {
+        knob.is_formula = true;
+        knob.value = knob.worked_out = NAN;
+    }
     if (knob.whole) {
         knob.low = 1;
         knob.high = TB_MOST_HP;
@@ -132,7 +171,7 @@ static const char *friendly_path(const tb_roster *roster, const tb_stat_block *b
 static void bound_hp_by_its_pair(const tb_rules *rules, const tb_stat_block *block, int stat, tb_knob *knob)
 {
     const tb_stat_entry *other = stat <= TB_STAT_MAX_HP ? tb_entry_of(rules, block, TB_STAT_MAX_HP - stat) : NULL;
-    if (is_plain_number(other) && (stat != TB_STAT_HP || other->number != knob->value))
+    if (is_plain_number(other) && (stat != TB_STAT_HP || other->number != knob->worked_out))
         *(stat == TB_STAT_HP ? &knob->high : &knob->low) = other->number;
 }
 
@@ -155,7 +194,7 @@ static void add_setting_knobs(tb_model *model, const tb_stat_block *block, const
             (tb_knob){.value = mistakes ? mistakes->root->number : 0, .low = 0, .high = 1, .use = TB_KNOB_CHANCE});
 }
 
-static void add_block_knobs(tb_battle *battle, tb_usage *usage, int roster, int position)
+static void add_block_knobs(tb_battle *battle, tb_usage *usage, int roster, int position, const entering_stat *stats)
 {
     const tb_stat_block *block = &battle->rules.rosters[roster].blocks[position];
     tb_arena *arena = battle->model.arena;
@@ -163,9 +202,11 @@ static void add_block_knobs(tb_battle *battle, tb_usage *usage, int roster, int 
     for (int stat = 0; stat < battle->rules.stat_count; stat++) {
         int uses = tb_stat_uses(battle, roster, position, stat);
         const tb_stat_entry *entry = uses ? tb_entry_of(&battle->rules, block, stat) : NULL;
-        if (!is_plain_number(entry))
+        if (!is_knob(entry) || stats[stat].is_text)
             continue;
         tb_knob knob = knob_for(usage, entry, uses);
+        knob.worked_out = stats[stat].number;
+        knob.high = knob.worked_out > knob.high ? DBL_MAX : knob.high; // a computed chance may pass 1
         knob.path = tb_path_key(arena, parent, entry->key);
         knob.place = tb_path_key(arena, tb_place_of(block->path), entry->key);
         knob.given = tb_find_entry(&block->stats, stat) != NULL;
@@ -180,13 +221,19 @@ void tb_list_battle_knobs(tb_model *model)
     tb_battle *battle = (tb_battle *)model;
     const tb_rules *rules = &battle->rules;
     tb_usage *usage = usage_of(rules, model->arena);
-    for (int roster = 0; roster < rules->roster_count; roster++)
-        for (int block = 0; block < rules->rosters[roster].block_count; block++)
-            add_block_knobs(battle, usage, roster, block);
+    bool *is_text = TB_ARRAY(model->arena, bool, rules->stat_count); // for some unit
+    for (int roster = 0; roster < rules->roster_count; roster++) {
+        const entering_stat *stats = work_out_stats(battle, roster);
+        for (int block = 0; block < rules->rosters[roster].block_count; block++, stats += rules->stat_count) {
+            add_block_knobs(battle, usage, roster, block, stats);
+            for (int stat = 0; stat < rules->stat_count; stat++)
+                is_text[stat] |= stats[stat].is_text;
+        }
+    }
     for (const tb_stat_entry *entry = rules->defaults.entries; entry < rules->defaults.entries + rules->defaults.count;
          entry++) {
         int uses = tb_stat_uses_by_all(battle, entry->stat, true);
-        if (!uses || !is_plain_number(entry))
+        if (!uses || !is_knob(entry) || (entry->formula && is_text[entry->stat]))
             continue;
         tb_knob knob = knob_for(usage, entry, uses);
         knob.path = knob.place = tb_path_key(model->arena, "rules.defaults", entry->key);

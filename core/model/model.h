@@ -49,6 +49,8 @@ typedef struct tb_knob {
     bool whole; // the scenario rounds it
     bool given; // written at that place, not supplied by a default
     tb_knob_use use;
+    bool is_formula;   // then `value` is NaN
+    double worked_out; // what the formula comes to; NaN if that is rolled, or differs from unit to unit
 } tb_knob;
 
 // How much work an exact answer may take. Both budgets are counts, so the same request always fits or never does.
@@ -134,7 +136,7 @@ typedef struct tb_model {
 tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, tb_error *error);
 void tb_model_free(tb_model *model); // accepts NULL
 
-// Every stat and param that the scenario reads and that is a plain number. The list lives as long as the model.
+// Every stat and param that the scenario reads and that is a number. The list lives as long as the model.
 const tb_knob *tb_model_knobs(tb_model *model, int *count);
 
 // Whether anything reads the stat or param at `place` (see tb_knob). True for places of any other sort.

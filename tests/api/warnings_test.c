@@ -35,7 +35,7 @@ static const char *warnings_of(const char *analysis, const char *fields)
 
 static void a_range_that_stops_short_says_so(void **state)
 {
-    const char *one_point = "`vary`:{`path`:`player.acc`,`from`:0.5,`to`:0.9}";
+    const char *one_point = "`vary`:{`path`:`player.acc`,`from`:0.5,`to`:0.9,`step`:0.5}";
     assert_string_equal(warnings_of("table", one_point), "end_not_reached@vary ");
     assert_string_equal(warnings_of("sensitivity", one_point), "end_not_reached@vary ");
     assert_string_equal(warnings_of("table", "`vary`:{`path`:`player.acc`,`from`:0.3,`to`:0,`step`:0.1}"), "");
@@ -43,8 +43,9 @@ static void a_range_that_stops_short_says_so(void **state)
 
 static void a_nudge_lost_in_rounding_is_not_passed_off_as_no_influence(void **state)
 {
-    assert_string_equal(warnings_of("sensitivity", "`vary`:`params.dice`"), "no_effect@scenario.params.dice ");
-    assert_string_equal(warnings_of("sensitivity", "`vary`:`params.dice`,`step`:1"), "");
+    assert_string_equal(warnings_of("sensitivity", "`vary`:{`path`:`params.dice`,`step`:0.2}"),
+                        "no_effect@scenario.params.dice ");
+    assert_string_equal(warnings_of("sensitivity", "`vary`:`params.dice`"), "");
 }
 
 static void a_swing_that_leaves_out_a_value_says_so(void **state)

@@ -214,7 +214,7 @@ static void sensitivity_ranks_paths_and_axes_by_swing(void **state)
     assert_near(number(answer, "effects/0/swing"), 0.5, 1e-9);
     assert_near(number(answer, "effects/1/up/change"), coin_win_rate(0.55, 0.5) - 2.0 / 3, 1e-9);
     assert_near(number(answer, "effects/1/swing"), coin_win_rate(0.55, 0.5) - coin_win_rate(0.45, 0.5), 1e-9);
-    assert_string_equal(at(answer, "warnings/code=not_moved/path")->text, "scenario.player.hp");
+    assert_near(number(answer, "effects/path=player.hp/up/value"), 2, 0);
     answer = ask(*state, "sensitivity", COINS ", `vary`: `player.acc`, `step`: 0.7");
     assert_true(number(answer, "effects/0/up/capped") == 1 && number(answer, "effects/0/down/value") == 0);
 }

@@ -115,12 +115,83 @@ static void raising_hp_carries_an_equal_max_hp(void **state)
     expect_refusals(*state, refusals, TB_COUNT(refusals));
 }
 
+// The enemy has 12 HP and never strikes, so a fight lasts 12 turns over the damage of a blow.
+#define DUMMY(player, damage, more)                                                                \
+    "`scenario`: {`player`: {`hp`: 9" player                                                       \
+    "}, `enemy`: {`hp`: 12, `policy`: []}, `actions`: {`attack`: {`hit`: true, `damage`: `" damage \
+    "`}, `jab`: {`damage`: `params.jab`}}, `params`: {`jab`: 2}" more "}, `metric`: `avg_turns`"
+
+static void counts_move_by_whole_steps(void **state)
+{
+    const tb_value *answer = ask(*state, "sensitivity", DUMMY(", `dice`: 3", "roll(a.dice, 1)", ""));
+    assert_near(number(answer, "effects/path=player.dice/up/value"), 4, 0);
+    assert_near(number(answer, "effects/path=player.dice/up/change"), 3 - 4, 1e-9);
+    assert_near(number(answer, "effects/path=player.dice/down/change"), 6 - 4, 1e-9);
+}
+
+static void a_stat_written_as_a_formula_is_nudged(void **state)
+{
+    const tb_value *answer = ask(*state, "sensitivity", DUMMY(", `atk`: `=2 * 2`", "a.atk", "") ", `by`: 0.5");
+    assert_near(number(answer, "effects/path=player.atk/value"), 4, 0);
+    assert_near(number(answer, "effects/path=player.atk/up/change"), 2 - 3, 1e-9);
+    answer = ask(*state, "sensitivity", DUMMY(", `atk`: `=r = d2; 2 * r`", "a.atk", "") ", `by`: 0.5");
+    assert_string_equal(at(answer, "effects/path=player.atk/up/value")->text, "=r = d2;( 2 * r) * 1.5");
+    assert_near(number(answer, "effects/path=player.atk/up/change"), (4 + 2) / 2.0 - (6 + 3) / 2.0, 1e-9);
+    assert_near(number(answer, "effects/path=player.atk/down/change"), (12 + 6) / 2.0 - (6 + 3) / 2.0, 1e-9);
+}
+
+static void a_nudge_that_cannot_be_played_is_left_out(void **state)
+{
+    static const char *const methods[] = {"`method`: `exact`", "`method`: `sampled`",
+                                          "`method`: `sampled`, `precision`: 0.1"};
+    for (int i = 0; i < TB_COUNT(methods); i++) {
+        const char *scenario =
+            DUMMY(", `grade`: 2", "tables.blow[a.grade + (turn > 1)]", ", `tables`: {`blow`: [1, 2, 2, 5]}");
+        const tb_value *answer = ask(*state, "sensitivity", tb_format(*state, "%s, %s", scenario, methods[i]));
+        assert_true(number(answer, "effects/path=player.grade/up/capped") == 1);
+        assert_near(number(answer, "effects/path=player.grade/up/value"), 2, 0);
+        assert_near(number(answer, "effects/path=player.grade/down/change"), 6 - 3, 1e-9);
+        assert_near(number(answer, "effects/path=enemy.hp/up/change"), 4 - 3, 1e-9);
+        assert_string_equal(at(answer, "warnings/code=not_moved/path")->text, "scenario.player.grade");
+    }
+}
+
+#define RICH DUMMY(", `gold`: 5, `edge`: 0", "1 + a.edge", "")
+
+static void varying_what_nothing_reads_is_refused(void **state)
+{
+    static const refusal refusals[] = {
+        {"compare", RICH ", `cases`: [{`name`: `a`, `set`: {`player.gold`: 9}}, {`name`: `b`}]", "unread_path",
+         "cases.0.set.player\\.gold", "nothing"},
+        {"compare", RICH ", `cases`: [{`name`: `a`}, {`name`: `b`, `set`: {`actions.jab.damage`: `d6`}}]",
+         "unread_path", "cases.1.set.actions\\.jab\\.damage", "'jab'"},
+        {"table", RICH ", `vary`: {`path`: `player.gold`, `from`: 1, `to`: 9}", "unread_path", "vary.path", "nothing"},
+        {"sensitivity", RICH ", `vary`: [`player.gold`]", "unread_path", "vary.0", "nothing"},
+        {"sensitivity", RICH ", `vary`: [`player.edge`]", "missing_field", "vary.0", "'step'"},
+        {"table", RICH ", `vary`: {`path`: `player.edge`, `from`: 0.5, `to`: 0.9}", "missing_field", "vary",
+         "such as 0.1"},
+    };
+    expect_refusals(*state, refusals, TB_COUNT(refusals));
+    const tb_value *table = ask(*state, "table",
+                                RICH ", `vary`: [{`path`: `player.policy`, `values`: [[`attack`], [`jab`]]}, {`path`: "
+                                     "`params.jab`, `values`: [3, 4]}]");
+    assert_near(number(table, "rows/3/metrics/avg_turns"), 3, 1e-9);
+    const tb_value *compared =
+        ask(*state, "compare",
+            RICH ", `cases`: [{`name`: `a`, `set`: {`player.policy`: [`jab`], `params.jab`: 6}}, {`name`: `b`}]");
+    assert_near(number(compared, "cases/0/metrics/avg_turns"), 2, 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_battles_formulas_say_what_a_stat_is),
         cmocka_unit_test(params_take_the_use_of_what_they_feed),
         cmocka_unit_test(raising_hp_carries_an_equal_max_hp),
+        cmocka_unit_test(counts_move_by_whole_steps),
+        cmocka_unit_test(a_stat_written_as_a_formula_is_nudged),
+        cmocka_unit_test(a_nudge_that_cannot_be_played_is_left_out),
+        cmocka_unit_test(varying_what_nothing_reads_is_refused),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

@@ -86,8 +86,8 @@ export interface Change {
   significant?: boolean;
 }
 
-export type Move = Change & { value: number; capped: boolean };
-export type Effect = { swing: Figure } & ({ path: string; value: number; up: Move; down: Move } | { name: string; rows: (Row & Change)[] });
+export type Move = Change & { value: number | string; capped: boolean };
+export type Effect = { swing: Figure } & ({ path: string; value: number | string; up: Move; down: Move } | { name: string; rows: (Row & Change)[] });
 
 export interface SensitivityAnswer extends Common {
   metric: string;
