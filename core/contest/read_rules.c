@@ -72,6 +72,15 @@ static void read_settings(tb_contest_rules *rules, tb_field scenario)
     rules->ties = (tb_standing_part)tb_read_choice(tb_member(scenario, "ties"), tb_tie_names, TB_SOLE_FIRST);
 }
 
+static void require_hand_for_decks(const tb_contest_rules *rules, tb_field hand)
+{
+    for (int i = 0; i < rules->entrant_count && !tb_failed(hand.error); i++)
+        if (!hand.value && rules->entrants[i].character->deck.count > 0)
+            tb_fail(hand.error, "missing_field", hand.path,
+                    "there are decks, but no cards would be drawn; give 'hand', the cards drawn each round, or 0 to "
+                    "play without them");
+}
+
 void tb_read_contest(tb_contest_rules *rules, tb_field scenario)
 {
     static const char *const fields[] = {TB_SCENARIO_FIELDS, "rounds",    "shelf", "picks",   "hand",
@@ -91,5 +100,6 @@ void tb_read_contest(tb_contest_rules *rules, tb_field scenario)
     read_match_values(rules, tb_member(scenario, "match"));
     if (!tb_failed(scenario.error))
         tb_read_entrants(rules, scenario);
+    require_hand_for_decks(rules, tb_member(scenario, "hand"));
     read_rank_points(rules, tb_member(scenario, "rank_points"));
 }

@@ -119,11 +119,9 @@ static void tables_and_threads_change_no_figure(void **state)
 static void variants_share_their_luck(void **state)
 {
     // A card worth nothing changes no match, however many more draws it takes.
+    const char *game = WITH("`score`: `d6`, `cards`: {`blank`: 0}, `player.deck`: {`blank`: 5}, `hand`: 0");
     const tb_value *answer =
-        ask(*state, "sensitivity",
-            WITH("`score`: `d6`, `cards`: {`blank`: 0}, `player.deck`: {`blank`: 5}") ","
-                                                                                      "`vary`: {`path`: `hand`, "
-                                                                                      "`values`: [3]}");
+        ask(*state, "sensitivity", tb_format(*state, "%s, `vary`: {`path`: `hand`, `values`: [3]}", game));
     assert_near(number(answer, "effects/0/rows/0/change"), 0, 0);
 }
 
@@ -218,6 +216,7 @@ static void bad_contests_are_refused_with_their_path(void **state)
     static const refusal refusals[] = {
         {"evaluate", PAIR ", `method`: `exact`", "not_exact", "method", "always sampled"},
         {"evaluate", PAIR ", `method`: `exact`", "not_exact", "method", "intervals); use the method"},
+        {"evaluate", WITH("`cards`: {`ace`: 1}, `player.deck`: {`ace`: 2}"), "missing_field", "scenario.hand", "or 0"},
         {"tune", PAIR ", `target`: 0.5", "missing_field", "vary", "player.mistakes"},
         {"evaluate", WITH("`opponents`: [`anne`]"), "unknown_name", "scenario.opponents.0", "'ann'"},
         {"evaluate", WITH("`opponents`: []"), "invalid_value", "scenario.opponents", "2 to 8 seats"},
