@@ -29,10 +29,17 @@ static void read_roster(tb_exchange *exchange)
     tb_upload_close(&upload);
 }
 
+// A small sheet does not wait behind large computations.
+static tb_lane lane_for(const tb_exchange *exchange)
+{
+    enum { SMALL_SHEET_BYTES = 64 * 1024 };
+    return exchange->body.length <= SMALL_SHEET_BYTES ? TB_LANE_BRIEF : TB_LANE_COMPUTE;
+}
+
 static void serve_import(tb_exchange *exchange)
 {
     if (tb_exchange_takes(exchange, options))
-        tb_exchange_defer(exchange, TB_LANE_COMPUTE, read_roster);
+        tb_exchange_defer(exchange, lane_for(exchange), read_roster);
 }
 
 static void write_sheet(tb_exchange *exchange)
@@ -65,7 +72,7 @@ static void load_values(tb_exchange *exchange)
     if (request->job.values)
         request->job.cautions = tb_find_misleading_keys(exchange->server->database, document, request->job.values,
                                                         exchange->arena, &exchange->error);
-    tb_exchange_defer(exchange, TB_LANE_COMPUTE, write_sheet);
+    tb_exchange_defer(exchange, lane_for(exchange), write_sheet);
 }
 
 static void serve_export(tb_exchange *exchange)

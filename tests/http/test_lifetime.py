@@ -61,6 +61,7 @@ class Stopping(unittest.TestCase):
             server.call("PUT", "/v1/scenarios/duel", {"scenario": DUEL})  # naming it takes a request to a lane
             large = [self.start_endless_work(server) for _ in range(6)]
             self.assertEqual(server.ask("tune", {"scenario": "duel", "target": 0.7})["values"], {"enemy.hp": 139})
+            self.assertEqual(server.ask("import", b"name,hp\nOrc,30\n")["roster"], [{"name": "Orc", "hp": 30}])
             self.assertEqual(select.select([connection.sock for connection in large], [], [], 0)[0], [])
 
     def test_a_full_line_of_computations_turns_the_next_away_but_not_a_health_check(self):
