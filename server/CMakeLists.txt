@@ -1,9 +1,20 @@
-pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
+# `run` and the README give the same least versions.
+function(require_library prefix module least)
+  pkg_check_modules(${prefix} REQUIRED IMPORTED_TARGET ${module})
+  if(${prefix}_VERSION VERSION_LESS least)
+    set(found ${${prefix}_VERSION})
+    unset(${prefix}_FOUND CACHE) # so that it is looked for again
+    message(FATAL_ERROR "Tenbin needs ${module} ${least} or later, and found ${found}. "
+                        "Debian 12, Ubuntu 24.04 and later releases have it.")
+  endif()
+endfunction()
+
+require_library(MICROHTTPD libmicrohttpd 0.9.75)
+require_library(UV libuv 1.34)
+require_library(SQLITE sqlite3 3.37)
+require_library(NATS libnats 3.4)
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl)
-pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
-pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(POSTGRES REQUIRED IMPORTED_TARGET libpq)
-pkg_check_modules(NATS REQUIRED IMPORTED_TARGET libnats)
 
 # embed(NAME ROOT PATH...) writes NAME.c, in which the array NAME holds those files under their paths from ROOT.
 function(embed name root)

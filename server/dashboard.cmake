@@ -1,7 +1,11 @@
 # Bundles server/dashboard/ into the build folder, and sets `bundled` to the files that this makes.
 find_program(NPM npm)
-if(NOT NPM)
+execute_process(COMMAND node --print process.versions.node OUTPUT_VARIABLE node_version OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(NOT NPM OR NOT node_version)
   message(FATAL_ERROR "The dashboard is built with Node 18 or later and npm. Install them, or pass -DTENBIN_DASHBOARD=OFF.")
+elseif(node_version VERSION_LESS 18)
+  message(FATAL_ERROR "The dashboard is built with Node 18 or later, and this is ${node_version}. "
+                      "Install a later one, or pass -DTENBIN_DASHBOARD=OFF.")
 endif()
 
 set(bundle ${CMAKE_CURRENT_BINARY_DIR}/dashboard)
