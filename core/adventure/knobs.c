@@ -33,7 +33,7 @@ static void note_way(check_usage check, const tb_story *story, const tb_way *way
     tb_note_formula(check.usage, way->ability_formula, check.value);
     tb_note_formula(check.usage, way->modifier, check.value);
     tb_note_formula(check.usage, way->difficulty, check.difficulty);
-    tb_note_formula(check.usage, way->when, 0);
+    tb_note_formula(check.usage, way->when, TB_AS_TEST);
     for (int grade = 0; grade < TB_GRADES; grade++) {
         const tb_sequel *sequel = way->sequels[grade];
         for (int i = 0; sequel && i < sequel->count; i++)

@@ -17,7 +17,7 @@ static void note_stats(tb_usage *usage, const tb_stat_list *stats)
 
 static void note_selector(tb_usage *usage, const tb_selector *selector)
 {
-    tb_note_formula(usage, selector->where, 0);
+    tb_note_formula(usage, selector->where, TB_AS_TEST);
     tb_note_formula(usage, selector->key, 0);
 }
 
@@ -27,7 +27,7 @@ static void note_block(tb_usage *usage, const tb_stat_block *block)
     note_selector(usage, &block->target);
     tb_note_formula(usage, block->policy.mistakes, TB_AS_CHANCE);
     for (const tb_rule *rule = block->policy.rules; rule < block->policy.rules + block->policy.rule_count; rule++) {
-        tb_note_formula(usage, rule->when, 0);
+        tb_note_formula(usage, rule->when, TB_AS_TEST);
         for (int i = 0; i < rule->option_count; i++)
             tb_note_formula(usage, rule->options[i].weight, TB_AS_AMOUNT);
     }
@@ -35,10 +35,11 @@ static void note_block(tb_usage *usage, const tb_stat_block *block)
 
 static void note_action(tb_usage *usage, const tb_rules *rules, const tb_action *action)
 {
-    const tb_formula *others[] = {action->when,  action->priority, action->before,
-                                  action->after, action->hit,      action->effect};
+    const tb_formula *others[] = {action->priority, action->before, action->after, action->effect};
     for (int i = 0; i < TB_COUNT(others); i++)
         tb_note_formula(usage, others[i], 0);
+    tb_note_formula(usage, action->when, TB_AS_TEST);
+    tb_note_formula(usage, action->hit, TB_AS_TEST);
     tb_note_formula(usage, action->cooldown, TB_AS_COUNT);
     tb_note_formula(usage, action->repeat, TB_AS_COUNT);
     tb_note_formula(usage, action->damage, TB_AS_AMOUNT);
@@ -59,7 +60,7 @@ static void note_action(tb_usage *usage, const tb_rules *rules, const tb_action 
 
 static void note_status(tb_usage *usage, const tb_rules *rules, const tb_status *status)
 {
-    tb_note_formula(usage, status->skip, 0);
+    tb_note_formula(usage, status->skip, TB_AS_TEST);
     for (int i = 0; i < TB_TRIGGERS; i++)
         tb_note_formula(usage, status->scripts[i], 0);
     for (int i = 0; i < status->modifier_count; i++)

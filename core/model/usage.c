@@ -25,7 +25,7 @@ typedef struct symbol {
     int roles;
     double largest; // of its values, in size
     bool has_fraction;
-    bool is_rolled; // a variable that holds dice
+    bool is_rolled; // it holds dice, or gives them
 } symbol;
 
 typedef struct noted_formula {
@@ -135,6 +135,12 @@ static void add_roles(tb_usage *usage, symbol *to, int roles)
     to->roles |= roles;
 }
 
+static const tb_function *function_called(const tb_usage *usage, const tb_syntax *syntax)
+{
+    bool may_call = syntax->kind == TB_SYNTAX_CALL || syntax->kind == TB_SYNTAX_NAME;
+    return may_call ? tb_find_function(usage->library, syntax->text) : NULL;
+}
+
 static bool is_sum(const tb_syntax *syntax)
 {
     return syntax->kind == TB_SYNTAX_OPERATOR && (syntax->op == TB_OP_ADD || syntax->op == TB_OP_SUBTRACT);
@@ -149,10 +155,23 @@ static bool moves_in_wholes(tb_usage *usage, const tb_syntax *syntax, int depth)
                 return true;
         return false;
     }
+    if (syntax->kind == TB_SYNTAX_IF || syntax->kind == TB_SYNTAX_BLOCK)
+        return depth > 0 && syntax->count && moves_in_wholes(usage, syntax->parts[syntax->count - 1], depth - 1);
+    const tb_function *function = function_called(usage, syntax);
+    if (function && of_function(usage, function, "")->is_rolled)
+        return true;
     if (syntax->kind == TB_SYNTAX_NAME)
         return is_name(syntax, "turn") || is_name(syntax, "round") || is_name(syntax, "allies") ||
                is_name(syntax, "foes") || symbol_of(usage, syntax)->is_rolled;
     return syntax->kind == TB_SYNTAX_DICE || is_call(syntax, "roll") || is_call(syntax, "randint");
+}
+
+static void note_if_rolled(tb_usage *usage, symbol *holder, const tb_syntax *value)
+{
+    if (!holder->is_rolled && moves_in_wholes(usage, value, DEEPEST_GLANCE)) {
+        holder->is_rolled = true;
+        usage->is_settled = false;
+    }
 }
 
 static bool is_unit_draw(const tb_syntax *syntax)
@@ -253,8 +272,11 @@ static int roles_of_operand(tb_usage *usage, const tb_syntax *syntax, int side, 
 static int roles_of_argument(tb_usage *usage, const tb_syntax *call, int index, int roles)
 {
     const tb_function *function = tb_find_function(usage->library, call->text);
-    if (function)
-        return index < function->parameter_count ? of_function(usage, function, function->parameters[index])->roles : 0;
+    if (function && index < function->parameter_count) {
+        symbol *parameter = of_function(usage, function, function->parameters[index]);
+        note_if_rolled(usage, parameter, call->parts[index]);
+        return parameter->roles;
+    }
     if (is_call(call, "chance"))
         return TB_AS_CHANCE;
     if (is_call(call, "roll") || is_call(call, "randint") || (is_call(call, "apply") && index == 2))
@@ -279,10 +301,7 @@ static int roles_of_assigned(tb_usage *usage, const tb_syntax *syntax, int roles
                      ? is_sum(value) && symbol_of(usage, value->parts[0]) == target && is_literal(value->parts[1], 1)
                      : is_literal(value, 1);
     add_roles(usage, target, steps ? TB_AS_TALLY : 0);
-    if (!target->is_rolled && moves_in_wholes(usage, value, DEEPEST_GLANCE)) {
-        target->is_rolled = true;
-        usage->is_settled = false;
-    }
+    note_if_rolled(usage, target, value);
     return syntax->op == TB_OP_ASSUME ? target->roles : roles_in_sum(target->roles, syntax->parts[0]);
 }
 
@@ -303,10 +322,13 @@ static int roles_of_part(tb_usage *usage, const tb_syntax *syntax, int index, in
     case TB_SYNTAX_IF:
         if (index && roles & FACTORS && syntax->count == 3 && is_literal(syntax->parts[3 - index], 1))
             return roles | TB_AS_MULTIPLIER;
-        return index ? roles : 0;
+        return index ? roles : TB_AS_TEST;
+    case TB_SYNTAX_NOT:
+        return TB_AS_TEST;
     case TB_SYNTAX_OR:
         return roles;
     case TB_SYNTAX_AND:
+        return index ? roles : TB_AS_TEST;
     case TB_SYNTAX_BLOCK:
         return index == syntax->count - 1 ? roles : 0;
     default:
@@ -320,8 +342,7 @@ static void hand_down(tb_usage *usage, const tb_syntax *syntax, int roles)
     symbol *named = roles ? symbol_of(usage, syntax) : NULL;
     if (named)
         add_roles(usage, named, roles);
-    bool may_call = syntax->kind == TB_SYNTAX_CALL || syntax->kind == TB_SYNTAX_NAME;
-    const tb_function *function = roles && may_call ? tb_find_function(usage->library, syntax->text) : NULL;
+    const tb_function *function = roles ? function_called(usage, syntax) : NULL;
     if (function)
         add_roles(usage, of_function(usage, function, ""), roles);
     for (int i = syntax->count - 1; i >= 0; i--)
@@ -348,6 +369,7 @@ static void settle(tb_usage *usage)
             const tb_function *function = &usage->library->functions[i];
             usage->owner = function->name;
             usage->owner_length = (int)strlen(function->name);
+            note_if_rolled(usage, of_function(usage, function, ""), function->body->root);
             hand_down(usage, function->body->root, of_function(usage, function, "")->roles);
         }
     }
@@ -425,7 +447,7 @@ static void classify(symbol of, const char *name, tb_knob *knob)
         knob->low = fmax(knob->low, 0);
         knob->high = fmin(knob->high, 1);
     } else if (!of.has_fraction && !is_named_as_multiplier(name) &&
-               (of.roles & TB_AS_COUNT || is_tally || is_named_as_count(name))) {
+               (of.roles & TB_AS_COUNT || of.roles == TB_AS_TEST || is_tally || is_named_as_count(name))) {
         knob->use = TB_KNOB_COUNT;
     } else if (of.roles & TB_AS_PART_OF_CHANCE && of.largest <= 1 && !(of.roles & TB_AS_AMOUNT)) {
         knob->use = TB_KNOB_CHANCE;

@@ -16,6 +16,7 @@ enum {
     TB_AS_SCALE = 1 << 6,          // a factor of a stat that is plainly an amount
     TB_AS_MULTIPLIER = 1 << 7,     // a factor for which 1 is the alternative, or that follows *=
     TB_AS_SHARE = 1 << 8,          // the x of a factor (1 + x) or (1 - x)
+    TB_AS_TEST = 1 << 9,           // all that matters is whether it is 0
 };
 
 typedef struct tb_usage tb_usage;

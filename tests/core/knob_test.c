@@ -35,6 +35,8 @@ static void a_battles_formulas_say_what_a_stat_is(void **state)
         {"`hit`: `chance(a.x / 100)`", 90, TB_KNOB_AMOUNT},
         {"`hit`: `chance(0.5 + a.x * 0.05)`", 1, TB_KNOB_AMOUNT},
         {"`hit`: `r = d20; r + a.x >= 12`", 5, TB_KNOB_COUNT},
+        {"`hit`: `r = swing(); r >= a.x`", 12, TB_KNOB_COUNT},
+        {"`when`: `a.x`", 1, TB_KNOB_COUNT},
         {"`hit`: `turn % a.x == 0`", 3, TB_KNOB_COUNT},
         {"`damage`: `a.atk * a.x`", 2, TB_KNOB_MULTIPLIER},
         {"`damage`: `d6 * (chance(0.1) ? a.x : 1)`", 2, TB_KNOB_MULTIPLIER},
@@ -56,7 +58,8 @@ static void a_battles_formulas_say_what_a_stat_is(void **state)
         const tb_value *scenario =
             json(*state,
                  "{`player`: {`hp`: 9, `atk`: 8, `x`: %g}, `enemy`: {`hp`: 9, `policy`: []}, `tables`: {`power`: [1, "
-                 "2]}, `formulas`: {`lands(p)`: `chance(p)`}, `actions`: {`attack`: {%s}}}",
+                 "2]}, `formulas`: {`lands(p)`: `chance(p)`, `swing()`: `turn > 1 ? 2d20kh1 : d20`}, `actions`: "
+                 "{`attack`: {%s}}}",
                  cases[i].x, cases[i].attack);
         if (use_of(scenario, "player.x") != cases[i].use || use_of(scenario, "player.atk") > TB_KNOB_AMOUNT)
             fail_msg("%s", cases[i].attack);
