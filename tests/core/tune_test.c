@@ -289,10 +289,10 @@ static void a_curve_that_has_yet_to_move_is_followed(void **state)
 static void a_limit_that_ends_the_search_is_told(void **state)
 {
     const tb_value *answer =
-        expect_tune(*state, STEADY ", `set`: {`player.max_hp`: 30}, `target`: {`avg_hp_left`: 50}, `vary`: `player.hp`",
-                    "30", "unreachable");
+        expect_tune(*state, STEADY ", `set`: {`player.max_hp`: 40}, `target`: {`avg_hp_left`: 50}, `vary`: `player.hp`",
+                    "40", "unreachable");
     assert_non_null(
-        strstr(at(answer, "warnings/code=search_ended/message")->text, "to 30; the scenario allows nothing higher"));
+        strstr(at(answer, "warnings/code=search_ended/message")->text, "to 40; the scenario allows nothing higher"));
 }
 
 static void a_cliff_that_the_default_step_may_have_made_is_doubted(void **state)
