@@ -17,6 +17,7 @@ static const char usage[] =
     "\n"
     "Usage:\n"
     "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N] [--server URL [--key-file FILE]]\n"
+    "  tenbin records SHEET|- [--encoding NAME] [--sheet NAME] [--delimiter NAME] [--decimal point|comma]\n"
     "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
     "  tenbin import FILE|-    reads a roster from a sheet; see tenbin import --help\n"
     "  tenbin serve|worker --postgres URL --nats URL [--threads N]\n"

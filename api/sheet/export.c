@@ -117,7 +117,7 @@ static mismatch find_cell(const exporting *run, edit *change, bool is_no_id)
         return SHORT_ROW;
     tb_sheet_cell cell = tb_kept_cell_at(&roster->kept, change->row, change->column);
     bool takes_number = tb_roster_value(roster, change->column, cell).type == TB_NUMBER || tb_is_placeholder(cell.text);
-    return takes_number ? MATCHED : TEXT_CELL;
+    return takes_number && isnan(tb_read_truth(cell.text)) ? MATCHED : TEXT_CELL;
 }
 
 static bool refuse_key(tb_error *error, const char *key, mismatch reason)

@@ -1,5 +1,6 @@
 // `tenbin NAME FILE`: one analysis, from a file to standard output.
 #include "answer.h"
+#include "base/fail.h"
 #include "command/commands.h"
 #include "command/interrupt.h"
 #include "command/progress.h"
@@ -64,6 +65,7 @@ static int run_here(const char *analysis, const tb_buffer *body, const tb_config
         .question = {.analysis = analysis, .body = body, .format = settings->format, .failed_check = &failed_check},
         .answer.most = MOST_ANSWER_BYTES,
     };
+    run.question.sheet_options = settings->sheet;
     compute_until_interrupted(&run);
     int status = tb_failed(&run.error) ? tb_print_complaint(&run.error, TB_EXIT_REFUSED) : tb_print_output(&run.answer);
     tb_buffer_release(&run.answer);
@@ -74,7 +76,9 @@ int tb_run_analysis(const char *analysis, const tb_configuration *settings)
 {
     tb_buffer body = {0};
     tb_error error = {0};
-    int status = tb_read_input(settings->file, tb_most_bytes_for(analysis), &body, &error)
+    if (settings->sheet_flag && !tb_takes_sheets(analysis))
+        tb_fail(&error, "usage", settings->sheet_flag, "only records and import read a sheet; leave this flag out");
+    int status = !tb_failed(&error) && tb_read_input(settings->file, tb_most_bytes_for(analysis), &body, &error)
                      ? (settings->server ? tb_run_remotely : run_here)(analysis, &body, settings)
                      : tb_print_complaint(&error, TB_EXIT_REFUSED);
     tb_buffer_release(&body);

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "documents/resolve.h"
 #include "routes/routes.h"
+#include "routes/upload.h"
 #include "system/clock.h"
 #include "system/pace.h"
 
@@ -113,7 +114,7 @@ static stop_reason compute(tb_exchange *exchange, attempt *run)
     tb_question question = {exchange->subject, &exchange->body, exchange->state, .most_seconds = MOST_SECONDS};
     question.resolve = exchange->lane == TB_LANE_HTTP ? resolve_elsewhere : resolve;
     question.context = run;
-    tb_answer(&question, &runtime, &exchange->reply, &exchange->error);
+    tb_answer_upload(exchange, question, &runtime);
     if (run->reason != GOING) {
         tb_buffer_release(&exchange->reply);
         exchange->error = (tb_error){0};
@@ -181,7 +182,7 @@ static bool answered_in_place(tb_exchange *exchange)
 static void serve_analysis(tb_exchange *exchange)
 {
     const tb_answer_format *format = tb_exchange_format(exchange);
-    if (!tb_exchange_takes(exchange, (const char *const[]){"format", NULL}))
+    if (!tb_exchange_takes(exchange, tb_analysis_parameters(exchange->subject)))
         return;
     exchange->state = (void *)format;
     exchange->content_type = format->content_type;

@@ -47,6 +47,12 @@ static bool read_format(tb_configuration *settings, const char *text, const char
     return settings->format || tb_fail(error, "usage", source, "%s", unknown.detail);
 }
 
+static bool read_sheet_option(tb_configuration *settings, const char *text, const char *source, tb_error *error)
+{
+    settings->sheet_flag = source;
+    return tb_set_sheet_option(&settings->sheet, source + strlen("--"), text, settings->arena, error);
+}
+
 static bool read_listen(tb_configuration *settings, const char *text, const char *source, tb_error *error)
 {
     const char *colon = strrchr(text, ':');
@@ -117,7 +123,7 @@ static bool read_origins(tb_configuration *settings, const char *text, const cha
 }
 
 typedef struct option {
-    const char *flag, *variable;
+    const char *flag, *variable; // a flag about one file has no variable
     int modes;
     bool (*read)(tb_configuration *settings, const char *text, const char *source, tb_error *error);
 } option;
@@ -126,6 +132,10 @@ static const option options[] = {
     {"--threads", "TENBIN_THREADS", TB_MODE_WORKER | TB_MODE_SERVE | TB_MODE_ANALYSE, read_threads},
     {"--kernel", "TENBIN_KERNEL", TB_MODE_WORKER | TB_MODE_SERVE | TB_MODE_ANALYSE, read_kernel},
     {"--format", "TENBIN_FORMAT", TB_MODE_ANALYSE, read_format},
+    {"--encoding", NULL, TB_MODE_ANALYSE, read_sheet_option},
+    {"--sheet", NULL, TB_MODE_ANALYSE, read_sheet_option},
+    {"--delimiter", NULL, TB_MODE_ANALYSE, read_sheet_option},
+    {"--decimal", NULL, TB_MODE_ANALYSE, read_sheet_option},
     {"--server", "TENBIN_SERVER", TB_MODE_ANALYSE, tb_read_server_url},
     {"--key-file", "TENBIN_KEY_FILE", TB_MODE_ANALYSE, tb_read_key_file},
     {"--listen", "TENBIN_LISTEN", TB_MODE_SERVE, read_listen},
@@ -214,7 +224,7 @@ static int read_flag(tb_configuration *settings, tb_mode mode, char **words, boo
 static void read_variables(tb_configuration *settings, tb_mode mode, const bool *given, tb_error *error)
 {
     for (int i = 0; i < OPTION_COUNT; i++) {
-        const char *value = getenv(options[i].variable);
+        const char *value = options[i].variable ? getenv(options[i].variable) : NULL;
         if ((options[i].modes & mode) && !given[i] && value && *value)
             read_option(settings, &options[i], value, options[i].variable, error);
     }

@@ -4,6 +4,7 @@
 
 #include "format.h"
 #include "settings/keys.h"
+#include "sheet/options.h"
 #include "system/network.h"
 #include "tenbin/runtime.h"
 
@@ -23,6 +24,8 @@ typedef struct tb_configuration {
 
     const char *file; // "-" for standard input
     const tb_answer_format *format;
+    tb_sheet_options sheet;
+    const char *sheet_flag;   // the last that set one of those, or NULL
     const char *server, *key; // NULL unless given
 
     const char *listen;

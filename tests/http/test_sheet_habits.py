@@ -6,6 +6,7 @@ import json
 import openpyxl
 
 import test_sheets
+from client import command
 from test_sheets import ROSTER, ROWS, with_part, workbook
 
 UNITS = [{"name": "Rat", "hp": 40, "atk": 8}, {"name": "Bat", "hp": 9, "atk": 2}]
@@ -51,6 +52,11 @@ class Cells(test_sheets.SheetTest):
         self.assertEqual([(unit["name"], unit["hp"], unit.get("def")) for unit in
                           self.read(merged(rows, "A2:A3", "B2:B3", "C2:C4", "B4:B5"))["roster"]],
                          [("A", 5, 3), ("B", 6, 3), ("C", 6, None)])
+
+    def test_a_log_is_found_on_a_later_sheet_and_refused_if_its_cells_are_merged(self):
+        log = [["match", "name", "rank", "group"], [1, "p", 1, "easy"], [1, "q", 2]]
+        self.assertEqual(self.server.ask("records", workbook(Notes=[["Read me"]] * 30, Log=log))["matches"], 1)
+        self.assert_refused("records", merged(log, "D2:D3"), None, "row 2", "merged")
 
     def test_a_workbooks_parts_may_be_named_by_relative_paths(self):
         for target in (b"./worksheets", b"../xl/worksheets", b"worksheets/../worksheets", b"/xl/./worksheets"):
@@ -139,3 +145,13 @@ class Uploads(test_sheets.SheetTest):
         self.server.call("PUT", "/v1/values/dice", {"values": {"A.hp": 50}})
         reply = self.server.post("export?values=dice", *form(b"name,hp\n#A,1\nA,45 (6d10 + 12)\n"))
         self.assertEqual(reply.raw, b"name,hp\n#A,1\nA,50 (6d10 + 12)\n")
+
+    def test_export_writes_no_number_over_true_or_false(self):
+        self.server.call("PUT", "/v1/values/flags", {"values": {"A.boss": 0}})
+        self.assert_problem(self.server.post("export?values=flags", b"name,hp,boss\nA,9,TRUE\n"), 422, "values", "text")
+
+    def test_records_takes_the_options_as_flags(self):
+        log = "match\tname\tscore\n1\tОрк\t1.200\n1\tГоб\t950\n".encode("cp1251")
+        answer = json.loads(command("records", "-", "--encoding=cp1251", "--decimal", "comma", request=log).stdout)
+        self.assertEqual([(each["name"], each["avg_rank"]) for each in answer["characters"]], [("Орк", 1), ("Гоб", 2)])
+        self.assertIn(b"only records", command("evaluate", "-", "--decimal", "comma", request=b"{}").stderr)
