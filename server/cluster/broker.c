@@ -7,7 +7,7 @@
 #include <sys/param.h>
 
 #include "base/fail.h"
-#include "cluster/servers.h"
+#include "settings/nats.h"
 #include "system/clock.h"
 #include "system/resources.h"
 

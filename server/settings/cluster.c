@@ -4,7 +4,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "cluster/servers.h"
+#include "settings/nats.h"
 #include "store/database.h"
 
 bool tb_read_postgres_url(tb_configuration *settings, const char *text, const char *source, tb_error *error)

@@ -1,6 +1,6 @@
 // A password may hold commas and at signs. So the text is first cut where a comma is followed by a scheme, and each
 // piece is then cut at the commas after its last at sign.
-#include "cluster/servers.h"
+#include "settings/nats.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // The NATS servers that --nats names.
-#ifndef TB_CLUSTER_SERVERS_H
-#define TB_CLUSTER_SERVERS_H
+#ifndef TB_SETTINGS_NATS_H
+#define TB_SETTINGS_NATS_H
 
 #include "tenbin/arena.h"
 #include "tenbin/error.h"
