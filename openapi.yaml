@@ -1736,8 +1736,8 @@ components:
           enum: [nearest, at_least, at_most]
         tolerance:
           description: |
-            How near counts as `tuned`: one number, or one for each metric. By default 0.02 for a rate, 0 for a band,
-            and otherwise 5% of the target.
+            How near counts as `tuned`: one number, or one for each metric. By default 0 for a band; for a rate 0.02,
+            or a quarter of its distance from 0 or 1 if that is less (0.0005 at 0 or 1); otherwise 5% of the target.
           type: [number, object]
           minimum: 0
           additionalProperties: {type: number, minimum: 0}
@@ -2195,8 +2195,9 @@ components:
       properties:
         status:
           description: |
-            `tuned`: every goal is met. `cliff`: the metric jumps across the target between two steps.
-            `unreachable`: no point seen comes near, and `values` is the closest.
+            `tuned`: every goal is met, on the side that `pick` asks for, in fights that end, and fresh luck does not
+            clearly miss it. `cliff`: the metric jumps across the target between two steps. `unreachable`: anything
+            else; `values` is the closest seen.
           enum: [tuned, cliff, unreachable]
         values: {$ref: "#/components/schemas/TunedValues"}
         types:

@@ -179,6 +179,33 @@ static const tb_visit *move_from(tb_lattice *lattice, const tb_visit *here)
 void tb_lattice_descend(tb_lattice *lattice)
 {
     const tb_visit *here = lattice->goals->extreme ? NULL : lattice->best;
-    for (int i = 0; here && i < MOST_MOVES && !tb_lattice_is_tuned(lattice); i++)
+    int last_start = TB_MOST_JOINT_EVALUATIONS - 2 * lattice->dials->count - MOST_TRIES;
+    for (int i = 0; here && i < MOST_MOVES && lattice->count <= last_start && !tb_lattice_is_tuned(lattice); i++)
         here = move_from(lattice, here);
+}
+
+const tb_visit *tb_lattice_correct(tb_lattice *lattice, const tb_visit *here, tb_corrector *corrector)
+{
+    const tb_goals *goals = lattice->goals;
+    double gaps[TB_MOST_GOALS] = {0}, *rises = corrector->rises;
+    if (!isfinite(squared_gaps(goals, here)))
+        return here;
+    for (int i = 0; i < goals->count; i++)
+        gaps[i] = gap_of(&goals->items[i], here->point.readings[i].level);
+    int dial = corrector->dial;
+    double stride = tb_dial_stride(&lattice->dials->items[dial], here->spot.at[dial]);
+    double steepness = dot(rises, rises, goals->count);
+    double move = steepness > 0 ? -dot(rises, gaps, goals->count) / steepness : -stride;
+    move = fmax(-LONGEST_MOVE * stride, fmin(LONGEST_MOVE * stride, move));
+    const tb_visit *there = tb_lattice_visit(lattice, tb_lattice_shift(lattice, here->spot, dial, move));
+    if (!there || there == here || !isfinite(squared_gaps(goals, there)))
+        return here;
+    for (int i = 0; i < goals->count; i++) {
+        const tb_goal *goal = &goals->items[i];
+        double rise =
+            straightened(goal, there->point.readings[i].level) - straightened(goal, here->point.readings[i].level);
+        rise /= (double)(there->spot.at[dial] - here->spot.at[dial]);
+        rises[i] = steepness > 0 ? (rises[i] + rise) / 2 : rise;
+    }
+    return squared_gaps(goals, there) < squared_gaps(goals, here) ? there : here;
 }

@@ -1,3 +1,6 @@
+// Every search works on whole positions, and a dial maps them to values: position p of a range is from + p x step, held
+// within the ends, so that a last, shorter step lands on an end. Without both ends, position 0 is the present value.
+// Refining a dial multiplies its positions by ten, so every value that was measured keeps a position.
 #include "analysis/dial.h"
 
 #include <math.h>
@@ -15,6 +18,9 @@ static const double most_steps = 1e11; // past this, neighbours would be cut to 
 // Several dials cannot each be followed out to a billion, so an end left out is this near: so many times the present
 // value away from it, or so many steps if that is more.
 enum { JOINT_REACH = 20, JOINT_STEPS = 100 };
+
+enum { REFINEMENT = 10, FEWEST_FRACTIONAL_STEPS = 4 };
+static const double first_fractional_step = 0.01;
 
 static bool is_fractional(double number)
 {
@@ -61,6 +67,24 @@ static int64_t steps_to_reach(double distance, double step)
     return (int64_t)fmin(ceil(tb_cut(fmax(distance, 0) / step)), most_steps);
 }
 
+// A shift is added to other numbers, so it has no side of zero to keep to.
+static bool is_a_shift(const tb_place *place)
+{
+    return strcmp(place->text, "difficulty_shift") == 0 || strcmp(place->text, "difficultyShift") == 0;
+}
+
+// A defence of -3 may play, but it is not what a designer who wrote 2 is asking for.
+static void stop_at_zero(const tb_knob *knob, tb_dial *dial, double *low, double *high)
+{
+    const tb_axis *axis = &dial->axis;
+    if (is_a_shift(axis->place))
+        return;
+    dial->stops_at_zero[0] = isnan(axis->from) && knob->value >= 0 && *low < 0 && *high > 0;
+    dial->stops_at_zero[1] = isnan(axis->to) && knob->value < 0 && *low < 0 && *high > 0;
+    *low = dial->stops_at_zero[0] ? 0 : *low;
+    *high = dial->stops_at_zero[1] ? 0 : *high;
+}
+
 static bool open_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
 {
     tb_axis *axis = &dial->axis;
@@ -68,9 +92,10 @@ static bool open_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
         return tb_fail_no_number(study, axis, "'from' and 'to', or 'values'");
     double low = isnan(axis->from) ? fmax(knob->low, fmin(-TB_FARTHEST_VALUE, knob->value)) : axis->from;
     double high = isnan(axis->to) ? fmin(knob->high, fmax(TB_FARTHEST_VALUE, knob->value)) : axis->to;
+    stop_at_zero(knob, dial, &low, &high);
     double origin = fmax(low, fmin(high, knob->whole ? tb_round(knob->value) : knob->value));
     if (!axis->step_given)
-        axis->step = is_a_share(knob) || (!knob->whole && is_fractional(origin)) ? 0.01 : 1;
+        axis->step = dial->is_float ? first_fractional_step : 1;
     // The first stride is an eighth of the value, since balance seldom needs more.
     int64_t stride = 1 + steps_within(fabs(origin) / 8, axis->step);
     dial->ends[0] =
@@ -125,19 +150,31 @@ static bool keep_whole(tb_study *study, tb_axis *axis)
     return axis->kind == TB_AXIS_OPEN || tb_axis_set_step(axis, 1, study->error);
 }
 
-// Where the scenario has a formula or nothing, only a variant with a number there can tell.
-static bool would_be_rounded(const tb_study *study, const tb_axis *axis)
+// Where the scenario has a formula or nothing, only a variant with a number there can tell what sort of number it is.
+static void learn_from_first_point(const tb_study *study, const tb_axis *axis, tb_knob *knob)
 {
     tb_probe probe = {.scenario = study->scenario};
     tb_error ignored = {0};
     tb_change change;
     tb_changes first = {&change, 0};
     tb_axis_add_changes(axis, 0, &first);
-    tb_knob knob = {0};
+    tb_knob there = {0};
     if (tb_probe_move(&probe, first, &ignored))
-        tb_knob_at(probe.model, axis->place, &knob);
+        tb_knob_at(probe.model, axis->place, &there);
     tb_probe_close(&probe);
-    return knob.whole;
+    knob->whole = there.whole;
+    knob->use = there.use;
+}
+
+// A power of ten that puts some points inside a narrow range, and is not lost in the digits of a huge one.
+static double fractional_step_over(const tb_axis *axis)
+{
+    double step = first_fractional_step, width = fabs(axis->to - axis->from);
+    while (width > 0 && width < FEWEST_FRACTIONAL_STEPS * step)
+        step = tb_cut(step / REFINEMENT);
+    while (step * most_steps < 2 * fmax(fabs(axis->from), fabs(axis->to)))
+        step = tb_cut(step * REFINEMENT);
+    return step;
 }
 
 static bool lay_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
@@ -150,9 +187,7 @@ static bool lay_out(tb_study *study, const tb_knob *knob, tb_dial *dial)
     dial->unordered = axis->labels && !sort_numbers(study->arena, axis);
     if (axis->kind != TB_AXIS_RANGE)
         return true;
-    bool fine = is_a_share(knob) || is_fractional(axis->from) || is_fractional(axis->to) ||
-                (is_fractional(knob->value) && fabs(axis->to - axis->from) <= 2);
-    if (fine && !axis->step_given && !knob->whole && !tb_axis_set_step(axis, 0.01, study->error))
+    if (tb_dial_can_refine(dial) && !tb_axis_set_step(axis, fractional_step_over(axis), study->error))
         return false;
     axis->least = fmin(axis->from, axis->to);
     axis->most = fmax(axis->from, axis->to);
@@ -175,8 +210,24 @@ static bool takes_fractions(const tb_knob *knob, const tb_axis *axis)
                             is_fractional(knob->value) || asks_for_fractions(axis));
 }
 
+// A case may carry a label or a price along, but cases that change nothing else are all the same fight.
+static bool require_a_case_read(tb_study *study, const tb_axis *axis)
+{
+    const tb_place *unread = NULL;
+    for (int i = 0; axis->cases && i < axis->count; i++) {
+        for (int j = 0; j < axis->cases[i].count; j++) {
+            unread = axis->cases[i].items[j].place;
+            if (tb_model_reads(study->probe.model, unread->text))
+                return true;
+        }
+    }
+    return !unread || tb_require_read(study->probe.model, unread, study->error);
+}
+
 static bool read_dial(tb_study *study, tb_dial *dial)
 {
+    if (!require_a_case_read(study, &dial->axis))
+        return false;
     tb_knob knob = {.value = NAN};
     if (dial->axis.place) {
         tb_knob_at(study->probe.model, dial->axis.place, &knob);
@@ -184,10 +235,11 @@ static bool read_dial(tb_study *study, tb_dial *dial)
         if (known && !tb_require_read(study->probe.model, dial->axis.place, study->error))
             return false;
         if (isnan(knob.value) && dial->axis.kind != TB_AXIS_OPEN)
-            knob.whole = would_be_rounded(study, &dial->axis);
+            learn_from_first_point(study, &dial->axis, &knob);
     }
     dial->present = knob.value;
     dial->is_float = takes_fractions(&knob, &dial->axis);
+    dial->is_count = knob.whole || knob.use == TB_KNOB_COUNT;
     if (!lay_out(study, &knob, dial))
         return false;
     if (dial->axis.kind == TB_AXIS_OPEN)
@@ -227,9 +279,61 @@ bool tb_read_dials(tb_study *study, tb_field vary, tb_dials *dials)
         dials->items[i].axis = axes.items[i];
         if (!require_row_kept(study, &axes.items[i]) || !read_dial(study, &dials->items[i]))
             return false;
+        for (int side = 0; side < 2; side++)
+            dials->items[i].bounds[side] = dials->items[i].ends[side].limit;
         if (axes.count > 1)
             draw_in_open_ends(&dials->items[i]);
     }
+    return true;
+}
+
+bool tb_dial_can_refine(const tb_dial *dial)
+{
+    return dial->is_float && !dial->axis.labels && !dial->axis.step_given;
+}
+
+// The last step to an end may have been a short one, which makes fewer than ten finer ones.
+static int64_t refined_end(const tb_axis *axis, int64_t end)
+{
+    int64_t position = end * REFINEMENT, inward = end > 0 ? -1 : 1;
+    for (int i = 1; i < REFINEMENT && end != 0; i++)
+        if (tb_axis_number(axis, position + inward) == tb_axis_number(axis, position))
+            position += inward;
+    return position;
+}
+
+void tb_dial_refine(tb_dial *dial)
+{
+    dial->axis.step = tb_cut(dial->axis.step / REFINEMENT);
+    for (int side = 0; side < 2; side++) {
+        dial->ends[side].limit = refined_end(&dial->axis, dial->ends[side].limit);
+        dial->bounds[side] = refined_end(&dial->axis, dial->bounds[side]);
+    }
+}
+
+int64_t tb_dial_refined_position(const tb_dial *dial, int64_t position)
+{
+    int64_t low = dial->ends[0].limit, high = dial->ends[1].limit;
+    position *= REFINEMENT;
+    return position < low ? low : position > high ? high : position;
+}
+
+// Near the farthest value a step may gain too little to tell, so the best point can lie just short of it.
+bool tb_dial_is_at_reach(const tb_dial *dial, int64_t position)
+{
+    int side = position > 0;
+    bool is_drawn_in = position == dial->ends[side].limit && position != dial->bounds[side];
+    bool is_far = position != 0 && fabs(tb_axis_number(&dial->axis, position)) >= TB_FARTHEST_VALUE / 2;
+    return !dial->ends[side].given && (is_drawn_in || is_far);
+}
+
+bool tb_dial_reach_further(tb_dial *dial, int64_t position)
+{
+    int side = position > 0;
+    int64_t bound = dial->bounds[side];
+    if (position != dial->ends[side].limit || position == bound)
+        return false;
+    dial->ends[side].limit = llabs(position) * JOINT_REACH < llabs(bound) ? position * JOINT_REACH : bound;
     return true;
 }
 

@@ -9,10 +9,13 @@ enum { TB_MOST_DIALS = 8 };
 #define TB_FARTHEST_VALUE 1e9 // that an open end goes to; no unit has more HP
 
 typedef struct tb_dial {
-    tb_axis axis;   // never open: position 0 of a range is `from`, and positions may be negative
-    double present; // NaN if the scenario has no number there
-    bool unordered; // its points are not numbers, so neighbours need not be alike
-    bool is_float;  // its values need not be whole, whichever one is chosen
+    tb_axis axis;          // never open: position 0 of a range is `from`, and positions may be negative
+    double present;        // NaN if the scenario has no number there
+    bool unordered;        // its points are not numbers, so neighbours need not be alike
+    bool is_float;         // its values need not be whole, whichever one is chosen
+    bool is_count;         // only whole values make sense
+    bool stops_at_zero[2]; // on this side, where the scenario would allow more
+    int64_t bounds[2];     // the positions that the ends may be moved out to
     tb_end ends[2];
 } tb_dial;
 
@@ -23,6 +26,21 @@ typedef struct tb_dials {
 
 // Reads `vary` for a study that is open.
 bool tb_read_dials(tb_study *study, tb_field vary, tb_dials *dials);
+
+// Whether the step is the tune's own choice, for a value that can take a finer one.
+bool tb_dial_can_refine(const tb_dial *dial);
+
+// Divides the step by ten.
+void tb_dial_refine(tb_dial *dial);
+
+// What has become of a position from before the dial was last refined.
+int64_t tb_dial_refined_position(const tb_dial *dial, int64_t position);
+
+// Whether a position is at an end that neither the request nor the scenario set, but only the reach of a search.
+bool tb_dial_is_at_reach(const tb_dial *dial, int64_t position);
+
+// Moves the end at this position further out, if it is only the reach of a joint search.
+bool tb_dial_reach_further(tb_dial *dial, int64_t position);
 
 // The number of combinations of positions.
 double tb_dials_size(const tb_dials *dials);

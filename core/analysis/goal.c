@@ -1,3 +1,10 @@
+// A goal is an interval of one metric, with a tolerance round it. A result's gap is its signed distance from the
+// interval, and its miss is the largest gap of any goal, each counted in its tolerance (the Chebyshev norm), so that a
+// miss of at most 1 meets them all. A result whose fights do not end meets nothing, whatever its gaps.
+//
+// A band's edge, or a target with a `pick`, has no tolerance to absorb luck: a sampled level right on it is truly on
+// the wrong side half the time. There the gap is taken from the ends of the level's interval, which draws the search
+// inward.
 #include "analysis/goal.h"
 
 #include <float.h>
@@ -9,6 +16,8 @@
 #include "base/text.h"
 
 static const double usual_rate_tolerance = 0.02, usual_share_of_target = 0.05;
+static const double share_of_rarer_side = 0.25, certainty_tolerance = 0.0005;
+static const double noticeable_timeouts = 0.0005, dragging_turns = 10000;
 static const double finest_scale = 1e-100; // any finer, and misses would overflow and all look alike
 static const double exactness = 1e-9;
 static const char target_forms[] = "a number such as 0.7, a band such as [0.6, 0.8], \"max\" or \"min\"";
@@ -61,11 +70,18 @@ static void read_target(tb_field target, tb_goals *goals, tb_goal *goal)
     }
 }
 
+// Two points off 50% is the same fight, but two points off 1% is three times as often, or never.
+static double usual_tolerance_of_rate(double rate)
+{
+    double rarer = fmin(rate, tb_cut_sum(1, -rate));
+    return rarer > 0 ? fmin(usual_rate_tolerance, tb_cut(share_of_rarer_side * rarer)) : certainty_tolerance;
+}
+
 // A band already says how near is near enough, so only a tolerance that was asked for widens it.
 static void read_tolerance(tb_field tolerance, tb_goal *goal)
 {
     double size = fabs(goal->low) / 2 + fabs(goal->high) / 2;
-    double usual = goal->is_rate ? usual_rate_tolerance : tb_cut(usual_share_of_target * size);
+    double usual = goal->is_rate ? usual_tolerance_of_rate(size) : tb_cut(usual_share_of_target * size);
     goal->tolerance = read_amount(goal, tolerance, 0, goal->low < goal->high ? 0 : usual);
     goal->scale = goal->tolerance > 0 ? fmax(goal->tolerance, finest_scale) : usual > 0 ? usual : usual_share_of_target;
 }
@@ -164,9 +180,23 @@ static double gap_of(const tb_goals *goals, const tb_goal *goal, double level)
     return level < goal->low ? tb_cut_sum(level, -goal->low) : level > goal->high ? tb_cut_sum(level, -goal->high) : 0;
 }
 
-bool tb_goal_is_met(const tb_goal *goal, const tb_reading *reading)
+static bool is_on_wrong_side(const tb_goals *goals, double gap)
 {
-    return fabs(reading->gap) <= goal->tolerance;
+    return (goals->pick == TB_PICK_AT_LEAST && gap < 0) || (goals->pick == TB_PICK_AT_MOST && gap > 0);
+}
+
+// An interval that is wider than a band has no gap when it overhangs both ends alike.
+static double cautious_gap(const tb_goals *goals, const tb_goal *goal, double level, tb_figure figure)
+{
+    if (goals->extreme || isnan(level + figure.low + figure.high))
+        return gap_of(goals, goal, level);
+    if (goal->low < goal->high && goal->tolerance == 0)
+        return fmin(0, figure.low - goal->low) + fmax(0, figure.high - goal->high);
+    if (goals->pick == TB_PICK_AT_LEAST)
+        level = fmax(figure.low, level - goal->tolerance / 2);
+    if (goals->pick == TB_PICK_AT_MOST)
+        level = fmin(figure.high, level + goal->tolerance / 2);
+    return gap_of(goals, goal, level);
 }
 
 static void weigh(const tb_goals *goals, const tb_goal *goal, const tb_reading *reading, tb_point *point)
@@ -175,9 +205,41 @@ static void weigh(const tb_goals *goals, const tb_goal *goal, const tb_reading *
         goals->extreme ? -goals->extreme * level_to_rank(goal, reading->level) : fabs(reading->gap) / goal->scale;
     point->miss = fmax(point->miss, isnan(miss) ? INFINITY : fmin(miss, DBL_MAX));
     point->noise = fmax(point->noise, reading->noise / goal->scale);
-    point->met = point->met && tb_goal_is_met(goal, reading);
-    point->wrong_side = point->wrong_side || (goals->pick == TB_PICK_AT_LEAST && reading->gap < 0) ||
-                        (goals->pick == TB_PICK_AT_MOST && reading->gap > 0);
+    point->met = point->met && reading->met;
+    point->wrong_side = point->wrong_side || is_on_wrong_side(goals, gap_of(goals, goal, reading->level));
+    point->doubtful = point->doubtful || is_on_wrong_side(goals, reading->gap);
+}
+
+// Of the interval of a sampled figure, the level nearest to the goal is the one to give the benefit of the doubt.
+static bool is_clearly_missed(const tb_goals *goals, const tb_goal *goal, tb_figure figure)
+{
+    double gap = gap_of(goals, goal, fmax(figure.low, fmin(figure.high, goal->low)));
+    return !goals->extreme && (fabs(gap) > goal->tolerance || is_on_wrong_side(goals, gap));
+}
+
+// NaN if this kind of game has no such metric.
+static double level_named(const tb_model *model, const tb_outcome *outcome, const char *metric)
+{
+    for (int i = 0; i < model->metric_count; i++)
+        if (strcmp(model->measures[i].name, metric) == 0)
+            return outcome->figures[i].mean;
+    return NAN;
+}
+
+double tb_turns_played(const tb_model *model, const tb_outcome *outcome)
+{
+    return outcome->trials * fmax(1, level_named(model, outcome, "avg_turns"));
+}
+
+// A limit that the designer wrote is a rule of the game, as a boss's timer is, so long as some fights end within it.
+static bool is_stalemate(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome)
+{
+    for (int i = 0; i < goals->count; i++)
+        if (strcmp(goals->items[i].metric, "timeout_rate") == 0)
+            return false;
+    double timeouts = level_named(model, outcome, "timeout_rate");
+    return timeouts >= noticeable_timeouts &&
+           (timeouts > 1 - noticeable_timeouts || model->horizon.limit != TB_LIMIT_GIVEN);
 }
 
 bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome, tb_workplace at, tb_point *point)
@@ -191,8 +253,17 @@ bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *ou
         tb_figure figure = outcome->figures[metric];
         double level = i == 0 ? outcome->metric.mean : tb_cut(figure.mean);
         double noise = outcome->trials > 0 ? (figure.high - figure.low) / 2 : exactness * fmax(1, fabs(level));
-        readings[i] = (tb_reading){level, noise, gap_of(goals, &goals->items[i], level)};
-        weigh(goals, &goals->items[i], &readings[i], point);
+        const tb_goal *goal = &goals->items[i];
+        double gap = gap_of(goals, goal, level);
+        readings[i] = (tb_reading){level, noise, gap, .met = fabs(gap) <= goal->tolerance};
+        if (outcome->trials > 0) {
+            readings[i].gap = cautious_gap(goals, goal, level, figure);
+            point->refuted = point->refuted || is_clearly_missed(goals, goal, figure);
+        }
+        weigh(goals, goal, &readings[i], point);
     }
+    point->stalemate = is_stalemate(goals, model, outcome);
+    point->drags = level_named(model, outcome, "avg_turns") >= dragging_turns;
+    point->met = point->met && !point->stalemate;
     return true;
 }

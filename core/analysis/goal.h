@@ -31,6 +31,7 @@ bool tb_read_goals(tb_study *study, tb_field request, tb_goals *goals);
 bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome, tb_workplace at,
               tb_point *point);
 
-bool tb_goal_is_met(const tb_goal *goal, const tb_reading *reading);
+// About how many turns were sampled for an outcome; 0 if it is exact.
+double tb_turns_played(const tb_model *model, const tb_outcome *outcome);
 
 #endif

@@ -1,7 +1,15 @@
-// The search of several dials together. Cheap means come first, and each dearer one only while the goals are not met:
-// descent by slopes; a search along each dial, which gets off a plateau where a rate is stuck at 0 or 1; for each
-// pair of dials, a search of one inside a search of the other, which needs no slopes at all; and fresh starts
-// elsewhere.
+// The search of several dials together. A small grid is tried whole. Otherwise cheap means come first, and each dearer
+// one only while the goals are not met:
+//
+// 1. Gauss-Newton descent by slopes (descent.c).
+// 2. Coordinate search along each dial, which gets off a plateau where a rate is stuck at 0 or 1.
+// 3. Where different spots gave the very same figures, differential evolution (evolution.c), which copes best with the
+//    stairs and saw teeth that fixed damage makes.
+// 4. For each pair of dials, a search of one nested in a search of the other, which needs no slopes at all.
+// 5. Multistart: descent again from the best of some scattered spots.
+// 6. Differential evolution with what is left, stairs or not.
+//
+// Between them the best spot is polished, by stepping one dial while another makes up for it.
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,6 +18,12 @@
 // Rounding makes a valley's floor uneven, so a walk that has not met the goals goes on past so many worse steps.
 enum { LONG_PATIENCE = 8, MOST_DIALS_POLISHED_IN_PAIRS = 3, NO_DIAL = -1 };
 enum { SCATTERED_SPOTS = 48, EVALUATIONS_ELSEWHERE = 112 };
+
+// Evolution never knows when to give up. It leaves some evaluations for other means, for polishing and for finer steps,
+// and on a smooth grid it stops while the search is still much cheaper than a table.
+enum { EVALUATIONS_ON_STAIRS = 1500, SPARED_EVALUATIONS = 100, SPOTS_AN_EVALUATION = 20 };
+
+static const double least_moving_rate = 0.01;
 
 typedef struct line_search {
     tb_lattice *lattice;
@@ -191,6 +205,27 @@ static void start_afresh_elsewhere(tb_lattice *lattice, tb_spot start)
     }
 }
 
+// A rate that is stuck at 0 or 1 is level too, but there is one slope to find beyond it.
+static bool share_a_stair(const tb_lattice *lattice, const tb_visit *left, const tb_visit *right)
+{
+    for (int i = 0; i < lattice->goals->count; i++) {
+        double level = left->point.readings[i].level;
+        if (level != right->point.readings[i].level ||
+            (lattice->goals->items[i].is_rate && fmin(level, 1 - level) < least_moving_rate))
+            return false;
+    }
+    return true;
+}
+
+static bool has_seen_stairs(const tb_lattice *lattice)
+{
+    for (int i = 0; i < lattice->count && !lattice->goals->extreme; i++)
+        for (int j = 0; j < i; j++)
+            if (share_a_stair(lattice, lattice->visits[i], lattice->visits[j]))
+                return true;
+    return false;
+}
+
 static bool visit_all(tb_lattice *lattice, tb_spot spot, int dial)
 {
     if (dial == lattice->dials->count)
@@ -200,6 +235,13 @@ static bool visit_all(tb_lattice *lattice, tb_spot spot, int dial)
         if (!visit_all(lattice, spot, dial + 1))
             return false;
     return true;
+}
+
+bool tb_lattice_close_in(tb_lattice *lattice)
+{
+    tb_lattice_descend(lattice);
+    polish(lattice, 1);
+    return !tb_failed(lattice->error);
 }
 
 bool tb_lattice_search(tb_lattice *lattice)
@@ -217,6 +259,8 @@ bool tb_lattice_search(tb_lattice *lattice)
         search_line(lattice, lattice->best->spot, dial, NO_DIAL, TB_LOOK_OUTWARD);
         tb_lattice_descend(lattice);
     }
+    if (must_go_on(lattice) && has_seen_stairs(lattice))
+        tb_lattice_evolve(lattice, start, EVALUATIONS_ON_STAIRS);
     polish(lattice, 1);
     for (int first = 0; first < count; first++) {
         for (int second = first + 1; second < count && must_go_on(lattice); second++) {
@@ -225,7 +269,11 @@ bool tb_lattice_search(tb_lattice *lattice)
         }
     }
     polish(lattice, lattice->goals->extreme ? 1 : LONG_PATIENCE);
-    if (!lattice->goals->extreme)
+    if (!lattice->goals->extreme) {
         start_afresh_elsewhere(lattice, start);
+        double share = tb_dials_size(lattice->dials) / SPOTS_AN_EVALUATION;
+        tb_lattice_evolve(lattice, start, (int)fmin(share, TB_MOST_JOINT_EVALUATIONS - SPARED_EVALUATIONS));
+        polish(lattice, 1);
+    }
     return !tb_failed(lattice->error);
 }

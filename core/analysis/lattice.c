@@ -1,3 +1,4 @@
+// The memory of a joint search: every spot is measured once, whichever method asks for it, and the best is kept.
 #include "analysis/lattice.h"
 
 #include <math.h>
@@ -22,7 +23,7 @@ static bool take_refusal(tb_lattice *lattice, tb_point *point)
     *lattice->error = (tb_error){0};
     tb_reading *readings = TB_ARRAY(lattice->arena, tb_reading, lattice->goals->count);
     for (int i = 0; i < lattice->goals->count; i++)
-        readings[i] = (tb_reading){NAN, NAN, NAN};
+        readings[i] = (tb_reading){NAN, NAN, NAN, .met = false};
     *point = (tb_point){.readings = readings, .miss = INFINITY, .distance = INFINITY, .wrong_side = true};
     return true;
 }
@@ -67,7 +68,23 @@ bool tb_lattice_line(tb_lattice *lattice, tb_spot spot, int dial, tb_search *lin
     return true;
 }
 
+void tb_lattice_refine(tb_lattice *lattice)
+{
+    const tb_visit **coarse = lattice->visits, *best = lattice->best;
+    int count = lattice->count;
+    lattice->visits = NULL;
+    lattice->count = 0;
+    for (int i = 0; i < count; i++) {
+        tb_visit *visit = tb_arena_copy(lattice->arena, coarse[i], 1, sizeof *visit);
+        for (int dial = 0; dial < lattice->dials->count; dial++)
+            if (tb_dial_can_refine(&lattice->dials->items[dial]))
+                visit->spot.at[dial] = tb_dial_refined_position(&lattice->dials->items[dial], visit->spot.at[dial]);
+        *TB_PUSH(lattice->arena, lattice->visits, lattice->count) = visit; // NOLINT(bugprone-sizeof-expression)
+        lattice->best = coarse[i] == best ? visit : lattice->best;
+    }
+}
+
 bool tb_lattice_is_tuned(const tb_lattice *lattice)
 {
-    return lattice->best->point.met && !lattice->best->point.wrong_side;
+    return tb_point_is_tuned(&lattice->best->point);
 }

@@ -26,6 +26,8 @@ typedef struct tb_lattice {
     const tb_dials *dials;
     const tb_goals *goals;
 
+    bool (*is_cheap)(void *context); // whether the spots so far took little enough work to try many more
+
     const tb_visit **visits;
     int count;
     const tb_visit *best;
@@ -40,11 +42,29 @@ tb_spot tb_lattice_shift(const tb_lattice *lattice, tb_spot spot, int dial, doub
 // The points seen along one dial through a spot, its two neighbours included, as a search that has been run.
 bool tb_lattice_line(tb_lattice *lattice, tb_spot spot, int dial, tb_search *line);
 
+// Follows the dials that can be refined, which have just been. A copy of the lattice made before stays as it was.
+void tb_lattice_refine(tb_lattice *lattice);
+
 // Whether the best spot meets every goal from the side that was asked for.
 bool tb_lattice_is_tuned(const tb_lattice *lattice);
 
 // Moves all dials together from the best spot towards the goals, for as long as their slopes show a way (descent.c).
 void tb_lattice_descend(tb_lattice *lattice);
+
+// A dial that moves the metrics smoothly, and what has been learnt of its slopes. Start one with `dial`.
+typedef struct tb_corrector {
+    int dial;
+    double rises[TB_MOST_GOALS];
+} tb_corrector;
+
+// The better of a visit and one secant step from it along that dial towards the goals (descent.c).
+const tb_visit *tb_lattice_correct(tb_lattice *lattice, const tb_visit *here, tb_corrector *corrector);
+
+// Searches the whole grid until the goals are met or the lattice has so many visits (evolution.c).
+void tb_lattice_evolve(tb_lattice *lattice, tb_spot start, int most_visits);
+
+// Improves on the best spot by moves near it (joint.c).
+bool tb_lattice_close_in(tb_lattice *lattice);
 
 // The whole joint search (joint.c).
 bool tb_lattice_search(tb_lattice *lattice);

@@ -1,5 +1,15 @@
-// A search takes a coarse look (over a given range, or growing outward until the goal is passed), a closer one if the
-// curve turns back, and then narrows every gap that holds the goal or borders the best point.
+// Root finding on a line of whole positions, for curves that may have stairs, plateaus and several roots.
+//
+// 1. Bracket. A short range is tried whole and a long one on a coarse grid. An open one is searched exponentially:
+//    strides double on both sides of position 0 until every goal is passed. A side ends at its limit, at a value that
+//    the scenario refuses, where the curve has moved and then lies level, or where fights grow endless.
+// 2. Close in. Each gap that holds a goal is narrowed by false position, or by bisection once that guesses poorly, and
+//    the gaps beside the best point are halved until its neighbours are known.
+// 3. If that met nothing, the brackets held only jumps, so the strides go on outward in search of others. The edge
+//    where a metric runs out of values is bisected too.
+// 4. A curve that was seen to turn back is scanned on a finer grid.
+//
+// The points stay in order of position, and none is measured twice.
 #include "analysis/search.h"
 
 #include <math.h>
@@ -55,12 +65,21 @@ const tb_point *tb_search_visit(tb_search *search, int64_t position)
     return seen || !search->measure(search->context, &point) ? seen : tb_search_add(search, point);
 }
 
+bool tb_point_is_tuned(const tb_point *point)
+{
+    return point->met && !point->wrong_side;
+}
+
 bool tb_point_is_better(const tb_point *point, const tb_point *other)
 {
+    if (isfinite(point->miss) == isfinite(other->miss) && point->stalemate != other->stalemate)
+        return other->stalemate;
     if (isfinite(point->miss) == isfinite(other->miss) && point->wrong_side != other->wrong_side)
         return other->wrong_side;
     if (point->met != other->met)
         return point->met;
+    if (point->met && point->doubtful != other->doubtful)
+        return other->doubtful;
     return point->miss != other->miss ? point->miss < other->miss : point->distance < other->distance;
 }
 
@@ -101,7 +120,7 @@ int tb_search_turning_goal(const tb_search *search)
 bool tb_search_is_exhaustive(const tb_search *search)
 {
     for (int side = DOWN; side <= UP; side++)
-        if (search->ends[side].cut_short || search->ends[side].levelled_off)
+        if (search->ends[side].cut_short || search->ends[side].levelled_off || search->ends[side].dragged_on)
             return false;
     return search->count == search->ends[UP].limit - search->ends[DOWN].limit + 1;
 }
@@ -130,7 +149,8 @@ static bool crosses_after(const tb_search *search, int rank)
 const tb_point *tb_search_crossing(const tb_search *search)
 {
     for (int i = 0; i + 1 < search->count; i++)
-        if (width_after(search, i) == 1 && crosses_after(search, i))
+        if (width_after(search, i) == 1 && crosses_after(search, i) && !search->points[i].stalemate &&
+            !search->points[i + 1].stalemate)
             return &search->points[i];
     return NULL;
 }
@@ -193,6 +213,11 @@ static int64_t room_beyond(const tb_search *search, int side)
     return llabs(search->ends[side].limit - outermost(search, side)->position);
 }
 
+static bool has_room(const tb_search *search)
+{
+    return room_beyond(search, DOWN) + room_beyond(search, UP) > 0;
+}
+
 static bool is_too_large_to_solve(const tb_error *error)
 {
     return tb_failed_with(error, TB_ERROR_NOT_EXACT) || tb_failed_with(error, TB_ERROR_OPTIMAL);
@@ -247,6 +272,19 @@ static void watch_for_plateau(tb_search *search, int side)
         end->limit = edge->position;
 }
 
+// Each stride makes such fights twice as slow to play. One stalemate may be a narrow balance with an end beyond it.
+static void watch_for_endless_fights(tb_search *search, int side)
+{
+    tb_end *end = &search->ends[side];
+    const tb_point *edge = outermost(search, side), *inner = side == UP ? edge - 1 : edge + 1;
+    end->left_behind_endings |= !inner->stalemate;
+    bool is_endless = edge->stalemate ? inner->stalemate && end->left_behind_endings
+                                      : edge->drags && !inner->stalemate && edge->miss >= inner->miss;
+    end->dragged_on = is_endless && room_beyond(search, side) > 0;
+    if (end->dragged_on)
+        end->limit = edge->position;
+}
+
 // Strides double until a value is refused; from then on each takes half the room that is left.
 static bool grow(tb_search *search, int side)
 {
@@ -259,8 +297,10 @@ static bool grow(tb_search *search, int side)
         end->stride *= 2;
     if (!step_outward(search, side, stride < room ? stride : room))
         return false;
-    if (end->stride && !end->given)
+    if (end->stride && !end->given) {
         watch_for_plateau(search, side);
+        watch_for_endless_fights(search, side);
+    }
     return true;
 }
 
@@ -281,7 +321,7 @@ static bool look_outward(tb_search *search)
 {
     if (!tb_search_visit(search, 0))
         return false;
-    while (room_beyond(search, DOWN) + room_beyond(search, UP) > 0 && !has_passed_all(search))
+    while (has_room(search) && !has_passed_all(search))
         if (!grow(search, DOWN) || (!has_passed_all(search) && !grow(search, UP)))
             return false;
     accept_plateau_at_start(search);
@@ -350,7 +390,7 @@ static bool look_beside_best(tb_search *search)
     return false;
 }
 
-static bool close_in(tb_search *search)
+bool tb_search_close_in(tb_search *search)
 {
     while ((search->look == TB_LOOK_NEARBY || close_in_on_crossings(search)) && look_beside_best(search))
         continue;
@@ -370,7 +410,21 @@ static bool close_in_on_last_values(tb_search *search)
         while (width_after(search, i) > 1 && loses_a_value_after(search, i) && !tb_search_best(search)->met)
             if (!halve_after(search, i))
                 return false;
-    return search->count == seen || close_in(search);
+    return search->count == seen || tb_search_close_in(search);
+}
+
+// A curve that jumps across a goal may come back to it more gently. Having jumped, it has moved, so a plateau on
+// either side ends the look.
+static bool look_past_cliffs(tb_search *search)
+{
+    for (int side = DOWN; side <= UP && !tb_point_is_tuned(tb_search_best(search)) && has_room(search); side++) {
+        search->ends[side].has_moved = true;
+        search->ends[side].level_strides = 0;
+    }
+    while (!tb_point_is_tuned(tb_search_best(search)) && has_room(search))
+        if (!grow(search, DOWN) || !grow(search, UP) || !tb_search_close_in(search))
+            return false;
+    return true;
 }
 
 static bool look_first(tb_search *search)
@@ -382,10 +436,11 @@ static bool look_first(tb_search *search)
 
 bool tb_search_run(tb_search *search)
 {
-    if (!look_first(search) || !close_in(search))
+    if (!look_first(search) || !tb_search_close_in(search))
         return false;
     if (search->look != TB_LOOK_CLOSELY)
         return true;
-    return close_in_on_last_values(search) &&
-           (tb_search_turning_goal(search) < 0 || (scan(search, search->count + CLOSER_POINTS) && close_in(search)));
+    return look_past_cliffs(search) && close_in_on_last_values(search) &&
+           (tb_search_turning_goal(search) < 0 ||
+            (scan(search, search->count + CLOSER_POINTS) && tb_search_close_in(search)));
 }

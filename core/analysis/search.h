@@ -17,6 +17,7 @@ typedef struct tb_reading {
     double level; // the metric; NaN where it has no value
     double noise; // how far the level may be off
     double gap;   // from the goal: negative below it, 0 on it, NaN with the level
+    bool met;     // the level is within the goal's tolerance
 } tb_reading;
 
 typedef struct tb_point {
@@ -27,6 +28,10 @@ typedef struct tb_point {
     double distance;            // from the present value, which settles ties
     bool met;                   // every goal is; such a point beats any other on its side
     bool wrong_side;            // such a point is chosen only if there is no other
+    bool doubtful;              // luck may be all that put it on the right side
+    bool refuted;               // sampled, with an interval that lies wholly off some goal
+    bool stalemate;             // its fights do not end, so it is never met, and loses even to a wrong side
+    bool drags;                 // its fights are so long that it is slow to measure
     const void *found;          // the caller's
 } tb_point;
 
@@ -44,6 +49,8 @@ typedef struct tb_end {
     const tb_error *cut_short; // why exact answers stopped fitting before the limit, if they did
     bool has_moved;            // some metric has, on the way outward
     int level_strides;         // the latest in a row that moved none
+    bool left_behind_endings;  // some point on the way outward was no stalemate
+    bool dragged_on;           // fights grew endless for no gain, so the limit was drawn in
     bool levelled_off;         // so the limit was drawn in
 } tb_end;
 
@@ -65,6 +72,9 @@ typedef struct tb_search {
 // Leaves the best point among those seen, together with the positions either side of it where they exist.
 bool tb_search_run(tb_search *search);
 
+// Goes on with a search that has been run, after positions have been made between those that it saw.
+bool tb_search_close_in(tb_search *search);
+
 // Measures a position unless it has been seen. The point holds until the next visit; NULL on failure.
 const tb_point *tb_search_visit(tb_search *search, int64_t position);
 
@@ -80,7 +90,8 @@ bool tb_search_is_exhaustive(const tb_search *search);
 // The first goal whose metric both rises and falls over the points seen, or -1.
 int tb_search_turning_goal(const tb_search *search);
 
-// The first of two positions that are next to each other and have a goal between them; NULL if there are none.
+// The first of two positions that are next to each other and have a goal between them, neither being a
+// stalemate; NULL if there are none.
 const tb_point *tb_search_crossing(const tb_search *search);
 
 // The reason, if exact answers gave out in a direction in which the goals may yet lie; else NULL.
@@ -88,6 +99,9 @@ const tb_error *tb_search_was_cut_short(const tb_search *search);
 
 // Whether the curve was seen to move away from the goals towards this end: 0 downward, 1 upward.
 bool tb_search_rules_out(const tb_search *search, int side);
+
+// Whether it meets every goal from the side that was asked for.
+bool tb_point_is_tuned(const tb_point *point);
 
 bool tb_point_is_better(const tb_point *point, const tb_point *other);
 

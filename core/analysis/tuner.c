@@ -1,11 +1,25 @@
+// One dial goes to the line search (search.c) and several to the joint search (joint.c), exactly if that fits and else
+// all over again by sampling. Where the goals are missed and the step was the tune's own choice, the grid is refined
+// tenfold and the search closes in again from the points it has. A finer grid is kept only if it did better, so a true
+// jump is reported in round numbers.
 #include "analysis/tuner.h"
 
 #include <math.h>
 
+#include "analysis/cost.h"
 #include "base/fail.h"
 #include "base/memory.h"
 
-enum { USUAL_EVALUATIONS_A_DIAL = 12 };
+enum { USUAL_EVALUATIONS_A_DIAL = 12, MOST_REFINEMENTS = 6, MOST_JOINT_REFINEMENTS = 3, FEWEST_STEPS_TO_A_PEAK = 10 };
+
+// Well inside what a direct request is allowed. The seconds are guessed from counts, never read from a clock, and since
+// the guess knows the length of a duel only, turns are counted too.
+static const double cheap_work = 3e8, cheap_turns = 1e8, cheap_seconds = 2;
+
+const tb_point *tb_tuner_beside(const tb_tuner *tuner, int dial, int offset)
+{
+    return tb_search_find(&tuner->lines[dial], tuner->chosen.at[dial] + offset);
+}
 
 bool tb_tuner_move(tb_tuner *tuner, tb_spot spot)
 {
@@ -44,8 +58,20 @@ static bool measure_spot(void *context, tb_spot spot, tb_point *point)
         return false;
     double done = ++tuner->measured, expected = expected_evaluations(&tuner->dials), work = study->probe.model->work;
     tb_tell_progress(study->runtime, done, fmax(expected, done) + 1);
+    tuner->met_stalemate |= point->stalemate;
     tuner->work += work;
+    tuner->turns += tb_turns_played(study->probe.model, point->found);
     return tb_study_can_afford(study, tuner->work + work * fmax(0, expected - done));
+}
+
+static bool is_cheap(void *context)
+{
+    const tb_tuner *tuner = context;
+    const tb_study *study = tuner->study;
+    if (study->settings.method == TB_METHOD_EXACT)
+        return tuner->work < cheap_work;
+    return tuner->turns < cheap_turns &&
+           tuner->measured * tb_guess_seconds(&study->probe, &study->settings) < cheap_seconds;
 }
 
 static bool measure_position(void *context, tb_point *point)
@@ -68,13 +94,68 @@ static bool bisect_as_the_script_does(tb_tuner *tuner, tb_search *search)
            (low == 0 || tb_search_visit(search, low - 1));
 }
 
+// The new points are a list of their own, so a copy of the search made before stays as it was.
+static void refine_line(tb_dial *dial, tb_search *search)
+{
+    tb_search coarse = *search;
+    tb_dial_refine(dial);
+    search->points = NULL;
+    search->count = 0;
+    for (int i = 0; i < coarse.count; i++) {
+        tb_point point = coarse.points[i];
+        point.position = tb_dial_refined_position(dial, point.position);
+        tb_search_add(search, point);
+    }
+    for (int side = 0; side < 2; side++)
+        search->ends[side].limit = tb_dial_refined_position(dial, search->ends[side].limit);
+}
+
+// Being nearer to the present value is no reason for more digits.
+static bool is_an_advance(const tb_point *fine, const tb_point *coarse)
+{
+    tb_point rival = *fine;
+    rival.distance = coarse->distance;
+    rival.miss += fine->noise;
+    return tb_point_is_tuned(fine) || tb_point_is_better(&rival, coarse);
+}
+
+// A peak is known well enough once the step is small beside the value.
+static bool may_lie_between_steps(const tb_tuner *tuner, const tb_search *search)
+{
+    const tb_point *best = tb_search_best(search);
+    const tb_axis *axis = &tuner->dials.items->axis;
+    if (tuner->goals.extreme)
+        return !best->met && fabs(tb_axis_number(axis, best->position)) < FEWEST_STEPS_TO_A_PEAK * fabs(axis->step);
+    bool is_inside = best > search->points && best < search->points + search->count - 1;
+    return !tb_point_is_tuned(best) &&
+           (tb_search_crossing(search) || (is_inside && tb_search_turning_goal(search) >= 0));
+}
+
+static bool try_finer_steps(tb_tuner *tuner, tb_search *search)
+{
+    tb_dial *dial = tuner->dials.items, kept_dial = *dial;
+    tb_search kept = *search;
+    for (int i = 0; tb_dial_can_refine(dial) && i < MOST_REFINEMENTS && may_lie_between_steps(tuner, search); i++) {
+        refine_line(dial, search);
+        if (!tb_search_close_in(search))
+            return false;
+        if (is_an_advance(tb_search_best(search), tb_search_best(&kept))) {
+            kept = *search;
+            kept_dial = *dial;
+        }
+    }
+    tuner->evaluations = search->count;
+    *search = kept;
+    *dial = kept_dial;
+    return true;
+}
+
 static bool choose_on_line(tb_tuner *tuner, tb_search *search)
 {
-    if (!tb_search_run(search))
+    if (!tb_search_run(search) || !try_finer_steps(tuner, search))
         return false;
     const tb_point *best = tb_search_best(search);
     tuner->chosen.at[0] = best->position;
-    tuner->evaluations = search->count;
     bool settled = best->met || (search->goal_count == 1 && tb_search_crossing(search));
     const tb_error *reason = settled ? NULL : tb_search_was_cut_short(search);
     if (!reason)
@@ -105,32 +186,74 @@ static bool search_one_dial(tb_tuner *tuner)
     return found;
 }
 
-static void tell_of_spots_untried(tb_study *study, const tb_lattice *lattice)
+// An end that was left out is drawn in to where answers usually lie, and let out if the best spot presses on it.
+static bool reach_further(tb_tuner *tuner, const tb_lattice *lattice)
 {
-    if (lattice->count >= TB_MOST_JOINT_EVALUATIONS)
-        tb_study_warn(study, "search_cut_short", "vary",
-                      "the search used up its evaluations, so better values may exist; vary fewer values, or give "
-                      "narrower ranges or larger steps");
-    else if (!lattice->goals->extreme)
-        tb_study_warn(study, "not_exhaustive", "vary",
-                      "only some combinations were tried, so another may yet meet the target; give narrower ranges, "
-                      "or try them all in a table");
+    bool moved = false;
+    if (tuner->goals.extreme || tb_lattice_is_tuned(lattice) || lattice->count >= TB_MOST_JOINT_EVALUATIONS)
+        return false;
+    for (int i = 0; i < tuner->dials.count; i++)
+        moved |= tb_dial_reach_further(&tuner->dials.items[i], lattice->best->spot.at[i]);
+    return moved;
+}
+
+static bool refine_dials(tb_dials *dials)
+{
+    bool refined = false;
+    for (tb_dial *dial = dials->items; dial < dials->items + dials->count; dial++) {
+        if (tb_dial_can_refine(dial)) {
+            tb_dial_refine(dial);
+            refined = true;
+        }
+    }
+    return refined;
+}
+
+static tb_dials copy_dials(tb_arena *arena, tb_dials dials)
+{
+    return (tb_dials){tb_arena_copy(arena, dials.items, (size_t)dials.count, sizeof(tb_dial)), dials.count};
+}
+
+// Goals that pull apart gain a little from every digit, so only meeting them is worth a finer grid.
+static bool try_finer_grids(tb_tuner *tuner, tb_lattice *lattice)
+{
+    tb_lattice coarse = *lattice;
+    tb_dials coarse_dials = copy_dials(lattice->arena, tuner->dials);
+    double miss = INFINITY;
+    for (int i = 0; i < MOST_JOINT_REFINEMENTS && !tb_lattice_is_tuned(lattice); i++) {
+        bool is_closing = lattice->best->point.miss < miss / 2;
+        if (!is_closing || lattice->count >= TB_MOST_JOINT_EVALUATIONS || !refine_dials(&tuner->dials))
+            break;
+        miss = lattice->best->point.miss;
+        tb_lattice_refine(lattice);
+        if (!tb_lattice_close_in(lattice))
+            return false;
+    }
+    if (!tb_lattice_is_tuned(lattice)) {
+        tuner->evaluations = lattice->count - coarse.count;
+        *lattice = coarse;
+        tuner->dials = coarse_dials;
+    }
+    return true;
 }
 
 static bool search_jointly(tb_tuner *tuner)
 {
     tb_study *study = tuner->study;
-    tb_lattice lattice = {measure_spot, tuner, study->arena, study->error, &tuner->dials, .goals = &tuner->goals};
-    if (!tb_lattice_search(&lattice))
+    tb_lattice lattice = {measure_spot,  tuner,         study->arena,        study->error,
+                          &tuner->dials, &tuner->goals, .is_cheap = is_cheap};
+    do {
+        if (!tb_lattice_search(&lattice))
+            return false;
+    } while (reach_further(tuner, &lattice));
+    if (!tb_lattice_is_tuned(&lattice) && !tuner->goals.extreme && !try_finer_grids(tuner, &lattice))
         return false;
     tuner->chosen = lattice.best->spot;
     for (int i = 0; i < tuner->dials.count; i++)
         if (!tb_lattice_line(&lattice, tuner->chosen, i, &tuner->lines[i]))
             return false;
-    tuner->evaluations = lattice.count;
+    tuner->evaluations += lattice.count;
     tuner->exhaustive = lattice.count == tb_dials_size(&tuner->dials);
-    if (!tuner->exhaustive && !tb_lattice_is_tuned(&lattice))
-        tell_of_spots_untried(study, &lattice);
     return true;
 }
 
@@ -151,9 +274,10 @@ static bool settle_trials(tb_tuner *tuner)
 
 static bool search_once(tb_study *study, void *data)
 {
-    (void)study;
     tb_tuner *tuner = data;
-    tuner->measured = 0;
+    tuner->dials = copy_dials(study->arena, tuner->first_dials);
+    tuner->measured = tuner->evaluations = 0;
+    tuner->met_stalemate = false;
     return settle_trials(tuner) && (tuner->dials.count == 1 ? search_one_dial : search_jointly)(tuner);
 }
 
@@ -162,6 +286,7 @@ bool tb_tuner_search(tb_tuner *tuner)
     int most_changes = 0;
     for (int i = 0; i < tuner->dials.count; i++)
         most_changes += tuner->dials.items[i].axis.most_changes;
+    tuner->first_dials = tuner->dials;
     tuner->room = TB_ARRAY(tuner->study->arena, tb_change, most_changes);
     tuner->runtime = tb_runtime_for_part(tuner->study->runtime);
     return tb_study_attempt(tuner->study, search_once, tuner);

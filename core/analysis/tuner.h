@@ -8,21 +8,27 @@
 typedef struct tb_tuner {
     tb_study *study;
     tb_goals goals;
-    tb_dials dials;
+    tb_dials dials; // a search may refine them, or move their ends
 
-    tb_runtime runtime; // for one evaluation
-    tb_change *room;    // for the changes of one spot
+    tb_dials first_dials; // for a second attempt to start from
+    tb_runtime runtime;   // for one evaluation
+    tb_change *room;      // for the changes of one spot
     int measured;
-    double work; // of the exact answers so far
+    double work;  // of the exact answers so far
+    double turns; // sampled so far
 
     tb_spot chosen;
     tb_search lines[TB_MOST_DIALS]; // the points seen along each dial through it; what each has `found` is a tb_outcome
     int evaluations;
     bool exhaustive;
+    bool met_stalemate; // at any point measured
 } tb_tuner;
 
 // Leaves the study's method at the one that served.
 bool tb_tuner_search(tb_tuner *tuner);
+
+// The point so many positions along one dial from the chosen one; NULL if there is none.
+const tb_point *tb_tuner_beside(const tb_tuner *tuner, int dial, int offset);
 
 // Moves the study's probe.
 bool tb_tuner_move(tb_tuner *tuner, tb_spot spot);

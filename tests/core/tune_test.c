@@ -304,17 +304,24 @@ static void a_cliff_that_the_default_step_may_have_made_is_doubted(void **state)
     expect_tune(*state, SCALED "{`path`: `params.m`, `step`: 0.1}", "1.4", "tuned");
 }
 
-static void steps_of_1_over_what_may_be_a_share_are_doubted(void **state)
+static void a_factor_of_0_takes_fractions(void **state)
 {
 #define ARCH                                                      \
     CHANCE_OF("0.1 + 0.3 * params.y * params.x * (1 - params.x)") \
-    ", `set`: {`params.x`: 0}, `vary`: {`path`: `params.x`, "
-    assert_non_null(at(expect_tune(*state, ARCH "`from`: 0, `to`: 1}, `target`: `max`", "0", "tuned"),
+    ", `set`: {`params.x`: 0}, `vary`: {`path`: `params.x`, `from`: 0, `to`: 1}, `target`: "
+    assert_int_equal(at(expect_tune(*state, ARCH "`max`", "0.5", "tuned"), "warnings")->count, 0);
+    expect_tune(*state, ARCH "0.85", "0.5", "tuned");
+}
+
+static void steps_of_1_over_what_may_be_a_share_are_doubted(void **state)
+{
+#define GABLE CHANCE_OF("0.1 + max(0, min(params.x, 1 - params.x))") ", `vary`: {`path`: `params.x`, "
+    assert_non_null(at(expect_tune(*state, GABLE "`from`: 0, `to`: 1}, `target`: `max`", "1", "tuned"),
                        "warnings/code=default_step"));
-    assert_non_null(at(expect_tune(*state, ARCH "`from`: 0, `to`: 1}, `target`: 0.85", "0", "unreachable"),
+    assert_non_null(at(expect_tune(*state, GABLE "`from`: 0, `to`: 1}, `target`: 0.6", "1", "unreachable"),
                        "warnings/code=default_step"));
     const tb_value *fine =
-        expect_tune(*state, ARCH "`from`: 0, `to`: 1, `step`: 0.1}, `target`: `max`", "0.5", "tuned");
+        expect_tune(*state, GABLE "`from`: 0, `to`: 1, `step`: 0.1}, `target`: `max`", "0.5", "tuned");
     assert_int_equal(at(fine, "warnings")->count, 0);
 }
 
@@ -372,6 +379,7 @@ int main(void)
         cmocka_unit_test(a_curve_that_has_yet_to_move_is_followed),
         cmocka_unit_test(a_limit_that_ends_the_search_is_told),
         cmocka_unit_test(a_cliff_that_the_default_step_may_have_made_is_doubted),
+        cmocka_unit_test(a_factor_of_0_takes_fractions),
         cmocka_unit_test(steps_of_1_over_what_may_be_a_share_are_doubted),
         cmocka_unit_test(a_goal_just_before_the_metric_runs_out_is_found),
         cmocka_unit_test(a_joint_search_leaves_a_hollow_and_admits_what_it_has_not_tried),

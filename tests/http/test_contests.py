@@ -18,7 +18,7 @@ class Contests(ServerTest):
 
     def test_every_analysis_answers_as_described(self):
         self.assertEqual([row["fair_share"] for row in self.server.ask("table", BOUTIQUE | HANDS)["rows"]], [0.25] * 2)
-        tuned = self.server.ask("tune", BOUTIQUE | {"vary": "player.mistakes", "target": 0.5})
+        tuned = self.server.ask("tune", BOUTIQUE | {"vary": "player.mistakes", "target": 0.5, "trials": 5000})
         self.assertEqual(tuned["status"], "tuned")
         self.assertEqual(len(self.server.ask("convergence", BOUTIQUE | {"sizes": [10, 100]})["rows"]), 2)
         self.assertEqual(self.server.ask("replay", BOUTIQUE | {"find": "win"})["standings"][0]["name"], "player")
