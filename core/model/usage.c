@@ -51,7 +51,7 @@ struct tb_usage {
 static symbol *symbol_at(tb_usage *usage, const char *key)
 {
     int number = tb_find_text(&usage->keys, key);
-    if (number >= 0)
+    if (number >= 0 && number < usage->symbol_count)
         return usage->symbols[number];
     tb_text_number(&usage->keys, tb_copy_text(usage->arena, key, strlen(key)));
     symbol *added = TB_NEW(usage->arena, symbol);
