@@ -2264,7 +2264,7 @@ components:
       additionalProperties: false
       properties:
         path: {$ref: "#/components/schemas/Path"}
-        value: {type: number}
+        value: {description: Text for a formula that comes to no one number., type: [number, string]}
         up: {$ref: "#/components/schemas/Move"}
         down: {$ref: "#/components/schemas/Move"}
         swing: {$ref: "#/components/schemas/Swing"}
@@ -2314,7 +2314,7 @@ components:
       additionalProperties: false
       dependentRequired: {significant: [interval]}
       properties:
-        value: {description: What the stat became., type: number}
+        value: {description: What the stat became., type: [number, string]}
         change: {$ref: "#/components/schemas/Change"}
         capped: {description: Whether the stat stopped at the end of its range., type: boolean}
         interval: {$ref: "#/components/schemas/Interval"}
