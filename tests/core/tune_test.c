@@ -315,7 +315,7 @@ static void a_factor_of_0_takes_fractions(void **state)
 
 static void steps_of_1_over_what_may_be_a_share_are_doubted(void **state)
 {
-#define GABLE CHANCE_OF("0.1 + max(0, min(params.x, 1 - params.x))") ", `vary`: {`path`: `params.x`, "
+#define GABLE CHANCE_OF("1 / params.y + max(0, min(params.x, 1 - params.x))") ", `vary`: {`path`: `params.x`, "
     assert_non_null(at(expect_tune(*state, GABLE "`from`: 0, `to`: 1}, `target`: `max`", "1", "tuned"),
                        "warnings/code=default_step"));
     assert_non_null(at(expect_tune(*state, GABLE "`from`: 0, `to`: 1}, `target`: 0.6", "1", "unreachable"),
