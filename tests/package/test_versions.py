@@ -42,3 +42,15 @@ class TooOld(unittest.TestCase):
         status, said = self.configure()
         self.assertEqual(status, 1)
         self.assertIn("Node 18 or later, and this is 12.22.9", said)
+
+    def test_run_installs_nothing_if_apt_offers_too_little(self):
+        self.stand_in("dpkg-query", "exit 1")
+        self.stand_in("sudo", 'exec "$@"')
+        self.stand_in("apt-get", f'echo "$1" >>{self.folder}/asked')
+        self.stand_in("apt-cache", 'case $2 in libnats-dev) echo "  Candidate: 4:3.2.0-1";; libuv1-dev) ;;'
+                                   '*) echo "  Candidate: 99";; esac')
+        status, said = self.attempt(ROOT / "run", "build")
+        self.assertEqual((status, (self.folder / "asked").read_text()), (2, "update\n"))
+        self.assertIn("libnats-dev 3.4 or later, and apt offers 3.2.0-1", said)
+        self.assertIn("libuv1-dev 1.34 or later, and apt offers none", said)
+        self.assertNotIn("needs libsqlite3-dev", said)
