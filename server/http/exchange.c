@@ -114,6 +114,12 @@ void tb_fail_shutting_down(tb_error *error)
     tb_fail(error, "shutting_down", "", "the server is stopping; send the request again once it is back");
 }
 
+void tb_fail_full_line(tb_error *error)
+{
+    tb_fail(error, "too_many_requests", "",
+            "too many requests are waiting to be computed; send fewer at once, and try this one again");
+}
+
 // A proxy that compresses a reply marks its tag as weak, with W/. The tag still names the same version.
 bool tb_etag_is_listed(const char *header, const char *etag)
 {

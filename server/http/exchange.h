@@ -73,9 +73,10 @@ bool tb_etag_is_listed(const char *header, const char *etag);
 // Sends the tag, and makes the reply a 304 if the client has it. Returns whether a JSON body is to follow.
 bool tb_offer_etag(tb_exchange *exchange, const char *etag);
 
-// The two reasons for which any exchange may be given up.
+// The reasons for which any exchange may be given up.
 void tb_fail_client_closed(tb_error *error);
 void tb_fail_shutting_down(tb_error *error);
+void tb_fail_full_line(tb_error *error);
 
 // Has `handler` run in that lane once the present one returns.
 void tb_exchange_defer(tb_exchange *exchange, tb_lane lane, tb_handler *handler);

@@ -66,8 +66,7 @@ static void refuse_a_place(tb_exchange *exchange)
     if (exchange->server->stopping)
         tb_fail_shutting_down(&exchange->error);
     else
-        tb_fail(&exchange->error, "too_many_requests", "",
-                "too many requests are waiting to be computed; send fewer at once, and try this one again");
+        tb_fail_full_line(&exchange->error);
 }
 
 static void join_the_lane(tb_exchange *exchange)

@@ -39,6 +39,7 @@ typedef struct tb_server {
     tb_allowance memory;     // for the bodies of requests and replies
     atomic_int exchanges;    // begun and not yet ended
     atomic_int handing_over; // exchanges whose connections are suspended, or are about to be
+    atomic_int analyses;     // taken on for the brief or the compute lane, and not yet answered
     atomic_int computing;    // computations under way in the compute lane
     atomic_uint given_up;    // those so far that were stopped on a forecast
     atomic_bool stopping;

@@ -179,6 +179,11 @@ static bool answered_in_place(tb_exchange *exchange)
     return exchange->body.length <= TB_MOST_BYTES_IN_PLACE && compute(exchange, &run) == GOING;
 }
 
+static void count_out(tb_exchange *exchange)
+{
+    exchange->server->analyses--;
+}
+
 static void serve_analysis(tb_exchange *exchange)
 {
     const tb_answer_format *format = tb_exchange_format(exchange);
@@ -188,7 +193,12 @@ static void serve_analysis(tb_exchange *exchange)
     exchange->content_type = format->content_type;
     if (answered_in_place(exchange))
         return;
-    if (tb_queue_is_busy(exchange->server->lanes[TB_LANE_COMPUTE]))
+    // One that the compute lane might have no place for is turned away now, and not after its brief try.
+    tb_queue *last_lane = exchange->server->lanes[TB_LANE_COMPUTE];
+    exchange->release = count_out;
+    if (++exchange->server->analyses > tb_queue_places(last_lane))
+        tb_fail_full_line(&exchange->error);
+    else if (tb_queue_is_busy(last_lane))
         tb_exchange_defer(exchange, TB_LANE_BRIEF, answer_briefly);
     else
         tb_exchange_defer(exchange, TB_LANE_COMPUTE, answer_at_length);

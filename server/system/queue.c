@@ -82,6 +82,11 @@ bool tb_queue_is_busy(tb_queue *queue)
     return tb_queue_length(queue) >= queue->thread_count;
 }
 
+int tb_queue_places(const tb_queue *queue)
+{
+    return queue->places;
+}
+
 void tb_queue_close(tb_queue *queue)
 {
     uv_mutex_lock(&queue->lock);

@@ -23,6 +23,9 @@ void tb_queue_submit(tb_queue *queue, tb_work *work);
 int tb_queue_length(tb_queue *queue);
 bool tb_queue_is_busy(tb_queue *queue);
 
+// The most that may be running or waiting.
+int tb_queue_places(const tb_queue *queue);
+
 // Gives out no more places, and returns when all the work that has one has run.
 void tb_queue_close(tb_queue *queue);
 void tb_queue_free(tb_queue *queue); // once closed
