@@ -40,6 +40,8 @@ class GeneratedClient(ServerTest):
         settings = {"extends": str(ROOT / "tsconfig.json"), "include": ["."]}
         (cls.folder / "tsconfig.json").write_text(json.dumps(settings))
         shutil.copy(Path(__file__).with_name("generated_client.ts"), cls.folder)
+        manual = re.search(r"```ts\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.DOTALL)[1]
+        (cls.folder / "manual.ts").write_text(manual.replace("http://127.0.0.1:8080", cls.server.url))
         cls.run_tool(TOOLS / "openapi-typescript", ROOT / "openapi.yaml", "--output", "api.ts")
 
     @classmethod
@@ -56,6 +58,10 @@ class GeneratedClient(ServerTest):
         schemas = schemas.partition("export type $defs")[0]
         self.assertIn("EvaluateAnswer", schemas)
         self.assertEqual(re.findall(r".*(?:Record<string, never>|\| unknown(?!\[)|unknown \|).*", schemas), [])
+
+    def test_the_manual_s_client_prints_the_win_rate(self):
+        self.run_tool(TOOLS / "esbuild", "manual.ts", "--bundle", "--format=esm", "--outfile=manual.mjs")
+        self.assertAlmostEqual(float(self.run_tool("node", "manual.mjs")), DUEL_WIN_RATE, places=9)
 
     def test_the_client_calls_a_server(self):
         self.run_tool(TOOLS / "esbuild", "generated_client.ts", "--bundle", "--format=esm", "--outfile=client.mjs")

@@ -45,6 +45,7 @@ EXCUSED = {
     },
 }
 DIAGRAMS = {("architecture.md", "Architecture")}
+CHECKED_ELSEWHERE = {("api.md", "A typed client")}  # by test_generated_client.py
 NEVER_RUN = re.compile(r"\b(sudo|docker|kubectl|systemctl|apt-get|tenbin (serve|worker|copy))\b|\./run\b")
 
 # Any failure in a pipe ends the script, and so does an HTTP error.
@@ -174,7 +175,7 @@ class Reader:
         elif block.language == "js" and place == ("values.md", "OpenFeature"):
             self.read_flag(block)
         else:
-            self.test.assertIn(place, DIAGRAMS, f"nothing checks this block:\n{block.text}")
+            self.test.assertIn(place, DIAGRAMS | CHECKED_ELSEWHERE, f"nothing checks this block:\n{block.text}")
 
     def read(self):
         for block in self.blocks:
