@@ -24,6 +24,6 @@ set(CPACK_PACKAGE_CONTACT "Tenbin maintainers")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS libsleef-dev) # to link against libtenbin
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libsleef-dev, libutf8proc-dev") # to link against libtenbin
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Works out win rates, tuned values and sensitivity from a game's stat blocks.")
 include(CPack)

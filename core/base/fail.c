@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/text.h"
 
@@ -16,22 +17,16 @@ bool tb_failed_with(const tb_error *error, const char *code)
     return strcmp(error->code, code) == 0;
 }
 
-static int sequence_length(unsigned char lead)
-{
-    return lead < 0x80 ? 1 : __builtin_clz(~((unsigned)lead << 24));
-}
-
 // Text cut to a number of bytes may hold part of a character, and half a character is not valid in any reply.
 static void drop_broken_characters(char *text)
 {
     char *kept = text;
     while (*text) {
-        int wanted = sequence_length((unsigned char)*text), found = 1;
-        while (found < wanted && (text[found] & 0xc0) == 0x80)
-            found++;
-        if (found == wanted && wanted <= 4 && (*text & 0xc0) != 0x80)
-            kept = (char *)memmove(kept, text, (size_t)found) + found;
-        text += found;
+        utf8proc_int32_t letter = 0;
+        utf8proc_ssize_t bytes = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &letter);
+        if (bytes > 0)
+            kept = (char *)memmove(kept, text, (size_t)bytes) + bytes;
+        text += bytes > 0 ? bytes : 1;
     }
     *kept = '\0';
 }
@@ -68,9 +63,9 @@ bool tb_fail_unknown(tb_error *error, const char *path, const char *what, const 
     if (tb_failed(error))
         return false;
     const char *nearest = tb_nearest_name(name, known, count);
-    if (!nearest)
+    if (!count)
         return tb_fail(error, "unknown_name", path, "no %s '%.100s'; none is defined", what, name);
-    if (!tb_is_near_name(name, nearest))
+    if (!nearest)
         return list_known(error, path, what, name, known, count);
     return tb_fail(error, "unknown_name", path, "no %s '%.100s'; did you mean '%.100s'?", what, name, nearest);
 }

@@ -81,6 +81,30 @@ static const char *join(tb_arena *arena, const char *const *names)
     return joined;
 }
 
+// Whether the key is for a further unit of a side, as `enemy2` and `enemies` are.
+static bool is_another(const char *key, const char *side, const char *plural)
+{
+    size_t length = strlen(side);
+    return tb_same_name(key, plural) ||
+           (strncmp(key, side, length) == 0 && key[length] && !key[length + strspn(key + length, "0123456789_ ")]);
+}
+
+static bool fail_unknown_field(tb_field member, const char *key, const char *const *known)
+{
+    static const char *const sides[][2] = {{"enemy", "enemies"}, {"player", "players"}, {"player", "party"}};
+    for (int i = 0; i < TB_COUNT(sides) && position_of("enemy", known) >= 0; i++)
+        if (is_another(key, sides[i][0], sides[i][1]))
+            return tb_fail(member.error, "unknown_field", member.path,
+                           "no field '%.100s' here; for several units give a list, as in \"%s\": [{...}, {...}]", key,
+                           sides[i][0]);
+    const char *nearest = tb_nearest_name(key, known, length_of(known)), *fields = join(member.arena, known);
+    if (!nearest)
+        return tb_fail(member.error, "unknown_field", member.path, "no field '%.100s' here; the fields are: %s", key,
+                       fields);
+    return tb_fail(member.error, "unknown_field", member.path,
+                   "no field '%.100s' here; did you mean '%s'? The fields are: %s", key, nearest, fields);
+}
+
 bool tb_read_object(tb_field field, const char *const *known)
 {
     if (!field.value)
@@ -89,12 +113,8 @@ bool tb_read_object(tb_field field, const char *const *known)
         return tb_field_fail(field, tb_format(field.arena, "an object (fields: %s)", join(field.arena, known)));
     for (int i = 0; i < field.value->count; i++) {
         const char *key = field.value->keys[i];
-        if (position_of(key, known) >= 0)
-            continue;
-        const char *nearest = tb_nearest_name(key, known, length_of(known));
-        return tb_fail(field.error, "unknown_field", tb_item(field, i).path,
-                       "no field '%.100s' here; did you mean '%s'? The fields are: %s", key, nearest ? nearest : "",
-                       join(field.arena, known));
+        if (position_of(key, known) < 0)
+            return fail_unknown_field(tb_item(field, i), key, known);
     }
     return true;
 }

@@ -1,19 +1,17 @@
 #include "base/text.h"
 
 #include <limits.h>
+#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/memory.h"
 
-enum {
-    COMPARED_LENGTH = 48, // a suggestion needs no more of a name, and the cost is quadratic in it
-    KEPT_DIGITS = 60,     // far more than a double can tell apart
-    LARGEST_EXPONENT = 99999,
-};
+enum { COMPARED_LENGTH = 48 }; // a suggestion needs no more of a name, and the cost is quadratic in it
 
 char *tb_copy_text(tb_arena *arena, const char *text, size_t length)
 {
@@ -71,48 +69,136 @@ static int least(int left, int right)
     return left < right ? left : right;
 }
 
-static int compared_length(const char *name)
+const char *tb_plain_form(tb_arena *arena, const char *text)
 {
-    int length = 0;
-    while (length < COMPARED_LENGTH && name[length])
-        length++;
-    return length;
+    char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text);
+    const char *from = folded ? folded : text;
+    char *plain = TB_ARRAY(arena, char, strlen(from) + 1), *end = plain;
+    for (; *from; from++)
+        if ((unsigned char)*from > ' ')
+            *end++ = *from;
+    while (end > plain + 1 && end[-1] == '.')
+        *--end = '\0';
+    free(folded);
+    return plain;
 }
 
-// Swapping two neighbours counts as one edit, since that is the commonest slip of the fingers.
-static int edits_between(const char *left, const char *right)
+typedef struct letters {
+    utf8proc_int32_t at[COMPARED_LENGTH];
+    int count;
+} letters;
+
+static letters letters_of(const char *name)
 {
-    int rows = compared_length(left), columns = compared_length(right);
-    int edits[COMPARED_LENGTH + 1][COMPARED_LENGTH + 1];
-    for (int i = 0; i <= rows; i++) {
-        for (int j = 0; j <= columns; j++) {
+    letters word = {0};
+    while (*name && word.count < COMPARED_LENGTH) {
+        utf8proc_int32_t letter = 0;
+        utf8proc_ssize_t bytes = utf8proc_iterate((const utf8proc_uint8_t *)name, -1, &letter);
+        if (bytes <= 0)
+            break;
+        word.at[word.count++] = utf8proc_tolower(letter);
+        name += bytes;
+    }
+    return word;
+}
+
+// The Damerau-Levenshtein distance: swapping two neighbours is one edit, as the commonest slip of the fingers.
+static int edits_between(const letters *left, const letters *right)
+{
+    int edits[COMPARED_LENGTH + 1][COMPARED_LENGTH + 1] = {0};
+    for (int i = 0; i <= left->count; i++) {
+        for (int j = 0; j <= right->count; j++) {
             int best = i + j;
             if (i && j)
-                best = least(edits[i - 1][j - 1] + (lower(left[i - 1]) != lower(right[j - 1])),
+                best = least(edits[i - 1][j - 1] + (left->at[i - 1] != right->at[j - 1]),
                              1 + least(edits[i - 1][j], edits[i][j - 1]));
-            if (i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1])
+            if (i > 1 && j > 1 && left->at[i - 1] == right->at[j - 2] && left->at[i - 2] == right->at[j - 1])
                 best = least(best, edits[i - 2][j - 2] + 1);
             edits[i][j] = best;
         }
     }
-    return edits[rows][columns];
+    return edits[left->count][right->count];
+}
+
+// HP and MP are a letter apart and different things, and so are max_hp and max_mp.
+static bool names_another_pool(const letters *left, const letters *right)
+{
+    int at = left->count - 2;
+    return left->count == right->count && at >= 0 && left->at[at] != right->at[at] && left->at[at + 1] == 'p' &&
+           right->at[at + 1] == 'p';
+}
+
+static bool is_near(const letters *left, const letters *right, int edits)
+{
+    return (2 * edits < left->count || 2 * edits < right->count) && !names_another_pool(left, right);
 }
 
 bool tb_is_near_name(const char *name, const char *other)
 {
-    int length = compared_length(name), other_length = compared_length(other);
-    return 2 * edits_between(name, other) <= 1 + (length > other_length ? length : other_length);
+    letters left = letters_of(name), right = letters_of(other);
+    return is_near(&left, &right, edits_between(&left, &right));
+}
+
+static bool have_same_digits(const char *left, const char *right)
+{
+    for (;; left++, right++) {
+        left += strcspn(left, "0123456789");
+        right += strcspn(right, "0123456789");
+        if (!*left || *left != *right)
+            return *left == *right;
+    }
+}
+
+static bool is_plural(const letters *left, const letters *right)
+{
+    const letters *longer = left->count > right->count ? left : right;
+    return left->count != right->count && longer->at[longer->count - 1] == 's';
+}
+
+bool tb_is_misspelling(tb_arena *arena, const char *name, const char *other)
+{
+    name = tb_plain_form(arena, name);
+    other = tb_plain_form(arena, other);
+    letters left = letters_of(name), right = letters_of(other);
+    int shorter = least(left.count, right.count), same = 0;
+    if (strcmp(name, other) == 0)
+        return true;
+    if (left.count == COMPARED_LENGTH || shorter < 3 || abs(left.count - right.count) > 1 ||
+        edits_between(&left, &right) > 1 || !have_same_digits(name, other) || names_another_pool(&left, &right))
+        return false;
+    while (same < shorter && left.at[same] == right.at[same])
+        same++;
+    bool is_swap = left.count == right.count && same + 1 < shorter && left.at[same + 1] != right.at[same + 1];
+    // Other edits to a short word, or at either end, too often make another: boat and bat, night and light, slime_b.
+    bool is_suffix = same == shorter - (left.count == right.count);
+    return is_swap ||
+           (shorter >= 4 + (left.count == right.count) && same > 0 && (!is_suffix || is_plural(&left, &right)));
+}
+
+const char *tb_our_name_for(const char *name)
+{
+    static const char *const names[][2] = {{"mhp", "max_hp"}, {"hp_max", "max_hp"}, {"hpmax", "max_hp"},
+                                           {"mmp", "max_mp"}, {"mp_max", "max_mp"}, {"mpmax", "max_mp"}};
+    for (int i = 0; i < TB_COUNT(names); i++)
+        if (tb_same_name(name, names[i][0]))
+            return names[i][1];
+    return name;
 }
 
 const char *tb_nearest_name(const char *name, const char *const *candidates, int count)
 {
     const char *nearest = NULL;
     int fewest = INT_MAX;
+    letters wanted = letters_of(tb_our_name_for(name));
     for (int i = 0; i < count; i++) {
+        if (tb_same_name(name, candidates[i]))
+            return candidates[i];
+        letters candidate = letters_of(candidates[i]);
+        int edits = edits_between(&wanted, &candidate);
         // A shared first letter settles ties: 'atack' is nearer to 'atk' than to 'back'.
-        int edits = 2 * edits_between(name, candidates[i]) + (lower(name[0]) != lower(candidates[i][0]));
-        if (edits < fewest) {
-            fewest = edits;
+        int distance = 2 * edits + (wanted.at[0] != candidate.at[0]);
+        if (distance < fewest && is_near(&wanted, &candidate, edits)) {
+            fewest = distance;
             nearest = candidates[i];
         }
     }
@@ -124,49 +210,35 @@ static bool is_digit(char letter)
     return letter >= '0' && letter <= '9';
 }
 
-static size_t scan_exponent(const char *text, long *exponent)
-{
-    if (lower(text[0]) != 'e')
-        return 0;
-    size_t used = 1 + (text[1] == '-' || text[1] == '+');
-    if (!is_digit(text[used]))
-        return 0;
-    long size = 0;
-    for (; is_digit(text[used]); used++)
-        size = size < LARGEST_EXPONENT ? size * 10 + (text[used] - '0') : size;
-    *exponent += text[1] == '-' ? -size : size;
-    return used;
-}
-
-// strtod reads the locale's decimal mark, so it is given digits and an exponent, which every locale spells alike.
-static size_t scan_scaled(const char *text, long exponent, double *number)
-{
-    char plain[KEPT_DIGITS + 32] = "0";
-    size_t used = 0, kept = 1;
-    bool in_fraction = false;
-    if (!is_digit(text[text[0] == '.']))
-        return 0;
-    for (; is_digit(text[used]) || (text[used] == '.' && !in_fraction); used++) {
-        if (text[used] == '.') {
-            in_fraction = true;
-        } else if (kept < KEPT_DIGITS) {
-            if (kept > 1 || text[used] != '0')
-                plain[kept++] = text[used];
-            exponent -= in_fraction;
-        } else {
-            exponent += !in_fraction;
-        }
-    }
-    used += scan_exponent(text + used, &exponent);
-    if (exponent)
-        (void)snprintf(plain + kept, sizeof plain - kept, "e%ld", exponent);
-    *number = strtod(plain, NULL);
-    return used;
-}
-
+// strtod alone would also take signs, spaces, "inf", "nan" and hexadecimal.
 size_t tb_scan_number(const char *text, double *number)
 {
-    return scan_scaled(text, 0, number);
+    if (!is_digit(text[text[0] == '.']))
+        return 0;
+    *number = 0;
+    if (text[0] == '0' && lower(text[1]) == 'x')
+        return 1;
+    char *end = NULL;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    *number = strtod_l(text, &end, plain);
+    freelocale(plain);
+    return (size_t)(end - text);
+}
+
+// Dividing a fraction by 100 would round twice, and 1.1% would not be 0.011. So the exponent is moved instead.
+double tb_percentage(const char *text, size_t length)
+{
+    size_t digits = strspn(text, "0123456789."), size = length + sizeof "e-2147483648";
+    long exponent = digits < length ? strtol(text + digits + 1, NULL, 10) : 0;
+    char *scaled = malloc(size);
+    if (!scaled)
+        abort(); // as the arena does
+    (void)snprintf(scaled, size, "%.*se%d", (int)(digits < length ? digits : length), text,
+                   (int)fmax(-1e9, fmin(1e9, (double)exponent - 2)));
+    double number = 0;
+    tb_scan_number(scaled, &number);
+    free(scaled);
+    return number;
 }
 
 bool tb_spells_number(const char *text, double *number)
@@ -174,14 +246,16 @@ bool tb_spells_number(const char *text, double *number)
     text += strspn(text, " \t");
     bool negative = *text == '-';
     text += negative || *text == '+';
-    bool percent = strchr(text, '%') != NULL;
-    size_t used = scan_scaled(text, percent ? -2 : 0, number);
+    size_t used = tb_scan_number(text, number);
     if (!used)
         return false;
-    text += used + strspn(text + used, " \t");
-    text += *text == '%';
+    const char *rest = text + used + strspn(text + used, " \t");
+    if (*rest == '%') {
+        *number = tb_percentage(text, used);
+        rest++;
+    }
     *number = negative ? -*number : *number;
-    return text[strspn(text, " \t")] == '\0' && isfinite(*number);
+    return rest[strspn(rest, " \t")] == '\0' && isfinite(*number);
 }
 
 // FNV-1a, with the terminator included so that "ab", "c" differs from "a", "bc".

@@ -20,14 +20,26 @@ char *tb_path_index(tb_arena *arena, const char *parent, int index);
 // Equal but for the case of ASCII letters, whatever the locale.
 bool tb_same_name(const char *left, const char *right);
 
-// Whether one could be a slip for the other.
+// The text without what a reader overlooks: letter case, width (Unicode's NFKC), spaces and a final full stop.
+const char *tb_plain_form(tb_arena *arena, const char *text);
+
+// Whether one is worth suggesting for the other: fewer than half of its characters differ.
 bool tb_is_near_name(const char *name, const char *other);
 
-// The candidate fewest edits away from `name`, the first on ties; NULL only if there is none.
+// Whether one is plainly the other mistyped: their plain forms are the same, or one slip of the fingers apart.
+bool tb_is_misspelling(tb_arena *arena, const char *name, const char *other);
+
+// For a name from another engine, whose spelling would lead to the wrong one of ours, the right one; else the name.
+const char *tb_our_name_for(const char *name);
+
+// The candidate fewest edits away from `name`, the first on ties; NULL if none is near.
 const char *tb_nearest_name(const char *name, const char *const *candidates, int count);
 
 // Reads decimal digits with an optional fraction and exponent, whatever the locale. Returns the bytes used, or 0.
 size_t tb_scan_number(const char *text, double *number);
+
+// A hundredth of the number that tb_scan_number found in the first `length` bytes.
+double tb_percentage(const char *text, size_t length);
 
 // Whether all of `text` spells a finite number as people type one: " 140", "-1.5", "90%" (which is 0.9).
 bool tb_spells_number(const char *text, double *number);

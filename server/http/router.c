@@ -42,8 +42,12 @@ static const char *nearest_path(const tb_route *const *tables, const char *path,
 static void refuse_path(tb_exchange *exchange)
 {
     const char *shown = tb_format(exchange->arena, "%.100s", exchange->path);
-    tb_fail(&exchange->error, "not_found", "", "nothing is at %s; did you mean %s? /openapi.yaml lists every route",
-            shown, nearest_path(exchange->server->routes, shown, exchange->arena));
+    const char *nearest = nearest_path(exchange->server->routes, shown, exchange->arena);
+    if (nearest)
+        tb_fail(&exchange->error, "not_found", "", "nothing is at %s; did you mean %s? /openapi.yaml lists every route",
+                shown, nearest);
+    else
+        tb_fail(&exchange->error, "not_found", "", "nothing is at %s; /openapi.yaml lists every route", shown);
 }
 
 static void serve_options(tb_exchange *exchange)
