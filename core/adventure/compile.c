@@ -36,15 +36,39 @@ static bool write_name(tb_scope *scope, const char *name, tb_term *term)
     return true;
 }
 
+static const char *bare_name(const tb_story *story, int slot)
+{
+    int flag = slot - story->abilities.count;
+    return flag < 0 ? story->abilities.items[slot] : story->flags.items[flag];
+}
+
+// The ability or flag, as a formula would name it, of which `name` is a misspelling; or NULL.
+static const char *slot_meant_by(const tb_story *story, const char *name, bool must_be_read, tb_arena *arena)
+{
+    tb_arena *scratch = tb_arena_new();
+    int slot = 0;
+    while (slot < tb_slot_count(story) &&
+           ((must_be_read && !story->slots[slot].is_read) || !tb_is_misspelling(scratch, name, bare_name(story, slot))))
+        slot++;
+    tb_arena_free(scratch);
+    return slot < tb_slot_count(story) ? tb_slot_name(story, slot, arena) : NULL;
+}
+
 static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
 {
     compiler *by = scope->context;
     tb_story *story = by->story;
     tb_names names = thing.tag == FLAGS ? story->flags : story->abilities;
     int slot = tb_position_of_name(names, name);
-    tb_spend(scope->builder, names.count / 16.0);
+    tb_spend(scope->builder, slot < 0 ? tb_slot_count(story) : names.count / 16.0);
     if (slot < 0 && thing.tag == ABILITIES)
-        return tb_complain_unknown(scope, "ability", name, names.items, names.count);
+        return tb_complain_of_part(scope, "ability", name, names.items, names.count);
+    const char *meant = slot < 0 ? slot_meant_by(story, name, false, by->scenario.arena) : NULL;
+    if (meant)
+        return tb_complain(
+            scope, "unknown_name",
+            "nothing sets flags.%.100s; did you mean %.200s? If it is a flag of its own, start it in `flags`", name,
+            meant);
     if (slot < 0) {
         tb_suspect(
             scope, "unset_flag",
@@ -53,12 +77,23 @@ static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
     }
     slot += thing.tag == FLAGS ? story->abilities.count : 0;
     story->slots[slot].is_read |= !scope->library->only_checking;
-    return tb_number_term(input(by, slot));
+    tb_range starts = tb_point(story->player->start[slot]);
+    for (int job = 0; job < story->job_ids.count; job++)
+        starts = tb_union(starts, tb_point(story->characters[job].start[slot]));
+    return tb_given(scope, tb_number_term(input(by, slot)), name, NULL, starts);
+}
+
+static const char *owner_of(tb_scope *scope, const char *name)
+{
+    const tb_story *story = ((const compiler *)scope->context)->story;
+    if (tb_position_of_name(story->abilities, name) >= 0)
+        return "abilities";
+    return tb_position_of_name(story->flags, name) >= 0 ? "flags" : NULL;
 }
 
 static const char *const check_names[] = {"value", "difficulty", "abilities", "flags", NULL};
-static const tb_host check_host = {check_names, write_name, .member = write_member};
-static const tb_host story_host = {check_names + 2, write_name, .member = write_member};
+static const tb_host check_host = {check_names, write_name, .member = write_member, .owner = owner_of};
+static const tb_host story_host = {check_names + 2, write_name, .member = write_member, .owner = owner_of};
 
 static void begin(compiler *by, bool may_draw)
 {
@@ -135,16 +170,47 @@ static void compile_way(compiler *by, tb_way *way)
             compile_sequel(by, way->sequels[grade]);
 }
 
+// A fraction that is worked out with no roll, in a story that has no use for a partial success.
+static bool may_be_odds(const compiler *by, tb_term result)
+{
+    const tb_program *program = &by->builder.program;
+    if (result.origin && !result.origin->name && !tb_is_constant(&by->builder, result.value))
+        return false; // it picks among grades that are written out
+    for (const tb_node *node = program->nodes; node < program->nodes + program->node_count; node++)
+        if (tb_is_draw(node->op) && !(node->op == TB_OP_FRACTION && node->count))
+            return false;
+    for (const tb_way *way = by->story->ways; way < by->story->ways + by->story->way_count; way++)
+        if (way->sequels[TB_PARTIAL] != way->sequels[TB_SUCCESS])
+            return false;
+    return true;
+}
+
 static void compile_check(compiler *by)
 {
     tb_builder *builder = &by->builder;
     by->is_check = true;
     begin(by, true);
-    tb_ref result = tb_check_within(&by->scope, number_of(by, by->story->check_formula), 0, 1, "the check");
+    tb_term term = tb_evaluate_term(&by->scope, by->story->check_formula);
+    tb_ref result = tb_check_within(&by->scope, tb_as_number(&by->scope, term), 0, 1, "the check");
+    if (may_be_odds(by, term))
+        tb_refuse_if(&by->scope, tb_is_fraction(builder, result),
+                     "a check between 0 and 1 is a partial success, and this one rolls nothing, so it would always "
+                     "pass; for odds write chance(...), or else give a resolution an `on_partial`");
     give(by, tb_add(builder, tb_less(builder, result, TB_TRUE), tb_at_most(builder, result, TB_FALSE)));
     by->scope.locals = NULL;
     tb_check_functions(&by->scope);
     by->story->check = finish(by);
+}
+
+// An ability or a flag that nothing reads, beside one that is read and is all but named the same.
+static void refuse_stray_slot(const tb_story *story, int slot, tb_field scenario)
+{
+    const char *meant =
+        story->slots[slot].is_read ? NULL : slot_meant_by(story, bare_name(story, slot), true, scenario.arena);
+    if (meant)
+        tb_fail(scenario.error, "unknown_name", story->slots[slot].path,
+                "nothing reads %.200s; did you mean %.200s? If not, rename or remove it",
+                tb_slot_name(story, slot, scenario.arena), meant);
 }
 
 void tb_compile_story(tb_story *story, tb_field scenario)
@@ -153,4 +219,6 @@ void tb_compile_story(tb_story *story, tb_field scenario)
     for (int i = 0; i < story->way_count && !tb_failed(scenario.error); i++)
         compile_way(&by, &story->ways[i]);
     compile_check(&by);
+    for (int slot = 0; slot < tb_slot_count(story) && !tb_failed(scenario.error); slot++)
+        refuse_stray_slot(story, slot, scenario);
 }

@@ -49,13 +49,20 @@ uint32_t tb_open_ways(tb_play *play, const tb_story_event *event)
     return open;
 }
 
+// An ability of 0.7 with a skill of 0.1 must meet a difficulty of 0.8, as it does on paper.
+static double as_decimal(double sum)
+{
+    double decimal = floor(sum * 1e9 + 0.5) / 1e9;
+    return sum != floor(sum) && fabs(decimal - sum) < 1e-13 ? decimal : sum;
+}
+
 bool tb_face_check(tb_play *play, const tb_way *way)
 {
     double terms[3];
     if (!tb_run_routine(&play->runner, &way->terms, play->slots, 0, terms))
         return false;
-    play->slots[TB_VALUE_SLOT] = terms[0] + play->character->bonuses[way->type] + terms[1];
-    play->slots[TB_DIFFICULTY_SLOT] = terms[2] + play->story->difficulty_shift;
+    play->slots[TB_VALUE_SLOT] = as_decimal(terms[0] + play->character->bonuses[way->type] + terms[1]);
+    play->slots[TB_DIFFICULTY_SLOT] = as_decimal(terms[2] + play->story->difficulty_shift);
     return isfinite(play->slots[TB_VALUE_SLOT]) ||
            tb_fail(play->runner.error, "formula_failed", way->path,
                    "the ability and the modifier add up to more than a number can hold; bound them with min or max");

@@ -38,9 +38,13 @@ static int read_type(tb_story *story, tb_field field)
 {
     const char *name = tb_read_text(field, NULL);
     int type = name ? tb_position_of_name(story->types, name) : -1;
-    if (name && type < 0 && tb_position_of_name(story->abilities, name) < 0)
-        tb_warn(field.arena, story->library.warnings, "unused_type", field.path,
-                tb_format(field.arena, "no resolution has the type '%.100s', so this changes nothing", name));
+    if (!name || type >= 0 || tb_position_of_name(story->abilities, name) >= 0)
+        return type;
+    const char *nearest = tb_nearest_name(name, story->types.items, story->types.count);
+    if (nearest && tb_is_misspelling(field.arena, name, nearest))
+        tb_fail_unknown(field.error, field.path, "resolution has the type", name, &nearest, 1);
+    tb_warn(field.arena, story->library.warnings, "unused_type", field.path,
+            tb_format(field.arena, "no resolution has the type '%.100s', so this changes nothing", name));
     return type;
 }
 

@@ -85,7 +85,7 @@ static tb_term strike(const call *made)
 
 static tb_term revive(const call *made)
 {
-    tb_revive(made->fight, tb_cause_of(made->frame), made->units[0], tb_as_number(made->scope, made->rest[0]),
+    tb_revive(made->fight, tb_cause_of(made->frame), made->units[0], tb_as_hp(made->scope, made->rest[0]),
               tb_luck_here(made->scope, false));
     return tb_no_term();
 }
@@ -191,7 +191,6 @@ static tb_term write_call(tb_scope *scope, const function *called, const tb_term
     if (!scope->may_change)
         return tb_complain(scope, "invalid_formula",
                            "only a script (effect, before, after, on_..., between_waves) may call '%s'", called->name);
-    frame->fight->changes_written++;
     tb_ref outer = tb_narrow(scope->builder, tb_is_going(frame->fight));
     tb_term result = called->write(&made);
     scope->builder->mask = outer;

@@ -26,7 +26,7 @@ void tb_draw_mistake(tb_turn *turn, tb_luck luck)
         tb_ref is_alike = tb_is_among(turn->actor, block->same_policy), outer = tb_narrow(builder, is_alike);
         tb_frame frame = {turn->fight, .a = tb_one_of(turn->actor, block->same_policy)};
         tb_scope scope = tb_scope_of(&frame, tb_luck_for(luck, "mistakes"));
-        tb_ref errs = tb_chance(builder, tb_luck_for(luck, "errs"), tb_evaluate_number(&scope, block->policy.mistakes));
+        tb_ref errs = tb_chance(builder, tb_luck_for(luck, "errs"), tb_evaluate_chance(&scope, block->policy.mistakes));
         builder->mask = outer;
         turn->is_mistake = tb_or(builder, turn->is_mistake, tb_and(builder, is_alike, errs));
     }

@@ -12,12 +12,15 @@ static tb_term evaluate_stat(tb_fight *fight, tb_side *side, int unit, const tb_
         scope->luck = tb_luck_of(fight->builder, tb_luck_for(luck, entry->key), tb_constant(fight->builder, unit));
         return tb_evaluate_term(scope, entry->formula);
     }
-    return entry->text ? tb_text_term(scope, entry->text) : tb_number_term(tb_constant(fight->builder, entry->number));
+    return entry->text ? tb_text_term(scope, entry->text) : tb_spelt_term(scope, entry->number, entry->spelling);
 }
 
 static tb_ref checked_hp(tb_scope *scope, const tb_stat_entry *entry, tb_term term)
 {
     tb_builder *builder = scope->builder;
+    if (term.is_percentage)
+        tb_fail(builder->error, "invalid_value", entry->path,
+                "a percentage alone is not an amount of HP; say of what, as in \"hp\": \"=a.max_hp * 50%%\"");
     tb_ref hp = tb_rounded(builder, entry->formula ? tb_as_number(scope, term) : term.value);
     if (entry->formula)
         return tb_check_within(scope, hp, 1, TB_MOST_HP, entry->key);
@@ -37,6 +40,9 @@ static void work_out(tb_fight *fight, tb_side *side, int unit, const tb_stat_ent
     if (tb_block_of(side->roster, unit)->is_reserve && !tb_is_constant(fight->builder, term.value))
         fight->rolled_reserve = entry->path;
     start->is_text = term.is_text == TB_TRUE;
+    start->is_percentage = term.is_percentage;
+    start->spelling =
+        entry->stat > TB_STAT_MAX_HP && tb_is_constant(fight->builder, term.value) ? term.spelling : TB_FALSE;
     start->value = entry->stat <= TB_STAT_MAX_HP ? checked_hp(&scope, entry, term) : term.value;
 }
 
@@ -82,7 +88,7 @@ static tb_row plain_row(tb_side *side, const tb_ref *starts)
 }
 
 // `value` for the units given, and 0 for the rest.
-static const tb_ref *starts_for(const tb_side *side, uint32_t units, double value)
+static tb_ref *starts_for(const tb_side *side, uint32_t units, double value)
 {
     tb_ref *starts = units ? TB_ARRAY(side->builder->arena, tb_ref, side->roster->unit_count) : NULL;
     TB_EACH_BIT (unit, units)
@@ -94,10 +100,11 @@ static const tb_ref *starts_for(const tb_side *side, uint32_t units, double valu
 static void lay_out_stat(tb_side *side, int stat)
 {
     tb_stat_rows *rows = &side->stats[stat];
-    uint32_t texts = 0;
+    uint32_t texts = 0, spelt = 0;
     TB_EACH_BIT (unit, side->everyone) {
         rows->present |= (uint32_t)rows->starts[unit].is_present << unit;
         texts |= (uint32_t)rows->starts[unit].is_text << unit;
+        spelt |= (uint32_t)(rows->starts[unit].spelling != TB_FALSE) << unit;
     }
     tb_ref *starts = rows->present ? TB_ARRAY(side->builder->arena, tb_ref, side->roster->unit_count) : NULL;
     TB_EACH_BIT (unit, starts ? side->everyone : 0)
@@ -106,6 +113,10 @@ static void lay_out_stat(tb_side *side, int stat)
                                                       tb_wholes(0, side->stats[TB_STAT_MAX_HP].value.range.high))
                                      : plain_row(side, starts);
     rows->is_text = plain_row(side, starts_for(side, texts, 1));
+    tb_ref *spellings = starts_for(side, spelt, 0);
+    TB_EACH_BIT (unit, spelt)
+        spellings[unit] = rows->starts[unit].spelling;
+    rows->spelling = plain_row(side, spellings);
 }
 
 static void lay_out_status(const tb_rules *rules, tb_side *side, int status)

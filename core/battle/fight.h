@@ -47,7 +47,7 @@ typedef struct tb_fight {
     int wave; // from 0
     tb_side *sides[2];
     int going, turn, ending; // variables; `ending` is TB_TIMEOUT until a script calls end()
-    int endings_written, changes_written;
+    int endings_written;
     tb_unit actor; // whose turn it is, if anyone's
     tb_wounds wounds;
     tb_firing *firing;
@@ -110,6 +110,7 @@ int tb_find_stat_to_read(tb_scope *scope, tb_unit unit, const char *name); // -1
 tb_term tb_plain_stat(tb_unit unit, int stat);
 tb_term tb_read_stat(tb_scope *scope, tb_unit unit, const char *name);
 tb_term tb_write_modifier(tb_frame *frame);
+void tb_check_percentage(tb_scope *scope, tb_unit unit, int stat, tb_term value); // that is to change the stat
 void tb_assign_stat(tb_scope *scope, tb_unit unit, const char *name, tb_term value);
 void tb_set_stat(tb_frame *frame, tb_unit unit, int stat, tb_term value);
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "battle/fight.h"
 
 static tb_term thing_term(tb_scope *scope, int tag, tb_unit unit)
@@ -48,7 +49,7 @@ static int find_part(tb_scope *scope, const char *what, const char *name, const 
     for (int i = 0; i < count; i++)
         if (strcmp(known[i], name) == 0)
             return i;
-    tb_complain_unknown(scope, what, name, known, count);
+    tb_complain_of_part(scope, what, name, known, count);
     return -1;
 }
 
@@ -63,13 +64,35 @@ static const tb_status_rows *rows_of_status(const tb_frame *frame)
     return &frame->a.side->statuses[frame->status - frame->fight->rules->statuses];
 }
 
-static tb_ref read_status_part(tb_scope *scope, const char *name)
+// A power is kept as a bare number, so what an action wrote is looked up where it is read.
+static tb_term as_applied(tb_scope *scope, tb_term power)
+{
+    const tb_frame *frame = scope->context;
+    const tb_rules *rules = frame->fight->rules;
+    for (const tb_action *action = rules->actions; action < rules->actions + rules->action_count; action++) {
+        tb_spend(scope->builder, action->application_count / 8.0);
+        for (int i = 0; i < action->application_count; i++) {
+            const tb_formula *given = action->applications[i].power;
+            if (&rules->statuses[action->applications[i].status] != frame->status || !given ||
+                given->root->kind != TB_SYNTAX_NUMBER)
+                continue;
+            power.is_percentage |= given->root->is_percentage && given->root->number != 0;
+            if (!power.origin || power.origin->range.high < given->root->number)
+                power = tb_given(scope, power, "power", given->path, tb_point(given->root->number));
+        }
+    }
+    return power;
+}
+
+static tb_term read_status_part(tb_scope *scope, const char *name)
 {
     static const char *const parts[] = {"power", "stacks", "age"};
     const tb_frame *frame = scope->context;
     const tb_status_rows *rows = rows_of_status(frame);
     int part = find_part(scope, "part of a status", name, parts, TB_COUNT(parts));
-    return tb_row_get(part == 0 ? &rows->power : part == 1 ? &rows->stacks : &rows->age, frame->a);
+    if (part == 0)
+        return as_applied(scope, tb_number_term(tb_row_get(&rows->power, frame->a)));
+    return tb_number_term(tb_row_get(part == 1 ? &rows->stacks : &rows->age, frame->a));
 }
 
 static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
@@ -78,9 +101,13 @@ static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
     if (thing.tag == TB_THING_UNIT)
         return tb_read_stat(scope, unit, name);
     if (thing.tag == TB_THING_STATUS)
-        return tb_number_term(read_status_part(scope, name));
+        return read_status_part(scope, name);
     int which = find_team_value(scope, name);
-    return tb_number_term(which < 0 ? TB_FALSE : tb_row_get(&unit.side->team[which], unit));
+    if (which < 0)
+        return tb_number_term(TB_FALSE);
+    const tb_team_value *given = &((const tb_frame *)scope->context)->fight->rules->team[which];
+    return tb_given(scope, tb_number_term(tb_row_get(&unit.side->team[which], unit)), given->name, NULL,
+                    tb_point(given->start));
 }
 
 void tb_set_team_value(tb_frame *frame, int which, tb_ref value)
@@ -103,7 +130,6 @@ static void assign(tb_scope *scope, tb_term thing, const char *name, tb_term val
 {
     tb_frame *frame = scope->context;
     tb_ref outer = tb_narrow(scope->builder, tb_is_going(frame->fight));
-    frame->fight->changes_written++;
     int which = thing.tag == TB_THING_TEAM ? find_team_value(scope, name) : -1;
     if (thing.tag == TB_THING_UNIT)
         tb_assign_stat(scope, *(const tb_unit *)thing.thing, name, value);
@@ -121,9 +147,22 @@ static tb_ref is_same(tb_scope *scope, tb_term thing, tb_term other)
                                   : TB_FALSE;
 }
 
+static const char *owner_of(tb_scope *scope, const char *name)
+{
+    const tb_frame *frame = scope->context;
+    const tb_rules *rules = frame->fight->rules;
+    int stat = tb_find_stat(rules, name);
+    if (stat >= 0 && rules->stat_is_given[stat])
+        return frame->b.side && (tb_same_name(name, "def") || tb_same_name(name, "ac")) ? "b" : "a";
+    for (int i = 0; i < rules->team_count; i++)
+        if (strcmp(rules->team_names[i], name) == 0)
+            return "team";
+    return frame->status && (strcmp(name, "power") == 0 || strcmp(name, "stacks") == 0) ? "status" : NULL;
+}
+
 static const char *const names[] = {"a",    "b",      "turn",   "allies", "foes", "has",     "apply",
                                     "cure", "strike", "revive", "summon", "end",  "advance", NULL};
-static const tb_host host = {names, write_name, write_member, assign, tb_write_battle_call, is_same};
+static const tb_host host = {names, write_name, write_member, assign, tb_write_battle_call, is_same, owner_of};
 
 tb_scope tb_scope_of(tb_frame *frame, tb_luck luck)
 {
@@ -135,14 +174,8 @@ void tb_perform(tb_scope *scope, const tb_formula *script)
 {
     tb_fight *fight = ((const tb_frame *)scope->context)->fight;
     tb_builder *builder = fight->builder;
-    int endings = fight->endings_written, changes = fight->changes_written;
-    const tb_action *action = ((const tb_frame *)scope->context)->action;
+    int endings = fight->endings_written;
     tb_run_script(scope, script);
-    // `before` may only bind variables for the strikes, and `on_damage` may only set the amount.
-    bool may_only_bind = (action && script == action->before) || tb_assigns(script, "amount");
-    if (script && fight->changes_written == changes && !may_only_bind)
-        tb_suspect(scope, "idle_script",
-                   "this script changes nothing; assign to a stat (a.hp -= 3) or, in on_damage itself, to `amount`");
     if (fight->endings_written != endings)
         tb_store(builder, fight->going,
                  tb_and(builder, tb_is_going(fight), tb_is(builder, tb_load(builder, fight->ending), TB_TIMEOUT)));

@@ -1,6 +1,6 @@
 #include "battle/side.h"
 
-enum { MOST_UNROLLED_UNITS = 8, ROWS_A_STAT = 2, ROWS_A_STATUS = 8, OTHER_ROWS = 3 };
+enum { MOST_UNROLLED_UNITS = 8, ROWS_A_STAT = 3, ROWS_A_STATUS = 8, OTHER_ROWS = 3 };
 
 int tb_most_facts(const tb_rules *rules)
 {

@@ -36,8 +36,8 @@ typedef struct tb_findings {
 
 // A unit's stat as it enters play.
 typedef struct tb_start {
-    tb_ref value;
-    bool is_present, is_text, is_known, is_being_worked_out;
+    tb_ref value, spelling;
+    bool is_present, is_text, is_percentage, is_known, is_being_worked_out;
 } tb_start;
 
 typedef struct tb_stat_rows {

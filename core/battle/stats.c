@@ -11,7 +11,30 @@ tb_term tb_plain_stat(tb_unit unit, int stat)
     const tb_stat_rows *rows = &unit.side->stats[stat];
     if (!(unit.candidates & rows->present))
         return tb_number_term(TB_TRUE);
-    return (tb_term){.value = tb_row_get(&rows->value, unit), .is_text = tb_row_get(&rows->is_text, unit)};
+    tb_term term = {.value = tb_row_get(&rows->value, unit)};
+    term.is_text = tb_row_get(&rows->is_text, unit);
+    term.spelling = tb_row_get(&rows->spelling, unit);
+    return term;
+}
+
+// The term, with what the stat blocks of the units in question say of that stat.
+static tb_term as_given(tb_scope *scope, tb_term term, tb_unit unit, int stat)
+{
+    const tb_rules *rules = ((const tb_frame *)scope->context)->fight->rules;
+    tb_range range = {INFINITY, -INFINITY, true};
+    int highest = -1;
+    TB_EACH_BIT (i, unit.candidates) {
+        const tb_start *start = &unit.side->stats[stat].starts[i];
+        if (!start->is_present || start->is_text)
+            continue;
+        highest = tb_range_at(scope->builder, start->value).high > range.high ? i : highest;
+        range = tb_union(range, tb_range_at(scope->builder, start->value));
+        term.is_percentage |= start->is_percentage && tb_may_be_live_for(scope->builder, unit.index, i);
+    }
+    if (highest < 0)
+        return term;
+    const tb_stat_entry *entry = tb_entry_of(rules, tb_block_of(unit.side->roster, highest), stat);
+    return tb_given(scope, term, rules->stat_names[stat], entry ? entry->path : NULL, range);
 }
 
 static void refuse_missing(tb_scope *scope, const tb_stat_block *block, int stat)
@@ -32,10 +55,13 @@ static void check_for_built_in(tb_scope *scope, const tb_stat_block *block, cons
     if (start->is_text)
         tb_fail(scope->builder->error, "invalid_value", entry->path,
                 "the built-in attack needs a number for '%s', not text; a formula starts with `=`", entry->key);
-    else if (is_fraction && (range.high < 0 || range.low > 1))
+    else if (is_fraction && (range.high < 0 || range.low > 1 || range.high > 1 + 1e-9))
         tb_fail(scope->builder->error, "invalid_value", entry->path,
                 "'%s' is a fraction from 0 to 1, not %.15g; write 90 percent as 0.9 or \"90%%\"", entry->key,
-                range.low);
+                range.high < 0 ? range.low : range.high);
+    else if (stat == TB_STAT_ATK && start->is_percentage)
+        tb_fail(scope->builder->error, "invalid_value", entry->path,
+                "a percentage alone is not an amount of HP; give the built-in attack a number for '%s'", entry->key);
     else if (stat == TB_STAT_ATK && range.high < 0)
         tb_fail(scope->builder->error, "invalid_value", entry->path, "'%s' must be 0 or more, not %.15g", entry->key,
                 range.high);
@@ -69,7 +95,7 @@ static int find_stat(tb_scope *scope, const char *name)
     for (int i = 0; i < rules->stat_count; i++)
         if (rules->stat_is_given[i])
             given[count++] = rules->stat_names[i];
-    tb_complain_unknown(scope, "unit has the stat", name, given, count);
+    tb_complain_of_part(scope, "unit has the stat", name, given, count);
     return -1;
 }
 
@@ -82,17 +108,26 @@ int tb_find_stat_to_read(tb_scope *scope, tb_unit unit, const char *name)
     return stat;
 }
 
+// To add 5% to a chance or a multiplier is to add 0.05. Of a stat counted in points, such as an `atk` of 12, it can
+// only have meant a twentieth more.
+void tb_check_percentage(tb_scope *scope, tb_unit unit, int stat, tb_term value)
+{
+    enum { FEWEST_POINTS = 5 };
+    if (!value.is_percentage)
+        return;
+    tb_term old = as_given(scope, tb_number_term(TB_FALSE), unit, stat);
+    if (old.origin && !old.is_percentage && (stat == TB_STAT_ATK || old.origin->range.low >= FEWEST_POINTS))
+        tb_refuse_if(scope, TB_TRUE,
+                     "20% alone is just 0.2, and not a share of this stat; say of what, as in a.atk * 20%");
+}
+
 tb_term tb_write_modifier(tb_frame *frame)
 {
     tb_scope scope = tb_scope_of(frame, (tb_luck){0});
     scope.may_draw = false;
-    return tb_evaluate_term(&scope, frame->modifier->formula);
-}
-
-static tb_term either(tb_builder *builder, tb_ref condition, tb_term yes, tb_term no)
-{
-    tb_ref value = tb_select(builder, condition, yes.value, no.value);
-    return (tb_term){.value = value, .is_text = tb_select(builder, condition, yes.is_text, no.is_text)};
+    tb_term term = tb_evaluate_term(&scope, frame->modifier->formula);
+    tb_check_percentage(&scope, frame->a, frame->modifier->stat, term);
+    return term;
 }
 
 static tb_term modified_by(tb_frame frame, uint32_t holders)
@@ -103,7 +138,7 @@ static tb_term modified_by(tb_frame frame, uint32_t holders)
     frame.a = tb_one_of(frame.a, holders);
     tb_term after = tb_write_modifier(&frame), before = frame.unmodified;
     builder->mask = outer;
-    return either(builder, holds, after, before);
+    return tb_select_term(builder, holds, after, before);
 }
 
 // As the statuses before `end` leave it.
@@ -130,15 +165,12 @@ static tb_ref is_being_assigned(const tb_scope *scope, tb_unit unit, const char 
     return tb_is_same_unit(unit, *(const tb_unit *)target->thing.thing);
 }
 
-tb_term tb_read_stat(tb_scope *scope, tb_unit unit, const char *name)
+static tb_term read_stat(tb_scope *scope, tb_unit unit, int stat, const char *name)
 {
     const tb_frame *frame = scope->context;
-    int stat = tb_find_stat_to_read(scope, unit, name);
-    if (stat < 0)
-        return tb_number_term(TB_TRUE);
     if (frame->is_entering) {
         const tb_start *start = &unit.side->stats[stat].starts[__builtin_ctz(unit.candidates)];
-        return (tb_term){.value = start->value, .is_text = start->is_text};
+        return (tb_term){.value = start->value, .is_text = start->is_text, .spelling = start->spelling};
     }
     if (frame->modifier && frame->modifier->stat == stat)
         return frame->unmodified;
@@ -148,7 +180,14 @@ tb_term tb_read_stat(tb_scope *scope, tb_unit unit, const char *name)
     tb_ref outer = tb_narrow(scope->builder, tb_not(scope->builder, is_plain));
     tb_term modified = modified_stat(frame->fight, unit, stat, frame->modifier ? frame->status : NULL);
     scope->builder->mask = outer;
-    return is_plain == TB_FALSE ? modified : either(scope->builder, is_plain, tb_plain_stat(unit, stat), modified);
+    return is_plain == TB_FALSE ? modified
+                                : tb_select_term(scope->builder, is_plain, tb_plain_stat(unit, stat), modified);
+}
+
+tb_term tb_read_stat(tb_scope *scope, tb_unit unit, const char *name)
+{
+    int stat = tb_find_stat_to_read(scope, unit, name);
+    return stat < 0 ? tb_number_term(TB_TRUE) : as_given(scope, read_stat(scope, unit, stat, name), unit, stat);
 }
 
 void tb_set_stat(tb_frame *frame, tb_unit unit, int stat, tb_term value)
@@ -160,6 +199,7 @@ void tb_set_stat(tb_frame *frame, tb_unit unit, int stat, tb_term value)
     }
     tb_row_set(&unit.side->stats[stat].value, unit, value.value);
     tb_row_set(&unit.side->stats[stat].is_text, unit, value.is_text);
+    tb_row_set(&unit.side->stats[stat].spelling, unit, value.spelling);
     tb_tell(fight, (tb_event){TB_EVENT_STAT, tb_cause_of(frame), unit, value.value, value.is_text,
                               .name = fight->rules->stat_names[stat]});
 }
@@ -172,6 +212,8 @@ void tb_assign_stat(tb_scope *scope, tb_unit unit, const char *name, tb_term val
     if (stat < 0)
         return;
     note_use(scope, unit, stat, 0);
-    tb_set_stat(scope->context, unit, stat,
-                stat <= TB_STAT_MAX_HP ? tb_number_term(tb_as_number(scope, value)) : value);
+    if (stat <= TB_STAT_MAX_HP)
+        value = tb_number_term(tb_as_hp(scope, value));
+    tb_check_percentage(scope, unit, stat, value);
+    tb_set_stat(scope->context, unit, stat, value);
 }

@@ -28,7 +28,8 @@ static bool binds_for_later(const tb_scope *scope, const tb_local *before, const
 
 static tb_ref evaluate_amount(tb_scope *scope, const tb_formula *formula)
 {
-    return tb_max(scope->builder, tb_rounded(scope->builder, tb_evaluate_number(scope, formula)), TB_FALSE);
+    tb_ref amount = tb_as_hp(scope, tb_evaluate_term(scope, formula));
+    return tb_max(scope->builder, tb_rounded(scope->builder, amount), TB_FALSE);
 }
 
 // Hit and damage as one number, -1 for a miss, so that both come from a single draw.
@@ -88,10 +89,7 @@ static void try_to_apply(tb_scope scope, const tb_application *application, tb_l
     tb_ref outer = builder->mask;
     scope.luck = tb_luck_for(luck, "chance");
     if (application->chance)
-        tb_narrow(builder, tb_chance(builder, luck, tb_evaluate_number(&scope, application->chance)));
-    if (application->chance && application->chance->root->kind == TB_SYNTAX_NUMBER &&
-        application->chance->root->number > 1)
-        tb_suspect(&scope, "always_true", "a chance is a fraction, so this always succeeds; write 30 percent as 0.3");
+        tb_narrow(builder, tb_chance(builder, luck, tb_evaluate_chance(&scope, application->chance)));
     scope.luck = tb_luck_for(luck, "turns");
     if (application->turns)
         dose.turns = tb_narrow_to_duration(builder, tb_evaluate_number(&scope, application->turns));

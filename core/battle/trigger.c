@@ -61,7 +61,7 @@ static tb_ref run_on_damage(tb_frame *frame, tb_ref amount, tb_luck luck)
     tb_scope scope = tb_scope_of(frame, luck_for_status(luck, frame->status, TB_ON_DAMAGE));
     tb_bind(&scope, "amount", tb_number_term(amount));
     perform(&scope, frame, TB_ON_DAMAGE);
-    tb_ref changed = tb_as_number(&scope, tb_find_local(scope.locals, "amount")->term);
+    tb_ref changed = tb_as_hp(&scope, tb_find_local(scope.locals, "amount")->term);
     return tb_select(builder, builder->mask, tb_max(builder, tb_rounded(builder, changed), TB_FALSE), amount);
 }
 

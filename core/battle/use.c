@@ -29,12 +29,16 @@ typedef struct price {
 static price price_of(tb_frame *frame, const tb_cost *cost, tb_luck luck)
 {
     tb_scope scope = tb_scope_of(frame, tb_luck_for(luck, cost->amount->path));
-    price asked = {-1, .amount = tb_evaluate_number(&scope, cost->amount)};
+    tb_term amount = tb_evaluate_term(&scope, cost->amount);
+    bool is_hp = cost->stat && tb_find_stat(frame->fight->rules, cost->stat) == TB_STAT_HP;
+    price asked = {-1, .amount = (is_hp ? tb_as_hp : tb_as_number)(&scope, amount)};
     if (!cost->stat) {
         asked.held = tb_row_get(&frame->a.side->team[cost->team_value], tb_unit_at(frame->a.side, 0));
         return asked;
     }
     asked.stat = tb_find_stat_to_read(&scope, frame->a, cost->stat);
+    if (asked.stat >= 0)
+        tb_check_percentage(&scope, frame->a, asked.stat, amount);
     asked.held = asked.stat < 0 ? TB_FALSE : tb_as_number(&scope, tb_plain_stat(frame->a, asked.stat));
     return asked;
 }

@@ -54,7 +54,7 @@ static tb_term complain_of_property(tb_scope *scope, const tb_catalogue *catalog
     const char **known = TB_ARRAY(arena, const char *, catalogue->property_count);
     for (int i = 0; i < catalogue->property_count; i++)
         known[i] = catalogue->properties[i].name;
-    return tb_complain_unknown(scope, tb_format(arena, "%s with", catalogue->noun), name, known,
+    return tb_complain_of_part(scope, tb_format(arena, "%s with", catalogue->noun), name, known,
                                catalogue->property_count);
 }
 
@@ -70,8 +70,11 @@ static tb_term property_of(tb_scope *scope, const tb_catalogue *catalogue, int c
     if (tb_may_happen(builder, lacks))
         tb_check(scope, lacks, tb_format(builder->arena, "%ss.", catalogue->noun), entry,
                  tb_format(builder->arena, " has no '%.100s'; give it one, or read it only where there is one", name));
-    return (tb_term){.value = tb_lookup(builder, property->values, catalogue->count, entry),
-                     .is_text = tb_lookup(builder, property->is_text, catalogue->count, entry)};
+    tb_term term = {.value = tb_lookup(builder, property->values, catalogue->count, entry)};
+    term.is_text = tb_lookup(builder, property->is_text, catalogue->count, entry);
+    term.spelling = tb_lookup(builder, property->spellings, catalogue->count, entry);
+    return tb_given(scope, term, property->name, tb_path_key(builder->arena, catalogue->list.path, property->name),
+                    tb_range_at(builder, term.value));
 }
 
 // What is known of an output while compiling its own recipe is known wherever it is read.
@@ -92,8 +95,9 @@ static tb_term read_match_value(tb_scope *scope, recipe_writer *writer, int inde
     if (tb_failed(writer->error))
         return tb_number_term(TB_FALSE);
     int cell = TB_FIRST_MATCH_CELL + 2 * index;
-    return (tb_term){.value = load_output(scope->builder, &value->recipe.program, 0, cell),
-                     .is_text = load_output(scope->builder, &value->recipe.program, 1, cell)};
+    tb_term term = {.value = load_output(scope->builder, &value->recipe.program, 0, cell)};
+    term.is_text = load_output(scope->builder, &value->recipe.program, 1, cell);
+    return tb_given(scope, term, value->name, value->recipe.formula->path, tb_range_at(scope->builder, term.value));
 }
 
 static tb_term member_of(tb_scope *scope, tb_term thing, const char *name)
@@ -113,12 +117,26 @@ static tb_term member_of(tb_scope *scope, tb_term thing, const char *name)
     return tb_complain_unknown(scope, "match value", name, known, rules->match_value_count);
 }
 
+static const char *owner_of(tb_scope *scope, const char *name)
+{
+    const writing *context = scope->context;
+    const tb_contest_rules *rules = context->writer->rules;
+    if (context->role >= FOR_SCORE && tb_find_property(&rules->items, name))
+        return "item";
+    if (context->role >= FOR_CARD && tb_find_property(&rules->scenes, name))
+        return "scene";
+    for (int i = 0; i < rules->match_value_count; i++)
+        if (strcmp(rules->match_values[i].name, name) == 0)
+            return "match";
+    return NULL;
+}
+
 static const char *const names[] = {"score", "item", "scene", "round", "match", NULL};
 static const tb_host hosts[] = {
-    [FOR_MATCH] = {.names = names + 4, .name = name_of, .member = member_of},
-    [FOR_CARD] = {.names = names + 2, .name = name_of, .member = member_of},
-    [FOR_SCORE] = {.names = names + 1, .name = name_of, .member = member_of},
-    [FOR_TASTE] = {.names = names, .name = name_of, .member = member_of},
+    [FOR_MATCH] = {.names = names + 4, .name = name_of, .member = member_of, .owner = owner_of},
+    [FOR_CARD] = {.names = names + 2, .name = name_of, .member = member_of, .owner = owner_of},
+    [FOR_SCORE] = {.names = names + 1, .name = name_of, .member = member_of, .owner = owner_of},
+    [FOR_TASTE] = {.names = names, .name = name_of, .member = member_of, .owner = owner_of},
 };
 
 static tb_scope open_scope(writing *context, tb_builder *builder)

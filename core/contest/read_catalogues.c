@@ -21,6 +21,7 @@ static tb_property *add_property(tb_catalogue *catalogue, const char *name, tb_a
     *property =
         (tb_property){name, TB_ARRAY(arena, double, catalogue->count), TB_ARRAY(arena, double, catalogue->count),
                       .is_lacking = TB_ARRAY(arena, double, catalogue->count)};
+    property->spellings = TB_ARRAY(arena, double, catalogue->count);
     for (int i = 0; i < catalogue->count; i++)
         property->is_lacking[i] = 1;
     return property;
@@ -36,6 +37,8 @@ static void read_value(tb_property *property, int entry, tb_field field, tb_text
     } else if (value->type == TB_TEXT && !tb_spells_number(value->text, &property->values[entry])) {
         property->values[entry] = tb_text_number(texts, value->text);
         property->is_text[entry] = 1;
+    } else if (value->type == TB_TEXT) {
+        property->spellings[entry] = tb_spelling_number(texts, value->text);
     }
 }
 

@@ -16,7 +16,7 @@ enum {
 // One key of the items or the scenes. Each array has a place for every entry, as a formula looks it up.
 typedef struct tb_property {
     const char *name;
-    double *values, *is_text, *is_lacking;
+    double *values, *is_text, *is_lacking, *spellings;
     bool is_read;      // by a formula in play
     bool is_mentioned; // by any formula, even that of a character who is not seated
 } tb_property;

@@ -10,7 +10,7 @@ typedef struct arm {
 static bool is_same(tb_term x, tb_term y)
 {
     return x.kind == y.kind && x.value == y.value && x.is_text == y.is_text && x.absent == y.absent && x.tag == y.tag &&
-           x.thing == y.thing;
+           x.thing == y.thing && x.origin == y.origin && x.spelling == y.spelling && x.is_percentage == y.is_percentage;
 }
 
 static tb_term entry_if(tb_scope *scope, tb_ref condition, tb_term table)
@@ -37,9 +37,9 @@ static tb_term either(tb_scope *scope, tb_ref condition, tb_term yes, tb_term no
     tb_ref absent = tb_select(builder, condition, yes.absent, no.absent);
     yes = yes.absent == TB_TRUE ? no : yes;
     no = no.absent == TB_TRUE ? yes : no;
-    tb_ref value = tb_select(builder, condition, yes.value, no.value);
-    return (tb_term){
-        .value = value, .is_text = tb_select(builder, condition, yes.is_text, no.is_text), .absent = absent};
+    tb_term term = tb_select_term(builder, condition, yes, no);
+    term.absent = absent;
+    return term;
 }
 
 static arm write_arm(tb_scope *scope, tb_ref condition, const tb_syntax *syntax)
@@ -89,7 +89,7 @@ tb_term tb_write_when(tb_scope *scope, tb_ref condition, const tb_syntax *then, 
 
 tb_term tb_write_if(tb_scope *scope, const tb_syntax *syntax)
 {
-    tb_ref condition = tb_truth(scope->builder, tb_write_number(scope, syntax->parts[0]));
+    tb_ref condition = tb_as_condition(scope, tb_write_operand(scope, syntax->parts[0]));
     return tb_write_when(scope, condition, syntax->parts[1], syntax->count > 2 ? syntax->parts[2] : NULL);
 }
 
@@ -98,9 +98,12 @@ tb_term tb_write_if(tb_scope *scope, const tb_syntax *syntax)
 tb_term tb_write_logic(tb_scope *scope, const tb_syntax *syntax)
 {
     tb_builder *builder = scope->builder;
-    tb_ref left = tb_write_number(scope, syntax->parts[0]), holds = tb_truth(builder, left);
     bool is_and = syntax->kind == TB_SYNTAX_AND;
+    tb_term left = tb_write_operand(scope, syntax->parts[0]);
+    tb_ref holds = is_and ? tb_as_condition(scope, left) : tb_truth(builder, left.value);
     tb_term right = write_arm(scope, is_and ? holds : tb_not(builder, holds), syntax->parts[1]).result;
-    return is_and ? chosen(scope, holds, right, tb_number_term(TB_FALSE))
-                  : chosen(scope, holds, tb_number_term(left), right);
+    tb_term result = chosen(scope, holds, is_and ? right : left, is_and ? tb_number_term(TB_FALSE) : right);
+    if (!result.origin && !tb_is_constant(builder, holds) && tb_within(tb_range_at(builder, left.value), TB_TRUTH))
+        result.origin = right.origin; // the left side is only a test
+    return result;
 }

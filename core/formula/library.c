@@ -20,6 +20,7 @@ static tb_param read_param(tb_field field, const char *name)
     } else if (tb_require(field, "a number")) {
         param.number = tb_read_number(field, -DBL_MAX, DBL_MAX, 0);
         param.is_number = true;
+        param.spelling = tb_field_is(field, TB_TEXT) ? field.value->text : NULL;
     }
     return param;
 }

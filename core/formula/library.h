@@ -10,7 +10,8 @@
 
 typedef struct tb_param {
     const char *name, *path;
-    const char *text; // NULL for a number
+    const char *text;     // NULL for a number
+    const char *spelling; // of a number that was written as text
     double number;
     bool is_number; // and not a truth, so a designer may turn it
     bool read;
@@ -25,13 +26,16 @@ typedef struct tb_function {
     bool checked;
 } tb_function;
 
+typedef struct tb_comparisons tb_comparisons;
+
 typedef struct tb_library {
     tb_param *params;
     tb_function *functions;
     int param_count, function_count;
     const tb_value *tables;
     tb_texts texts;
-    tb_value *warnings; // about formulas that are legal but probably not what was meant
+    tb_comparisons *comparisons; // what equality.c keeps, once a formula has compared texts
+    tb_value *warnings;          // about formulas that are legal but probably not what was meant
 
     // Set while writing what play never uses, only to check its names. Nothing then counts as read, and a parameter,
     // which stands for anything, may have parts.

@@ -17,6 +17,16 @@ static void add_name(const tb_scope *scope, name_list *list, const char *name)
     *TB_PUSH(scope->builder->arena, list->names, list->count) = name;
 }
 
+static const char *owner_of(tb_scope *scope, const char *name)
+{
+    for (int i = 0; i < scope->library->param_count; i++)
+        if (strcmp(scope->library->params[i].name, name) == 0)
+            return "params";
+    if (tb_get(scope->library->tables, name))
+        return "tables";
+    return scope->host->owner ? scope->host->owner(scope, tb_our_name_for(name)) : NULL;
+}
+
 static tb_term complain_of_name(tb_scope *scope, const char *what, const char *name)
 {
     name_list known = {0};
@@ -29,10 +39,10 @@ static tb_term complain_of_name(tb_scope *scope, const char *what, const char *n
             add_name(scope, &known, scope->host->names[i]);
     for (int i = 0; tb_builtin_name(i); i++)
         add_name(scope, &known, tb_builtin_name(i));
-    for (int i = 0; i < scope->library->param_count; i++)
-        if (strcmp(scope->library->params[i].name, name) == 0)
-            return tb_complain(scope, "unknown_name", "no %s '%.100s'; did you mean 'params.%.100s'?", what, name,
-                               name);
+    const char *owner = owner_of(scope, name);
+    if (owner)
+        return tb_complain(scope, "unknown_name", "no %s '%.100s'; did you mean '%s.%.100s'?", what, name, owner,
+                           tb_our_name_for(name));
     add_name(scope, &known, "params");
     add_name(scope, &known, "tables");
     if (tb_find_builtin(name))
@@ -94,13 +104,15 @@ static tb_term write_param(tb_scope *scope, const char *name)
         if (strcmp(param->name, name) != 0)
             continue;
         param->read |= !library->only_checking;
-        return param->text ? tb_text_term(scope, param->text)
-                           : tb_number_term(tb_constant(scope->builder, param->number));
+        if (param->text)
+            return tb_text_term(scope, param->text);
+        return tb_given(scope, tb_spelt_term(scope, param->number, param->spelling), param->name, param->path,
+                        tb_point(param->number));
     }
     name_list known = {0};
     for (int i = 0; i < library->param_count; i++)
         add_name(scope, &known, library->params[i].name);
-    return tb_complain_unknown(scope, "param", name, known.names, known.count);
+    return tb_complain_of_part(scope, "param", name, known.names, known.count);
 }
 
 // The name after the dot, or the text in the brackets: a['max hp'].
@@ -130,15 +142,26 @@ tb_term tb_write_part(tb_scope *scope, const tb_syntax *syntax)
     return tb_table_branch(scope, whole, tb_as_value(scope, tb_write(scope, syntax->parts[1])));
 }
 
+static bool keeps_units(tb_op op)
+{
+    return op == TB_OP_FLOOR || op == TB_OP_ROUND || op == TB_OP_ABS || op == TB_OP_MIN || op == TB_OP_MAX ||
+           op == TB_OP_FRACTION || op == TB_OP_BELOW;
+}
+
 static tb_term write_builtin(tb_scope *scope, const tb_builtin *builtin, const tb_syntax *syntax)
 {
     if (syntax->count < builtin->fewest || syntax->count > builtin->most)
         return tb_complain(scope, "invalid_formula", "'%s' cannot take %d arguments; write %s", builtin->name,
                            syntax->count, builtin->usage);
     tb_ref *arguments = TB_ARRAY(scope->builder->arena, tb_ref, syntax->count);
-    for (int i = 0; i < syntax->count; i++)
-        arguments[i] = tb_write_number(scope, syntax->parts[i]);
-    return tb_number_term(builtin->write(scope, builtin->op, arguments, syntax->count));
+    tb_term result = {0};
+    for (int i = 0; i < syntax->count; i++) {
+        tb_term argument = tb_write_operand(scope, syntax->parts[i]);
+        arguments[i] = builtin->op == TB_OP_CHANCE ? tb_as_chance(scope, argument) : argument.value;
+        result.is_percentage |= argument.is_percentage && keeps_units(builtin->op);
+    }
+    result.value = builtin->write(scope, builtin->op, arguments, syntax->count);
+    return result;
 }
 
 tb_term tb_write_call(tb_scope *scope, const tb_syntax *syntax)
@@ -161,8 +184,8 @@ tb_term tb_write_call(tb_scope *scope, const tb_syntax *syntax)
 static tb_term assigned_value(tb_scope *scope, const tb_syntax *syntax)
 {
     if (syntax->op != TB_OP_ASSUME) {
-        tb_ref old = tb_write_number(scope, syntax->parts[0]);
-        return tb_number_term(tb_calculate(scope, syntax->op, old, tb_write_number(scope, syntax->parts[1])));
+        tb_term old = tb_write_operand(scope, syntax->parts[0]);
+        return tb_operate_on(scope, syntax->op, old, tb_write_operand(scope, syntax->parts[1]));
     }
     tb_term term = tb_write(scope, syntax->parts[1]);
     if (term.kind == TB_TERM_TABLE && tb_table_is_entry(term))
@@ -231,4 +254,5 @@ void tb_check_functions(tb_scope *scope)
     }
     library->only_checking = was_checking;
     scope->builder->mask = mask;
+    tb_check_quotations(*scope);
 }

@@ -144,19 +144,37 @@ static const char *unquoted(parser *state, tb_token token)
     return text;
 }
 
-static tb_syntax *parse_dice(parser *state, tb_token token)
+// What is wrong with the dice, or NULL. A count that is a formula is not known yet.
+static const char *fault_in_dice(tb_token token, bool is_counted)
+{
+    bool drops = token.keeping >= TB_DROP_HIGHEST;
+    if (token.sides < 1 + token.explodes)
+        return "a die needs at least 1 side, and one that explodes at least 2";
+    if (token.keeping && (token.kept < 1 || token.kept > (is_counted ? token.number - drops : TB_MOST_REPEATS)))
+        return "a roll keeps from 1 die to all of them, as in 2d20kh1 or 4d6dl1";
+    if (token.keeping && token.explodes)
+        return "dice that explode cannot also be kept or dropped; for the higher of two, write max(d6!, d6!)";
+    if (token.explodes && (token.start[token.length] == '<' || token.start[token.length] == '>'))
+        return "a die explodes on its highest face only; to compare the roll, put a space after the !, as in d6! > 4";
+    return NULL;
+}
+
+// `count` is NULL unless it is a formula.
+static tb_syntax *parse_dice(parser *state, tb_token token, const tb_syntax *count)
 {
     if (token.number > TB_MOST_REPEATS || token.sides > TB_MOST_SIDES)
         return fail_at(state, "limit_exceeded", token.start, "a roll has at most 1000 dice, of at most 1000000 sides");
-    if (token.sides < 1 || token.keep == 0 || fabs(token.keep) > token.number)
-        return fail_at(state, "invalid_formula", token.start,
-                       "a die needs at least 1 side, and a roll keeps from 1 die to all of them, as in 2d20kh1");
+    const char *fault = fault_in_dice(token, !count);
+    if (fault)
+        return fail_at(state, "invalid_formula", token.start, fault);
     tb_syntax *dice = node(state, TB_SYNTAX_DICE, token.start);
     dice->number = token.number;
     dice->sides = (int)token.sides;
-    dice->keep = fabs(token.keep) < token.number ? (int)token.keep : 0;
+    dice->keeping = token.keeping;
+    dice->kept = (int)token.kept;
+    dice->explodes = token.explodes;
     dice->ordinal = state->ordinal++;
-    return dice;
+    return count ? with(state, dice, count) : dice;
 }
 
 // call = NAME "(" (expression ("," expression)*)? ")"
@@ -179,7 +197,8 @@ static tb_syntax *parse_name(parser *state, tb_token token)
 {
     tb_syntax *name = node(state, TB_SYNTAX_NUMBER, token.start);
     name->number = tb_token_is(token, "true");
-    if (name->number != 0 || tb_token_is(token, "false"))
+    name->is_truth = name->number != 0 || tb_token_is(token, "false");
+    if (name->is_truth)
         return name;
     name->kind = TB_SYNTAX_NAME;
     name->ordinal = -1 - state->name_count++;
@@ -191,24 +210,27 @@ static tb_syntax *parse_name(parser *state, tb_token token)
     return accept(state, "(") ? parse_call(state, name) : name;
 }
 
-// primary = NUMBER | TEXT | DICE | name | "(" expression ")"
+// primary = NUMBER | TEXT | DICE | name | "(" expression ")" DICE?
 static tb_syntax *parse_primary(parser *state)
 {
     if (accept(state, "(")) {
         tb_syntax *inner = nested(state, parse_expression);
         expect(state, ")");
-        return inner;
+        bool counts_dice = state->next.kind == TB_TOKEN_DICE && state->next.start == state->taken_until &&
+                           strchr("dD", *state->next.start);
+        return counts_dice ? parse_dice(state, take(state), inner) : inner;
     }
     tb_token_kind kind = state->next.kind;
     if (kind == TB_TOKEN_END || kind == TB_TOKEN_SIGN || kind == TB_TOKEN_STRAY)
         return fail_expecting(state, "a number, a name or `(`");
     tb_token token = take(state);
     if (kind == TB_TOKEN_DICE || kind == TB_TOKEN_NAME)
-        return kind == TB_TOKEN_DICE ? parse_dice(state, token) : parse_name(state, token);
+        return kind == TB_TOKEN_DICE ? parse_dice(state, token, NULL) : parse_name(state, token);
     if (!isfinite(token.number))
         return fail_at(state, "invalid_formula", token.start, "this number is too large; the most is about 1e308");
     tb_syntax *literal = node(state, kind == TB_TOKEN_TEXT ? TB_SYNTAX_TEXT : TB_SYNTAX_NUMBER, token.start);
     literal->number = token.number;
+    literal->is_percentage = token.is_percentage;
     literal->text = kind == TB_TOKEN_TEXT ? unquoted(state, token) : NULL;
     return literal;
 }
@@ -220,6 +242,12 @@ static tb_syntax *parse_member(parser *state, tb_syntax *whole)
     tb_token token = take(state);
     tb_syntax *member = with(state, node(state, TB_SYNTAX_MEMBER, token.start), whole);
     member->text = tb_copy_text(state->arena, token.start, (size_t)token.length);
+    tb_token next = state->next;
+    if (next.kind == TB_TOKEN_NAME && !next.begins_line && !tb_token_is(next, "else") && whole->kind == TB_SYNTAX_NAME)
+        return fail_at(state, "invalid_formula", next.start,
+                       tb_format(state->arena,
+                                 "expected an operator; if the name has a space in it, write %.60s[\"%.60s %.*s\"]",
+                                 whole->text, member->text, next.length < 60 ? next.length : 60, next.start));
     return member;
 }
 
@@ -234,6 +262,9 @@ static tb_syntax *parse_postfix(parser *state)
             whole = with(state, node(state, TB_SYNTAX_INDEX, state->next.start), whole);
             with(state, whole, nested(state, parse_expression));
             expect(state, "]");
+        } else if (state->next.slashes) {
+            return fail_at(state, "invalid_formula", state->next.slashes,
+                           "`//` does not divide; write floor(x / y), or put `;` before a comment");
         } else {
             return whole;
         }
@@ -285,10 +316,15 @@ static const infix *find_infix(const infix *table, int count, tb_token token)
 static tb_syntax *parse_binary(parser *state, int precedence)
 {
     tb_syntax *left = parse_unary(state);
-    for (;;) {
+    for (bool has_ordered = false;;) {
         const infix *sign = find_infix(infixes, TB_COUNT(infixes), state->next);
         if (!sign || sign->precedence < precedence)
             return left;
+        bool orders = sign->op == TB_OP_LESS || sign->op == TB_OP_AT_MOST;
+        if (orders && has_ordered)
+            return fail_at(state, "invalid_formula", state->next.start,
+                           "comparisons do not chain; write low < x && x < high");
+        has_ordered = orders;
         left = operation(state, *sign, take(state).start, left);
         with(state, left, parse_binary(state, sign->precedence + 1));
     }

@@ -52,6 +52,31 @@ tb_term tb_text_term(tb_scope *scope, const char *text)
                      .is_text = TB_TRUE};
 }
 
+tb_term tb_spelt_term(tb_scope *scope, double number, const char *spelling)
+{
+    tb_term term = tb_number_term(tb_constant(scope->builder, number));
+    if (!spelling)
+        return term;
+    spelling = tb_spend_on_text(scope, spelling);
+    term.spelling = tb_constant(scope->builder, tb_spelling_number(&scope->library->texts, spelling));
+    term.is_percentage = number != 0 && strchr(spelling, '%');
+    return term;
+}
+
+// Of two origins the higher is kept, since that is the one that a check would find fault with.
+tb_term tb_select_term(tb_builder *builder, tb_ref condition, tb_term yes, tb_term no)
+{
+    tb_term term = {.value = tb_select(builder, condition, yes.value, no.value)};
+    term.is_text = tb_select(builder, condition, yes.is_text, no.is_text);
+    term.spelling = tb_select(builder, condition, yes.spelling, no.spelling);
+    term.is_percentage = (yes.is_percentage && condition != TB_FALSE) || (no.is_percentage && condition != TB_TRUE);
+    if (tb_is_constant(builder, condition))
+        term.origin = condition == TB_TRUE ? yes.origin : no.origin;
+    else if (yes.origin && no.origin)
+        term.origin = yes.origin->range.high > no.origin->range.high ? yes.origin : no.origin;
+    return term;
+}
+
 static const char *placed(const tb_scope *scope, const char *message)
 {
     if (!scope->at)
@@ -82,6 +107,36 @@ tb_term tb_complain_unknown(tb_scope *scope, const char *what, const char *name,
     return tb_complain(scope, unknown.code, "%s", unknown.detail);
 }
 
+// Whether `name` is how someone would get `known` past a dot: `sp_atk` or `SpAtk` for "Sp. Atk", or just `Sp`.
+static bool stands_for(const char *name, const char *known)
+{
+    for (;; name++, known++) {
+        if (!*name && !tb_is_in_word(known))
+            return true;
+        name += strspn(name, "_");
+        while (*known == '_' || (*known && !tb_is_in_word(known)))
+            known += tb_space_length(known) ? tb_space_length(known) : 1;
+        if (!*name || !tb_same_name((char[]){*name, 0}, (char[]){*known, 0}))
+            return *name == *known;
+    }
+}
+
+tb_term tb_complain_of_part(tb_scope *scope, const char *what, const char *name, const char *const *known, int count)
+{
+    if (tb_failed(scope->builder->error))
+        return tb_number_term(TB_FALSE);
+    const char *meant = tb_nearest_name(name, known, count);
+    for (int i = count - 1; i >= 0; i--)
+        meant = !tb_is_word(known[i]) && stands_for(name, known[i]) ? known[i] : meant;
+    const tb_syntax *whole = scope->at;
+    while (whole && whole->count)
+        whole = whole->parts[0];
+    if (!meant || tb_is_word(meant) || !whole || whole->kind != TB_SYNTAX_NAME)
+        return tb_complain_unknown(scope, what, name, known, count);
+    return tb_complain(scope, "unknown_name", "no %s '%.100s'; did you mean %.60s[\"%.100s\"]?", what, name,
+                       whole->text, meant);
+}
+
 void tb_suspect(tb_scope *scope, const char *code, const char *message)
 {
     enum { MOST_SUSPICIONS = 100 };
@@ -97,6 +152,14 @@ void tb_check(tb_scope *scope, tb_ref wrong, const char *before, tb_ref shown, c
     if (tb_may_happen(scope->builder, wrong) &&
         tb_spend(scope->builder, scope->at ? (double)(scope->at->at - scope->formula->source) / 64 : 0))
         tb_fail_if(scope->builder, wrong, (tb_failure){scope->formula->path, placed(scope, before), after}, shown);
+}
+
+void tb_refuse_if(tb_scope *scope, tb_ref wrong, const char *message)
+{
+    if (wrong == TB_TRUE && tb_is_live(scope->builder))
+        tb_complain(scope, "invalid_formula", "%s", message);
+    else
+        tb_check(scope, wrong, message, TB_FALSE, NULL);
 }
 
 tb_ref tb_check_within(tb_scope *scope, tb_ref value, double low, double high, const char *what)

@@ -16,6 +16,7 @@ static const tb_formula *number_formula(tb_field field, double number)
     tb_formula *formula = TB_NEW(field.arena, tb_formula);
     *formula = (tb_formula){root, "", field.path};
     *root = (tb_syntax){.kind = TB_SYNTAX_NUMBER, .number = number, .at = formula->source};
+    root->is_percentage = field.value->type == TB_TEXT && strchr(field.value->text, '%');
     return formula;
 }
 
@@ -48,6 +49,20 @@ static bool has_name(const tb_syntax *syntax, const char *name, bool assigned)
 bool tb_mentions(const tb_formula *formula, const char *name)
 {
     return formula && has_name(formula->root, name, false);
+}
+
+static bool reads_name(const tb_syntax *syntax, const char *name)
+{
+    bool sets_variable = syntax->kind == TB_SYNTAX_ASSIGN && syntax->parts[0]->kind == TB_SYNTAX_NAME;
+    for (int i = sets_variable; i < syntax->count; i++)
+        if (reads_name(syntax->parts[i], name))
+            return true;
+    return syntax->kind == TB_SYNTAX_NAME && strcmp(syntax->text, name) == 0;
+}
+
+bool tb_reads(const tb_formula *formula, const char *name)
+{
+    return formula && reads_name(formula->root, name);
 }
 
 bool tb_assigns(const tb_formula *formula, const char *name)

@@ -4,6 +4,7 @@
 
 #include "base/field.h"
 #include "engine/program.h"
+#include "formula/token.h"
 
 enum {
     TB_LONGEST_FORMULA = 4096, // characters
@@ -16,7 +17,7 @@ enum {
 typedef enum tb_syntax_kind {
     TB_SYNTAX_NUMBER,
     TB_SYNTAX_TEXT,
-    TB_SYNTAX_DICE,
+    TB_SYNTAX_DICE, // `number` of them, or parts[0]
     TB_SYNTAX_NAME,
     TB_SYNTAX_MEMBER,   // parts[0].text
     TB_SYNTAX_INDEX,    // parts[0][parts[1]]
@@ -37,8 +38,11 @@ typedef struct tb_syntax {
     bool swapped;
     const char *at, *end; // in the source; `end` is set for calls
     const char *text;
-    double number; // or how many dice
-    int sides, keep;
+    double number;                // or how many dice
+    bool is_percentage, is_truth; // how the number is written
+    int sides, kept;
+    tb_keeping keeping;
+    bool explodes;
     // Names the luck of a draw in a way that outlasts edits to the numbers: its place among the formula's calls and
     // dice. A bare name, which may be a reusable formula, counts down from -1.
     int ordinal;
@@ -59,6 +63,9 @@ const tb_formula *tb_read_formula(tb_field field);
 
 // Whether the formula, which may be NULL, has this bare name anywhere in it.
 bool tb_mentions(const tb_formula *formula, const char *name);
+
+// Whether it reads a variable of this name.
+bool tb_reads(const tb_formula *formula, const char *name);
 
 // Whether it assigns to a variable of this name.
 bool tb_assigns(const tb_formula *formula, const char *name);

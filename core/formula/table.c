@@ -184,6 +184,18 @@ static double number_of(tb_scope *scope, const tb_value *value)
     return text && !tb_spells_number(text, &number) ? tb_text_number(&scope->library->texts, text) : number;
 }
 
+static double spelling_of(tb_scope *scope, const tb_value *value)
+{
+    bool is_spelt = value->type == TB_TEXT && is_text(scope, value) == 0;
+    return is_spelt ? tb_spelling_number(&scope->library->texts, value->text) : 0;
+}
+
+static double is_percentage(tb_scope *scope, const tb_value *value)
+{
+    return value->type == TB_TEXT && is_text(scope, value) == 0 && strchr(value->text, '%') &&
+           number_of(scope, value) != 0;
+}
+
 static const char *name_of_table(const tb_syntax *look_up)
 {
     while (look_up->count && look_up->parts[0]->count)
@@ -211,11 +223,22 @@ static void check_present(tb_scope *scope, tb_term branch, tb_term key)
         tb_check(scope, as_text, tb_format(builder->arena, "%sfor this text%s", start, advice), TB_FALSE, NULL);
 }
 
+static tb_term by_spelling(tb_scope *scope, tb_term table, tb_ref spelling, tb_term otherwise)
+{
+    tb_term spelt = branch_by(scope, table, tb_subtract(scope->builder, spelling, TB_TRUE), true);
+    tb_ref missing = look_up(scope, spelt, is_missing, false);
+    if (tb_is_constant(scope->builder, missing))
+        return missing == TB_TRUE ? otherwise : spelt;
+    return tb_either_table(scope, missing, otherwise, spelt);
+}
+
 tb_term tb_table_branch(tb_scope *scope, tb_term table, tb_term key)
 {
     tb_term branch = branch_by(scope, table, key.value, key.is_text != TB_FALSE);
     if (!tb_is_constant(scope->builder, key.is_text))
         branch = tb_either_table(scope, key.is_text, branch, branch_by(scope, table, key.value, false));
+    if (key.spelling != TB_FALSE) // a key spelt just so comes before one that is only the same number
+        branch = by_spelling(scope, table, key.spelling, branch);
     check_present(scope, branch, key);
     return branch;
 }
@@ -228,8 +251,7 @@ tb_term tb_table_member(tb_scope *scope, tb_term table, const char *name)
         return tb_complain_unknown(scope, "key", name, only->keys, only->count);
     double number = 0;
     bool numeric = tb_spells_number(name, &number);
-    return tb_table_branch(scope, table,
-                           numeric ? tb_number_term(tb_constant(scope->builder, number)) : tb_text_term(scope, name));
+    return tb_table_branch(scope, table, numeric ? tb_spelt_term(scope, number, name) : tb_text_term(scope, name));
 }
 
 bool tb_table_is_entry(tb_term table)
@@ -244,12 +266,25 @@ bool tb_table_is_entry(tb_term table)
     return any;
 }
 
+static bool has_text(const branches *all)
+{
+    for (int i = 0; i < all->count; i++)
+        if (all->values[i] && all->values[i]->type == TB_TEXT)
+            return true;
+    return false;
+}
+
 tb_term tb_table_entry(tb_scope *scope, tb_term table)
 {
     tb_check(scope, look_up(scope, table, is_branch, true), "this is a whole branch of a table; give a further key",
              TB_FALSE, NULL);
-    tb_ref value = look_up(scope, table, number_of, true);
-    return (tb_term){.value = value, .is_text = look_up(scope, table, is_text, true)};
+    tb_term entry = {.value = look_up(scope, table, number_of, true)};
+    entry.is_text = look_up(scope, table, is_text, true);
+    if (has_text(table.thing)) {
+        entry.spelling = look_up(scope, table, spelling_of, true);
+        entry.is_percentage = look_up(scope, table, is_percentage, true) != TB_FALSE;
+    }
+    return tb_given(scope, entry, "tables", NULL, tb_range_at(scope->builder, entry.value));
 }
 
 tb_term tb_either_table(tb_scope *scope, tb_ref condition, tb_term yes, tb_term no)

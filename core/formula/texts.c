@@ -19,7 +19,7 @@ int tb_find_text(const tb_texts *texts, const char *text)
     return texts->count ? *find_slot(texts, text) - 1 : -1;
 }
 
-int tb_text_number(tb_texts *texts, const char *text)
+int tb_use_text(tb_texts *texts, const char *text, uint8_t use)
 {
     if (2 * texts->count >= texts->slot_count) {
         texts->slot_count = texts->slot_count ? 2 * texts->slot_count : 32;
@@ -29,8 +29,20 @@ int tb_text_number(tb_texts *texts, const char *text)
     }
     int *slot = find_slot(texts, text);
     if (!*slot) {
+        int count = texts->count;
+        *TB_PUSH(texts->arena, texts->uses, count) = 0;
         *TB_PUSH(texts->arena, texts->texts, texts->count) = text;
         *slot = texts->count;
     }
+    texts->uses[*slot - 1] |= use;
     return *slot - 1;
+}
+
+int tb_spelling_number(tb_texts *texts, const char *text)
+{
+    if (strchr(text, '%'))
+        return 0;
+    text += strspn(text, " \t");
+    size_t length = strcspn(text, " \t");
+    return 1 + tb_use_text(texts, text[length] ? tb_copy_text(texts->arena, text, length) : text, 0);
 }

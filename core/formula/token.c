@@ -1,6 +1,6 @@
 #include "formula/token.h"
 
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -45,11 +45,13 @@ bool tb_follows_word(const char *text, const char *at)
     return before < at && tb_is_in_word(before);
 }
 
-static const char *skip_blanks(const char *text, bool *saw_line_end)
+static const char *skip_blanks(const char *text, tb_token *token)
 {
     for (;;) {
         const char *comment_end = starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
-        *saw_line_end |= *text == '\n';
+        token->begins_line |= *text == '\n';
+        if (starts_with(text, "//") && !token->begins_line)
+            token->slashes = text;
         if (tb_space_length(text))
             text += tb_space_length(text);
         else if (starts_with(text, "//"))
@@ -63,26 +65,38 @@ static const char *skip_blanks(const char *text, bool *saw_line_end)
 
 static const char *scan_digits(const char *text, double *number)
 {
-    for (*number = 0; is_digit(*text); text++)
-        *number = *number * 10 + (*text - '0');
-    return text;
+    char *end = NULL;
+    *number = is_digit(*text) ? (double)strtoull(text, &end, 10) : 0;
+    return end ? end : text;
 }
 
-// dice = DIGITS? "d" DIGITS (("kh" | "kl") DIGITS?)?
+// A `!` that begins `!=` is no part of the dice.
+static const char *scan_explosion(const char *at, tb_token *token)
+{
+    bool explodes = at[0] == '!' && at[1] != '=';
+    token->explodes |= explodes;
+    return at + explodes;
+}
+
+// dice = DIGITS? "d" DIGITS "!"? (("kh" | "kl" | "dh" | "dl") DIGITS? "!"?)?
 static int scan_dice(const char *text, tb_token *token)
 {
+    static const char *const keepings[] = {
+        [TB_KEEP_HIGHEST] = "kh", [TB_KEEP_LOWEST] = "kl", [TB_DROP_HIGHEST] = "dh", [TB_DROP_LOWEST] = "dl"};
     const char *at = scan_digits(text, &token->number);
     if ((*at != 'd' && *at != 'D') || !is_digit(at[1]))
         return 0;
     token->number = at == text ? 1 : token->number;
-    token->keep = NAN;
-    at = scan_digits(at + 1, &token->sides);
-    if (starts_with(at, "kh") || starts_with(at, "kl")) {
-        const char *end = scan_digits(at + 2, &token->keep);
-        token->keep = (end == at + 2 ? 1 : token->keep) * (at[1] == 'h' ? 1 : -1);
-        at = end;
+    at = scan_explosion(scan_digits(at + 1, &token->sides), token);
+    for (tb_keeping keeping = TB_KEEP_HIGHEST; keeping <= TB_DROP_LOWEST && !token->keeping; keeping++) {
+        if (!starts_with(at, keepings[keeping]))
+            continue;
+        const char *end = scan_digits(at + 2, &token->kept);
+        token->kept = end == at + 2 ? 1 : token->kept;
+        token->keeping = keeping;
+        at = scan_explosion(end, token);
     }
-    return tb_is_in_word(at) ? 0 : (int)(at - text);
+    return tb_is_in_word(at) && at[-1] != '!' ? 0 : (int)(at - text);
 }
 
 static int scan_word(const char *text)
@@ -91,6 +105,32 @@ static int scan_word(const char *text)
     while (tb_is_in_word(text + length))
         length++;
     return length;
+}
+
+bool tb_is_word(const char *text)
+{
+    return *text && !text[scan_word(text)];
+}
+
+// Whether what follows a `%` is the divisor of a remainder: a name, a number or a bracket. A name on a new line
+// begins a statement.
+static bool is_divisor(const char *text)
+{
+    tb_token next = {0};
+    text = skip_blanks(text, &next);
+    if (*text == '(' || is_digit(text[*text == '.']))
+        return true;
+    return tb_is_in_word(text) && !next.begins_line && !(starts_with(text, "else") && scan_word(text) == 4);
+}
+
+// number = NUMBER "%"?
+static int scan_number(const char *text, tb_token *token)
+{
+    size_t length = tb_scan_number(text, &token->number);
+    token->is_percentage = length && text[length] == '%' && !is_divisor(text + length + 1);
+    if (token->is_percentage)
+        token->number = tb_percentage(text, length);
+    return (int)length + token->is_percentage;
 }
 
 static int scan_text(const char *text)
@@ -125,7 +165,7 @@ static tb_token found(tb_token token, tb_token_kind kind, int length)
 tb_token tb_scan_token(const char *text, bool after_dot)
 {
     tb_token token = {0};
-    token.start = text = skip_blanks(text, &token.begins_line);
+    token.start = text = skip_blanks(text, &token);
     if (!*text)
         return token;
     int word = scan_word(text), length = after_dot || !word ? 0 : scan_dice(text, &token);
@@ -133,7 +173,7 @@ tb_token tb_scan_token(const char *text, bool after_dot)
         return found(token, TB_TOKEN_DICE, length);
     if (word && (after_dot || !is_digit(*text)))
         return found(token, TB_TOKEN_NAME, word);
-    length = word || *text == '.' ? (int)tb_scan_number(text, &token.number) : 0;
+    length = word || *text == '.' ? scan_number(text, &token) : 0;
     if (length)
         return found(token, TB_TOKEN_NUMBER, length);
     length = scan_text(text);

@@ -1,52 +1,23 @@
 // Whole formulas, and the pieces that are only arithmetic.
 #include "formula/write.h"
 
-#include "base/text.h"
-
 // Formulas that call formulas, and scripts that strike, nest further than any one formula can. This keeps the
 // compiler's own stack within a megabyte or two.
 enum { DEEPEST_WRITING = 4500 };
 
-// A stat that spells a number is that number, so a text in a formula that spells one must equal it.
-static tb_term compared(tb_scope *scope, const tb_syntax *syntax)
+tb_term tb_operate_on(tb_scope *scope, tb_op op, tb_term left, tb_term right)
 {
-    double number = 0;
-    if (syntax->kind == TB_SYNTAX_TEXT && tb_spells_number(syntax->text, &number))
-        return tb_number_term(tb_constant(scope->builder, number));
-    tb_term term = tb_write(scope, syntax);
-    return term.kind == TB_TERM_THING && scope->host->same ? term : tb_as_value(scope, term);
-}
-
-static tb_term write_equality(tb_scope *scope, const tb_syntax *syntax)
-{
-    tb_builder *builder = scope->builder;
-    tb_term left = compared(scope, syntax->parts[0]), right = compared(scope, syntax->parts[1]);
-    if (left.kind == TB_TERM_THING && right.kind == TB_TERM_THING)
-        return tb_number_term(tb_compute(builder, syntax->op, scope->host->same(scope, left, right), TB_TRUE));
-    if (!scope->library->only_checking) {
-        left = tb_as_value(scope, left);
-        right = tb_as_value(scope, right);
-    }
-    tb_ref same_sort = tb_equal(builder, left.is_text, right.is_text);
-    tb_ref holds = tb_compute(builder, syntax->op, left.value, right.value);
-    return tb_number_term(tb_select(builder, same_sort, holds, syntax->op == TB_OP_UNEQUAL));
+    tb_term result = tb_number_term(tb_calculate(scope, op, left.value, right.value));
+    result.is_percentage = (op == TB_OP_ADD || op == TB_OP_SUBTRACT) && (left.is_percentage || right.is_percentage);
+    return result;
 }
 
 static tb_term write_operator(tb_scope *scope, const tb_syntax *syntax)
 {
     if (syntax->op == TB_OP_EQUAL || syntax->op == TB_OP_UNEQUAL)
-        return write_equality(scope, syntax);
-    tb_ref left = tb_write_number(scope, syntax->parts[0]), right = tb_write_number(scope, syntax->parts[1]);
-    return tb_number_term(
-        tb_calculate(scope, syntax->op, syntax->swapped ? right : left, syntax->swapped ? left : right));
-}
-
-static tb_term write_dice(tb_scope *scope, const tb_syntax *syntax)
-{
-    tb_builder *builder = scope->builder;
-    tb_ref count = tb_constant(builder, syntax->number), sides = tb_constant(builder, syntax->sides);
-    scope->steps += scope->passes * syntax->number;
-    return tb_number_term(tb_dice(builder, tb_luck_here(scope, true), count, sides, syntax->keep));
+        return tb_write_equality(scope, syntax);
+    tb_term left = tb_write_operand(scope, syntax->parts[0]), right = tb_write_operand(scope, syntax->parts[1]);
+    return tb_operate_on(scope, syntax->op, syntax->swapped ? right : left, syntax->swapped ? left : right);
 }
 
 static tb_term write_block(tb_scope *scope, const tb_syntax *syntax)
@@ -59,17 +30,20 @@ static tb_term write_block(tb_scope *scope, const tb_syntax *syntax)
 
 static tb_term write_literal(tb_scope *scope, const tb_syntax *syntax)
 {
-    return syntax->text ? tb_text_term(scope, syntax->text)
-                        : tb_number_term(tb_constant(scope->builder, syntax->number));
+    if (syntax->text)
+        return tb_text_term(scope, syntax->text);
+    tb_term term = tb_number_term(tb_constant(scope->builder, syntax->number));
+    term.is_percentage = syntax->is_percentage && syntax->number != 0;
+    return tb_given(scope, term, NULL, NULL, tb_point(syntax->number));
 }
 
 static tb_term write_not(tb_scope *scope, const tb_syntax *syntax)
 {
-    return tb_number_term(tb_not(scope->builder, tb_truth(scope->builder, tb_write_number(scope, syntax->parts[0]))));
+    return tb_number_term(tb_not(scope->builder, tb_as_condition(scope, tb_write_operand(scope, syntax->parts[0]))));
 }
 
 static tb_term (*const writers[])(tb_scope *scope, const tb_syntax *syntax) = {
-    [TB_SYNTAX_NUMBER] = write_literal,       [TB_SYNTAX_TEXT] = write_literal,      [TB_SYNTAX_DICE] = write_dice,
+    [TB_SYNTAX_NUMBER] = write_literal,       [TB_SYNTAX_TEXT] = write_literal,      [TB_SYNTAX_DICE] = tb_write_dice,
     [TB_SYNTAX_NAME] = tb_write_name,         [TB_SYNTAX_MEMBER] = tb_write_part,    [TB_SYNTAX_INDEX] = tb_write_part,
     [TB_SYNTAX_CALL] = tb_write_call,         [TB_SYNTAX_OPERATOR] = write_operator, [TB_SYNTAX_NOT] = write_not,
     [TB_SYNTAX_AND] = tb_write_logic,         [TB_SYNTAX_OR] = tb_write_logic,       [TB_SYNTAX_IF] = tb_write_if,
@@ -94,14 +68,21 @@ tb_term tb_write(tb_scope *scope, const tb_syntax *syntax)
     return term;
 }
 
-tb_ref tb_write_number(tb_scope *scope, const tb_syntax *syntax)
+tb_term tb_write_operand(tb_scope *scope, const tb_syntax *syntax)
 {
     tb_term term = tb_write(scope, syntax);
     const tb_syntax *outer = scope->at;
     scope->at = syntax;
-    tb_ref number = tb_as_number(scope, term);
+    term = tb_as_value(scope, term);
+    term.value = tb_as_number(scope, term);
+    term.is_text = TB_FALSE;
     scope->at = outer;
-    return number;
+    return term;
+}
+
+tb_ref tb_write_number(tb_scope *scope, const tb_syntax *syntax)
+{
+    return tb_write_operand(scope, syntax).value;
 }
 
 // Afterwards the scope speaks of the formula as a whole, for the checks that its user makes.
@@ -126,15 +107,12 @@ tb_ref tb_evaluate_number(tb_scope *scope, const tb_formula *formula)
 
 tb_ref tb_evaluate_truth(tb_scope *scope, const tb_formula *formula, tb_ref fallback)
 {
-    if (!formula)
-        return fallback;
-    tb_ref value = tb_evaluate_number(scope, formula);
-    tb_range range = tb_range_at(scope->builder, value);
-    bool is_percentage = formula->root->kind == TB_SYNTAX_NUMBER && range.low > 1;
-    if (is_percentage || (!range.whole && range.low >= 0 && range.high <= 1))
-        tb_suspect(scope, "always_true",
-                   "this is a test, and any number but 0 passes it every time; for odds write chance(0.25)");
-    return tb_truth(scope->builder, value);
+    return formula ? tb_as_test(scope, write_formula(scope, formula)) : fallback;
+}
+
+tb_ref tb_evaluate_chance(tb_scope *scope, const tb_formula *formula)
+{
+    return tb_as_chance(scope, write_formula(scope, formula));
 }
 
 void tb_run_script(tb_scope *scope, const tb_formula *script)

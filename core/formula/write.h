@@ -7,6 +7,10 @@
 // Writes any piece of a formula into the program.
 tb_term tb_write(tb_scope *scope, const tb_syntax *syntax);
 tb_ref tb_write_number(tb_scope *scope, const tb_syntax *syntax);
+tb_term tb_write_operand(tb_scope *scope, const tb_syntax *syntax); // a number too, with all that is known of it
+
+// Arithmetic with its checks, on two such operands.
+tb_term tb_operate_on(tb_scope *scope, tb_op op, tb_term left, tb_term right);
 
 // name.c
 tb_term tb_write_name(tb_scope *scope, const tb_syntax *syntax);
@@ -18,6 +22,18 @@ tb_term tb_write_assignment(tb_scope *scope, const tb_syntax *syntax);
 tb_term tb_write_when(tb_scope *scope, tb_ref condition, const tb_syntax *then, const tb_syntax *otherwise);
 tb_term tb_write_if(tb_scope *scope, const tb_syntax *syntax);
 tb_term tb_write_logic(tb_scope *scope, const tb_syntax *syntax);
+
+// odds.c: a number in its use. A test is a whole formula, such as `hit`, and a condition is that of a branch.
+tb_ref tb_as_chance(tb_scope *scope, tb_term term);
+tb_ref tb_as_test(tb_scope *scope, tb_term term);
+tb_ref tb_as_condition(tb_scope *scope, tb_term term);
+
+// equality.c
+tb_term tb_write_equality(tb_scope *scope, const tb_syntax *syntax);
+void tb_check_quotations(tb_scope scope);
+
+// dice.c
+tb_term tb_write_dice(tb_scope *scope, const tb_syntax *syntax);
 
 // repeat.c
 tb_term tb_write_repeat(tb_scope *scope, const tb_syntax *syntax);

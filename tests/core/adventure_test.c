@@ -128,7 +128,7 @@ static void flaws_of_design_are_warned_of(void **state)
                    "b", WAY(3, ", `on_success`: {`set`: {`key`: 1}}")),
                ""),
          "unreachable_event "},
-        {STORY(EVENT("door", WAY(3, ", `modifier`: `flags.kye`")), ", `flags`: {`key`: 1}"), "unset_flag unused_flag "},
+        {STORY(EVENT("door", WAY(3, ", `modifier`: `flags.map`")), ", `flags`: {`key`: 1}"), "unset_flag unused_flag "},
     };
     for (int i = 0; i < TB_COUNT(cases); i++) {
         const tb_value *warnings = at(ask(*state, "evaluate", cases[i][0]), "warnings");

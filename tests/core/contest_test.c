@@ -168,7 +168,7 @@ static void what_changes_nothing_is_warned_of(void **state)
     assert_string_equal(at(answer, "warnings/code=unused_field/path")->text, "scenario.hand");
 }
 
-static void a_text_spelt_two_ways_is_warned_of(void **state)
+static void a_text_spelt_two_ways_is_refused(void **state)
 {
     const char *const colors[] = {"red", "reds", "Red", " red.", "\uFF52\uFF45\uFF44\u3000"};
     for (int i = 0; i < TB_COUNT(colors); i++) {
@@ -176,11 +176,10 @@ static void a_text_spelt_two_ways_is_warned_of(void **state)
             *state,
             WITH("`items`: [{`color`: `%s`}], `scenes`: [{`color`: `red`}], `score`: `item.color == scene.color`"),
             colors[i]);
-        const tb_value *answer = ask(*state, "evaluate", request);
         if (i < 2)
-            assert_int_equal(at(answer, "warnings")->count, 0);
+            assert_int_equal(at(ask(*state, "evaluate", request), "warnings")->count, 0);
         else
-            assert_string_equal(at(answer, "warnings/code=similar_text/path")->text, "scenario.items.0");
+            expect_refusals(*state, &(refusal){"evaluate", request, "invalid_formula", "scenario.score", colors[i]}, 1);
     }
 }
 
@@ -188,7 +187,7 @@ static void a_test_that_no_item_can_meet_is_warned_of(void **state)
 {
     const tb_value *right = ask(*state, "evaluate", WITH("`player.prefers`: `2 * (item.name == 'hat')`"));
     assert_int_equal(at(right, "warnings")->count, 0);
-    const tb_value *wrong = ask(*state, "evaluate", WITH("`player.prefers`: `2 * ('hta' != item.name)`"));
+    const tb_value *wrong = ask(*state, "evaluate", WITH("`player.prefers`: `2 * ('cape' != item.name)`"));
     assert_string_equal(at(wrong, "warnings/code=unmatched_text/path")->text, "scenario.player.prefers");
 }
 
@@ -259,7 +258,7 @@ int main(void)
         cmocka_unit_test(mistakes_are_tuned_to_a_target),
         cmocka_unit_test(replays_are_the_trials_of_the_sampled_run),
         cmocka_unit_test(what_changes_nothing_is_warned_of),
-        cmocka_unit_test(a_text_spelt_two_ways_is_warned_of),
+        cmocka_unit_test(a_text_spelt_two_ways_is_refused),
         cmocka_unit_test(a_test_that_no_item_can_meet_is_warned_of),
         cmocka_unit_test(one_enormous_match_can_be_stopped),
         cmocka_unit_test(bad_contests_are_refused_with_their_path),

@@ -113,7 +113,8 @@ static void operators_bind_as_in_javascript(void **state)
     expect_equals(*state, "2 * one * 3 ** 2", 18);
     expect_equals(*state, "(2 * one) ** 3 ** 2", 512);
     expect_equals(*state, "2 ** -one", 0.5);
-    expect_equals(*state, "3 > 2 > one", 0);
+    expect_equals(*state, "(3 > 2) > one", 0);
+    expect_refused(*state, "0 < a.hp < 5", "&&");
     expect_equals(*state, "0 == one < 0", 1);
     expect_equals(*state, "one || 0 && 0", 1);
     expect_equals(*state, "!one + 1", 1);
@@ -172,7 +173,7 @@ static void names_reach_stats_params_tables_and_formulas(void **state)
 {
     expect_equals(*state, "a.ATK + a.力 + a.max_hp + params.bonus + turn + allies + foes", 34);
     expect_equals(*state, "tables.chart[a.type][b.type] + tables.steps[one] + tables.by_level[7 * one]", 92);
-    expect_equals(*state, "(a.type == 'fire') + (a.type != b.type) + (a.name == 'Ann') + (b.type == 'Ice')", 3);
+    expect_equals(*state, "(a.type == 'fire') + (a.type != b.type) + (a.name == 'Ann') + (b.type == 'mud')", 3);
     expect_equals(*state, "edge() + four(one)", 11);
     expect_chance(*state, "x = one; bump(x) == 2 && x == 1", 1);
 }
@@ -193,6 +194,42 @@ static void dice_have_their_distributions(void **state)
     expect_chance(*state, "chance(0.3 * one)", 0.3);
     expect_chance(*state, "chance(one - 1) || chance(-one)", 0);
     expect_chance(*state, "chance(one) && chance(7 * one)", 1);
+}
+
+static void dice_may_be_dropped_counted_or_explode(void **state)
+{
+    expect_chance(*state, "4d6dl1 == 18 * one", 21.0 / 1296);
+    expect_chance(*state, "4d6dh1 == 3 * one", 21.0 / 1296);
+    expect_chance(*state, "3d6dl2 == 6 * one", 1 - 125.0 / 216);
+    expect_chance(*state, "(one + 1)d6 == 7", 1.0 / 6);
+    expect_chance(*state, "(d2)d6 == 2 * one", (1.0 / 6 + 1.0 / 36) / 2);
+    expect_chance(*state, "(d3 - one)d6dl1 == 6", 11.0 / 36 / 3);
+    expect_chance(*state, "(d2 * one)d20kh1 >= 15", (0.3 + 0.51) / 2);
+    expect_chance(*state, "d6! >= 14 * one", 5.0 / 216);
+    expect_chance(*state, "d6! == 6 * one", 0);
+    expect_chance(*state, "2d4! == 6 * one", 1.0 / 16 + 2.0 / 64);
+    expect_chance(*state, "(d2 - one)d6! > 6", 1.0 / 12);
+    expect_refused(*state, "4d6dl4", "keeps");
+    expect_refused(*state, "d1!", "at least 2");
+    expect_refused(*state, "d6!>4", "space");
+    expect_refused(*state, "4d6!dl1", "max(");
+}
+
+static void what_only_looks_like_those_dice_is_not(void **state)
+{
+    expect_chance(*state, "d6!=1", 5.0 / 6);
+    expect_chance(*state, "d6!==one", 5.0 / 6);
+    expect_chance(*state, "if (one) d2 == 1 else 0", 0.5);
+    expect_chance(*state, "if (one)d2 == 1 else 0", 0.5);
+}
+
+static void a_percent_sign_ends_a_number_unless_a_divisor_follows(void **state)
+{
+    expect_equals(*state, "a.atk * 150% - b.def", 13);
+    expect_equals(*state, "one * 50% + 25%", 0.75);
+    expect_equals(*state, "17%5 + 17% 5 + 17 % 5 + 17%(5) + 17%b.def + 17 % -5", 12);
+    expect_chance(*state, "chance(30%)", 0.3);
+    expect_chance(*state, "if (one) x = 50% else x = 1; x == 0.5", 1);
 }
 
 static void each_chance_term_is_a_new_draw_unless_it_is_bound(void **state)
@@ -353,6 +390,9 @@ int main(void)
         cmocka_unit_test(statements_run_in_order),
         cmocka_unit_test(names_reach_stats_params_tables_and_formulas),
         cmocka_unit_test(dice_have_their_distributions),
+        cmocka_unit_test(dice_may_be_dropped_counted_or_explode),
+        cmocka_unit_test(what_only_looks_like_those_dice_is_not),
+        cmocka_unit_test(a_percent_sign_ends_a_number_unless_a_divisor_follows),
         cmocka_unit_test(each_chance_term_is_a_new_draw_unless_it_is_bound),
         cmocka_unit_test(a_curve_of_uniform_draws_is_sampled_and_never_solved_wrongly),
         cmocka_unit_test(a_branch_not_taken_does_not_fail),

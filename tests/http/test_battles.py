@@ -78,9 +78,12 @@ class Answers(ServerTest):
         reply = self.server.post("replay", {"scenario": duel(enemy={"atk": 0}), "find": "loss", "trials": 100})
         self.assertEqual(self.assert_problem(reply, 422, "find")["code"], "no_such_trial")
 
+    def test_odds_in_place_of_a_test_are_refused(self):
+        reply = self.server.post("evaluate", {"scenario": duel(actions={"attack": {"hit": 0.8}})})
+        self.assertIn("chance(", self.assert_problem(reply, 422, "scenario.actions.attack.hit")["detail"])
+
     def test_rules_that_do_nothing_are_warned_of(self):
-        scenario = duel(actions={"attack": {"hit": 0.8}, "spare": {"damage": 1}})
+        scenario = duel(actions={"spare": {"damage": 1}})
         warnings = self.server.ask("evaluate", {"scenario": scenario, "detail": True})["warnings"]
         paths = {warning["code"]: warning["path"] for warning in warnings}
-        self.assertEqual(paths["always_true"], "scenario.actions.attack.hit")
         self.assertEqual(paths["unused_action"], "scenario.actions.spare")

@@ -42,7 +42,7 @@ static const tb_production productions[] = {
     PLAIN(A, ", `actions`: {`attack`: {`hit`: `$h`, `damage`: `$D`}}"),
     PLAIN(A, ", `actions`: {`attack`: {`hit`: true, `damage`: `$v $s $s $s $E`}}"),
     PLAIN(A, ", `actions`: {`attack`: {`hit`: `$v $s $h`, `damage`: `@$s $E`}}"),
-    PLAIN(h, "$c"), PLAIN(h, "$n"), DRAWS(h, "$c || chance(0.6)", 2), DRAWS(h, "chance(0.7) || $c", 2),
+    PLAIN(h, "$c"), PLAIN(h, "floor($n) % 2"), DRAWS(h, "$c || chance(0.6)", 2), DRAWS(h, "chance(0.7) || $c", 2),
     PLAIN(E, "$D"), PLAIN(E, "abs(x + y) % 4"), PLAIN(E, "abs(x * 3 - $n) % 5"),
     PLAIN(E, "if ($c) { $D } else { x }"), PLAIN(E, "if ($c) { y } else if ($c) { 2 } else { $D }"),
 
@@ -95,6 +95,8 @@ static const tb_production productions[] = {
     // Chance.
     PLAIN(r, "$a"), DRAWS(r, "d2", 2), DRAWS(r, "d4", 4), DRAWS(r, "1d6", 6), DRAWS(r, "2d3", 9),
     DRAWS(r, "2d3kh1", 9), DRAWS(r, "2d3kl1", 9), DRAWS(r, "3d2kh2", 8), DRAWS(r, "3d2kl2", 8),
+    DRAWS(r, "3d2dl1", 8), DRAWS(r, "2d3dh1", 9), DRAWS(r, "(a.level)d2", 8), DRAWS(r, "(d3 - 1)d2dl1", 7),
+    DRAWS(r, "(abs($n) % 2)d2kh1", 4), DRAWS(r, "(d4 * 50%)", 4),
     DRAWS(r, "randint(-1, 1)", 3), DRAWS(r, "randint(0.5, 1 + abs($n) % 2)", 3),
     DRAWS(r, "(randint(a.big, a.big + 2) - 4294967296)", 3), DRAWS(r, "roll(a.level, 2)", 8),
     DRAWS(r, "roll(abs($n) % 2, 2.5)", 9), DRAWS(r, "roll(1, d3)", 6), DRAWS(r, "chance($p)", 2),

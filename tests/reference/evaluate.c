@@ -211,6 +211,28 @@ static tb_slow_value evaluate_repeat(const tb_slow_scope *scope, const tb_slow_n
     return number(0);
 }
 
+// It gives up once a further roll is too rare to show in any figure, or its paths could never be listed.
+static double roll_exploding_die(const tb_slow_scope *scope, double sides, double *rarity)
+{
+    double face = tb_slow_roll(scope, 1, sides, 1, true);
+    *rarity *= face == sides ? sides : 1;
+    return face == sides && *rarity < 1e13 ? face + roll_exploding_die(scope, sides, rarity) : face;
+}
+
+static double roll_dice(const tb_slow_scope *scope, const tb_slow_node *node)
+{
+    double count = tb_slow_round(scope->luck, number_of(scope, node->parts[0]));
+    double sides = node->parts[1]->number, some = node->parts[2]->number, total = 0, rarity = 1;
+    scope->luck->note(scope->luck, count);
+    if (node->text[0] == 'k')
+        return tb_slow_roll(scope, count, sides, some, node->text[1] == 'h');
+    if (node->text[0] == 'd' || count < 0)
+        return tb_slow_roll(scope, count, sides, count - some, node->text[1] == 'l');
+    for (int die = 0; die < count; die++)
+        total += roll_exploding_die(scope, sides, &rarity);
+    return total;
+}
+
 static tb_slow_value evaluate_block(const tb_slow_scope *scope, const tb_slow_node *node)
 {
     tb_slow_value last = number(0);
@@ -231,8 +253,7 @@ tb_slow_value tb_slow_evaluate(const tb_slow_scope *scope, const tb_slow_node *n
     case TB_SLOW_NAME:
         return evaluate_name(scope, node);
     case TB_SLOW_DICE:
-        return number(tb_slow_roll(scope, node->parts[0]->number, node->parts[1]->number, node->parts[2]->number,
-                                   node->text[1] == 'h'));
+        return number(roll_dice(scope, node));
     case TB_SLOW_MEMBER:
         return evaluate_member(scope, node);
     case TB_SLOW_CALL:

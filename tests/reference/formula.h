@@ -10,7 +10,7 @@ typedef enum tb_slow_form {
     TB_SLOW_NUMBER,
     TB_SLOW_TEXT,
     TB_SLOW_NAME,
-    TB_SLOW_DICE,   // count, sides, how many are kept; `text` is "kh" or "kl"
+    TB_SLOW_DICE,   // count, sides, how many are kept or dropped; `text` is "kh", "kl", "dh", "dl" or "!"
     TB_SLOW_MEMBER, // container, key
     TB_SLOW_CALL,   // the arguments
     TB_SLOW_UNARY,

@@ -110,20 +110,36 @@ static double take_digits(parser *self, double fallback)
     return (double)number;
 }
 
-// dice = [DIGITS] "d" DIGITS [("kh" | "kl") DIGITS]
-static tree parse_dice(parser *self)
+// dice = "d" DIGITS ["!" | ("kh" | "kl" | "dh" | "dl") [DIGITS]]
+static tree parse_dice(parser *self, tree count)
 {
-    double count = take_digits(self, 1), kept = count;
     self->at++;
-    double sides = take_digits(self, 0);
-    const char *keep = "kh";
-    if (*self->at == 'k') {
-        keep = tb_copy_text(self->arena, self->at, 2);
+    double sides = take_digits(self, 0), some = 0;
+    const char *rule = "dl";
+    if (self->at[0] == '!' && self->at[1] != '=') {
+        rule = "!";
+        self->at++;
+    } else if (*self->at == 'k' || *self->at == 'd') {
+        rule = tb_copy_text(self->arena, self->at, 2);
         self->at += 2;
-        kept = take_digits(self, 1);
+        some = take_digits(self, 1);
     }
-    tb_slow_node *dice = make(self, TB_SLOW_DICE, keep, make_number(self, count), make_number(self, sides));
-    return with(self, dice, make_number(self, kept));
+    return with(self, make(self, TB_SLOW_DICE, rule, count, make_number(self, sides)), make_number(self, some));
+}
+
+// number = NUMBER ["%"], where a "%" before a name, a number or a bracket is a remainder
+static tree parse_number(parser *self)
+{
+    char *end;
+    double number = strtod(self->at, &end);
+    self->at = end;
+    if (*end != '%')
+        return make_number(self, number);
+    parser ahead = {self->arena, end + 1};
+    if (!sees(&ahead, "else") && (is_letter(*ahead.at) || *ahead.at == '(' || *ahead.at == '.'))
+        return make_number(self, number);
+    self->at++;
+    return make_number(self, number / 100);
 }
 
 static tree parse_text(parser *self)
@@ -160,11 +176,13 @@ static tree parse_enclosed(parser *self, const char *open, const char *close)
     return inside;
 }
 
-// primary = "(" expression ")" | "true" | "false" | TEXT | dice | NUMBER | name
+// primary = "(" expression ")" [dice] | "true" | "false" | TEXT | [DIGITS] dice | number | name
 static tree parse_primary(parser *self)
 {
-    if (sees(self, "("))
-        return parse_enclosed(self, "(", ")");
+    if (sees(self, "(")) {
+        tree inside = parse_enclosed(self, "(", ")");
+        return self->at[0] == 'd' && isdigit((unsigned char)self->at[1]) ? parse_dice(self, inside) : inside;
+    }
     if (accept(self, "true"))
         return make_number(self, 1);
     if (accept(self, "false"))
@@ -173,13 +191,10 @@ static tree parse_primary(parser *self)
         return parse_text(self);
     const char *after_digits = self->at + strspn(self->at, "0123456789");
     if (after_digits[0] == 'd' && isdigit((unsigned char)after_digits[1]))
-        return parse_dice(self);
+        return parse_dice(self, make_number(self, take_digits(self, 1)));
     if (after_digits == self->at && *self->at != '.')
         return parse_name(self);
-    char *end;
-    double number = strtod(self->at, &end);
-    self->at = end;
-    return make_number(self, number);
+    return parse_number(self);
 }
 
 // member = primary {"." WORD | "[" expression "]"}

@@ -1,0 +1,146 @@
+// Chances, tests and percentages are all just numbers, so one written in the place of another would be played without
+// a murmur: chance(30) and "hit": 0.8 would both always pass. A term's origin is what tells such a slip from
+// arithmetic.
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "formula/write.h"
+
+static const double noise = 1e-9;
+
+tb_term tb_given(tb_scope *scope, tb_term term, const char *name, const char *path, tb_range range)
+{
+    tb_origin origin = {name, path, range};
+    term.origin = tb_arena_copy(scope->builder->arena, &origin, 1, sizeof origin);
+    return term;
+}
+
+tb_ref tb_as_chance(tb_scope *scope, tb_term term)
+{
+    tb_builder *builder = scope->builder;
+    term = tb_as_value(scope, term);
+    tb_ref odds = tb_as_number(scope, term);
+    const tb_origin *origin = term.origin;
+    if (!origin || origin->range.high <= 1 + noise)
+        return odds;
+    tb_ref is_over = tb_less(builder, tb_constant(builder, 1 + noise), odds);
+    if (!tb_may_happen(builder, is_over))
+        return odds;
+    tb_refuse_if(scope, is_over,
+                 origin->path
+                     ? tb_format(builder->arena,
+                                 "a chance is a fraction from 0 to 1, but %.200s can be %.15g; write 90 percent "
+                                 "as 0.9 or \"90%%\", or divide by 100 here",
+                                 origin->path, origin->range.high)
+                     : tb_format(builder->arena,
+                                 "a chance is a fraction from 0 to 1, but this can be %.15g; write 90 percent "
+                                 "as 0.9 or 90%%, or divide by 100",
+                                 origin->range.high));
+    return odds;
+}
+
+tb_ref tb_as_hp(tb_scope *scope, tb_term term)
+{
+    term = tb_as_value(scope, term);
+    if (term.is_percentage)
+        tb_refuse_if(scope, TB_TRUE, "a percentage alone is not an amount of HP; say of what, as in a.max_hp * 50%");
+    return tb_as_number(scope, term);
+}
+
+static bool is_among(const char *name, const char *const *names)
+{
+    while (*names && !tb_same_name(name, *names))
+        names++;
+    return *names;
+}
+
+static bool names_accuracy(const char *name)
+{
+    static const char *const names[] = {"acc",       "accuracy", "hit_rate", "hit_chance", "hitrate",
+                                        "hitchance", "命中",     "命中率",   NULL};
+    return is_among(name, names);
+}
+
+static bool names_odds(const char *name)
+{
+    static const char *const names[] = {"crit", "cri", "eva", "evasion", "回避", "会心", NULL};
+    static const char *const endings[] = {"chance", "Chance", "_rate", "Rate", "prob", "probability", "odds", "率"};
+    size_t length = strlen(name);
+    for (int i = 0; i < TB_COUNT(endings); i++)
+        if (length >= strlen(endings[i]) && strcmp(name + length - strlen(endings[i]), endings[i]) == 0)
+            return true;
+    return names_accuracy(name) || is_among(name, names);
+}
+
+// A value that is only ever 0 or 1 may be a flag, whatever its name.
+static bool is_odds(const tb_origin *origin)
+{
+    return origin && origin->name && names_odds(origin->name) && !tb_within(origin->range, TB_TRUTH);
+}
+
+// How often a part of that name is read or, if `name` is NULL, one named as odds are.
+static int count_parts(const tb_syntax *syntax, const char *name)
+{
+    bool is_part = syntax->kind == TB_SYNTAX_MEMBER || syntax->kind == TB_SYNTAX_TEXT;
+    int count = is_part && (name ? tb_same_name(syntax->text, name) : names_odds(syntax->text));
+    for (int i = 0; i < syntax->count; i++)
+        count += count_parts(syntax->parts[i], name);
+    return count;
+}
+
+// As in `a.crit && chance(a.crit)`, where the first only asks whether there is any.
+static bool is_used_again(tb_scope *scope, const char *name)
+{
+    int count = count_parts(scope->formula->root, name);
+    for (int i = 0; i < scope->library->function_count && count < 2; i++) {
+        const tb_formula *body = scope->library->functions[i].body;
+        if (body != scope->formula && *tb_spend_on_text(scope, body->source))
+            count += count_parts(body->root, name);
+    }
+    return count > 1;
+}
+
+static void refuse_odds(tb_scope *scope, const char *name)
+{
+    tb_refuse_if(
+        scope, TB_TRUE,
+        tb_format(scope->builder->arena,
+                  "'%.100s' is used as a test, which any number but 0 passes every time; to roll it, put it in "
+                  "chance(...), or else compare it with > 0",
+                  name));
+}
+
+tb_ref tb_as_condition(tb_scope *scope, tb_term term)
+{
+    term = tb_as_value(scope, term);
+    if (is_odds(term.origin) && !is_used_again(scope, term.origin->name))
+        refuse_odds(scope, term.origin->name);
+    return tb_truth(scope->builder, tb_as_number(scope, term));
+}
+
+// An accuracy of 1 would give the right answer, but only until a tune or a table moved it.
+tb_ref tb_as_test(tb_scope *scope, tb_term term)
+{
+    static const char message[] = "this is a test, which any number but 0 passes every time; for odds write "
+                                  "chance(0.25), or else a comparison such as x > 0";
+    tb_builder *builder = scope->builder;
+    term = tb_as_value(scope, term);
+    tb_ref value = tb_as_number(scope, term);
+    tb_range range = tb_range_at(builder, value);
+    const tb_origin *origin = term.origin;
+    bool is_named = origin && origin->name, is_stock = is_named && origin->range.low > 1; // such as MP, which runs out
+    if (is_odds(origin) || (is_named && names_accuracy(origin->name)))
+        refuse_odds(scope, origin->name);
+    else if (range.low > 1 && !is_named && (origin || count_parts(scope->formula->root, NULL)))
+        tb_refuse_if(scope, TB_TRUE, message);
+    else if (!range.whole && !is_stock)
+        tb_refuse_if(scope, tb_is_fraction(builder, value), message);
+    return tb_truth(builder, value);
+}
+
+tb_ref tb_is_fraction(tb_builder *builder, tb_ref value)
+{
+    return tb_and(builder, tb_less(builder, tb_constant(builder, noise), value),
+                  tb_less(builder, value, tb_constant(builder, 1 - noise)));
+}
