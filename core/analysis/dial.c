@@ -70,7 +70,7 @@ static int64_t steps_to_reach(double distance, double step)
 // A shift is added to other numbers, so it has no side of zero to keep to.
 static bool is_a_shift(const tb_place *place)
 {
-    return strcmp(place->text, "difficulty_shift") == 0 || strcmp(place->text, "difficultyShift") == 0;
+    return place && (strcmp(place->text, "difficulty_shift") == 0 || strcmp(place->text, "difficultyShift") == 0);
 }
 
 // A defence of -3 may play, but it is not what a designer who wrote 2 is asking for.

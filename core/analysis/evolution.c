@@ -117,8 +117,11 @@ void tb_lattice_evolve(tb_lattice *lattice, tb_spot start, int most_visits)
             herd.corrector.dial = i;
     for (int round = 0; round < MOST_POPULATIONS && must_go_on(&herd); round++) {
         tb_spot centre = round % 2 ? start : lattice->best->spot;
-        for (int i = 0; i < MEMBERS && must_go_on(&herd); i++)
+        for (int i = 0; i < MEMBERS; i++) {
             herd.members[i] = try_spot(&herd, random_spot(&herd, centre));
+            if (!herd.members[i] || !must_go_on(&herd))
+                return;
+        }
         for (int idle = 0; idle < MOST_IDLE_GENERATIONS && must_go_on(&herd);)
             idle = breed(&herd) ? 0 : idle + 1;
     }
