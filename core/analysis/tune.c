@@ -37,7 +37,10 @@ static void *read_tune(tb_study *study, tb_field request)
     if (tb_failed(study->error) || !tb_read_dials(study, vary, &tuner->dials))
         return NULL;
     double points = (double)tuner->dials.items[0].axis.count;
-    tb_study_expect_runs(study, fmax(FEWEST_EVALUATIONS * tuner->dials.count, fmin(SURE_EVALUATIONS, points)));
+    double sure = fmax(FEWEST_EVALUATIONS * tuner->dials.count, fmin(SURE_EVALUATIONS, points));
+    double usual = fmin(tb_dials_size(&tuner->dials), TB_USUAL_EVALUATIONS_A_DIAL * tuner->dials.count);
+    tb_study_expect_runs(study, sure);
+    tb_study_guess_runs(study, fmax(sure, usual));
     return tuner;
 }
 

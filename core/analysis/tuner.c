@@ -10,7 +10,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 
-enum { USUAL_EVALUATIONS_A_DIAL = 12, MOST_REFINEMENTS = 6, MOST_JOINT_REFINEMENTS = 3, FEWEST_STEPS_TO_A_PEAK = 10 };
+enum { MOST_REFINEMENTS = 6, MOST_JOINT_REFINEMENTS = 3, FEWEST_STEPS_TO_A_PEAK = 10 };
 
 // Well inside what a direct request is allowed. The seconds are guessed from counts, never read from a clock, and since
 // the guess knows the length of a duel only, turns are counted too.
@@ -47,7 +47,7 @@ static double expected_evaluations(const tb_dials *dials)
 {
     double size = tb_dials_size(dials);
     bool whole = size <= TB_WHOLE_POINTS && (dials->count > 1 || dials->items[0].axis.count > 0);
-    return whole ? size : USUAL_EVALUATIONS_A_DIAL * dials->count * dials->count;
+    return whole ? size : TB_USUAL_EVALUATIONS_A_DIAL * dials->count * dials->count;
 }
 
 static bool measure_spot(void *context, tb_spot spot, tb_point *point)
@@ -137,8 +137,12 @@ static bool try_finer_steps(tb_tuner *tuner, tb_search *search)
     tb_search kept = *search;
     for (int i = 0; tb_dial_can_refine(dial) && i < MOST_REFINEMENTS && may_lie_between_steps(tuner, search); i++) {
         refine_line(dial, search);
-        if (!tb_search_close_in(search))
-            return false;
+        if (!tb_search_close_in(search)) {
+            if (!tb_is_refusal(search->error))
+                return false;
+            *search->error = (tb_error){0}; // nobody asked for the value that the scenario cannot take
+            break;
+        }
         if (is_an_advance(tb_search_best(search), tb_search_best(&kept))) {
             kept = *search;
             kept_dial = *dial;

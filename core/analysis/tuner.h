@@ -4,6 +4,8 @@
 
 #include "analysis/lattice.h"
 
+enum { TB_USUAL_EVALUATIONS_A_DIAL = 12 };
+
 // Start one with `study`, `goals` and `dials`.
 typedef struct tb_tuner {
     tb_study *study;

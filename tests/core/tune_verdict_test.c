@@ -98,6 +98,14 @@ static void a_value_that_need_not_be_whole_gets_the_digits_it_needs(void **state
                 0, "cliff");
 }
 
+static void a_finer_value_that_cannot_be_played_leaves_the_cliff(void **state)
+{
+    expect_tune(
+        *state,
+        CHANCE_OF("params.x <= 0.5 ? 0.2 : params.x < 0.51 ? 7 : 0.9", 0.5) ", `target`: 0.4, `vary`: `params.x`", 0.5,
+        "cliff");
+}
+
 static void a_peak_between_the_first_steps_is_found(void **state)
 {
     expect_tune(*state,
@@ -193,6 +201,7 @@ int main(void)
         cmocka_unit_test(a_point_that_fresh_luck_clearly_refutes_is_not_tuned),
         cmocka_unit_test(a_sampled_tune_keeps_clear_of_an_edge),
         cmocka_unit_test(a_value_that_need_not_be_whole_gets_the_digits_it_needs),
+        cmocka_unit_test(a_finer_value_that_cannot_be_played_leaves_the_cliff),
         cmocka_unit_test(a_peak_between_the_first_steps_is_found),
         cmocka_unit_test(a_stat_written_whole_stays_whole),
         cmocka_unit_test(the_search_looks_past_its_first_cliff),
