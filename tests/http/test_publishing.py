@@ -87,6 +87,10 @@ class Keys(Publishing):
         reply = self.export("twice", b"name,hp,res,fire.res\nOrc,1,2,3\nOrc.fire,4,6,7\n")
         self.assert_problem(reply, 422, "values", "more than one cell")
 
+    def test_a_cell_that_says_true_takes_no_number(self):
+        self.put("truth", {"values": {"Orc.boss": 0}})
+        self.assert_problem(self.export("truth", b"name,hp,boss\nOrc,1,TRUE\n"), 422, "values", "holds text")
+
     def test_a_dry_run_gives_the_outcome_and_stores_nothing(self):
         body = {"job": self.tune(), "merge": True}
         self.assertEqual(self.put("dry", body | {"dry_run": True}).status, 200)
