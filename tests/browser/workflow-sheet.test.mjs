@@ -33,7 +33,7 @@ dashboard("sheet", (test) => {
     await next(page);
     await button(page, "Tune every enemy").click();
     await page.getByRole("row", { name: /Goblin 140 139 .* 69\.9% On target Exact/ }).waitFor();
-    await page.getByRole("row", { name: /Dummy .*run out of turns/ }).waitFor();
+    await page.getByRole("row", { name: /Dummy .*Unreachable No HP that was tried .* gives 100\.0%/ }).waitFor();
 
     await page.getByRole("link", { name: "Jobs" }).click();
     await page.getByRole("link", { name: "Sheet" }).click();
