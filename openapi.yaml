@@ -234,7 +234,7 @@ paths:
             schema:
               description: >-
                 Up to 32 MiB, with the columns match, name, rank or score, and group. A row above the header may say
-                `match_ids=global` or `match_ids=per_group`.
+                `match_ids=global` or `match_ids=per_group`, and another `spelling=exact` or `spelling=loose`.
               type: string
       responses:
         "200":
@@ -2499,6 +2499,11 @@ components:
             Whether an id is one match whatever the group, or each group numbers its own. Without it, an id in several
             groups is read whichever way all the rows point, with a warning, or is refused if they leave it in doubt.
           enum: [global, per_group]
+        spelling:
+          description: >-
+            Whether names or groups that differ only in letter case, spaces or a final full stop are apart (`exact`) or
+            one (`loose`). Without it, they are refused.
+          enum: [exact, loose]
         labels: {$ref: "#/components/schemas/Labels"}
 
     RecordsAnswer:

@@ -84,6 +84,12 @@ static bool read_setting(reading *sheet, const tb_sheet_row *row)
             return true;
         }
     }
+    bool is_exact = strcmp(folded.text, "spellingexact") == 0;
+    if (is_exact || strcmp(folded.text, "spellingloose") == 0)
+        tb_set_record_spelling(sheet->book, is_exact ? TB_SPELLING_EXACT : TB_SPELLING_LOOSE);
+    else if (row->count && strncmp(row->cells[0].text, "spelling=", strlen("spelling=")) == 0)
+        return tb_fail(sheet->error, "invalid_value", "", "row %d: write spelling=exact or spelling=loose, in one cell",
+                       row->number);
     return strncmp(folded.text, "matchids", strlen("matchids")) != 0 ||
            tb_fail(sheet->error, "invalid_value", "",
                    "row %d: write match_ids=global or match_ids=per_group, in one cell", row->number);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -14,6 +15,7 @@ enum { MOST_RECORDS = 2000000, MOST_ENTRIES = 20000, WORST_RANK = 1000000, NO_GR
 static const double same_score = 1e-6;
 
 const char *const tb_match_id_names[] = {"global", "per_group", NULL};
+const char *const tb_spelling_names[] = {"exact", "loose", NULL};
 
 typedef enum result_kind { NO_RESULT, BY_RANK, BY_SCORE } result_kind;
 
@@ -29,11 +31,21 @@ typedef struct pairing {
     tb_standing standing;
 } pairing;
 
+// Names, or groups. Several spellings may be one label, which is shown as it was first written.
+typedef struct labels {
+    tb_texts spellings, keys;
+    int *label_of_spelling, spelling_count;
+    const char **texts;
+    int count;
+} labels;
+
 struct tb_record_book {
     tb_arena *arena;
     tb_error *error;
     bool is_sheet;
-    tb_texts matches, names, groups, pair_keys;
+    tb_spelling spelling;
+    tb_texts matches, pair_keys;
+    labels names, groups;
     entry *entries;
     pairing *pairs;
     int count, pair_count;
@@ -43,16 +55,23 @@ typedef struct totals {
     tb_standing *names;
     double *group_matches;
     int *last_match_of_group, *last_match_of_name; // a run's start plus one
+    int *seats;                                    // of each name in the match at hand
     double matches, unfinished;
-    const entry *alone, *repeated, *winnerless; // the first of each that is worth a warning
+    const entry *repeated, *winnerless; // the first of each that is worth a warning
 } totals;
 
 tb_record_book *tb_open_record_book(bool is_sheet, tb_arena *arena, tb_error *error)
 {
     tb_record_book *book = TB_NEW(arena, tb_record_book);
     tb_texts empty = {.arena = arena};
-    *book = (tb_record_book){arena, error, is_sheet, empty, empty, empty, .pair_keys = empty};
+    labels none = {empty, .keys = empty};
+    *book = (tb_record_book){arena, error, is_sheet, TB_SPELLING_UNSTATED, empty, empty, none, .groups = none};
     return book;
+}
+
+void tb_set_record_spelling(tb_record_book *book, tb_spelling spelling)
+{
+    book->spelling = spelling;
 }
 
 static const char *path_of(const tb_record_book *book, int place, const char *key)
@@ -74,6 +93,43 @@ static int number_of(tb_texts *texts, const char *text)
 {
     int number = tb_find_text(texts, text);
     return number >= 0 ? number : tb_text_number(texts, tb_copy_text(texts->arena, text, strlen(text)));
+}
+
+static const char *trimmed(tb_arena *arena, const char *text)
+{
+    text += strspn(text, " \t\r\n");
+    size_t length = strlen(text);
+    while (length && strchr(" \t\r\n", text[length - 1]))
+        length--;
+    return text[length] ? tb_copy_text(arena, text, length) : text;
+}
+
+// Unicode's NFKC, in which an accent has one spelling and a letter one width. ASCII is already in it.
+static const char *normal_form(tb_arena *arena, const char *text)
+{
+    const char *past_ascii = text;
+    while (*past_ascii && (unsigned char)*past_ascii < 0x80)
+        past_ascii++;
+    char *normal = *past_ascii ? (char *)utf8proc_NFKC((const utf8proc_uint8_t *)text) : NULL;
+    if (normal && strcmp(normal, text) != 0)
+        text = tb_copy_text(arena, normal, strlen(normal));
+    free(normal);
+    return trimmed(arena, text);
+}
+
+static int label_of(const tb_record_book *book, labels *known, const char *text)
+{
+    tb_arena *arena = book->arena;
+    int spelling = number_of(&known->spellings, text);
+    if (spelling < known->spelling_count)
+        return known->label_of_spelling[spelling];
+    text = known->spellings.texts[spelling];
+    const char *key = book->spelling == TB_SPELLING_LOOSE ? tb_plain_form(arena, text) : normal_form(arena, text);
+    int label = tb_text_number(&known->keys, key);
+    if (label == known->count)
+        *TB_PUSH(arena, known->texts, known->count) = trimmed(arena, text);
+    *TB_PUSH(arena, known->label_of_spelling, known->spelling_count) = label;
+    return label;
 }
 
 // The key is the two numbers, six bits to a letter.
@@ -110,13 +166,13 @@ bool tb_add_record(tb_record_book *book, tb_record record)
 {
     if (!check_record(book, record))
         return false;
-    int group = record.group && *record.group ? number_of(&book->groups, record.group) : NO_GROUP;
+    int group = record.group && *record.group ? label_of(book, &book->groups, record.group) : NO_GROUP;
     result_kind kind = !isnan(record.rank) ? BY_RANK : isnan(record.score) ? NO_RESULT : BY_SCORE;
     entry added = {kind == BY_RANK    ? record.rank
                    : kind == BY_SCORE ? -record.score
                                       : 0,
-                   number_of(&book->matches, record.match), record.place, (short)kind,
-                   (short)pair_of(book, number_of(&book->names, record.name), group)};
+                   number_of(&book->matches, normal_form(book->arena, record.match)), record.place, (short)kind,
+                   (short)pair_of(book, label_of(book, &book->names, record.name), group)};
     *TB_PUSH(book->arena, book->entries, book->count) = added;
     return true;
 }
@@ -229,8 +285,6 @@ static void count_match(tb_record_book *book, totals *sums, int start, int end)
     const entry *entries = book->entries;
     bool by_rank = entries[start].kind == BY_RANK;
     sums->matches++;
-    if (!by_rank && end - start == 1 && !sums->alone)
-        sums->alone = &entries[start];
     if (by_rank && end - start > 1 && entries[start].result > 1 && !sums->winnerless)
         sums->winnerless = &entries[start];
     for (int first = start, past = start; first < end; first = past) {
@@ -242,7 +296,24 @@ static void count_match(tb_record_book *book, totals *sums, int start, int end)
     }
 }
 
-static bool take_match(tb_record_book *book, totals *sums, int start, int end)
+// Every name comes twice or more and first place is shared: the rows were logged twice, or the id was used again.
+static bool is_doubled(const tb_record_book *book, totals *sums, int start, int end)
+{
+    const entry *entries = book->entries;
+    if (end - start < 4 || entries[start + 1].result - entries[start].result > same_score)
+        return false;
+    int names = 0, repeated = 0;
+    for (int i = start; i < end; i++) {
+        int seats = ++sums->seats[book->pairs[entries[i].pair].name];
+        names += seats == 1;
+        repeated += seats == 2;
+    }
+    for (int i = start; i < end; i++)
+        sums->seats[book->pairs[entries[i].pair].name] = 0;
+    return names > 1 && repeated == names;
+}
+
+static bool take_match(tb_record_book *book, totals *sums, tb_match_ids ids, int start, int end)
 {
     const entry *odd = NULL;
     for (const entry *each = &book->entries[start]; each < &book->entries[end]; each++) {
@@ -256,6 +327,18 @@ static bool take_match(tb_record_book *book, totals *sums, int start, int end)
         return refuse(book, "invalid_value",
                       odd->place > book->entries[start].place ? odd->place : book->entries[start].place, "",
                       "this match has a rank in some rows and only a score in others; give all its rows the same one");
+    int place = book->entries[start].place;
+    if (book->entries[start].kind == BY_SCORE && end - start == 1)
+        return refuse(book, "invalid_value", place, "score",
+                      "this score has no other in its match to compare with; add the other players, give a rank, or "
+                      "leave it blank for a match that was not finished");
+    if (ids == TB_IDS_UNSTATED && is_doubled(book, sums, start, end))
+        return refuse(book, "invalid_value", place, "match",
+                      book->is_sheet ? "every name is in this match more than once; remove doubled rows and give each "
+                                       "match its own id, or if it is one match, put a row that says match_ids=global "
+                                       "above the header"
+                                     : "every name is in this match more than once; remove doubled rows and give each "
+                                       "match its own id, or if it is one match, set `match_ids` to \"global\"");
     count_match(book, sums, start, end);
     return true;
 }
@@ -298,21 +381,23 @@ static void warn_at(const tb_record_book *book, tb_value *warnings, const entry 
         tb_warn(book->arena, warnings, code, path_of(book, at->place, ""), placed(book, at->place, message));
 }
 
-static void warn_of_similar(const tb_record_book *book, const tb_texts *texts, tb_value *warnings)
+static bool check_spellings(const tb_record_book *book, const labels *known)
 {
-    tb_texts folded = {.arena = book->arena};
-    for (int i = 0; i < texts->count; i++) {
-        char *text = tb_format(book->arena, "%s", texts->texts[i]);
-        for (char *letter = text; *letter; letter++)
-            *letter = (char)(*letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter);
-        int first = tb_text_number(&folded, text);
-        if (first == i)
-            continue;
-        tb_warn(book->arena, warnings, "similar_names", "",
-                tb_format(book->arena, "'%.100s' and '%.100s' are counted apart; if they are one, spell them alike",
-                          texts->texts[first], texts->texts[i]));
-        return;
+    tb_texts plain = {.arena = book->arena};
+    for (int i = 0; i < known->count && book->spelling == TB_SPELLING_UNSTATED; i++) {
+        int first = tb_text_number(&plain, tb_plain_form(book->arena, known->texts[i]));
+        if (first != i && book->is_sheet)
+            return tb_fail(book->error, "missing_field", "",
+                           "'%.80s' and '%.80s' may be one or two; above the header, put a row that says "
+                           "spelling=loose to count them together, or spelling=exact to count them apart",
+                           known->texts[first], known->texts[i]);
+        if (first != i)
+            return tb_fail(book->error, "missing_field", "spelling",
+                           "'%.80s' and '%.80s' may be one or two; set `spelling` to \"loose\" to count them together, "
+                           "or to \"exact\" to count them apart",
+                           known->texts[first], known->texts[i]);
     }
+    return true;
 }
 
 static const char *with_how_to_settle(const tb_record_book *book, const char *doubt)
@@ -353,13 +438,11 @@ static bool settle_matches(tb_record_book *book, tb_match_ids ids, tb_value *war
     return ids != TB_IDS_UNSTATED || settle_unstated_ids(book, warnings);
 }
 
-static bool count_matches(tb_record_book *book, totals *sums, tb_value *warnings)
+static bool count_matches(tb_record_book *book, totals *sums, tb_match_ids ids, tb_value *warnings)
 {
     for (int start = 0, end = 0; start < book->count; start = end)
-        if (!take_match(book, sums, start, end = end_of_match(book, start)))
+        if (!take_match(book, sums, ids, start, end = end_of_match(book, start)))
             return false;
-    warn_at(book, warnings, sums->alone, "lone_score",
-            "a score with no other in its match counts as first; give a rank");
     warn_at(book, warnings, sums->repeated, "repeated_name",
             "this name is in its match more than once, and counts each time; check for doubled rows or reused ids");
     warn_at(book, warnings, sums->winnerless, "no_first_place", "nobody in this match has rank 1; check for lost rows");
@@ -374,12 +457,11 @@ bool tb_sum_up_records(tb_record_book *book, tb_standing_part ties, tb_match_ids
         return tb_fail(book->error, "invalid_value", book->is_sheet ? "" : "records",
                        "there are no records; give a row for each player of each match");
     totals sums = {TB_ARRAY(arena, tb_standing, book->names.count), TB_ARRAY(arena, double, book->groups.count),
-                   TB_ARRAY(arena, int, book->groups.count),
-                   .last_match_of_name = TB_ARRAY(arena, int, book->names.count)};
-    if (!settle_matches(book, ids, warnings) || !count_matches(book, &sums, warnings))
+                   TB_ARRAY(arena, int, book->groups.count), TB_ARRAY(arena, int, book->names.count),
+                   .seats = TB_ARRAY(arena, int, book->names.count)};
+    if (!check_spellings(book, &book->names) || !check_spellings(book, &book->groups) ||
+        !settle_matches(book, ids, warnings) || !count_matches(book, &sums, ids, warnings))
         return false;
-    warn_of_similar(book, &book->names, warnings);
-    warn_of_similar(book, &book->groups, warnings);
     tb_value *characters = tb_list(arena);
     for (int name = 0; name < book->names.count; name++)
         tb_append(arena, characters, character(book, name, &sums.names[name], ties));

@@ -45,6 +45,8 @@ static void *read_records(tb_study *study, tb_field request)
     int ids = tb_read_choice(tb_member(request, "match_ids"), tb_match_id_names, TB_IDS_UNSTATED);
     int count = tb_read_count(records, TB_LIST, INT32_MAX);
     tb_record_book *book = tb_open_record_book(false, study->arena, study->error);
+    int spelling = tb_read_choice(tb_member(request, "spelling"), tb_spelling_names, TB_SPELLING_UNSTATED);
+    tb_set_record_spelling(book, (tb_spelling)spelling);
     bool has_results = count == 0;
     for (int i = 0; i < count && add_listed(book, tb_item(records, i), i, &has_results); i++)
         continue;
@@ -64,5 +66,5 @@ static bool run_records(tb_study *study, void *plan, tb_value *answer)
     return true;
 }
 
-static const char *const fields[] = {"records", "ties", "match_ids", "labels", NULL};
+static const char *const fields[] = {"records", "ties", "match_ids", "spelling", "labels", NULL};
 const tb_analysis tb_records = {"records", fields, read_records, run_records, NULL};

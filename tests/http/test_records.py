@@ -1,6 +1,7 @@
 """Records of matches played elsewhere, from JSON and from sheets, against a slow count."""
 
 import random
+import unicodedata
 
 from client import ServerTest, command, without_provenance
 
@@ -100,10 +101,46 @@ class Records(ServerTest):
         self.assertEqual(self.win_rates({"records": rows, "match_ids": "global"}),
                          (21, {"rose": round(21 / 22, 12), "lily": 0}, ["repeated_name"]))
 
+    def test_a_name_is_one_in_any_unicode_form(self):
+        for name, other in (("Renée", unicodedata.normalize("NFD", "Renée")), ("ゴブリン", "ｺﾞﾌﾞﾘﾝ"), ("A1", " Ａ１ ")):
+            rows = [{"match": match, "name": who, "rank": rank}
+                    for match, who, rank in ((1, name, 1), ("１", "Bo", 2), (2, other, 2), (2, "Bo", 1))]
+            for body in ({"records": rows}, as_sheet(rows)):
+                self.assertEqual(self.win_rates(body), (2, {name: 0.5, "Bo": 0.5}, []))
+
+    def test_names_that_are_nearly_alike_are_refused_until_spelling_is_given(self):
+        for other in ("éva", "ÉVA", "Éva."):
+            rows = [{"match": 1, "name": "Éva", "rank": 1}, {"match": 2, "name": other, "rank": 2}]
+            self.assert_refused("records", {"records": rows}, "spelling", other, "loose", "exact")
+            self.assert_refused("records", as_sheet(rows), None, "spelling=loose", "spelling=exact")
+            for spelling, rates in (("loose", {"Éva": 0.5}), ("exact", {"Éva": 1, other: 0})):
+                sheet = f"spelling={spelling}\n".encode() + as_sheet(rows)
+                for body in ({"records": rows, "spelling": spelling}, sheet):
+                    self.assertEqual(self.win_rates(body), (2, rates, []))
+        self.assert_refused("records", b"match,name,rank,group\n1,p,1,hard\n2,p,1,HARD\n", None, "HARD")
+
+    def test_a_match_that_was_logged_twice_is_refused(self):
+        sheet = b"match,name,rank\n" + b"1,p,1\n1,q,2\n" * 2
+        self.assert_refused("records", sheet, None, "row 2", "doubled", "match_ids=global")
+        self.assertEqual(self.win_rates(b"match_ids=global\n" + sheet), (1, {"p": 0, "q": 0}, ["repeated_name"]))
+
+    def test_titles_comments_types_and_repeated_headers_are_no_records(self):
+        sheet = "[Season 1]\n경기,이름,순위\nint,string,int\n#1,p,1\n# 1,r,1\n경기,이름,순위\n#1,q,2\n"
+        self.assertEqual(self.win_rates(sheet.encode()), (1, {"p": 1, "q": 0}, []))
+
+    def test_a_log_may_come_in_a_form_with_its_charset_and_its_decimal_mark(self):
+        sheet = "match\tname\tscore\n1\tОрк\t1.200\n1\tГоб\t950\n".encode("cp1251")
+        body = (b'--x1\r\nContent-Disposition: form-data; name="f"; filename="log.tsv"\r\n'
+                b"Content-Type: text/csv; charset=windows-1251\r\n\r\n" + sheet + b"\r\n--x1--\r\n")
+        headers = {"Content-Type": "multipart/form-data; boundary=x1"}
+        self.assert_problem(self.server.post("records", body, headers), 422, None, "row 2", "decimal=comma")
+        for reply in (self.server.post("records?decimal=comma", body, headers),
+                      self.server.post("records?decimal=comma&encoding=windows-1251", sheet)):
+            self.assertEqual([(each["name"], each["avg_rank"]) for each in reply.json["characters"]],
+                             [("Орк", 1), ("Гоб", 2)])
+
     def test_doubtful_matches_are_warned_of(self):
         for code, sheet in (("repeated_name", b"match,name,rank\n1,p,1\n1,p,1\n"),
-                            ("similar_names", b"match,name,rank,group\n1,p,1,hard\n2,p,1,HARD\n"),
-                            ("lone_score", b"match,name,score\n1,p,0\n"),
                             ("no_first_place", b"match,name,rank\n1,p,2\n1,q,3\n")):
             self.assertEqual([warning["code"] for warning in self.server.ask("records", sheet)["warnings"]], [code])
 
@@ -118,6 +155,8 @@ class Records(ServerTest):
         for sheet, *mentions in ((b"match,name,rank\r\n\r\n1,p,won\r\n", "row 3", "won"),
                                  (b"match,name,rank\n1,p,1\n,q,2\n", "row 3", "match"),
                                  (b"match;name;score\n1;p;10,5\n1;q;1.200\n", "row 3", "thousands"),
+                                 (b"match,name,score\n1,p,0\n", "row 2", "no other", "rank"),
+                                 (b"match,name,score,name,score\n1,p,1,q,2\n", "row 1", "two columns"),
                                  (b"match,name,score\n1,p,1,200\n", "row 2", "more cells"),
                                  (b'match,name,rank\n1,"p,1\n', "row 2", "quote"), (b"who,what\n1,2\n", "`match`")):
             self.assert_refused("records", sheet, None, *mentions)
