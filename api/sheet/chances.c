@@ -34,10 +34,14 @@ static chance_survey survey_column(const tb_roster *roster, int column)
     if (column < 0 || roster->columns[column].scale)
         return found;
     found.heading = tb_read_heading(roster->columns[column].header);
+    if (!roster->columns[column].bare_numbers)
+        return found;
+    bool has_percents = roster->columns[column].percents > 0;
     for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
         tb_sheet_cell cell = tb_kept_cell_at(&roster->kept, unit->row, column);
         tb_value value = tb_roster_value(roster, column, cell);
-        if (!unit->name || value.type != TB_NUMBER || value.number == 0 || tb_read_numeral(cell).is_percent)
+        if (!unit->name || value.type != TB_NUMBER || value.number == 0 ||
+            (has_percents && tb_read_numeral(cell).is_percent))
             continue;
         sighting seen = {unit->row->number, cell.text};
         double number = value.number;

@@ -123,7 +123,7 @@ double tb_read_truth(const char *text)
 {
     static const char *const words[][2] = {
         {"FALSE", "TRUE"}, {"FALSCH", "WAHR"}, {"FAUX", "VRAI"}, {"FALSO", "VERDADERO"}};
-    for (int i = 0; i < TB_COUNT(words); i++)
+    for (int i = 0; i < TB_COUNT(words) && isalpha((unsigned char)*text); i++)
         for (int truth = 0; truth < 2; truth++)
             if (i ? strcmp(text, words[i][truth]) == 0 : tb_same_name(text, words[i][truth]))
                 return truth;
