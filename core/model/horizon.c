@@ -23,8 +23,9 @@ enum { PILOT_SURVIVORS = 64, FEWEST_WORN = 4 }; // trials that outlast the provi
 static const uint64_t pilot_seed = 0x686f72697a6f6e;
 static const double worn_share = 0.9; // a stalemate whose HP wavers has about a half
 
-// Plans close in geometrically, so once a doubling has changed a rate this little the next would change it far less.
-static const double settled_change = 1e-7;
+// Plans close in geometrically: each doubling shrinks the change by the square of the last one's factor. They have
+// settled once a change is this small, or the next is expected to be.
+static const double settled_change = 1e-7, settled_next_change = 1e-11;
 
 // Where the states count the turns, more are always found. The search for a late change then ends at these.
 static const double most_work_on_a_settled_plan = 1e7;
@@ -172,11 +173,12 @@ static bool solve_instead(tb_model *model, tb_model *other, tb_effort effort, co
 typedef struct plan {
     double wins, timeouts;
     int states;
+    double change; // in those rates, from the plan under half the limit; 0 if that is not known
 } plan;
 
 static plan plan_of(const tb_model *model, const tb_figure *figures)
 {
-    return (plan){figures[0].mean, figures[model->horizon.timeouts].mean, model->horizon.states};
+    return (plan){figures[0].mean, figures[model->horizon.timeouts].mean, .states = model->horizon.states};
 }
 
 static bool plan_in_half_the_turns(const tb_model *model, const tb_runtime *runtime, plan *half, tb_error *error)
@@ -192,7 +194,8 @@ static bool plan_in_half_the_turns(const tb_model *model, const tb_runtime *runt
 
 static bool has_settled(const tb_model *model, int max_turns, plan half, plan whole)
 {
-    if (fabs(whole.wins - half.wins) > settled_change || fabs(whole.timeouts - half.timeouts) > settled_change)
+    double factor = half.change > 0 ? whole.change / half.change : 1;
+    if (whole.change > settled_change && whole.change * factor * factor > settled_next_change)
         return false;
     bool has_looked_enough = model->work > most_work_on_a_settled_plan || max_turns >= MOST_TURNS_OF_A_SETTLED_PLAN;
     return whole.states == half.states || max_turns == TB_LONGEST_RUN ||
@@ -208,6 +211,7 @@ static bool settle_plan(tb_model *model, const tb_runtime *runtime, tb_figure *f
     for (int max_turns = PROVISIONAL_TURNS; last->horizon.is_in_reach && whole.wins < 1 - TB_RAREST;) {
         if (last == model && !plan_in_half_the_turns(model, runtime, &half, error))
             return false;
+        whole.change = fmax(fabs(whole.wins - half.wins), fabs(whole.timeouts - half.timeouts));
         if (has_settled(last, max_turns, half, whole))
             return true;
         if (max_turns == TB_LONGEST_RUN)
