@@ -75,6 +75,36 @@ static bool relocate_failure(tb_arena *arena, pairing pair, tb_error *error)
     return tb_fail(error, cause.code, path_in_request(arena, pair, cause.path), "%s", cause.detail);
 }
 
+static bool has_stat(const tb_fighter *fighter, const char *stat)
+{
+    for (int i = 0; i < fighter->block->count; i++)
+        if (tb_same_name(fighter->block->keys[i], stat))
+            return true;
+    return false;
+}
+
+static bool some_fighter_lacks(tb_fighters fighters, const char *stat)
+{
+    for (int i = 0; i < fighters.count; i++)
+        if (!has_stat(&fighters.items[i], stat))
+            return true;
+    return false;
+}
+
+// A default that both of one pair override is still read in the fights of those who lack it.
+static void excuse_overridden_defaults(tb_study *study, const tb_fixtures *fixtures, pairing pair)
+{
+    for (tb_change *change = study->set.items; change < study->set.items + study->set.count; change++) {
+        const tb_place *place = change->place;
+        if (place->depth != 3 || strncmp(place->text, "rules.defaults.", strlen("rules.defaults.")) != 0)
+            continue;
+        const char *stat = place->steps[2].key;
+        change->serves_variants =
+            stat && has_stat(pair.player, stat) && has_stat(pair.enemy, stat) &&
+            (some_fighter_lacks(fixtures->players, stat) || some_fighter_lacks(fixtures->enemies, stat));
+    }
+}
+
 // Nothing can stop this while a job is being submitted, so it ends after a second or so of compiling. A fault in a
 // later fighter is then found when its fight is played.
 bool tb_check_fixtures(tb_study *study, const tb_fixtures *fixtures)
@@ -83,6 +113,7 @@ bool tb_check_fixtures(tb_study *study, const tb_fixtures *fixtures)
     double bytes_left = 200e6;
     for (int i = 0; (i < players.count || i < enemies.count) && bytes_left > 0; i++) {
         pairing pair = {&players.items[i % players.count], &enemies.items[i % enemies.count]};
+        excuse_overridden_defaults(study, fixtures, pair);
         if (!tb_may_continue(study->runtime, study->error) || !tb_study_open(study, seat(study->arena, pair)))
             return relocate_failure(study->arena, pair, study->error);
         bytes_left -= (double)study->probe.model->program_bytes;
@@ -134,7 +165,41 @@ static void work(void *data, int worker)
     }
 }
 
-static bool gather(tb_study *study, pairing pair, const fight_slot *slot)
+static bool names_action(const tb_value *policy, const char *action)
+{
+    for (int i = 0; i < policy->count; i++)
+        if ((policy->type == TB_OBJECT && strcmp(policy->keys[i], action) == 0) ||
+            names_action(policy->items[i], action))
+            return true;
+    return policy->type == TB_TEXT && strcmp(policy->text, action) == 0;
+}
+
+static bool some_fighter_uses(tb_fighters fighters, const char *action)
+{
+    for (int i = 0; i < fighters.count; i++) {
+        const tb_value *block = fighters.items[i].block;
+        for (int j = 0; j < block->count; j++)
+            if (tb_same_name(block->keys[j], "policy") && names_action(block->items[j], action))
+                return true;
+        if (!has_stat(&fighters.items[i], "policy") && strcmp(action, "attack") == 0)
+            return true;
+    }
+    return false;
+}
+
+// The paths of the actions that some fighter uses. That one pair does not is no cause for a warning.
+static tb_value *list_actions_in_use(tb_arena *arena, const tb_study *study, const tb_fixtures *fixtures)
+{
+    tb_value *paths = tb_object(arena);
+    const tb_value *actions = tb_get(study->scenario, "actions");
+    for (int i = 0; actions && actions->type == TB_OBJECT && i < actions->count; i++)
+        if (some_fighter_uses(fixtures->players, actions->keys[i]) ||
+            some_fighter_uses(fixtures->enemies, actions->keys[i]))
+            tb_put(arena, paths, tb_path_key(arena, "scenario.actions", actions->keys[i]), actions->items[i]);
+    return paths;
+}
+
+static bool gather(tb_study *study, pairing pair, const tb_value *in_use, const fight_slot *slot)
 {
     if (!slot->warnings) {
         *study->error = slot->error;
@@ -143,6 +208,9 @@ static bool gather(tb_study *study, pairing pair, const fight_slot *slot)
     tb_value *moved = tb_list(slot->arena);
     for (int i = 0; i < slot->warnings->count; i++) {
         const tb_value *warning = slot->warnings->items[i];
+        if (strcmp(tb_get(warning, "code")->text, "unused_action") == 0 &&
+            tb_get(in_use, tb_get(warning, "path")->text))
+            continue;
         tb_warn(slot->arena, moved, tb_get(warning, "code")->text,
                 path_in_request(slot->arena, pair, tb_get(warning, "path")->text),
                 tb_format(slot->arena, "%s (%s against %s)", tb_get(warning, "message")->text, pair.player->name,
@@ -167,7 +235,7 @@ static bool play_batch(tb_study *study, tb_fixtures *fixtures, int first, int co
     tb_run_tasks(study->runtime, work, &batch, workers);
     bool going = true;
     for (int i = 0; i < count; i++) {
-        going = going && gather(study, pairing_at(fixtures, first + i), &batch.slots[i]);
+        going = going && gather(study, pairing_at(fixtures, first + i), fixtures->actions_in_use, &batch.slots[i]);
         *work_done += batch.slots[i].work;
         tb_arena_free(batch.slots[i].arena);
     }
@@ -200,6 +268,7 @@ static bool play_all(tb_study *study, void *data)
 
 bool tb_play_fixtures(tb_study *study, tb_fixtures *fixtures)
 {
+    fixtures->actions_in_use = list_actions_in_use(study->arena, study, fixtures);
     fixtures->results = TB_ARRAY(study->arena, tb_fixture, fixture_count(fixtures));
     return tb_study_attempt(study, play_all, fixtures);
 }

@@ -22,9 +22,10 @@ typedef struct tb_fixture {
 
 typedef struct tb_fixtures {
     tb_fighters players, enemies;
-    bool round_robin;    // the two lists are one
-    tb_fixture *results; // player by player, once played
-    double trials;       // of each, once played; 0 if exact
+    bool round_robin;               // the two lists are one
+    tb_fixture *results;            // player by player, once played
+    double trials;                  // of each, once played; 0 if exact
+    const tb_value *actions_in_use; // by their paths, once play has begun
 } tb_fixtures;
 
 // Reads a list of stat blocks, each with a name of its own.

@@ -83,16 +83,6 @@ static void list_measures(tb_battle *battle, tb_error *error)
     }
 }
 
-static void add_warnings(tb_battle *battle)
-{
-    const tb_rules *rules = &battle->rules;
-    tb_add_suspicions(&battle->model, &rules->library);
-    for (int i = 0; i < rules->action_count && !rules->order.choose_first; i++)
-        if (rules->actions[i].priority)
-            tb_warn(battle->model.arena, battle->model.warnings, "unused_field", rules->actions[i].priority->path,
-                    "an action's priority counts only in a `by` order with \"choose_first\": true");
-}
-
 // The solver would let the player see the rolls of a unit that has yet to enter play.
 static void refuse_foresight(const tb_battle *battle, tb_error *error)
 {
@@ -122,8 +112,10 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
         return;
     model->horizon.chooses = tb_contains(&battle->machine.builder.program, TB_OP_CHOICE);
     refuse_foresight(battle, scenario.error);
-    add_warnings(battle);
-    tb_find_unread_stats(battle);
+    tb_add_suspicions(model, &rules->library);
+    battle->survey = tb_survey_rules(rules, model->arena);
+    tb_refuse_idle_rules(&battle->survey, scenario.error);
+    tb_review_the_unread(battle, scenario.error);
     tb_add_unread_params(model, &rules->library);
     tb_find_race(battle);
     battle->machine.audience = options.replay ? TB_FOR_REPLAY : 0;

@@ -3,6 +3,7 @@
 #define TB_BATTLE_BATTLE_H
 
 #include "battle/fight.h"
+#include "battle/survey.h"
 #include "model/kind.h"
 #include "model/machine.h"
 #include "solver/race.h"
@@ -12,6 +13,7 @@ typedef struct tb_detail tb_detail;
 typedef struct tb_battle {
     tb_model model;
     tb_rules rules;
+    tb_survey survey;
     tb_findings *findings;
     tb_machine machine;
     tb_fight fight; // as the last writing of the program left it
@@ -27,7 +29,7 @@ typedef struct tb_battle {
 int tb_stat_uses(const tb_battle *battle, int roster, int block, int stat);
 // By any block, or only by those that take the stat from the defaults.
 int tb_stat_uses_by_all(const tb_battle *battle, int stat, bool only_defaulted);
-void tb_find_unread_stats(tb_battle *battle);
+void tb_review_the_unread(tb_battle *battle, tb_error *error);
 
 // knobs.c
 void tb_list_battle_knobs(tb_model *model);

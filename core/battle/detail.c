@@ -158,22 +158,22 @@ static void list_actions_of(const tb_detail *detail, const tb_report *report, in
     }
 }
 
-// The built-in attack is there whether the designer wants it or not.
+// One that nothing names has had its warning already.
 static void warn_if_unused(const tb_detail *detail, const tb_report *report, int number)
 {
     const tb_rules *rules = &detail->battle->rules;
     const tb_action *action = &rules->actions[number];
-    bool is_named = is_named_by(rules, 0, number) || is_named_by(rules, 1, number);
     for (int side = 0; side < 2; side++) {
         const double *counters = report->counters + action_counters(detail, side, action);
         if (counters[USES] + counters[STRIKES] > 0)
             return;
     }
-    if (is_named || number > 0)
+    if (detail->battle->survey.is_chosen[number] || detail->battle->survey.is_struck[number])
         tb_warn(report->arena, report->warnings, "unused_action", action->path,
-                tb_format(report->arena, "'%.100s' was never used: %s", action->name,
-                          is_named ? "an earlier rule always comes first, or it is never usable or never the best"
-                                   : "no policy names it"));
+                tb_format(report->arena,
+                          "'%.100s' was never used: an earlier rule always comes first, or it is never usable or never "
+                          "the best",
+                          action->name));
 }
 
 void tb_report_detail(const tb_battle *battle, const tb_report *report)

@@ -82,7 +82,8 @@ static void read_block(tb_rules *rules, tb_roster *roster, tb_field field)
     }
     tb_stat_block *block = TB_PUSH(field.arena, roster->blocks, roster->block_count);
     tb_field id = reserved(field, "id"), name = reserved(field, "name");
-    *block = (tb_stat_block){field.path, read_label(id), read_label(name), .stats = tb_read_stats(rules, field)};
+    *block = (tb_stat_block){field.path, read_label(id), read_label(name), .stats = tb_read_stats(rules, field),
+                             .written = field.value};
     add_label(block, TB_STAT_NAME, name, id);
     add_label(block, TB_STAT_ID, id, name);
     tb_read_text(reserved(field, "description"), NULL);

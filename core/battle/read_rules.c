@@ -6,8 +6,9 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
 
-enum { MOST_WAVES = 100, MOST_METRICS = 32 };
+enum { MOST_WAVES = 100, MOST_METRICS = 32, MOST_IGNORED = 1024 };
 
 int tb_find_named(tb_field field, const char *what, const char *name, const char *const *names, int count)
 {
@@ -40,6 +41,27 @@ static tb_order read_order(tb_field field)
                       .choose_first = tb_read_boolean(tb_member(field, "choose_first"), false)};
 }
 
+// A name need not occur in the scenario, since one set of rules serves many rosters.
+static void read_ignored(tb_rules *rules, tb_field names)
+{
+    int count = tb_read_count(names, TB_LIST, MOST_IGNORED);
+    for (int i = 0; i < count; i++) {
+        tb_field name = tb_item(names, i);
+        if (tb_field_is(name, TB_TEXT))
+            *TB_PUSH(names.arena, rules->ignored, rules->ignored_count) = name.value->text;
+        else
+            tb_field_fail(name, "a name");
+    }
+}
+
+bool tb_is_ignored(const tb_rules *rules, const char *name)
+{
+    for (int i = 0; i < rules->ignored_count; i++)
+        if (tb_same_name(rules->ignored[i], name))
+            return true;
+    return false;
+}
+
 static void read_team(tb_rules *rules, tb_field team)
 {
     int count = rules->team_count = tb_read_named(team, TB_MOST_NAMED);
@@ -48,6 +70,9 @@ static void read_team(tb_rules *rules, tb_field team)
     rules->team_names = TB_ARRAY(team.arena, const char *, count);
     for (int i = 0; i < count; i++) {
         tb_field field = tb_item(team, order[i]);
+        if (!field.value)
+            tb_fail(team.error, "invalid_value", field.path,
+                    "a team value cannot be null; give the number it starts at");
         rules->team_names[i] = team.value->keys[order[i]];
         rules->team[i] = (tb_team_value){rules->team_names[i], tb_field_is(field, TB_BOOLEAN)
                                                                    ? field.value->number
@@ -87,7 +112,9 @@ void tb_read_rules(tb_rules *rules, tb_field scenario)
                                                    "metrics", TB_SCENARIO_FIELDS, NULL});
     tb_read_library(&rules->library, scenario);
     tb_field general = tb_member(scenario, "rules"), actions = tb_member(scenario, "actions");
-    tb_read_object(general, (const char *const[]){"order", "max_turns", "defaults", "team", "between_waves", NULL});
+    tb_read_object(general,
+                   (const char *const[]){"order", "max_turns", "defaults", "team", "between_waves", "ignore", NULL});
+    read_ignored(rules, tb_member(general, "ignore"));
     rules->order = read_order(tb_member(general, "order"));
     rules->max_turns = (int)tb_read_whole(tb_member(general, "max_turns"), 1, TB_MOST_TURNS, 200);
     rules->has_turn_limit = tb_member(general, "max_turns").value != NULL;

@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "battle/synonyms.h"
 
 enum { MOST_KEYS_IN_A_BLOCK = 256, MOST_STATS = 512 };
 
@@ -59,11 +60,25 @@ static int add_stat(tb_rules *rules, tb_arena *arena, const char *name, bool giv
     return stat;
 }
 
+static const char *setting_like(tb_arena *arena, const char *key)
+{
+    static const char *const settings[] = {"statuses", "target", "policy"};
+    const char *usual = tb_usual_key(tb_bare_name(arena, key));
+    for (int i = 0; i < TB_COUNT(settings); i++)
+        if (tb_is_misspelling(arena, usual ? usual : key, settings[i]))
+            return settings[i];
+    return NULL;
+}
+
 static tb_stat_entry read_entry(tb_field field, const char *key, int stat)
 {
     const tb_value *value = field.value;
     tb_stat_entry entry = {stat, key, field.path, value->number, .is_truth = value->type == TB_BOOLEAN};
-    if (value->type == TB_LIST || value->type == TB_OBJECT)
+    const char *setting = value->type == TB_LIST || value->type == TB_OBJECT ? setting_like(field.arena, key) : NULL;
+    if (setting)
+        tb_fail(field.error, "invalid_value", field.path,
+                "'%.100s' would be a stat, which cannot hold a list or an object; did you mean '%s'?", key, setting);
+    else if (value->type == TB_LIST || value->type == TB_OBJECT)
         tb_field_fail(field, "a stat: a number, text, or a formula after `=`");
     else if (value->type == TB_TEXT && value->text[0] == '=')
         entry.formula = tb_read_formula(field);
@@ -99,8 +114,14 @@ tb_stat_list tb_read_stats(tb_rules *rules, tb_field block)
     const int *order = count ? tb_sorted_members(block) : NULL;
     for (int i = 0; i < count && !block.error->code[0]; i++) {
         tb_field field = tb_item(block, order[i]);
-        if (field.value && !tb_is_reserved(block.value->keys[order[i]]))
-            read_stat(rules, &list, field, block.value->keys[order[i]]);
+        const char *key = block.value->keys[order[i]];
+        if (tb_is_reserved(key))
+            continue;
+        if (field.value)
+            read_stat(rules, &list, field, key);
+        else if (!tb_is_ignored(rules, key))
+            tb_fail(field.error, "invalid_value", field.path,
+                    "'%.100s' is null; give it a value, or leave it out to take the default", key);
     }
     return list;
 }

@@ -79,6 +79,7 @@ typedef struct tb_stat_block {
     tb_policy policy;
     uint32_t units;
     uint32_t same_target, same_policy; // the units for which one piece of program will do
+    const tb_value *written;
 } tb_stat_block;
 
 // The player's side, or one wave of the enemy's. Its units are the copies of its blocks, in order.
@@ -179,6 +180,8 @@ typedef struct tb_rules {
     tb_own_metric *metrics;
     int roster_count, action_count, status_count, team_count, metric_count;
     const char **action_names, **status_names, **team_names;
+    const char **ignored; // names that are meant to change nothing
+    int ignored_count;
     bool has_waves;
     const tb_formula *between_waves;
     tb_order order;
@@ -187,6 +190,7 @@ typedef struct tb_rules {
 } tb_rules;
 
 void tb_read_rules(tb_rules *rules, tb_field scenario);
+bool tb_is_ignored(const tb_rules *rules, const char *name);
 
 // read_stats.c
 void tb_read_defaults(tb_rules *rules, tb_field defaults);

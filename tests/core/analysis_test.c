@@ -113,10 +113,10 @@ static void rows_stream_in_order_until_the_caller_has_enough(void **state)
 static void a_warning_is_given_once_for_a_whole_table(void **state)
 {
     const tb_value *answer = ask(*state, "table",
-                                 "`scenario`: {`player`: {`hp`: 9, `atk`: 2, `def`: 1}, `enemy`: {`atk`: 2}}, `vary`: "
+                                 "`scenario`: {`player`: {`hp`: 9, `atk`: 2, `exp`: 1}, `enemy`: {`atk`: 2}}, `vary`: "
                                  "{`path`: `enemy.hp`, `from`: 1, `to`: 9}");
     assert_int_equal(at(answer, "warnings")->count, 1);
-    assert_string_equal(at(answer, "warnings/code=unused_stat/path")->text, "scenario.player.def");
+    assert_string_equal(at(answer, "warnings/code=unused_stat/path")->text, "scenario.player.exp");
 }
 
 static void the_share_of_work_between_threads_changes_no_bit(void **state)

@@ -188,10 +188,10 @@ static tb_model *compile(const tb_value *scenario)
 
 static void only_a_number_that_nothing_reads_is_warned_of(void **state)
 {
-    tb_model *model = compile(duel(*state, PLAYER ", `type`: `fire`", ENEMY ", `def`: 3", ""));
+    tb_model *model = compile(duel(*state, PLAYER ", `type`: `fire`", ENEMY ", `gold`: 3", ""));
     assert_int_equal(model->warnings->count, 1);
-    assert_string_equal(at(model->warnings, "code=unused_stat/path")->text, "scenario.enemy.def");
-    assert_false(tb_model_reads(model, "enemy.def"));
+    assert_string_equal(at(model->warnings, "code=unused_stat/path")->text, "scenario.enemy.gold");
+    assert_false(tb_model_reads(model, "enemy.gold"));
     assert_true(tb_model_reads(model, "enemy.atk"));
     tb_model_free(model);
 }

@@ -17,7 +17,8 @@
 static void a_new_entry_that_nothing_names_is_refused(void **state)
 {
     static const refusal refusals[] = {
-        {"evaluate", STEADY SET("`actions.atack`: {`damage`: 50}"), "unread_path", "set.actions\\.atack", "'attack'"},
+        {"evaluate", STEADY SET("`actions.attack`: {}, `actions.atack`: {`damage`: 50}"), "unread_path",
+         "set.actions\\.atack", "'attack'"},
         {"evaluate", STEADY SET("`actions.heal`: {`heal`: 5, `description`: `heal`}"), "unread_path",
          "set.actions\\.heal", "policy"},
         {"evaluate", STEADY SET("`formulas.atk`: 2, `actions.attack.damage`: `a.atk`"), "unread_path",

@@ -20,7 +20,8 @@ static const tb_value *one_blow_with(tb_arena *arena, const char *hit, const cha
                 "{`player`: {`name`: `Ann`, `hp`: 9, `atk`: 12, `type`: `fire`, `力`: 7},"
                 " `enemy`: {`hp`: 1, `def`: 5, `type`: `ice`, `policy`: []}, `params`: {`bonus`: 3},"
                 " `tables`: {`steps`: [10, 20], `chart`: {`fire`: {`ice`: 2}}, `by_level`: {`7`: 70}},"
-                " `formulas`: {%s}, `rules`: {`max_turns`: 1}, `actions`: {`attack`: {`hit`: `%s`, `damage`: 1}}}",
+                " `formulas`: {%s}, `rules`: {`max_turns`: 1, `ignore`: [`def`]},"
+                " `actions`: {`attack`: {`hit`: `%s`, `damage`: 1}}}",
                 formulas, hit);
 }
 

@@ -125,9 +125,9 @@ static void luck_makes_no_cycle_of_equals_and_threads_change_nothing(void **stat
 
 static void a_warning_points_into_the_roster(void **state)
 {
-    const tb_value *answer = ask(*state, "matchups", RULES ", `roster`: [{`name`: `a`}, {`name`: `b`, `akt`: 3}]");
+    const tb_value *answer = ask(*state, "matchups", RULES ", `roster`: [{`name`: `a`}, {`name`: `b`, `exp`: 3}]");
     assert_int_equal(at(answer, "warnings")->count, 1);
-    assert_string_equal(at(answer, "warnings/code=unused_stat/path")->text, "roster.1.akt");
+    assert_string_equal(at(answer, "warnings/code=unused_stat/path")->text, "roster.1.exp");
 }
 
 static void bad_requests_are_refused_with_their_path(void **state)

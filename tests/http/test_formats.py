@@ -91,4 +91,4 @@ class Formats(ServerTest):
                 self.assertRegex(text, r"loss_rate +<\d\.\d+%")
 
     def test_text_shows_warnings(self):
-        self.assertIn("def", self.text("evaluate", {"scenario": duel(enemy={"def": 3})}))
+        self.assertIn("gold", self.text("evaluate", {"scenario": duel(enemy={"gold": 3})}))

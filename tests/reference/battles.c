@@ -58,7 +58,8 @@ enum { FEATURES = 34 };
 static const tb_production productions[] = {
     PLAIN(scenario, "{`player`: $players, $enemies `actions`: {$attack `first`: $action, `second`: $action, "
                     "$jab $raise "
-                    "$call $flee $quick $haste}, $statuses `rules`: {$order $length $team $rest `defaults`: {`atk`: 2, "
+                    "$call $flee $quick $haste}, $statuses `rules`: {$order $length $team $rest `ignore`: [`atk`, `spd`], "
+                    "`defaults`: {`atk`: 2, "
                     "`spd`: 3, `mp`: 2, `rage`: 0, $kind_stat $zeal $accuracy}}, $tables $formulas $metrics}"),
     NEEDS(length, "`max_turns`: 2, | `max_turns`: 3, | `max_turns`: 3, | `max_turns`: 4, | `max_turns`: 5,", ONE_WAVE),
     NEEDS(length, "`max_turns`: 2, | `max_turns`: 3,", WAVES),
@@ -232,7 +233,7 @@ static const tb_production productions[] = {
     PLAIN(deed, "b.hp -= 1 | b.hp += 1 | b.hp = b.hp / 2 | b.rage += 1 | b.mp = max(0, b.mp - 1) | b.hp -= $amount"),
     NEEDS(deed, "b.atk = a.atk | a.atk = min(4, a.atk + b.atk) | b.hp -= 1", MODIFY),
     NEEDS(deed, "apply(b, '$status', $small) | apply(b, '$status', 1) | $own_deed", STATUS),
-    NEEDS(deed, "cure(b, '$status')", CURE), NEEDS(deed, "revive(b, 1) | revive(a, 2) | b.hp -= 1", REVIVE),
+    NEEDS(deed, "cure(b, '$status')", CURE), NEEDS(deed, "b.hp -= 1; revive(b, 1) | a.hp -= 2; revive(a, 2) | b.hp -= 1", REVIVE),
     NEEDS(deed, "$hastening | b.hp -= 1", TIMELINE),
     PLAIN(own_deed, "a.hp -= 1 | a.hp += 1 | a.hp -= d2 | a.rage += 1 | a.atk += 1 | a.mp += 1 | a.spd += 1"),
     PLAIN(own_deed, "a.hp -= 1 | a.rage += a.atk | a.hp *= 0.5 | a.max_hp += 1 | a.max_hp = max(1, a.max_hp - 2)"),

@@ -13,7 +13,8 @@ enum {
 
 // clang-format off
 static const tb_production productions[] = {
-    PLAIN(S, "{`player`: $U, `enemy`: $U, `rules`: {$O`max_turns`: $T, `defaults`: {$F`big`: 4294967297}}, $L$A}"),
+    PLAIN(S, "{`player`: $U, `enemy`: $U, `rules`: {$O`max_turns`: $T, `ignore`: [`def`], "
+             "`defaults`: {$F`big`: 4294967297}}, $L$A}"),
     PLAIN(L, "`params`: {`k`: $k, `half`: 0.5}, "
                "`tables`: {`steps`: [$i, $k, $i], `by_level`: {`1`: $k, `2`: $i, `3`: 4}, `beats`: {`fire`: `ice`, "
                "`ice`: `fire`}, `chart`: {`fire`: {`fire`: 0.5, `ice`: 2}, `ice`: {`fire`: $k, `ice`: 1}}, "
