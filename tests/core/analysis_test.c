@@ -170,7 +170,9 @@ static void a_tune_picks_a_side_and_says_how_near_it_came(void **state)
     assert_near(number(answer, "neighbours/0/metrics/win_rate"), coin_win_rate(0.66, 0.5), 1e-9);
     assert_near(number(answer, "neighbours/1/values/player.acc"), 0.68, 0);
     expect_tune(ask(*state, "tune", COINS ", `target`: 0.8, `vary`: `player.acc`, `pick`: `at_most`"), 0.66, "tuned");
-    expect_tune(ask(*state, "tune", COINS ", `target`: 0.8, `vary`: `player.acc`, `tolerance`: 1e-6"), 0.67, "cliff");
+#define STRICT COINS ", `target`: 0.8, `tolerance`: 1e-6, `vary`: "
+    expect_tune(ask(*state, "tune", STRICT "`player.acc`"), 0.666667, "tuned");
+    expect_tune(ask(*state, "tune", STRICT "{`path`: `player.acc`, `step`: 0.01}"), 0.67, "cliff");
     expect_tune(ask(*state, "tune", COINS ", `target`: 0.1, `vary`: `enemy.0.acc`"), 1, "unreachable");
     expect_tune(ask(*state, "tune", STEADY ", `target`: 0.4"), 31, "cliff");
     expect_tune(ask(*state, "tune", STEADY ", `target`: 0"), 31, "tuned");
