@@ -24,13 +24,38 @@ static tb_ref input(compiler *by, int slot)
     return tb_emit(&by->builder, (tb_node){.op = TB_OP_FRACTION, .count = slot + 1, .range = TB_FINITE});
 }
 
+static tb_range starts_of(const tb_story *story, int slot)
+{
+    tb_range starts = tb_point(story->player->start[slot]);
+    for (int job = 0; job < story->job_ids.count; job++)
+        starts = tb_union(starts, tb_point(story->characters[job].start[slot]));
+    return starts;
+}
+
+// `value` or `difficulty`, as given by the abilities and the plain numbers of the resolutions.
+static tb_term term_of_check(compiler *by, const char *name)
+{
+    const tb_story *story = by->story;
+    bool is_value = *name == 'v';
+    tb_range given = tb_point(0);
+    tb_spend(&by->builder, story->way_count * (story->job_ids.count + 1) / 64.0);
+    for (const tb_way *way = story->ways; way < story->ways + story->way_count; way++) {
+        if (is_value && !way->ability_formula)
+            given = tb_union(given, starts_of(story, way->ability));
+        else if (!is_value && way->difficulty && way->difficulty->root->kind == TB_SYNTAX_NUMBER)
+            given = tb_union(given, tb_point(way->difficulty->root->number));
+    }
+    tb_term term = tb_number_term(input(by, is_value ? TB_VALUE_SLOT : TB_DIFFICULTY_SLOT));
+    return tb_given(&by->scope, term, name, NULL, given);
+}
+
 static bool write_name(tb_scope *scope, const char *name, tb_term *term)
 {
     compiler *by = scope->context;
     if (strcmp(name, "abilities") == 0 || strcmp(name, "flags") == 0)
         *term = (tb_term){.kind = TB_TERM_THING, .tag = *name == 'f' ? FLAGS : ABILITIES};
     else if (by->is_check && (strcmp(name, "value") == 0 || strcmp(name, "difficulty") == 0))
-        *term = tb_number_term(input(by, *name == 'v' ? TB_VALUE_SLOT : TB_DIFFICULTY_SLOT));
+        *term = term_of_check(by, name);
     else
         return false;
     return true;
@@ -77,10 +102,7 @@ static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
     }
     slot += thing.tag == FLAGS ? story->abilities.count : 0;
     story->slots[slot].is_read |= !scope->library->only_checking;
-    tb_range starts = tb_point(story->player->start[slot]);
-    for (int job = 0; job < story->job_ids.count; job++)
-        starts = tb_union(starts, tb_point(story->characters[job].start[slot]));
-    return tb_given(scope, tb_number_term(input(by, slot)), name, NULL, starts);
+    return tb_given(scope, tb_number_term(input(by, slot)), name, NULL, starts_of(story, slot));
 }
 
 static const char *owner_of(tb_scope *scope, const char *name)

@@ -88,12 +88,14 @@ static void a_plain_chance_above_1_is_refused(void **state)
     expect_refused(*state, BLOW("", "", "`apply`: {`status`: `s`, `chance`: 30}", ", `statuses`: {`s`: {}}"), "be 30");
     expect_refused(*state, BLOW(", `mistakes`: `a.slip`, `slip`: 20", "", "", ""), "can be 20");
     expect_refused(*state, STORY("", ", `check`: `chance(abilities.luck)`"), "can be 30");
+    expect_refused(*state, STORY(", `ability`: `luck`", ", `check`: `chance(value)`"), "can be 30");
     expect_refused(*state, CONTEST(", `shine`: 40", "chance(item.shine)"), "can be 40");
 }
 
 static void a_computed_chance_may_pass_1(void **state)
 {
     expect_wins(*state, HIT(", `aim`: 0.9", "chance(a.aim + 0.5)"), 1);
+    expect_wins(*state, STORY(", `modifier`: 0.5", ", `check`: `chance(value)`"), 1);
     expect_wins(*state, HIT(", `aim`: 90", "chance(a.aim > 1 ? a.aim / 100 : a.aim)"), 0.9);
     expect_wins(*state, BLOW(", `acc`: 0.9", "", "`damage`: 2, `before`: `a.acc += 0.5`", ""), 1);
 }
