@@ -2629,7 +2629,7 @@ components:
             description: The manual explains each, on the page of the analysis or of the kind of game.
             type: string
             pattern: "^[a-z_]+$"
-            examples: [unused_stat, unused_action, always_true, timeouts, not_monotone, search_cut_short]
+            examples: [unused_stat, unused_action, timeouts, not_monotone, search_cut_short]
           message: {type: string, minLength: 1}
           path: {type: string}
 
