@@ -103,6 +103,11 @@ static bool some_trigger_hurts(tb_survey *survey, tb_trigger trigger)
     return false;
 }
 
+static bool is_nothing(const tb_formula *formula)
+{
+    return !formula || (formula->root->kind == TB_SYNTAX_NUMBER && formula->root->number == 0);
+}
+
 static void check_action(tb_survey *survey, int number, bool counters_hurt, tb_error *error)
 {
     const tb_rules *rules = survey->rules;
@@ -115,9 +120,12 @@ static void check_action(tb_survey *survey, int number, bool counters_hurt, tb_e
     if (action->target.down && !effect.revives && (action->heal || effect.sets_hp_of_b) && !survey->is_struck[number])
         tb_fail(error, "invalid_value", (action->heal ? action->heal : action->effect)->path,
                 "HP given to a fallen unit does not raise it; write \"effect\": \"revive(b, 10)\"");
-    const tb_syntax *priority = action->priority ? action->priority->root : NULL;
-    if (priority && !(priority->kind == TB_SYNTAX_NUMBER && priority->number == 0) && survey->is_chosen[number] &&
-        !rules->order.choose_first && !tb_is_ignored(rules, "priority"))
+    if (action->aims_at_foe && !is_nothing(action->heal))
+        tb_fail(error, "invalid_value", action->heal->path,
+                "with `damage` and no `target`, this would heal the foe; to heal the unit itself, write \"effect\": "
+                "\"a.hp += 10\" or leave out `damage`, and otherwise give a `target`");
+    if (!is_nothing(action->priority) && survey->is_chosen[number] && !rules->order.choose_first &&
+        !tb_is_ignored(rules, "priority"))
         tb_fail(error, "unread_path", action->priority->path,
                 "an action's priority counts only in an order such as {\"by\": \"a.agi\", \"choose_first\": true}; "
                 "set rules.order, or put \"ignore\": [\"priority\"] in `rules` if that is meant");

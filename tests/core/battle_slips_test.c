@@ -203,6 +203,16 @@ static void a_script_or_priority_without_effect_is_refused(void **state)
     expect_turns(*state, FIGHT("", "", "`ignore`: [`priority`]", "`actions`: {`attack`: {`priority`: 1}}"), 3);
 }
 
+static void a_drain_does_not_heal_the_foe_unasked(void **state)
+{
+    expect_each_refused(*state,
+                        &(refusal){"evaluate", ACTIONS("", "`attack`: {`heal`: 1}"), "invalid_value",
+                                   "scenario.actions.attack.heal", "a.hp +="},
+                        1);
+    expect_turns(*state, ACTIONS("", "`attack`: {`heal`: `min(1, b.hp)`, `target`: `first_foe`}"), 5);
+    expect_turns(*state, ACTIONS("", "`attack`: {`heal`: 0}"), 3);
+}
+
 static void other_unread_stats_share_one_warning(void **state)
 {
     const tb_value *warnings =
@@ -263,6 +273,7 @@ int main(void)
         cmocka_unit_test(a_change_that_comes_too_late_is_refused),
         cmocka_unit_test(a_revival_that_can_never_act_is_refused),
         cmocka_unit_test(a_script_or_priority_without_effect_is_refused),
+        cmocka_unit_test(a_drain_does_not_heal_the_foe_unasked),
         cmocka_unit_test(other_unread_stats_share_one_warning),
         cmocka_unit_test(an_action_that_nothing_names_is_warned_of_once),
         cmocka_unit_test(a_default_that_every_unit_overrides_cannot_be_tuned),

@@ -153,7 +153,8 @@ static const tb_production productions[] = {
     PLAIN(attack, " | `attack`: {`damage`: `$amount`}, | `attack`: {$hit `damage`: `$amount`, $rider $around},"),
     PLAIN(action, "{$payload $cost $cooldown $when $priority $free}"),
     PLAIN(payload, "$blow"), NEEDS(payload, "$blow", SELECT), NEEDS(payload, "$blow", REPEAT),
-    NEEDS(payload, "$at_allies `heal`: `$amount`, $cure $repeat $around | $blow `heal`: $small,", HEAL),
+    NEEDS(payload, "$at_allies `heal`: `$amount`, $cure $repeat $around | "
+                   "`target`: $one_foe, $hit `damage`: `$amount`, `heal`: $small, $rider $effect $repeat $around", HEAL),
     NEEDS(payload, "$at_anyone $hit `apply`: $applications, $cure $repeat $around | $blow", STATUS),
     NEEDS(payload, "$at_anyone $hit `effect`: `$script`, $repeat $around | $blow", EFFECT),
     NEEDS(payload, "$at_foes `before`: `x = $amount; $deed`, `damage`: `x += 1; x - nth % 2`, $repeat "
