@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS tenbin)
 install(TARGETS tenbin_core EXPORT tenbin INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ../core/include/tenbin TYPE INCLUDE)
-install(FILES ../README.md ../openapi.yaml TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md ../openapi.yaml TYPE DOC)
 install(DIRECTORY ../docs ../examples ../deploy TYPE DOC PATTERN secrets EXCLUDE PATTERN .env EXCLUDE)
 install(FILES ../deploy/tenbin.service DESTINATION lib/systemd/system)
 
