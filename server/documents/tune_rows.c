@@ -140,11 +140,30 @@ static relation relate(const played_row *row, const tb_place *tuned, unit own)
     return found;
 }
 
-// `is_settled` is false if the row leaves it to the others.
-static tb_owner judge(const played_row *row, const char *path, bool *is_settled)
+static bool has_a_namesake(const played_row *row)
+{
+    return is_namesake(row, tb_get(row->scenario, "player")) || is_namesake(row, tb_get(row->scenario, "enemy")) ||
+           is_namesake(row, tb_get(row->scenario, "waves"));
+}
+
+// For a tuned unit that does not bear the row's name. Cases are more often enemies than heroes, so a player's stat is
+// the row's only if the row changes the player and no other unit.
+static bool may_be_another_unit(const played_row *row, const tb_place *tuned, relation changes)
+{
+    if (has_a_namesake(row))
+        return true;
+    if (strcmp(tuned->steps[0].key, "player") == 0)
+        return changes.changes_another || (row->changes.count && !changes.changes_it);
+    return changes.changes_another && !changes.changes_it;
+}
+
+// What the other rows may still decide.
+typedef enum openness { SETTLED, OPEN_TO_ITS_KEY, OPEN_TO_DOUBT } openness;
+
+static tb_owner judge(const played_row *row, const char *path, openness *open)
 {
     const tb_place *tuned = tb_find_place(row->scenario, path, row->scratch);
-    *is_settled = true;
+    *open = SETTLED;
     if (!tuned) // the name of an axis of cases
         return TB_OWNER_ROW;
     unit own = unit_at(row, tuned);
@@ -156,12 +175,14 @@ static tb_owner judge(const played_row *row, const char *path, bool *is_settled)
         return TB_OWNER_DOUBTFUL;
     if (changes.replaces_it)
         return TB_OWNER_ROW;
-    *is_settled = false;
+    *open = OPEN_TO_ITS_KEY;
     if (is_named)
         return TB_OWNER_ROW;
     if (row->is_number)
         return TB_OWNER_NUMBER;
-    return own.block && changes.changes_another && !changes.changes_it ? TB_OWNER_DOUBTFUL : TB_OWNER_ROW;
+    if (!row->changes.count)
+        *open = OPEN_TO_DOUBT;
+    return own.block && may_be_another_unit(row, tuned, changes) ? TB_OWNER_DOUBTFUL : TB_OWNER_ROW;
 }
 
 static const tb_value *with_changes(const tb_value *scenario, const tb_value *set, played_row *row)
@@ -201,22 +222,25 @@ tb_owner **tb_find_owners(const tb_value *answer, tb_arena *arena)
 
     int paths = tb_get(rows->items[0], "values")->count;
     tb_owner **owners = TB_ARRAY(arena, tb_owner *, rows->count);
-    bool *is_settled = TB_ARRAY(arena, bool, (size_t)rows->count *(size_t)paths);
-    bool *is_ever_other = TB_ARRAY(arena, bool, paths);
+    openness *open = TB_ARRAY(arena, openness, (size_t)rows->count * (size_t)paths);
+    bool *is_ever_other = TB_ARRAY(arena, bool, paths), *is_ever_doubtful = TB_ARRAY(arena, bool, paths);
     for (int i = 0; i < rows->count; i++) {
         ignored = (tb_error){0};
         played_row row = {.scratch = {NULL, "", tb_arena_new(), &ignored}};
         play(&row, scenario, axis, rows->items[i], i);
         owners[i] = TB_ARRAY(arena, tb_owner, paths);
         for (int j = 0; j < paths; j++) {
-            owners[i][j] = judge(&row, tb_get(rows->items[i], "values")->keys[j], &is_settled[i * paths + j]);
+            owners[i][j] = judge(&row, tb_get(rows->items[i], "values")->keys[j], &open[i * paths + j]);
             is_ever_other[j] |= owners[i][j] == TB_OWNER_OTHER;
+            is_ever_doubtful[j] |= owners[i][j] == TB_OWNER_DOUBTFUL;
         }
         tb_arena_free(row.scratch.arena);
     }
     for (int i = 0; i < rows->count; i++)
         for (int j = 0; j < paths; j++)
-            if (is_ever_other[j] && !is_settled[i * paths + j])
+            if (is_ever_other[j] && open[i * paths + j] != SETTLED)
                 owners[i][j] = TB_OWNER_OTHER;
+            else if (is_ever_doubtful[j] && open[i * paths + j] == OPEN_TO_DOUBT)
+                owners[i][j] = TB_OWNER_DOUBTFUL;
     return owners;
 }

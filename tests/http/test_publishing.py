@@ -77,6 +77,22 @@ class Keys(Publishing):
         self.put("doubt", {"values": {"Orc.hp": 150}})
         self.assertEqual(self.export("doubt").raw, SHEET.replace(b"140,9", b"150,9"))
 
+    def test_no_case_carries_another_units_value_into_its_row(self):
+        by_param = duel(enemy={"atk": "=params.atk"}, params={"atk": 9})
+        pair = duel() | {"enemy": [ORC | {"hp": 50}, IMP | {"hp": 50}]}
+        for request in ({"for_each": cases(Orc={}, Imp={"enemy.atk": 12})},
+                        {"for_each": cases(Orc={"enemy.atk": 10, "player.atk": 13})},
+                        {"for_each": cases(Orc={"params.atk": 10}), "scenario": by_param},
+                        {"for_each": cases(Orc={}), "scenario": pair, "vary": "enemy.Imp.hp", "method": "sampled"}):
+            with self.subTest(request):
+                self.assertIn("Orc.hp", self.publish("stray", **{"vary": "player.hp"} | request))
+                self.assertEqual(self.export("stray&unmatched=skip").raw, SHEET)
+
+    def test_cases_of_heroes_reach_the_heroes_rows(self):
+        values = self.publish("heroes", vary="player.hp", for_each=cases(Monk={}, Mage={"player.atk": 15}))
+        self.assertEqual(self.export("heroes", b"name,hp\nMonk,1\nMage,1\n").raw,
+                         b"name,hp\nMonk,101\nMage,%d\n" % values["Mage.hp"])
+
     def test_a_row_that_is_a_number_is_no_id(self):
         self.assertEqual(self.publish("number", vary="enemy.hp", for_each={"path": "enemy.atk", "values": [9]}),
                          {"9.hp": 139})
