@@ -111,6 +111,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     if (!write_program(battle, !options.detail && tb_is_exchange_of_blows(rules), scenario.error))
         return;
     model->horizon.chooses = tb_contains(&battle->machine.builder.program, TB_OP_CHOICE);
+    model->horizon.reads_turn = battle->fight.reads_turn;
     refuse_foresight(battle, scenario.error);
     tb_add_suspicions(model, &rules->library);
     battle->survey = tb_survey_rules(rules, model->arena);

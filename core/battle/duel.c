@@ -66,6 +66,9 @@ void tb_find_race(tb_battle *battle)
     if (battle->model.options.detail || !tb_is_exchange_of_blows(&battle->rules) ||
         tb_contains(&builder->program, TB_OP_FAIL))
         return;
+    // Blows that stay the same up to the provisional limit may change after it, as under `turn > 300`.
+    if (battle->model.horizon.limit == TB_LIMIT_PROVISIONAL && battle->model.horizon.reads_turn)
+        return;
     for (int side = 0; side < 2; side++) {
         tb_ref hp = battle->fight.sides[side]->stats[TB_STAT_HP].starts[0].value;
         if (!tb_is_constant(builder, hp) || !find_blow(battle, side, &blows[side]))

@@ -57,7 +57,7 @@ typedef struct tb_fight {
     tb_ref blows[2];  // each side's last strike, as one number: its damage, or -1 for a miss
     bool is_lean;     // written for the race alone, with no notes or omens
     bool gauges_wear; // it has a last output for tb_horizon's `wear`
-    bool reads_hp;
+    bool reads_hp, reads_turn;
     const char *rolled_reserve; // the path of a reserve whose stats are drawn, if there is one
 } tb_fight;
 

@@ -19,8 +19,10 @@ static tb_term write_state_of_play(tb_scope *scope, const char *name)
                            name);
     if (strcmp(name, "team") == 0)
         return thing_term(scope, TB_THING_TEAM, tb_unit_at(frame->a.side, 0));
-    if (strcmp(name, "turn") == 0)
+    if (strcmp(name, "turn") == 0) {
+        frame->fight->reads_turn = true;
         return tb_number_term(tb_load(scope->builder, frame->fight->turn));
+    }
     return tb_number_term(tb_headcount(name[0] == 'a' ? frame->a.side : tb_foes_of(frame->fight, frame->a)));
 }
 

@@ -198,7 +198,8 @@ static bool has_settled(const tb_model *model, int max_turns, plan half, plan wh
     if (whole.change > settled_change && whole.change * factor * factor > settled_next_change)
         return false;
     bool has_looked_enough = model->work > most_work_on_a_settled_plan || max_turns >= MOST_TURNS_OF_A_SETTLED_PLAN;
-    return whole.states == half.states || max_turns == TB_LONGEST_RUN ||
+    bool may_change_later = model->horizon.reads_turn && max_turns < MOST_TURNS_OF_A_SETTLED_PLAN;
+    return (whole.states == half.states && !may_change_later) || max_turns == TB_LONGEST_RUN ||
            (whole.timeouts < TB_RAREST && has_looked_enough);
 }
 

@@ -40,6 +40,23 @@ static void a_long_fight_is_played_to_its_end(void **state)
     assert_near(number(evaluate(*state, "classic", duel), "metrics/avg_turns"), 700, 0);
 }
 
+static void a_rule_that_starts_late_is_played(void **state)
+{
+    static const char *const policies[] = {"[`attack`]", "{`optimal`: [`attack`, `wait`]}"};
+    for (int i = 0; i < TB_COUNT(policies); i++) {
+        const char *scenario = tb_format(*state,
+                                         "`player`: {`hp`: 9, `policy`: %s}, `enemy`: {`hp`: 9}, `actions`: {`attack`: "
+                                         "{`damage`: `turn > 300 ? 9 : 0`}, `wait`: {}}",
+                                         policies[i]);
+        expect(*state, scenario, "win_rate", 1, 0);
+        expect(*state, scenario, "avg_turns", 301, 0);
+    }
+    // 249 blows of 1, 250 of 2 and 84 of 3.
+    expect(*state,
+           "`player`: {`hp`: 1000}, `enemy`: {`hp`: 1000}, `actions`: {`attack`: {`damage`: `1 + floor(turn / 250)`}}",
+           "avg_turns", 583, 0);
+}
+
 static void a_rare_hit_is_waited_for(void **state)
 {
     static const char scenario[] = "`player`: {`hp`: 1, `count`: 2}, `enemy`: {`hp`: 1, `policy`: []}, `actions`: "
@@ -156,6 +173,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_fight_is_played_to_its_end),
+        cmocka_unit_test(a_rule_that_starts_late_is_played),
         cmocka_unit_test(a_rare_hit_is_waited_for),
         cmocka_unit_test(a_stalemate_times_out_while_the_long_fights_beside_it_end),
         cmocka_unit_test(detail_and_replay_follow_a_long_fight),
