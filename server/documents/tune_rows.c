@@ -211,21 +211,38 @@ static void play(played_row *row, const tb_value *scenario, const tb_value *axis
     row->scenario = with_changes(scenario, set, row);
 }
 
-tb_owner **tb_find_owners(const tb_value *answer, tb_arena *arena)
+static const tb_value *axis_of(const tb_value *answer)
 {
-    const tb_value *rows = tb_get(answer, "rows"), *request = tb_get(tb_get(answer, "provenance"), "request");
-    const tb_value *axis = tb_get(request, "for_each");
-    axis = axis->type == TB_LIST ? axis->items[0] : axis;
+    const tb_value *axis = tb_get(tb_get(tb_get(answer, "provenance"), "request"), "for_each");
+    return axis->type == TB_LIST ? axis->items[0] : axis;
+}
+
+static const tb_value *base_scenario(const tb_value *answer, tb_arena *arena)
+{
+    const tb_value *request = tb_get(tb_get(answer, "provenance"), "request");
     tb_error ignored = {0};
     played_row base = {.scratch = {NULL, "", arena, &ignored}};
-    const tb_value *scenario = with_changes(tb_get(request, "scenario"), tb_get(request, "set"), &base);
+    return with_changes(tb_get(request, "scenario"), tb_get(request, "set"), &base);
+}
+
+const tb_value *tb_row_scenario(const tb_value *answer, int index, tb_arena *arena)
+{
+    tb_error ignored = {0};
+    played_row row = {.scratch = {NULL, "", arena, &ignored}};
+    play(&row, base_scenario(answer, arena), axis_of(answer), tb_get(answer, "rows")->items[index], index);
+    return row.scenario;
+}
+
+tb_owner **tb_find_owners(const tb_value *answer, tb_arena *arena)
+{
+    const tb_value *rows = tb_get(answer, "rows"), *axis = axis_of(answer), *scenario = base_scenario(answer, arena);
 
     int paths = tb_get(rows->items[0], "values")->count;
     tb_owner **owners = TB_ARRAY(arena, tb_owner *, rows->count);
     openness *open = TB_ARRAY(arena, openness, (size_t)rows->count * (size_t)paths);
     bool *is_ever_other = TB_ARRAY(arena, bool, paths), *is_ever_doubtful = TB_ARRAY(arena, bool, paths);
     for (int i = 0; i < rows->count; i++) {
-        ignored = (tb_error){0};
+        tb_error ignored = {0};
         played_row row = {.scratch = {NULL, "", tb_arena_new(), &ignored}};
         play(&row, scenario, axis, rows->items[i], i);
         owners[i] = TB_ARRAY(arena, tb_owner, paths);

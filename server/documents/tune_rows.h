@@ -16,6 +16,9 @@ typedef enum tb_owner {
 // For each row of the answer, an array of the owner of each of its `values`.
 tb_owner **tb_find_owners(const tb_value *answer, tb_arena *arena);
 
+// The scenario from which the row's search started.
+const tb_value *tb_row_scenario(const tb_value *answer, int index, tb_arena *arena);
+
 // The row's case or value, or its stat block's id or name. NULL if it has none.
 const char *tb_row_name(const tb_value *row, tb_arena *arena);
 

@@ -6,12 +6,15 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "chunk/chunk.h"
 #include "documents/document.h"
 #include "documents/tune_rows.h"
 #include "json.h"
+#include "model/model.h"
 #include "store/jobs.h"
+#include "system/clock.h"
 
-enum { MOST_ROWS = 2000, MOST_EVIDENCE_BYTES = 32 * 1024 * 1024 };
+enum { MOST_ROWS = 2000, MOST_EVIDENCE_BYTES = 32 * 1024 * 1024, MOST_SECONDS_TO_CHECK = 5 };
 
 static const char *const statuses[] = {"tuned", "cliff", "unreachable", NULL};
 enum { STATUS_COUNT = TB_COUNT(statuses) - 1 };
@@ -111,6 +114,55 @@ static void check_stored_verdict(const harvest *crop, const tb_value *result)
     }
 }
 
+static bool is_past(void *deadline)
+{
+    return tb_now() > *(const double *)deadline;
+}
+
+// Planning a job compiles only its first row.
+static bool compile_later_rows(const tb_value *answer, double deadline, tb_error *error)
+{
+    const tb_value *rows = tb_get(answer, "rows");
+    for (int i = 1; rows && i < rows->count && !tb_failed(error); i++) {
+        if (is_past(&deadline))
+            return tb_fail(error, TB_ERROR_STOPPED, "", "the time is up");
+        tb_arena *arena = tb_arena_new();
+        tb_model *model = tb_model_compile(tb_row_scenario(answer, i, arena), (tb_model_options){0}, error);
+        if (model)
+            tb_model_free(model);
+        tb_arena_free(arena);
+    }
+    return !tb_failed(error);
+}
+
+// Release 1.0.0 also tuned scenarios with slips, such as a defence that nothing reads, so its requests are checked
+// again.
+static void check_stored_request(tb_transaction *transaction, tb_field job, const tb_value *answer)
+{
+    const tb_value *rows = tb_get(answer, "rows");
+    if (tb_get(rows ? rows->items[0] : answer, "types") || tb_failed(job.error))
+        return;
+    const char *request = tb_job_request_text(transaction, job.value->text);
+    double deadline = tb_now() + MOST_SECONDS_TO_CHECK;
+    tb_runtime runtime = tb_runtime_defaults();
+    runtime.context = &deadline;
+    runtime.should_stop = is_past;
+    tb_chunk_plan plan;
+    tb_error slip = {0};
+    if (tb_failed(job.error) ||
+        (tb_plan_chunks("tune", request, &runtime, &plan, &slip) && compile_later_rows(answer, deadline, &slip)))
+        return;
+    if (tb_failed_with(&slip, TB_ERROR_STOPPED))
+        tb_fail(job.error, "not_tuned", job.path,
+                "an earlier release ran this tune, and checking it takes over %d s; rerun the job, and publish the new "
+                "one",
+                MOST_SECONDS_TO_CHECK);
+    else
+        tb_fail(job.error, "not_tuned", job.path,
+                "an earlier release ran this tune, which is now refused; mend it and tune again. At '%s': %s",
+                slip.path, slip.detail);
+}
+
 // A typed client falls back to its own default when a key changes type, so a key that the set has keeps its own.
 static const tb_value *typed(const harvest *crop, const char *key, const tb_value *value, const tb_value *type)
 {
@@ -188,6 +240,7 @@ tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const 
     if (!answer)
         return (tb_tuned){0};
     const tb_value *rows = tb_get(answer, "rows");
+    check_stored_request(transaction, tb_member(body, "job"), answer);
     tb_owner **owners = rows ? tb_find_owners(answer, arena) : NULL;
     if (!rows)
         gather(&crop, answer, -1, NULL);

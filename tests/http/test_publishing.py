@@ -1,6 +1,9 @@
 """What reaches a game and a sheet from a tune: under which key, in which number type, and only if it is tuned."""
 
+import contextlib
 import json
+import sqlite3
+import tempfile
 
 from client import Server, ServerTest, duel
 from process import DUEL
@@ -169,3 +172,20 @@ class Verdicts(Publishing):
     def test_a_tune_on_the_wrong_side_of_its_pick_is_not_published(self):
         job = self.tune(scenario=ONE_BLOW, pick="at_least", vary={"path": "player.acc", "values": [0.5, 0.699]})
         self.assert_problem(self.put("pick", {"job": job}), 422, "job")
+
+    def test_an_earlier_releases_tune_of_a_slip_is_not_published(self):
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        marked = {"mark": 3}
+        with Server("--data", folder) as self.server:
+            sound = self.tune(for_each=ENEMIES)
+            slips = [self.tune(scenario=duel(enemy=marked)),
+                     self.tune(for_each=ENEMIES | {"values": [ORC, IMP | marked]})]
+        # As 1.0.0 stored them: it gave no `types`, and let a defence go unread.
+        with contextlib.closing(sqlite3.connect(f"{folder}/tenbin.db")) as store, store:
+            for table, column in ("job_requests", "request"), ("job_endings", "ending"), ("job_chunks", "row_text"):
+                store.execute(f"UPDATE {table} SET {column} = replace(replace({column}, ?, ?), ?, ?)",
+                              ('"mark"', '"def"', '"types"', '"other"'))
+        with Server("--data", folder) as self.server:
+            self.assertEqual(self.put("old", {"job": sound}).json["values"]["Orc.hp"], 139)
+            for job in slips:
+                self.assert_problem(self.put("old", {"job": job}), 422, "job", "earlier release", "enemy.def")
