@@ -202,7 +202,8 @@ static void refuse_if_meant_to_count(review *it, holder whose, const tb_stat_ent
                 "nothing reads '%.100s'; did you mean '%.100s'? Rename it, or put \"ignore\": [\"%.100s\"] in `rules` "
                 "if it is meant to change nothing",
                 entry->key, meant, entry->key);
-    else if (is(it->usual_keys[entry->stat], "def") && !entry->text && !entry->is_truth && !is_number(entry, 0))
+    else if (is(it->usual_keys[entry->stat], "def") && !entry->text && !entry->is_truth &&
+             (!is_number(entry, 0) || it->survey->stats[entry->stat].changed))
         refuse_defence(it, entry);
 }
 

@@ -139,6 +139,33 @@ tb_ref tb_as_test(tb_scope *scope, tb_term term)
     return tb_truth(builder, value);
 }
 
+// A stat such as `hp` or `mp`, or a die. Small whole numbers may be multipliers, and so on a percentage's scale.
+static bool is_in_points(tb_term term)
+{
+    enum { FEWEST_POINTS = 5 };
+    const tb_origin *origin = term.origin;
+    return origin && !term.is_percentage && origin->range.whole &&
+           (origin->range.high >= FEWEST_POINTS || (origin->name && tb_same_name(origin->name, "hp")));
+}
+
+void tb_check_scales(tb_scope *scope, tb_term term, tb_term other, const tb_syntax *other_syntax)
+{
+    if (other_syntax->kind == TB_SYNTAX_CALL && strcmp(other_syntax->text, "Math.random") == 0)
+        tb_as_chance(scope, term);
+    const tb_origin *origin = term.origin;
+    if (!origin || origin->range.low <= 0 || origin->range.high > 1 || !is_in_points(other))
+        return;
+    if (other_syntax->kind == TB_SYNTAX_DICE && (term.is_percentage || (is_odds(origin) && origin->range.high < 1)))
+        tb_refuse_if(scope, TB_TRUE,
+                     "a die is compared with a fraction, which no face is below; write chance(30%), or d100 <= 30");
+    else if (term.is_percentage && other.origin->name)
+        tb_refuse_if(scope, TB_TRUE,
+                     tb_format(scope->builder->arena,
+                               "30%% alone is just 0.3, and not a share of '%.100s'; say of what, as in a.hp < "
+                               "a.max_hp * 30%%",
+                               other.origin->name));
+}
+
 tb_ref tb_is_fraction(tb_builder *builder, tb_ref value)
 {
     return tb_and(builder, tb_less(builder, tb_constant(builder, noise), value),

@@ -312,6 +312,16 @@ static const infix *find_infix(const infix *table, int count, tb_token token)
     return NULL;
 }
 
+// As in `b.def% - 1`, which would be a remainder by -1.
+static bool reads_as_percentage(const parser *state)
+{
+    tb_token sign = state->next;
+    if (!tb_token_is(sign, "%") || sign.start != state->taken_until)
+        return false;
+    tb_token next = tb_scan_token(sign.start + 1, false);
+    return (tb_token_is(next, "-") || tb_token_is(next, "+")) && tb_space_length(next.start + 1);
+}
+
 // binary = unary (INFIX binary)*
 static tb_syntax *parse_binary(parser *state, int precedence)
 {
@@ -324,6 +334,9 @@ static tb_syntax *parse_binary(parser *state, int precedence)
         if (orders && has_ordered)
             return fail_at(state, "invalid_formula", state->next.start,
                            "comparisons do not chain; write low < x && x < high");
+        if (reads_as_percentage(state))
+            return fail_at(state, "invalid_formula", state->next.start,
+                           "`%` makes a percentage only of a number; write x / 100, or x % -y for a remainder");
         has_ordered = orders;
         left = operation(state, *sign, take(state).start, left);
         with(state, left, parse_binary(state, sign->precedence + 1));

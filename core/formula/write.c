@@ -17,6 +17,10 @@ static tb_term write_operator(tb_scope *scope, const tb_syntax *syntax)
     if (syntax->op == TB_OP_EQUAL || syntax->op == TB_OP_UNEQUAL)
         return tb_write_equality(scope, syntax);
     tb_term left = tb_write_operand(scope, syntax->parts[0]), right = tb_write_operand(scope, syntax->parts[1]);
+    if (syntax->op == TB_OP_LESS || syntax->op == TB_OP_AT_MOST) {
+        tb_check_scales(scope, left, right, syntax->parts[1]);
+        tb_check_scales(scope, right, left, syntax->parts[0]);
+    }
     return tb_operate_on(scope, syntax->op, syntax->swapped ? right : left, syntax->swapped ? left : right);
 }
 

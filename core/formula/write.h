@@ -28,6 +28,9 @@ tb_ref tb_as_chance(tb_scope *scope, tb_term term);
 tb_ref tb_as_test(tb_scope *scope, tb_term term);
 tb_ref tb_as_condition(tb_scope *scope, tb_term term);
 
+// Refuses an ordering of two things on different scales, such as HP and 30%. Called both ways round.
+void tb_check_scales(tb_scope *scope, tb_term term, tb_term other, const tb_syntax *other_syntax);
+
 // equality.c
 tb_term tb_write_equality(tb_scope *scope, const tb_syntax *syntax);
 void tb_check_quotations(tb_scope scope);

@@ -74,6 +74,8 @@ static void raising_a_defence_is_not_reading_it(void **state)
     expect_slip(*state, FIGHT("", "", "`defaults`: {`def`: 1}", ""), "scenario.rules.defaults.def", "defence");
     expect_slip(*state, ACTIONS("`def`: 1, `policy`: [`brace`]", "`brace`: {`effect`: `a.def += 1`}"),
                 "scenario.player.def", "defence");
+    expect_slip(*state, ACTIONS("`def`: 0, `policy`: [`brace`]", "`brace`: {`effect`: `a.def += 1`}"),
+                "scenario.player.def", "defence");
     expect_slip(*state, FIGHT("`def`: 1", "", "", "`statuses`: {`guard`: {`modify`: {`def`: `a.def * 2`}}}"),
                 "scenario.player.def", "defence");
     expect_slip(*state, FIGHT("`def`: 1", "", "", "`formulas`: {`blow()`: `a.atk - b.def`}"), "scenario.player.def",

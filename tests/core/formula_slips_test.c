@@ -76,6 +76,28 @@ static void a_percentage_alone_is_no_amount(void **state)
     expect_wins(*state, BLOW(", `acc`: `=20% + 0.01 * a.hp`", "", "`damage`: 2, `before`: `a.acc += 5%`", ""), 0.34);
 }
 
+static void only_a_number_takes_a_percent_sign(void **state)
+{
+    expect_refused(*state, DAMAGE(", `power`: 150", "a.atk * a.power% - 1"), "x / 100");
+    expect_refused(*state, DAMAGE(", `power`: 50", "a.atk * (100 + a.power)% + 1"), "x / 100");
+    expect_wins(*state, HIT("", "a.hp%7 == 2 && a.hp% -7 == 2 && a.hp % - 7 == 2"), 1);
+}
+
+static void what_is_compared_is_on_one_scale(void **state)
+{
+    expect_refused(*state, HIT("", "a.hp < 30%"), "max_hp * 30%");
+    expect_refused(*state, HIT("", "50% >= b.hp"), "max_hp * 30%");
+    expect_refused(*state, HIT_WITH(", `mp`: 20", "a.mp > params.p", ", `params`: {`p`: `50%`}"), "share of 'mp'");
+    expect_refused(*state, HIT("", "d100 <= 30%"), "chance(30%)");
+    expect_refused(*state, HIT(", `acc`: 0.9", "d100 <= a.acc"), "chance(30%)");
+    expect_refused(*state, HIT(", `aim`: 90", "Math.random() < a.aim"), "player.aim can be 90");
+    expect_refused(*state, HIT("", "30 > Math.random()"), "can be 30");
+    expect_wins(*state, HIT("", "a.hp > a.max_hp * 30% && a.hp / a.max_hp > 30% && a.atk > 150%"), 1);
+    expect_wins(*state, HIT(", `acc`: `90%`", "a.acc > 50% && d100 <= a.acc * 100"), 0.9);
+    expect_wins(*state, HIT(", `acc`: 1", "d100 <= a.acc"), 0.01);
+    expect_wins(*state, HIT("", "Math.random() < 30%"), 0.3);
+}
+
 static void a_plain_chance_above_1_is_refused(void **state)
 {
     expect_refused(*state, HIT("", "chance(30)"), "can be 30");
@@ -193,6 +215,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_slashes_do_not_divide),
         cmocka_unit_test(a_percentage_alone_is_no_amount),
+        cmocka_unit_test(only_a_number_takes_a_percent_sign),
+        cmocka_unit_test(what_is_compared_is_on_one_scale),
         cmocka_unit_test(a_plain_chance_above_1_is_refused),
         cmocka_unit_test(a_computed_chance_may_pass_1),
         cmocka_unit_test(odds_are_not_a_test),
