@@ -1,5 +1,6 @@
 // Whether the bare numbers under `acc` and `crit` are fractions of 1 or percentages. Where they could as well be the
-// other, or no chance at all (a d20 bonus, a multiplier), the sheet is refused with the options that settle it.
+// other, or no chance at all (a d20 bonus, a multiplier), the sheet is refused with the options that settle it. So it
+// is where any other column has both 10% and a bare 5.
 #include <math.h>
 
 #include "base/text.h"
@@ -19,8 +20,8 @@ typedef struct chance_survey {
     tb_heading heading;
     sighting first, fraction, one, points, beyond; // the first of all, and of each range above 0
     sighting with_sign;
-    double least, most; // of those that are not 0
-    bool are_whole;
+    double least, most;              // of those that are not 0
+    bool are_whole, has_100_percent; // or more, written with its sign
 } chance_survey;
 
 static void sight(sighting *first, sighting seen)
@@ -40,9 +41,12 @@ static chance_survey survey_column(const tb_roster *roster, int column)
     for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
         tb_sheet_cell cell = tb_kept_cell_at(&roster->kept, unit->row, column);
         tb_value value = tb_roster_value(roster, column, cell);
-        if (!unit->name || value.type != TB_NUMBER || value.number == 0 ||
-            (has_percents && tb_read_numeral(cell).is_percent))
+        if (!unit->name || value.type != TB_NUMBER || value.number == 0)
             continue;
+        if (has_percents && tb_read_remarked_numeral(cell).is_percent) {
+            found.has_100_percent |= value.number >= 1;
+            continue;
+        }
         sighting seen = {unit->row->number, cell.text};
         double number = value.number;
         sight(&found.first, seen);
@@ -188,6 +192,23 @@ static bool check_attack(const tb_roster *roster)
     return true;
 }
 
+// A resistance of 25 below one of 50% has most likely lost its sign. A 2 beside 150% is a multiplier.
+static bool check_mixed_column(const tb_roster *roster, int index)
+{
+    const tb_roster_column *column = &roster->columns[index];
+    if (!column->stat || tb_is_chance_stat(column->role) || !column->percents || column->texts)
+        return true;
+    chance_survey found = survey_column(roster, index);
+    if (found.most <= (found.has_100_percent ? MOST_MULTIPLIER : 1))
+        return true;
+    sighting large = found.points.row ? found.points : found.beyond;
+    const char *letters = tb_column_letters(roster->arena, index);
+    return tb_roster_refuse(roster, "ambiguous_percent", index, large.row,
+                            "'%.60s' has no %% sign, though other cells in its column do; say percent=%s if 5 means "
+                            "5%%, or plain=%s if it means 5",
+                            large.text, letters, letters);
+}
+
 bool tb_roster_settle_chances(tb_roster *roster)
 {
     chance_survey found[] = {survey_column(roster, roster->column_of[TB_USUAL_ACC]),
@@ -201,5 +222,8 @@ bool tb_roster_settle_chances(tb_roster *roster)
             return false;
         set_scale(roster, &found[i]);
     }
+    for (int i = 0; i < roster->column_count; i++)
+        if (!check_mixed_column(roster, i))
+            return false;
     return true;
 }

@@ -39,6 +39,15 @@ class Cells(test_sheets.SheetTest):
         file = "name,hp,AC\nA,9,12 (natural armor)\nB,9,14\nC,9,12 (15 with a shield)\nD,9,5 (k)\n"
         self.assertEqual(self.stats("AC", file), [12, 14, "12 (15 with a shield)", "5 (k)"])
 
+    def test_a_bare_number_among_percentages_is_refused_until_it_is_said(self):
+        for header, stat in ("Fire res", "Fire res"), ("Defense", "def"):
+            file = f"name,hp,{header}\nA,9,50%\nB,9,25\n"
+            self.assert_problem(self.send(file), 422, "C3", "percent=C", "plain=C")
+            self.assertEqual(self.stats(stat, file, "percent=C"), [0.5, 0.25])
+            self.assertEqual(self.stats(stat, file, "plain=C"), [0.5, 25])
+        self.assertEqual(self.stats("res", "name,hp,res\nA,9,50%\nB,9,0\nC,9,0.25\n"), [0.5, 0, 0.25])
+        self.assertEqual(self.stats("mult", "name,hp,mult\nA,9,150%\nB,9,2\n"), [1.5, 2])
+
     def test_true_and_false_are_one_and_zero_in_every_format(self):
         rows = [["name", "hp", "boss"], ["True", 9, True], ["Faux", 9, False]]
         words = (("TRUE", "FALSE"), ("true", "False"), ("WAHR", "FALSCH"), ("VRAI", "FAUX"), ("VERDADERO", "FALSO"))
