@@ -257,6 +257,12 @@ bool tb_knob_at(tb_model *model, const tb_place *place, tb_knob *knob)
     return !isnan(knob->value);
 }
 
+static const char *last_name(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot ? dot + 1 : path;
+}
+
 bool tb_require_read(tb_model *model, const tb_place *place, tb_error *error)
 {
     if (tb_model_reads(model, place->text))
@@ -264,9 +270,11 @@ bool tb_require_read(tb_model *model, const tb_place *place, tb_error *error)
     int count = 0;
     const tb_knob *knobs = tb_model_knobs(model, &count);
     const char **paths = TB_ARRAY(model->arena, const char *, count);
+    int alike = 0; // in their last names, since a long shared start makes any two paths look near
     for (int i = 0; i < count; i++)
-        paths[i] = knobs[i].path;
-    const char *nearest = tb_nearest_name(place->path, paths, count);
+        if (tb_nearest_name(last_name(place->path), (const char *[]){last_name(knobs[i].path)}, 1))
+            paths[alike++] = knobs[i].path;
+    const char *nearest = tb_nearest_name(place->path, paths, alike);
     return tb_fail(error, "unread_path", place->field,
                    "nothing in the scenario reads '%.200s', so changing it would do nothing; use it in a formula%s",
                    place->path, nearest ? tb_format(model->arena, ", or did you mean '%.200s'?", nearest) : "");

@@ -196,6 +196,18 @@ static void a_hint_names_what_would_work_or_nothing(void **state)
     }
 }
 
+static void a_path_is_hinted_at_by_its_last_name(void **state)
+{
+    static const char request[] = "{`scenario`: " HIT("", "1") ", `set`: {`player.%s`: 3}}";
+    tb_analysis_options options = tb_analysis_defaults();
+    tb_error far = {0}, near = {0};
+    tb_analyse("evaluate", json(*state, request, "gold"), &options, NULL, *state, &far);
+    tb_analyse("evaluate", json(*state, request, "hpp"), &options, NULL, *state, &near);
+    assert_non_null(strstr(far.detail, "reads 'player.gold'"));
+    assert_null(strstr(far.detail, "did you mean"));
+    assert_non_null(strstr(near.detail, "did you mean 'player.hp'"));
+}
+
 static void a_misspelt_flag_or_ability_is_refused(void **state)
 {
     expect_refused(*state, STORY(", `modifier`: `flags.kye`", ", `flags`: {`key`: 1}"), "did you mean flags.key");
@@ -223,6 +235,7 @@ int main(void)
         cmocka_unit_test(texts_that_only_look_equal_are_refused),
         cmocka_unit_test(a_number_written_as_text_keeps_its_spelling),
         cmocka_unit_test(a_hint_names_what_would_work_or_nothing),
+        cmocka_unit_test(a_path_is_hinted_at_by_its_last_name),
         cmocka_unit_test(a_misspelt_flag_or_ability_is_refused),
         cmocka_unit_test(fractions_meet_a_difficulty_as_on_paper),
     };
