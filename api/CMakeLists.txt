@@ -13,7 +13,7 @@ add_custom_target(tenbin_version
   COMMENT "Noting the version"
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(tenbin_api STATIC ${sources})
 add_dependencies(tenbin_api tenbin_version)
 target_include_directories(tenbin_api PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

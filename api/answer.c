@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "json.h"
 #include "provenance.h"
 #include "sheet/records.h"
 #include "sheet/sheet.h"
 #include "tenbin/analysis.h"
+#include "json/json.h"
 
 const char *tb_analysis_named(const char *name)
 {

@@ -2,7 +2,7 @@
 #ifndef TB_API_ANSWER_H
 #define TB_API_ANSWER_H
 
-#include "format.h"
+#include "render/format.h"
 #include "sheet/options.h"
 #include "tenbin/runtime.h"
 

@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "json.h"
+#include "json/json.h"
 
 typedef struct problem_kind {
     const char *code;

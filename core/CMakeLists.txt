@@ -1,10 +1,10 @@
 pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(kernel/avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
-  set_source_files_properties(kernel/avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512vl")
+  set_source_files_properties(backend/sampler/kernel/avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(backend/sampler/kernel/avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512vl")
 else()
   list(FILTER sources EXCLUDE REGEX "avx[0-9]+\\.c$")
 endif()

@@ -9,9 +9,9 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "chunk/lines.h"
-#include "csv_steps.h"
-#include "json.h"
 #include "provenance.h"
+#include "render/csv_steps.h"
+#include "json/json.h"
 
 typedef struct row_keeper {
     tb_buffer *rows;

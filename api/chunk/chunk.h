@@ -7,8 +7,8 @@
 
 #include <stdint.h>
 
-#include "analysis/piece.h"
-#include "format.h"
+#include "measure/piece.h"
+#include "render/format.h"
 #include "tenbin/runtime.h"
 
 enum { TB_JOB_MOST_CELLS = 10000000, TB_MOST_CHUNKS = 100000, TB_PLAN_ROOM = 128, TB_MOST_TEXT_ROWS = 100000 };

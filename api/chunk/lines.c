@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "json.h"
 #include "problem.h"
+#include "json/json.h"
 
 void tb_write_json_line(tb_buffer *out, const tb_value *value)
 {

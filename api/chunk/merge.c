@@ -3,9 +3,9 @@
 
 #include "base/memory.h"
 #include "chunk/lines.h"
-#include "csv_steps.h"
-#include "json.h"
 #include "provenance.h"
+#include "render/csv_steps.h"
+#include "json/json.h"
 
 struct tb_merger {
     tb_arena *arena;

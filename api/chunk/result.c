@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "chunk/lines.h"
-#include "csv_steps.h"
-#include "json.h"
+#include "render/csv_steps.h"
+#include "json/json.h"
 
 enum { MOST_HELD_BYTES = 256 * 1024 * 1024 };
 

@@ -29,7 +29,7 @@ static void sight(sighting *first, sighting seen)
     *first = first->row ? *first : seen;
 }
 
-static chance_survey survey_column(const tb_roster *roster, int column)
+static chance_survey survey_column(const tb_sheet_roster *roster, int column)
 {
     chance_survey found = {column, .least = INFINITY, .are_whole = true};
     if (column < 0 || roster->columns[column].scale)
@@ -66,7 +66,7 @@ static chance_survey survey_column(const tb_roster *roster, int column)
     return found;
 }
 
-static bool has_armour_class(const tb_roster *roster)
+static bool has_armour_class(const tb_sheet_roster *roster)
 {
     for (int i = 0; i < roster->column_count; i++)
         if (tb_heads_armour_class(roster->columns[i].header))
@@ -74,7 +74,7 @@ static bool has_armour_class(const tb_roster *roster)
     return false;
 }
 
-static bool may_be_a_bonus(const tb_roster *roster, const chance_survey *acc)
+static bool may_be_a_bonus(const tb_sheet_roster *roster, const chance_survey *acc)
 {
     if (!acc->count || !acc->are_whole || acc->heading.says_percent || acc->heading.says_rate)
         return false;
@@ -86,7 +86,7 @@ static bool may_be_a_bonus(const tb_roster *roster, const chance_survey *acc)
 }
 
 // "Crit" may be the 1.5 by which a critical hit multiplies, or the 19 from which a d20 scores one.
-static bool may_be_no_crit_chance(const tb_roster *roster, const chance_survey *crit)
+static bool may_be_no_crit_chance(const tb_sheet_roster *roster, const chance_survey *crit)
 {
     if (!crit->points.row || crit->heading.says_percent || crit->heading.says_rate)
         return false;
@@ -94,7 +94,7 @@ static bool may_be_no_crit_chance(const tb_roster *roster, const chance_survey *
            (crit->least >= LEAST_THREAT && crit->most <= D20 && has_armour_class(roster));
 }
 
-static bool check_meanings(const tb_roster *roster, const chance_survey *acc, const chance_survey *crit)
+static bool check_meanings(const tb_sheet_roster *roster, const chance_survey *acc, const chance_survey *crit)
 {
     if (may_be_a_bonus(roster, acc))
         return tb_roster_refuse(
@@ -110,7 +110,7 @@ static bool check_meanings(const tb_roster *roster, const chance_survey *acc, co
     return true;
 }
 
-static bool refuse_scale(const tb_roster *roster, int column, sighting seen)
+static bool refuse_scale(const tb_sheet_roster *roster, int column, sighting seen)
 {
     const char *stat = roster->columns[column].stat;
     return tb_roster_refuse(
@@ -121,7 +121,7 @@ static bool refuse_scale(const tb_roster *roster, int column, sighting seen)
 }
 
 // `other` is the sheet's other column of chances, which is likely to be on the same scale.
-static bool check_scale(const tb_roster *roster, const chance_survey *own, const chance_survey *other)
+static bool check_scale(const tb_sheet_roster *roster, const chance_survey *own, const chance_survey *other)
 {
     const tb_roster_column *column = &roster->columns[own->column];
     bool is_crit = column->role == TB_USUAL_CRIT, says_percent = own->heading.says_percent;
@@ -149,7 +149,7 @@ static bool check_scale(const tb_roster *roster, const chance_survey *own, const
     return true;
 }
 
-static void set_scale(tb_roster *roster, const chance_survey *found)
+static void set_scale(tb_sheet_roster *roster, const chance_survey *found)
 {
     tb_roster_column *column = &roster->columns[found->column];
     if (found->heading.says_percent || (found->points.row && !found->beyond.row))
@@ -174,7 +174,7 @@ static void set_scale(tb_roster *roster, const chance_survey *found)
 }
 
 // In a d20 game "Attack" is the bonus to hit, and the damage is in a column beside it.
-static bool check_attack(const tb_roster *roster)
+static bool check_attack(const tb_sheet_roster *roster)
 {
     int attack = roster->column_of[TB_USUAL_ATK];
     if (attack < 0 || roster->columns[attack].is_mapped || !roster->columns[attack].bare_numbers ||
@@ -193,7 +193,7 @@ static bool check_attack(const tb_roster *roster)
 }
 
 // A resistance of 25 below one of 50% has most likely lost its sign. A 2 beside 150% is a multiplier.
-static bool check_mixed_column(const tb_roster *roster, int index)
+static bool check_mixed_column(const tb_sheet_roster *roster, int index)
 {
     const tb_roster_column *column = &roster->columns[index];
     if (!column->stat || tb_is_chance_stat(column->role) || !column->percents || column->texts)
@@ -209,7 +209,7 @@ static bool check_mixed_column(const tb_roster *roster, int index)
                             large.text, letters, letters);
 }
 
-bool tb_roster_settle_chances(tb_roster *roster)
+bool tb_roster_settle_chances(tb_sheet_roster *roster)
 {
     chance_survey found[] = {survey_column(roster, roster->column_of[TB_USUAL_ACC]),
                              survey_column(roster, roster->column_of[TB_USUAL_CRIT])};

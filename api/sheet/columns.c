@@ -9,7 +9,7 @@
 enum { MOST_HEADERS_LISTED = 12 };
 
 typedef struct naming {
-    tb_roster *roster;
+    tb_sheet_roster *roster;
     const char **letters, **headers;
     tb_folded *folded;
     tb_heading *headings;
@@ -18,7 +18,7 @@ typedef struct naming {
 // By its header as written, then loosely, then by its stat, then by its letters. -1 after failing.
 static int find_column(const naming *names, const char *option, const char *wanted)
 {
-    const tb_roster *roster = names->roster;
+    const tb_sheet_roster *roster = names->roster;
     tb_folded folded = tb_fold_heading(wanted);
     for (int way = 0; way < 4 && *wanted; way++) {
         for (int i = 0; i < roster->column_count; i++) {
@@ -32,7 +32,7 @@ static int find_column(const naming *names, const char *option, const char *want
     return -1;
 }
 
-static void give_role(tb_roster *roster, int column, tb_usual_stat role)
+static void give_role(tb_sheet_roster *roster, int column, tb_usual_stat role)
 {
     roster->columns[column].role = role;
     roster->columns[column].stat = tb_usual_stat_name(role);
@@ -41,7 +41,7 @@ static void give_role(tb_roster *roster, int column, tb_usual_stat role)
 
 static bool apply_map(const naming *names, const char *map)
 {
-    tb_roster *roster = names->roster;
+    tb_sheet_roster *roster = names->roster;
     const char *stat = strrchr(map, ':') + 1;
     int found = find_column(names, "map", tb_copy_text(roster->arena, map, (size_t)(stat - 1 - map)));
     if (found < 0)
@@ -76,7 +76,7 @@ static int find_least_hp(const naming *names)
 
 static bool fill_role(const naming *names, tb_usual_stat role)
 {
-    tb_roster *roster = names->roster;
+    tb_sheet_roster *roster = names->roster;
     int best = -1, row = roster->header->number;
     for (int i = 0; i < roster->column_count; i++)
         if (is_candidate(names, i, role) && (best < 0 || names->headings[i].rank < names->headings[best].rank))
@@ -109,7 +109,7 @@ static bool fill_role(const naming *names, tb_usual_stat role)
     return true;
 }
 
-static bool is_taken(const tb_roster *roster, const char *stat)
+static bool is_taken(const tb_sheet_roster *roster, const char *stat)
 {
     for (int i = 0; i < roster->column_count; i++)
         if (roster->columns[i].stat && tb_same_name(roster->columns[i].stat, stat))
@@ -119,7 +119,7 @@ static bool is_taken(const tb_roster *roster, const char *stat)
 
 static void keep_own_name(const naming *names, int index)
 {
-    tb_roster *roster = names->roster;
+    tb_sheet_roster *roster = names->roster;
     tb_roster_column *column = &roster->columns[index];
     const char *stat = column->stat ? column->stat : column->header;
     if (column->is_mapped || column->role != TB_OTHER_STAT || !*stat)
@@ -137,7 +137,7 @@ static void keep_own_name(const naming *names, int index)
 
 static bool refuse_without_hp(const naming *names)
 {
-    const tb_roster *roster = names->roster;
+    const tb_sheet_roster *roster = names->roster;
     const char *list = "";
     for (int i = 0; i < roster->column_count && i < MOST_HEADERS_LISTED; i++)
         list = tb_format(roster->arena, "%s%s%s '%.30s'", list, i ? ", " : "", names->letters[i], names->headers[i]);
@@ -167,7 +167,7 @@ static bool set_scales(const naming *names, const char *option, const tb_sheet_w
     return true;
 }
 
-static naming start_naming(tb_roster *roster)
+static naming start_naming(tb_sheet_roster *roster)
 {
     int count = roster->column_count;
     tb_arena *arena = roster->arena;
@@ -184,7 +184,7 @@ static naming start_naming(tb_roster *roster)
     return names;
 }
 
-bool tb_roster_name_columns(tb_roster *roster)
+bool tb_roster_name_columns(tb_sheet_roster *roster)
 {
     const tb_sheet_options *options = roster->options;
     naming names = start_naming(roster);

@@ -23,7 +23,7 @@ typedef struct edit {
 } edit;
 
 typedef struct exporting {
-    tb_roster roster;
+    tb_sheet_roster roster;
     tb_sheet_export *job;
     tb_name_index ids, stats;
     edit *edits;
@@ -44,7 +44,7 @@ static int look_up(const tb_name_index *index, const char *name)
 
 static void make_indexes(exporting *run)
 {
-    const tb_roster *roster = &run->roster;
+    const tb_sheet_roster *roster = &run->roster;
     run->ids = tb_name_index_for(roster->unit_count, roster->arena);
     run->stats = tb_name_index_for(roster->column_count, roster->arena);
     for (int i = 0; i < roster->unit_count; i++) {
@@ -91,7 +91,7 @@ typedef enum mismatch {
 // Fills in the edit's cell, or says why there is none. A name may have dots in it, and so may a stat.
 static mismatch find_cell(const exporting *run, edit *change, bool is_no_id)
 {
-    const tb_roster *roster = &run->roster;
+    const tb_sheet_roster *roster = &run->roster;
     char *name = tb_format(roster->arena, "%s", change->key);
     mismatch found = NO_ROW;
     for (size_t at = strlen(name); at-- > 0;) {
@@ -161,7 +161,7 @@ static bool refuse_key(tb_error *error, const char *key, mismatch reason)
 
 static bool plan_edit(exporting *run, const char *key, const tb_value *value, tb_key_caution caution)
 {
-    tb_roster *roster = &run->roster;
+    tb_sheet_roster *roster = &run->roster;
     edit change = {key, .number = value->number};
     mismatch reason = value->type == TB_NUMBER ? find_cell(run, &change, caution.is_no_id) : NO_NUMBER;
     if (reason == MATCHED && !caution.foreign_path) {
@@ -194,7 +194,7 @@ static int compare_edits(const void *left, const void *right)
 // Leaves the edits in the file's order, without those that would change nothing.
 static bool order_edits(exporting *run)
 {
-    const tb_roster *roster = &run->roster;
+    const tb_sheet_roster *roster = &run->roster;
     if (run->edit_count)
         qsort(run->edits, (size_t)run->edit_count, sizeof *run->edits, compare_edits);
     for (const edit *each = run->edits; run->edit_count && ++each < run->edits + run->edit_count;)
@@ -215,7 +215,7 @@ static bool order_edits(exporting *run)
 }
 
 // The cell's own mark if it shows one, then its column's or the sheet's. Semicolons go with decimal commas.
-static char decimal_for(const tb_roster *roster, int column, tb_numeral old)
+static char decimal_for(const tb_sheet_roster *roster, int column, tb_numeral old)
 {
     if (tb_is_numeral(old) && (isnan(old.with_point) || isnan(old.with_comma)))
         return isnan(old.with_point) ? ',' : '.';
@@ -225,7 +225,7 @@ static char decimal_for(const tb_roster *roster, int column, tb_numeral old)
 }
 
 // 1.125 could be taken for thousands by the next reading, and 1.1250 cannot.
-static bool needs_another_place(const tb_roster *roster, int column, const char *digits, tb_numeral_style style)
+static bool needs_another_place(const tb_sheet_roster *roster, int column, const char *digits, tb_numeral_style style)
 {
     tb_numeral numeral = tb_read_numeral((tb_sheet_cell){digits, TB_CELL_TYPED});
     bool has_fraction = (fabs(numeral.with_point) < fabs(numeral.with_comma)) == (style.decimal == '.');
@@ -236,7 +236,7 @@ static bool needs_another_place(const tb_roster *roster, int column, const char 
 }
 
 // The new text for the span, which is narrowed to the part that it replaces. A blank takes after its column.
-static const char *respell(const tb_roster *roster, const edit *change, tb_cell_span *span)
+static const char *respell(const tb_sheet_roster *roster, const edit *change, tb_cell_span *span)
 {
     const tb_roster_column *column = &roster->columns[change->column];
     const tb_delimited *file = &roster->sheet.delimited;
@@ -272,7 +272,7 @@ static const char *respell(const tb_roster *roster, const edit *change, tb_cell_
 
 static bool splice(const exporting *run, const tb_buffer *file, tb_buffer *out)
 {
-    const tb_roster *roster = &run->roster;
+    const tb_sheet_roster *roster = &run->roster;
     const char *encoding = roster->sheet.decoded.encoding;
     tb_cell_span *spans = TB_ARRAY(roster->arena, tb_cell_span, run->edit_count);
     for (int i = 0; i < run->edit_count; i++)
@@ -311,7 +311,7 @@ static bool write_values(exporting *run, const tb_buffer *file, tb_buffer *out)
     return order_edits(run) && splice(run, file, out);
 }
 
-static bool holds_value(const tb_roster *again, const edit *change, int unit)
+static bool holds_value(const tb_sheet_roster *again, const edit *change, int unit)
 {
     const tb_kept_row *row = unit < again->unit_count ? again->units[unit].row : NULL;
     if (!row || change->column >= again->column_count)
@@ -320,7 +320,7 @@ static bool holds_value(const tb_roster *again, const edit *change, int unit)
     return found.type == TB_NUMBER && fabs(found.number - change->number) <= 1e-12 * fabs(change->number);
 }
 
-static bool is_read_alike(const tb_roster *first, const tb_roster *again, int column)
+static bool is_read_alike(const tb_sheet_roster *first, const tb_sheet_roster *again, int column)
 {
     return column >= again->column_count || (first->columns[column].scale == again->columns[column].scale &&
                                              tb_roster_decimal(first, column) == tb_roster_decimal(again, column));
@@ -328,7 +328,7 @@ static bool is_read_alike(const tb_roster *first, const tb_roster *again, int co
 
 // The first column of the row whose number is read differently in the new file without being edited, or -1. `next`
 // follows along the edits.
-static int find_drift(const exporting *run, const tb_roster *again, const tb_kept_row *row, int *next)
+static int find_drift(const exporting *run, const tb_sheet_roster *again, const tb_kept_row *row, int *next)
 {
     for (int i = 0, column; i < row->count; i++) {
         tb_sheet_cell cell = tb_nth_kept_cell(&run->roster.kept, row, i, &column);
@@ -346,9 +346,9 @@ static int find_drift(const exporting *run, const tb_roster *again, const tb_kep
 }
 
 // A cell that keeps its bytes must keep its meaning: a 1 stops being 1% when the 5 beside it becomes 0.
-static void check_other_cells(const exporting *run, const tb_roster *again)
+static void check_other_cells(const exporting *run, const tb_sheet_roster *again)
 {
-    const tb_roster *first = &run->roster;
+    const tb_sheet_roster *first = &run->roster;
     for (int i = 0, next = 0; i < first->unit_count && !tb_failed(first->error); i++) {
         const tb_kept_row *row = first->units[i].row;
         int column = first->units[i].name ? find_drift(run, again, row, &next) : -1;
@@ -364,7 +364,7 @@ static void check_other_cells(const exporting *run, const tb_roster *again)
 // New numbers can change a guess, as when the last 5 in a column of percentages becomes 0.5. So the file is read again.
 static void check_reading_back(exporting *run, const tb_buffer *out)
 {
-    tb_roster *first = &run->roster, again;
+    tb_sheet_roster *first = &run->roster, again;
     tb_sheet_options options = *first->options;
     options.encoding = run->job->encoding;
     tb_error error = {0};

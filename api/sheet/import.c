@@ -3,9 +3,9 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "json.h"
 #include "problem.h"
 #include "sheet/roster.h"
+#include "json/json.h"
 
 static const char *reading_of(const tb_roster_column *column)
 {
@@ -19,7 +19,7 @@ static const char *reading_of(const tb_roster_column *column)
     return column->percents ? "percent" : "number";
 }
 
-static const tb_value *describe_columns(const tb_roster *roster)
+static const tb_value *describe_columns(const tb_sheet_roster *roster)
 {
     tb_arena *arena = roster->arena;
     tb_value *list = tb_list(arena);
@@ -38,7 +38,7 @@ static const tb_value *describe_columns(const tb_roster *roster)
     return list;
 }
 
-static const tb_value *describe_file(const tb_roster *roster)
+static const tb_value *describe_file(const tb_sheet_roster *roster)
 {
     const tb_sheet *sheet = &roster->sheet;
     tb_arena *arena = roster->arena;
@@ -61,7 +61,7 @@ static const tb_value *describe_file(const tb_roster *roster)
     return facts;
 }
 
-static void write_block(tb_buffer *out, const tb_roster *roster, const tb_roster_unit *unit)
+static void write_block(tb_buffer *out, const tb_sheet_roster *roster, const tb_roster_unit *unit)
 {
     tb_buffer_print(out, "{");
     tb_json_write_member(out, "name", &(tb_value){TB_TEXT, .text = unit->name});
@@ -76,13 +76,13 @@ static void write_block(tb_buffer *out, const tb_roster *roster, const tb_roster
     tb_buffer_print(out, "}");
 }
 
-static void write_row_number(tb_buffer *out, const tb_roster *roster, const tb_roster_unit *unit)
+static void write_row_number(tb_buffer *out, const tb_sheet_roster *roster, const tb_roster_unit *unit)
 {
     (void)roster;
     tb_json_write(out, &(tb_value){TB_NUMBER, .number = unit->row->number});
 }
 
-static void write_skipped(tb_buffer *out, const tb_roster *roster, const tb_roster_unit *unit)
+static void write_skipped(tb_buffer *out, const tb_sheet_roster *roster, const tb_roster_unit *unit)
 {
     int column = 0;
     const char *text = tb_kept_cell_at(&roster->kept, unit->row, roster->column_of[TB_USUAL_NAME]).text;
@@ -96,9 +96,9 @@ static void write_skipped(tb_buffer *out, const tb_roster *roster, const tb_rost
     tb_buffer_print(out, "}");
 }
 
-typedef void unit_writer(tb_buffer *out, const tb_roster *roster, const tb_roster_unit *unit);
+typedef void unit_writer(tb_buffer *out, const tb_sheet_roster *roster, const tb_roster_unit *unit);
 
-static void write_list(tb_buffer *out, const tb_roster *roster, bool of_skipped, unit_writer *write)
+static void write_list(tb_buffer *out, const tb_sheet_roster *roster, bool of_skipped, unit_writer *write)
 {
     tb_buffer_print(out, "[");
     for (int i = 0, written = 0; i < roster->unit_count && out->state == TB_BUFFER_SOUND; i++) {
@@ -110,7 +110,7 @@ static void write_list(tb_buffer *out, const tb_roster *roster, bool of_skipped,
     tb_buffer_print(out, "]");
 }
 
-static void write_answer(tb_buffer *out, const tb_roster *roster)
+static void write_answer(tb_buffer *out, const tb_sheet_roster *roster)
 {
     const tb_value *facts = describe_file(roster);
     for (int i = 0; i < facts->count; i++) {
@@ -129,7 +129,7 @@ static void write_answer(tb_buffer *out, const tb_roster *roster)
 bool tb_import_sheet(const tb_buffer *file, const tb_sheet_options *options, tb_buffer *out, tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
-    tb_roster roster;
+    tb_sheet_roster roster;
     if (tb_roster_open(&roster, file, options, arena, error))
         write_answer(out, &roster);
     tb_roster_close(&roster);

@@ -6,8 +6,8 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "json.h"
 #include "sheet/name_index.h"
+#include "json/json.h"
 
 enum { MOST_ROSTERS = 256, MOST_CELLS_WITH_BLANKS = 20000000 };
 

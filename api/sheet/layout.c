@@ -12,7 +12,7 @@ enum { MOST_TITLE_ROWS = 30, MOST_CELLS_WEIGHED = 256, MOST_TABS_TRIED = 32 };
 // Any usual header outweighs all other words, and one for HP outweighs all the rest.
 enum { USUAL_WEIGHT = MOST_CELLS_WEIGHED + 1, HP_WEIGHT = USUAL_WEIGHT * TB_USUAL_STATS };
 
-static bool is_mapped_to_hp(const tb_roster *roster, const char *header)
+static bool is_mapped_to_hp(const tb_sheet_roster *roster, const char *header)
 {
     const tb_sheet_words *maps = &roster->options->maps;
     size_t length = strlen(header);
@@ -22,7 +22,7 @@ static bool is_mapped_to_hp(const tb_roster *roster, const char *header)
     return false;
 }
 
-static int weigh_as_header(const tb_roster *roster, const tb_kept_row *row)
+static int weigh_as_header(const tb_sheet_roster *roster, const tb_kept_row *row)
 {
     bool seen[TB_USUAL_STATS + 1] = {false};
     int weight = 0;
@@ -38,7 +38,7 @@ static int weigh_as_header(const tb_roster *roster, const tb_kept_row *row)
 }
 
 // The heaviest row above the numbers. Once a row has HP, only more of the usual headers can displace it.
-static const tb_kept_row *likeliest_header(const tb_roster *roster, int *best)
+static const tb_kept_row *likeliest_header(const tb_sheet_roster *roster, int *best)
 {
     const tb_kept_row *found = NULL;
     *best = -1;
@@ -59,19 +59,19 @@ static const tb_kept_row *likeliest_header(const tb_roster *roster, int *best)
     return found;
 }
 
-static int first_row_wanted(const tb_roster *roster)
+static int first_row_wanted(const tb_sheet_roster *roster)
 {
     return roster->sheet.format == TB_SHEET_JSON ? 0 : roster->options->header;
 }
 
-static bool choose_named_tab(tb_roster *roster, const char *name)
+static bool choose_named_tab(tb_sheet_roster *roster, const char *name)
 {
     roster->tab = tb_sheet_tab_named(&roster->sheet, name);
     return roster->tab >= 0;
 }
 
 // The first that is shown and has a column of HP, or else the first that is shown.
-static bool choose_tab(tb_roster *roster)
+static bool choose_tab(tb_sheet_roster *roster)
 {
     tb_sheet *sheet = &roster->sheet;
     int chosen = -1, weight = 0;
@@ -94,7 +94,7 @@ static bool choose_tab(tb_roster *roster)
 }
 
 // A header merged over two rows has its text in the upper one. A title, being alone in its row, is no such header.
-static const char *header_of(const tb_roster *roster, int column)
+static const char *header_of(const tb_sheet_roster *roster, int column)
 {
     const tb_kept_row *row = roster->header;
     const char *text = tb_kept_cell_at(&roster->kept, row, column).text;
@@ -104,7 +104,7 @@ static const char *header_of(const tb_roster *roster, int column)
 }
 
 // The supposed header is the word HP and then numbers: the stats run down the side.
-static bool is_transposed(const tb_roster *roster)
+static bool is_transposed(const tb_sheet_roster *roster)
 {
     const tb_kept_row *row = roster->header;
     int column = 0, numbers = 0;
@@ -118,7 +118,7 @@ static bool is_transposed(const tb_roster *roster)
            tb_read_heading(tb_nth_kept_cell(&roster->kept, row, 0, &column).text).stat == TB_USUAL_HP;
 }
 
-bool tb_roster_find_header(tb_roster *roster)
+bool tb_roster_find_header(tb_sheet_roster *roster)
 {
     const tb_sheet_options *options = roster->options;
     if (!(options->tab ? choose_named_tab(roster, options->tab) : choose_tab(roster)) ||

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/records.h"
+#include "analysis/records/records.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"

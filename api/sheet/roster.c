@@ -9,7 +9,7 @@
 
 enum { MOST_WARNINGS = 200 };
 
-static const char *placed(const tb_roster *roster, int column, int row, const char *format, va_list arguments)
+static const char *placed(const tb_sheet_roster *roster, int column, int row, const char *format, va_list arguments)
 {
     char message[sizeof roster->error->detail];
     vsnprintf(message, sizeof message, format, arguments);
@@ -24,12 +24,12 @@ static const char *placed(const tb_roster *roster, int column, int row, const ch
     return tb_format(roster->arena, "%s", whole.detail);
 }
 
-static const char *address_of(const tb_roster *roster, int column, int row)
+static const char *address_of(const tb_sheet_roster *roster, int column, int row)
 {
     return column < 0 || row < 1 ? "" : tb_cell_address(roster->arena, column, row);
 }
 
-void tb_roster_warn(tb_roster *roster, const char *code, int column, int row, const char *format, ...)
+void tb_roster_warn(tb_sheet_roster *roster, const char *code, int column, int row, const char *format, ...)
 {
     const char **last = column < 0 ? NULL : &roster->columns[column].last_warning;
     if (last && *last && strcmp(*last, code) == 0)
@@ -52,7 +52,7 @@ void tb_roster_warn(tb_roster *roster, const char *code, int column, int row, co
            tb_number(roster->arena, row < 1 ? 1 : row));
 }
 
-bool tb_roster_refuse(const tb_roster *roster, const char *code, int column, int row, const char *format, ...)
+bool tb_roster_refuse(const tb_sheet_roster *roster, const char *code, int column, int row, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -61,10 +61,10 @@ bool tb_roster_refuse(const tb_roster *roster, const char *code, int column, int
     return false;
 }
 
-bool tb_roster_open(tb_roster *roster, const tb_buffer *file, const tb_sheet_options *options, tb_arena *arena,
+bool tb_roster_open(tb_sheet_roster *roster, const tb_buffer *file, const tb_sheet_options *options, tb_arena *arena,
                     tb_error *error)
 {
-    *roster = (tb_roster){options, arena, error, .kept.allowance = file->allowance, .warnings = tb_list(arena)};
+    *roster = (tb_sheet_roster){options, arena, error, .kept.allowance = file->allowance, .warnings = tb_list(arena)};
     if (!tb_sheet_open(&roster->sheet, file, options, arena, error))
         return false;
     if (roster->sheet.decoded.is_guess)
@@ -76,7 +76,7 @@ bool tb_roster_open(tb_roster *roster, const tb_buffer *file, const tb_sheet_opt
            tb_roster_survey(roster) && tb_roster_settle_chances(roster);
 }
 
-void tb_roster_close(tb_roster *roster)
+void tb_roster_close(tb_sheet_roster *roster)
 {
     tb_release_cells(&roster->kept);
     tb_sheet_close(&roster->sheet);

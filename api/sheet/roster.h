@@ -34,7 +34,7 @@ typedef struct tb_roster_unit {
     const char *skipped_for; // NULL unless it is
 } tb_roster_unit;
 
-typedef struct tb_roster {
+typedef struct tb_sheet_roster {
     const tb_sheet_options *options;
     tb_arena *arena;
     tb_error *error;
@@ -50,37 +50,37 @@ typedef struct tb_roster {
     tb_name_index names; // of positions in `units`
     tb_mark_counts marks;
     tb_value *warnings;
-} tb_roster;
+} tb_sheet_roster;
 
 // Close it even after a failure.
-bool tb_roster_open(tb_roster *roster, const tb_buffer *file, const tb_sheet_options *options, tb_arena *arena,
+bool tb_roster_open(tb_sheet_roster *roster, const tb_buffer *file, const tb_sheet_options *options, tb_arena *arena,
                     tb_error *error);
-void tb_roster_close(tb_roster *roster);
+void tb_roster_close(tb_sheet_roster *roster);
 
-bool tb_roster_find_header(tb_roster *roster);
-bool tb_roster_name_columns(tb_roster *roster);
-bool tb_roster_find_units(tb_roster *roster);
-bool tb_roster_survey(tb_roster *roster);
-bool tb_roster_settle_chances(tb_roster *roster);
+bool tb_roster_find_header(tb_sheet_roster *roster);
+bool tb_roster_name_columns(tb_sheet_roster *roster);
+bool tb_roster_find_units(tb_sheet_roster *roster);
+bool tb_roster_survey(tb_sheet_roster *roster);
+bool tb_roster_settle_chances(tb_sheet_roster *roster);
 
 // Gives each of `units` that is no unit its reason.
-void tb_roster_skip_rows(tb_roster *roster);
+void tb_roster_skip_rows(tb_sheet_roster *roster);
 
 // The mark before a fraction in that column, or 0 if nothing shows it.
-char tb_roster_decimal(const tb_roster *roster, int column);
+char tb_roster_decimal(const tb_sheet_roster *roster, int column);
 
 // What a cell gives its stat block: a number, text, or null for nothing. Only after the survey.
-tb_value tb_roster_value(const tb_roster *roster, int column, tb_sheet_cell cell);
+tb_value tb_roster_value(const tb_sheet_roster *roster, int column, tb_sheet_cell cell);
 
 // Whether the text stands for no value, as a dash does.
 bool tb_is_placeholder(const char *text);
 
 // A warning about a cell, or about none if the column is -1. Only the first of a run in one column is kept.
-void tb_roster_warn(tb_roster *roster, const char *code, int column, int row, const char *format, ...)
+void tb_roster_warn(tb_sheet_roster *roster, const char *code, int column, int row, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 
 // Fails at a cell, with a message that opens with where it is.
-bool tb_roster_refuse(const tb_roster *roster, const char *code, int column, int row, const char *format, ...)
+bool tb_roster_refuse(const tb_sheet_roster *roster, const char *code, int column, int row, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 
 #endif

@@ -6,8 +6,8 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "json.h"
 #include "sheet/json_roster.h"
+#include "json/json.h"
 
 enum { YAML_LINES_SEEN = 40 };
 

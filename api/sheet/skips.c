@@ -23,7 +23,7 @@ bool tb_is_placeholder(const char *text)
     return !text[strspn(text, "-")] || ((*text < '0' || *text > '9') && is_among(text, words));
 }
 
-static bool repeats_header(const tb_roster *roster, const tb_kept_row *row)
+static bool repeats_header(const tb_sheet_roster *roster, const tb_kept_row *row)
 {
     for (int i = 0, column; i < row->count; i++) {
         const char *text = tb_nth_kept_cell(&roster->kept, row, i, &column).text;
@@ -56,19 +56,19 @@ static bool is_label_of_sum(const char *text)
 }
 
 // The label is the row's first cell, and not to the right of the names.
-static bool sums_up(const tb_roster *roster, const tb_kept_row *row)
+static bool sums_up(const tb_sheet_roster *roster, const tb_kept_row *row)
 {
     int column = 0;
     const char *text = tb_nth_kept_cell(&roster->kept, row, 0, &column).text;
     return (column <= roster->column_of[TB_USUAL_NAME] || column == 0) && is_label_of_sum(text);
 }
 
-static tb_sheet_cell hp_of(const tb_roster *roster, const tb_kept_row *row)
+static tb_sheet_cell hp_of(const tb_sheet_roster *roster, const tb_kept_row *row)
 {
     return tb_kept_cell_at(&roster->kept, row, roster->column_of[TB_USUAL_HP]);
 }
 
-static const char *reason_to_skip(const tb_roster *roster, const tb_kept_row *row)
+static const char *reason_to_skip(const tb_sheet_roster *roster, const tb_kept_row *row)
 {
     tb_sheet_cell hp = hp_of(roster, row);
     tb_numeral number = tb_read_numeral(hp);
@@ -92,7 +92,7 @@ typedef enum row_mark {
     UNMARKED,
 } row_mark;
 
-static row_mark mark_of(const tb_roster *roster, const tb_kept_row *row)
+static row_mark mark_of(const tb_sheet_roster *roster, const tb_kept_row *row)
 {
     int column = 0, first_header = 0;
     const char *text = tb_nth_kept_cell(&roster->kept, row, 0, &column).text;
@@ -115,7 +115,7 @@ static row_mark mark_of(const tb_roster *roster, const tb_kept_row *row)
 }
 
 // A number sign comments a row out only if other units do without it: where all have one, it is part of their ids.
-static void skip_comments(tb_roster *roster)
+static void skip_comments(tb_sheet_roster *roster)
 {
     row_mark plainest = COMMENT;
     tb_roster_unit *end = roster->units + roster->unit_count;
@@ -135,7 +135,7 @@ static void skip_comments(tb_roster *roster)
     }
 }
 
-static bool has_number(const tb_roster *roster, const tb_kept_row *row)
+static bool has_number(const tb_sheet_roster *roster, const tb_kept_row *row)
 {
     for (int i = 0, column; i < row->count; i++)
         if (tb_is_numeral(tb_read_numeral(tb_nth_kept_cell(&roster->kept, row, i, &column))))
@@ -145,7 +145,7 @@ static bool has_number(const tb_roster *roster, const tb_kept_row *row)
 
 // Its cells speak of their own columns' stats, or say which program reads each. "Dark Monster" may be a unit, so the
 // name counts only if it is a header outright.
-static bool describes_columns(const tb_roster *roster, const tb_kept_row *row)
+static bool describes_columns(const tb_sheet_roster *roster, const tb_kept_row *row)
 {
     static const char *const readers[] = {"c", "s", "cs", "sc", "client", "server", "both", "all", NULL};
     for (tb_usual_stat role = 0; role < TB_USUAL_STATS; role++) {
@@ -158,7 +158,7 @@ static bool describes_columns(const tb_roster *roster, const tb_kept_row *row)
 }
 
 // Game engines' tables have several rows of words above the units. Any that lies above one known to be such is one too.
-static void skip_captions(tb_roster *roster)
+static void skip_captions(tb_sheet_roster *roster)
 {
     int count = 0;
     for (int i = 0; i < roster->unit_count && i < MOST_CAPTION_ROWS; i++) {
@@ -175,7 +175,7 @@ static void skip_captions(tb_roster *roster)
     }
 }
 
-void tb_roster_skip_rows(tb_roster *roster)
+void tb_roster_skip_rows(tb_sheet_roster *roster)
 {
     for (int i = 0; i < roster->unit_count; i++)
         roster->units[i].skipped_for = reason_to_skip(roster, roster->units[i].row);

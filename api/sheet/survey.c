@@ -22,7 +22,7 @@ static char sole_mark(tb_mark_counts marks)
     return (char)(!marks.points == !marks.commas ? 0 : marks.points ? '.' : ',');
 }
 
-char tb_roster_decimal(const tb_roster *roster, int column)
+char tb_roster_decimal(const tb_sheet_roster *roster, int column)
 {
     tb_mark_counts own = roster->columns[column].marks;
     if (roster->options->decimal)
@@ -40,7 +40,7 @@ static tb_numeral numeral_in(const tb_roster_column *column, tb_sheet_cell cell)
     return isnan(truth) ? tb_read_remarked_numeral(cell) : (tb_numeral){truth, truth, false};
 }
 
-static double number_of(const tb_roster *roster, int column, tb_numeral numeral)
+static double number_of(const tb_sheet_roster *roster, int column, tb_numeral numeral)
 {
     if (roster->options->decimal || tb_numeral_is_ambiguous(numeral))
         return tb_roster_decimal(roster, column) == ',' ? numeral.with_comma : numeral.with_point;
@@ -48,7 +48,7 @@ static double number_of(const tb_roster *roster, int column, tb_numeral numeral)
 }
 
 // Text after `=` would be taken for one of our formulas, which a spreadsheet's is not.
-tb_value tb_roster_value(const tb_roster *roster, int column, tb_sheet_cell cell)
+tb_value tb_roster_value(const tb_sheet_roster *roster, int column, tb_sheet_cell cell)
 {
     const tb_roster_column *own = &roster->columns[column];
     if (!own->stat || cell.kind == TB_CELL_UNCOMPUTED)
@@ -64,7 +64,7 @@ tb_value tb_roster_value(const tb_roster *roster, int column, tb_sheet_cell cell
 }
 
 // 1,2,3 is no number, and shows that the 4,5 below it is none either.
-static bool notice_list(tb_roster *roster, sighting seen)
+static bool notice_list(tb_sheet_roster *roster, sighting seen)
 {
     tb_roster_column *column = &roster->columns[seen.column];
     const char *text = seen.cell.text;
@@ -73,7 +73,7 @@ static bool notice_list(tb_roster *roster, sighting seen)
     return true;
 }
 
-static bool count_cell(tb_roster *roster, sighting seen)
+static bool count_cell(tb_sheet_roster *roster, sighting seen)
 {
     tb_roster_column *column = &roster->columns[seen.column];
     column->example = *column->example ? column->example : seen.cell.text;
@@ -91,7 +91,7 @@ static bool count_cell(tb_roster *roster, sighting seen)
 }
 
 // "4,5" in a column of the designer's own may list two ids. Semicolons, a 0,5 or such a number in a usual stat say not.
-static bool may_be_a_list(const tb_roster *roster, const tb_roster_column *column)
+static bool may_be_a_list(const tb_sheet_roster *roster, const tb_roster_column *column)
 {
     for (const tb_roster_column *each = roster->columns; each < roster->columns + roster->column_count; each++)
         if (each->has_comma_fraction || (each->role != TB_OTHER_STAT && each->marks.commas))
@@ -100,7 +100,7 @@ static bool may_be_a_list(const tb_roster *roster, const tb_roster_column *colum
 }
 
 // A version 1.2 or a list 4,5 in a column of the designer's own is weak ground for taking 1.200 as a fraction.
-static bool usual_stats_show_a_mark(const tb_roster *roster)
+static bool usual_stats_show_a_mark(const tb_sheet_roster *roster)
 {
     for (tb_usual_stat role = 0; role < TB_USUAL_STATS; role++) {
         int column = roster->column_of[role];
@@ -110,7 +110,7 @@ static bool usual_stats_show_a_mark(const tb_roster *roster)
     return false;
 }
 
-static bool check_comma(tb_roster *roster, sighting seen, double number)
+static bool check_comma(tb_sheet_roster *roster, sighting seen, double number)
 {
     const tb_roster_column *column = &roster->columns[seen.column];
     if (column->may_hold_lists)
@@ -127,7 +127,7 @@ static bool check_comma(tb_roster *roster, sighting seen, double number)
 }
 
 // Where commas part the cells, a decimal point is all but certain; so 1.125 passes there, though not as HP.
-static bool check_mark(tb_roster *roster, sighting seen, tb_numeral numeral, double number)
+static bool check_mark(tb_sheet_roster *roster, sighting seen, tb_numeral numeral, double number)
 {
     const tb_roster_column *column = &roster->columns[seen.column];
     if (roster->options->decimal)
@@ -151,7 +151,7 @@ static bool check_mark(tb_roster *roster, sighting seen, tb_numeral numeral, dou
     return true;
 }
 
-static bool check_formula(tb_roster *roster, sighting seen)
+static bool check_formula(tb_sheet_roster *roster, sighting seen)
 {
     if (roster->columns[seen.column].role != TB_OTHER_STAT)
         return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
@@ -162,7 +162,7 @@ static bool check_formula(tb_roster *roster, sighting seen)
     return true;
 }
 
-static bool check_text(tb_roster *roster, sighting seen)
+static bool check_text(tb_sheet_roster *roster, sighting seen)
 {
     const tb_roster_column *column = &roster->columns[seen.column];
     const char *text = seen.cell.text;
@@ -189,7 +189,7 @@ static bool check_text(tb_roster *roster, sighting seen)
     return true;
 }
 
-static bool check_cell(tb_roster *roster, sighting seen)
+static bool check_cell(tb_sheet_roster *roster, sighting seen)
 {
     const tb_roster_column *column = &roster->columns[seen.column];
     if (!column->stat && !column->is_mapped && !*column->header && !column->last_warning)
@@ -210,7 +210,7 @@ static bool check_cell(tb_roster *roster, sighting seen)
     return check_mark(roster, seen, numeral, number);
 }
 
-static bool visit_cells(tb_roster *roster, bool (*visit)(tb_roster *, sighting))
+static bool visit_cells(tb_sheet_roster *roster, bool (*visit)(tb_sheet_roster *, sighting))
 {
     for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
         for (int i = 0; unit->name && i < unit->row->count; i++) {
@@ -224,7 +224,7 @@ static bool visit_cells(tb_roster *roster, bool (*visit)(tb_roster *, sighting))
 }
 
 // A blank would quietly take the default.
-static void warn_of_blanks(tb_roster *roster, int column)
+static void warn_of_blanks(tb_sheet_roster *roster, int column)
 {
     for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
         if (unit->name && tb_is_placeholder(tb_kept_cell_at(&roster->kept, unit->row, column).text)) {
@@ -236,7 +236,7 @@ static void warn_of_blanks(tb_roster *roster, int column)
     }
 }
 
-bool tb_roster_survey(tb_roster *roster)
+bool tb_roster_survey(tb_sheet_roster *roster)
 {
     if (!roster->options->decimal)
         visit_cells(roster, notice_list);

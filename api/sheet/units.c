@@ -8,7 +8,7 @@
 #include "sheet/roster.h"
 
 // The column of a cell that could be the start of a number cut at its comma, as in 1,200 and 0,85. Otherwise -1.
-static int find_cut_number(const tb_roster *roster, const tb_kept_row *row, bool *is_sure)
+static int find_cut_number(const tb_sheet_roster *roster, const tb_kept_row *row, bool *is_sure)
 {
     int found = -1;
     for (int i = 0, column; i + 1 < row->count && roster->sheet.delimited.delimiter == ','; i++) {
@@ -24,7 +24,7 @@ static int find_cut_number(const tb_roster *roster, const tb_kept_row *row, bool
 }
 
 // An unquoted 1,200 moves every later cell along, and nothing but the row's length shows it.
-static bool check_width(tb_roster *roster, const tb_kept_row *row, int least_width, int *usual_width)
+static bool check_width(tb_sheet_roster *roster, const tb_kept_row *row, int least_width, int *usual_width)
 {
     int width = roster->header->width, last = 0;
     const char *text = tb_nth_kept_cell(&roster->kept, row, row->count - 1, &last).text;
@@ -53,7 +53,7 @@ static bool check_width(tb_roster *roster, const tb_kept_row *row, int least_wid
 }
 
 // The first column of text that is no other usual stat, for a sheet with no header for names.
-static int stand_in_for_names(const tb_roster *roster, const tb_kept_row *row)
+static int stand_in_for_names(const tb_sheet_roster *roster, const tb_kept_row *row)
 {
     for (int i = 0, column; i < row->count; i++) {
         tb_sheet_cell cell = tb_nth_kept_cell(&roster->kept, row, i, &column);
@@ -65,7 +65,7 @@ static int stand_in_for_names(const tb_roster *roster, const tb_kept_row *row)
     return roster->column_of[TB_USUAL_ID];
 }
 
-static void choose_name_column(tb_roster *roster, const tb_kept_row *row)
+static void choose_name_column(tb_sheet_roster *roster, const tb_kept_row *row)
 {
     int column = stand_in_for_names(roster, row);
     tb_roster_warn(roster, "no_name_column", -1, roster->header->number,
@@ -80,7 +80,7 @@ static void choose_name_column(tb_roster *roster, const tb_kept_row *row)
     roster->columns[column].stat = tb_usual_stat_name(TB_USUAL_NAME);
 }
 
-static bool claim_name(tb_roster *roster, int index, const char *name)
+static bool claim_name(tb_sheet_roster *roster, int index, const char *name)
 {
     tb_name_entry *entry = tb_name_index_find(&roster->names, name);
     if (entry->name)
@@ -91,7 +91,7 @@ static bool claim_name(tb_roster *roster, int index, const char *name)
 }
 
 // The row makes a name distinct, and says where to look.
-static void invent_name(tb_roster *roster, int index, const char *written)
+static void invent_name(tb_sheet_roster *roster, int index, const char *written)
 {
     int row = roster->units[index].row->number, column = roster->column_of[TB_USUAL_NAME];
     const char *stem = *written ? tb_format(roster->arena, "%s (row %d)", tb_shortened(roster->arena, written), row)
@@ -106,7 +106,7 @@ static void invent_name(tb_roster *roster, int index, const char *written)
 }
 
 // Names that are written come first, so that an invented one never takes the place of one.
-static void name_units(tb_roster *roster)
+static void name_units(tb_sheet_roster *roster)
 {
     roster->names = tb_name_index_for(roster->unit_count, roster->arena);
     for (int round = 0; round < 2; round++) {
@@ -126,14 +126,14 @@ static void name_units(tb_roster *roster)
 // Where a unit's name and HP are both merged over two rows, the second is no unit.
 static bool stands_alone(const void *context, const tb_kept_row *row)
 {
-    const tb_roster *roster = context;
+    const tb_sheet_roster *roster = context;
     for (tb_usual_stat role = TB_USUAL_NAME; role <= TB_USUAL_HP; role++)
         if (*tb_kept_cell_at(&roster->kept, row, roster->column_of[role]).text)
             return true;
     return false;
 }
 
-bool tb_roster_find_units(tb_roster *roster)
+bool tb_roster_find_units(tb_sheet_roster *roster)
 {
     int usual_width = 0, least_width = TB_SHEET_MOST_COLUMNS, first = -1;
     if (!tb_fill_merged_cells(&roster->kept, &roster->sheet, roster->header->number, stands_alone, roster))

@@ -67,7 +67,7 @@ static bool meets(tb_study *study, const tb_bound *bound, const tb_outcome *outc
         tb_study_warn(study, "band_uncertain", bound->field,
                       "the interval reaches across an end of the band, so another seed may judge it otherwise; "
                       "give more 'trials'");
-    return holds(bound, tb_cut(figure.mean), exact);
+    return holds(bound, tb_round_digits(figure.mean), exact);
 }
 
 bool tb_judge_band(tb_study *study, tb_band band, const tb_outcome *outcome, tb_value *result)

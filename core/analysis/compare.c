@@ -2,13 +2,13 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/axis.h"
 #include "analysis/band.h"
-#include "analysis/idle.h"
-#include "analysis/paired.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "measure/paired.h"
+#include "study/axis.h"
+#include "study/idle.h"
 
 enum { MOST_CASES = 100, GROUP = TB_MOST_SAMPLED_TOGETHER - 1 };
 
@@ -221,7 +221,7 @@ static const tb_value *write_inversion(tb_arena *arena, const compared_case *ear
     tb_value *inversion = tb_object(arena);
     tb_put(arena, inversion, "earlier", tb_get(earlier->result, "name"));
     tb_put(arena, inversion, "later", tb_get(later->result, "name"));
-    tb_put(arena, inversion, "gap", tb_number(arena, fabs(tb_cut_sum(later->mean, -earlier->mean))));
+    tb_put(arena, inversion, "gap", tb_number(arena, fabs(tb_round_sum(later->mean, -earlier->mean))));
     return inversion;
 }
 

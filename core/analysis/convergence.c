@@ -1,10 +1,10 @@
 // convergence: how far a sampled figure strays from seed to seed, at each number of trials.
 #include <math.h>
 
-#include "analysis/outcome.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "measure/outcome.h"
 
 enum { MOST_SIZES = 100, MOST_SEEDS = 10000, DEFAULT_SEEDS = 20, SEED_STRIDE = 7919 };
 
@@ -127,11 +127,12 @@ static const tb_value *write_row(tb_arena *arena, double trials, tb_interval ran
 {
     tb_value *row = tb_object(arena);
     tb_put(arena, row, "trials", tb_number(arena, trials));
-    tb_put(arena, row, "min", tb_number(arena, tb_cut(range.low)));
-    tb_put(arena, row, "max", tb_number(arena, tb_cut(range.high)));
-    tb_put(arena, row, "spread", tb_number(arena, tb_cut_sum(range.high, -range.low)));
-    tb_put(arena, row, "stddev",
-           tb_number(arena, means.count > 1 ? tb_cut(sqrt(means.squared_deviations / (means.count - 1))) : NAN));
+    tb_put(arena, row, "min", tb_number(arena, tb_round_digits(range.low)));
+    tb_put(arena, row, "max", tb_number(arena, tb_round_digits(range.high)));
+    tb_put(arena, row, "spread", tb_number(arena, tb_round_sum(range.high, -range.low)));
+    tb_put(
+        arena, row, "stddev",
+        tb_number(arena, means.count > 1 ? tb_round_digits(sqrt(means.squared_deviations / (means.count - 1))) : NAN));
     return row;
 }
 

@@ -6,11 +6,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "analysis/axis.h"
-#include "analysis/cost.h"
-#include "analysis/sampling.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "measure/cost.h"
+#include "measure/sampling.h"
+#include "study/axis.h"
 
 enum { BATCH_ROWS = 64, BATCH_BYTES = 16 << 20, USUAL_RESULTS_A_ROW = 30 };
 

@@ -2,7 +2,7 @@
 #ifndef TB_ANALYSIS_EACH_H
 #define TB_ANALYSIS_EACH_H
 
-#include "analysis/study.h"
+#include "study/study.h"
 
 // These take the place of the analysis's own `read`, `run` and `cut`, for a request that has `for_each`.
 void *tb_read_each(tb_study *study, tb_field request, const tb_analysis *analysis);

@@ -1,9 +1,9 @@
 // evaluate: one result for the scenario as it stands.
 #include <string.h>
 
-#include "analysis/cost.h"
-#include "analysis/outcome.h"
 #include "base/fail.h"
+#include "measure/cost.h"
+#include "measure/outcome.h"
 
 static void *read_evaluate(tb_study *study, tb_field request)
 {

@@ -2,10 +2,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/hunt.h"
-#include "analysis/study.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "search/trial_search.h"
+#include "study/study.h"
 
 typedef enum wanted { WIN, LOSS, SHORTEST, LONGEST, BY_NUMBER } wanted;
 static const char *const wanted_names[] = {"win", "loss", "shortest", "longest", NULL};
@@ -13,7 +13,7 @@ static const char *const wanted_names[] = {"win", "loss", "shortest", "longest",
 typedef struct replay_plan {
     wanted find;
     uint64_t trial;
-    tb_hunt hunt;
+    tb_trial_search search;
 } replay_plan;
 
 static int metric_named(const tb_model *model, const char *name)
@@ -23,19 +23,20 @@ static int metric_named(const tb_model *model, const char *name)
 }
 
 // A game with no loss_rate has no draws or timeouts either, so whatever is not won is lost.
-static void plan_hunt(tb_study *study, wanted find, tb_hunt *hunt)
+static void plan_search(tb_study *study, wanted find, tb_trial_search *search)
 {
-    *hunt = (tb_hunt){.seed = study->settings.seed, .trials = (uint64_t)study->settings.trials, .sign = 1, .enough = 1};
+    *search = (tb_trial_search){
+        .seed = study->settings.seed, .trials = (uint64_t)study->settings.trials, .sign = 1, .enough = 1};
     if (find == WIN)
         return;
-    hunt->measure = metric_named(study->probe.model, find == LOSS ? "loss_rate" : "avg_turns");
+    search->measure = metric_named(study->probe.model, find == LOSS ? "loss_rate" : "avg_turns");
     if (find != LOSS) {
-        hunt->sign = find == LONGEST ? 1 : -1;
-        hunt->enough = INFINITY;
-    } else if (hunt->measure < 0) {
-        *hunt = (tb_hunt){.seed = hunt->seed, .trials = hunt->trials, .sign = -1, .enough = 0};
+        search->sign = find == LONGEST ? 1 : -1;
+        search->enough = INFINITY;
+    } else if (search->measure < 0) {
+        *search = (tb_trial_search){.seed = search->seed, .trials = search->trials, .sign = -1, .enough = 0};
     }
-    if (hunt->measure < 0)
+    if (search->measure < 0)
         tb_fail(study->error, "invalid_value", "find",
                 "this kind of game counts no turns; find a \"win\" or a \"loss\", or give 'trial'");
 }
@@ -59,10 +60,10 @@ static void *read_replay(tb_study *study, tb_field request)
         tb_fail(study->error, "invalid_value", "find", "'find' chooses the trial; give it or 'trial', not both");
     check_settings(study);
     study->settings.method = TB_METHOD_SAMPLED;
-    study->probe.options.replay = plan->find == BY_NUMBER; // a hunt runs faster without it
+    study->probe.options.replay = plan->find == BY_NUMBER; // a search runs faster without it
     if (!tb_study_open(study, (tb_changes){0}) || plan->find == BY_NUMBER)
         return plan;
-    plan_hunt(study, plan->find, &plan->hunt);
+    plan_search(study, plan->find, &plan->search);
     if (plan->find == SHORTEST || plan->find == LONGEST) // the others may end at once, however many trials they have
         tb_study_expect_runs(study, 1);
     return plan;
@@ -73,12 +74,12 @@ static bool find_trial(tb_study *study, replay_plan *plan)
     tb_probe *probe = &study->probe;
     if (!tb_probe_prepare(probe, study->runtime, study->error))
         return false;
-    plan->hunt.model = probe->model;
-    plan->hunt.share = study->settings.share;
-    tb_quarry best;
-    if (!tb_run_hunt(&plan->hunt, study->runtime, &best, study->error))
+    plan->search.model = probe->model;
+    plan->search.share = study->settings.share;
+    tb_found_trial best;
+    if (!tb_search_trials(&plan->search, study->runtime, &best, study->error))
         return false;
-    if (isfinite(plan->hunt.enough) ? best.score < plan->hunt.enough : isinf(best.score))
+    if (isfinite(plan->search.enough) ? best.score < plan->search.enough : isinf(best.score))
         return tb_fail(study->error, "no_such_trial", "find",
                        "no %s was found in %.0f trials; raise 'trials', or see from evaluate whether one can happen",
                        plan->find <= LOSS ? wanted_names[plan->find] : "count of turns", study->settings.trials);

@@ -3,14 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/axis.h"
-#include "analysis/idle.h"
-#include "analysis/nudge.h"
-#include "analysis/paired.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "math/number.h"
+#include "measure/paired.h"
+#include "study/axis.h"
+#include "study/idle.h"
+#include "variant/nudge.h"
 
 enum { MOST_EFFECTS = 2000, MOST_FIGURES = 400000, GROUP = TB_MOST_SAMPLED_TOGETHER - 1 };
 
@@ -54,7 +54,7 @@ static int64_t variant_count(const effect *of)
     return is_nudged(of) ? 2 : of->axis.count;
 }
 
-static bool find_knob(tb_study *study, effect *of)
+static bool find_parameter(tb_study *study, effect *of)
 {
     const tb_axis *axis = &of->axis;
     if (!isnan(axis->from) || !isnan(axis->to))
@@ -78,7 +78,7 @@ static bool read_effect(tb_study *study, const sensitivity_plan *plan, effect *o
         return false;
     if (!is_nudged(of))
         return tb_require_points(&of->axis, study->error);
-    return find_knob(study, of) &&
+    return find_parameter(study, of) &&
            (tb_can_nudge(&of->nudged, size_for(study, plan, of)) ||
             tb_fail(study->error, "missing_field", of->axis.field,
                     "'%.200s' is 0, and a fraction of 0 moves nothing; give a 'step'", of->axis.place->path));
@@ -97,12 +97,12 @@ static bool find_nudges(tb_study *study, const sensitivity_plan *plan, effect *o
 static tb_axes every_given_stat(tb_study *study, tb_field vary)
 {
     int count = 0;
-    const tb_knob *knobs = tb_model_knobs(study->probe.model, &count);
+    const tb_parameter *parameters = tb_model_parameters(study->probe.model, &count);
     tb_axes axes = {TB_ARRAY(study->arena, tb_axis, count), 0};
     for (int i = 0; i < count; i++) {
-        double value = knobs[i].is_formula ? knobs[i].worked_out : knobs[i].value;
+        double value = parameters[i].is_formula ? parameters[i].worked_out : parameters[i].value;
         const tb_place *place =
-            knobs[i].given && value != 0 ? tb_place_of_knob(study->scenario, &knobs[i], vary) : NULL;
+            parameters[i].given && value != 0 ? tb_place_of_parameter(study->scenario, &parameters[i], vary) : NULL;
         if (place)
             axes.items[axes.count++] = (tb_axis){.kind = TB_AXIS_OPEN,
                                                  .name = place->path,
@@ -301,7 +301,7 @@ static bool measure_all(tb_study *study, void *data)
 
 static double swing_of(const effect *of)
 {
-    return tb_cut_sum(of->highest, -of->lowest);
+    return tb_round_sum(of->highest, -of->lowest);
 }
 
 static int by_swing(const void *left, const void *right)

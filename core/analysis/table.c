@@ -3,12 +3,12 @@
 #include <math.h>
 #include <stdatomic.h>
 
-#include "analysis/axis.h"
-#include "analysis/cost.h"
-#include "analysis/idle.h"
-#include "analysis/outcome.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "measure/cost.h"
+#include "measure/outcome.h"
+#include "study/axis.h"
+#include "study/idle.h"
 
 enum {
     MOST_AXES = 16,

@@ -3,13 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/verdict.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "search/verdict.h"
 
 enum { FEWEST_EVALUATIONS = 3, SURE_EVALUATIONS = 33 };
 
-// A battle's default is left to the dials. A path must follow the scenario's own spelling.
+// A battle's default is left to the dimensions. A path must follow the scenario's own spelling.
 static tb_field what_to_vary(tb_study *study, tb_field request)
 {
     tb_field vary = tb_member(request, "vary");
@@ -34,31 +34,32 @@ static void *read_tune(tb_study *study, tb_field request)
     if (!tb_read_goals(study, request, &tuner->goals))
         return NULL;
     tb_field vary = what_to_vary(study, request);
-    if (tb_failed(study->error) || !tb_read_dials(study, vary, &tuner->dials))
+    if (tb_failed(study->error) || !tb_read_dimensions(study, vary, &tuner->dimensions))
         return NULL;
-    double points = (double)tuner->dials.items[0].axis.count;
-    double sure = fmax(FEWEST_EVALUATIONS * tuner->dials.count, fmin(SURE_EVALUATIONS, points));
-    double usual = fmin(tb_dials_size(&tuner->dials), TB_USUAL_EVALUATIONS_A_DIAL * tuner->dials.count);
+    double points = (double)tuner->dimensions.items[0].axis.count;
+    double sure = fmax(FEWEST_EVALUATIONS * tuner->dimensions.count, fmin(SURE_EVALUATIONS, points));
+    double usual =
+        fmin(tb_dimensions_size(&tuner->dimensions), TB_USUAL_EVALUATIONS_A_DIMENSION * tuner->dimensions.count);
     tb_study_expect_runs(study, sure);
     tb_study_guess_runs(study, fmax(sure, usual));
     return tuner;
 }
 
-static bool write_point(tb_tuner *tuner, int dial, int offset, tb_value *result)
+static bool write_point(tb_tuner *tuner, int dimension, int offset, tb_value *result)
 {
     tb_study *study = tuner->study;
     tb_spot spot = tuner->chosen;
-    spot.at[dial] += offset;
+    spot.at[dimension] += offset;
     if (!tb_tuner_move(tuner, spot))
         return false;
     tb_value *values = tb_object(study->arena);
-    for (int i = 0; i < tuner->dials.count; i++) {
-        const tb_axis *axis = &tuner->dials.items[i].axis;
+    for (int i = 0; i < tuner->dimensions.count; i++) {
+        const tb_axis *axis = &tuner->dimensions.items[i].axis;
         tb_put(study->arena, values, axis->place ? axis->place->path : axis->name,
                tb_axis_label(study->arena, axis, spot.at[i]));
     }
     tb_put(study->arena, result, "values", values);
-    const tb_outcome *outcome = tb_tuner_beside(tuner, dial, offset)->found;
+    const tb_outcome *outcome = tb_tuner_beside(tuner, dimension, offset)->found;
     if (offset == 0)
         tb_study_write_result(study, study->probe.model, outcome, result);
     else // the answer's warnings are about the values chosen
@@ -70,10 +71,11 @@ static void write_types(const tb_tuner *tuner, tb_value *answer)
 {
     tb_arena *arena = tuner->study->arena;
     tb_value *types = tb_object(arena);
-    for (int i = 0; i < tuner->dials.count; i++) {
-        const tb_dial *dial = &tuner->dials.items[i];
-        if (dial->axis.place && !isnan(tb_axis_number(&dial->axis, tuner->chosen.at[i])))
-            tb_put(arena, types, dial->axis.place->path, tb_text(arena, dial->is_float ? "float" : "integer"));
+    for (int i = 0; i < tuner->dimensions.count; i++) {
+        const tb_dimension *dimension = &tuner->dimensions.items[i];
+        if (dimension->axis.place && !isnan(tb_axis_number(&dimension->axis, tuner->chosen.at[i])))
+            tb_put(arena, types, dimension->axis.place->path,
+                   tb_text(arena, dimension->is_float ? "float" : "integer"));
     }
     tb_put(arena, answer, "types", types);
 }
@@ -83,13 +85,13 @@ static bool write_neighbours(tb_tuner *tuner, tb_value *answer)
     tb_arena *arena = tuner->study->arena;
     tb_value *neighbours = tb_list(arena);
     tb_put(arena, answer, "neighbours", neighbours);
-    for (int dial = 0; dial < tuner->dials.count; dial++) {
+    for (int dimension = 0; dimension < tuner->dimensions.count; dimension++) {
         for (int offset = -1; offset <= 1; offset += 2) {
-            if (!tb_tuner_beside(tuner, dial, offset))
+            if (!tb_tuner_beside(tuner, dimension, offset))
                 continue;
             tb_value *result = tb_object(arena);
             tb_append(arena, neighbours, result);
-            if (!write_point(tuner, dial, offset, result))
+            if (!write_point(tuner, dimension, offset, result))
                 return false;
         }
     }

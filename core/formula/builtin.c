@@ -43,30 +43,31 @@ static tb_ref clamp(tb_scope *scope, tb_op op, const tb_ref *arguments, int coun
     return tb_compute(scope->builder, op, tb_max(scope->builder, arguments[0], arguments[1]), arguments[2]);
 }
 
-static void record_omen(tb_scope *scope, tb_ref came_up)
+static void record_proc_flag(tb_scope *scope, tb_ref came_up)
 {
     tb_builder *builder = scope->builder;
-    tb_omens *omens = scope->omens;
-    if (!omens || omens->count == TB_MOST_OMENS || came_up == TB_FALSE)
+    tb_proc_flags *proc_flags = scope->proc_flags;
+    if (!proc_flags || proc_flags->count == TB_MOST_PROC_FLAGS || came_up == TB_FALSE)
         return;
-    tb_ref bit = tb_multiply(builder, tb_and(builder, builder->mask, came_up), tb_constant(builder, 1 << omens->count));
-    omens->luck = tb_add(builder, omens->luck, bit);
-    omens->spellings[omens->count++] =
+    tb_ref bit =
+        tb_multiply(builder, tb_and(builder, builder->mask, came_up), tb_constant(builder, 1 << proc_flags->count));
+    proc_flags->random_key = tb_add(builder, proc_flags->random_key, bit);
+    proc_flags->spellings[proc_flags->count++] =
         tb_copy_text(builder->arena, scope->at->at, (size_t)(scope->at->end - scope->at->at));
 }
 
 static tb_ref chance(tb_scope *scope, tb_op op, const tb_ref *arguments, int count)
 {
     (void)op, (void)count;
-    tb_ref came_up = tb_chance(scope->builder, tb_luck_here(scope, true), arguments[0]);
-    record_omen(scope, came_up);
+    tb_ref came_up = tb_chance(scope->builder, tb_random_key_here(scope, true), arguments[0]);
+    record_proc_flag(scope, came_up);
     return came_up;
 }
 
 static tb_ref uniform(tb_scope *scope, tb_op op, const tb_ref *arguments, int count)
 {
     (void)op;
-    tb_ref fraction = tb_fraction(scope->builder, tb_luck_here(scope, true));
+    tb_ref fraction = tb_fraction(scope->builder, tb_random_key_here(scope, true));
     if (!count)
         return fraction;
     tb_ref width = tb_calculate(scope, TB_OP_SUBTRACT, arguments[1], arguments[0]);
@@ -81,7 +82,7 @@ static tb_ref randint(tb_scope *scope, tb_op op, const tb_ref *arguments, int co
     tb_ref gap = tb_check_within(scope, tb_calculate(scope, TB_OP_SUBTRACT, high, low), 0, widest_randint,
                                  "randint's high end less its low end");
     return tb_calculate(scope, TB_OP_ADD, low,
-                        tb_below(builder, tb_luck_here(scope, true), tb_add(builder, gap, TB_TRUE)));
+                        tb_below(builder, tb_random_key_here(scope, true), tb_add(builder, gap, TB_TRUE)));
 }
 
 static tb_ref roll(tb_scope *scope, tb_op op, const tb_ref *arguments, int count)
@@ -92,7 +93,7 @@ static tb_ref roll(tb_scope *scope, tb_op op, const tb_ref *arguments, int count
     tb_ref sides =
         tb_check_within(scope, tb_rounded(builder, arguments[1]), 1, TB_MOST_SIDES, "a die's number of sides");
     scope->steps += scope->passes * tb_range_at(builder, dice).high;
-    return tb_dice(builder, tb_luck_here(scope, true), dice, sides, 0);
+    return tb_dice(builder, tb_random_key_here(scope, true), dice, sides, 0);
 }
 
 static const tb_builtin builtins[] = {

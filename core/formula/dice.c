@@ -26,7 +26,7 @@ static void fill_tails(double *tails, int dice, int sides)
         tails[k] += tails[k + 1];
 }
 
-static tb_ref count_explosions(tb_builder *builder, tb_luck luck, tb_ref count, int sides)
+static tb_ref count_explosions(tb_builder *builder, tb_random_key random_key, tb_ref count, int sides)
 {
     tb_range range = tb_range_at(builder, count);
     int rows = (int)(range.high - range.low) + 1;
@@ -42,8 +42,8 @@ static tb_ref count_explosions(tb_builder *builder, tb_luck luck, tb_ref count, 
         double odds[MOST_FANCY_DICE + 1] = {0};
         for (int i = 0; i < rows; i++)
             odds[i] = tails[i][k] > 0 ? tails[i][k] / tails[i][k - 1] : 0;
-        luck = tb_luck_for(luck, "explodes");
-        goes_on = tb_and(builder, goes_on, tb_chance(builder, luck, tb_lookup(builder, odds, rows, row)));
+        random_key = tb_random_key_for(random_key, "explodes");
+        goes_on = tb_and(builder, goes_on, tb_chance(builder, random_key, tb_lookup(builder, odds, rows, row)));
         tb_narrow(builder, goes_on);
         explosions = tb_add(builder, explosions, goes_on);
     }
@@ -52,31 +52,32 @@ static tb_ref count_explosions(tb_builder *builder, tb_luck luck, tb_ref count, 
     return explosions;
 }
 
-static tb_ref roll_exploding(tb_builder *builder, tb_luck luck, tb_ref count, int sides)
+static tb_ref roll_exploding(tb_builder *builder, tb_random_key random_key, tb_ref count, int sides)
 {
-    tb_ref highest = tb_multiply(builder, count_explosions(builder, luck, count, sides), tb_constant(builder, sides));
-    return tb_add(builder, highest, tb_dice(builder, luck, count, tb_constant(builder, sides - 1), 0));
+    tb_ref highest =
+        tb_multiply(builder, count_explosions(builder, random_key, count, sides), tb_constant(builder, sides));
+    return tb_add(builder, highest, tb_dice(builder, random_key, count, tb_constant(builder, sides - 1), 0));
 }
 
 // To drop the lowest is to keep the highest of the rest.
-static tb_ref roll_keeping(tb_builder *builder, tb_luck luck, int count, const tb_syntax *dice)
+static tb_ref roll_keeping(tb_builder *builder, tb_random_key random_key, int count, const tb_syntax *dice)
 {
     int kept = dice->keeping >= TB_DROP_HIGHEST ? count - dice->kept : dice->kept;
     int keep = dice->keeping == TB_KEEP_HIGHEST || dice->keeping == TB_DROP_LOWEST ? kept : -kept;
     if (kept <= 0 || count == 0)
         return TB_FALSE;
-    return tb_dice(builder, luck, tb_constant(builder, count), tb_constant(builder, dice->sides),
+    return tb_dice(builder, random_key, tb_constant(builder, count), tb_constant(builder, dice->sides),
                    kept < count ? keep : 0);
 }
 
 // The engine must know how many dice it keeps, so there is a roll for each count that play may give.
-static tb_ref roll_keeping_of_any(tb_builder *builder, tb_luck luck, tb_ref count, const tb_syntax *dice)
+static tb_ref roll_keeping_of_any(tb_builder *builder, tb_random_key random_key, tb_ref count, const tb_syntax *dice)
 {
     tb_range range = tb_range_at(builder, count);
     tb_ref total = TB_FALSE;
     for (int each = (int)range.low; each <= range.high && tb_spend(builder, 1); each++) {
         tb_ref is_so = tb_is(builder, count, each), outer = tb_narrow(builder, is_so);
-        tb_ref rolled = roll_keeping(builder, luck, each, dice);
+        tb_ref rolled = roll_keeping(builder, random_key, each, dice);
         builder->mask = outer;
         total = each == range.low ? rolled : tb_select(builder, is_so, rolled, total);
     }
@@ -91,11 +92,11 @@ tb_term tb_write_dice(tb_scope *scope, const tb_syntax *syntax)
     bool is_fancy = syntax->explodes || (syntax->keeping && syntax->count);
     count = tb_check_within(scope, count, 0, is_fancy ? MOST_FANCY_DICE : TB_MOST_REPEATS, "the number of dice");
     scope->steps += scope->passes * tb_range_at(builder, count).high;
-    tb_luck luck = tb_luck_here(scope, true);
+    tb_random_key random_key = tb_random_key_here(scope, true);
     if (syntax->explodes)
-        return tb_number_term(roll_exploding(builder, luck, count, syntax->sides));
+        return tb_number_term(roll_exploding(builder, random_key, count, syntax->sides));
     if (syntax->keeping)
-        return tb_number_term(roll_keeping_of_any(builder, luck, count, syntax));
-    tb_ref total = tb_dice(builder, luck, count, tb_constant(builder, syntax->sides), 0);
+        return tb_number_term(roll_keeping_of_any(builder, random_key, count, syntax));
+    tb_ref total = tb_dice(builder, random_key, count, tb_constant(builder, syntax->sides), 0);
     return tb_given(scope, tb_number_term(total), NULL, NULL, tb_range_at(builder, total));
 }

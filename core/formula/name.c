@@ -60,7 +60,7 @@ static tb_term write_function(tb_scope *scope, tb_function *function, const tb_t
         return tb_complain(scope, "invalid_formula", "'%.100s' leads back to itself; use `repeat` instead of recursion",
                            function->name);
     tb_scope inner = *scope;
-    inner.luck = tb_luck_here(scope, false);
+    inner.random_key = tb_random_key_here(scope, false);
     inner.formula = function->body;
     inner.locals = NULL;
     for (int i = 0; i < count; i++)

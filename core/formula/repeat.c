@@ -19,10 +19,10 @@ typedef struct kept_locals {
 
 static void write_pass(tb_scope *scope, const tb_syntax *body, tb_ref pass)
 {
-    tb_luck outer = scope->luck;
-    scope->luck = tb_luck_of(scope->builder, outer, pass);
+    tb_random_key outer = scope->random_key;
+    scope->random_key = tb_random_key_of(scope->builder, outer, pass);
     tb_write(scope, body);
-    scope->luck = outer;
+    scope->random_key = outer;
 }
 
 static void keep_local(tb_scope *scope, kept_locals *kept, const char *name)
@@ -80,9 +80,9 @@ static void write_loop(tb_scope *scope, const tb_syntax *body, int first, tb_ref
     kept_locals kept = {0};
     keep_assigned(scope, &kept, body);
     const tb_local *outer_locals = scope->locals;
-    tb_omens *omens = scope->omens;
+    tb_proc_flags *proc_flags = scope->proc_flags;
     double passes = scope->passes;
-    scope->omens = NULL;
+    scope->proc_flags = NULL;
     scope->passes *= fmax(1, tb_range_at(builder, count).high - first);
     tb_counted_loop loop = tb_count_from(builder, first, count);
     load_kept(scope, &kept);
@@ -90,7 +90,7 @@ static void write_loop(tb_scope *scope, const tb_syntax *body, int first, tb_ref
     store_kept(scope, &kept);
     tb_count_on(builder, loop, TB_TRUE);
     scope->locals = outer_locals;
-    scope->omens = omens;
+    scope->proc_flags = proc_flags;
     scope->passes = passes;
     load_kept(scope, &kept);
 }
@@ -99,10 +99,10 @@ static void write_pass_if(tb_scope *scope, const tb_syntax *body, int pass, tb_r
 {
     tb_builder *builder = scope->builder;
     tb_ref number = tb_constant(builder, pass);
-    tb_luck outer = scope->luck;
-    scope->luck = tb_luck_of(builder, outer, number);
+    tb_random_key outer = scope->random_key;
+    scope->random_key = tb_random_key_of(builder, outer, number);
     tb_write_when(scope, tb_less(builder, number, count), body, NULL);
-    scope->luck = outer;
+    scope->random_key = outer;
 }
 
 tb_term tb_write_repeat(tb_scope *scope, const tb_syntax *syntax)

@@ -137,12 +137,12 @@ tb_term tb_complain_of_part(tb_scope *scope, const char *what, const char *name,
                        whole->text, meant);
 }
 
-void tb_suspect(tb_scope *scope, const char *code, const char *message)
+void tb_scope_warn(tb_scope *scope, const char *code, const char *message)
 {
-    enum { MOST_SUSPICIONS = 100 };
+    enum { MOST_FORMULA_WARNINGS = 100 };
     tb_value *warnings = scope->library->warnings;
     for (int i = 0; i < warnings->count; i++)
-        if (i == MOST_SUSPICIONS || strcmp(tb_get(warnings->items[i], "path")->text, scope->formula->path) == 0)
+        if (i == MOST_FORMULA_WARNINGS || strcmp(tb_get(warnings->items[i], "path")->text, scope->formula->path) == 0)
             return;
     tb_warn(scope->library->texts.arena, warnings, code, scope->formula->path, message);
 }
@@ -240,12 +240,12 @@ const char *tb_as_fixed_text(tb_scope *scope, tb_term term, const char *wanted)
     return NULL;
 }
 
-tb_luck tb_luck_here(tb_scope *scope, bool draws)
+tb_random_key tb_random_key_here(tb_scope *scope, bool draws)
 {
     if (draws && !scope->may_draw)
         tb_complain(scope, "invalid_formula",
                     "this formula may not draw; roll elsewhere and keep the result in a stat");
-    tb_luck luck = scope->luck;
-    luck.site = tb_derive(luck.site, (uint64_t)scope->at->ordinal);
-    return luck;
+    tb_random_key random_key = scope->random_key;
+    random_key.site = tb_derive(random_key.site, (uint64_t)scope->at->ordinal);
+    return random_key;
 }

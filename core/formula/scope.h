@@ -2,8 +2,8 @@
 #ifndef TB_FORMULA_SCOPE_H
 #define TB_FORMULA_SCOPE_H
 
-#include "engine/builder.h"
 #include "formula/library.h"
+#include "ir/builder.h"
 
 typedef enum tb_term_kind {
     TB_TERM_VALUE, // a number or a text
@@ -38,14 +38,14 @@ typedef struct tb_local {
     const struct tb_local *next;
 } tb_local;
 
-enum { TB_MOST_OMENS = 6 };
+enum { TB_MOST_PROC_FLAGS = 6 };
 
 // The `chance` terms of a roll, so that a replay can say which came up.
-typedef struct tb_omens {
-    tb_ref luck; // a bit for each
-    const char *spellings[TB_MOST_OMENS];
+typedef struct tb_proc_flags {
+    tb_ref random_key; // a bit for each
+    const char *spellings[TB_MOST_PROC_FLAGS];
     int count;
-} tb_omens;
+} tb_proc_flags;
 
 // A part of one of the host's things, such as `a.atk`.
 typedef struct tb_part {
@@ -72,9 +72,9 @@ struct tb_scope {
     const tb_host *host;
     void *context; // the host's
     const tb_local *locals;
-    tb_luck luck;
+    tb_random_key random_key;
     bool may_draw, may_change;
-    tb_omens *omens; // may be NULL
+    tb_proc_flags *proc_flags; // may be NULL
 
     // Kept while a formula is written.
     const tb_formula *formula;
@@ -141,7 +141,7 @@ tb_term tb_complain_unknown(tb_scope *scope, const char *what, const char *name,
 tb_term tb_complain_of_part(tb_scope *scope, const char *what, const char *name, const char *const *known, int count);
 
 // Warns of the present formula, once however often it is written.
-void tb_suspect(tb_scope *scope, const char *code, const char *message);
+void tb_scope_warn(tb_scope *scope, const char *code, const char *message);
 
 // An error if play gets here with `wrong` true. With text `after`, the value `shown` comes between the two.
 void tb_check(tb_scope *scope, tb_ref wrong, const char *before, tb_ref shown, const char *after);
@@ -156,6 +156,6 @@ tb_ref tb_check_within(tb_scope *scope, tb_ref value, double low, double high, c
 tb_ref tb_calculate(tb_scope *scope, tb_op op, tb_ref x, tb_ref y);
 
 // The luck of a draw or call at this place. Complains if the formula may not draw and `draws` is set.
-tb_luck tb_luck_here(tb_scope *scope, bool draws);
+tb_random_key tb_random_key_here(tb_scope *scope, bool draws);
 
 #endif

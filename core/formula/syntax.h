@@ -3,8 +3,8 @@
 #define TB_FORMULA_SYNTAX_H
 
 #include "base/field.h"
-#include "engine/program.h"
 #include "formula/token.h"
+#include "ir/program.h"
 
 enum {
     TB_LONGEST_FORMULA = 4096, // characters

@@ -26,12 +26,12 @@ static double cut_at(double number, double size)
     return rint(number * scale) / scale + 0.0; // adding zero turns -0 into 0
 }
 
-double tb_cut(double number)
+double tb_round_digits(double number)
 {
     return cut_at(number, fabs(number));
 }
 
-double tb_cut_sum(double left, double right)
+double tb_round_sum(double left, double right)
 {
     double sum = left + right;
     return cut_at(sum, fmax(fabs(sum), fmax(fabs(left), fabs(right))));

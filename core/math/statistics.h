@@ -16,10 +16,10 @@ typedef struct tb_pairs {
 } tb_pairs;
 
 // To 12 significant digits.
-double tb_cut(double number);
+double tb_round_digits(double number);
 
 // A sum cut at the 12th digit of its larger term, so that -0.3 + 3 * 0.1 is 0 and not what rounding left over.
-double tb_cut_sum(double left, double right);
+double tb_round_sum(double left, double right);
 
 // The 97.5th percentile of Student's t, for one or more degrees of freedom.
 double tb_student_t(double freedom);

@@ -34,7 +34,7 @@ const tb_value *tb_write_interval(tb_arena *arena, tb_interval interval)
     if (isnan(interval.low))
         return tb_null();
     tb_value *ends = tb_list(arena);
-    tb_append(arena, ends, tb_number(arena, tb_cut(interval.low)));
-    tb_append(arena, ends, tb_number(arena, tb_cut(interval.high)));
+    tb_append(arena, ends, tb_number(arena, tb_round_digits(interval.low)));
+    tb_append(arena, ends, tb_number(arena, tb_round_digits(interval.high)));
     return ends;
 }

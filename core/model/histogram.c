@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "backend/solver/solver.h"
 #include "base/memory.h"
 #include "math/statistics.h"
-#include "solver/solver.h"
 
 enum { EXACT_BITS = 12, EXACT = 1 << EXACT_BITS, A_DOUBLING = 512, MOST_BARS = 60 };
 
@@ -71,7 +71,7 @@ static void add_bar(tb_value *bars, int first, int end, double rate, tb_arena *a
     tb_value *bar = tb_object(arena);
     tb_put(arena, bar, "from", tb_number(arena, least_in(first)));
     tb_put(arena, bar, "to", tb_number(arena, least_in(end) - 1));
-    tb_put(arena, bar, "rate", tb_number(arena, tb_cut(rate)));
+    tb_put(arena, bar, "rate", tb_number(arena, tb_round_digits(rate)));
     tb_append(arena, bars, bar);
 }
 

@@ -12,10 +12,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "backend/solver/solver.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "model/kind.h"
-#include "solver/solver.h"
 
 enum { PROVISIONAL_TURNS = 200, PILOT_TURNS = 32 * PROVISIONAL_TURNS };
 enum { PILOT_SURVIVORS = 64, FEWEST_WORN = 4 }; // trials that outlast the provisional limit, and the pilot's

@@ -24,18 +24,18 @@ void tb_add_measure(tb_model *model, const char *name, tb_measure_kind kind)
     model->measures = measures;
 }
 
-void tb_add_knob(tb_model *model, tb_knob knob)
+void tb_add_parameter(tb_model *model, tb_parameter parameter)
 {
-    *TB_PUSH(model->arena, model->knobs, model->knob_count) = knob;
+    *TB_PUSH(model->arena, model->parameters, model->parameter_count) = parameter;
 }
 
-void tb_add_param_knobs(tb_model *model, const tb_library *library)
+void tb_add_declared_parameters(tb_model *model, const tb_library *library)
 {
     for (int i = 0; i < library->param_count; i++) {
         const tb_param *param = &library->params[i];
         const char *place = tb_place_of(param->path);
         if (param->read && param->is_number)
-            tb_add_knob(model, (tb_knob){place, place, param->number, -DBL_MAX, DBL_MAX, .given = true});
+            tb_add_parameter(model, (tb_parameter){place, place, param->number, -DBL_MAX, DBL_MAX, .given = true});
     }
 }
 
@@ -57,7 +57,7 @@ void tb_add_unread_params(tb_model *model, const tb_library *library)
     }
 }
 
-void tb_add_suspicions(tb_model *model, const tb_library *library)
+void tb_add_formula_warnings(tb_model *model, const tb_library *library)
 {
     for (int i = 0; i < library->warnings->count; i++)
         tb_append(model->arena, model->warnings, library->warnings->items[i]);
@@ -70,7 +70,7 @@ void tb_put_figures(const tb_model *model, const tb_report *report, int first, i
     for (int i = first; i < first + count; i++) {
         const char *name = tb_format(arena, "%s", model->measures[i].name);
         tb_figure figure = report->figures[i];
-        tb_put(arena, object, name, tb_number(arena, tb_cut(figure.mean)));
+        tb_put(arena, object, name, tb_number(arena, tb_round_digits(figure.mean)));
         tb_put(arena, intervals, name, tb_write_interval(arena, (tb_interval){figure.low, figure.high}));
     }
     if (report->trials > 0)

@@ -12,7 +12,7 @@ struct tb_model_kind {
     void (*compile)(tb_model *model, tb_field scenario,
                     tb_model_options options); // the model is zeroed but for its arena
     void (*release)(tb_model *model);          // also after a failed compile
-    void (*list_knobs)(tb_model *model);
+    void (*list_parameters)(tb_model *model);
     bool (*adjust)(tb_model *model, const char *place, double value);
     bool (*solve)(tb_model *model, tb_effort effort, const tb_runtime *runtime, tb_figure *figures, double *counters,
                   tb_error *error);
@@ -32,13 +32,13 @@ extern const tb_model_kind tb_contest_kind;
 const char *tb_place_of(const char *path);
 
 void tb_add_measure(tb_model *model, const char *name, tb_measure_kind kind);
-void tb_add_knob(tb_model *model, tb_knob knob);
-void tb_add_param_knobs(tb_model *model, const tb_library *library);
+void tb_add_parameter(tb_model *model, tb_parameter parameter);
+void tb_add_declared_parameters(tb_model *model, const tb_library *library);
 
 // Records that nothing reads what is at `path`, and warns of it unless `message` is NULL.
 void tb_add_unread(tb_model *model, const char *path, const char *code, const char *message);
 void tb_add_unread_params(tb_model *model, const tb_library *library);
-void tb_add_suspicions(tb_model *model, const tb_library *library);
+void tb_add_formula_warnings(tb_model *model, const tb_library *library);
 
 // Puts those measures in an object, each under its name, and their `intervals` if they were sampled.
 void tb_put_figures(const tb_model *model, const tb_report *report, int first, int count, tb_value *object);

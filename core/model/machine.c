@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "backend/sampler/batch.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/kind.h"
-#include "sampler/batch.h"
 
 // A step takes a few nanoseconds. A fight with many units passes the quick limit on states within its first turns,
 // which is what lets `auto` turn to sampling in milliseconds.

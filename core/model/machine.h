@@ -2,10 +2,10 @@
 #ifndef TB_MODEL_MACHINE_H
 #define TB_MODEL_MACHINE_H
 
-#include "engine/builder.h"
+#include "backend/sampler/schedule.h"
+#include "backend/solver/strategy.h"
+#include "ir/builder.h"
 #include "model/model.h"
-#include "sampler/schedule.h"
-#include "solver/strategy.h"
 
 // Adds what a note says to a model's counters.
 typedef void tb_counting(const void *context, int what, const double *figures, double weight, double *counters);

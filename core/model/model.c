@@ -55,12 +55,12 @@ void tb_model_free(tb_model *model)
     tb_arena_free(model->arena);
 }
 
-const tb_knob *tb_model_knobs(tb_model *model, int *count)
+const tb_parameter *tb_model_parameters(tb_model *model, int *count)
 {
-    if (!model->knobs)
-        model->kind->list_knobs(model);
-    *count = model->knob_count;
-    return model->knobs;
+    if (!model->parameters)
+        model->kind->list_parameters(model);
+    *count = model->parameter_count;
+    return model->parameters;
 }
 
 bool tb_model_reads(const tb_model *model, const char *place)

@@ -34,24 +34,24 @@ typedef struct tb_figure {
 } tb_figure;
 
 // What the scenario does with a number, which decides the steps that it may move by.
-typedef enum tb_knob_use {
-    TB_KNOB_AMOUNT,     // nothing more is known
-    TB_KNOB_COUNT,      // a count, a level or a key, of which only whole values make sense
-    TB_KNOB_CHANCE,     // a probability
-    TB_KNOB_MULTIPLIER, // a factor that scales something else, so that 1 leaves it as it is
-} tb_knob_use;
+typedef enum tb_parameter_use {
+    TB_PARAMETER_AMOUNT,     // nothing more is known
+    TB_PARAMETER_COUNT,      // a count, a level or a key, of which only whole values make sense
+    TB_PARAMETER_CHANCE,     // a probability
+    TB_PARAMETER_MULTIPLIER, // a factor that scales something else, so that 1 leaves it as it is
+} tb_parameter_use;
 
 // A number that the scenario reads and a designer may turn.
-typedef struct tb_knob {
+typedef struct tb_parameter {
     const char *path;  // as a designer would write it: "enemy.boss.atk"
     const char *place; // with list positions and the keys as they are spelt in the scenario: "enemy.0.Atk"
     double value, low, high;
     bool whole; // the scenario rounds it
     bool given; // written at that place, not supplied by a default
-    tb_knob_use use;
+    tb_parameter_use use;
     bool is_formula;   // then `value` is NaN
     double worked_out; // what the formula comes to; NaN if that is rolled, or differs from unit to unit
-} tb_knob;
+} tb_parameter;
 
 // How much work an exact answer may take. Both budgets are counts, so the same request always fits or never does.
 typedef enum tb_effort {
@@ -129,8 +129,8 @@ typedef struct tb_model {
     double work;          // that the last exact answer took, in steps of a few nanoseconds
     const char **unread;  // the places of stats and params that nothing reads
     int unread_count;
-    tb_knob *knobs; // listed when first asked for
-    int knob_count;
+    tb_parameter *parameters; // listed when first asked for
+    int parameter_count;
 } tb_model;
 
 // Checks and compiles a scenario, which must outlive the model. Paths in errors and warnings start with "scenario".
@@ -138,14 +138,14 @@ tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, t
 void tb_model_free(tb_model *model); // accepts NULL
 
 // Every stat and param that the scenario reads and that is a number. The list lives as long as the model.
-const tb_knob *tb_model_knobs(tb_model *model, int *count);
+const tb_parameter *tb_model_parameters(tb_model *model, int *count);
 
-// Whether anything reads the stat or param at `place` (see tb_knob). True for places of any other sort.
+// Whether anything reads the stat or param at `place` (see tb_parameter). True for places of any other sort.
 bool tb_model_reads(const tb_model *model, const char *place);
 
 // Changes the number at `place` without compiling again, where the model can: a table or a tune over a duel's HP then
 // shares one chain of convolutions. False changes nothing, and means "compile the changed scenario". After true, exact
-// answers are those of a fresh model to the last bit; knobs keep their first values.
+// answers are those of a fresh model to the last bit; parameters keep their first values.
 bool tb_model_adjust(tb_model *model, const char *place, double value);
 
 // Fills a figure for each measure, and the counters. Fails with TB_ERROR_NOT_EXACT and the reason if that does not fit.

@@ -55,13 +55,13 @@ void tb_put_standing_figures(tb_arena *arena, const tb_figure *figures, tb_stand
     tb_value *intervals = tb_object(arena);
     double matches = figures[TB_SOLE_FIRST].count;
     tb_put(arena, entry, "matches", tb_number(arena, matches));
-    tb_put(arena, entry, "win_rate", tb_number(arena, tb_cut(figures[ties].mean)));
+    tb_put(arena, entry, "win_rate", tb_number(arena, tb_round_digits(figures[ties].mean)));
     tb_put(arena, intervals, "win_rate", write_interval(arena, figures[ties]));
     for (tb_standing_part part = 0; part < TB_STANDING_PARTS; part++) {
         if (matches > 0 && figures[part].count == 0)
             continue;
         const char *name = tb_standing_measures[part].name;
-        tb_put(arena, entry, name, tb_number(arena, tb_cut(figures[part].mean)));
+        tb_put(arena, entry, name, tb_number(arena, tb_round_digits(figures[part].mean)));
         tb_put(arena, intervals, name, write_interval(arena, figures[part]));
     }
     tb_put(arena, entry, "intervals", intervals);

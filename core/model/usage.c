@@ -437,44 +437,44 @@ static bool is_multiplier(const symbol *of, const char *name)
             (of->has_fraction || of->roles & TB_AS_SCALE));
 }
 
-static void classify(symbol of, const char *name, tb_knob *knob)
+static void classify(symbol of, const char *name, tb_parameter *parameter)
 {
-    if (!isnan(knob->value))
-        add_value(&of, knob->value);
+    if (!isnan(parameter->value))
+        add_value(&of, parameter->value);
     bool is_tally = of.roles & TB_AS_TALLY && !(of.roles & TB_AS_AMOUNT) && !tb_same_name(name, "atk");
-    if (of.roles & TB_AS_CHANCE && !(knob->value < 0 || knob->value > 1) && of.largest <= 1) {
-        knob->use = TB_KNOB_CHANCE;
-        knob->low = fmax(knob->low, 0);
-        knob->high = fmin(knob->high, 1);
+    if (of.roles & TB_AS_CHANCE && !(parameter->value < 0 || parameter->value > 1) && of.largest <= 1) {
+        parameter->use = TB_PARAMETER_CHANCE;
+        parameter->low = fmax(parameter->low, 0);
+        parameter->high = fmin(parameter->high, 1);
     } else if (!of.has_fraction && !is_named_as_multiplier(name) &&
                (of.roles & TB_AS_COUNT || of.roles == TB_AS_TEST || is_tally || is_named_as_count(name))) {
-        knob->use = TB_KNOB_COUNT;
+        parameter->use = TB_PARAMETER_COUNT;
     } else if (of.roles & TB_AS_PART_OF_CHANCE && of.largest <= 1 && !(of.roles & TB_AS_AMOUNT)) {
-        knob->use = TB_KNOB_CHANCE;
+        parameter->use = TB_PARAMETER_CHANCE;
     } else if (is_multiplier(&of, name)) {
-        knob->use = TB_KNOB_MULTIPLIER;
+        parameter->use = TB_PARAMETER_MULTIPLIER;
     }
 }
 
-void tb_classify_stat(tb_usage *usage, const char *stat, tb_knob *knob)
+void tb_classify_stat(tb_usage *usage, const char *stat, tb_parameter *parameter)
 {
     settle(usage);
-    classify(*stat_named(usage, stat), stat, knob);
+    classify(*stat_named(usage, stat), stat, parameter);
 }
 
-void tb_classify_as(int roles, tb_knob *knob)
+void tb_classify_as(int roles, tb_parameter *parameter)
 {
-    classify((symbol){.roles = roles}, "", knob);
+    classify((symbol){.roles = roles}, "", parameter);
 }
 
 void tb_add_classified_params(tb_model *model, tb_usage *usage)
 {
-    int next = model->knob_count;
+    int next = model->parameter_count;
     settle(usage);
-    tb_add_param_knobs(model, usage->library);
-    for (int i = 0; i < usage->library->param_count && next < model->knob_count; i++) {
+    tb_add_declared_parameters(model, usage->library);
+    for (int i = 0; i < usage->library->param_count && next < model->parameter_count; i++) {
         const tb_param *param = &usage->library->params[i];
-        if (strcmp(model->knobs[next].place, tb_place_of(param->path)) == 0)
-            classify(*param_named(usage, param->name), param->name, &model->knobs[next++]);
+        if (strcmp(model->parameters[next].place, tb_place_of(param->path)) == 0)
+            classify(*param_named(usage, param->name), param->name, &model->parameters[next++]);
     }
 }

@@ -1,4 +1,4 @@
-// What a scenario's formulas do with each of its stats and params, from which a knob gets its `use`.
+// What a scenario's formulas do with each of its stats and params, from which a parameter gets its `use`.
 #ifndef TB_MODEL_USAGE_H
 #define TB_MODEL_USAGE_H
 
@@ -33,11 +33,11 @@ void tb_note_stat_use(tb_usage *usage, const char *stat, int roles);
 // What the formula, which has been noted, does with a bare name. More may be noted afterwards.
 int tb_roles_of_name(tb_usage *usage, const tb_formula *formula, const char *name);
 
-// Each sets the knob's `use`, and the limits of a chance, going by its value too.
-void tb_classify_stat(tb_usage *usage, const char *stat, tb_knob *knob);
-void tb_classify_as(int roles, tb_knob *knob);
+// Each sets the parameter's `use`, and the limits of a chance, going by its value too.
+void tb_classify_stat(tb_usage *usage, const char *stat, tb_parameter *parameter);
+void tb_classify_as(int roles, tb_parameter *parameter);
 
-// Adds a knob for each param that is a number and is read.
+// Adds a parameter for each param that is a number and is read.
 void tb_add_classified_params(tb_model *model, tb_usage *usage);
 
 #endif

@@ -60,7 +60,7 @@ static void set_trouble(tb_cluster_member *member, const tb_error *trouble)
     if (!is_news)
         return;
     tb_log_trouble(member->site.log, trouble);
-    tb_news_tell(member->site.news, NULL);
+    tb_notify(member->site.notifier, NULL);
 }
 
 static void keep_feeding(void *context)
@@ -125,17 +125,17 @@ static bool is_unchanged(const tb_job *before, const tb_job *now)
 }
 
 // A job may come and go between two looks, so any new one is news to everybody. Both lists are in order of number.
-static void tell_of_changes(tb_news *news, const sight *before, const sight *now)
+static void tell_of_changes(tb_notifier *notifier, const sight *before, const sight *now)
 {
     if (now->newest && (!before->newest || strcmp(before->newest->id, now->newest->id) != 0))
-        tb_news_tell(news, NULL);
+        tb_notify(notifier, NULL);
     int at = 0;
     for (int i = 0; i < before->jobs.count; i++) {
         const tb_job *job = &before->jobs.items[i];
         while (at < now->jobs.count && now->jobs.items[at].number < job->number)
             at++;
         if (at == now->jobs.count || !is_unchanged(job, &now->jobs.items[at]))
-            tb_news_tell(news, tb_job_topic(job->id, now->arena));
+            tb_notify(notifier, tb_job_topic(job->id, now->arena));
     }
 }
 
@@ -152,14 +152,14 @@ static void keep_watching(void *context)
         has_seen = look(member->site.database, has_seen ? known.versions : -1, &now, &listed);
         if (has_seen && listed.arena) {
             forget_changed_sets(member->values, &known, &listed);
-            tb_news_tell(member->site.news, NULL);
+            tb_notify(member->site.notifier, NULL);
             tb_arena_free(known.arena);
             known = listed;
         } else {
             tb_arena_free(listed.arena);
         }
         if (has_seen)
-            tell_of_changes(member->site.news, &before, &now);
+            tell_of_changes(member->site.notifier, &before, &now);
         tb_arena_free(has_seen ? before.arena : now.arena);
         before = has_seen ? now : before;
     } while (rest(member, has_seen ? LOOK_MILLISECONDS : RETRY_MILLISECONDS, &(bool){false}));

@@ -8,9 +8,9 @@
 #include "command/interrupt.h"
 #include "command/progress.h"
 #include "command/remote_call.h"
-#include "json.h"
 #include "problem.h"
 #include "system/console.h"
+#include "json/json.h"
 
 typedef struct remote_job {
     tb_remote *remote;
@@ -42,9 +42,9 @@ static bool submit(remote_job *job, const char *analysis, const tb_buffer *body)
     return true;
 }
 
-static void take_news(remote_job *job, const tb_value *news, tb_progress *bar)
+static void take_news(remote_job *job, const tb_value *notifier, tb_progress *bar)
 {
-    const tb_value *state = tb_get(news, "state"), *progress = tb_get(news, "progress");
+    const tb_value *state = tb_get(notifier, "state"), *progress = tb_get(notifier, "progress");
     const tb_value *done = tb_get(progress, "done"), *total = tb_get(progress, "total");
     if (!state || state->type != TB_TEXT || !done || !total) {
         tb_fail(&job->error, "unreachable", "--server", "the reply describes no job; check the URL");
@@ -54,7 +54,7 @@ static void take_news(remote_job *job, const tb_value *news, tb_progress *bar)
     if (!job->ended)
         tb_progress_show(bar, done->number, total->number);
     else if (strcmp(state->text, "failed") == 0)
-        tb_take_problem(tb_get(news, "error"), &job->error);
+        tb_take_problem(tb_get(notifier, "error"), &job->error);
     else if (strcmp(state->text, "succeeded") != 0)
         tb_fail(&job->error, "cancelled", "", "the job was cancelled on the server");
 }

@@ -9,8 +9,8 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "json.h"
 #include "system/clock.h"
+#include "json/json.h"
 
 enum { CONNECT_SECONDS = 10, SILENT_SECONDS = 30, PATIENT_SECONDS = 120, FIRST_PAUSE_MS = 50, LONGEST_PAUSE_MS = 2000 };
 enum { MOST_REPLY_BYTES = 64 * 1024 * 1024 };

@@ -79,7 +79,7 @@ static void allow_many_files(void)
 static void on_tick(uv_timer_t *timer)
 {
     tb_server *server = timer->data;
-    tb_news_sweep(server->news);
+    tb_notifier_sweep(server->notifier);
     tb_retention_tick(&server->retention);
     if (uv_now(timer->loop) / TICK_MILLISECONDS % TICKS_A_SECOND != 0)
         return;
@@ -128,7 +128,7 @@ static void close_loop(event_loop *events)
 static void shut_down(tb_server *server, struct MHD_Daemon *http)
 {
     server->stopping = true;
-    tb_news_close(server->news);
+    tb_notifier_close(server->notifier);
     for (int lane = TB_LANE_BRIEF; lane < TB_LANES; lane++)
         tb_queue_close(server->lanes[lane]);
     if (server->runner)
@@ -144,7 +144,7 @@ static void shut_down(tb_server *server, struct MHD_Daemon *http)
     tb_pool_stop(server->pool);
     tb_connections_destroy(&server->connections);
     tb_value_cache_free(server->values);
-    tb_news_free(server->news);
+    tb_notifier_free(server->notifier);
     tb_metrics_free(server->metrics);
     tb_log_stop(server->log);
 }
@@ -156,7 +156,7 @@ static void start_parts(tb_server *server)
     server->log = tb_log_start();
     server->metrics = tb_metrics_new();
     server->values = tb_value_cache_new(VALUE_CACHE_MEMORY);
-    server->news = tb_news_new();
+    server->notifier = tb_notifier_new();
     server->pool = tb_pool_start(threads);
     server->lanes[TB_LANE_BRIEF] = tb_queue_start(BRIEF_THREADS, MOST_WAITING);
     server->lanes[TB_LANE_COMPUTE] = tb_queue_start(threads > FEWEST_RUNNING ? threads : FEWEST_RUNNING, MOST_WAITING);

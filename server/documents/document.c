@@ -6,8 +6,8 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "json.h"
 #include "system/clock.h"
+#include "json/json.h"
 
 enum { LONGEST_NAME = 64, MOST_VERSION_DIGITS = 15 };
 

@@ -8,7 +8,7 @@
 #include "documents/document.h"
 #include "documents/tune_rows.h"
 #include "documents/value_set.h"
-#include "json.h"
+#include "json/json.h"
 
 typedef struct search {
     tb_database *database;

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/value.h"
 #include "documents/document.h"
-#include "json.h"
+#include "json/json.h"
 
 static const tb_value *with_member(tb_arena *arena, const tb_value *object, const char *key, const tb_value *item)
 {

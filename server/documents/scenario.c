@@ -1,8 +1,8 @@
 #include "documents/scenario.h"
 
 #include "documents/document.h"
-#include "json.h"
 #include "model/model.h"
+#include "json/json.h"
 
 const char *tb_scenario_to_store(tb_field scenario, tb_value *warnings)
 {

@@ -6,10 +6,10 @@
 
 #include <string.h>
 
-#include "analysis/path.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "json.h"
+#include "variant/path.h"
+#include "json/json.h"
 
 typedef struct played_row {
     tb_field scratch; // whose error is ignored

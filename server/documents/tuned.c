@@ -9,10 +9,10 @@
 #include "chunk/chunk.h"
 #include "documents/document.h"
 #include "documents/tune_rows.h"
-#include "json.h"
 #include "model/model.h"
 #include "store/jobs.h"
 #include "system/clock.h"
+#include "json/json.h"
 
 enum { MOST_ROWS = 2000, MOST_EVIDENCE_BYTES = 32 * 1024 * 1024, MOST_SECONDS_TO_CHECK = 5 };
 

@@ -6,7 +6,7 @@
 
 #include "base/fail.h"
 #include "documents/document.h"
-#include "json.h"
+#include "json/json.h"
 
 const tb_value *tb_sorted_object(tb_field object)
 {

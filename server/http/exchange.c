@@ -5,7 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "json.h"
+#include "json/json.h"
 
 const char *tb_exchange_header(const tb_exchange *exchange, const char *name)
 {

@@ -15,13 +15,13 @@ void tb_exchange_defer(tb_exchange *exchange, tb_lane lane, tb_handler *handler)
 
 void tb_exchange_watch(tb_exchange *exchange, const char *topic)
 {
-    tb_news_watch(exchange->server->news, &exchange->waiter, topic);
+    tb_notifier_watch(exchange->server->notifier, &exchange->waiter, topic);
 }
 
 void tb_exchange_wait(tb_exchange *exchange, double until, tb_handler *handler)
 {
     if (!exchange->has_replied && exchange->waiter.until == 0 &&
-        tb_news_waiters(exchange->server->news) >= MOST_WAITERS)
+        tb_notifier_waiters(exchange->server->notifier) >= MOST_WAITERS)
         tb_fail(&exchange->error, "too_many_requests", "", "%d clients are waiting already; poll without `wait`",
                 MOST_WAITERS);
     tb_exchange_defer(exchange, TB_LANE_STORAGE, handler);
@@ -100,7 +100,7 @@ static void go_on(tb_exchange *exchange)
     exchange->waits = false;
     exchange->waiter.wake = wake;
     exchange->waiter.data = exchange;
-    tb_news_wait(exchange->server->news, &exchange->waiter);
+    tb_notifier_wait(exchange->server->notifier, &exchange->waiter);
 }
 
 bool tb_exchange_hand_over(tb_exchange *exchange)

@@ -9,9 +9,9 @@
 #include "base/text.h"
 #include "http/access.h"
 #include "http/router.h"
-#include "json.h"
 #include "system/clock.h"
 #include "system/resources.h"
+#include "json/json.h"
 
 enum {
     MOST_REPLY_BYTES = 192 * 1024 * 1024,

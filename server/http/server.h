@@ -12,7 +12,7 @@
 #include "store/database.h"
 #include "system/log.h"
 #include "system/metrics.h"
-#include "system/news.h"
+#include "system/notifier.h"
 #include "system/pool.h"
 #include "system/queue.h"
 
@@ -28,7 +28,7 @@ typedef struct tb_server {
     uv_loop_t *loop;           // which runs on the main thread
     tb_database *database;
     tb_value_cache *values;
-    tb_news *news;
+    tb_notifier *notifier;
     tb_runner *runner;         // on one machine
     tb_cluster_member *member; // in a cluster
     tb_retention retention;
@@ -47,7 +47,7 @@ typedef struct tb_server {
 
 static inline tb_job_site tb_site_of(const tb_server *server)
 {
-    return (tb_job_site){server->database, server->news, server->log};
+    return (tb_job_site){server->database, server->notifier, server->log};
 }
 
 #endif

@@ -35,8 +35,8 @@ void tb_announce_job(const tb_job_site *site, const tb_job *job, const char *eve
     tb_arena *arena = tb_arena_new();
     if (event)
         tb_log_event(site->log, event, log_details(job, arena), arena);
-    if (site->news)
-        tb_news_tell(site->news, tb_job_topic(job->id, arena));
+    if (site->notifier)
+        tb_notify(site->notifier, tb_job_topic(job->id, arena));
     tb_arena_free(arena);
 }
 

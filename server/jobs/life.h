@@ -5,12 +5,12 @@
 #include "chunk/chunk.h"
 #include "store/jobs.h"
 #include "system/log.h"
-#include "system/news.h"
+#include "system/notifier.h"
 
-// Where jobs are kept, and who hears of them. `news` and `log` may be NULL.
+// Where jobs are kept, and who hears of them. `notifier` and `log` may be NULL.
 typedef struct tb_job_site {
     tb_database *database;
-    tb_news *news;
+    tb_notifier *notifier;
     tb_log *log;
 } tb_job_site;
 

@@ -57,7 +57,7 @@ static void set_trouble(tb_shift *shift, const tb_error *error)
     if (!is_news)
         return;
     tb_log_trouble(workshop->site.log, error);
-    tb_news_tell(workshop->site.news, NULL);
+    tb_notify(workshop->site.notifier, NULL);
 }
 
 static bool after_write(void *context, const tb_error *error)

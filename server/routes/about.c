@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "embedded.h"
-#include "json.h"
 #include "routes/routes.h"
+#include "json/json.h"
 
 static void serve_openapi(tb_exchange *exchange)
 {

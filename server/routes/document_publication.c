@@ -7,9 +7,9 @@
 #include "documents/document.h"
 #include "documents/scenario.h"
 #include "documents/tuned.h"
-#include "json.h"
 #include "routes/documents.h"
 #include "system/clock.h"
+#include "json/json.h"
 
 enum { LONGEST_NOTE = 1000, MOST_NAMES = 10000 };
 

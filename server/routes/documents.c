@@ -23,7 +23,7 @@ void tb_document_changed(tb_server *server, tb_document_kind kind, const char *n
     tb_arena *arena = tb_arena_new();
     if (kind == TB_VALUES)
         tb_value_cache_drop(server->values, name);
-    tb_news_tell(server->news, tb_document_topic(kind, name, arena));
+    tb_notify(server->notifier, tb_document_topic(kind, name, arena));
     tb_arena_free(arena);
 }
 

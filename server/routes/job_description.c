@@ -1,9 +1,9 @@
 // Jobs as clients see them.
 #include <math.h>
 
-#include "json.h"
 #include "routes/jobs.h"
 #include "system/clock.h"
+#include "json/json.h"
 
 static const tb_value *time_or_null(int64_t milliseconds, tb_arena *arena)
 {

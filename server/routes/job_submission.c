@@ -8,11 +8,11 @@
 #include "base/text.h"
 #include "chunk/chunk.h"
 #include "documents/resolve.h"
-#include "json.h"
 #include "problem.h"
 #include "routes/jobs.h"
 #include "system/clock.h"
 #include "tenbin/analysis.h"
+#include "json/json.h"
 
 enum { HIGHEST_PRIORITY = 100, LONGEST_KEY = 255, MOST_SECONDS_TO_CHECK = 10 };
 

@@ -65,7 +65,8 @@ static void serve_metrics(tb_exchange *exchange)
                 tb_format(exchange->arena, "{version=\"%s\"}", tb_library_version()), 1);
     write_gauge(out, "tenbin_threads", "Threads for computing.", "", server->settings->threads);
     write_gauge(out, "tenbin_connections", "Open connections.", "", server->connections.count);
-    write_gauge(out, "tenbin_waiting_clients", "Long polls and event streams.", "", tb_news_waiters(server->news));
+    write_gauge(out, "tenbin_waiting_clients", "Long polls and event streams.", "",
+                tb_notifier_waiters(server->notifier));
     write_gauge(out, "process_resident_memory_bytes", "Resident memory.", "", (double)resident);
     write_job_gauges(server, out, exchange->arena);
     tb_metrics_write_requests(server->metrics, out);

@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "documents/document.h"
 #include "documents/value_set.h"
-#include "json.h"
 #include "routes/documents.h"
+#include "json/json.h"
 
 enum { BYTES_AT_A_TIME = 256 * 1024 };
 

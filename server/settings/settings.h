@@ -2,7 +2,7 @@
 #ifndef TB_SETTINGS_SETTINGS_H
 #define TB_SETTINGS_SETTINGS_H
 
-#include "format.h"
+#include "render/format.h"
 #include "settings/keys.h"
 #include "sheet/options.h"
 #include "system/network.h"

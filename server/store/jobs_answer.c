@@ -2,8 +2,8 @@
 
 #include "base/fail.h"
 #include "chunk/chunk.h"
-#include "json.h"
 #include "store/jobs.h"
+#include "json/json.h"
 
 static void write_rows(tb_transaction *transaction, const char *id, tb_result_writer *writer, tb_buffer *text,
                        tb_error *error)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "terminal.h"
+#include "render/terminal.h"
 
 bool tb_read_input(const char *name, size_t most, tb_buffer *body, tb_error *error)
 {

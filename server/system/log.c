@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "json.h"
 #include "system/clock.h"
 #include "system/resources.h"
+#include "json/json.h"
 
 enum { MOST_WAITING_BYTES = 4 << 20, WRITE_MILLISECONDS = 50 };
 

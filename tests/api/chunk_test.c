@@ -7,8 +7,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "chunk/chunk.h"
-#include "json.h"
 #include "support/check.h"
+#include "json/json.h"
 
 #define DUEL                                                                                                     \
     "\"scenario\":{\"player\":{\"hp\":100,\"atk\":12,\"acc\":0.9,\"crit\":0.1},\"enemy\":{\"hp\":140,\"atk\":9," \

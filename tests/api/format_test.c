@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "format.h"
+#include "render/format.h"
+#include "render/terminal.h"
 #include "support/json.h"
-#include "terminal.h"
 
 static tb_arena *arena;
 

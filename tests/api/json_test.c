@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "json.h"
 #include "problem.h"
+#include "json/json.h"
 
 static tb_arena *arena;
 
@@ -58,11 +58,11 @@ static int significant_digits(const char *text)
 
 static void a_number_reads_back_the_same_and_one_digit_fewer_would_not(void **state)
 {
-    uint64_t luck = 1;
+    uint64_t rng = 1;
     for (int i = 0; i < 50000; i++) {
-        luck = luck * 6364136223846793005U + 1442695040888963407U;
+        rng = rng * 6364136223846793005U + 1442695040888963407U;
         char text[320];
-        snprintf(text, sizeof text, "%.*e", i % 17, ldexp((double)(luck >> 11), i % 101 - 90) * (i % 2 ? 1 : -1));
+        snprintf(text, sizeof text, "%.*e", i % 17, ldexp((double)(rng >> 11), i % 101 - 90) * (i % 2 ? 1 : -1));
         double number = strtod(text, NULL);
         const char *ours = written(tb_number(arena, number));
         assert_true(strtod(ours, NULL) == number);

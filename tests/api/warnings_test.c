@@ -5,8 +5,8 @@
 
 #include "answer.h"
 #include "base/text.h"
-#include "json.h"
 #include "support/json.h"
+#include "json/json.h"
 
 static tb_arena *arena;
 

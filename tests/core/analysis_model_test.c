@@ -47,7 +47,7 @@ void tb_model_free(tb_model *model)
     tb_arena_free(model ? model->arena : NULL);
 }
 
-const tb_knob *tb_model_knobs(tb_model *model, int *count)
+const tb_parameter *tb_model_parameters(tb_model *model, int *count)
 {
     *count = 0;
     return NULL;

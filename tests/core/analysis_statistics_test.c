@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "analysis/search.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "math/statistics.h"
+#include "search/search.h"
 #include "support/check.h"
 
 static tb_tally yes_or_no(double yes, double count)
@@ -14,10 +14,10 @@ static tb_tally yes_or_no(double yes, double count)
     return (tb_tally){count, yes, yes * (count - yes) / count};
 }
 
-static double uniform(uint64_t *luck)
+static double uniform(uint64_t *rng)
 {
-    *luck = *luck * 6364136223846793005U + 1442695040888963407U;
-    return (double)(*luck >> 11) / 0x1p53;
+    *rng = *rng * 6364136223846793005U + 1442695040888963407U;
+    return (double)(*rng >> 11) / 0x1p53;
 }
 
 static void add(tb_tally *tally, double number)
@@ -27,17 +27,18 @@ static void add(tb_tally *tally, double number)
 
 static void cutting_agrees_with_printing_twelve_digits(void **state)
 {
-    uint64_t luck = 1;
+    uint64_t rng = 1;
     for (int i = 0; i < 20000; i++) {
-        double number = (uniform(&luck) - 0.5) * pow(10, i % 40 - 20);
+        double number = (uniform(&rng) - 0.5) * pow(10, i % 40 - 20);
         char digits[40];
         snprintf(digits, sizeof digits, "%.11e", number);
-        double cut = tb_cut(number);
+        double cut = tb_round_digits(number);
         assert_near(cut, strtod(digits, NULL), 1.01e-11 * fabs(number)); // a near tie may go either way
         snprintf(digits, sizeof digits, "%.11e", cut);
         assert_true(cut == strtod(digits, NULL));
     }
-    assert_true(tb_cut(100 * 1.1) == 110 && tb_cut_sum(0.1, 2 * 0.1) == 0.3 && tb_cut_sum(-0.3, 3 * 0.1) == 0);
+    assert_true(tb_round_digits(100 * 1.1) == 110 && tb_round_sum(0.1, 2 * 0.1) == 0.3 &&
+                tb_round_sum(-0.3, 3 * 0.1) == 0);
 }
 
 static void intervals_match_the_tables(void **state)
@@ -66,12 +67,12 @@ static void a_sample_without_spread_claims_no_certainty(void **state)
 // Before: u, given u < 0.7, with mean 0.35. After: 2u, given u < 0.6, with mean 0.6.
 static void a_paired_change_over_wins_is_covered_95_times_in_100(void **state)
 {
-    uint64_t luck = 2;
+    uint64_t rng = 2;
     int covered = 0;
     for (int run = 0; run < 1000; run++) {
         tb_pairs pairs = {0};
         for (int trial = 0; trial < 1000; trial++) {
-            double u = uniform(&luck);
+            double u = uniform(&rng);
             if (u < 0.7)
                 add(&pairs.before, u);
             if (u >= 0.6)

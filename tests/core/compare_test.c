@@ -1,9 +1,9 @@
 // compare, on a fight whose win rate is a number that the request gives.
 #include <math.h>
 
-#include "analysis/paired.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "measure/paired.h"
 #include "support/asking.h"
 #include "support/check.h"
 

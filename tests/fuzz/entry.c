@@ -6,8 +6,8 @@
 
 #include "base/memory.h"
 #include "fuzz/fuzz.h"
-#include "json.h"
 #include "math/random.h"
+#include "json/json.h"
 
 #ifndef FUZZ_TARGET
 #define FUZZ_TARGET tb_fuzz_request
@@ -27,13 +27,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 
 typedef struct mutation {
     tb_arena *arena;
-    uint64_t luck;
+    uint64_t rng;
 } mutation;
 
 static int below(mutation *change, int count)
 {
-    change->luck = tb_derive(change->luck, 0);
-    return (int)(change->luck % (uint64_t)count);
+    change->rng = tb_derive(change->rng, 0);
+    return (int)(change->rng % (uint64_t)count);
 }
 
 static const tb_value *some_part_of(mutation *change, const tb_value *value)

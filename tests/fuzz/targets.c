@@ -7,7 +7,7 @@
 #include "answer.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "json.h"
+#include "json/json.h"
 
 enum { MOST_POLLS = 12 };
 

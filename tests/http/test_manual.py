@@ -229,9 +229,12 @@ class Architecture(unittest.TestCase):
     def test_no_folder_includes_one_that_is_listed_above_it(self):
         for layer in "core", "server":
             depths = self.depths_in(layer)
-            for source in [*ROOT.glob(f"{layer}/*/*.[ch]"), *ROOT.glob(f"{layer}/*/*.inc")]:
+            for source in [*ROOT.glob(f"{layer}/*/**/*.[ch]"), *ROOT.glob(f"{layer}/*/**/*.inc")]:
+                room = source.relative_to(ROOT).parts[1]
+                if room == "include":
+                    continue
                 included = re.findall(r'#include "(\w+)/', source.read_text(encoding="utf-8"))
-                above = {folder for folder, depth in depths.items() if depth < depths[source.parent.name]}
+                above = {folder for folder, depth in depths.items() if depth < depths[room]}
                 self.assertEqual(above.intersection(included), set(), source)
 
 

@@ -12,7 +12,7 @@ static void count(tb_slow_fight *fight, int unit, int action, int counter, doubl
 
 static double amount_of(tb_slow_cast cast, const tb_slow_node *formula)
 {
-    return fmax(0, tb_slow_round(cast.fight->luck, tb_slow_number(cast, formula, 0)));
+    return fmax(0, tb_slow_round(cast.fight->rng, tb_slow_number(cast, formula, 0)));
 }
 
 static void change_statuses(tb_slow_cast cast, const tb_slow_action *rules)

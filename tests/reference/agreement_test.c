@@ -5,17 +5,17 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "hearing.h"
-#include "json.h"
+#include "differential.h"
 #include "support/check.h"
 #include "support/json.h"
+#include "json/json.h"
 
 enum { USUAL_DUELS = 150, USUAL_BATTLES = 200, MOST_SHOWN = 10, MOST_SHRUNK = 30, MOST_SHOWN_ALIKE = 4 };
 
 typedef struct survey {
     int count, exact, failing, varying, disagreeing, shrunk, shown;
     struct {
-        uint64_t charge, shape;
+        uint64_t mismatch, shape;
     } seen[MOST_SHOWN];
 } survey;
 
@@ -32,30 +32,31 @@ static uint64_t shape_of(const tb_value *value)
     return shape;
 }
 
-static int times_shown(const survey *self, uint64_t charge, const uint64_t *shape)
+static int times_shown(const survey *self, uint64_t mismatch, const uint64_t *shape)
 {
     int times = 0;
     for (int i = 0; i < self->shown; i++)
-        times += self->seen[i].charge == charge && (!shape || self->seen[i].shape == *shape);
+        times += self->seen[i].mismatch == mismatch && (!shape || self->seen[i].shape == *shape);
     return times;
 }
 
 static void show_disagreement(survey *self, tb_arena *arena, tb_case subject, tb_verdict verdict)
 {
-    uint64_t charge = tb_hash_text(1, verdict.charge);
-    if (self->shown == MOST_SHOWN || self->shrunk == MOST_SHRUNK || times_shown(self, charge, NULL) == MOST_SHOWN_ALIKE)
+    uint64_t mismatch = tb_hash_text(1, verdict.mismatch);
+    if (self->shown == MOST_SHOWN || self->shrunk == MOST_SHRUNK ||
+        times_shown(self, mismatch, NULL) == MOST_SHOWN_ALIKE)
         return;
     self->shrunk++;
     const tb_value *small = tb_shrink(arena, subject, &verdict);
     uint64_t shape = shape_of(small);
-    if (times_shown(self, charge, &shape) > 0)
+    if (times_shown(self, mismatch, &shape) > 0)
         return;
-    self->seen[self->shown].charge = charge;
+    self->seen[self->shown].mismatch = mismatch;
     self->seen[self->shown++].shape = shape;
     tb_buffer text = {0};
     tb_json_write(&text, small);
-    fprintf(stderr, "\nseed %llu: %s\n%s\n%s", (unsigned long long)subject.seed, verdict.charge, tb_buffer_text(&text),
-            verdict.evidence);
+    fprintf(stderr, "\nseed %llu: %s\n%s\n%s", (unsigned long long)subject.seed, verdict.mismatch,
+            tb_buffer_text(&text), verdict.evidence);
     tb_buffer_release(&text);
 }
 
@@ -64,13 +65,13 @@ static void hear_seed(survey *self, tb_generated (*generate)(tb_arena *, uint64_
     tb_arena *arena = tb_arena_new();
     tb_case subject = {.seed = seed, .origin = generate(arena, seed)};
     subject.scenario = json(arena, "%s", subject.origin.json);
-    tb_verdict verdict = tb_hear_apart(&subject, false);
+    tb_verdict verdict = tb_test_in_child(&subject, false);
     self->count++;
     self->exact += verdict.reference_is_exact && verdict.engine_is_exact;
     self->failing += verdict.reaches_error;
     self->varying += verdict.varies;
-    self->disagreeing += verdict.charge[0] != 0;
-    if (verdict.charge[0])
+    self->disagreeing += verdict.mismatch[0] != 0;
+    if (verdict.mismatch[0])
         show_disagreement(self, arena, subject, verdict);
     tb_arena_free(arena);
 }

@@ -16,7 +16,7 @@ double tb_slow_fail(const tb_slow_scope *scope, const char *failure)
 {
     if (!*scope->failure)
         *scope->failure = failure;
-    scope->luck->note(scope->luck, INFINITY);
+    scope->rng->note(scope->rng, INFINITY);
     return 0;
 }
 
@@ -27,7 +27,7 @@ static double finite_or_fail(const tb_slow_scope *scope, double number)
 
 static double noted(const tb_slow_scope *scope, double decision)
 {
-    scope->luck->note(scope->luck, decision);
+    scope->rng->note(scope->rng, decision);
     return decision;
 }
 
@@ -37,22 +37,22 @@ static double compare(const tb_slow_scope *scope, double left, double right)
     return noted(scope, (left > right) - (left < right));
 }
 
-// In a sweep, as much as stays under the thinnest sliver that a hearing overlooks. A formula that magnifies its noise
-// beyond this, with or without the fraction in it, is rounded wrongly here and rightly by the engines.
-static double forgiveness(const tb_slow_luck *luck, double number)
+// In a sweep, as much as stays under the thinnest sliver that a differential test overlooks. A formula that magnifies
+// its noise beyond this, with or without the fraction in it, is rounded wrongly here and rightly by the engines.
+static double forgiveness(const tb_slow_rng *rng, double number)
 {
-    return fmax(luck->is_sweeping ? 5e-13 : 1e-9, fabs(number) * 1e-15);
+    return fmax(rng->is_sweeping ? 5e-13 : 1e-9, fabs(number) * 1e-15);
 }
 
-static double forgiven(const tb_slow_luck *luck, double number)
+static double forgiven(const tb_slow_rng *rng, double number)
 {
-    return fabs(number - round(number)) <= forgiveness(luck, number) ? round(number) : number;
+    return fabs(number - round(number)) <= forgiveness(rng, number) ? round(number) : number;
 }
 
-double tb_slow_round(const tb_slow_luck *luck, double number)
+double tb_slow_round(const tb_slow_rng *rng, double number)
 {
-    double below = floor(forgiven(luck, number));
-    return number > below && number - below >= fmax(0.5 - forgiveness(luck, number), 0.25) ? below + 1 : below;
+    double below = floor(forgiven(rng, number));
+    return number > below && number - below >= fmax(0.5 - forgiveness(rng, number), 0.25) ? below + 1 : below;
 }
 
 static double divide(const tb_slow_scope *scope, double left, double right, bool remainder_only)
@@ -100,7 +100,7 @@ double tb_slow_roll(const tb_slow_scope *scope, double count, double sides, doub
         return tb_slow_fail(scope, "dice that cannot be rolled");
     double faces[MOST_DICE], total = 0;
     for (int i = 0; i < (int)count; i++)
-        faces[i] = 1 + scope->luck->pick(scope->luck, sides);
+        faces[i] = 1 + scope->rng->pick(scope->rng, sides);
     qsort(faces, (size_t)count, sizeof faces[0], ascending);
     for (int i = 0; i < (int)count; i++)
         if (highest ? i >= count - kept : i < kept)
@@ -110,19 +110,19 @@ double tb_slow_roll(const tb_slow_scope *scope, double count, double sides, doub
 
 static double whole(const tb_slow_scope *scope, double number)
 {
-    return noted(scope, tb_slow_round(scope->luck, number));
+    return noted(scope, tb_slow_round(scope->rng, number));
 }
 
 static double draw_chance(const tb_slow_scope *scope, double probability)
 {
     if (compare(scope, probability, 0) <= 0)
         return 0;
-    return compare(scope, probability, 1) >= 0 || scope->luck->chance(scope->luck, probability);
+    return compare(scope, probability, 1) >= 0 || scope->rng->chance(scope->rng, probability);
 }
 
 static double draw_whole(const tb_slow_scope *scope, double low, double high)
 {
-    return high < low ? tb_slow_fail(scope, "an empty range") : low + scope->luck->pick(scope->luck, high - low + 1);
+    return high < low ? tb_slow_fail(scope, "an empty range") : low + scope->rng->pick(scope->rng, high - low + 1);
 }
 
 // The least of the numbers if `side` is -1, the greatest if it is 1.
@@ -140,11 +140,11 @@ static double call_with_one(const tb_slow_scope *scope, const char *name, double
     if (is(name, "chance"))
         return draw_chance(scope, x);
     if (is(name, "floor"))
-        return noted(scope, floor(forgiven(scope->luck, x)));
+        return noted(scope, floor(forgiven(scope->rng, x)));
     if (is(name, "ceil"))
-        return noted(scope, ceil(forgiven(scope->luck, x)));
+        return noted(scope, ceil(forgiven(scope->rng, x)));
     if (is(name, "trunc"))
-        return noted(scope, trunc(forgiven(scope->luck, x)));
+        return noted(scope, trunc(forgiven(scope->rng, x)));
     if (is(name, "round"))
         return whole(scope, x);
     if (is(name, "abs"))
@@ -161,7 +161,7 @@ static double call_with_one(const tb_slow_scope *scope, const char *name, double
 static double call_with_two(const tb_slow_scope *scope, const char *name, double x, double y)
 {
     if (is(name, "uniform"))
-        return x + (y - x) * scope->luck->fraction(scope->luck);
+        return x + (y - x) * scope->rng->fraction(scope->rng);
     if (is(name, "pow"))
         return pow(x, y);
     x = whole(scope, x);
@@ -176,7 +176,7 @@ static double call_with_two(const tb_slow_scope *scope, const char *name, double
 double tb_slow_call(const tb_slow_scope *scope, const char *name, const double *arguments, int count)
 {
     if (is(name, "random"))
-        return scope->luck->fraction(scope->luck);
+        return scope->rng->fraction(scope->rng);
     if (is(name, "min") || is(name, "max"))
         return extreme(scope, arguments, count, is(name, "max") ? 1 : -1);
     if (is(name, "clamp"))

@@ -36,18 +36,18 @@ void tb_slow_end(tb_slow_fight *fight, tb_slow_outcome outcome)
 
 double tb_slow_noted(tb_slow_fight *fight, double decision)
 {
-    fight->luck->note(fight->luck, decision);
+    fight->rng->note(fight->rng, decision);
     return decision;
 }
 
 double tb_slow_whole(tb_slow_fight *fight, double number)
 {
-    return tb_slow_noted(fight, tb_slow_round(fight->luck, number));
+    return tb_slow_noted(fight, tb_slow_round(fight->rng, number));
 }
 
 bool tb_slow_chance(tb_slow_fight *fight, double probability)
 {
-    return tb_slow_noted(fight, probability) > 0 && (probability >= 1 || fight->luck->chance(fight->luck, probability));
+    return tb_slow_noted(fight, probability) > 0 && (probability >= 1 || fight->rng->chance(fight->rng, probability));
 }
 
 static void enter_play(tb_slow_fight *fight, int unit)
@@ -221,7 +221,7 @@ static void forget_statuses(const tb_slow_battle *battle, tb_slow_state *state)
         }
 }
 
-const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_luck *luck, tb_slow_gains *gains)
+const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_rng *rng, tb_slow_gains *gains)
 {
     static void (*const play[])(tb_slow_fight *) = {
         [TB_SLOW_WAVE_START] = start_wave,
@@ -235,9 +235,9 @@ const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_
         [TB_SLOW_ROUND_END] = end_round,
         [TB_SLOW_WAVE_END] = end_wave,
     };
-    for (uint64_t draws = luck->draws;
-         luck->draws == draws && state->question.count == 0 && state->phase != TB_SLOW_FINISHED;) {
-        tb_slow_fight fight = {.battle = battle, .state = state, .luck = luck, .gains = gains};
+    for (uint64_t draws = rng->draws;
+         rng->draws == draws && state->question.count == 0 && state->phase != TB_SLOW_FINISHED;) {
+        tb_slow_fight fight = {.battle = battle, .state = state, .rng = rng, .gains = gains};
         play[state->phase](&fight);
         if (fight.halt == wave_is_over)
             state->phase = TB_SLOW_WAVE_END;

@@ -95,7 +95,7 @@ static inline size_t tb_slow_state_size(const tb_slow_battle *battle)
 
 // Plays to the end of the first phase that takes luck, or until there is a question or the fight is finished.
 // Gives NULL, or the error that play reached.
-const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_luck *luck, tb_slow_gains *gains);
+const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_rng *rng, tb_slow_gains *gains);
 
 void tb_slow_answer(tb_slow_state *state, int option);
 

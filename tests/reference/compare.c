@@ -4,13 +4,13 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "hearing.h"
+#include "differential.h"
 
 // With fewer fights than this to give a figure, luck allows almost anything, and even none of them.
 enum { FEWEST_FIGHTS = 60 };
 
 typedef struct comparison {
-    tb_hearing *hearing;
+    tb_differential *differential;
     double trials;
     const char *first_wrong;    // the part of the answer, or NULL
     const char *part, *listing; // the listing has all that was compared but for agreeing details
@@ -38,7 +38,7 @@ static void record(comparison *self, bool agrees, const char *line)
     if (!agrees && !self->first_wrong)
         self->first_wrong = self->part;
     if (!agrees || strcmp(self->part, "metrics") == 0)
-        self->listing = tb_format(self->hearing->arena, "%s%s %s\n", self->listing, agrees ? " " : "*", line);
+        self->listing = tb_format(self->differential->arena, "%s%s %s\n", self->listing, agrees ? " " : "*", line);
 }
 
 static double luck_of(tb_slow_metric truth, double range, double trials)
@@ -52,7 +52,7 @@ static double luck_of(tb_slow_metric truth, double range, double trials)
 // The reference's own samples may have missed the rarest endings, so they do not say how large a value can be.
 static double slack_for(const comparison *self, tb_slow_metric truth)
 {
-    double truth_trials = self->hearing->truth_trials;
+    double truth_trials = self->differential->truth_trials;
     double range = isinf(truth_trials) ? truth.largest : 2 * truth.largest + 2;
     return 1e-9 * fmax(1, fabs(truth.mean)) + luck_of(truth, range, self->trials) + luck_of(truth, range, truth_trials);
 }
@@ -61,12 +61,12 @@ static void compare(comparison *self, const char *owner, const char *name, doubl
 {
     bool agrees = fabs(got - want) <= slack || (isnan(got) && isnan(want)) || isinf(slack);
     record(self, agrees,
-           tb_format(self->hearing->arena, "%-14s %-16s engine %-16.12g reference %.12g", owner, name, got, want));
+           tb_format(self->differential->arena, "%-14s %-16s engine %-16.12g reference %.12g", owner, name, got, want));
 }
 
 static void compare_counter(comparison *self, const char *owner, const tb_value *object, const char *key, int counter)
 {
-    tb_slow_metric truth = self->hearing->truth.metrics[counter];
+    tb_slow_metric truth = self->differential->truth.metrics[counter];
     compare(self, owner, key, tb_number_in(object, key), truth.mean, slack_for(self, truth));
 }
 
@@ -74,9 +74,9 @@ static void compare_counter(comparison *self, const char *owner, const tb_value 
 static void compare_ratio(comparison *self, const char *owner, const tb_value *object, const char *key, int part,
                           int whole)
 {
-    const tb_slow_metric *truth = self->hearing->truth.metrics;
+    const tb_slow_metric *truth = self->differential->truth.metrics;
     double got = tb_number_in(object, key), strays = slack_for(self, truth[part]) + slack_for(self, truth[whole]);
-    bool is_certain = isinf(self->hearing->truth_trials) && (isinf(self->trials) || truth[whole].mean == 0);
+    bool is_certain = isinf(self->differential->truth_trials) && (isinf(self->trials) || truth[whole].mean == 0);
     double slack = truth[whole].mean > strays ? strays / truth[whole].mean : INFINITY;
     compare(self, owner, key, got, truth[part].mean / truth[whole].mean,
             is_certain && truth[whole].mean == 0 ? 0 : slack);
@@ -84,7 +84,7 @@ static void compare_ratio(comparison *self, const char *owner, const tb_value *o
 
 static void compare_own_metrics(comparison *self, const char *owner, const tb_value *object, int first_counter)
 {
-    const tb_slow_formulas *metrics = &self->hearing->battle->metrics;
+    const tb_slow_formulas *metrics = &self->differential->battle->metrics;
     for (int i = 0; i < metrics->count; i++)
         compare_counter(self, owner, object, metrics->items[i].name, first_counter + i);
 }
@@ -92,9 +92,9 @@ static void compare_own_metrics(comparison *self, const char *owner, const tb_va
 static void compare_waves(comparison *self, const tb_value *waves)
 {
     self->part = "waves";
-    compare(self, "waves", "listed", waves ? waves->count : 0, self->hearing->battle->wave_count, 0);
-    for (int wave = 0; wave < self->hearing->battle->wave_count; wave++) {
-        const char *owner = tb_format(self->hearing->arena, "wave %d", wave + 1);
+    compare(self, "waves", "listed", waves ? waves->count : 0, self->differential->battle->wave_count, 0);
+    for (int wave = 0; wave < self->differential->battle->wave_count; wave++) {
+        const char *owner = tb_format(self->differential->arena, "wave %d", wave + 1);
         compare_counter(self, owner, item_of(waves, wave), "cleared_rate", tb_slow_of_wave(wave, TB_SLOW_CLEARED));
         compare_counter(self, owner, item_of(waves, wave), "avg_hp_left", tb_slow_of_wave(wave, TB_SLOW_WAVE_HP));
         compare_own_metrics(self, owner, item_of(waves, wave), tb_slow_of_wave(wave, TB_SLOW_WAVE_OWN));
@@ -104,9 +104,9 @@ static void compare_waves(comparison *self, const tb_value *waves)
 // Units that share a name may have more added to tell them apart.
 static void compare_identity(comparison *self, const tb_slow_block *block, const tb_value *got)
 {
-    tb_arena *arena = self->hearing->arena;
+    tb_arena *arena = self->differential->arena;
     const char *name = tb_slow_name_of(block), *got_name = tb_text_in(got, "name");
-    bool in_wave = self->hearing->battle->is_dungeon && block->side == TB_SLOW_ENEMY;
+    bool in_wave = self->differential->battle->is_dungeon && block->side == TB_SLOW_ENEMY;
     record(self, strstr(got_name, name) && strcmp(tb_text_in(got, "side"), tb_slow_side_name(block->side)) == 0,
            tb_format(arena, "'%s' of side '%s' stands for %s", got_name, tb_text_in(got, "side"), name));
     compare(self, name, "wave", tb_number_in(got, "wave"), in_wave ? (double)block->wave + 1 : NAN, 0);
@@ -114,13 +114,13 @@ static void compare_identity(comparison *self, const tb_slow_block *block, const
 
 static void compare_units(comparison *self, const tb_value *units)
 {
-    const tb_slow_battle *battle = self->hearing->battle;
+    const tb_slow_battle *battle = self->differential->battle;
     self->part = "units";
     compare(self, "units", "listed", units ? units->count : 0, battle->unit_count, 0);
     for (int unit = 0; unit < battle->unit_count && item_of(units, unit); unit++) {
         const tb_value *got = item_of(units, unit);
         const char *name = tb_text_in(got, "name");
-        tb_slow_metric fell = self->hearing->truth.metrics[tb_slow_of_unit(unit, TB_SLOW_FELL)];
+        tb_slow_metric fell = self->differential->truth.metrics[tb_slow_of_unit(unit, TB_SLOW_FELL)];
         compare_identity(self, &battle->blocks[unit], got);
         compare(self, name, "survival_rate", tb_number_in(got, "survival_rate"), 1 - fell.mean, slack_for(self, fell));
         compare_counter(self, name, got, "damage_dealt", tb_slow_of_unit(unit, TB_SLOW_DEALT));
@@ -142,9 +142,9 @@ static const tb_value *find_action(const tb_value *actions, int side, const char
 // An action that the side never uses need not be listed.
 static void compare_action(comparison *self, const tb_value *actions, int side, int action)
 {
-    const tb_slow_metric *truth = self->hearing->truth.metrics;
-    const char *name = self->hearing->battle->actions[action].name;
-    const char *owner = tb_format(self->hearing->arena, "%s %s", tb_slow_side_name(side), name);
+    const tb_slow_metric *truth = self->differential->truth.metrics;
+    const char *name = self->differential->battle->actions[action].name;
+    const char *owner = tb_format(self->differential->arena, "%s %s", tb_slow_side_name(side), name);
     const tb_value *got = find_action(actions, side, name);
     int first = tb_slow_of_action(side, action, 0);
     if (got || truth[first + TB_SLOW_USES].mean > 0)
@@ -172,7 +172,7 @@ static tb_slow_metric rate_between(const double *shares, double low, double high
 static void compare_percentiles(comparison *self, const char *name, const tb_value *got, const double *shares)
 {
     static const int percents[] = {5, 25, 50, 75, 95, 99};
-    tb_arena *arena = self->hearing->arena;
+    tb_arena *arena = self->differential->arena;
     for (int i = 0; i < TB_COUNT(percents); i++) {
         double value = tb_number_in(got, tb_format(arena, "p%d", percents[i])), wanted = percents[i] / 100.0;
         tb_slow_metric below = rate_between(shares, 0, value - 1), reached = rate_between(shares, 0, value);
@@ -197,7 +197,7 @@ static void compare_distribution(comparison *self, const tb_value *distributions
         double from = tb_number_in(bins->items[i], "from"), to = tb_number_in(bins->items[i], "to");
         double rate = tb_number_in(bins->items[i], "rate");
         tb_slow_metric truth = rate_between(shares, from, to);
-        compare(self, name, tb_format(self->hearing->arena, "%g to %g", from, to), rate, truth.mean,
+        compare(self, name, tb_format(self->differential->arena, "%g to %g", from, to), rate, truth.mean,
                 slack_for(self, truth));
         total += rate;
     }
@@ -210,23 +210,23 @@ static void compare_detail(comparison *self, const tb_value *answer)
     compare_units(self, tb_get(answer, "units"));
     self->part = "actions";
     for (int side = TB_SLOW_PLAYER; side <= TB_SLOW_ENEMY; side++)
-        for (int action = 0; action < self->hearing->battle->action_count; action++)
+        for (int action = 0; action < self->differential->battle->action_count; action++)
             compare_action(self, tb_get(answer, "actions"), side, action);
     self->part = "distributions";
-    compare_distribution(self, tb_get(answer, "distributions"), "turns", self->hearing->truth.turns);
-    compare_distribution(self, tb_get(answer, "distributions"), "hp_left", self->hearing->truth.hp_left);
+    compare_distribution(self, tb_get(answer, "distributions"), "turns", self->differential->truth.turns);
+    compare_distribution(self, tb_get(answer, "distributions"), "hp_left", self->differential->truth.hp_left);
 }
 
-void tb_compare_answer(tb_hearing *hearing, const tb_value *answer, double trials, bool detail)
+void tb_compare_answer(tb_differential *differential, const tb_value *answer, double trials, bool detail)
 {
-    comparison self = {.hearing = hearing, .trials = trials, .part = "metrics", .listing = ""};
+    comparison self = {.differential = differential, .trials = trials, .part = "metrics", .listing = ""};
     for (int i = 0; i < TB_SLOW_METRICS; i++)
         compare_counter(&self, "", tb_get(answer, "metrics"), tb_slow_metric_names[i], i);
     compare_own_metrics(&self, "", tb_get(answer, "metrics"), TB_SLOW_METRICS);
-    if (hearing->battle->is_dungeon)
+    if (differential->battle->is_dungeon)
         compare_waves(&self, tb_get(answer, "waves"));
     if (detail)
         compare_detail(&self, answer);
     if (self.first_wrong)
-        tb_accuse(hearing, tb_format(hearing->arena, "%s differ", self.first_wrong), self.listing);
+        tb_report_mismatch(differential, tb_format(differential->arena, "%s differ", self.first_wrong), self.listing);
 }

@@ -1,29 +1,29 @@
 // Sampled luck, from the top bits of a 64-bit linear congruential generator with Knuth's constants.
 #include <math.h>
 
-#include "luck.h"
+#include "rng.h"
 
-static double fraction(tb_slow_luck *luck)
+static double fraction(tb_slow_rng *rng)
 {
-    tb_slow_dice *dice = (tb_slow_dice *)luck;
-    luck->draws++;
+    tb_slow_dice *dice = (tb_slow_dice *)rng;
+    rng->draws++;
     dice->state = dice->state * 6364136223846793005U + 1442695040888963407U;
     return ((double)(dice->state >> 12) + 0.5) * 0x1p-52;
 }
 
-static bool chance(tb_slow_luck *luck, double probability)
+static bool chance(tb_slow_rng *rng, double probability)
 {
-    return fraction(luck) < probability;
+    return fraction(rng) < probability;
 }
 
-static double pick(tb_slow_luck *luck, double count)
+static double pick(tb_slow_rng *rng, double count)
 {
-    return floor(fraction(luck) * count);
+    return floor(fraction(rng) * count);
 }
 
-static void ignore(tb_slow_luck *luck, double decision)
+static void ignore(tb_slow_rng *rng, double decision)
 {
-    (void)luck;
+    (void)rng;
     (void)decision;
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "luck.h"
+#include "rng.h"
 
 enum { MOST_CHOICES = 64, MOST_FRACTIONS = 8, MOST_PLAYS = 300000, MOST_DEPTH = 200 };
 
@@ -30,7 +30,7 @@ typedef struct trace {
 } trace;
 
 typedef struct explorer {
-    tb_slow_luck luck;
+    tb_slow_rng rng;
     const tb_slow_play *play;
     tb_slow_hints *hints;
     int choices[MOST_CHOICES];
@@ -39,9 +39,9 @@ typedef struct explorer {
     trace trace;
 } explorer;
 
-static void note(tb_slow_luck *luck, double decision)
+static void note(tb_slow_rng *rng, double decision)
 {
-    trace *seen = &((explorer *)luck)->trace;
+    trace *seen = &((explorer *)rng)->trace;
     if (seen->options > 0)
         return;
     uint64_t bits;
@@ -53,8 +53,8 @@ static void note(tb_slow_luck *luck, double decision)
 
 static int choose(explorer *self, double options, double chance_of_one)
 {
-    self->luck.draws++;
-    note(&self->luck, options + chance_of_one);
+    self->rng.draws++;
+    note(&self->rng, options + chance_of_one);
     if (self->choices_used < self->choice_count)
         return self->choices[self->choices_used++];
     if (self->trace.options == 0) {
@@ -64,21 +64,21 @@ static int choose(explorer *self, double options, double chance_of_one)
     return 0;
 }
 
-static bool chance(tb_slow_luck *luck, double probability)
+static bool chance(tb_slow_rng *rng, double probability)
 {
-    return choose((explorer *)luck, 2, probability);
+    return choose((explorer *)rng, 2, probability);
 }
 
-static double pick(tb_slow_luck *luck, double count)
+static double pick(tb_slow_rng *rng, double count)
 {
-    return choose((explorer *)luck, count, 0);
+    return choose((explorer *)rng, count, 0);
 }
 
-static double fraction(tb_slow_luck *luck)
+static double fraction(tb_slow_rng *rng)
 {
-    explorer *self = (explorer *)luck;
-    luck->is_sweeping = true;
-    luck->draws++;
+    explorer *self = (explorer *)rng;
+    rng->is_sweeping = true;
+    rng->draws++;
     if (self->trace.options > 0 || self->trace.fractions++ >= MOST_FRACTIONS)
         return 0.5;
     return ((double)self->at.ticks[self->trace.fractions - 1] + 0.5) / (double)TICKS;
@@ -91,8 +91,8 @@ static trace play_at(explorer *self, const path *route, point at)
     self->at = at;
     self->trace = (trace){0};
     self->plays++;
-    self->luck.is_sweeping = false;
-    self->play->play(self->play->context, &self->luck);
+    self->rng.is_sweeping = false;
+    self->play->play(self->play->context, &self->rng);
     return self->trace;
 }
 
@@ -197,7 +197,7 @@ static bool explore(explorer *self, path route)
 
 bool tb_slow_enumerate(const tb_slow_play *play, tb_slow_hints *hints)
 {
-    explorer self = {.luck = {chance, pick, fraction, note, .is_sweeping = false}, .play = play, .hints = hints};
+    explorer self = {.rng = {chance, pick, fraction, note, .is_sweeping = false}, .play = play, .hints = hints};
     path whole = {.probability = 1};
     for (int axis = 0; axis < MOST_FRACTIONS; axis++)
         whole.high.ticks[axis] = TICKS - 1;

@@ -202,8 +202,8 @@ static tb_slow_value evaluate_assignment(const tb_slow_scope *scope, const tb_sl
 
 static tb_slow_value evaluate_repeat(const tb_slow_scope *scope, const tb_slow_node *node)
 {
-    double times = tb_slow_round(scope->luck, number_of(scope, node->parts[0]));
-    scope->luck->note(scope->luck, times);
+    double times = tb_slow_round(scope->rng, number_of(scope, node->parts[0]));
+    scope->rng->note(scope->rng, times);
     if (times > MOST_REPEATS)
         return number(tb_slow_fail(scope, "too many repeats"));
     for (int i = 0; i < times; i++)
@@ -221,9 +221,9 @@ static double roll_exploding_die(const tb_slow_scope *scope, double sides, doubl
 
 static double roll_dice(const tb_slow_scope *scope, const tb_slow_node *node)
 {
-    double count = tb_slow_round(scope->luck, number_of(scope, node->parts[0]));
+    double count = tb_slow_round(scope->rng, number_of(scope, node->parts[0]));
     double sides = node->parts[1]->number, some = node->parts[2]->number, total = 0, rarity = 1;
-    scope->luck->note(scope->luck, count);
+    scope->rng->note(scope->rng, count);
     if (node->text[0] == 'k')
         return tb_slow_roll(scope, count, sides, some, node->text[1] == 'h');
     if (node->text[0] == 'd' || count < 0)

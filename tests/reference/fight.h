@@ -7,7 +7,7 @@
 typedef struct tb_slow_fight {
     const tb_slow_battle *battle;
     tb_slow_state *state;
-    tb_slow_luck *luck;
+    tb_slow_rng *rng;
     tb_slow_gains *gains;
     const char *halt;       // an error or the wave's end: once it is set, no formula is evaluated
     tb_slow_outcome called; // by end(), in a script that has not finished

@@ -3,7 +3,7 @@
 #ifndef TB_REFERENCE_FORMULA_H
 #define TB_REFERENCE_FORMULA_H
 
-#include "luck.h"
+#include "rng.h"
 #include "tenbin/value.h"
 
 typedef enum tb_slow_form {
@@ -58,7 +58,7 @@ typedef struct tb_slow_variables {
 
 typedef struct tb_slow_scope {
     const tb_slow_library *library;
-    tb_slow_luck *luck;
+    tb_slow_rng *rng;
     tb_slow_variables *variables;
     const char **failure; // set by the first error, after which nothing is evaluated
 
@@ -88,7 +88,7 @@ double tb_slow_operate(const tb_slow_scope *scope, const char *symbol, double le
 double tb_slow_call(const tb_slow_scope *scope, const char *name, const double *arguments, int count);
 double tb_slow_roll(const tb_slow_scope *scope, double count, double sides, double kept, bool highest);
 
-double tb_slow_round(const tb_slow_luck *luck, double number);
+double tb_slow_round(const tb_slow_rng *rng, double number);
 
 // Records an error in play, and gives 0.
 double tb_slow_fail(const tb_slow_scope *scope, const char *failure);

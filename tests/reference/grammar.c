@@ -14,7 +14,7 @@ static const char bar[] = " | ";
 
 int tb_grower_pick(tb_grower *grower, int count)
 {
-    return (int)grower->dice.luck.pick(&grower->dice.luck, count);
+    return (int)grower->dice.rng.pick(&grower->dice.rng, count);
 }
 
 static const tb_production *choose_production(tb_grower *self, const char *symbol, int depth)

@@ -3,7 +3,7 @@
 #ifndef TB_REFERENCE_GRAMMAR_H
 #define TB_REFERENCE_GRAMMAR_H
 
-#include "luck.h"
+#include "rng.h"
 #include "tenbin/arena.h"
 
 // The one feature that the grower knows: allowed from an `@` to the end of that JSON string.

@@ -48,12 +48,12 @@ static tb_slow_place *place_reached(explorer *self)
     return *link;
 }
 
-static void play_step(void *context, tb_slow_luck *luck)
+static void play_step(void *context, tb_slow_rng *rng)
 {
     explorer *self = context;
     memcpy(&self->reached, self->from->state, self->state_size);
     self->gains.count = 0;
-    self->failure = tb_slow_step(self->battle, &self->reached, luck, &self->gains);
+    self->failure = tb_slow_step(self->battle, &self->reached, rng, &self->gains);
     self->plays_left--;
 }
 

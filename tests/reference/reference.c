@@ -52,14 +52,14 @@ static void count_ending(tb_slow_figures *figures, const tb_slow_state *state, d
         figures->hp_left[(int)fmin(state->hp_left, TB_SLOW_VALUES - 1)] += probability;
 }
 
-static const char *play_fight(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_luck *luck,
+static const char *play_fight(const tb_slow_battle *battle, tb_slow_state *state, tb_slow_rng *rng,
                               tb_slow_gains *gains)
 {
     const char *failure = NULL;
     while (!failure && state->phase != TB_SLOW_FINISHED) {
         if (state->question.count > 0)
             tb_slow_unsupported("how to sample", "optimal");
-        failure = tb_slow_step(battle, state, luck, gains);
+        failure = tb_slow_step(battle, state, rng, gains);
     }
     return failure;
 }
@@ -74,7 +74,7 @@ tb_slow_figures tb_slow_sample(const tb_value *scenario, uint64_t seed, int tria
     for (int trial = 0; trial < trials; trial++) {
         tb_slow_state state = {0};
         tb_slow_gains gains = {0};
-        const char *failure = play_fight(battle, &state, &dice.luck, &gains);
+        const char *failure = play_fight(battle, &state, &dice.rng, &gains);
         if (failure) {
             figures.failure = failure;
             figures.failure_rate += 1.0 / trials;

@@ -4,12 +4,12 @@
 
 #include "base/text.h"
 #include "battle.h"
-#include "hearing.h"
+#include "differential.h"
 #include "reader.h"
 
 // Reads a log from the top, keeping every unit's HP.
 typedef struct audit {
-    tb_hearing *hearing;
+    tb_differential *differential;
     const tb_value *units;
     int trial;
     const char *story; // so far
@@ -20,13 +20,13 @@ typedef struct audit {
     } accounts[TB_SLOW_UNITS];
 } audit;
 
-static void expect(audit *self, bool holds, const char *charge)
+static void expect(audit *self, bool holds, const char *mismatch)
 {
     if (holds || self->is_wrong)
         return;
     self->is_wrong = true;
-    tb_accuse(self->hearing, charge,
-              tb_format(self->hearing->arena, "trial %d, up to there:\n%s", self->trial, self->story));
+    tb_report_mismatch(self->differential, mismatch,
+                       tb_format(self->differential->arena, "trial %d, up to there:\n%s", self->trial, self->story));
 }
 
 static bool is(const char *event, const char *wanted)
@@ -52,7 +52,7 @@ static void open_accounts(audit *self)
             .in_reserve = reserve && reserve->number,
         };
         expect(self, account_of(self, tb_text_in(listed, "name")) == &self->accounts[unit], "two units share a name");
-        expect(self, self->accounts[unit].in_reserve == self->hearing->battle->blocks[unit].reserve,
+        expect(self, self->accounts[unit].in_reserve == self->differential->battle->blocks[unit].reserve,
                "a reserve is listed wrongly");
     }
 }
@@ -67,7 +67,8 @@ static void audit_change(audit *self, struct account *target, double change, dou
 {
     expect(self, !target->is_down && !target->in_reserve, "HP changes on a unit that does not stand");
     if (isnan(hp)) {
-        expect(self, self->hearing->battle->order == TB_SLOW_SIMULTANEOUS, "a change does not say the HP after it");
+        expect(self, self->differential->battle->order == TB_SLOW_SIMULTANEOUS,
+               "a change does not say the HP after it");
         target->is_pending = true;
         return;
     }
@@ -109,7 +110,7 @@ static void audit_entry(audit *self, const tb_value *entry)
                                           "expire", "down", "revive", "summon", "advance", NULL};
     static const char *const others[] = {"wave", "turn", "skip", "pass", "use", "hit", "miss", "end", NULL};
     const char *event = tb_text_in(entry, "event");
-    self->story = tb_format(self->hearing->arena, "%s  %-7s %s\n", self->story, event, tb_text_in(entry, "text"));
+    self->story = tb_format(self->differential->arena, "%s  %-7s %s\n", self->story, event, tb_text_in(entry, "text"));
     expect(self, tb_text_in(entry, "text")[0] && tb_number_in(entry, "turn") >= 0, "an entry lacks its text or turn");
     struct account *unit = account_of(self, tb_text_in(entry, "unit"));
     struct account *target = account_of(self, tb_text_in(entry, "target"));
@@ -127,7 +128,7 @@ static void audit_ending(audit *self, double values[TB_SLOW_METRICS][TB_FIRST_TR
 {
     double hp_left = 0, deaths = 0, sampled_hp = values[TB_SLOW_AVG_HP_LEFT][self->trial];
     for (int unit = 0; unit < self->units->count; unit++)
-        if (self->hearing->battle->blocks[unit].side == TB_SLOW_PLAYER && !self->accounts[unit].in_reserve) {
+        if (self->differential->battle->blocks[unit].side == TB_SLOW_PLAYER && !self->accounts[unit].in_reserve) {
             hp_left += hp_of(&self->accounts[unit]);
             deaths += self->accounts[unit].is_down;
         }
@@ -139,7 +140,7 @@ static void audit_replay(audit *self, const tb_value *replay, double values[TB_S
 {
     const tb_value *log = tb_get(replay, "log"), *truncated = tb_get(replay, "truncated");
     self->units = tb_get(replay, "units");
-    if (!log || !self->units || self->units->count > self->hearing->battle->unit_count) {
+    if (!log || !self->units || self->units->count > self->differential->battle->unit_count) {
         expect(self, false, "the log or the units are missing, or there are too many units");
         return;
     }
@@ -155,22 +156,24 @@ static void audit_replay(audit *self, const tb_value *replay, double values[TB_S
         audit_ending(self, values);
 }
 
-void tb_check_replays(tb_hearing *hearing)
+void tb_check_replays(tb_differential *differential)
 {
-    const tb_case *subject = hearing->subject;
-    tb_arena *arena = hearing->arena;
+    const tb_case *subject = differential->subject;
+    tb_arena *arena = differential->arena;
     tb_error error = {0};
     tb_runtime runtime = tb_runtime_defaults();
     double values[TB_SLOW_METRICS][TB_FIRST_TRIALS];
     tb_model *model = tb_model_compile(subject->scenario, (tb_model_options){.replay = true}, &error);
     if (model && tb_model_prepare(model, &runtime, &error) &&
         tb_first_trials(subject->scenario, subject->seed, values, &error))
-        for (int trial = 0; trial < TB_FIRST_TRIALS && !tb_failed(&error) && !hearing->verdict->charge[0]; trial++) {
+        for (int trial = 0; trial < TB_FIRST_TRIALS && !tb_failed(&error) && !differential->verdict->mismatch[0];
+             trial++) {
             tb_report report = {.arena = arena, .fields = tb_object(arena), .warnings = tb_list(arena)};
             if (tb_model_replay(model, subject->seed, (uint64_t)trial, &runtime, &report, &error))
-                audit_replay(&(audit){.hearing = hearing, .trial = trial, .story = ""}, report.fields, values);
+                audit_replay(&(audit){.differential = differential, .trial = trial, .story = ""}, report.fields,
+                             values);
         }
     if (tb_failed(&error))
-        tb_accuse_of_error(hearing, &error);
+        tb_report_engine_error(differential, &error);
     tb_model_free(model);
 }

@@ -239,7 +239,7 @@ double tb_slow_number(tb_slow_cast cast, const tb_slow_node *formula, double fal
     tb_slow_variables own;
     own.count = 0;
     tb_slow_scope scope = {&fight->battle->library,
-                           fight->luck,
+                           fight->rng,
                            cast.variables ? cast.variables : &own,
                            &fight->halt,
                            read_name,

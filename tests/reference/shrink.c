@@ -1,11 +1,11 @@
-// Makes a scenario smaller one edit at a time. An edit that leaves it invalid changes the charge, and so is not kept.
+// Makes a scenario smaller one edit at a time. An edit that leaves it invalid changes the mismatch, and so is not kept.
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "hearing.h"
+#include "differential.h"
 
-enum { MOST_HEARINGS = 1200 };
+enum { MOST_DIFFERENTIALS = 1200 };
 
 // Walks the edits of a scenario in a fixed order, outer parts first, and makes the one that `skipped` others precede.
 typedef struct editor {
@@ -76,7 +76,7 @@ const tb_value *tb_shrink(tb_arena *arena, tb_case subject, tb_verdict *verdict)
 {
     // A pass can open the way for edits that it has gone by, so passes go on until one changes nothing.
     bool has_shrunk = false;
-    for (int next = 0, hearings = 0; hearings < MOST_HEARINGS; hearings++) {
+    for (int next = 0, differentials = 0; differentials < MOST_DIFFERENTIALS; differentials++) {
         tb_case smaller = subject;
         smaller.scenario = edit(&(editor){arena, next}, subject.scenario);
         if (!smaller.scenario && !has_shrunk)
@@ -86,8 +86,8 @@ const tb_value *tb_shrink(tb_arena *arena, tb_case subject, tb_verdict *verdict)
             next = 0;
             continue;
         }
-        tb_verdict again = tb_hear_apart(&smaller, true);
-        if (strcmp(again.charge, verdict->charge) == 0) {
+        tb_verdict again = tb_test_in_child(&smaller, true);
+        if (strcmp(again.mismatch, verdict->mismatch) == 0) {
             subject = smaller;
             *verdict = again;
             has_shrunk = true;

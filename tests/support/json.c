@@ -4,9 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <json.h> // the one in api/; in quotes it would be the one beside this file
-
 #include "support/check.h"
+#include "json/json.h"
 
 const tb_value *json(tb_arena *arena, const char *format, ...)
 {

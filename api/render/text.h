@@ -1,0 +1,35 @@
+// The parts of the text format that know a shape of answer by name. Any other shape is laid out by text.c.
+#ifndef TB_RENDER_TEXT_H
+#define TB_RENDER_TEXT_H
+
+#include "render/format.h"
+#include "tenbin/value.h"
+
+// A blank line unless nothing has been written, and the title unless it is empty.
+void tb_start_paragraph(tb_buffer *out, const char *title);
+
+// For each member of `distributions`, its percentiles on a line and its histogram as bars.
+void tb_write_distributions(tb_buffer *out, const tb_value *distributions, bool exact, tb_arena *arena);
+
+// An adventure's `jobs`, with abilities as stars.
+void tb_write_adventure_jobs(tb_buffer *out, const tb_value *jobs, tb_arena *arena);
+
+// A replay's sentences, under a heading for each turn.
+void tb_write_log(tb_buffer *out, const tb_value *log, tb_arena *arena);
+
+// Writes a comparison, one of its rows, or the verdict on all rows. False, with nothing written, for any other answer.
+bool tb_write_comparison(tb_printout *report, const tb_value *answer);
+
+// Writes an answer of matchups. False, with nothing written, for any other answer.
+bool tb_write_matchups(tb_buffer *out, const tb_value *answer);
+
+// Matchups with each cell, standing and cycle as one of `rows`, to make a sheet of. Any other answer as it is.
+const tb_value *tb_matchups_as_rows(const tb_value *answer, tb_arena *arena);
+
+// A line that gives a result's method and trials.
+const char *tb_word_method(const tb_value *result, tb_arena *arena);
+
+// Writes the member `key` of a result, under `title`, if it lists characters or seats. False for anything else.
+bool tb_write_standings(tb_buffer *out, const tb_value *owner, const char *key, const char *title, tb_arena *arena);
+
+#endif

@@ -1,0 +1,274 @@
+// Threads take whole fights, a batch at a time, and what they find is gathered in order.
+#include "analysis/matchups/fixtures.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+// The first batch is small, so that `auto` learns early whether it can afford exact answers.
+enum { FIRST_BATCH = 16, LARGEST_BATCH = 256 };
+
+// About what one sampled trial of a duel costs, in the steps that exact work is counted in.
+static const double work_of_a_trial = 20;
+
+typedef struct pairing {
+    const tb_fighter *player, *enemy;
+} pairing;
+
+typedef struct fight_slot {
+    tb_arena *arena;
+    tb_value *warnings; // NULL unless it was played
+    double work;
+    tb_error error;
+} fight_slot;
+
+typedef struct fight_batch {
+    const tb_study *study;
+    tb_fixtures *fixtures;
+    tb_runtime runtime; // for one fight
+    int first, count;
+    fight_slot *slots;
+    atomic_int next_slot, done;
+    atomic_bool failed;
+} fight_batch;
+
+static int fixture_count(const tb_fixtures *fixtures)
+{
+    return fixtures->players.count * fixtures->enemies.count;
+}
+
+static pairing pairing_at(const tb_fixtures *fixtures, int index)
+{
+    int columns = fixtures->enemies.count;
+    return (pairing){&fixtures->players.items[index / columns], &fixtures->enemies.items[index % columns]};
+}
+
+static tb_changes seat(tb_arena *arena, pairing pair)
+{
+    tb_change *changes = TB_ARRAY(arena, tb_change, 2);
+    changes[0] = (tb_change){&pair.player->as_player, .value = pair.player->block};
+    changes[1] = (tb_change){&pair.enemy->as_enemy, .value = pair.enemy->block};
+    return (tb_changes){changes, 2};
+}
+
+// A model knows its sides as parts of the scenario, but the request has them in its lists.
+static const char *path_in_request(tb_arena *arena, pairing pair, const char *path)
+{
+    const tb_place *places[] = {&pair.player->as_player, &pair.enemy->as_enemy};
+    for (int i = 0; i < TB_COUNT(places); i++) {
+        const char *side = tb_format(arena, "scenario.%s", places[i]->text);
+        size_t length = strlen(side);
+        if (strncmp(path, side, length) == 0 && (path[length] == '.' || path[length] == '\0'))
+            return tb_format(arena, "%s%s", places[i]->field, path + length);
+    }
+    return path;
+}
+
+static bool relocate_failure(tb_arena *arena, pairing pair, tb_error *error)
+{
+    tb_error cause = *error;
+    *error = (tb_error){0};
+    return tb_fail(error, cause.code, path_in_request(arena, pair, cause.path), "%s", cause.detail);
+}
+
+static bool has_stat(const tb_fighter *fighter, const char *stat)
+{
+    for (int i = 0; i < fighter->block->count; i++)
+        if (tb_same_name(fighter->block->keys[i], stat))
+            return true;
+    return false;
+}
+
+static bool some_fighter_lacks(tb_fighters fighters, const char *stat)
+{
+    for (int i = 0; i < fighters.count; i++)
+        if (!has_stat(&fighters.items[i], stat))
+            return true;
+    return false;
+}
+
+// A default that both of one pair override is still read in the fights of those who lack it.
+static void excuse_overridden_defaults(tb_study *study, const tb_fixtures *fixtures, pairing pair)
+{
+    for (tb_change *change = study->set.items; change < study->set.items + study->set.count; change++) {
+        const tb_place *place = change->place;
+        if (place->depth != 3 || strncmp(place->text, "rules.defaults.", strlen("rules.defaults.")) != 0)
+            continue;
+        const char *stat = place->steps[2].key;
+        change->serves_variants =
+            stat && has_stat(pair.player, stat) && has_stat(pair.enemy, stat) &&
+            (some_fighter_lacks(fixtures->players, stat) || some_fighter_lacks(fixtures->enemies, stat));
+    }
+}
+
+// Nothing can stop this while a job is being submitted, so it ends after a second or so of compiling. A fault in a
+// later fighter is then found when its fight is played.
+bool tb_check_fixtures(tb_study *study, const tb_fixtures *fixtures)
+{
+    tb_fighters players = fixtures->players, enemies = fixtures->enemies;
+    double bytes_left = 200e6;
+    for (int i = 0; (i < players.count || i < enemies.count) && bytes_left > 0; i++) {
+        pairing pair = {&players.items[i % players.count], &enemies.items[i % enemies.count]};
+        excuse_overridden_defaults(study, fixtures, pair);
+        if (!tb_may_continue(study->runtime, study->error) || !tb_study_open(study, seat(study->arena, pair)))
+            return relocate_failure(study->arena, pair, study->error);
+        bytes_left -= (double)study->probe.model->program_bytes;
+    }
+    return true;
+}
+
+// A round robin adds fights together, and the intervals of such sums need each fight to have luck of its own.
+static uint64_t seed_for(const fight_batch *batch, pairing pair)
+{
+    uint64_t seed = batch->study->settings.seed;
+    if (!batch->fixtures->round_robin)
+        return seed;
+    return tb_derive_seed(tb_derive_seed(tb_derive_seed(seed, pair.player->name), "against"), pair.enemy->name);
+}
+
+static bool play_fight(fight_batch *batch, int index, fight_slot *slot)
+{
+    pairing pair = pairing_at(batch->fixtures, index);
+    tb_settings settings = batch->study->settings;
+    settings.seed = seed_for(batch, pair);
+    tb_workplace at = {&batch->runtime, slot->arena = tb_arena_new(), &slot->error};
+    tb_probe probe = {.scenario = batch->study->scenario};
+    tb_outcome outcome;
+    if (tb_probe_move(&probe, seat(at.arena, pair), at.error) && tb_measure_variant(&probe, &settings, at, &outcome)) {
+        int losses = tb_find_metric(probe.model, "loss_rate", "", at.error);
+        batch->fixtures->results[index] = (tb_fixture){outcome.figures[0].mean, outcome.figures[losses].mean};
+        slot->work = probe.model->work;
+        slot->warnings = tb_list(at.arena);
+        tb_write_result(at.arena, probe.model, &outcome, tb_object(at.arena), slot->warnings);
+    }
+    tb_probe_close(&probe);
+    return slot->warnings || relocate_failure(at.arena, pair, at.error);
+}
+
+// Fights are taken in order and one once taken is finished, so the lowest that fails is always met.
+static void work(void *data, int worker)
+{
+    (void)worker;
+    fight_batch *batch = data;
+    while (!atomic_load(&batch->failed)) {
+        int slot = atomic_fetch_add(&batch->next_slot, 1);
+        if (slot >= batch->count)
+            return;
+        if (!play_fight(batch, batch->first + slot, &batch->slots[slot]))
+            atomic_store(&batch->failed, true);
+        tb_tell_progress(batch->study->runtime, batch->first + atomic_fetch_add(&batch->done, 1) + 1,
+                         fixture_count(batch->fixtures));
+    }
+}
+
+static bool names_action(const tb_value *policy, const char *action)
+{
+    for (int i = 0; i < policy->count; i++)
+        if ((policy->type == TB_OBJECT && strcmp(policy->keys[i], action) == 0) ||
+            names_action(policy->items[i], action))
+            return true;
+    return policy->type == TB_TEXT && strcmp(policy->text, action) == 0;
+}
+
+static bool some_fighter_uses(tb_fighters fighters, const char *action)
+{
+    for (int i = 0; i < fighters.count; i++) {
+        const tb_value *block = fighters.items[i].block;
+        for (int j = 0; j < block->count; j++)
+            if (tb_same_name(block->keys[j], "policy") && names_action(block->items[j], action))
+                return true;
+        if (!has_stat(&fighters.items[i], "policy") && strcmp(action, "attack") == 0)
+            return true;
+    }
+    return false;
+}
+
+// The paths of the actions that some fighter uses. That one pair does not is no cause for a warning.
+static tb_value *list_actions_in_use(tb_arena *arena, const tb_study *study, const tb_fixtures *fixtures)
+{
+    tb_value *paths = tb_object(arena);
+    const tb_value *actions = tb_get(study->scenario, "actions");
+    for (int i = 0; actions && actions->type == TB_OBJECT && i < actions->count; i++)
+        if (some_fighter_uses(fixtures->players, actions->keys[i]) ||
+            some_fighter_uses(fixtures->enemies, actions->keys[i]))
+            tb_put(arena, paths, tb_path_key(arena, "scenario.actions", actions->keys[i]), actions->items[i]);
+    return paths;
+}
+
+static bool gather(tb_study *study, pairing pair, const tb_value *in_use, const fight_slot *slot)
+{
+    if (!slot->warnings) {
+        *study->error = slot->error;
+        return false;
+    }
+    tb_value *moved = tb_list(slot->arena);
+    for (int i = 0; i < slot->warnings->count; i++) {
+        const tb_value *warning = slot->warnings->items[i];
+        if (strcmp(tb_get(warning, "code")->text, "unused_action") == 0 &&
+            tb_get(in_use, tb_get(warning, "path")->text))
+            continue;
+        tb_warn(slot->arena, moved, tb_get(warning, "code")->text,
+                path_in_request(slot->arena, pair, tb_get(warning, "path")->text),
+                tb_format(slot->arena, "%s (%s against %s)", tb_get(warning, "message")->text, pair.player->name,
+                          pair.enemy->name));
+    }
+    tb_study_add_warnings(study, moved);
+    return true;
+}
+
+// With fewer fights than threads, they take turns and each samples on all of them.
+static bool play_batch(tb_study *study, tb_fixtures *fixtures, int first, int count, double *work_done)
+{
+    tb_arena *arena = tb_arena_new();
+    fight_batch batch = {.study = study, .fixtures = fixtures, .first = first, .count = count};
+    batch.slots = TB_ARRAY(arena, fight_slot, count);
+    batch.runtime = tb_runtime_for_part(study->runtime);
+    int workers = fixtures->trials > 0 && count < study->runtime->threads ? 1 : tb_worker_count(study->runtime, count);
+    if (workers > 1) {
+        batch.runtime.run = NULL;
+        batch.runtime.threads = 1;
+    }
+    tb_run_tasks(study->runtime, work, &batch, workers);
+    bool going = true;
+    for (int i = 0; i < count; i++) {
+        going = going && gather(study, pairing_at(fixtures, first + i), fixtures->actions_in_use, &batch.slots[i]);
+        *work_done += batch.slots[i].work;
+        tb_arena_free(batch.slots[i].arena);
+    }
+    tb_arena_free(arena);
+    return going;
+}
+
+// Every fight needs the same trials, so `precision` is met for the hardest rate of all, a half.
+static bool play_all(tb_study *study, void *data)
+{
+    tb_fixtures *fixtures = data;
+    tb_settings *settings = &study->settings;
+    bool exact = settings->method == TB_METHOD_EXACT;
+    if (!exact && settings->precision > 0 &&
+        !tb_accept_trials(settings, tb_trials_for_rate(0.5, settings->precision), study->error))
+        return false;
+    fixtures->trials = exact ? 0 : settings->trials;
+    double work_done = 0;
+    for (int done = 0, total = fixture_count(fixtures); done < total;) {
+        int count = (int)fmin(total - done, done ? LARGEST_BATCH : FIRST_BATCH);
+        if (!play_batch(study, fixtures, done, count, &work_done))
+            return false;
+        done += count;
+        bool sampling_is_quicker = work_done / done > work_of_a_trial * settings->trials;
+        if (sampling_is_quicker && !tb_study_can_afford(study, work_done / done * (total - done)))
+            return false;
+    }
+    return true;
+}
+
+bool tb_play_fixtures(tb_study *study, tb_fixtures *fixtures)
+{
+    fixtures->actions_in_use = list_actions_in_use(study->arena, study, fixtures);
+    fixtures->results = TB_ARRAY(study->arena, tb_fixture, fixture_count(fixtures));
+    return tb_study_attempt(study, play_all, fixtures);
+}

@@ -1,0 +1,198 @@
+#include "backend/sampler/batch.h"
+
+#include <math.h>
+
+#include "backend/sampler/compact.h"
+#include "base/fail.h"
+#include "base/memory.h"
+#include "math/random.h"
+
+// Even the slowest instructions, but for many dice, get through this many in a few milliseconds.
+enum { STEPS_BETWEEN_POLLS = 512 };
+
+struct tb_batch {
+    const tb_schedule *schedule;
+    const tb_runtime *runtime;
+    const tb_kernel_table *kernel;
+    tb_lanes lanes;
+    tb_column given; // spare, for an output's `given` without the lanes that only fill up the last chunk
+    int steps_to_poll;
+    uint64_t passes; // begun, of the outermost loop
+
+    const tb_trials *trials;
+    uint32_t first; // the batch's first trial, as in the trial column
+    int count, chunks;
+    tb_error *error;
+};
+
+static void *lane_at(const tb_batch *batch, tb_column column, int lane)
+{
+    size_t within = (size_t)(lane % TB_CHUNK) * (column.real ? sizeof(double) : sizeof(int32_t));
+    return batch->lanes.memory + column.offset + (size_t)(lane / TB_CHUNK) * column.step + within;
+}
+
+static double value_at(const tb_batch *batch, tb_column column, int lane)
+{
+    const void *at = lane_at(batch, column, lane);
+    return column.real ? *(const double *)at : *(const int32_t *)at;
+}
+
+// Which of the batch's trials a lane holds. Those past `count` only fill up the last chunk, and nothing of them shows.
+static int trial_in(const tb_batch *batch, int lane)
+{
+    return (int)(*(const uint32_t *)lane_at(batch, batch->lanes.trial, lane) - batch->first);
+}
+
+static void fill_presets(const tb_batch *batch)
+{
+    for (int i = 0; i < batch->schedule->preset_count; i++) {
+        tb_preset preset = batch->schedule->presets[i];
+        for (int lane = 0; lane < TB_CHUNK; lane++) {
+            if (preset.column.real)
+                *(double *)lane_at(batch, preset.column, lane) = preset.value;
+            else
+                *(int32_t *)lane_at(batch, preset.column, lane) = (int32_t)preset.value;
+        }
+    }
+}
+
+tb_batch *tb_batch_new(const tb_schedule *schedule, const tb_runtime *runtime, tb_arena *arena)
+{
+    tb_batch *batch = TB_NEW(arena, tb_batch);
+    char *memory = TB_ARRAY(arena, char, schedule->bytes + TB_MOST_LANES * sizeof(int32_t) + TB_COLUMN_ALIGNMENT);
+    *batch = (tb_batch){
+        .schedule = schedule,
+        .runtime = runtime,
+        .kernel = tb_kernel_table_of(runtime->kernel),
+        .lanes = {.memory = memory + -(uintptr_t)memory % TB_COLUMN_ALIGNMENT, .trial = schedule->trial},
+        .given = {(uint32_t)schedule->bytes, schedule->trial.step, false},
+    };
+    fill_presets(batch);
+    return batch;
+}
+
+// Tells of a NOTE or a FAIL in each lane where it happens. False at a failure.
+static bool report(const tb_batch *batch, const tb_instruction *instruction)
+{
+    uint32_t bits[TB_MOST_LANES / TB_CHUNK];
+    batch->kernel->to_bits(&batch->lanes, instruction->in[0], bits);
+    for (int chunk = 0; chunk < batch->lanes.chunks; chunk++) {
+        TB_EACH_BIT (within, bits[chunk]) {
+            int lane = chunk * TB_CHUNK + within;
+            if (trial_in(batch, lane) >= batch->count)
+                continue;
+            double figures[TB_NOTE_FIGURES];
+            for (int i = 0; i < TB_NOTE_FIGURES; i++)
+                figures[i] = value_at(batch, instruction->in[i + 1], lane);
+            if (instruction->code == TB_OP_FAIL)
+                return tb_raise(instruction->data, figures[0], batch->error);
+            batch->trials->notes.hear(batch->trials->notes.context, instruction->count, figures, 1);
+        }
+    }
+    return true;
+}
+
+// Only an outermost loop carries columns, and so only it sets its finished lanes aside.
+static bool goes_on(tb_batch *batch, const tb_instruction *instruction)
+{
+    if (!instruction->data)
+        return batch->kernel->any(&batch->lanes, instruction->in[0]);
+    batch->passes = instruction->code == TB_OP_LOOP ? 1 : batch->passes + 1;
+    bool within_limit = !instruction->bits || batch->passes <= instruction->bits;
+    if (within_limit && tb_compact(batch->kernel, &batch->lanes, instruction->in[0], instruction->data))
+        return true;
+    batch->lanes.chunks = batch->chunks;
+    return false;
+}
+
+// Runs an instruction that is not a kernel's. Gives the last one that it has dealt with, or -1 at a failure.
+static int control(tb_batch *batch, const tb_instruction *instruction, int at)
+{
+    switch (instruction->code) {
+    case TB_OP_IF:
+        return batch->kernel->any(&batch->lanes, instruction->in[0]) ? at : instruction->count;
+    case TB_OP_LOOP:
+        return goes_on(batch, instruction) ? at : instruction->count;
+    case TB_OP_AGAIN:
+        return goes_on(batch, instruction) ? instruction->count : at;
+    case TB_OP_NOTE:
+        return !batch->trials->notes.hear || report(batch, instruction) ? at : -1;
+    default:
+        return report(batch, instruction) ? at : -1;
+    }
+}
+
+static bool run_instructions(tb_batch *batch)
+{
+    const tb_instruction *instructions = batch->schedule->instructions;
+    for (int at = 0, end = batch->schedule->instruction_count; at < end; at++) {
+        const tb_instruction *instruction = &instructions[at];
+        tb_step *step = batch->kernel->steps[instruction->code];
+        if (step)
+            step(instruction, &batch->lanes);
+        else
+            at = control(batch, instruction, at);
+        if (at < 0)
+            return false;
+        if (--batch->steps_to_poll > 0 && instruction->code != TB_OP_DICE)
+            continue;
+        batch->steps_to_poll = STEPS_BETWEEN_POLLS;
+        if (!tb_may_continue(batch->runtime, batch->error))
+            return false;
+    }
+    return true;
+}
+
+static tb_column given_in_real_trials(const tb_batch *batch, tb_column given)
+{
+    if (batch->count % TB_CHUNK == 0)
+        return given;
+    for (int lane = 0; lane < batch->chunks * TB_CHUNK; lane++)
+        *(int32_t *)lane_at(batch, batch->given, lane) =
+            value_at(batch, given, lane) != 0 && trial_in(batch, lane) < batch->count;
+    return batch->given;
+}
+
+static void collect(const tb_batch *batch, double *values)
+{
+    const tb_schedule *schedule = batch->schedule;
+    for (int i = 0; i < schedule->output_count; i++) {
+        tb_column given = given_in_real_trials(batch, schedule->outputs[i].given);
+        tb_tally_merge(&batch->trials->tallies[i],
+                       batch->kernel->tally(&batch->lanes, schedule->outputs[i].value, given));
+    }
+    int watched = batch->trials->watched;
+    for (int lane = 0; values && lane < batch->chunks * TB_CHUNK; lane++)
+        if (trial_in(batch, lane) < batch->count)
+            values[trial_in(batch, lane)] = value_at(batch, schedule->outputs[watched].given, lane) != 0
+                                                ? value_at(batch, schedule->outputs[watched].value, lane) + 0.0
+                                                : NAN;
+}
+
+static void number_lanes(tb_batch *batch, int done)
+{
+    int left = batch->trials->count - done;
+    batch->first = (uint32_t)(batch->trials->first + (uint64_t)done);
+    batch->count = left < batch->schedule->lanes ? left : batch->schedule->lanes;
+    batch->lanes.chunks = batch->chunks = (batch->count + TB_CHUNK - 1) / TB_CHUNK;
+    uint32_t *numbers = lane_at(batch, batch->lanes.trial, 0), next = batch->first;
+    for (int chunk = batch->chunks; chunk--; numbers += TB_CHUNK, next += TB_CHUNK)
+        for (uint32_t lane = 0; lane < TB_CHUNK; lane++)
+            numbers[lane] = next + lane;
+}
+
+bool tb_batch_run(tb_batch *batch, const tb_trials *trials, tb_error *error)
+{
+    batch->trials = trials;
+    batch->error = error;
+    batch->lanes.seed_key = tb_seed_key(trials->seed, trials->first);
+    for (int i = 0; i < batch->schedule->output_count; i++)
+        trials->tallies[i] = (tb_tally){0};
+    for (int done = 0; done < trials->count; done += batch->count) {
+        number_lanes(batch, done);
+        if (!run_instructions(batch))
+            return false;
+        collect(batch, trials->values ? trials->values + done : NULL);
+    }
+    return true;
+}

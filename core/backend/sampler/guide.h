@@ -1,0 +1,22 @@
+// Turns 31 random bits into an outcome of a table. The leading bits pick an entry of the guide, which is the answer
+// itself unless two outcomes share that entry; only then is the table searched.
+#ifndef TB_BACKEND_SAMPLER_GUIDE_H
+#define TB_BACKEND_SAMPLER_GUIDE_H
+
+#include "ir/program.h"
+
+#define TB_GUIDE_UNSURE INT32_MIN
+
+typedef struct tb_guide {
+    const tb_table *tables;
+    const uint32_t **limits; // for each table and outcome, the first number that gives a later outcome
+    const int32_t *entries;  // 2^bits for each table
+    int bits;
+} tb_guide;
+
+// `tables_in_all` counts those of the whole program, which share a fixed amount of cache.
+const tb_guide *tb_make_guide(const tb_table *tables, int count, int tables_in_all, tb_arena *arena);
+
+const tb_face *tb_guide_search(const tb_guide *guide, int table, uint32_t number);
+
+#endif

@@ -1,0 +1,202 @@
+// Draws. The key is made of the seed, the site and the stream, and the counter of the trial and the clock.
+#include <stdlib.h>
+
+#include "backend/sampler/guide.h"
+
+typedef struct source {
+    const char *trials;
+    uint32_t first, second;
+} source;
+
+// Two random words for each lane of a chunk.
+typedef struct random_key {
+    words high[INT_VECTORS], low[INT_VECTORS];
+} random_key;
+
+INLINE source source_of(const tb_instruction *instruction, const tb_lanes *lanes)
+{
+    uint64_t key = tb_derive(lanes->seed_key, instruction->bits);
+    return (source){lanes->memory + lanes->trial.offset, (uint32_t)key, (uint32_t)(key >> 32)};
+}
+
+#define ADD_TO_VECTORS(to_x, to_y) \
+    EACH_VECTOR (INT_VECTORS)      \
+        x[i] += (to_x), y[i] += (to_y);
+#define ROUND_OF_VECTORS(bits) \
+    EACH_VECTOR (INT_VECTORS)  \
+        x[i] += y[i], y[i] = rotate(y[i], bits) ^ x[i];
+
+// Each step waits for the one before, so a chunk's vectors take their steps side by side.
+INLINE random_key draw_chunk(source from, cursor at)
+{
+    const words *trials = (const words *)from.trials + (ptrdiff_t)at.chunk * INT_VECTORS;
+    words x[INT_VECTORS], y[INT_VECTORS], second[INT_VECTORS];
+    EACH_VECTOR (INT_VECTORS) {
+        x[i] = trials[i];
+        y[i] = IN(words, TB_CLOCK_INPUT);
+        second[i] = from.second + IN(words, TB_STREAM_INPUT);
+    }
+    TB_THREEFRY(ADD_TO_VECTORS, ROUND_OF_VECTORS, from.first, second[i], TB_THREEFRY_THIRD(from.first, second[i]))
+    random_key drawn;
+    EACH_VECTOR (INT_VECTORS) {
+        drawn.high[i] = x[i] >> 1; // 31 bits convert and compare as signed numbers, which every instruction set can do
+        drawn.low[i] = y[i] >> 11;
+    }
+    return drawn;
+}
+
+// The middle of one of 2^52 equal steps, so never 0 or 1.
+INLINE reals fraction_of(const random_key *drawn, int i)
+{
+    reals high = widen(((const halves *)drawn->high)[i]), low = widen(((const halves *)drawn->low)[i]);
+    return high * 0x1p-31 + (low + 0.5) * 0x1p-52;
+}
+
+#define DRAW(name, vectors, statement)               \
+    STEP(name)                                       \
+    {                                                \
+        source from = source_of(instruction, lanes); \
+        EACH_CHUNK {                                 \
+            random_key drawn = draw_chunk(from, at);       \
+            EACH_VECTOR (vectors)                    \
+                (statement);                         \
+        }                                            \
+    }
+
+DRAW(draw_fixed_chance, INT_VECTORS, OUT(ints) = ((ints)drawn.high[i] <= IN(ints, 1)) & 1)
+DRAW(draw_chance, REAL_VECTORS,
+     OUT(halves) = truth_of((longs)((widen(((const halves *)drawn.high)[i]) + 0.5) * 0x1p-31 < IN(reals, 1))))
+DRAW(draw_fraction, REAL_VECTORS, OUT(reals) = fraction_of(&drawn, i))
+DRAW(draw_below, REAL_VECTORS, OUT(reals) = round_down(fraction_of(&drawn, i) * IN(reals, 1)))
+
+// For a count under 2^15: the 31 bits times the count, over 2^31, in two halves that do not overflow.
+DRAW(draw_below_few, INT_VECTORS,
+     OUT(words) = ((drawn.high[i] >> 15) * IN(words, 1) + ((drawn.high[i] & 0x7fff) * IN(words, 1) >> 15)) >> 16)
+
+// A draw from a table makes several passes over all the lanes, so that the branches of the last, which cannot be
+// predicted, do not hold up the long sums of the first.
+typedef struct table_draw {
+    ints numbers[TB_MOST_LANES / WIDTH], entries[TB_MOST_LANES / WIDTH];
+    uint32_t unsure[TB_MOST_LANES / TB_CHUNK + 1];
+    int unsure_chunks[TB_MOST_LANES / TB_CHUNK + 1];
+} table_draw;
+
+INLINE void draw_entries(const tb_instruction *instruction, const tb_lanes *lanes, table_draw *draw)
+{
+    int bits = ((const tb_guide *)instruction->data)->bits, count = instruction->count;
+    source from = source_of(instruction, lanes);
+    EACH_CHUNK {
+        random_key drawn = draw_chunk(from, at);
+        EACH_VECTOR (INT_VECTORS) {
+            ints number = draw->numbers[at.chunk * INT_VECTORS + i] = (ints)drawn.high[i];
+            draw->entries[at.chunk * INT_VECTORS + i] =
+                safe_indexes(IN(ints, 1), count) << bits | number >> (31 - bits);
+        }
+    }
+}
+
+// Gives how many chunks have any.
+INLINE int list_unsure(const tb_instruction *instruction, const tb_lanes *lanes, table_draw *draw)
+{
+    int listed = 0;
+    EACH_CHUNK {
+        uint32_t unsure = 0;
+        EACH_VECTOR (INT_VECTORS)
+            unsure |= sign_bits(OUT(ints) == TB_GUIDE_UNSURE) << i * WIDTH;
+        draw->unsure[listed] = unsure;
+        draw->unsure_chunks[listed] = at.chunk;
+        listed += unsure != 0;
+    }
+    return listed;
+}
+
+enum { IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
+
+// The guide is read one lane at a time, which is quicker than the instructions that gather. Loads are what it waits
+// for, so one brings two positions.
+STEP(draw_from_table)
+{
+    table_draw draw;
+    const tb_guide *guide = instruction->data;
+    const int32_t *known = guide->entries;
+    const uint32_t *entries = (const uint32_t *)draw.entries, *numbers = (const uint32_t *)draw.numbers;
+    int32_t *out = (int32_t *)(lanes->memory + instruction->out.offset);
+    draw_entries(instruction, lanes, &draw);
+    for (int first = 0, end = lanes->chunks * TB_CHUNK; first < end; first += 8) {
+#pragma GCC unroll 8
+        for (int lane = first; lane < first + 8; lane += 2) {
+            uint64_t pair;
+            memcpy(&pair, entries + lane, sizeof pair);
+            out[lane + IS_BIG_ENDIAN] = known[(uint32_t)pair];
+            out[lane + !IS_BIG_ENDIAN] = known[pair >> 32];
+        }
+    }
+    for (int i = 0, count = list_unsure(instruction, lanes, &draw); i < count; i++) {
+        TB_EACH_BIT (within, draw.unsure[i]) {
+            int lane = draw.unsure_chunks[i] * TB_CHUNK + within;
+            out[lane] = tb_guide_search(guide, (int)(entries[lane] >> guide->bits), numbers[lane])->value;
+        }
+    }
+}
+
+DRAW(draw_random_key_from_table, TB_CHUNK,
+     OUT(int32_t) = tb_guide_search(instruction->data, safe_index(IN(int32_t, 1), instruction->count),
+                                    drawn.high[i / WIDTH][i % WIDTH])
+                        ->random_key)
+
+static int most_dice_in_chunk(cursor at)
+{
+    int count = 0;
+    for (int i = 0; i < TB_CHUNK; i++)
+        if (IN(int32_t, 0) && IN(int32_t, 1) > count)
+            count = IN(int32_t, 1);
+    return count < TB_MOST_DICE ? count : TB_MOST_DICE;
+}
+
+INLINE void roll_die(source from, cursor at, int die, ints *faces)
+{
+    from.first += (uint32_t)die * TB_SPREAD;
+    random_key drawn = draw_chunk(from, at);
+    EACH_VECTOR (REAL_VECTORS)
+        ((halves *)faces)[i] = narrow(fraction_of(&drawn, i) * widen(IN(halves, 2)));
+    EACH_VECTOR (INT_VECTORS)
+        faces[i] = (ints)((words)faces[i] + 1) & (IN(ints, 1) > die);
+}
+
+// Each die sinks through the list of those kept so far, and what falls out at the end is dropped from the total.
+INLINE void drop_a_die(ints *kept, int held, int room, bool highest, ints *faces)
+{
+    for (int place = 0; place < held; place++, kept += INT_VECTORS) {
+        EACH_VECTOR (INT_VECTORS) {
+            ints higher = most(kept[i], faces[i]), lower = least(kept[i], faces[i]);
+            kept[i] = highest ? higher : lower;
+            faces[i] = highest ? lower : higher;
+        }
+    }
+    if (held < room) {
+        memcpy(kept, faces, INT_VECTORS * sizeof *faces);
+        memset(faces, 0, INT_VECTORS * sizeof *faces);
+    }
+}
+
+STEP(draw_dice)
+{
+    source from = source_of(instruction, lanes);
+    int room = abs(instruction->count);
+    ints kept[(room + 1) * INT_VECTORS];
+    EACH_CHUNK {
+        words total[INT_VECTORS] = {{0}};
+        for (int die = 0, count = most_dice_in_chunk(at); die < count; die++) {
+            ints faces[INT_VECTORS];
+            roll_die(from, at, die, faces);
+            EACH_VECTOR (INT_VECTORS)
+                total[i] += (words)faces[i];
+            if (!room)
+                continue;
+            drop_a_die(kept, die < room ? die : room, room, instruction->count > 0, faces);
+            EACH_VECTOR (INT_VECTORS)
+                total[i] -= (words)faces[i];
+        }
+        memcpy(at.out, total, sizeof total);
+    }
+}

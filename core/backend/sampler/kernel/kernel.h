@@ -1,0 +1,36 @@
+// The loops that run over lanes. They are written once, in this folder's .inc files, and compiled for each instruction
+// set. All give the same bits.
+#ifndef TB_BACKEND_SAMPLER_KERNEL_KERNEL_H
+#define TB_BACKEND_SAMPLER_KERNEL_KERNEL_H
+
+#include "backend/sampler/schedule.h"
+#include "math/tally.h"
+#include "tenbin/runtime.h"
+
+typedef struct tb_lanes {
+    char *memory;
+    int chunks; // under way; finished trials are moved past them
+    tb_column trial;
+    uint64_t seed_key;
+} tb_lanes;
+
+typedef void tb_step(const tb_instruction *instruction, const tb_lanes *lanes);
+
+typedef struct tb_kernel_table {
+    tb_step *steps[TB_CODE_COUNT];
+
+    bool (*any)(const tb_lanes *lanes, tb_column truth);
+    int (*to_bits)(const tb_lanes *lanes, tb_column truth, uint32_t *bits); // a word a chunk; gives how many are set
+
+    // Over the lanes where `given` holds. Values that are 0 or 1 are a column of integers, any others of doubles.
+    tb_tally (*tally)(const tb_lanes *lanes, tb_column value, tb_column given);
+
+    // out[i] = the sum of weights[k] * in[i - offsets[k]], in the order of k, for `count` rounded up to a chunk.
+    void (*convolve)(double *out, const double *in, int count, const double *weights, const int *offsets, int terms);
+} tb_kernel_table;
+
+extern const tb_kernel_table tb_scalar_kernel, tb_baseline_kernel, tb_avx2_kernel, tb_avx512_kernel;
+
+const tb_kernel_table *tb_kernel_table_of(tb_kernel kernel);
+
+#endif

@@ -1,0 +1,75 @@
+// Vectors of WIDTH integers, and of half as many doubles. Only the file named by OPERATIONS knows of instruction sets.
+#include <math.h>
+#include <string.h>
+
+#include "backend/sampler/kernel/kernel.h"
+#include "math/number.h"
+#include "math/random.h"
+
+#define REAL_WIDTH ((WIDTH + 1) / 2)
+#define VECTOR(type, lanes) type __attribute__((vector_size((lanes) * sizeof(type)), may_alias))
+#define INLINE static inline __attribute__((always_inline))
+
+typedef VECTOR(int32_t, WIDTH) ints;
+typedef VECTOR(uint32_t, WIDTH) words; // these wrap, as the lanes that are masked off may need to
+typedef VECTOR(double, REAL_WIDTH) reals;
+typedef VECTOR(int64_t, REAL_WIDTH) longs;
+typedef VECTOR(int32_t, REAL_WIDTH) halves; // the integers of the lanes in one vector of doubles
+
+enum { INT_VECTORS = TB_CHUNK / WIDTH, REAL_VECTORS = TB_CHUNK / REAL_WIDTH };
+
+INLINE reals keep(longs mask, reals x)
+{
+    return (reals)(mask & (longs)x);
+}
+
+INLINE reals all_reals(double value)
+{
+    return value - (reals){0};
+}
+
+INLINE reals magnitude(reals x)
+{
+    return (reals)((longs)x & INT64_MAX);
+}
+
+#include OPERATIONS
+
+INLINE halves truth_of(longs mask)
+{
+    return narrow(keep(mask, all_reals(1)));
+}
+
+// Where an instruction is in each of its columns. Whatever a loop does not use, the compiler leaves out.
+typedef struct cursor {
+    char *out;
+    const char *in[TB_INPUTS];
+    size_t out_step, steps[TB_INPUTS];
+    int chunk, chunks;
+} cursor;
+
+INLINE cursor begin(const tb_instruction *instruction, const tb_lanes *lanes)
+{
+    cursor at = {lanes->memory + instruction->out.offset, .out_step = instruction->out.step, .chunks = lanes->chunks};
+#pragma GCC unroll 8
+    for (int i = 0; i < TB_INPUTS; i++) {
+        at.in[i] = lanes->memory + instruction->in[i].offset;
+        at.steps[i] = instruction->in[i].step;
+    }
+    return at;
+}
+
+INLINE void advance(cursor *at)
+{
+    at->chunk++;
+    at->out += at->out_step;
+#pragma GCC unroll 8
+    for (int i = 0; i < TB_INPUTS; i++)
+        at->in[i] += at->steps[i];
+}
+
+#define EACH_CHUNK for (cursor at = begin(instruction, lanes); at.chunk < at.chunks; advance(&at))
+#define EACH_VECTOR(count) _Pragma("GCC unroll 4") for (int i = 0; i < (count); i++)
+#define IN(type, input) (((const type *)at.in[input])[i])
+#define OUT(type) (((type *)at.out)[i])
+#define STEP(name) static void name(const tb_instruction *instruction, const tb_lanes *lanes)

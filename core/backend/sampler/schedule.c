@@ -1,0 +1,281 @@
+// Picks an instruction for each node, on integers where the ranges allow.
+#include "backend/sampler/schedule.h"
+
+#include "backend/sampler/columns.h"
+#include "backend/sampler/fuse.h"
+#include "backend/sampler/guide.h"
+#include "base/fail.h"
+#include "base/memory.h"
+#include "ir/range.h"
+
+// Past the first size the program is scheduled again on one chunk of lanes.
+enum { ROOMY_BYTES = 2 << 20, MOST_BYTES = 24 << 20 };
+
+// With up to this many faces, 31 bits give each its share to within a part in ten million.
+enum { FEW_FACES = 200 };
+
+typedef struct scheduler {
+    const tb_program *program;
+    tb_schedule *schedule;
+    tb_arena *arena;
+    tb_columns columns;
+    const tb_ref *last_uses, *next_stores;
+    tb_column *homes; // where each node's value is
+    int *starts;      // the instruction with which each region begins
+    int loop_depth, table_count;
+    tb_ref at;
+} scheduler;
+
+static bool is_real(const scheduler *plan, tb_ref ref)
+{
+    return !tb_fits_integer(plan->program->nodes[ref].range);
+}
+
+static tb_instruction *add(scheduler *plan, tb_instruction instruction)
+{
+    tb_instruction *added = TB_PUSH(plan->arena, plan->schedule->instructions, plan->schedule->instruction_count);
+    *added = instruction;
+    return added;
+}
+
+static tb_column converted(scheduler *plan, tb_column from, tb_ref until)
+{
+    tb_column to = tb_take_column(&plan->columns, !from.real, until);
+    add(plan, (tb_instruction){.code = from.real ? TB_CODE_TO_INTEGER : TB_CODE_TO_REAL, .out = to, .in = {from}});
+    return to;
+}
+
+static tb_column input(scheduler *plan, tb_ref ref, bool real)
+{
+    if (plan->program->nodes[ref].op == TB_OP_CONSTANT)
+        return tb_constant_column(&plan->columns, ref, real);
+    return plan->homes[ref].real == real ? plan->homes[ref] : converted(plan, plan->homes[ref], plan->at);
+}
+
+// `reals` has a bit for each input that is wanted as doubles.
+static tb_instruction with_inputs(scheduler *plan, const tb_node *node, bool on_reals, unsigned reals)
+{
+    tb_instruction made = {
+        .code = (int)node->op + (on_reals ? TB_ON_REALS : 0), .count = node->count, .bits = node->site};
+    for (int i = 0; i < TB_INPUTS; i++)
+        made.in[i] = input(plan, node->in[i], reals >> i & 1);
+    return made;
+}
+
+// Every instruction reads a lane before it writes it, so the result may take the place of an input.
+static void add_with_result(scheduler *plan, tb_instruction instruction, bool real)
+{
+    tb_ref at = plan->at, until = plan->last_uses[at] > at ? plan->last_uses[at] : at;
+    tb_free_columns(&plan->columns, at);
+    instruction.out = tb_take_column(&plan->columns, real, real == is_real(plan, at) ? until : at);
+    add(plan, instruction);
+    plan->homes[at] = real == is_real(plan, at) ? instruction.out : converted(plan, instruction.out, until);
+}
+
+static bool needs_reals(const scheduler *plan, const tb_node *node)
+{
+    bool no_integer_form = node->op == TB_OP_REMAINDER || node->op == TB_OP_POWER;
+    return no_integer_form || is_real(plan, plan->at) || is_real(plan, node->in[0]) || is_real(plan, node->in[1]) ||
+           is_real(plan, node->in[2]);
+}
+
+static void add_pure(scheduler *plan, const tb_node *node)
+{
+    bool reals = needs_reals(plan, node);
+    if (node->op >= TB_OP_LESS && node->op <= TB_OP_UNEQUAL) {
+        reals = is_real(plan, node->in[0]) || is_real(plan, node->in[1]);
+        add_with_result(plan, with_inputs(plan, node, reals, reals ? 3 : 0), false);
+    } else {
+        add_with_result(plan, with_inputs(plan, node, reals, !reals ? 0 : node->op == TB_OP_SELECT ? 6 : 3), reals);
+    }
+}
+
+// An integer list is padded, so that a kernel may load a short one as a single vector.
+static void add_lookup(scheduler *plan, const tb_node *node)
+{
+    bool real = is_real(plan, plan->at);
+    tb_instruction made = with_inputs(plan, node, real, 0);
+    int32_t *integers = real ? NULL : TB_ARRAY(plan->arena, int32_t, node->count + TB_CHUNK);
+    for (int i = 0; integers && i < node->count; i++)
+        integers[i] = (int32_t)node->list[i];
+    made.data = real ? (const void *)node->list : integers;
+    add_with_result(plan, made, real);
+}
+
+static void add_chance(scheduler *plan, const tb_node *node)
+{
+    const tb_node *odds = &plan->program->nodes[node->in[1]];
+    if (odds->op != TB_OP_CONSTANT) {
+        add_with_result(plan, with_inputs(plan, node, true, 2), false);
+        return;
+    }
+    tb_instruction made = with_inputs(plan, node, false, 2);
+    made.in[1] = tb_preset_column(&plan->columns, ceil(odds->range.low * 0x1p31 - 0.5) - 1, false);
+    add_with_result(plan, made, false);
+}
+
+static void add_draw(scheduler *plan, const tb_node *node)
+{
+    bool real = node->op == TB_OP_FRACTION || (node->op == TB_OP_BELOW && node->range.high >= FEW_FACES);
+    tb_instruction made = with_inputs(plan, node, real, real ? 2 : 0);
+    if (node->op == TB_OP_TABLE || node->op == TB_OP_TABLE_KEY)
+        made.data = tb_make_guide(node->tables, node->count, plan->table_count, plan->arena);
+    add_with_result(plan, made, real);
+}
+
+static tb_instruction by_index(scheduler *plan, const tb_node *node, tb_column row)
+{
+    tb_instruction made = with_inputs(plan, node, row.real, row.real ? 4 : 0);
+    made.row = row.offset;
+    made.row_step = tb_column_bytes(plan->schedule, row.real);
+    made.count = plan->program->variables[node->variable].count;
+    return made;
+}
+
+// A cell's own column serves as the loaded value, unless it is stored to while that is still needed.
+static void add_load(scheduler *plan, const tb_node *node)
+{
+    tb_column cell = tb_cell_column(&plan->columns, node->variable, __builtin_ctzll(node->elements));
+    if (!tb_is_single(node->elements))
+        add_with_result(plan, by_index(plan, node, tb_cell_column(&plan->columns, node->variable, 0)), cell.real);
+    else if (plan->next_stores[plan->at] >= plan->last_uses[plan->at])
+        plan->homes[plan->at] = cell;
+    else
+        add_with_result(plan, (tb_instruction){.code = TB_OP_ASSUME + cell.real * TB_ON_REALS, .in = {cell}},
+                        cell.real);
+}
+
+static void add_store(scheduler *plan, const tb_node *node)
+{
+    tb_column cell = tb_cell_column(&plan->columns, node->variable, __builtin_ctzll(node->elements));
+    if (!tb_is_single(node->elements)) {
+        tb_instruction made = by_index(plan, node, tb_cell_column(&plan->columns, node->variable, 0));
+        made.out = tb_take_column(&plan->columns, cell.real, plan->at);
+        add(plan, made);
+        return;
+    }
+    tb_column mask = input(plan, node->in[0], false), value = input(plan, node->in[2], cell.real);
+    int variant = cell.real ? TB_ON_REALS : 0;
+    if (node->in[0] == TB_TRUE)
+        add(plan, (tb_instruction){.code = TB_OP_ASSUME + variant, .out = cell, .in = {value}});
+    else
+        add(plan, (tb_instruction){.code = TB_OP_SELECT + variant, .out = cell, .in = {mask, value, cell}});
+}
+
+static void add_region_edge(scheduler *plan, const tb_node *node)
+{
+    tb_schedule *schedule = plan->schedule;
+    tb_instruction made = with_inputs(plan, node, false, 0);
+    if (node->op == TB_OP_LOOP || node->op == TB_OP_AGAIN)
+        made.in[0] = tb_cell_column(&plan->columns, node->variable, 0);
+    if (node->op == TB_OP_LOOP && plan->loop_depth++ == 0)
+        made.data = tb_carried_columns(&plan->columns, plan->at, plan->last_uses);
+    made.bits = (uint64_t)node->count;
+    plan->loop_depth -= node->op == TB_OP_AGAIN;
+    plan->starts[plan->at] = schedule->instruction_count;
+    if (node->partner < plan->at) {
+        made.count = plan->starts[node->partner];
+        made.data = schedule->instructions[made.count].data;
+        schedule->instructions[made.count].count = schedule->instruction_count - (node->op == TB_OP_END);
+    }
+    if (node->op != TB_OP_END)
+        add(plan, made);
+}
+
+static void add_report(scheduler *plan, const tb_node *node)
+{
+    unsigned reals = 0;
+    for (int i = 1; i < TB_INPUTS; i++)
+        reals |= (unsigned)is_real(plan, node->in[i]) << i;
+    add(plan, with_inputs(plan, node, false, reals))->data = node->op == TB_OP_FAIL ? node->failure : NULL;
+}
+
+static void add_node(scheduler *plan, const tb_node *node)
+{
+    if (node->op == TB_OP_LOOKUP)
+        add_lookup(plan, node);
+    else if (tb_is_pure(node->op))
+        add_pure(plan, node);
+    else if (node->op == TB_OP_CHANCE)
+        add_chance(plan, node);
+    else if (tb_is_draw(node->op))
+        add_draw(plan, node);
+    else if (node->op == TB_OP_LOAD)
+        add_load(plan, node);
+    else if (node->op == TB_OP_STORE)
+        add_store(plan, node);
+    else if (node->op == TB_OP_FAIL || node->op == TB_OP_NOTE)
+        add_report(plan, node);
+    else
+        add_region_edge(plan, node);
+}
+
+// For each load of one cell, the next node that may store to it.
+static const tb_ref *find_next_stores(const tb_program *program, tb_arena *arena)
+{
+    tb_ref *next = TB_ARRAY(arena, tb_ref, program->node_count),
+           *by_cell = TB_ARRAY(arena, tb_ref, program->cell_count);
+    for (tb_ref at = program->node_count - 1; at >= 0; at--) {
+        const tb_node *node = &program->nodes[at];
+        if (node->op != TB_OP_LOAD && node->op != TB_OP_STORE)
+            continue;
+        tb_ref *cells = &by_cell[program->variables[node->variable].first_cell];
+        TB_EACH_BIT (element, node->elements) {
+            next[at] = cells[element] ? cells[element] : program->node_count;
+            cells[element] = node->op == TB_OP_STORE ? at : cells[element];
+        }
+    }
+    return next;
+}
+
+static void add_outputs(scheduler *plan)
+{
+    tb_schedule *schedule = plan->schedule;
+    schedule->output_count = plan->program->output_count;
+    schedule->outputs = tb_arena_allocate(plan->arena, (size_t)schedule->output_count, sizeof *schedule->outputs);
+    for (int i = 0; i < schedule->output_count; i++) {
+        tb_output output = plan->program->outputs[i];
+        schedule->outputs[i].is_truth = tb_within(plan->program->nodes[output.value].range, TB_TRUTH);
+        schedule->outputs[i].value = input(plan, output.value, !schedule->outputs[i].is_truth);
+        schedule->outputs[i].given = input(plan, output.given, false);
+    }
+}
+
+static tb_schedule *schedule_on(scheduler plan, int lanes)
+{
+    const tb_program *program = plan.program;
+    plan.schedule = TB_NEW(plan.arena, tb_schedule);
+    plan.schedule->lanes = lanes;
+    tb_columns_begin(&plan.columns, program, plan.schedule, plan.arena);
+    size_t most = lanes == TB_CHUNK ? MOST_BYTES : ROOMY_BYTES;
+    for (plan.at = 0; plan.at < program->node_count && plan.schedule->bytes <= most; plan.at++) {
+        if (program->nodes[plan.at].op != TB_OP_CONSTANT)
+            add_node(&plan, &program->nodes[plan.at]);
+        tb_free_columns(&plan.columns, plan.at);
+    }
+    if (plan.schedule->bytes > most)
+        return NULL;
+    add_outputs(&plan);
+    return plan.schedule;
+}
+
+const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, tb_error *error)
+{
+    tb_program program = tb_fuse(pruned, arena);
+    scheduler plan = {
+        .program = &program,
+        .arena = arena,
+        .last_uses = tb_last_uses(&program, arena),
+        .next_stores = find_next_stores(&program, arena),
+        .homes = TB_ARRAY(arena, tb_column, program.node_count),
+        .starts = TB_ARRAY(arena, int, program.node_count),
+    };
+    for (tb_ref at = 0; at < program.node_count; at++)
+        plan.table_count += program.nodes[at].op == TB_OP_TABLE ? program.nodes[at].count : 0;
+    const tb_schedule *schedule = schedule_on(plan, TB_MOST_LANES);
+    schedule = schedule ? schedule : schedule_on(plan, TB_CHUNK);
+    if (!schedule)
+        tb_fail(error, "limit_exceeded", "scenario",
+                "the rules hold too many different values at once to be sampled; use fewer units or shorter formulas");
+    return schedule;
+}

@@ -1,0 +1,205 @@
+// The warnings that a second designer would give on reading the story.
+#include <math.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "games/adventure/adventure.h"
+
+static const double rounding = 1e-12;
+
+static void review_slot(tb_adventure *adventure, int slot)
+{
+    const tb_story *story = &adventure->story;
+    tb_model *model = &adventure->model;
+    bool is_ability = slot < story->abilities.count;
+    const char *name = tb_slot_name(story, slot, model->arena);
+    if (!story->slots[slot].is_read) {
+        tb_add_unread(model, story->slots[slot].path, is_ability ? "unused_stat" : "unused_flag",
+                      tb_format(model->arena, "nothing reads %s, so it changes nothing", name));
+    }
+    for (int i = 0; is_ability && i <= story->job_ids.count; i++) {
+        const tb_adventurer *character = &story->characters[i];
+        const char *path = tb_path_key(model->arena, character->abilities.path, story->abilities.items[slot]);
+        if (!story->slots[slot].is_read)
+            tb_add_unread(model, path, NULL, NULL);
+        else if (!character->has_ability[slot] && character != story->player)
+            tb_warn(model->arena, model->warnings, "missing_ability", path,
+                    tb_format(model->arena, "this job lacks %s, which counts as 0; write 0 if that is meant", name));
+    }
+}
+
+void tb_review_story(tb_adventure *adventure)
+{
+    const tb_story *story = &adventure->story;
+    tb_model *model = &adventure->model;
+    tb_add_formula_warnings(model, &story->library);
+    tb_add_unread_params(model, &story->library);
+    for (int slot = 0; slot < tb_slot_count(story); slot++)
+        review_slot(adventure, slot);
+    for (int i = 0; i < story->event_ids.count; i++)
+        if (!story->events[i].is_reachable)
+            tb_warn(model->arena, model->warnings, "unreachable_event", story->events[i].path,
+                    tb_format(model->arena, "no way that can ever be open leads to '%s'; check `go` and `when`",
+                              story->event_ids.items[i]));
+}
+
+// A plain number has no source.
+static bool is_written_alike(const tb_formula *left, const tb_formula *right)
+{
+    return strcmp(left->source, right->source) == 0 && left->root->number == right->root->number;
+}
+
+// Settings that nothing reads make no difference between two outcomes.
+static bool is_set_alike_in(const tb_story *story, const tb_sequel *sequel, const tb_sequel *other)
+{
+    for (int i = 0; i < sequel->count; i++) {
+        bool is_matched = !story->slots[sequel->slots[i]].is_read;
+        for (int k = 0; k < other->count && !is_matched; k++)
+            is_matched =
+                other->slots[k] == sequel->slots[i] && is_written_alike(other->formulas[k], sequel->formulas[i]);
+        if (!is_matched)
+            return false;
+    }
+    return true;
+}
+
+static bool is_no_worse(const tb_story *story, const tb_sequel *sequel, const tb_sequel *other)
+{
+    return sequel->go == TB_GO_WIN || other->go == TB_GO_LOSE ||
+           (sequel->go == other->go && is_set_alike_in(story, sequel, other) && is_set_alike_in(story, other, sequel));
+}
+
+// Better odds are no gain where doing worse at the check is the surer road to a win.
+static bool rewards_doing_worse(const tb_way *way)
+{
+    for (int grade = 1; grade < TB_GRADES; grade++) {
+        int better = way->sequels[grade - 1]->go, worse = way->sequels[grade]->go;
+        if (better != worse && (worse == TB_GO_WIN || better == TB_GO_LOSE))
+            return true;
+    }
+    return false;
+}
+
+// A harder way may be worth it for where it leads, or once flags have changed, so neither may be the case.
+static bool beats(const tb_adventure *adventure, const tb_way *way, const tb_way *other)
+{
+    const tb_story *story = &adventure->story;
+    const tb_routine *routines[] = {&way->is_open, &way->terms, &other->terms, &story->check};
+    for (int i = 0; i < TB_COUNT(routines); i++)
+        if (tb_share_a_slot(&routines[i]->reads, &story->changing))
+            return false;
+    if (rewards_doing_worse(other) || rewards_doing_worse(way))
+        return false;
+    bool is_ever_likelier = false;
+    for (int character = 0; character <= story->job_ids.count; character++) {
+        const tb_prospect *own = tb_prospect_of(adventure, character, way);
+        const tb_prospect *rival = tb_prospect_of(adventure, character, other);
+        double more_success = own->odds.of[TB_SUCCESS] - rival->odds.of[TB_SUCCESS];
+        double less_failure = rival->odds.of[TB_FAILURE] - own->odds.of[TB_FAILURE];
+        if (!own->is_known || !rival->is_known || !own->is_open || fmin(more_success, less_failure) < -rounding)
+            return false;
+        is_ever_likelier |= fmax(more_success, less_failure) > rounding;
+    }
+    for (int grade = 0; is_ever_likelier && grade < TB_GRADES; grade++)
+        if (!is_no_worse(story, way->sequels[grade], other->sequels[grade]))
+            return false;
+    return is_ever_likelier;
+}
+
+static void compare_ways(const tb_adventure *adventure, const tb_story_event *event, const tb_report *report)
+{
+    const char **types = adventure->story.types.items;
+    const tb_way *betters[TB_MOST_WAYS_AT_ONCE] = {0};
+    for (const tb_way *way = event->ways; way < event->ways + event->way_count; way++) {
+        int beaten = 0;
+        for (int i = 0; i < event->way_count; i++) {
+            if (beats(adventure, way, &event->ways[i])) {
+                betters[i] = way;
+                beaten++;
+            }
+        }
+        if (beaten > 0 && beaten == event->way_count - 1)
+            tb_warn(report->arena, report->warnings, "always_best", way->path,
+                    tb_format(report->arena,
+                              "%s is the best way here for every job, so there is no real choice; make it harder, or "
+                              "give the others a reward",
+                              types[way->type]));
+    }
+    for (int i = 0; i < event->way_count; i++)
+        if (betters[i])
+            tb_warn(report->arena, report->warnings, "never_worth_taking", event->ways[i].path,
+                    tb_format(report->arena,
+                              "no job does better with %s than with %s (resolution %d), and it leads to nothing more; "
+                              "make it easier, or give it a reward",
+                              types[event->ways[i].type], types[betters[i]->type], (int)(betters[i] - event->ways)));
+}
+
+// A way that a flag may yet open counts, since the story may mean the job to earn it.
+static double best_chance(const tb_adventure *adventure, const tb_story_event *event, int job)
+{
+    double best = 0;
+    for (const tb_way *way = event->ways; way < event->ways + event->way_count; way++) {
+        const tb_prospect *prospect = tb_prospect_of(adventure, job, way);
+        if (prospect->is_open || tb_share_a_slot(&way->is_open.reads, &adventure->story.changing))
+            best = fmax(best, prospect->is_known ? 1 - prospect->odds.of[TB_FAILURE] : 1);
+    }
+    return best;
+}
+
+// Names the first few, so that a message stays a sentence.
+static const char *add_to_list(tb_arena *arena, const char *list, int count, const char *item)
+{
+    enum { MOST_NAMED = 5 };
+    if (count >= MOST_NAMED)
+        return count == MOST_NAMED ? tb_format(arena, "%s and others", list) : list;
+    return count ? tb_format(arena, "%s, %s", list, item) : item;
+}
+
+static void find_unfairness(const tb_adventure *adventure, const tb_story_event *event, const tb_report *report)
+{
+    const tb_story *story = &adventure->story;
+    const char *jobs = NULL;
+    for (int job = 0, count = 0; job < story->job_ids.count; job++) {
+        double best = best_chance(adventure, event, job);
+        if (best < story->fair_rate - rounding)
+            jobs = add_to_list(report->arena, jobs, count++,
+                               tb_format(report->arena, "%s (%.3g%%)", story->job_ids.items[job], 100 * best));
+    }
+    if (jobs)
+        tb_warn(report->arena, report->warnings, "no_fair_option", event->path,
+                tb_format(report->arena,
+                          "with starting abilities and flags, the best way here passes less than %.3g%% of the time "
+                          "(fair_rate) for %s; add a way, or ease one",
+                          100 * story->fair_rate, jobs));
+}
+
+static void find_certainty(const tb_adventure *adventure, const tb_way *way, const tb_report *report)
+{
+    const char *jobs = NULL;
+    for (int job = 0, count = 0; job < adventure->story.job_ids.count; job++) {
+        const tb_prospect *prospect = tb_prospect_of(adventure, job, way);
+        if (prospect->is_known && !prospect->odds.is_estimate && prospect->odds.of[TB_FAILURE] == 0)
+            jobs = add_to_list(report->arena, jobs, count++, adventure->story.job_ids.items[job]);
+    }
+    if (jobs)
+        tb_warn(report->arena, report->warnings, "cannot_fail", way->path,
+                tb_format(report->arena,
+                          "with starting abilities and flags, this check cannot fail for %s; raise its difficulty if "
+                          "the roll should matter",
+                          jobs));
+}
+
+void tb_review_checks(const tb_adventure *adventure, const tb_report *report)
+{
+    const tb_story *story = &adventure->story;
+    for (const tb_story_event *event = story->events; event < story->events + story->event_ids.count; event++) {
+        if (!event->is_reachable || !event->way_count) // one with no ways is a bad ending, and meant to be
+            continue;
+        compare_ways(adventure, event, report);
+        find_unfairness(adventure, event, report);
+        for (int i = 0; i < event->way_count; i++)
+            find_certainty(adventure, &event->ways[i], report);
+    }
+}

@@ -1,0 +1,201 @@
+#include "games/battle/battle.h"
+
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "math/statistics.h"
+
+// A chain of stats that each feed the next takes a few rewritings a link.
+enum { MOST_REWRITINGS = 200 };
+static const double most_effort_in_all = 3e7;
+
+static const tb_measure built_in_metrics[TB_BATTLE_METRICS] = {
+    {"win_rate", TB_MEASURE_RATE},    {"loss_rate", TB_MEASURE_RATE},    {"draw_rate", TB_MEASURE_RATE},
+    {"fled_rate", TB_MEASURE_RATE},   {"timeout_rate", TB_MEASURE_RATE}, {"avg_turns", TB_MEASURE_MEAN},
+    {"avg_hp_left", TB_MEASURE_MEAN}, {"avg_deaths", TB_MEASURE_MEAN},   {"avg_turns_to_win", TB_MEASURE_MEAN},
+};
+
+static tb_builder *write_once(tb_battle *battle, bool is_lean, bool folds, tb_error *error)
+{
+    tb_builder *builder = tb_machine_begin(&battle->machine, error);
+    builder->folding *= folds;
+    battle->fight = (tb_fight){builder, &battle->rules, .range_analysis = battle->range_analysis, .is_lean = is_lean,
+                               .gauges_wear = battle->model.options.gauges_wear};
+    tb_write_fight(&battle->fight);
+    battle->model.program_bytes = tb_arena_size(builder->arena) + (size_t)builder->program.node_count * sizeof(tb_node);
+    return builder;
+}
+
+// Folding takes longer than all the rest, so it waits for the abstract values to settle. A duel's are settled from the
+// start.
+static bool write_program(tb_battle *battle, bool is_lean, tb_error *error)
+{
+    bool folds = !battle->rules.status_count && battle->rules.action_count == 1;
+    double effort = 0;
+    for (int pass = 0; !tb_failed(error); pass++) {
+        effort += write_once(battle, is_lean, folds, error)->effort;
+        bool is_settled = !tb_has_learnt(&battle->fight);
+        if (is_settled && folds)
+            break;
+        folds = is_settled;
+        if (!is_settled && (pass >= MOST_REWRITINGS || effort > most_effort_in_all))
+            tb_fail(error, "limit_exceeded", "scenario",
+                    "too many stats depend on one another for the rules to be compiled; use fewer, or bound those that "
+                    "grow with min and max");
+    }
+    battle->is_stale = is_lean || tb_failed(error);
+    return !tb_failed(error);
+}
+
+static void add_own_metrics(tb_battle *battle)
+{
+    for (int i = 0; i < battle->rules.metric_count; i++)
+        tb_add_measure(&battle->model, battle->rules.metrics[i].name, TB_MEASURE_MEAN);
+}
+
+static void refuse_taken_name(const tb_own_metric *metric, tb_error *error)
+{
+    bool is_taken = strcmp(metric->name, "cleared_rate") == 0 || strcmp(metric->name, "intervals") == 0;
+    for (int i = 0; i < TB_BATTLE_METRICS; i++)
+        is_taken |= strcmp(metric->name, built_in_metrics[i].name) == 0;
+    if (is_taken)
+        tb_fail(error, "invalid_value", metric->formula->path, "answers already have '%s'; give this another name",
+                metric->name);
+}
+
+static void list_measures(tb_battle *battle, tb_error *error)
+{
+    for (int i = 0; i < TB_BATTLE_METRICS; i++)
+        tb_add_measure(&battle->model, built_in_metrics[i].name, built_in_metrics[i].kind);
+    for (int i = 0; i < battle->rules.metric_count; i++)
+        refuse_taken_name(&battle->rules.metrics[i], error);
+    add_own_metrics(battle);
+    battle->model.metric_count = battle->model.measure_count;
+    while (battle->model.measure_count < tb_measure_count(&battle->rules)) {
+        tb_add_measure(&battle->model, "cleared_rate", TB_MEASURE_RATE);
+        tb_add_measure(&battle->model, "avg_hp_left", TB_MEASURE_MEAN);
+        add_own_metrics(battle);
+    }
+    if (battle->model.options.gauges_wear) {
+        battle->model.horizon.wear = battle->model.measure_count;
+        tb_add_measure(&battle->model, "wear", TB_MEASURE_MEAN);
+    }
+}
+
+// The solver would let the player see the rolls of a unit that has yet to enter play.
+static void refuse_foresight(const tb_battle *battle, tb_error *error)
+{
+    const tb_fight *fight = &battle->fight;
+    if (fight->rolled_reserve && battle->model.horizon.chooses)
+        tb_fail(error, TB_ERROR_OPTIMAL, fight->rolled_reserve,
+                "`optimal` cannot be solved where a reserve's stats are rolled; give this one fixed stats");
+}
+
+static void compile(tb_model *model, tb_field scenario, tb_model_options options)
+{
+    tb_battle *battle = (tb_battle *)model;
+    const tb_rules *rules = &battle->rules;
+    tb_read_rules(&battle->rules, scenario);
+    if (tb_failed(scenario.error))
+        return;
+    model->horizon = (tb_horizon){.path = "scenario.rules.max_turns", .timeouts = TB_TIMEOUT, .turns = TB_AVG_TURNS};
+    if (!rules->has_turn_limit)
+        battle->rules.max_turns = tb_leave_open_ended(model);
+    battle->range_analysis = TB_ARRAY(model->arena, tb_range_analysis, rules->roster_count);
+    for (int i = 0; i < rules->roster_count; i++) {
+        battle->range_analysis[i].uses =
+            TB_ARRAY(model->arena, uint8_t, rules->rosters[i].block_count * rules->stat_count);
+        battle->range_analysis[i].abstract_values =
+            TB_ARRAY(model->arena, tb_abstract_value, tb_most_abstract_values(rules));
+    }
+    list_measures(battle, scenario.error);
+    if (!write_program(battle, !options.detail && tb_is_exchange_of_blows(rules), scenario.error))
+        return;
+    model->horizon.chooses = tb_contains(&battle->machine.builder.program, TB_OP_CHOICE);
+    model->horizon.reads_turn = battle->fight.reads_turn;
+    refuse_foresight(battle, scenario.error);
+    tb_add_formula_warnings(model, &rules->library);
+    battle->mentions = tb_find_mentions(rules, model->arena);
+    tb_refuse_idle_rules(&battle->mentions, scenario.error);
+    tb_review_the_unread(battle, scenario.error);
+    tb_add_unread_params(model, &rules->library);
+    tb_find_race(battle);
+    battle->machine.audience = options.replay ? TB_FOR_REPLAY : 0;
+    if (options.detail)
+        tb_count_detail(battle);
+}
+
+static void release(tb_model *model)
+{
+    tb_battle *battle = (tb_battle *)model;
+    tb_machine_release(&battle->machine);
+    tb_race_free(battle->race);
+}
+
+// A race with few but enormous blows has too many totals and hardly any states, so the solver is tried after it.
+static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, tb_figure *figures, double *counters,
+                  tb_error *error)
+{
+    tb_battle *battle = (tb_battle *)model;
+    if (battle->race && tb_solve_race(battle, effort, runtime, figures, error))
+        return true;
+    if (tb_failed_with(error, TB_ERROR_NOT_EXACT))
+        *error = (tb_error){0};
+    if (tb_failed(error) || (battle->is_stale && !write_program(battle, false, error)))
+        return false;
+    return tb_machine_solve(&battle->machine, model, effort, runtime, figures, counters, error);
+}
+
+static bool prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)
+{
+    tb_battle *battle = (tb_battle *)model;
+    return (!battle->is_stale || write_program(battle, false, error)) &&
+           tb_machine_prepare(&battle->machine, runtime, error);
+}
+
+static void *new_sampler(const tb_model *model, const tb_runtime *runtime, tb_arena *arena)
+{
+    return tb_machine_new_sampler(&((const tb_battle *)model)->machine, runtime, arena);
+}
+
+static bool sample(const tb_model *model, void *sampler, const tb_block *block, tb_error *error)
+{
+    return tb_machine_sample(&((const tb_battle *)model)->machine, sampler, block, error);
+}
+
+static void report(const tb_model *model, const tb_report *report)
+{
+    const tb_battle *battle = (const tb_battle *)model;
+    const tb_rules *rules = &battle->rules;
+    tb_warn_of_timeouts(model, report);
+    if (rules->has_waves) {
+        tb_value *waves = tb_list(report->arena);
+        for (int wave = 0; wave < rules->roster_count - 1; wave++) {
+            tb_value *entry = tb_object(report->arena);
+            tb_put_figures(model, report, tb_first_wave_measure(rules, wave), TB_WAVE_METRICS + rules->metric_count,
+                           entry);
+            tb_append(report->arena, waves, entry);
+        }
+        tb_put(report->arena, report->fields, "waves", waves);
+    }
+    if (battle->model.options.detail)
+        tb_report_detail(battle, report);
+}
+
+const tb_model_kind tb_battle_kind = {
+    .name = "battle",
+    .size = sizeof(tb_battle),
+    .compile = compile,
+    .release = release,
+    .list_parameters = tb_list_battle_parameters,
+    .adjust = tb_adjust_duel,
+    .solve = solve,
+    .prepare = prepare,
+    .new_sampler = new_sampler,
+    .sample = sample,
+    .report = report,
+    .replay = tb_replay_battle,
+    .plain_duel = tb_read_plain_duel,
+};

@@ -1,0 +1,128 @@
+// Policies. Units with the same policy share one piece of program.
+#include "games/battle/emit/turn.h"
+
+#include "base/memory.h"
+
+typedef struct choice {
+    tb_ref action;
+    tb_ref is_open; // nothing has been chosen yet
+} choice;
+
+static tb_turn turn_of_the_alike(const tb_turn *turn, const tb_stat_block *block)
+{
+    tb_turn alike = *turn;
+    alike.actor = tb_one_of(turn->actor, block->same_policy);
+    return alike;
+}
+
+void tb_draw_mistake(tb_turn *turn, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    for (uint32_t left = turn->actor.candidates; left;) {
+        const tb_stat_block *block = tb_block_of(turn->actor.side->roster, __builtin_ctz(left));
+        left &= ~block->same_policy;
+        if (!block->policy.mistakes)
+            continue;
+        tb_ref is_alike = tb_is_among(turn->actor, block->same_policy), outer = tb_narrow(builder, is_alike);
+        tb_frame frame = {turn->fight, .a = tb_one_of(turn->actor, block->same_policy)};
+        tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, "mistakes"));
+        tb_ref errs = tb_chance(builder, tb_random_key_for(random_key, "errs"),
+                                tb_evaluate_chance(&scope, block->policy.mistakes));
+        builder->mask = outer;
+        turn->is_mistake = tb_or(builder, turn->is_mistake, tb_and(builder, is_alike, errs));
+    }
+}
+
+static tb_ref *weigh_options(const tb_turn *turn, const tb_rule *rule, tb_random_key random_key)
+{
+    tb_ref *weights = TB_ARRAY(turn->fight->builder->arena, tb_ref, rule->option_count);
+    for (int i = 0; i < rule->option_count; i++) {
+        const tb_action *action = &turn->fight->rules->actions[rule->options[i].action];
+        tb_random_key own = tb_random_key_for(tb_random_key_for(random_key, "option"), action->name);
+        tb_frame frame = tb_frame_of(turn, NULL);
+        tb_scope scope = tb_scope_of(&frame, tb_random_key_for(own, "weight"));
+        weights[i] = tb_evaluate_weight(&scope, rule->options[i].weight, tb_is_usable(turn, action, own));
+    }
+    return weights;
+}
+
+static tb_selection pick_the_best(tb_builder *builder, const tb_ref *usable, int count)
+{
+    tb_ref bits = TB_FALSE;
+    for (int i = 0; i < count; i++)
+        bits = tb_add(builder, bits, tb_multiply(builder, usable[i], tb_constant(builder, 1 << i)));
+    tb_selection pick = {.found = tb_positive(builder, bits)};
+    tb_ref outer = tb_narrow(builder, pick.found);
+    pick.index = tb_draw(builder, (tb_random_key){0},
+                         (tb_node){.op = TB_OP_CHOICE, .in[1] = bits, .range = tb_wholes(0, count - 1)});
+    builder->mask = outer;
+    return pick;
+}
+
+static tb_ref has_what_it_needs(const tb_turn *turn, const tb_rule *rule)
+{
+    tb_builder *builder = turn->fight->builder;
+    const tb_library *library = &turn->fight->rules->library;
+    tb_ref has_foe = tb_load(builder, turn->has_foe);
+    bool needs_foe = has_foe != TB_TRUE && tb_leads_to_name(library, rule->when, "b", builder->arena);
+    for (int i = 0; has_foe != TB_TRUE && i < rule->option_count; i++)
+        needs_foe |= tb_leads_to_name(library, rule->options[i].weight, "b", builder->arena);
+    return needs_foe ? has_foe : TB_TRUE;
+}
+
+static void try_rule(const tb_turn *turn, const tb_rule *rule, bool plays_best, choice *made, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    if (!rule->option_count)
+        return;
+    tb_ref applies = tb_and(builder, made->is_open, has_what_it_needs(turn, rule)), outer = tb_narrow(builder, applies);
+    tb_frame frame = tb_frame_of(turn, NULL);
+    tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, "when"));
+    applies = tb_and(builder, applies, tb_evaluate_truth(&scope, rule->when, TB_TRUE));
+    tb_narrow(builder, applies);
+    const tb_ref *weights = weigh_options(turn, rule, random_key);
+    tb_selection pick = plays_best ? pick_the_best(builder, weights, rule->option_count)
+                                   : tb_pick_by_weight(builder, weights, rule->option_count, random_key);
+    builder->mask = outer;
+    double actions[TB_MOST_NAMED + 1] = {0};
+    for (int i = 0; i < rule->option_count; i++)
+        actions[i] = rule->options[i].action;
+    tb_ref taken = tb_and(builder, applies, pick.found);
+    made->action = tb_select(builder, taken, tb_lookup(builder, actions, rule->option_count, pick.index), made->action);
+    made->is_open = tb_and_not(builder, made->is_open, taken);
+}
+
+static tb_ref follow(const tb_turn *turn, const tb_policy *policy, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    choice made = {tb_constant(builder, TB_NO_ACTION), policy->mistakes ? turn->is_mistake : TB_FALSE};
+    tb_ref follows = tb_not(builder, made.is_open);
+    if (policy->mistakes)
+        try_rule(turn, &policy->named, false, &made, tb_random_key_for(random_key, "mistake"));
+    made.is_open = follows;
+    if (policy->is_optimal)
+        try_rule(turn, &policy->named, true, &made, tb_random_key_for(random_key, "optimal"));
+    for (int i = 0; i < policy->rule_count; i++) {
+        random_key = tb_random_key_for(random_key, "rule");
+        try_rule(turn, &policy->rules[i], false, &made, random_key);
+    }
+    return made.action;
+}
+
+tb_ref tb_choose(const tb_turn *turn, uint32_t *choosers, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    tb_ref action = TB_FALSE;
+    for (uint32_t left = turn->actor.candidates; left;) {
+        const tb_stat_block *block = tb_block_of(turn->actor.side->roster, __builtin_ctz(left));
+        tb_ref is_alike = tb_is_among(turn->actor, block->same_policy), outer = tb_narrow(builder, is_alike);
+        tb_turn alike = turn_of_the_alike(turn, block);
+        tb_ref chosen = follow(&alike, &block->policy, random_key);
+        builder->mask = outer;
+        action = left == turn->actor.candidates ? chosen : tb_select(builder, is_alike, chosen, action);
+        for (int i = 0; i < block->policy.named.option_count; i++)
+            choosers[block->policy.named.options[i].action] |= alike.actor.candidates;
+        left &= ~block->same_policy;
+    }
+    return action;
+}

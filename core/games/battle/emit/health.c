@@ -1,0 +1,149 @@
+// HP.
+#include "games/battle/emit/fight.h"
+
+tb_ref tb_hp(tb_unit unit)
+{
+    return tb_row_get(&unit.side->stats[TB_STAT_HP].value, unit);
+}
+
+static tb_ref max_hp_of(tb_unit unit)
+{
+    return tb_row_get(&unit.side->stats[TB_STAT_MAX_HP].value, unit);
+}
+
+tb_unit tb_seen_standing(tb_unit unit)
+{
+    unit.seen_standing = unit.side->builder->program.node_count;
+    return unit;
+}
+
+tb_ref tb_is_standing(tb_unit unit)
+{
+    const tb_row *standing = &unit.side->standing;
+    if (tb_last_change(unit.side->builder, standing->variable, unit.candidates) < unit.seen_standing)
+        return TB_TRUE;
+    return tb_row_get(standing, unit);
+}
+
+tb_ref tb_is_fallen(tb_unit unit)
+{
+    tb_builder *builder = unit.side->builder;
+    return tb_not(builder, tb_or(builder, tb_is_standing(unit), tb_row_get(&unit.side->is_waiting, unit)));
+}
+
+tb_ref tb_is_able(tb_fight *fight, tb_unit unit)
+{
+    tb_builder *builder = fight->builder;
+    tb_ref going = tb_and(builder, builder->mask, tb_is_going(fight));
+    return tb_is_single(unit.side->everyone) ? going : tb_and(builder, going, tb_is_standing(unit));
+}
+
+tb_ref tb_headcount(const tb_side *side)
+{
+    return tb_load(side->builder, side->headcount);
+}
+
+bool tb_is_hp_deferred(const tb_fight *fight)
+{
+    return fight->rules->order.kind == TB_SIMULTANEOUS && fight->sides[1]->roster_index == fight->wave + 1;
+}
+
+static void store_hp(tb_unit unit, tb_ref hp)
+{
+    const tb_row *row = &unit.side->stats[TB_STAT_HP].value;
+    tb_row_set(row, unit, tb_assume(unit.side->builder, hp, row->range));
+}
+
+static tb_ref within_bounds(tb_unit unit, tb_ref hp)
+{
+    tb_builder *builder = unit.side->builder;
+    return tb_assume(builder, tb_min(builder, tb_max(builder, hp, TB_FALSE), max_hp_of(unit)),
+                     tb_wholes(0, TB_MOST_HP));
+}
+
+// A change is kept within what a sum of doubles counts exactly, which is still far more than any HP.
+static void defer(tb_unit unit, tb_ref change)
+{
+    tb_builder *builder = unit.side->builder;
+    const tb_row *row = &unit.side->coming_hp;
+    tb_ref sum = tb_add(builder, tb_row_get(row, unit), change);
+    sum = tb_max(builder, tb_min(builder, sum, tb_constant(builder, row->range.high)),
+                 tb_constant(builder, row->range.low));
+    tb_row_set(row, unit, tb_assume(builder, sum, row->range));
+}
+
+tb_ref tb_hurt(tb_fight *fight, tb_unit unit, tb_ref amount)
+{
+    tb_builder *builder = fight->builder;
+    tb_ref hp = tb_hp(unit), lost = tb_min(builder, amount, hp);
+    if (amount == TB_FALSE)
+        return lost;
+    if (tb_is_hp_deferred(fight)) {
+        defer(unit, tb_select(builder, tb_is_standing(unit), tb_subtract(builder, TB_FALSE, amount), TB_FALSE));
+        return lost;
+    }
+    store_hp(unit, tb_subtract(builder, hp, lost));
+    tb_mark_wounded(fight, unit);
+    return lost;
+}
+
+static void change_hp(tb_fight *fight, tb_event event, tb_ref wanted)
+{
+    tb_builder *builder = fight->builder;
+    tb_ref outer = tb_narrow(builder, tb_is_standing(event.target)), hp = tb_hp(event.target);
+    tb_ref bounded = within_bounds(event.target, wanted);
+    event.is_deferred = tb_is_hp_deferred(fight);
+    event.x = tb_subtract(builder, bounded, hp);
+    event.y = event.is_deferred ? tb_subtract(builder, wanted, hp) : bounded;
+    if (event.is_deferred)
+        defer(event.target, event.y);
+    else
+        store_hp(event.target, event.y);
+    tb_tell(fight, event);
+    builder->mask = outer;
+}
+
+void tb_heal(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref amount)
+{
+    change_hp(fight, (tb_event){TB_EVENT_HEAL, cause, .target = unit}, tb_add(fight->builder, tb_hp(unit), amount));
+}
+
+void tb_set_hp(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref hp)
+{
+    hp = tb_rounded(fight->builder, hp);
+    change_hp(fight, (tb_event){TB_EVENT_HP, cause, .target = unit}, hp);
+    if (!tb_is_hp_deferred(fight) && tb_range_at(fight->builder, hp).low < 1)
+        tb_mark_wounded(fight, unit);
+}
+
+void tb_set_max_hp(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref max_hp)
+{
+    tb_builder *builder = fight->builder;
+    max_hp = tb_min(builder, tb_max(builder, tb_rounded(builder, max_hp), TB_TRUE), tb_constant(builder, TB_MOST_HP));
+    tb_row_set(&unit.side->stats[TB_STAT_MAX_HP].value, unit, max_hp);
+    tb_tell(fight, (tb_event){TB_EVENT_STAT, cause, unit, max_hp, .name = "max_hp"});
+    tb_ref hp = tb_hp(unit), capped = tb_min(builder, hp, max_hp);
+    store_hp(unit, capped);
+    tb_tell(fight, (tb_event){TB_EVENT_HP, cause, unit, tb_subtract(builder, capped, hp), .y = capped});
+}
+
+static void land(void *context, tb_unit unit)
+{
+    tb_fight *fight = context;
+    tb_builder *builder = fight->builder;
+    tb_land_statuses(fight, unit);
+    tb_ref hp = tb_hp(unit), landed = within_bounds(unit, tb_add(builder, hp, tb_row_get(&unit.side->coming_hp, unit)));
+    store_hp(unit, landed);
+    tb_row_set(&unit.side->coming_hp, unit, TB_FALSE);
+    tb_tell(fight, (tb_event){TB_EVENT_LAND, .target = unit, tb_subtract(builder, landed, hp), landed});
+    tb_mark_wounded(fight, unit);
+}
+
+// Also where end() has cut the round short, which does not undo what was done in it.
+void tb_land_changes(tb_fight *fight)
+{
+    tb_wounds wounds = tb_watch_wounds(fight, (tb_unit){0});
+    for (int side = 0; side < 2; side++)
+        tb_for_each_unit(fight->sides[side], fight->sides[side]->everyone, land, fight);
+    tb_settle_wounds(fight, wounds);
+}

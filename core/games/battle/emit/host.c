@@ -1,0 +1,184 @@
+// The names that a battle gives its formulas.
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "games/battle/emit/fight.h"
+
+static tb_term thing_term(tb_scope *scope, int tag, tb_unit unit)
+{
+    return (tb_term){
+        .kind = TB_TERM_THING, .tag = tag, .thing = tb_arena_copy(scope->builder->arena, &unit, 1, sizeof unit)};
+}
+
+static tb_term write_state_of_play(tb_scope *scope, const char *name)
+{
+    const tb_frame *frame = scope->context;
+    if (frame->is_entering)
+        return tb_complain(scope, "unknown_name", "a stat's formula cannot read `%s`; it sees `a`, params and tables",
+                           name);
+    if (strcmp(name, "team") == 0)
+        return thing_term(scope, TB_THING_TEAM, tb_unit_at(frame->a.side, 0));
+    if (strcmp(name, "turn") == 0) {
+        frame->fight->reads_turn = true;
+        return tb_number_term(tb_load(scope->builder, frame->fight->turn));
+    }
+    return tb_number_term(tb_headcount(name[0] == 'a' ? frame->a.side : tb_foes_of(frame->fight, frame->a)));
+}
+
+// `team` and `status` are names only where they mean something, and are otherwise free for variables.
+static bool write_name(tb_scope *scope, const char *name, tb_term *term)
+{
+    const tb_frame *frame = scope->context;
+    if (strcmp(name, "a") == 0)
+        *term = thing_term(scope, TB_THING_UNIT, frame->a);
+    else if (strcmp(name, "b") == 0)
+        *term = frame->b.side
+                    ? thing_term(scope, TB_THING_UNIT, frame->b)
+                    : tb_complain(scope, "unknown_name", "there is no `b` here, since nobody is the target; use `a`");
+    else if (strcmp(name, "status") == 0 && frame->status)
+        *term = thing_term(scope, TB_THING_STATUS, frame->a);
+    else if (strcmp(name, "turn") == 0 || strcmp(name, "allies") == 0 || strcmp(name, "foes") == 0 ||
+             (strcmp(name, "team") == 0 && frame->fight->rules->team_count))
+        *term = write_state_of_play(scope, name);
+    else
+        return false;
+    return true;
+}
+
+static int find_part(tb_scope *scope, const char *what, const char *name, const char *const *known, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (strcmp(known[i], name) == 0)
+            return i;
+    tb_complain_of_part(scope, what, name, known, count);
+    return -1;
+}
+
+static int find_team_value(tb_scope *scope, const char *name)
+{
+    const tb_rules *rules = ((const tb_frame *)scope->context)->fight->rules;
+    return find_part(scope, "team value", name, rules->team_names, rules->team_count);
+}
+
+static const tb_status_rows *rows_of_status(const tb_frame *frame)
+{
+    return &frame->a.side->statuses[frame->status - frame->fight->rules->statuses];
+}
+
+// A power is kept as a bare number, so what an action wrote is looked up where it is read.
+static tb_term as_applied(tb_scope *scope, tb_term power)
+{
+    const tb_frame *frame = scope->context;
+    const tb_rules *rules = frame->fight->rules;
+    for (const tb_action *action = rules->actions; action < rules->actions + rules->action_count; action++) {
+        tb_spend(scope->builder, action->application_count / 8.0);
+        for (int i = 0; i < action->application_count; i++) {
+            const tb_formula *given = action->applications[i].power;
+            if (&rules->statuses[action->applications[i].status] != frame->status || !given ||
+                given->root->kind != TB_SYNTAX_NUMBER)
+                continue;
+            power.is_percentage |= given->root->is_percentage && given->root->number != 0;
+            if (!power.origin || power.origin->range.high < given->root->number)
+                power = tb_given(scope, power, "power", given->path, tb_point(given->root->number));
+        }
+    }
+    return power;
+}
+
+static tb_term read_status_part(tb_scope *scope, const char *name)
+{
+    static const char *const parts[] = {"power", "stacks", "age"};
+    const tb_frame *frame = scope->context;
+    const tb_status_rows *rows = rows_of_status(frame);
+    int part = find_part(scope, "part of a status", name, parts, TB_COUNT(parts));
+    if (part == 0)
+        return as_applied(scope, tb_number_term(tb_row_get(&rows->power, frame->a)));
+    return tb_number_term(tb_row_get(part == 1 ? &rows->stacks : &rows->age, frame->a));
+}
+
+static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
+{
+    tb_unit unit = *(const tb_unit *)thing.thing;
+    if (thing.tag == TB_THING_UNIT)
+        return tb_read_stat(scope, unit, name);
+    if (thing.tag == TB_THING_STATUS)
+        return read_status_part(scope, name);
+    int which = find_team_value(scope, name);
+    if (which < 0)
+        return tb_number_term(TB_FALSE);
+    const tb_team_value *given = &((const tb_frame *)scope->context)->fight->rules->team[which];
+    return tb_given(scope, tb_number_term(tb_row_get(&unit.side->team[which], unit)), given->name, NULL,
+                    tb_point(given->start));
+}
+
+void tb_set_team_value(tb_frame *frame, int which, tb_ref value)
+{
+    tb_row_set(&frame->a.side->team[which], tb_unit_at(frame->a.side, 0), value);
+    tb_tell(frame->fight,
+            (tb_event){TB_EVENT_TEAM, tb_cause_of(frame), .x = value, .name = frame->fight->rules->team_names[which]});
+}
+
+static void assign_power(tb_scope *scope, const char *name, tb_term value)
+{
+    const tb_frame *frame = scope->context;
+    if (strcmp(name, "power") != 0)
+        tb_complain(scope, "invalid_formula", "of a status, only `status.power` can be assigned");
+    tb_row_set(&rows_of_status(frame)->power, frame->a, tb_as_number(scope, value));
+}
+
+// A strike earlier in the script may have ended the fight.
+static void assign(tb_scope *scope, tb_term thing, const char *name, tb_term value)
+{
+    tb_frame *frame = scope->context;
+    tb_ref outer = tb_narrow(scope->builder, tb_is_going(frame->fight));
+    int which = thing.tag == TB_THING_TEAM ? find_team_value(scope, name) : -1;
+    if (thing.tag == TB_THING_UNIT)
+        tb_assign_stat(scope, *(const tb_unit *)thing.thing, name, value);
+    else if (thing.tag == TB_THING_STATUS)
+        assign_power(scope, name, value);
+    else if (which >= 0)
+        tb_set_team_value(frame, which, tb_as_number(scope, value));
+    scope->builder->mask = outer;
+}
+
+static tb_ref is_same(tb_scope *scope, tb_term thing, tb_term other)
+{
+    (void)scope;
+    return thing.tag == other.tag ? tb_is_same_unit(*(const tb_unit *)thing.thing, *(const tb_unit *)other.thing)
+                                  : TB_FALSE;
+}
+
+static const char *owner_of(tb_scope *scope, const char *name)
+{
+    const tb_frame *frame = scope->context;
+    const tb_rules *rules = frame->fight->rules;
+    int stat = tb_find_stat(rules, name);
+    if (stat >= 0 && rules->stat_is_given[stat])
+        return frame->b.side && (tb_same_name(name, "def") || tb_same_name(name, "ac")) ? "b" : "a";
+    for (int i = 0; i < rules->team_count; i++)
+        if (strcmp(rules->team_names[i], name) == 0)
+            return "team";
+    return frame->status && (strcmp(name, "power") == 0 || strcmp(name, "stacks") == 0) ? "status" : NULL;
+}
+
+static const char *const names[] = {"a",    "b",      "turn",   "allies", "foes", "has",     "apply",
+                                    "cure", "strike", "revive", "summon", "end",  "advance", NULL};
+static const tb_host host = {names, write_name, write_member, assign, tb_write_battle_call, is_same, owner_of};
+
+tb_scope tb_scope_of(tb_frame *frame, tb_random_key random_key)
+{
+    return (tb_scope){frame->fight->builder, &frame->fight->rules->library, &host, frame, .random_key = random_key,
+                      .may_draw = true};
+}
+
+void tb_perform(tb_scope *scope, const tb_formula *script)
+{
+    tb_fight *fight = ((const tb_frame *)scope->context)->fight;
+    tb_builder *builder = fight->builder;
+    int endings = fight->endings_written;
+    tb_run_script(scope, script);
+    if (fight->endings_written != endings)
+        tb_store(builder, fight->going,
+                 tb_and(builder, tb_is_going(fight), tb_is(builder, tb_load(builder, fight->ending), TB_TIMEOUT)));
+}

@@ -1,0 +1,216 @@
+// Gaining and losing statuses.
+#include "base/memory.h"
+#include "games/battle/emit/fight.h"
+
+// Longer than any fight that could be played out.
+enum { LONGEST_DURATION = 1000000000 };
+
+uint32_t tb_holders(const tb_side *side, int status)
+{
+    return side->statuses[status].for_good | side->statuses[status].turns.varying;
+}
+
+tb_ref tb_has(tb_unit unit, int status)
+{
+    const tb_status_rows *rows = &unit.side->statuses[status];
+    if (!(unit.candidates & ~rows->for_good & rows->turns.varying))
+        return tb_is_among(unit, rows->for_good);
+    return tb_truth(unit.side->builder, tb_row_get(&rows->turns, unit));
+}
+
+tb_ref tb_narrow_to_duration(tb_builder *builder, tb_ref turns)
+{
+    turns = tb_min(builder, tb_rounded(builder, turns), tb_constant(builder, LONGEST_DURATION));
+    tb_narrow(builder, tb_positive(builder, turns));
+    return tb_assume(builder, turns, tb_wholes(1, LONGEST_DURATION));
+}
+
+static void take_hold(tb_fight *fight, tb_unit unit, int status, tb_dose dose, tb_ref times)
+{
+    tb_builder *builder = fight->builder;
+    const tb_status_rows *rows = &unit.side->statuses[status];
+    const tb_status *applied = &fight->rules->statuses[status];
+    tb_ref held = tb_select(builder, tb_has(unit, status), tb_row_get(&rows->stacks, unit), TB_FALSE);
+    tb_row_set(&rows->stacks, unit,
+               tb_min(builder, tb_add(builder, held, times), tb_constant(builder, applied->max_stacks)));
+    tb_row_set(&rows->power, unit, dose.power);
+    tb_row_set(&rows->age, unit, TB_FALSE);
+    tb_ref outer = tb_narrow(builder, tb_is_among(unit, ~rows->for_good));
+    if (tb_is_live(builder))
+        tb_row_set(&rows->turns, tb_one_of(unit, ~rows->for_good), dose.turns);
+    tb_narrow(builder, applied->on_round_clock ? TB_FALSE : tb_is_same_unit(unit, fight->actor));
+    if (tb_is_live(builder))
+        tb_row_set(&rows->is_fresh, tb_one_of(unit, fight->actor.candidates), TB_TRUE);
+    builder->mask = outer;
+}
+
+static void send(tb_fight *fight, tb_unit unit, int status, tb_dose dose)
+{
+    tb_builder *builder = fight->builder;
+    const tb_status_rows *rows = &unit.side->statuses[status];
+    tb_ref most = tb_constant(builder, fight->rules->statuses[status].max_stacks);
+    tb_row_set(&rows->coming_turns, unit, dose.turns);
+    tb_row_set(&rows->coming_power, unit, dose.power);
+    tb_row_set(&rows->coming_times, unit,
+               tb_min(builder, tb_add(builder, tb_row_get(&rows->coming_times, unit), TB_TRUE), most));
+}
+
+void tb_apply(tb_fight *fight, tb_cause cause, tb_unit unit, int status, tb_dose dose)
+{
+    tb_builder *builder = fight->builder;
+    tb_ref outer = tb_narrow(builder, tb_is_standing(unit));
+    tb_tell(fight, (tb_event){TB_EVENT_APPLY, cause, unit, dose.turns, .name = fight->rules->status_names[status]});
+    tb_ref at_once = fight->rules->order.kind == TB_SIMULTANEOUS ? tb_is_same_unit(unit, cause.unit) : TB_TRUE;
+    tb_ref standing = tb_narrow(builder, at_once);
+    take_hold(fight, unit, status, dose, TB_TRUE);
+    builder->mask = tb_and_not(builder, standing, at_once);
+    send(fight, unit, status, dose);
+    builder->mask = outer;
+}
+
+static void forget_coming_status(tb_unit unit, int status)
+{
+    const tb_status_rows *rows = &unit.side->statuses[status];
+    tb_row_set(&rows->coming_turns, unit, TB_FALSE);
+    tb_row_set(&rows->coming_power, unit, TB_FALSE);
+    tb_row_set(&rows->coming_times, unit, TB_FALSE);
+}
+
+void tb_land_statuses(tb_fight *fight, tb_unit unit)
+{
+    tb_builder *builder = fight->builder;
+    for (int status = 0; status < fight->rules->status_count; status++) {
+        const tb_status_rows *rows = &unit.side->statuses[status];
+        if (!(rows->coming_times.varying & unit.candidates))
+            continue;
+        tb_ref times = tb_row_get(&rows->coming_times, unit);
+        tb_if(builder, tb_positive(builder, times));
+        tb_unit holder = tb_one_of(unit, rows->coming_times.varying);
+        tb_dose dose = {tb_row_get(&rows->coming_turns, holder), tb_row_get(&rows->coming_power, holder)};
+        take_hold(fight, holder, status, dose, times);
+        forget_coming_status(holder, status);
+        tb_end(builder);
+    }
+}
+
+// What is left of a status would tell apart states that have the same future.
+static void forget(tb_unit unit, int status)
+{
+    const tb_status_rows *rows = &unit.side->statuses[status];
+    tb_row_set(&rows->power, unit, TB_FALSE);
+    tb_row_set(&rows->stacks, unit, TB_FALSE);
+    tb_row_set(&rows->age, unit, TB_FALSE);
+    tb_row_set(&rows->is_fresh, unit, TB_FALSE);
+}
+
+static uint32_t passing_holders(tb_unit unit, int status)
+{
+    return unit.candidates & unit.side->statuses[status].turns.varying & ~unit.side->statuses[status].for_good;
+}
+
+void tb_forget_lost_status(tb_unit unit, int status)
+{
+    tb_builder *builder = unit.side->builder;
+    uint32_t holders = passing_holders(unit, status);
+    if (!holders)
+        return;
+    tb_ref outer = tb_narrow(builder, tb_not(builder, tb_has(unit, status)));
+    forget(tb_one_of(unit, holders), status);
+    builder->mask = outer;
+}
+
+// A script that cures its own status can still read it, so what is left is kept until the outermost such script ends.
+static bool is_still_read(const tb_fight *fight, int status)
+{
+    tb_firing *outermost = NULL;
+    for (tb_firing *firing = fight->firing; firing; firing = firing->outer)
+        outermost = firing->status == &fight->rules->statuses[status] ? firing : outermost;
+    if (outermost)
+        outermost->may_be_lost = true;
+    return outermost != NULL;
+}
+
+void tb_drop_status(tb_fight *fight, tb_unit unit, int status)
+{
+    tb_builder *builder = unit.side->builder;
+    uint32_t holders = passing_holders(unit, status);
+    if (!holders)
+        return;
+    tb_ref outer = tb_narrow(builder, tb_is_among(unit, holders));
+    unit = tb_one_of(unit, holders);
+    tb_row_set(&unit.side->statuses[status].turns, unit, TB_FALSE);
+    if (is_still_read(fight, status))
+        tb_row_set(&unit.side->statuses[status].is_fresh, unit, TB_FALSE);
+    else
+        forget(unit, status);
+    builder->mask = outer;
+}
+
+void tb_cure(tb_fight *fight, tb_cause cause, tb_unit unit, int status)
+{
+    tb_tell_if(fight, tb_and(fight->builder, tb_has(unit, status), tb_is_among(unit, passing_holders(unit, status))),
+               (tb_event){TB_EVENT_CURE, cause, unit, .name = fight->rules->status_names[status]});
+    tb_drop_status(fight, unit, status);
+}
+
+static void grow_older(tb_unit unit, int status)
+{
+    tb_builder *builder = unit.side->builder;
+    const tb_row *age = &unit.side->statuses[status].age;
+    uint32_t holders = unit.candidates & tb_holders(unit.side, status);
+    if (!holders)
+        return;
+    tb_ref outer = tb_narrow(builder, tb_has(unit, status));
+    unit = tb_one_of(unit, holders);
+    tb_row_set(age, unit, tb_assume(builder, tb_add(builder, tb_row_get(age, unit), TB_TRUE), age->range));
+    builder->mask = outer;
+}
+
+// Gives whether that was its last.
+static tb_ref lose_a_turn(tb_unit unit, int status)
+{
+    tb_builder *builder = unit.side->builder;
+    const tb_status_rows *rows = &unit.side->statuses[status];
+    uint32_t holders = passing_holders(unit, status);
+    if (!holders)
+        return TB_FALSE;
+    tb_ref outer = tb_narrow(builder, tb_is_among(unit, holders));
+    unit = tb_one_of(unit, holders);
+    tb_ref turns = tb_row_get(&rows->turns, unit);
+    tb_narrow(builder, tb_and_not(builder, tb_positive(builder, turns), tb_row_get(&rows->is_fresh, unit)));
+    tb_row_set(&rows->turns, unit, tb_assume(builder, tb_subtract(builder, turns, TB_TRUE), tb_wholes(0, INT32_MAX)));
+    tb_ref ends = tb_and(builder, builder->mask, tb_is(builder, turns, 1));
+    builder->mask = outer;
+    return ends;
+}
+
+static void expire(tb_fight *fight, tb_unit unit, int status, tb_ref ends, tb_random_key random_key)
+{
+    tb_builder *builder = fight->builder;
+    tb_if(builder, ends);
+    tb_frame frame = {fight, tb_one_of(unit, passing_holders(unit, status)), .status = &fight->rules->statuses[status]};
+    tb_tell_if(fight, tb_is_able(fight, frame.a),
+               (tb_event){TB_EVENT_EXPIRE, .target = frame.a, .name = frame.status->name});
+    tb_fire_one(frame, TB_ON_EXPIRE, TB_TRUE, random_key);
+    tb_forget_lost_status(frame.a, status);
+    tb_end(builder);
+}
+
+void tb_run_down_statuses(tb_fight *fight, tb_unit unit, bool round_clock, tb_random_key random_key)
+{
+    tb_builder *builder = fight->builder;
+    int count = fight->rules->status_count;
+    tb_ref *ends = TB_ARRAY(builder->arena, tb_ref, count), outer = tb_narrow(builder, tb_is_able(fight, unit));
+    for (int status = 0; status < count; status++) {
+        if (!round_clock)
+            grow_older(unit, status);
+        if (fight->rules->statuses[status].on_round_clock == round_clock)
+            ends[status] = lose_a_turn(unit, status);
+    }
+    for (int status = 0; status < count; status++)
+        if (ends[status] != TB_FALSE)
+            expire(fight, unit, status, ends[status], random_key);
+    builder->mask = outer;
+    for (int status = 0; status < count && !round_clock; status++)
+        tb_row_set(&unit.side->statuses[status].is_fresh, unit, TB_FALSE);
+}

@@ -1,0 +1,53 @@
+// A unit's turn: picking a foe, choosing an action and using it.
+#ifndef TB_GAMES_BATTLE_EMIT_TURN_H
+#define TB_GAMES_BATTLE_EMIT_TURN_H
+
+#include "games/battle/emit/fight.h"
+
+enum { TB_NO_ACTION = -1 };
+
+typedef struct tb_turn {
+    tb_fight *fight;
+    tb_unit actor;
+    int foe, has_foe; // variables
+    tb_ref foe_seen_standing;
+    tb_ref is_mistake;
+    int *is_spent; // for each free action, a variable; NULL until one may have been used
+} tb_turn;
+
+// select.c
+typedef struct tb_selection {
+    tb_ref index, found;
+    uint32_t candidates; // of a selector: never none
+} tb_selection;
+
+tb_selection tb_pick_by_weight(tb_builder *builder, const tb_ref *weights, int count, tb_random_key random_key);
+tb_ref tb_evaluate_weight(tb_scope *scope, const tb_formula *weight, tb_ref counts); // 0 unless it `counts`
+tb_side *tb_side_selected(const tb_fight *fight, const tb_selector *selector, tb_unit actor);
+bool tb_always_finds(const tb_selector *selector);
+tb_ref tb_finds_anyone(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_random_key random_key);
+tb_selection tb_pick_unit(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_random_key random_key);
+
+// Fills in whether each unit of the side may be picked, and gives those for which that can be so.
+uint32_t tb_find_eligible(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_ref *eligible);
+
+// foe.c
+void tb_pick_foe(tb_turn *turn, tb_random_key random_key);
+void tb_keep_foe(tb_turn *turn, tb_selection foe);
+void tb_replace_fallen_foe(tb_turn *turn, tb_random_key random_key);
+tb_unit tb_foe_of(const tb_turn *turn);
+tb_frame tb_frame_of(const tb_turn *turn, const tb_action *action);
+
+// choose.c: `choosers` gains, for each action, the units that may choose it.
+void tb_draw_mistake(tb_turn *turn, tb_random_key random_key);
+tb_ref tb_choose(const tb_turn *turn, uint32_t *choosers, tb_random_key random_key);
+
+// use.c
+tb_ref tb_is_usable(const tb_turn *turn, const tb_action *action, tb_random_key random_key);
+void tb_use(tb_turn *turn, const tb_action *action, tb_random_key random_key);
+
+// turn.c
+void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock);
+tb_ref tb_plan_turn(tb_fight *fight, tb_unit actor); // gives the priority of what it chose
+
+#endif

@@ -1,0 +1,250 @@
+// A walk over the syntax of every formula in a battle. Writing the program shows only what the units at hand use, but
+// a slip must not depend on them: in a round robin, two mages may never use the sword skill that reads `def`. A
+// reusable formula counts only if something calls it, and is summarised the first time, so the walk is linear.
+// It follows the writing of the program, which has refused recursion and bounded the depth of calls.
+#include "games/battle/read/mentions.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+typedef struct walk {
+    tb_rule_mentions *found;
+    const tb_formula *formula;
+    tb_deeds *deeds;
+    bool is_on_entry;
+    int own_stat; // whose next value is being worked out, or -1
+
+} walk;
+
+enum { NO_STAT = -1, SOME_STAT = -2 };
+
+static void visit(walk at, const tb_syntax *syntax);
+
+static bool is_name(const tb_syntax *syntax, const char *name)
+{
+    return syntax->kind == TB_SYNTAX_NAME && strcmp(syntax->text, name) == 0;
+}
+
+static bool is_part(const tb_syntax *syntax)
+{
+    return syntax->kind == TB_SYNTAX_MEMBER || syntax->kind == TB_SYNTAX_INDEX;
+}
+
+static int stat_of(const tb_rules *rules, const tb_syntax *part)
+{
+    const tb_syntax *whole = part->parts[0];
+    if (is_part(whole) || is_name(whole, "tables") || is_name(whole, "params") ||
+        (is_name(whole, "team") && rules->team_count) || is_name(whole, "status"))
+        return NO_STAT;
+    if (part->kind == TB_SYNTAX_MEMBER)
+        return tb_find_stat(rules, part->text);
+    return part->parts[1]->kind == TB_SYNTAX_TEXT ? tb_find_stat(rules, part->parts[1]->text) : SOME_STAT;
+}
+
+static void visit_parts(walk at, const tb_syntax *syntax)
+{
+    for (int i = 0; i < syntax->count; i++)
+        visit(at, syntax->parts[i]);
+}
+
+static void note_reading(walk at, int stat)
+{
+    at.found->computes_stat_names |= stat == SOME_STAT;
+    if (stat < 0 || stat == at.own_stat)
+        return;
+    tb_stat_mentions *mentions = &at.found->stats[stat];
+    *(at.is_on_entry ? &mentions->read_on_entry : &mentions->read_in_play) = at.formula;
+}
+
+static bool only_raises(const tb_syntax *assignment)
+{
+    const tb_syntax *amount = assignment->parts[1];
+    return assignment->op == TB_OP_ADD &&
+           (amount->kind == TB_SYNTAX_DICE || (amount->kind == TB_SYNTAX_NUMBER && amount->number >= 0));
+}
+
+static void visit_assignment(walk at, const tb_syntax *assignment)
+{
+    const tb_syntax *target = assignment->parts[0];
+    if (is_part(target)) {
+        int stat = stat_of(at.found->rules, target);
+        bool may_be_hp = stat == SOME_STAT || stat == TB_STAT_HP || stat == TB_STAT_MAX_HP;
+        at.deeds->changes = true;
+        at.deeds->hurts |= may_be_hp && !only_raises(assignment);
+        at.deeds->sets_hp_of_b |= stat == TB_STAT_HP && is_name(target->parts[0], "b");
+        if (stat >= 0)
+            at.found->stats[stat].changed = at.formula;
+        visit_parts(at, target);
+        at.own_stat = stat;
+    } else {
+        at.deeds->binds = true;
+    }
+    visit(at, assignment->parts[1]);
+}
+
+static void note_strike(walk at, const tb_syntax *name)
+{
+    const tb_rules *rules = at.found->rules;
+    at.deeds->hurts = true;
+    at.found->computes_action_names |= name->kind != TB_SYNTAX_TEXT;
+    for (int i = 0; name->kind == TB_SYNTAX_TEXT && i < rules->action_count; i++)
+        at.found->is_struck[i] |= strcmp(rules->action_names[i], name->text) == 0;
+}
+
+static void note_call(walk at, const tb_syntax *call)
+{
+    static const char *const changing[] = {"apply", "cure", "strike", "revive", "summon", "end", "advance"};
+    for (int i = 0; i < TB_COUNT(changing); i++)
+        at.deeds->changes |= strcmp(call->text, changing[i]) == 0;
+    if (strcmp(call->text, "strike") == 0 && call->count == 3)
+        note_strike(at, call->parts[2]);
+    if (strcmp(call->text, "revive") == 0 && call->count == 2) {
+        at.deeds->revives = true;
+        at.deeds->revives_a |= is_name(call->parts[0], "a");
+        at.deeds->revives_b |= is_name(call->parts[0], "b");
+        at.deeds->revives_with_nothing |= call->parts[1]->kind == TB_SYNTAX_NUMBER && call->parts[1]->number < 0.5;
+    }
+}
+
+static bool has_parameter(const tb_function *function, const char *name)
+{
+    for (int i = 0; i < function->parameter_count; i++)
+        if (strcmp(function->parameters[i], name) == 0)
+            return true;
+    return false;
+}
+
+static void visit_function(walk at, const char *name)
+{
+    const tb_library *library = &at.found->rules->library;
+    const tb_function *function = tb_find_function(library, name);
+    if (!function || !function->body)
+        return;
+    struct tb_summary *summary = &at.found->summaries[at.is_on_entry][function - library->functions];
+    if (!summary->is_made) {
+        summary->is_made = true;
+        visit((walk){at.found, function->body, &summary->deeds, at.is_on_entry, NO_STAT}, function->body->root);
+    }
+    at.deeds->changes |= summary->deeds.changes;
+    at.deeds->hurts |= summary->deeds.hurts;
+    at.deeds->revives |= summary->deeds.revives;
+    at.deeds->revives_with_nothing |= summary->deeds.revives_with_nothing;
+    at.deeds->revives_a |= summary->deeds.revives_a && !has_parameter(function, "a");
+    at.deeds->revives_b |= summary->deeds.revives_b && !has_parameter(function, "b");
+}
+
+static void visit(walk at, const tb_syntax *syntax)
+{
+    if (syntax->kind == TB_SYNTAX_ASSIGN) {
+        visit_assignment(at, syntax);
+        return;
+    }
+    if (is_part(syntax))
+        note_reading(at, stat_of(at.found->rules, syntax));
+    if (syntax->kind == TB_SYNTAX_CALL)
+        note_call(at, syntax);
+    if (syntax->kind == TB_SYNTAX_CALL || syntax->kind == TB_SYNTAX_NAME)
+        visit_function(at, syntax->text);
+    visit_parts(at, syntax);
+}
+
+static tb_deeds note_formula(tb_rule_mentions *found, const tb_formula *formula, bool is_on_entry, int own_stat)
+{
+    tb_deeds deeds = {0};
+    if (formula)
+        visit((walk){found, formula, &deeds, is_on_entry, own_stat}, formula->root);
+    return deeds;
+}
+
+tb_deeds tb_deeds_of(tb_rule_mentions *found, const tb_formula *formula)
+{
+    return note_formula(found, formula, false, NO_STAT);
+}
+
+static void note_selector(tb_rule_mentions *found, const tb_selector *selector)
+{
+    tb_deeds_of(found, selector->where);
+    tb_deeds_of(found, selector->key);
+}
+
+static void note_stats(tb_rule_mentions *found, const tb_stat_list *stats)
+{
+    for (int i = 0; i < stats->count; i++)
+        note_formula(found, stats->entries[i].formula, true, NO_STAT);
+}
+
+static void note_block(tb_rule_mentions *found, const tb_stat_block *block)
+{
+    const tb_policy *policy = &block->policy;
+    note_stats(found, &block->stats);
+    note_selector(found, &block->target);
+    tb_deeds_of(found, policy->mistakes);
+    for (int i = 0; i < policy->named.option_count; i++)
+        found->is_chosen[policy->named.options[i].action] = true;
+    for (int i = 0; i < policy->rule_count; i++) {
+        tb_deeds_of(found, policy->rules[i].when);
+        for (int j = 0; j < policy->rules[i].option_count; j++)
+            tb_deeds_of(found, policy->rules[i].options[j].weight);
+    }
+}
+
+static void note_action(tb_rule_mentions *found, const tb_action *action)
+{
+    const tb_formula *formulas[] = {action->when,  action->cooldown, action->priority, action->repeat, action->before,
+                                    action->after, action->hit,      action->damage,   action->heal,   action->effect};
+    for (int i = 0; i < TB_COUNT(formulas); i++)
+        tb_deeds_of(found, formulas[i]);
+    note_selector(found, &action->target);
+    for (int i = 0; i < action->cost_count; i++) {
+        int stat = action->costs[i].stat ? tb_find_stat(found->rules, action->costs[i].stat) : NO_STAT;
+        if (stat >= 0)
+            found->stats[stat].read_in_play = action->costs[i].amount;
+        tb_deeds_of(found, action->costs[i].amount);
+    }
+    for (int i = 0; i < action->application_count; i++) {
+        tb_deeds_of(found, action->applications[i].chance);
+        tb_deeds_of(found, action->applications[i].turns);
+        tb_deeds_of(found, action->applications[i].power);
+    }
+}
+
+static void note_status(tb_rule_mentions *found, const tb_status *status)
+{
+    tb_deeds_of(found, status->skip);
+    for (tb_trigger trigger = 0; trigger < TB_TRIGGERS; trigger++)
+        tb_deeds_of(found, status->scripts[trigger]);
+    for (int i = 0; i < status->modifier_count; i++) {
+        const tb_modifier *modifier = &status->modifiers[i];
+        found->stats[modifier->stat].changed = modifier->formula;
+        note_formula(found, modifier->formula, false, modifier->stat);
+    }
+}
+
+bool tb_is_action_named(const tb_rule_mentions *found, int action)
+{
+    return found->is_chosen[action] || found->is_struck[action] || found->computes_action_names;
+}
+
+tb_rule_mentions tb_find_mentions(const tb_rules *rules, tb_arena *arena)
+{
+    tb_rule_mentions found = {.rules = rules,
+                              .stats = TB_ARRAY(arena, tb_stat_mentions, rules->stat_count),
+                              .is_chosen = TB_ARRAY(arena, bool, rules->action_count),
+                              .is_struck = TB_ARRAY(arena, bool, rules->action_count)};
+    for (int i = 0; i < TB_COUNT(found.summaries); i++)
+        found.summaries[i] = TB_ARRAY(arena, struct tb_summary, rules->library.function_count);
+    note_stats(&found, &rules->defaults);
+    for (int i = 0; i < rules->roster_count; i++)
+        for (int j = 0; j < rules->rosters[i].block_count; j++)
+            note_block(&found, &rules->rosters[i].blocks[j]);
+    for (int i = 0; i < rules->action_count; i++)
+        note_action(&found, &rules->actions[i]);
+    for (int i = 0; i < rules->status_count; i++)
+        note_status(&found, &rules->statuses[i]);
+    for (int i = 0; i < rules->metric_count; i++)
+        tb_deeds_of(&found, rules->metrics[i].formula);
+    tb_deeds_of(&found, rules->order.formula);
+    tb_deeds_of(&found, rules->between_waves);
+    return found;
+}

@@ -1,0 +1,119 @@
+// How a unit picks its targets and its actions.
+#include "games/battle/read/rules.h"
+
+#include "base/fail.h"
+#include "base/memory.h"
+
+static tb_selector read_named_selector(tb_field field)
+{
+    static const char *const names[] = {"first_foe",    "random_foe",  "weakest_foe", "all_foes", "self",
+                                        "weakest_ally", "random_ally", "all_allies",  NULL};
+    static const tb_selector selectors[] = {
+        {.whom = TB_FOES, TB_PICK_FIRST},       {.whom = TB_FOES, TB_PICK_BY_WEIGHT},
+        {.whom = TB_FOES, TB_PICK_LOWEST},      {.whom = TB_FOES, TB_PICK_ALL},
+        {.whom = TB_SELF, TB_PICK_FIRST},       {.whom = TB_ALLIES, TB_PICK_LOWEST},
+        {.whom = TB_ALLIES, TB_PICK_BY_WEIGHT}, {.whom = TB_ALLIES, TB_PICK_ALL},
+    };
+    return selectors[tb_read_choice(field, names, 0)];
+}
+
+tb_selector tb_read_selector(tb_field field)
+{
+    static const char *const keys[] = {
+        [TB_PICK_LOWEST] = "lowest", [TB_PICK_HIGHEST] = "highest", [TB_PICK_BY_WEIGHT] = "weight"};
+    if (!tb_field_is(field, TB_OBJECT))
+        return read_named_selector(field);
+    tb_read_object(field, (const char *const[]){"side", "where", "lowest", "highest", "weight", "all", "down", NULL});
+    tb_field side = tb_member(field, "side");
+    tb_selector selector = {(tb_whom)tb_read_choice(side, (const char *const[]){"foes", "allies", NULL}, TB_FOES),
+                            tb_read_boolean(tb_member(field, "all"), false) ? TB_PICK_ALL : TB_PICK_FIRST,
+                            tb_read_formula(tb_member(field, "where")),
+                            .down = tb_read_boolean(tb_member(field, "down"), false)};
+    for (tb_picking picking = TB_PICK_LOWEST; picking <= TB_PICK_BY_WEIGHT; picking++) {
+        tb_field key = tb_member(field, keys[picking]);
+        if (!key.value)
+            continue;
+        if (selector.picking != TB_PICK_FIRST)
+            tb_fail(field.error, "invalid_value", field.path,
+                    "a selector takes at most one of lowest, highest, weight and all; keep one");
+        selector.picking = picking;
+        selector.key = tb_read_formula(key);
+    }
+    return selector;
+}
+
+static void add_option(tb_rule *rule, tb_arena *arena, tb_option option)
+{
+    for (int i = 0; i < rule->option_count; i++)
+        if (rule->options[i].action == option.action)
+            return;
+    *TB_PUSH(arena, rule->options, rule->option_count) = option;
+}
+
+static int find_action(const tb_rules *rules, tb_field field, const char *name)
+{
+    return tb_find_named(field, "action", name, rules->action_names, rules->action_count);
+}
+
+static void read_options(const tb_rules *rules, tb_rule *rule, tb_field use)
+{
+    if (tb_field_is(use, TB_TEXT)) {
+        add_option(rule, use.arena, (tb_option){find_action(rules, use, use.value->text), NULL});
+        return;
+    }
+    int count = tb_field_is(use, TB_OBJECT) ? tb_read_named(use, TB_MOST_NAMED) : 0;
+    const int *order = count ? tb_sorted_members(use) : NULL;
+    if (!count)
+        tb_field_fail(use, "an action's name, or weights such as {\"attack\": 3, \"fire\": 1}");
+    for (int i = 0; i < count; i++) {
+        tb_field weight = tb_item(use, order[i]);
+        if (weight.value)
+            add_option(rule, use.arena,
+                       (tb_option){find_action(rules, weight, use.value->keys[order[i]]), tb_read_formula(weight)});
+    }
+}
+
+static tb_rule read_rule(const tb_rules *rules, tb_field field)
+{
+    tb_rule rule = {0};
+    if (tb_field_is(field, TB_OBJECT)) {
+        tb_read_object(field, (const char *const[]){"when", "use", NULL});
+        rule.when = tb_read_formula(tb_member(field, "when"));
+        field = tb_member(field, "use");
+    }
+    read_options(rules, &rule, field);
+    return rule;
+}
+
+static tb_policy read_optimal(const tb_rules *rules, tb_field field, bool for_player)
+{
+    tb_policy policy = {.is_optimal = true};
+    tb_read_object(field, (const char *const[]){"optimal", NULL});
+    tb_field names = tb_member(field, "optimal");
+    int count = tb_read_count(names, TB_LIST, TB_MOST_OPTIMAL_ACTIONS);
+    if (!count)
+        tb_field_fail(names, "a list of the actions to choose among");
+    if (!for_player)
+        tb_fail(field.error, "invalid_value", field.path, "`optimal` is for the player's side; give an enemy rules");
+    for (int i = 0; i < count; i++) {
+        tb_field name = tb_item(names, i);
+        add_option(&policy.named, field.arena, (tb_option){find_action(rules, name, tb_read_text(name, NULL)), NULL});
+    }
+    return policy;
+}
+
+tb_policy tb_read_policy(const tb_rules *rules, tb_field field, bool for_player)
+{
+    static const tb_value attack = {.type = TB_TEXT, .text = "attack"};
+    if (tb_field_is(field, TB_OBJECT))
+        return read_optimal(rules, field, for_player);
+    field.value = field.value ? field.value : &attack;
+    tb_policy policy = {.rule_count = tb_field_is(field, TB_TEXT) ? 1 : tb_read_count(field, TB_LIST, TB_MOST_NAMED)};
+    policy.rules = TB_ARRAY(field.arena, tb_rule, policy.rule_count);
+    for (int i = 0; i < policy.rule_count && !tb_failed(field.error); i++) {
+        policy.rules[i] = read_rule(rules, tb_field_is(field, TB_TEXT) ? field : tb_item(field, i));
+        for (int j = 0; j < policy.rules[i].option_count; j++)
+            add_option(&policy.named, field.arena, (tb_option){policy.rules[i].options[j].action, NULL});
+    }
+    return policy;
+}

@@ -1,0 +1,131 @@
+// The scenario's top level.
+#include "games/battle/read/rules.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { MOST_WAVES = 100, MOST_METRICS = 32, MOST_IGNORED = 1024 };
+
+int tb_find_named(tb_field field, const char *what, const char *name, const char *const *names, int count)
+{
+    for (int i = 0; name && i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return i;
+    if (name)
+        tb_fail_unknown(field.error, field.path, what, name, names, count);
+    else
+        tb_field_fail(field, "a name");
+    return -1;
+}
+
+static tb_order read_order(tb_field field)
+{
+    static const char *const orders[] = {"player_first", "enemy_first", "coin", "simultaneous", NULL};
+    if (!tb_field_is(field, TB_OBJECT))
+        return (tb_order){.kind = (tb_order_kind)tb_read_choice(field, orders, TB_PLAYER_FIRST)};
+    tb_field by = tb_member(field, "by"), delay = tb_member(field, "delay");
+    if (delay.value && !by.value) {
+        tb_read_object(field, (const char *const[]){"delay", "turn_length", NULL});
+        return (tb_order){TB_TIMELINE, tb_read_formula(delay),
+                          .turn_length = tb_read_number(tb_member(field, "turn_length"), 1e-6, 1e15, 100)};
+    }
+    if (delay.value)
+        tb_fail(field.error, "invalid_value", field.path, "an order has `by` or `delay`, not both; keep one");
+    tb_read_object(field, (const char *const[]){"by", "reroll", "choose_first", "delay", NULL});
+    tb_require(by, "a formula such as \"a.agi + d6\", or `delay` in its place for a timeline");
+    return (tb_order){TB_RANKED, tb_read_formula(by), tb_read_boolean(tb_member(field, "reroll"), false),
+                      .choose_first = tb_read_boolean(tb_member(field, "choose_first"), false)};
+}
+
+// A name need not occur in the scenario, since one set of rules serves many rosters.
+static void read_ignored(tb_rules *rules, tb_field names)
+{
+    int count = tb_read_count(names, TB_LIST, MOST_IGNORED);
+    for (int i = 0; i < count; i++) {
+        tb_field name = tb_item(names, i);
+        if (tb_field_is(name, TB_TEXT))
+            *TB_PUSH(names.arena, rules->ignored, rules->ignored_count) = name.value->text;
+        else
+            tb_field_fail(name, "a name");
+    }
+}
+
+bool tb_is_ignored(const tb_rules *rules, const char *name)
+{
+    for (int i = 0; i < rules->ignored_count; i++)
+        if (tb_same_name(rules->ignored[i], name))
+            return true;
+    return false;
+}
+
+static void read_team(tb_rules *rules, tb_field team)
+{
+    int count = rules->team_count = tb_read_named(team, TB_MOST_NAMED);
+    const int *order = count ? tb_sorted_members(team) : NULL;
+    rules->team = TB_ARRAY(team.arena, tb_team_value, count);
+    rules->team_names = TB_ARRAY(team.arena, const char *, count);
+    for (int i = 0; i < count; i++) {
+        tb_field field = tb_item(team, order[i]);
+        if (!field.value)
+            tb_fail(team.error, "invalid_value", field.path,
+                    "a team value cannot be null; give the number it starts at");
+        rules->team_names[i] = team.value->keys[order[i]];
+        rules->team[i] = (tb_team_value){rules->team_names[i], tb_field_is(field, TB_BOOLEAN)
+                                                                   ? field.value->number
+                                                                   : tb_read_number(field, -DBL_MAX, DBL_MAX, 0)};
+    }
+}
+
+static void read_metrics(tb_rules *rules, tb_field metrics)
+{
+    int count = tb_read_named(metrics, MOST_METRICS);
+    const int *order = count ? tb_sorted_members(metrics) : NULL;
+    for (int i = 0; i < count; i++) {
+        const tb_formula *formula = tb_read_formula(tb_item(metrics, order[i]));
+        if (formula)
+            *TB_PUSH(metrics.arena, rules->metrics, rules->metric_count) =
+                (tb_own_metric){metrics.value->keys[order[i]], formula};
+    }
+}
+
+static void read_enemies(tb_rules *rules, tb_field enemy, tb_field waves)
+{
+    rules->has_waves = waves.value != NULL;
+    int count = tb_read_count(waves, TB_LIST, MOST_WAVES);
+    if (!rules->has_waves)
+        tb_read_roster(rules, enemy);
+    else if (enemy.value)
+        tb_fail(waves.error, "invalid_value", waves.path, "`waves` replaces `enemy`; keep one of the two");
+    else if (!count)
+        tb_field_fail(waves, "a list of one or more enemy sides");
+    for (int i = 0; i < count && !tb_failed(waves.error); i++)
+        tb_read_roster(rules, tb_item(waves, i));
+}
+
+void tb_read_rules(tb_rules *rules, tb_field scenario)
+{
+    tb_read_object(scenario, (const char *const[]){"player", "enemy", "waves", "actions", "statuses", "rules",
+                                                   "metrics", TB_SCENARIO_FIELDS, NULL});
+    tb_read_library(&rules->library, scenario);
+    tb_field general = tb_member(scenario, "rules"), actions = tb_member(scenario, "actions");
+    tb_read_object(general,
+                   (const char *const[]){"order", "max_turns", "defaults", "team", "between_waves", "ignore", NULL});
+    read_ignored(rules, tb_member(general, "ignore"));
+    rules->order = read_order(tb_member(general, "order"));
+    rules->max_turns = (int)tb_read_whole(tb_member(general, "max_turns"), 1, TB_MOST_TURNS, 200);
+    rules->has_turn_limit = tb_member(general, "max_turns").value != NULL;
+    rules->between_waves = tb_read_formula(tb_member(general, "between_waves"));
+    read_team(rules, tb_member(general, "team"));
+    read_metrics(rules, tb_member(scenario, "metrics"));
+    tb_read_defaults(rules, tb_member(general, "defaults"));
+    tb_name_actions(rules, actions);
+    tb_name_statuses(rules, tb_member(scenario, "statuses"));
+    tb_read_roster(rules, tb_member(scenario, "player"));
+    read_enemies(rules, tb_member(scenario, "enemy"), tb_member(scenario, "waves"));
+    tb_read_actions(rules, actions);
+    tb_read_statuses(rules);
+}

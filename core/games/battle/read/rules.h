@@ -1,0 +1,227 @@
+// A battle scenario, read and checked but not yet compiled.
+#ifndef TB_GAMES_BATTLE_READ_RULES_H
+#define TB_GAMES_BATTLE_READ_RULES_H
+
+#include "formula/library.h"
+
+enum { TB_MOST_UNITS = 32, TB_MOST_HP = 1000000000, TB_MOST_TURNS = 100000 };
+enum { TB_MOST_NAMED = 256 }; // actions, statuses, rules of a policy, and the like
+enum { TB_MOST_OPTIMAL_ACTIONS = 24 };
+
+// Stats are numbered across the scenario. These come first in every one.
+enum {
+    TB_STAT_HP,
+    TB_STAT_MAX_HP,
+    TB_STAT_ATK,
+    TB_STAT_ACC,
+    TB_STAT_CRIT,
+    TB_STAT_VARIANCE,
+    TB_STAT_CRIT_MULT,
+    TB_STAT_NAME,
+    TB_STAT_ID,
+    TB_KNOWN_STATS,
+};
+
+// A stat as it is written: a number, unless it has a text or a formula.
+typedef struct tb_stat_entry {
+    int stat;
+    const char *key, *path; // the path is NULL for a built-in default
+    double number;
+    const char *text;
+    const tb_formula *formula;
+    bool is_truth;
+    const char *spelling; // of a number that was written as text
+} tb_stat_entry;
+
+typedef struct tb_stat_list {
+    tb_stat_entry *entries;
+    int count;
+} tb_stat_list;
+
+typedef enum tb_whom { TB_FOES, TB_ALLIES, TB_SELF } tb_whom;
+typedef enum tb_picking { TB_PICK_FIRST, TB_PICK_LOWEST, TB_PICK_HIGHEST, TB_PICK_BY_WEIGHT, TB_PICK_ALL } tb_picking;
+
+typedef struct tb_selector {
+    tb_whom whom;
+    tb_picking picking;
+    const tb_formula *where;
+    const tb_formula *key; // if NULL, the lowest goes by HP, and weights are even
+    bool down;
+} tb_selector;
+
+typedef struct tb_option {
+    int action;
+    const tb_formula *weight; // may be NULL
+} tb_option;
+
+typedef struct tb_rule {
+    const tb_formula *when;
+    tb_option *options;
+    int option_count;
+} tb_rule;
+
+typedef struct tb_policy {
+    tb_rule *rules;
+    int rule_count;
+    tb_rule named; // each action of the rules once, with no weight
+    const tb_formula *mistakes;
+    bool is_optimal;
+} tb_policy;
+
+typedef struct tb_stat_block {
+    const char *path;
+    const char *id, *name; // either may be NULL
+    tb_stat_list stats;
+    int count;
+    bool is_reserve;
+    bool *holds; // for each status: whether it is held for good
+    tb_selector target;
+    tb_policy policy;
+    uint32_t units;
+    uint32_t same_target, same_policy; // the units for which one piece of program will do
+    const tb_value *written;
+} tb_stat_block;
+
+// The player's side, or one wave of the enemy's. Its units are the copies of its blocks, in order.
+typedef struct tb_roster {
+    const char *path;
+    bool is_list;
+    tb_stat_block *blocks;
+    int block_count;
+    int blocks_of_units[TB_MOST_UNITS];
+    int unit_count;
+} tb_roster;
+
+typedef struct tb_cost {
+    const char *stat; // NULL if the team pays
+    int team_value;
+    const tb_formula *amount;
+} tb_cost;
+
+typedef struct tb_application {
+    int status;
+    const tb_formula *chance, *turns, *power;
+} tb_application;
+
+// Any formula may be NULL.
+typedef struct tb_action {
+    const char *name, *path;
+    const tb_formula *when, *cooldown, *priority, *repeat, *before, *after, *hit, *damage, *heal, *effect;
+    tb_cost *costs;
+    tb_application *applications;
+    int *cures;
+    int cost_count, application_count, cure_count;
+    tb_selector target;
+    bool aims_at_foe; // at the unit's foe for the turn, and not by `target`
+    bool is_free, built_in_hit, built_in_damage;
+} tb_action;
+
+typedef enum tb_trigger {
+    TB_ON_TURN_START,
+    TB_ON_TURN_END,
+    TB_ON_ROUND_END,
+    TB_ON_EXPIRE,
+    TB_ON_DAMAGE,
+    TB_ON_ATTACKED,
+    TB_TRIGGERS,
+} tb_trigger;
+
+typedef struct tb_modifier {
+    int stat;
+    const tb_formula *formula;
+} tb_modifier;
+
+typedef struct tb_status {
+    const char *name;
+    tb_field field;
+    double priority;
+    tb_modifier *modifiers;
+    int modifier_count, max_stacks;
+    const tb_formula *skip, *scripts[TB_TRIGGERS];
+    bool on_round_clock;
+} tb_status;
+
+typedef enum tb_order_kind {
+    TB_PLAYER_FIRST,
+    TB_ENEMY_FIRST,
+    TB_COIN,
+    TB_SIMULTANEOUS,
+    TB_RANKED,
+    TB_TIMELINE,
+} tb_order_kind;
+
+typedef struct tb_order {
+    tb_order_kind kind;
+    const tb_formula *formula; // `by` or `delay`
+    bool reroll, choose_first;
+    double turn_length;
+} tb_order;
+
+typedef struct tb_team_value {
+    const char *name;
+    double start;
+} tb_team_value;
+
+typedef struct tb_own_metric {
+    const char *name;
+    const tb_formula *formula;
+} tb_own_metric;
+
+typedef struct tb_rules {
+    tb_library library;
+    const char **stat_names;
+    bool *stat_is_given; // by any block or default
+    int stat_count;
+    tb_stat_list defaults; // the built-in ones included
+    tb_roster *rosters;    // the player's, then the enemy's or each wave
+    tb_action *actions;    // `attack` first
+    tb_status *statuses;   // in the order that they apply
+    tb_team_value *team;
+    tb_own_metric *metrics;
+    int roster_count, action_count, status_count, team_count, metric_count;
+    const char **action_names, **status_names, **team_names;
+    const char **ignored; // names that are meant to change nothing
+    int ignored_count;
+    bool has_waves;
+    const tb_formula *between_waves;
+    tb_order order;
+    int max_turns;
+    bool has_turn_limit; // max_turns was given
+} tb_rules;
+
+void tb_read_rules(tb_rules *rules, tb_field scenario);
+bool tb_is_ignored(const tb_rules *rules, const char *name);
+
+// stats.c
+void tb_read_defaults(tb_rules *rules, tb_field defaults);
+tb_stat_list tb_read_stats(tb_rules *rules, tb_field block);
+bool tb_is_reserved(const char *key);
+int tb_find_stat(const tb_rules *rules, const char *name); // -1 if there is none
+tb_stat_entry *tb_find_entry(const tb_stat_list *list, int stat);
+
+// The block's own entry, or else the default; NULL if it has neither.
+const tb_stat_entry *tb_entry_of(const tb_rules *rules, const tb_stat_block *block, int stat);
+
+// The position of `name` among `names`; -1, after failing at the field, if it is not there.
+int tb_find_named(tb_field field, const char *what, const char *name, const char *const *names, int count);
+
+// actions.c and statuses.c: names come before the stat blocks that use them, and the rest after.
+void tb_name_actions(tb_rules *rules, tb_field actions);
+void tb_read_actions(tb_rules *rules, tb_field actions);
+void tb_name_statuses(tb_rules *rules, tb_field statuses);
+void tb_read_statuses(tb_rules *rules);
+int *tb_read_status_names(const tb_rules *rules, tb_field names, int *count); // one name, or a list of them
+
+// policy.c
+tb_selector tb_read_selector(tb_field field);
+tb_policy tb_read_policy(const tb_rules *rules, tb_field field, bool for_player);
+
+// roster.c
+void tb_read_roster(tb_rules *rules, tb_field side);
+
+static inline const tb_stat_block *tb_block_of(const tb_roster *roster, int unit)
+{
+    return &roster->blocks[roster->blocks_of_units[unit]];
+}
+
+#endif

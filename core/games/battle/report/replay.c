@@ -1,0 +1,251 @@
+// Turns the notes of one trial into its log.
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "games/battle/battle.h"
+#include "games/battle/report/cast.h"
+#include "math/statistics.h"
+
+enum { MOST_ENTRIES = 20000 };
+
+typedef struct scribe {
+    const tb_battle *battle;
+    tb_arena *arena;
+    tb_cast cast;
+    tb_value *units, *log;
+    double turn, wave, outcome, turns;
+    bool is_truncated;
+} scribe;
+
+// A note, with its units named.
+typedef struct happening {
+    const tb_event *event;
+    const char *unit, *target, *name;
+    double x, y;
+    tb_value *entry;
+} happening;
+
+static void put_text(const scribe *by, tb_value *entry, const char *key, const char *text)
+{
+    if (text)
+        tb_put(by->arena, entry, key, tb_text(by->arena, tb_shortened(by->arena, text)));
+}
+
+static void put_number(const scribe *by, tb_value *entry, const char *key, double number)
+{
+    tb_put(by->arena, entry, key, tb_number(by->arena, tb_round_digits(number) + 0.0));
+}
+
+static void begin_entry(scribe *by, happening *it, const char *event, const char *text)
+{
+    tb_value *entry = it->entry = tb_object(by->arena);
+    const tb_cause *cause = &it->event->cause;
+    tb_append(by->arena, by->log, entry);
+    put_number(by, entry, "turn", by->turn);
+    if (by->battle->rules.has_waves)
+        put_number(by, entry, "wave", by->wave);
+    put_text(by, entry, "event", event);
+    tb_put(by->arena, entry, "text", tb_text(by->arena, text));
+    put_text(by, entry, "unit", it->unit);
+    put_text(by, entry, "target", it->target);
+    put_text(by, entry, "action", cause->action ? cause->action->name : NULL);
+    bool names_a_status = it->event->kind >= TB_EVENT_APPLY && it->event->kind <= TB_EVENT_EXPIRE;
+    put_text(by, entry, "status", names_a_status ? it->name : cause->status ? cause->status->name : NULL);
+}
+
+#define SAY(by, it, event, ...) begin_entry(by, it, event, tb_format((by)->arena, __VA_ARGS__))
+
+// "chance(a.crit)" is listed as "a.crit". Gives them as the end of a sentence too.
+static const char *list_chances(const scribe *by, const happening *it, tb_value *chances)
+{
+    const char *words = "";
+    TB_EACH_BIT (i, (uint64_t)it->y) {
+        const char *spelling = it->event->proc_flags->spellings[i], *inside = strchr(spelling, '(') + 1;
+        const char *odds = tb_shortened(by->arena, tb_copy_text(by->arena, inside, strlen(inside) - 1));
+        tb_append(by->arena, chances, tb_text(by->arena, odds));
+        if (strcmp(odds, "a.acc") != 0) // which "hits" says already
+            words = tb_format(by->arena, "%s%s%s", words, *words ? ", " : "", odds);
+    }
+    return *words ? tb_format(by->arena, " (%s came up)", words) : "";
+}
+
+static void write_strike(scribe *by, happening *it)
+{
+    const tb_action *action = it->event->cause.action;
+    if (!action->hit && !action->damage)
+        return;
+    tb_value *chances = tb_list(by->arena);
+    const char *random_key = list_chances(by, it, chances);
+    SAY(by, it, it->x ? "hit" : "miss", "%s's %s %s %s%s.", it->unit, tb_shortened(by->arena, action->name),
+        it->x ? "hits" : "misses", it->target, random_key);
+    tb_put(by->arena, it->entry, "chances", chances);
+}
+
+static void write_hp_change(scribe *by, happening *it)
+{
+    const tb_event *event = it->event;
+    if (event->is_deferred && event->kind != TB_EVENT_DAMAGE)
+        it->x = it->y; // even at full HP, it offsets the round's damage
+    bool hurts = event->kind == TB_EVENT_DAMAGE || it->x < 0;
+    if (it->x == 0 && event->kind != TB_EVENT_DAMAGE && event->kind != TB_EVENT_HEAL)
+        return;
+    const char *from =
+        event->cause.status ? tb_format(by->arena, " from %s", tb_shortened(by->arena, event->cause.status->name)) : "";
+    const char *name = event->kind == TB_EVENT_LAND ? "land" : hurts ? "damage" : "heal";
+    if (event->is_deferred)
+        SAY(by, it, name, "%s will %s %.0f HP%s.", it->target, hurts ? "lose" : "gain", fabs(it->x), from);
+    else
+        SAY(by, it, name, "%s %s %.0f HP%s and has %.0f.", it->target, hurts ? "loses" : "gains", fabs(it->x), from,
+            it->y);
+    put_number(by, it->entry, "amount", event->kind == TB_EVENT_LAND ? it->x : fabs(it->x));
+    if (!event->is_deferred)
+        put_number(by, it->entry, "hp", it->y);
+}
+
+static void write_stat(scribe *by, happening *it)
+{
+    const char *text = it->y ? tb_shortened(by->arena, by->battle->rules.library.texts.texts[(int)it->x]) : NULL;
+    const char *value = text ? text : tb_format(by->arena, "%.12g", it->x + 0.0);
+    if (it->event->kind == TB_EVENT_TEAM) {
+        SAY(by, it, "stat", "The %s's team has %s %s.", tb_side_name(it->event->cause.unit.side->number), it->name,
+            value);
+        it->name = tb_format(by->arena, "team.%s", it->name);
+    } else {
+        SAY(by, it, "stat", "%s's %s is now %s.", it->target, it->name, value);
+    }
+    put_text(by, it->entry, "stat", it->name);
+    tb_put(by->arena, it->entry, "value",
+           text ? tb_text(by->arena, text) : tb_number(by->arena, tb_round_digits(it->x) + 0.0));
+}
+
+static void write_status(scribe *by, happening *it)
+{
+    if (it->event->kind == TB_EVENT_CURE) {
+        SAY(by, it, "cure", "%s is cured of %s.", it->target, it->name);
+    } else if (it->event->kind == TB_EVENT_EXPIRE) {
+        SAY(by, it, "expire", "%s's %s wears off.", it->target, it->name);
+    } else if (it->x == TB_UNTIL_CURED) {
+        SAY(by, it, "apply", "%s gains %s.", it->target, it->name);
+    } else {
+        SAY(by, it, "apply", "%s gains %s for %.0f turn%s.", it->target, it->name, it->x, it->x == 1 ? "" : "s");
+        put_number(by, it->entry, "turns", it->x);
+    }
+}
+
+static void write_turn(scribe *by, happening *it)
+{
+    const tb_cause *cause = &it->event->cause;
+    if (it->event->kind == TB_EVENT_USE) {
+        SAY(by, it, "use", "%s uses %s%s.", it->unit, tb_shortened(by->arena, cause->action->name),
+            it->x ? ", by mistake" : "");
+        if (it->x)
+            tb_put(by->arena, it->entry, "mistake", tb_boolean(true));
+    } else if (it->event->kind == TB_EVENT_SKIP) {
+        SAY(by, it, "skip", "%s cannot act, because of %s.", it->unit, tb_shortened(by->arena, cause->status->name));
+    } else if (it->event->kind == TB_EVENT_PASS) {
+        SAY(by, it, "pass", "%s has nothing to use, and passes.", it->unit);
+    } else if (by->battle->rules.order.kind == TB_TIMELINE) {
+        SAY(by, it, "turn", "It is %s's turn, at time %.6g.", it->unit, it->x);
+        put_number(by, it->entry, "time", it->x);
+    } else {
+        SAY(by, it, "turn", "It is %s's turn.", it->unit);
+    }
+}
+
+static void write_presence(scribe *by, happening *it)
+{
+    if (it->event->kind == TB_EVENT_DOWN) {
+        SAY(by, it, "down", "%s goes down.", it->target);
+    } else if (it->event->kind == TB_EVENT_ADVANCE) {
+        SAY(by, it, "advance", "%s's next turn comes %.6g %s.", it->target, fabs(it->x),
+            it->x < 0 ? "later" : "sooner");
+        put_number(by, it->entry, "amount", it->x);
+    } else {
+        bool is_revived = it->event->kind == TB_EVENT_REVIVE;
+        SAY(by, it, is_revived ? "revive" : "summon", "%s is %s with %.0f HP.", it->target,
+            is_revived ? "revived" : "summoned", it->x);
+        put_number(by, it->entry, "hp", it->x);
+    }
+}
+
+static void write_wave(scribe *by, happening *it)
+{
+    by->wave = it->x;
+    by->turn = 0;
+    SAY(by, it, "wave", "Wave %.0f begins.", it->x);
+}
+
+static void write_end(scribe *by, happening *it)
+{
+    static const char *const words[TB_ENDINGS] = {"The player wins", "The player loses", "The fight is a draw",
+                                                  "The player flees", "Time runs out"};
+    by->outcome = it->x;
+    SAY(by, it, "end", "%s after %.0f turn%s.", words[(int)it->x], by->turns, by->turns == 1 ? "" : "s");
+}
+
+static void add_unit(scribe *by, const tb_side *side, const double *figures)
+{
+    int index = (int)figures[TB_NOTE_TARGET];
+    tb_value *unit = tb_introduce(&by->cast, side->roster_index, index, by->arena);
+    put_number(by, unit, "hp", figures[TB_NOTE_X]);
+    put_number(by, unit, "max_hp", figures[TB_NOTE_Y]);
+    if (tb_block_of(side->roster, index)->is_reserve)
+        tb_put(by->arena, unit, "reserve", tb_boolean(true));
+    tb_append(by->arena, by->units, unit);
+}
+
+static void (*const writers[TB_EVENT_ADVANCE + 1])(scribe *by, happening *it) = {
+    [TB_EVENT_USE] = write_turn,        [TB_EVENT_STRIKE] = write_strike,    [TB_EVENT_DAMAGE] = write_hp_change,
+    [TB_EVENT_HEAL] = write_hp_change,  [TB_EVENT_HP] = write_hp_change,     [TB_EVENT_END] = write_end,
+    [TB_EVENT_WAVE] = write_wave,       [TB_EVENT_TURN] = write_turn,        [TB_EVENT_SKIP] = write_turn,
+    [TB_EVENT_PASS] = write_turn,       [TB_EVENT_LAND] = write_hp_change,   [TB_EVENT_STAT] = write_stat,
+    [TB_EVENT_TEAM] = write_stat,       [TB_EVENT_APPLY] = write_status,     [TB_EVENT_CURE] = write_status,
+    [TB_EVENT_EXPIRE] = write_status,   [TB_EVENT_DOWN] = write_presence,    [TB_EVENT_REVIVE] = write_presence,
+    [TB_EVENT_SUMMON] = write_presence, [TB_EVENT_ADVANCE] = write_presence,
+};
+
+static const char *name_of(const scribe *by, const tb_side *side, double index)
+{
+    return side ? by->cast.names[tb_number_in_cast(&by->cast, side, index)] : NULL;
+}
+
+static void hear(void *context, int what, const double *figures, double weight)
+{
+    (void)weight;
+    scribe *by = context;
+    const tb_event *event = &by->battle->fight.events[what];
+    if (event->kind == TB_EVENT_ENTER)
+        add_unit(by, event->target.side, figures);
+    by->turn += event->kind == TB_EVENT_ROUND;
+    by->turns += event->kind == TB_EVENT_ROUND;
+    if (!writers[event->kind])
+        return;
+    if (by->log->count >= MOST_ENTRIES && event->kind != TB_EVENT_END && event->kind != TB_EVENT_WAVE) {
+        by->is_truncated = true;
+        return;
+    }
+    happening it = {event,
+                    name_of(by, event->cause.unit.side, figures[TB_NOTE_UNIT]),
+                    name_of(by, event->target.side, figures[TB_NOTE_TARGET]),
+                    event->name ? tb_shortened(by->arena, event->name) : NULL,
+                    figures[TB_NOTE_X],
+                    .y = figures[TB_NOTE_Y]};
+    writers[event->kind](by, &it);
+}
+
+bool tb_replay_battle(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
+                      const tb_report *report, tb_error *error)
+{
+    const tb_battle *battle = (const tb_battle *)model;
+    tb_arena *arena = report->arena;
+    scribe by = {battle, arena, tb_gather_cast(&battle->rules, arena), tb_list(arena), tb_list(arena), .turn = 0};
+    if (!tb_machine_replay(&battle->machine, seed, trial, runtime, (tb_listener){hear, &by}, error))
+        return false;
+    put_text(&by, report->fields, "outcome", tb_ending_names[(int)by.outcome]);
+    put_number(&by, report->fields, "turns", by.turns);
+    tb_put(arena, report->fields, "units", by.units);
+    tb_put(arena, report->fields, "log", by.log);
+    tb_put(arena, report->fields, "truncated", tb_boolean(by.is_truncated));
+    return true;
+}

@@ -1,5 +1,0 @@
-// 512-bit vectors. The build turns AVX-512 on for this file alone, and only on x86-64.
-#define KERNEL tb_avx512_kernel
-#define WIDTH 16
-#define OPERATIONS "kernel/avx512.inc"
-#include "kernel/kernel.inc"

@@ -1,0 +1,96 @@
+#include "measure/classic.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "model/horizon.h"
+
+enum { TURNS_BETWEEN_POLLS = 100000 };
+enum { WIN, LOSS, DRAW, FLED, TIMEOUT, TURNS, HP_LEFT, DEATHS, TURNS_TO_WIN, FIGURE_COUNT };
+
+static const char *const figure_names[FIGURE_COUNT] = {"win_rate",    "loss_rate",    "draw_rate",
+                                                       "fled_rate",   "timeout_rate", "avg_turns",
+                                                       "avg_hp_left", "avg_deaths",   "avg_turns_to_win"};
+
+typedef struct fight_end {
+    int outcome, turns;
+    double hp_left;
+} fight_end;
+
+// mulberry32
+static double draw(uint32_t *state)
+{
+    uint32_t bits = *state += 0x6d2b79f5;
+    bits = (bits ^ bits >> 15) * (bits | 1);
+    bits ^= bits + (bits ^ bits >> 7) * (bits | 61);
+    return (bits ^ bits >> 14) / 4294967296.0;
+}
+
+static double strike(uint32_t *state, double atk, double acc, double crit)
+{
+    if (draw(state) >= acc)
+        return 0;
+    double damage = atk * (0.8 + draw(state) * 0.4);
+    if (draw(state) < crit)
+        damage *= 2;
+    return round(damage); // never negative, so this is Math.round
+}
+
+static fight_end fight(const tb_plain_duel *duel, uint32_t *state)
+{
+    double player = duel->player.hp, enemy = duel->enemy.hp;
+    for (int turn = 1; turn <= duel->max_turns; turn++) {
+        enemy -= strike(state, duel->player.atk, duel->player.acc, duel->player.crit);
+        if (enemy <= 0)
+            return (fight_end){WIN, turn, player};
+        player -= strike(state, duel->enemy.atk, duel->enemy.acc, duel->enemy.crit);
+        if (player <= 0)
+            return (fight_end){LOSS, turn, 0};
+    }
+    return (fight_end){TIMEOUT, duel->max_turns, 0};
+}
+
+static void record(tb_tally *figures, fight_end end)
+{
+    figures[end.outcome].sum++;
+    tb_tally_merge(&figures[TURNS], (tb_tally){1, end.turns, 0});
+    if (end.outcome != WIN)
+        return;
+    tb_tally_merge(&figures[HP_LEFT], (tb_tally){1, end.hp_left, 0});
+    tb_tally_merge(&figures[TURNS_TO_WIN], (tb_tally){1, end.turns, 0});
+}
+
+static void hand_over(const tb_model *model, double trials, tb_tally *figures, tb_tally *tallies)
+{
+    for (int i = WIN; i <= TIMEOUT; i++)
+        figures[i] = (tb_tally){trials, figures[i].sum, figures[i].sum * (trials - figures[i].sum) / trials};
+    figures[DEATHS] = figures[LOSS];
+    for (int i = 0; i < model->metric_count; i++)
+        for (int j = 0; j < FIGURE_COUNT; j++)
+            if (strcmp(model->measures[i].name, figure_names[j]) == 0)
+                tallies[i] = figures[j];
+}
+
+bool tb_classic_sample(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+                       tb_error *error)
+{
+    tb_plain_duel duel;
+    if (!tb_model_plain_duel(model, &duel, error))
+        return false;
+    tb_tally figures[FIGURE_COUNT] = {0};
+    uint32_t state = (uint32_t)seed;
+    for (int trial = 0; trial < trials;) {
+        if (!tb_may_continue(runtime, error))
+            return false;
+        for (double until = figures[TURNS].sum + TURNS_BETWEEN_POLLS; trial < trials && figures[TURNS].sum < until;
+             trial++)
+            record(figures, fight(&duel, &state));
+        if (!tb_require_ended(model, figures[TIMEOUT].sum, error))
+            return false;
+        if (runtime->progress)
+            runtime->progress(runtime->context, trial, trials);
+    }
+    hand_over(model, trials, figures, tallies);
+    return true;
+}

@@ -1,0 +1,37 @@
+// What a tune aims at, and how a result is scored against that.
+#ifndef TB_SEARCH_GOAL_H
+#define TB_SEARCH_GOAL_H
+
+#include "measure/outcome.h"
+#include "search/search.h"
+
+enum { TB_MOST_GOALS = 8 };
+
+typedef enum tb_goal_side { TB_PICK_NEAREST, TB_PICK_AT_LEAST, TB_PICK_AT_MOST } tb_goal_side;
+
+typedef struct tb_goal {
+    const char *metric;
+    bool is_rate;
+    double low, high; // equal for a number; for "max" and "min", all that the metric can be
+    double tolerance; // how far outside them still counts as met
+    double scale;     // the gap that counts as a miss of 1; never 0
+} tb_goal;
+
+typedef struct tb_goals {
+    tb_goal items[TB_MOST_GOALS]; // the first is that of the study's metric
+    int count;
+    int extreme; // 1 for "max" and -1 for "min", which are the only goal where they appear; else 0
+    tb_goal_side pick;
+} tb_goals;
+
+// Reads `target`, `tolerance` and `pick`, and opens the study, whose metric the target may name.
+bool tb_read_goals(tb_study *study, tb_field request, tb_goals *goals);
+
+// Fills in all of a point that follows from its outcome. Fails if the model lacks one of the metrics.
+bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome, tb_workplace at,
+              tb_point *point);
+
+// About how many turns were sampled for an outcome; 0 if it is exact.
+double tb_turns_played(const tb_model *model, const tb_outcome *outcome);
+
+#endif

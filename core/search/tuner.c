@@ -1,0 +1,300 @@
+// One dimension goes to the line search (search.c) and several to the joint search (joint.c), exactly if that fits and
+// else all over again by sampling. Where the goals are missed and the step was the tune's own choice, the grid is
+// refined tenfold and the search closes in again from the points it has. A finer grid is kept only if it did better, so
+// a true jump is reported in round numbers.
+#include "search/tuner.h"
+
+#include <math.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "measure/cost.h"
+
+enum { MOST_REFINEMENTS = 6, MOST_JOINT_REFINEMENTS = 3, FEWEST_STEPS_TO_A_PEAK = 10 };
+
+// Well inside what a direct request is allowed. The seconds are guessed from counts, never read from a clock, and since
+// the guess knows the length of a duel only, turns are counted too.
+static const double cheap_work = 3e8, cheap_turns = 1e8, cheap_seconds = 2;
+
+const tb_point *tb_tuner_beside(const tb_tuner *tuner, int dimension, int offset)
+{
+    return tb_search_find(&tuner->lines[dimension], tuner->chosen.at[dimension] + offset);
+}
+
+bool tb_tuner_move(tb_tuner *tuner, tb_spot spot)
+{
+    tb_changes changes = {tuner->room, 0};
+    for (int i = 0; i < tuner->dimensions.count; i++)
+        tb_axis_add_changes(&tuner->dimensions.items[i].axis, spot.at[i], &changes);
+    return tb_probe_move(&tuner->study->probe, changes, tuner->study->error);
+}
+
+bool tb_tuner_measure(tb_tuner *tuner, tb_spot spot, const tb_settings *settings, tb_point *point)
+{
+    tb_study *study = tuner->study;
+    tb_workplace at = {&tuner->runtime, study->arena, study->error};
+    tb_outcome *outcome = TB_NEW(study->arena, tb_outcome);
+    if (!tb_tuner_move(tuner, spot) || !tb_measure_variant(&study->probe, settings, at, outcome) ||
+        !tb_score(&tuner->goals, study->probe.model, outcome, at, point))
+        return false;
+    point->found = outcome;
+    for (int i = 0; i < tuner->dimensions.count; i++)
+        point->distance += tb_dimension_distance(&tuner->dimensions.items[i], spot.at[i]);
+    return true;
+}
+
+static double expected_evaluations(const tb_dimensions *dimensions)
+{
+    double size = tb_dimensions_size(dimensions);
+    bool whole = size <= TB_WHOLE_POINTS && (dimensions->count > 1 || dimensions->items[0].axis.count > 0);
+    return whole ? size : TB_USUAL_EVALUATIONS_A_DIMENSION * dimensions->count * dimensions->count;
+}
+
+static bool measure_spot(void *context, tb_spot spot, tb_point *point)
+{
+    tb_tuner *tuner = context;
+    tb_study *study = tuner->study;
+    if (!tb_tuner_measure(tuner, spot, &study->settings, point))
+        return false;
+    double done = ++tuner->measured, expected = expected_evaluations(&tuner->dimensions),
+           work = study->probe.model->work;
+    tb_tell_progress(study->runtime, done, fmax(expected, done) + 1);
+    tuner->met_stalemate |= point->stalemate;
+    tuner->work += work;
+    tuner->turns += tb_turns_played(study->probe.model, point->found);
+    return tb_study_can_afford(study, tuner->work + work * fmax(0, expected - done));
+}
+
+static bool is_cheap(void *context)
+{
+    const tb_tuner *tuner = context;
+    const tb_study *study = tuner->study;
+    if (study->settings.method == TB_METHOD_EXACT)
+        return tuner->work < cheap_work;
+    return tuner->turns < cheap_turns &&
+           tuner->measured * tb_guess_seconds(&study->probe, &study->settings) < cheap_seconds;
+}
+
+static bool measure_position(void *context, tb_point *point)
+{
+    return measure_spot(context, (tb_spot){{point->position}}, point);
+}
+
+static bool bisect_as_the_script_does(tb_tuner *tuner, tb_search *search)
+{
+    int64_t low = 0, high = search->ends[1].limit;
+    while (high - low > 1) {
+        const tb_point *middle = tb_search_visit(search, (low + high) / 2);
+        if (!middle)
+            return false;
+        *(middle->readings->level > tuner->goals.items->low ? &low : &high) = middle->position;
+    }
+    tuner->chosen.at[0] = low;
+    tuner->evaluations = search->count;
+    return tb_search_visit(search, low) && tb_search_visit(search, high) &&
+           (low == 0 || tb_search_visit(search, low - 1));
+}
+
+// The new points are a list of their own, so a copy of the search made before stays as it was.
+static void refine_line(tb_dimension *dimension, tb_search *search)
+{
+    tb_search coarse = *search;
+    tb_dimension_refine(dimension);
+    search->points = NULL;
+    search->count = 0;
+    for (int i = 0; i < coarse.count; i++) {
+        tb_point point = coarse.points[i];
+        point.position = tb_dimension_refined_position(dimension, point.position);
+        tb_search_add(search, point);
+    }
+    for (int side = 0; side < 2; side++)
+        search->ends[side].limit = tb_dimension_refined_position(dimension, search->ends[side].limit);
+}
+
+// Being nearer to the present value is no reason for more digits.
+static bool is_an_advance(const tb_point *fine, const tb_point *coarse)
+{
+    tb_point rival = *fine;
+    rival.distance = coarse->distance;
+    rival.miss += fine->noise;
+    return tb_point_is_tuned(fine) || tb_point_is_better(&rival, coarse);
+}
+
+// A peak is known well enough once the step is small beside the value.
+static bool may_lie_between_steps(const tb_tuner *tuner, const tb_search *search)
+{
+    const tb_point *best = tb_search_best(search);
+    const tb_axis *axis = &tuner->dimensions.items->axis;
+    if (tuner->goals.extreme)
+        return !best->met && fabs(tb_axis_number(axis, best->position)) < FEWEST_STEPS_TO_A_PEAK * fabs(axis->step);
+    bool is_inside = best > search->points && best < search->points + search->count - 1;
+    return !tb_point_is_tuned(best) &&
+           (tb_search_crossing(search) || (is_inside && tb_search_turning_goal(search) >= 0));
+}
+
+static bool try_finer_steps(tb_tuner *tuner, tb_search *search)
+{
+    tb_dimension *dimension = tuner->dimensions.items, kept_dimension = *dimension;
+    tb_search kept = *search;
+    for (int i = 0; tb_dimension_can_refine(dimension) && i < MOST_REFINEMENTS && may_lie_between_steps(tuner, search);
+         i++) {
+        refine_line(dimension, search);
+        if (!tb_search_close_in(search)) {
+            if (!tb_is_refusal(search->error))
+                return false;
+            *search->error = (tb_error){0}; // nobody asked for the value that the scenario cannot take
+            break;
+        }
+        if (is_an_advance(tb_search_best(search), tb_search_best(&kept))) {
+            kept = *search;
+            kept_dimension = *dimension;
+        }
+    }
+    tuner->evaluations = search->count;
+    *search = kept;
+    *dimension = kept_dimension;
+    return true;
+}
+
+static bool choose_on_line(tb_tuner *tuner, tb_search *search)
+{
+    if (!tb_search_run(search) || !try_finer_steps(tuner, search))
+        return false;
+    const tb_point *best = tb_search_best(search);
+    tuner->chosen.at[0] = best->position;
+    bool settled = best->met || (search->goal_count == 1 && tb_search_crossing(search));
+    const tb_error *reason = settled ? NULL : tb_search_was_cut_short(search);
+    if (!reason)
+        return true;
+    if (!tb_failed_with(reason, TB_ERROR_NOT_EXACT)) {
+        *search->error = *reason;
+        return false;
+    }
+    return tb_fail(search->error, TB_ERROR_NOT_EXACT, "method",
+                   "exact answers stop fitting before '%.200s' brings the target within reach",
+                   tuner->dimensions.items[0].axis.name);
+}
+
+static bool search_one_dimension(tb_tuner *tuner)
+{
+    const tb_dimension *dimension = tuner->dimensions.items;
+    tb_search *search = tuner->lines;
+    *search = (tb_search){.measure = measure_position,
+                          .context = tuner,
+                          .arena = tuner->study->arena,
+                          .error = tuner->study->error,
+                          .goal_count = tuner->goals.count,
+                          .ends = {dimension->ends[0], dimension->ends[1]},
+                          .whole = dimension->axis.labels != NULL};
+    bool classic = tuner->study->settings.method == TB_METHOD_CLASSIC;
+    bool found = (classic ? bisect_as_the_script_does : choose_on_line)(tuner, search);
+    tuner->exhaustive = tb_search_is_exhaustive(search);
+    return found;
+}
+
+// An end that was left out is drawn in to where answers usually lie, and let out if the best spot presses on it.
+static bool reach_further(tb_tuner *tuner, const tb_lattice *lattice)
+{
+    bool moved = false;
+    if (tuner->goals.extreme || tb_lattice_is_tuned(lattice) || lattice->count >= TB_MOST_JOINT_EVALUATIONS)
+        return false;
+    for (int i = 0; i < tuner->dimensions.count; i++)
+        moved |= tb_dimension_reach_further(&tuner->dimensions.items[i], lattice->best->spot.at[i]);
+    return moved;
+}
+
+static bool refine_dimensions(tb_dimensions *dimensions)
+{
+    bool refined = false;
+    for (tb_dimension *dimension = dimensions->items; dimension < dimensions->items + dimensions->count; dimension++) {
+        if (tb_dimension_can_refine(dimension)) {
+            tb_dimension_refine(dimension);
+            refined = true;
+        }
+    }
+    return refined;
+}
+
+static tb_dimensions copy_dimensions(tb_arena *arena, tb_dimensions dimensions)
+{
+    return (tb_dimensions){tb_arena_copy(arena, dimensions.items, (size_t)dimensions.count, sizeof(tb_dimension)),
+                           dimensions.count};
+}
+
+// Goals that pull apart gain a little from every digit, so only meeting them is worth a finer grid.
+static bool try_finer_grids(tb_tuner *tuner, tb_lattice *lattice)
+{
+    tb_lattice coarse = *lattice;
+    tb_dimensions coarse_dimensions = copy_dimensions(lattice->arena, tuner->dimensions);
+    double miss = INFINITY;
+    for (int i = 0; i < MOST_JOINT_REFINEMENTS && !tb_lattice_is_tuned(lattice); i++) {
+        bool is_closing = lattice->best->point.miss < miss / 2;
+        if (!is_closing || lattice->count >= TB_MOST_JOINT_EVALUATIONS || !refine_dimensions(&tuner->dimensions))
+            break;
+        miss = lattice->best->point.miss;
+        tb_lattice_refine(lattice);
+        if (!tb_lattice_close_in(lattice))
+            return false;
+    }
+    if (!tb_lattice_is_tuned(lattice)) {
+        tuner->evaluations = lattice->count - coarse.count;
+        *lattice = coarse;
+        tuner->dimensions = coarse_dimensions;
+    }
+    return true;
+}
+
+static bool search_jointly(tb_tuner *tuner)
+{
+    tb_study *study = tuner->study;
+    tb_lattice lattice = {measure_spot,       tuner,         study->arena,        study->error,
+                          &tuner->dimensions, &tuner->goals, .is_cheap = is_cheap};
+    do {
+        if (!tb_lattice_search(&lattice))
+            return false;
+    } while (reach_further(tuner, &lattice));
+    if (!tb_lattice_is_tuned(&lattice) && !tuner->goals.extreme && !try_finer_grids(tuner, &lattice))
+        return false;
+    tuner->chosen = lattice.best->spot;
+    for (int i = 0; i < tuner->dimensions.count; i++)
+        if (!tb_lattice_line(&lattice, tuner->chosen, i, &tuner->lines[i]))
+            return false;
+    tuner->evaluations += lattice.count;
+    tuner->exhaustive = lattice.count == tb_dimensions_size(&tuner->dimensions);
+    return true;
+}
+
+// All points get the same trials, so that they share their luck. A rate ends up near its target, whatever it is now.
+static bool settle_trials(tb_tuner *tuner)
+{
+    tb_study *study = tuner->study;
+    tb_settings *settings = &study->settings;
+    const tb_goal *goal = tuner->goals.items;
+    if (settings->method == TB_METHOD_EXACT || settings->precision == 0)
+        return true;
+    if (!goal->is_rate)
+        return tb_probe_move(&study->probe, (tb_changes){0}, study->error) &&
+               tb_settle_trials(&study->probe, settings, (tb_workplace){&tuner->runtime, study->arena, study->error});
+    double hardest = fmax(goal->low - goal->tolerance, fmin(0.5, goal->high + goal->tolerance));
+    return tb_accept_trials(settings, tb_trials_for_rate(hardest, settings->precision), study->error);
+}
+
+static bool search_once(tb_study *study, void *data)
+{
+    tb_tuner *tuner = data;
+    tuner->dimensions = copy_dimensions(study->arena, tuner->first_dimensions);
+    tuner->measured = tuner->evaluations = 0;
+    tuner->met_stalemate = false;
+    return settle_trials(tuner) && (tuner->dimensions.count == 1 ? search_one_dimension : search_jointly)(tuner);
+}
+
+bool tb_tuner_search(tb_tuner *tuner)
+{
+    int most_changes = 0;
+    for (int i = 0; i < tuner->dimensions.count; i++)
+        most_changes += tuner->dimensions.items[i].axis.most_changes;
+    tuner->first_dimensions = tuner->dimensions;
+    tuner->room = TB_ARRAY(tuner->study->arena, tb_change, most_changes);
+    tuner->runtime = tb_runtime_for_part(tuner->study->runtime);
+    return tb_study_attempt(tuner->study, search_once, tuner);
+}

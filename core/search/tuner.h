@@ -1,0 +1,41 @@
+// The searching half of a tune: it measures the scenario at the spots that a search asks for, and chooses one.
+#ifndef TB_SEARCH_TUNER_H
+#define TB_SEARCH_TUNER_H
+
+#include "search/lattice.h"
+
+enum { TB_USUAL_EVALUATIONS_A_DIMENSION = 12 };
+
+// Start one with `study`, `goals` and `dimensions`.
+typedef struct tb_tuner {
+    tb_study *study;
+    tb_goals goals;
+    tb_dimensions dimensions; // a search may refine them, or move their ends
+
+    tb_dimensions first_dimensions; // for a second attempt to start from
+    tb_runtime runtime;             // for one evaluation
+    tb_change *room;                // for the changes of one spot
+    int measured;
+    double work;  // of the exact answers so far
+    double turns; // sampled so far
+
+    tb_spot chosen;
+    tb_search lines[TB_MOST_DIMENSIONS]; // the points seen along each dimension through it; what each has `found` is a
+                                         // tb_outcome
+    int evaluations;
+    bool exhaustive;
+    bool met_stalemate; // at any point measured
+} tb_tuner;
+
+// Leaves the study's method at the one that served.
+bool tb_tuner_search(tb_tuner *tuner);
+
+// The point so many positions along one dimension from the chosen one; NULL if there is none.
+const tb_point *tb_tuner_beside(const tb_tuner *tuner, int dimension, int offset);
+
+// Moves the study's probe.
+bool tb_tuner_move(tb_tuner *tuner, tb_spot spot);
+
+bool tb_tuner_measure(tb_tuner *tuner, tb_spot spot, const tb_settings *settings, tb_point *point);
+
+#endif

@@ -1,0 +1,279 @@
+#include "study/study.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "variant/entry.h"
+
+enum { DEFAULT_TRIALS = 10000, MOST_LABELS = 100, MOST_WARNINGS = 100 };
+
+// A piece cannot know which of its warnings earlier pieces gave too. It keeps more than a whole answer has room for,
+// one of each code included, so that joining leaves out the same ones as a single run.
+enum { MOST_WARNINGS_OF_A_PIECE = 3 * MOST_WARNINGS };
+
+// Several times what a thread does on the plain duel, so that nothing which might finish is turned away.
+static const double most_trials_a_second = 1e8;
+
+static const char *const method_names[] = {"auto", "exact", "sampled", "classic", NULL};
+
+const char *tb_method_name(tb_method method)
+{
+    return method_names[method];
+}
+
+double tb_most_trials(tb_method method)
+{
+    return method == TB_METHOD_CLASSIC ? TB_MOST_CLASSIC_TRIALS : TB_MOST_TRIALS;
+}
+
+static bool is_seed(double number)
+{
+    return number >= 0 && number <= (double)TB_LARGEST_SEED && number == floor(number);
+}
+
+uint64_t tb_read_seed(tb_field field)
+{
+    double number = 0;
+    if (tb_field_is(field, TB_TEXT)) {
+        if (tb_spells_number(field.value->text, &number) && is_seed(number))
+            return (uint64_t)number;
+        return tb_hash_text(0, field.value->text) & TB_LARGEST_SEED;
+    }
+    if (tb_field_is(field, TB_NUMBER) && is_seed(field.value->number))
+        return (uint64_t)field.value->number;
+    if (field.value)
+        tb_field_fail(field, "a whole number from 0 to 9007199254740991, or text");
+    return 1;
+}
+
+bool tb_check_labels(tb_field labels)
+{
+    int count = tb_read_count(labels, TB_OBJECT, MOST_LABELS);
+    for (int i = 0; i < count; i++)
+        if (tb_require(tb_item(labels, i), "text"))
+            tb_read_text(tb_item(labels, i), "");
+    return !tb_failed(labels.error);
+}
+
+static double read_precision(tb_field request)
+{
+    tb_field field = tb_member(request, "precision");
+    double precision = tb_read_number(field, -DBL_MAX, DBL_MAX, 0);
+    if (field.value && precision < 1e-12)
+        tb_field_fail(field, "a number above 0, such as 0.005 for half a point either way");
+    if (field.value && tb_member(request, "trials").value)
+        tb_fail(field.error, "invalid_value", field.path,
+                "'precision' decides the trials; give it or 'trials', not both");
+    return precision;
+}
+
+static tb_settings read_settings(tb_field request)
+{
+    tb_settings settings = {.method = (tb_method)tb_read_choice(tb_member(request, "method"), method_names, 0)};
+    settings.effort = settings.method == TB_METHOD_EXACT ? TB_EFFORT_FULL : TB_EFFORT_QUICK;
+    settings.trials = tb_read_whole(tb_member(request, "trials"), 1, tb_most_trials(settings.method), DEFAULT_TRIALS);
+    settings.seed = tb_read_seed(tb_member(request, "seed"));
+    settings.precision = read_precision(request);
+    settings.metric = tb_read_text(tb_member(request, "metric"), "win_rate");
+    settings.most_trials_in_time = INFINITY;
+    return settings;
+}
+
+static double thread_seconds(const tb_study *study)
+{
+    return study->options->most_seconds * fmax(1, study->runtime->threads);
+}
+
+bool tb_study_read(tb_study *study, tb_field request)
+{
+    tb_field scenario = tb_member(request, "scenario");
+    if (!tb_field_is(scenario, TB_OBJECT))
+        return tb_field_fail(scenario, "an object with a 'player' and an 'enemy'");
+    study->settings = read_settings(request);
+    study->settings.spans = study->spans;
+    study->settings.thread_seconds = thread_seconds(study);
+    tb_check_labels(tb_member(request, "labels"));
+    study->set = tb_read_changes(scenario.value, tb_member(request, "set"));
+    for (int i = 0; i < study->set.count && tb_may_continue(study->runtime, study->error); i++)
+        study->set.items[i].serves_variants = tb_variants_name_entry(request.value, study->set.items[i].place);
+    study->scenario = tb_apply_changes(study->arena, scenario.value, study->set);
+    study->probe = (tb_probe){.scenario = study->scenario};
+    return !tb_failed(study->error);
+}
+
+int tb_find_metric(const tb_model *model, const char *name, const char *path, tb_error *error)
+{
+    for (int i = 0; i < model->metric_count; i++)
+        if (strcmp(model->measures[i].name, name) == 0)
+            return i;
+    tb_arena *arena = tb_arena_new();
+    const char **names = TB_ARRAY(arena, const char *, model->metric_count);
+    for (int i = 0; i < model->metric_count; i++)
+        names[i] = model->measures[i].name;
+    tb_fail_unknown(error, path, "metric", name, names, model->metric_count);
+    tb_arena_free(arena);
+    return -1;
+}
+
+bool tb_study_open(tb_study *study, tb_changes changes)
+{
+    if (tb_failed(study->error) || !tb_probe_move(&study->probe, changes, study->error))
+        return false;
+    tb_model *model = study->probe.model;
+    for (int i = 0; i < study->set.count; i++) {
+        const tb_change *change = &study->set.items[i];
+        if (!change->place->value && !change->serves_variants && !tb_require_read(model, change->place, study->error))
+            return false;
+    }
+    int metric = tb_find_metric(model, study->settings.metric, "metric", study->error);
+    if (metric < 0)
+        return false;
+    study->metric_kind = model->measures[metric].kind;
+    if (study->metric_kind != TB_MEASURE_MEAN && study->settings.precision >= 0.5)
+        return tb_fail(study->error, "invalid_value", "precision",
+                       "rates are fractions, so give a precision under 0.5: 0.01 is one point either way");
+    tb_plain_duel duel;
+    return study->settings.method != TB_METHOD_CLASSIC || tb_model_plain_duel(model, &duel, study->error);
+}
+
+bool tb_require_time(const tb_settings *settings, double trials, tb_error *error)
+{
+    if (trials <= settings->most_trials_in_time)
+        return true;
+    return tb_fail(error, TB_ERROR_USE_A_JOB, settings->precision > 0 ? "precision" : "trials",
+                   "sampling %.0f trials for each result would take longer than a direct request may; ask for less, "
+                   "or run it as a job or with the tenbin command",
+                   trials);
+}
+
+// A row of `for_each` has the same part of the work as it has of the time.
+void tb_study_guess_runs(tb_study *study, double runs)
+{
+    double whole = study->settings.thread_seconds;
+    study->settings.share = whole > 0 && isfinite(whole) ? thread_seconds(study) / whole / runs : 0;
+}
+
+bool tb_study_expect_runs(tb_study *study, double runs)
+{
+    tb_settings *settings = &study->settings;
+    tb_study_guess_runs(study, runs);
+    if (study->options->most_seconds > 0)
+        settings->most_trials_in_time = thread_seconds(study) * most_trials_a_second / runs;
+    bool sure = settings->method >= TB_METHOD_SAMPLED && settings->precision == 0;
+    return !sure || tb_require_time(settings, settings->trials, study->error);
+}
+
+bool tb_require_rows(const tb_study *study, double rows, const char *path)
+{
+    double most = fmin(study->options->most_cells, 1e15);
+    if (rows <= most)
+        return true;
+    return tb_fail(study->error, "limit_exceeded", path,
+                   "this asks for %.15g results and the most is %.15g; use fewer values or a larger step", rows, most);
+}
+
+bool tb_require_kept(const tb_model *model, double results, double most_figures, tb_field field)
+{
+    double most = floor(most_figures / model->measure_count);
+    return results <= most ||
+           tb_fail(field.error, "limit_exceeded", field.path,
+                   "this keeps %.15g results at once, and for this scenario the most is %.15g; use fewer values, or a "
+                   "table, which keeps none",
+                   results, most);
+}
+
+bool tb_study_attempt(tb_study *study, bool (*attempt)(tb_study *study, void *plan), void *plan)
+{
+    if (study->settings.method != TB_METHOD_AUTO)
+        return attempt(study, plan);
+    study->settings.method = TB_METHOD_EXACT;
+    if (attempt(study, plan))
+        return true;
+    if (!tb_failed_with(study->error, TB_ERROR_NOT_EXACT))
+        return false;
+    *study->error = (tb_error){0};
+    study->settings.method = TB_METHOD_SAMPLED;
+    study->warnings = tb_list(study->arena);
+    return attempt(study, plan);
+}
+
+bool tb_study_can_afford(const tb_study *study, double work)
+{
+    static const double most_work = 1.2e9;
+    if (study->settings.method != TB_METHOD_EXACT || study->settings.effort != TB_EFFORT_QUICK || work <= most_work)
+        return true;
+    return tb_fail(study->error, TB_ERROR_NOT_EXACT, "method", "exact answers at every point would take too long");
+}
+
+static const char *text_at(const tb_value *warning, const char *key)
+{
+    const tb_value *text = tb_get(warning, key);
+    return text && text->type == TB_TEXT ? text->text : "";
+}
+
+static bool is_known(const tb_value *known, const char *code, const char *path)
+{
+    for (int i = 0; i < known->count; i++)
+        if (strcmp(text_at(known->items[i], "code"), code) == 0 && strcmp(text_at(known->items[i], "path"), path) == 0)
+            return true;
+    return false;
+}
+
+void tb_study_warn(tb_study *study, const char *code, const char *path, const char *message)
+{
+    if (!is_known(study->warnings, code, path))
+        tb_warn(study->arena, study->warnings, code, path, message);
+}
+
+static bool has_code(const tb_value *warnings, const char *code)
+{
+    for (int i = 0; i < warnings->count; i++)
+        if (strcmp(text_at(warnings->items[i], "code"), code) == 0)
+            return true;
+    return false;
+}
+
+// The first of each code is kept even past the limit, so that a flood of one kind cannot hide another.
+void tb_study_add_warnings(tb_study *study, const tb_value *warnings)
+{
+    int most = study->rows ? MOST_WARNINGS_OF_A_PIECE : MOST_WARNINGS;
+    for (int i = 0; warnings && i < warnings->count; i++) {
+        const tb_value *warning = warnings->items[i];
+        const char *code = text_at(warning, "code");
+        if (study->warnings->count < most || !has_code(study->warnings, code))
+            tb_study_warn(study, code, text_at(warning, "path"), text_at(warning, "message"));
+        else if (!is_known(study->warnings, code, text_at(warning, "path")))
+            tb_study_warn(study, "more_warnings", "", "only the first 100 warnings are listed, and one of each code");
+    }
+}
+
+tb_piece tb_study_rows(const tb_study *study, int64_t count)
+{
+    return study->rows ? *study->rows : (tb_piece){TB_CUT_ROWS, 0, count};
+}
+
+bool tb_study_add_row(const tb_study *study, tb_value *rows, const tb_value *row)
+{
+    if (!study->options->on_row)
+        tb_append(study->arena, rows, row);
+    else if (!study->options->on_row(study->options->context, row))
+        return tb_fail(study->error, TB_ERROR_STOPPED, "", "the computation was stopped");
+    return true;
+}
+
+void tb_tell_progress(const tb_runtime *runtime, double done, double total)
+{
+    if (runtime->progress)
+        runtime->progress(runtime->context, done, total);
+}
+
+tb_runtime tb_runtime_for_part(const tb_runtime *runtime)
+{
+    tb_runtime part = *runtime;
+    part.progress = NULL;
+    return part;
+}
