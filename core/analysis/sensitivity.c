@@ -12,7 +12,7 @@
 #include "study/idle.h"
 #include "variant/nudge.h"
 
-enum { MOST_EFFECTS = 2000, MOST_FIGURES = 400000, GROUP = TB_MOST_SAMPLED_TOGETHER - 1 };
+enum { MOST_EFFECTS = 2000, MOST_FIGURES = 450000, GROUP = TB_MOST_SAMPLED_TOGETHER - 1 };
 
 typedef struct effect {
     tb_axis axis;

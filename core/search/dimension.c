@@ -247,7 +247,7 @@ static bool read_dimension(tb_study *study, tb_dimension *dimension)
     if (dimension->axis.kind == TB_AXIS_OPEN)
         return open_out(study, &parameter, dimension);
     span_axis(dimension);
-    static const double most_figures = 4e6; // listed values are all tried, and each one's figures kept
+    static const double most_figures = 4.5e6; // listed values are all tried, and each one's figures kept
     double count = (double)dimension->axis.count;
     tb_field field = {.path = dimension->axis.field, .error = study->error};
     return dimension->axis.kind == TB_AXIS_RANGE || (tb_require_rows(study, count, field.path) &&

@@ -68,7 +68,9 @@ def params(count):
 
 
 def axes(count):
-    return params(count) | {"vary": [{"path": path, "values": [1]} for path in named(count, 1, "params.k")]}
+    paths = list(named(count, 1, "params.k"))
+    scenario = params(count)["scenario"] | {"actions": {"attack": {"damage": " + ".join(paths)}}}
+    return {"scenario": scenario, "vary": [{"path": path, "values": [1]} for path in paths]}
 
 
 # Where the refusal points, the most allowed, the analysis, and the request for a count.
@@ -96,7 +98,8 @@ COUNTS = [
     ("scenario.items", 4096, "evaluate", lambda n: contest(items=[{"quality": 1, "count": n}])),
     ("scenario.scenes", 1024, "evaluate", lambda n: contest(scenes=with_ids(n))),
     ("scenario.cards", 1024, "evaluate", lambda n: contest(cards=named(n, 1))),
-    ("scenario.player.deck", 4096, "evaluate", lambda n: contest(cards={"ace": 1}, player={"deck": {"ace": n}})),
+    ("scenario.player.deck", 4096, "evaluate",
+     lambda n: contest(cards={"ace": 1}, hand=0, player={"deck": {"ace": n}})),
     ("scenario.characters", 256, "evaluate", lambda n: contest(characters=named(n - 1, {}) | {"rose": {}})),
     ("scenario.match", 64, "evaluate", lambda n: contest(match=named(n, 1))),
     ("scenario.score", 10**12, "evaluate", lambda n: contest(score=n)),
@@ -202,7 +205,7 @@ class Limits(ServerTest):
         within, beyond = (one_strike("'" + "剣" * (length - 8) + "' == ''") for length in (4096, 4097))
         self.assert_limit(within, beyond, DAMAGE)
 
-    def test_a_sensitivity_may_keep_400000_figures(self):
+    def test_a_sensitivity_may_keep_450000_figures(self):
         def submit(rows):
             request = {"scenario": DUEL, "vary": span("enemy.hp", rows)}
             return self.server.post("jobs", {"analysis": "sensitivity", "request": request})
