@@ -1,8 +1,10 @@
-// What the library borrows from its host: threads, a way to be stopped and someone to tell of progress.
+// What the library borrows from its host: threads, a way to be stopped, someone to tell of progress, and a journal.
 #ifndef TENBIN_RUNTIME_H
 #define TENBIN_RUNTIME_H
 
 #include <stdbool.h>
+
+#include "tenbin/journal.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -38,6 +40,9 @@ typedef struct tb_runtime {
     // the end. The shares add up to about 1, though a search only guesses its length, and one that may end at any
     // moment tells of none. `is_even` says that equal shares are equal work.
     void (*share_done)(void *context, double share, bool is_even);
+
+    // Where finished measurements are kept, so that the analysis can be resumed or shared. NULL keeps none.
+    const tb_journal *journal;
 } tb_runtime;
 
 // The calling thread alone, the best kernel, and no stopping.
