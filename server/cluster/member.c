@@ -52,12 +52,12 @@ static bool rest(tb_cluster_member *member, int milliseconds, bool *cue)
 static void set_trouble(tb_cluster_member *member, const tb_error *trouble)
 {
     uv_mutex_lock(&member->lock);
-    bool is_news = strcmp(member->trouble.code, trouble->code) != 0;
+    bool has_changed = strcmp(member->trouble.code, trouble->code) != 0;
     member->trouble = *trouble;
     member->has_tried_to_feed = true;
     uv_cond_broadcast(&member->fed);
     uv_mutex_unlock(&member->lock);
-    if (!is_news)
+    if (!has_changed)
         return;
     tb_log_trouble(member->site.log, trouble);
     tb_notify(member->site.notifier, NULL);
@@ -124,7 +124,7 @@ static bool is_unchanged(const tb_job *before, const tb_job *now)
            before->thousandths == now->thousandths;
 }
 
-// A job may come and go between two looks, so any new one is news to everybody. Both lists are in order of number.
+// A job may come and go between two looks, so any new one wakes everybody. Both lists are in order of number.
 static void tell_of_changes(tb_notifier *notifier, const sight *before, const sight *now)
 {
     if (now->newest && (!before->newest || strcmp(before->newest->id, now->newest->id) != 0))

@@ -23,35 +23,35 @@ typedef struct worker {
     const tb_configuration *settings;
     tb_job_site site;
     tb_pool *pool;
-    uv_mutex_t lock;   // for the leases and the trouble
-    uv_mutex_t door;   // which one who waits for the floor alone holds, to keep newcomers out
-    uv_rwlock_t floor; // held for writing by a chunk that must run alone
+    uv_mutex_t lock;       // for the leases and the trouble
+    uv_mutex_t turnstile;  // which one who waits to run alone holds, to keep newcomers out
+    uv_rwlock_t isolation; // held for writing by a chunk that must run alone
     tb_error trouble;
     atomic_bool is_stopping;
 } worker;
 
-typedef struct hand {
+typedef struct worker_thread {
     worker *whole;
     uv_thread_t thread;
     tb_lease lease;
     _Atomic double next_look;
     atomic_bool job_is_over;
-} hand;
+} worker_thread;
 
 static void set_trouble(worker *whole, const tb_error *trouble, const char *kind)
 {
     uv_mutex_lock(&whole->lock);
-    bool is_news = tb_failed(trouble) ? !tb_failed(&whole->trouble) : strstr(whole->trouble.code, kind) != NULL;
-    if (is_news)
+    bool has_changed = tb_failed(trouble) ? !tb_failed(&whole->trouble) : strstr(whole->trouble.code, kind) != NULL;
+    if (has_changed)
         whole->trouble = *trouble;
     uv_mutex_unlock(&whole->lock);
-    if (is_news)
+    if (has_changed)
         tb_log_trouble(whole->site.log, trouble);
     if (tb_failed(trouble))
         uv_sleep(RETRY_MILLISECONDS);
 }
 
-static bool is_over(const hand *own)
+static bool is_over(const worker_thread *own)
 {
     tb_arena *arena = tb_arena_new();
     tb_error error = {0};
@@ -64,7 +64,7 @@ static bool is_over(const hand *own)
 
 static bool should_stop(void *context)
 {
-    hand *own = context;
+    worker_thread *own = context;
     double due = own->next_look, now = tb_now();
     if (now >= due && atomic_compare_exchange_strong(&own->next_look, &due, now + seconds_between_looks) &&
         is_over(own))
@@ -74,38 +74,38 @@ static bool should_stop(void *context)
 
 static void run_tasks(void *context, tb_task *task, void *data, int count)
 {
-    tb_pool_run(((hand *)context)->whole->pool, task, data, count);
+    tb_pool_run(((worker_thread *)context)->whole->pool, task, data, count);
 }
 
 static bool after_write(void *context, const tb_error *error)
 {
-    worker *whole = ((hand *)context)->whole;
+    worker *whole = ((worker_thread *)context)->whole;
     set_trouble(whole, error, "storage");
     return tb_failed(error) && !whole->is_stopping;
 }
 
-static tb_chunk_outcome execute(hand *own, bool is_alone)
+static tb_chunk_outcome execute(worker_thread *own, bool is_alone)
 {
     worker *whole = own->whole;
     const tb_configuration *settings = whole->settings;
     tb_chunk_host host = {{own, settings->kernel, settings->threads, run_tasks, .should_stop = should_stop},
                           is_alone,
                           .after_write = after_write};
-    uv_mutex_lock(&whole->door);
-    (is_alone ? uv_rwlock_wrlock : uv_rwlock_rdlock)(&whole->floor);
-    uv_mutex_unlock(&whole->door);
+    uv_mutex_lock(&whole->turnstile);
+    (is_alone ? uv_rwlock_wrlock : uv_rwlock_rdlock)(&whole->isolation);
+    uv_mutex_unlock(&whole->turnstile);
     own->job_is_over = false;
     own->next_look = tb_now() + seconds_between_looks;
     tb_chunk_outcome outcome = tb_execute_chunk(&whole->site, own->lease.job, own->lease.chunk, &host, &(tb_error){0});
-    (is_alone ? uv_rwlock_wrunlock : uv_rwlock_rdunlock)(&whole->floor);
+    (is_alone ? uv_rwlock_wrunlock : uv_rwlock_rdunlock)(&whole->isolation);
     return outcome;
 }
 
 // Gives whether the chunk is done with.
-static bool work_on_lease(hand *own)
+static bool work_on_lease(worker_thread *own)
 {
     tb_chunk_outcome outcome = execute(own, false);
-    if (outcome == TB_CHUNK_SUSPECT)
+    if (outcome == TB_CHUNK_QUARANTINED)
         outcome = execute(own, true);
     if (outcome != TB_CHUNK_SAVED && outcome != TB_CHUNK_NEEDLESS)
         return own->job_is_over;
@@ -116,7 +116,7 @@ static bool work_on_lease(hand *own)
 
 static void keep_working(void *context)
 {
-    hand *own = context;
+    worker_thread *own = context;
     worker *whole = own->whole;
     tb_broker *broker = tb_broker_new(whole->settings->nats);
     while (!whole->is_stopping) {
@@ -137,13 +137,13 @@ static void keep_working(void *context)
     tb_broker_free(broker);
 }
 
-static void renew_until_signalled(worker *whole, const hand *hands, const sigset_t *signals)
+static void renew_until_signalled(worker *whole, const worker_thread *threads, const sigset_t *signals)
 {
     while (sigtimedwait(signals, NULL, &(struct timespec){.tv_nsec = RENEW_MILLISECONDS * 1000000L}) < 0) {
         uv_mutex_lock(&whole->lock);
         for (int i = 0; i < whole->settings->threads; i++)
-            if (hands[i].lease.message)
-                tb_lease_renew(&hands[i].lease);
+            if (threads[i].lease.message)
+                tb_lease_renew(&threads[i].lease);
         uv_mutex_unlock(&whole->lock);
     }
 }
@@ -151,19 +151,19 @@ static void renew_until_signalled(worker *whole, const hand *hands, const sigset
 static void work(worker *whole, const sigset_t *signals)
 {
     const tb_configuration *settings = whole->settings;
-    hand *hands = TB_ARRAY(settings->arena, hand, settings->threads);
+    worker_thread *threads = TB_ARRAY(settings->arena, worker_thread, settings->threads);
     (void)fprintf(stderr, "tenbin %s is working (threads: %d, kernel: %s)\n", tb_library_version(), settings->threads,
                   tb_kernel_name(settings->kernel));
     whole->site.log = tb_log_start();
     whole->pool = tb_pool_start(settings->threads);
     for (int i = 0; i < settings->threads; i++) {
-        hands[i].whole = whole;
-        hands[i].thread = tb_thread_start(keep_working, &hands[i]);
+        threads[i].whole = whole;
+        threads[i].thread = tb_thread_start(keep_working, &threads[i]);
     }
-    renew_until_signalled(whole, hands, signals);
+    renew_until_signalled(whole, threads, signals);
     whole->is_stopping = true;
     for (int i = 0; i < settings->threads; i++)
-        uv_thread_join(&hands[i].thread);
+        uv_thread_join(&threads[i].thread);
     tb_brokers_end();
     tb_pool_stop(whole->pool);
     tb_log_stop(whole->site.log);
@@ -179,10 +179,10 @@ int tb_work_for_cluster(const tb_configuration *settings)
     (void)signal(SIGPIPE, SIG_IGN);
     tb_error error = {0};
     worker whole = {settings, .site.database = tb_open_postgres(settings->postgres, &error)};
-    if (!whole.site.database || uv_rwlock_init(&whole.floor) != 0)
+    if (!whole.site.database || uv_rwlock_init(&whole.isolation) != 0)
         return tb_print_complaint(&error, TB_EXIT_FAILED);
     tb_lock_init(&whole.lock);
-    tb_lock_init(&whole.door);
+    tb_lock_init(&whole.turnstile);
     work(&whole, &signals);
     tb_close_database(whole.site.database);
     return TB_EXIT_DONE;

@@ -42,9 +42,9 @@ static bool submit(remote_job *job, const char *analysis, const tb_buffer *body)
     return true;
 }
 
-static void take_news(remote_job *job, const tb_value *notifier, tb_progress *bar)
+static void take_status(remote_job *job, const tb_value *status, tb_progress *bar)
 {
-    const tb_value *state = tb_get(notifier, "state"), *progress = tb_get(notifier, "progress");
+    const tb_value *state = tb_get(status, "state"), *progress = tb_get(status, "progress");
     const tb_value *done = tb_get(progress, "done"), *total = tb_get(progress, "total");
     if (!state || state->type != TB_TEXT || !done || !total) {
         tb_fail(&job->error, "unreachable", "--server", "the reply describes no job; check the URL");
@@ -54,7 +54,7 @@ static void take_news(remote_job *job, const tb_value *notifier, tb_progress *ba
     if (!job->ended)
         tb_progress_show(bar, done->number, total->number);
     else if (strcmp(state->text, "failed") == 0)
-        tb_take_problem(tb_get(notifier, "error"), &job->error);
+        tb_take_problem(tb_get(status, "error"), &job->error);
     else if (strcmp(state->text, "succeeded") != 0)
         tb_fail(&job->error, "cancelled", "", "the job was cancelled on the server");
 }
@@ -66,7 +66,7 @@ static void wait_for_the_end(remote_job *job)
     while (!job->ended && !*job->interrupted && !tb_failed(&job->error)) {
         tb_arena *arena = tb_arena_new();
         const char *path = tb_format(arena, "%s?wait=1", job->path);
-        take_news(job, tb_remote_ask(job->remote, path, NULL, arena, &job->error), &bar);
+        take_status(job, tb_remote_ask(job->remote, path, NULL, arena, &job->error), &bar);
         tb_arena_free(arena);
     }
     tb_progress_end(&bar);

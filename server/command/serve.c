@@ -131,8 +131,8 @@ static void shut_down(tb_server *server, struct MHD_Daemon *http)
     tb_notifier_close(server->notifier);
     for (int lane = TB_LANE_BRIEF; lane < TB_LANES; lane++)
         tb_queue_close(server->lanes[lane]);
-    if (server->runner)
-        tb_runner_stop(server->runner);
+    if (server->scheduler)
+        tb_scheduler_stop(server->scheduler);
     for (double end = tb_now() + farewell_seconds; server->exchanges > 0 && tb_now() < end;)
         uv_sleep(1);
     if (http)
@@ -166,7 +166,7 @@ static void start_parts(tb_server *server)
     if (server->settings->postgres)
         server->member = tb_member_start(tb_site_of(server), server->values, server->settings->nats);
     else
-        server->runner = tb_runner_start(server->loop, tb_site_of(server), threads, server->settings->kernel);
+        server->scheduler = tb_scheduler_start(server->loop, tb_site_of(server), threads, server->settings->kernel);
 }
 
 static void run(tb_server *server, event_loop *events, int listener, tb_error *error)

@@ -34,7 +34,7 @@ const tb_value *tb_parse_stored(const char *json, tb_arena *arena, tb_error *err
 // The value as JSON, or NULL after failing because that is longer than `most_bytes`.
 const char *tb_json_to_store(tb_field field, const char *what, size_t most_bytes);
 
-// What to watch for news of a document.
+// What to watch for changes to a document.
 const char *tb_document_topic(tb_document_kind kind, const char *name, tb_arena *arena);
 
 // One version, or NULL if there is none or after failing. Not for an HTTP thread.

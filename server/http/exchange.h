@@ -82,7 +82,8 @@ void tb_fail_full_line(tb_error *error);
 void tb_exchange_defer(tb_exchange *exchange, tb_lane lane, tb_handler *handler);
 
 // Call the first before looking at the store, and the second if what is wanted is not there yet. The handler runs in
-// the storage lane when the topic has news (see news.h), or within a tenth of a second after `until`, a time by tb_now.
+// the storage lane when the topic is notified (notifier.h), or within a tenth of a second after `until`, a time by
+// tb_now.
 void tb_exchange_watch(tb_exchange *exchange, const char *topic);
 void tb_exchange_wait(tb_exchange *exchange, double until, tb_handler *handler);
 

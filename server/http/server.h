@@ -7,7 +7,7 @@
 #include "http/connections.h"
 #include "http/linger.h"
 #include "jobs/retention.h"
-#include "jobs/runner.h"
+#include "jobs/scheduler.h"
 #include "settings/settings.h"
 #include "store/database.h"
 #include "system/log.h"
@@ -29,7 +29,7 @@ typedef struct tb_server {
     tb_database *database;
     tb_value_cache *values;
     tb_notifier *notifier;
-    tb_runner *runner;         // on one machine
+    tb_scheduler *scheduler;   // on one machine
     tb_cluster_member *member; // in a cluster
     tb_retention retention;
     tb_log *log;

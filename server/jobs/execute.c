@@ -117,7 +117,7 @@ static void begin(const execution *run, tb_transaction *transaction, tb_job *job
     else if (attempts >= TB_MOST_ATTEMPTS)
         give_up(job, now);
     else if (attempts >= TB_ATTEMPTS_IN_COMPANY && !run->host->is_alone)
-        now->outcome = TB_CHUNK_SUSPECT;
+        now->outcome = TB_CHUNK_QUARANTINED;
     else
         mark_begun(transaction, job, now, attempts > 0);
 }

@@ -24,12 +24,12 @@ typedef struct tb_chunk_host {
 } tb_chunk_host;
 
 typedef enum tb_chunk_outcome {
-    TB_CHUNK_SAVED,    // now or earlier; a chunk's own error is saved like any other result
-    TB_CHUNK_NEEDLESS, // the job is over or gone, or a lower chunk has failed
-    TB_CHUNK_STOPPED,  // by the runtime, and given back
-    TB_CHUNK_SUSPECT,  // not run: it needs a host that is alone
-    TB_CHUNK_TOO_NEW,  // not run: a later release has the job
-    TB_CHUNK_UNSTORED, // the store failed, and the error is filled
+    TB_CHUNK_SAVED,       // now or earlier; a chunk's own error is saved like any other result
+    TB_CHUNK_NEEDLESS,    // the job is over or gone, or a lower chunk has failed
+    TB_CHUNK_STOPPED,     // by the runtime, and given back
+    TB_CHUNK_QUARANTINED, // not run: it needs a host that is alone
+    TB_CHUNK_TOO_NEW,     // not run: a later release has the job
+    TB_CHUNK_UNSTORED,    // the store failed, and the error is filled
 } tb_chunk_outcome;
 
 // The outcome is that of the last chunk taken on. Follow it with tb_finish_job.

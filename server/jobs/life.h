@@ -14,7 +14,7 @@ typedef struct tb_job_site {
     tb_log *log;
 } tb_job_site;
 
-// What to watch for news of one job.
+// What to watch for changes to one job.
 const char *tb_job_topic(const char *id, tb_arena *arena);
 
 // After a commit: wakes those who watch the job and, unless `event` is NULL, logs it.

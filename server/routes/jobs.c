@@ -19,12 +19,12 @@ void tb_jobs_changed(tb_server *server)
     if (server->member)
         tb_member_wake(server->member);
     else
-        tb_runner_wake(server->runner);
+        tb_scheduler_wake(server->scheduler);
 }
 
 tb_error tb_job_trouble(tb_server *server)
 {
-    return server->member ? tb_member_trouble(server->member) : tb_runner_trouble(server->runner);
+    return server->member ? tb_member_trouble(server->member) : tb_scheduler_trouble(server->scheduler);
 }
 
 tb_job *tb_require_job(tb_exchange *exchange, tb_transaction *transaction, tb_arena *arena)

@@ -45,7 +45,7 @@ void tb_notifier_watch(tb_notifier *notifier, tb_waiter *waiter, const char *top
     uv_mutex_unlock(&notifier->lock);
 }
 
-static bool has_news(const tb_notifier *notifier, const tb_waiter *waiter)
+static bool was_notified(const tb_notifier *notifier, const tb_waiter *waiter)
 {
     return notifier->is_closed || notifier->editions[waiter->topic] != waiter->seen;
 }
@@ -53,7 +53,7 @@ static bool has_news(const tb_notifier *notifier, const tb_waiter *waiter)
 void tb_notifier_wait(tb_notifier *notifier, tb_waiter *waiter)
 {
     uv_mutex_lock(&notifier->lock);
-    bool waits = !has_news(notifier, waiter);
+    bool waits = !was_notified(notifier, waiter);
     if (waits)
         LIST_INSERT_HEAD(&notifier->waiting, waiter, link);
     notifier->count += waits;
@@ -77,7 +77,7 @@ static void wake_the_due(tb_notifier *notifier, bool sweeps)
     double now = tb_now();
     for (tb_waiter *waiter = LIST_FIRST(&notifier->waiting), *next = NULL; waiter; waiter = next) {
         next = LIST_NEXT(waiter, link);
-        if (!has_news(notifier, waiter) && !(sweeps && (now >= waiter->until || tb_has_hung_up(waiter->socket))))
+        if (!was_notified(notifier, waiter) && !(sweeps && (now >= waiter->until || tb_has_hung_up(waiter->socket))))
             continue;
         LIST_REMOVE(waiter, link);
         LIST_INSERT_HEAD(&due, waiter, link);

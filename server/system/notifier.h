@@ -1,7 +1,7 @@
 // Waiting for something to change without holding a thread: what long polls and event streams are made of.
 //
-// A waiter watches a topic before it looks at the store, so news that comes between the look and the wait is not lost.
-// It may be woken for nothing, and always looks again.
+// A waiter watches a topic before it looks at the store, so a change that comes between the look and the wait is not
+// lost. It may be woken for nothing, and always looks again.
 #ifndef TB_SYSTEM_NOTIFIER_H
 #define TB_SYSTEM_NOTIFIER_H
 

@@ -148,7 +148,7 @@ static void a_chunk_that_processes_die_under_runs_alone_and_then_fails(void **st
     add_deaths(own, 0, TB_ATTEMPTS_IN_COMPANY - 1);
     assert_int_equal(execute(own, 0, false), TB_CHUNK_SAVED);
     add_deaths(own, 1, TB_MOST_ATTEMPTS - 1);
-    assert_int_equal(execute(own, 1, false), TB_CHUNK_SUSPECT);
+    assert_int_equal(execute(own, 1, false), TB_CHUNK_QUARANTINED);
     assert_int_equal(execute(own, 1, true), TB_CHUNK_SAVED);
     add_deaths(own, 2, TB_MOST_ATTEMPTS);
     assert_int_equal(execute(own, 2, true), TB_CHUNK_NEEDLESS);

@@ -1,6 +1,6 @@
-// A shift is a thread that works on one job: one chunk, and further ones for as long as nobody else is waiting.
-#ifndef TB_JOBS_SHIFT_H
-#define TB_JOBS_SHIFT_H
+// A job thread works on one job: one chunk, and further ones for as long as nobody else is waiting.
+#ifndef TB_JOBS_THREAD_H
+#define TB_JOBS_THREAD_H
 
 #include <stdatomic.h>
 #include <sys/queue.h>
@@ -9,16 +9,16 @@
 #include "jobs/execute.h"
 #include "system/pool.h"
 
-// What all shifts share.
-typedef struct tb_workshop {
+// What the scheduler shares with its job threads.
+typedef struct tb_job_shared {
     tb_job_site site;
-    int threads;
+    int processors; // as --threads gives them
     tb_kernel kernel;
-    uv_async_t bell; // rung when a shift has ended
-    uv_mutex_t lock; // for the two below
+    uv_async_t wakeup; // sent when a thread has ended
+    uv_mutex_t lock;   // for the two below
     tb_error trouble;
-    int troubled; // shifts that wait for the store
-} tb_workshop;
+    int troubled; // job threads that wait for the store
+} tb_job_shared;
 
 // An unfinished job's place in the line. It is a cache: the store can make it again.
 typedef struct tb_ticket {
@@ -26,21 +26,21 @@ typedef struct tb_ticket {
     int64_t number, priority;
     _Atomic int64_t chunks;
     _Atomic int64_t next; // the chunk to hand out
-    int64_t suspect;      // a chunk that must run alone, or -1
+    int64_t quarantined;  // a chunk that must run alone, or -1
     uint64_t turn;        // the lowest goes first
-    int shifts;
+    int running;
     bool is_over;
     char id[];
 } tb_ticket;
 
-typedef struct tb_shift {
-    LIST_ENTRY(tb_shift) link;
-    tb_workshop *workshop;
+typedef struct tb_job_thread {
+    LIST_ENTRY(tb_job_thread) link;
+    tb_job_shared *shared;
     tb_ticket *ticket;
     int width; // in threads
     bool is_alone;
     double began_at;
-    uv_thread_t thread;
+    uv_thread_t handle;
     atomic_bool must_stop, must_pause, may_go_on, has_ended;
 
     // The thread's own until it has ended.
@@ -48,8 +48,8 @@ typedef struct tb_shift {
     tb_chunk_outcome outcome;
     bool job_is_over, is_troubled;
     tb_pool *pool;
-} tb_shift;
+} tb_job_thread;
 
-void tb_shift_start(tb_shift *shift);
+void tb_job_thread_start(tb_job_thread *thread);
 
 #endif
