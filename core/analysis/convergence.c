@@ -49,10 +49,10 @@ static void read_seeds(tb_field seeds, convergence_plan *plan)
     }
 }
 
-// Runs of the same fights would make the spread too small. The classic stream starts from the low 32 bits of its seed.
+// Runs of the same fights would make the spread too small.
 static void require_distinct_seeds(const tb_study *study, const convergence_plan *plan)
 {
-    uint64_t used_bits = study->settings.method == TB_METHOD_CLASSIC ? UINT32_MAX : UINT64_MAX;
+    uint64_t used_bits = study->settings.script ? study->settings.script->seed_bits : UINT64_MAX;
     for (int i = 0; i < plan->seed_count && !tb_failed(study->error); i++)
         for (int earlier = 0; earlier < i; earlier++)
             if (((plan->seeds[i] ^ plan->seeds[earlier]) & used_bits) == 0)
@@ -182,9 +182,9 @@ static bool run_convergence(tb_study *study, void *data, tb_value *answer)
         if (!run_size(study, plan, plan->sizes[i], rows))
             return false;
     warn_of_misleading_fields(study, plan);
-    bool classic = study->settings.method == TB_METHOD_CLASSIC;
+    tb_method method = study->settings.script ? study->settings.method : TB_METHOD_SAMPLED;
     tb_put(arena, answer, "metric", tb_text(arena, study->settings.metric));
-    tb_put(arena, answer, "method", tb_text(arena, tb_method_name(classic ? TB_METHOD_CLASSIC : TB_METHOD_SAMPLED)));
+    tb_put(arena, answer, "method", tb_text(arena, tb_method_name(method)));
     tb_put(arena, answer, "rows", rows);
     if (!isnan(exact))
         tb_put(arena, answer, "exact", tb_number(arena, exact));

@@ -9,8 +9,6 @@ static void *read_evaluate(tb_study *study, tb_field request)
 {
     study->probe.options.lists_checks = true;
     study->probe.options.detail = tb_read_boolean(tb_member(request, "detail"), false);
-    if (study->probe.options.detail && study->settings.method == TB_METHOD_CLASSIC)
-        tb_fail(study->error, "invalid_value", "detail", "the classic method gives no detail; use \"auto\"");
     if (tb_study_open(study, (tb_changes){0}))
         tb_study_expect_runs(study, 1);
     return NULL;

@@ -69,7 +69,7 @@ static bool find_parameter(tb_study *study, effect *of)
 static tb_nudge_size size_for(const tb_study *study, const sensitivity_plan *plan, const effect *of)
 {
     return (tb_nudge_size){plan->by, of->axis.step_given ? of->axis.step : plan->step, of->axis.step_given,
-                           study->settings.method == TB_METHOD_CLASSIC};
+                           study->settings.script != NULL};
 }
 
 static bool read_effect(tb_study *study, const sensitivity_plan *plan, effect *of)

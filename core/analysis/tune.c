@@ -1,7 +1,6 @@
 // tune: the values at which metrics come nearest to their targets. This file reads the request and writes the answer;
 // tuner.c chooses the values, and verdict.c says how near they came.
 #include <math.h>
-#include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -9,21 +8,20 @@
 
 enum { FEWEST_EVALUATIONS = 3, SURE_EVALUATIONS = 33 };
 
-// A battle's default is left to the dimensions. A path must follow the scenario's own spelling.
+// A path must follow the scenario's own spelling.
 static tb_field what_to_vary(tb_study *study, tb_field request)
 {
     tb_field vary = tb_member(request, "vary");
     if (vary.value)
         return vary;
-    tb_field scenario = {study->scenario, "scenario", study->arena, study->error};
-    const char *kind = tb_read_text(tb_member(scenario, "kind"), "battle");
-    if (strcmp(kind, "adventure") == 0)
-        vary.value = tb_text(study->arena,
-                             tb_member(scenario, "difficultyShift").value ? "difficultyShift" : "difficulty_shift");
-    if (strcmp(kind, "contest") == 0)
-        tb_fail(study->error, "missing_field", vary.path,
-                "say what to tune in a contest: give 'vary' a path such as player.mistakes, "
-                "characters.NAME.mistakes or characters.NAME.deck.CARD; sensitivity lists the numbers that matter");
+    const tb_schema *schema = tb_schema_of(study->scenario);
+    for (const char *const *path = schema->tuned; *path; path++) {
+        const tb_value *written = tb_get(study->scenario, *path);
+        if (!vary.value || (written && written->type != TB_NULL))
+            vary.value = tb_text(study->arena, *path);
+    }
+    if (!vary.value)
+        tb_fail(study->error, "missing_field", vary.path, "%s", schema->how_to_tune);
     return vary;
 }
 

@@ -6,7 +6,6 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "measure/classic.h"
 #include "measure/spans.h"
 
 enum { PILOT_TRIALS = 2 * TB_BLOCK_TRIALS, FEWEST_TRIALS = 100 };
@@ -53,11 +52,11 @@ static bool solve(const tb_probe *probe, const tb_settings *settings, tb_workpla
     return true;
 }
 
-static bool play_classic(const tb_sampling *sampling, tb_workplace at, tb_totals *totals)
+static bool play_whole_runs(const tb_sampling *sampling, tb_workplace at, tb_totals *totals)
 {
     for (int i = 0; i < sampling->count; i++) {
-        if (!tb_classic_sample(sampling->models[i], sampling->seed, (int)sampling->trials, at.runtime,
-                               totals[i].tallies, at.error))
+        if (!tb_model_sample_run(sampling->models[i], sampling->seed, (int)sampling->trials, at.runtime,
+                                 totals[i].tallies, at.error))
             return false;
         totals[i].pairs.before = totals[0].tallies[sampling->watched[0]];
         tb_tell_share(at.runtime, 1, sampling->share);
@@ -67,8 +66,8 @@ static bool play_classic(const tb_sampling *sampling, tb_workplace at, tb_totals
 
 static bool play(const tb_sampling *sampling, const tb_settings *settings, tb_workplace at, tb_totals *totals)
 {
-    if (settings->method == TB_METHOD_CLASSIC)
-        return play_classic(sampling, at, totals);
+    if (settings->script)
+        return play_whole_runs(sampling, at, totals);
     if (settings->spans)
         return tb_sample_spans(settings->spans, sampling, at.runtime, totals, at.error);
     return tb_sample(sampling, at.runtime, totals, at.error);
@@ -82,6 +81,7 @@ bool tb_measure_paired(tb_probe *probes, int count, const tb_settings *settings,
     sampling.share = settings->share;
     tb_totals totals[TB_MOST_SAMPLED_TOGETHER];
     for (int i = 0; i < count; i++) {
+        probes[i].options.script = settings->script;
         if (!tb_probe_prepare(&probes[i], at.runtime, at.error))
             return false;
         sampling.models[i] = probes[i].model;

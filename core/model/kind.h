@@ -5,9 +5,11 @@
 #include "formula/library.h"
 #include "model/horizon.h"
 
-// See model.h for the meanings. `release`, `adjust` and `plain_duel` may be NULL.
+// See model.h for the meanings. `release`, `adjust` and `plain_duel` may be NULL. A script's kind has `sample_run` in
+// place of `solve`, `new_sampler`, `sample` and `replay`.
 struct tb_model_kind {
     const char *name;
+    const tb_schema *schema;
     size_t size;
     void (*compile)(tb_model *model, tb_field scenario,
                     tb_model_options options); // the model is zeroed but for its arena
@@ -19,6 +21,8 @@ struct tb_model_kind {
     bool (*prepare)(tb_model *model, const tb_runtime *runtime, tb_error *error);
     void *(*new_sampler)(const tb_model *model, const tb_runtime *runtime, tb_arena *arena);
     bool (*sample)(const tb_model *model, void *sampler, const tb_block *block, tb_error *error);
+    bool (*sample_run)(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+                       tb_error *error);
     void (*report)(const tb_model *model, const tb_report *report);
     bool (*replay)(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
                    const tb_report *report, tb_error *error);

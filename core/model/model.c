@@ -29,11 +29,21 @@ static const tb_model_kind *read_kind(tb_field scenario)
     return kinds[tb_read_choice(tb_member(scenario, "kind"), names, 0)];
 }
 
+const tb_schema *tb_schema_of(const tb_value *scenario)
+{
+    const tb_value *name = tb_get(scenario, "kind");
+    for (int i = 0; name && name->type == TB_TEXT && i < TB_COUNT(kinds); i++)
+        if (strcmp(name->text, kinds[i]->name) == 0)
+            return kinds[i]->schema;
+    return kinds[0]->schema;
+}
+
 tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
     tb_field field = {scenario, "scenario", arena, error};
     const tb_model_kind *kind = read_kind(field);
+    kind = options.script ? options.script->kind : kind;
     tb_model *model = tb_arena_allocate(arena, 1, kind->size);
     *model =
         (tb_model){.kind = kind, .scenario = scenario, .arena = arena, .options = options, .warnings = tb_list(arena)};
@@ -144,6 +154,12 @@ bool tb_sampler_run(tb_sampler *sampler, const tb_block *block, tb_error *error)
     if (counter_bytes && sampler->longer)
         memcpy(block->counters, sampler->counters_before, counter_bytes);
     return !sampler->longer || tb_sampler_run(sampler->of_longer, block, error);
+}
+
+bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+                         tb_error *error)
+{
+    return model->kind->sample_run(model, seed, trials, runtime, tallies, error);
 }
 
 bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "math/tally.h"
+#include "model/schema.h"
 #include "tenbin/error.h"
 #include "tenbin/runtime.h"
 #include "tenbin/value.h"
@@ -101,7 +102,23 @@ typedef struct tb_horizon {
     struct tb_model *played; // owned; NULL, or the model with a later limit by which a player who plans is sampled
 } tb_horizon;
 
+typedef struct tb_model_kind tb_model_kind;
+
+// Another program, whose figures a kind of model repeats to the last digit. Its trials share one stream of random
+// numbers, so a run cannot be cut up, paired or replayed. Its values are neither rounded nor kept whole, and it tunes
+// by bisection, for the last value that leaves a metric above the target.
+typedef struct tb_script {
+    const tb_model_kind *kind;
+    uint64_t seed_bits;               // those that it uses
+    const char *metric, *side, *stat; // all that it can tune for, and by
+    double low, high;                 // its range for that stat
+} tb_script;
+
+extern const tb_script tb_classic_script;
+
 typedef struct tb_model_options {
+    const tb_script *script; // unless NULL, the scenario is played as that plays it
+
     bool detail;       // count what tb_model_report needs for distributions and figures by unit and action
     bool replay;       // keep what tb_model_replay needs
     bool lists_checks; // report an adventure's table of checks, which would swamp the rows of other analyses
@@ -111,7 +128,6 @@ typedef struct tb_model_options {
     bool gauges_wear; // add tb_horizon's `wear`, if the game has such a thing
 } tb_model_options;
 
-typedef struct tb_model_kind tb_model_kind;
 typedef struct tb_sampler tb_sampler;
 
 typedef struct tb_model {
@@ -161,6 +177,10 @@ void tb_sampler_free(tb_sampler *sampler); // accepts NULL
 
 // A trial's luck depends on the seed and its number alone, so two models sampled alike are paired trial by trial.
 bool tb_sampler_run(tb_sampler *sampler, const tb_block *block, tb_error *error);
+
+// Samples a whole run of a script's model, which has no samplers, and gives a tally for each metric.
+bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+                         tb_error *error);
 
 // What a finished run has to say beyond its metrics.
 typedef struct tb_report {

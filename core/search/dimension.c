@@ -12,7 +12,6 @@
 #include "base/text.h"
 #include "math/number.h"
 
-enum { CLASSIC_LOW = 10, CLASSIC_HIGH = 400 };
 static const double most_steps = 1e11; // past this, neighbours would be cut to the same 12 digits
 
 // Several dimensions cannot each be followed out to a billion, so an end left out is this near: so many times the
@@ -67,18 +66,10 @@ static int64_t steps_to_reach(double distance, double step)
     return (int64_t)fmin(ceil(tb_round_digits(fmax(distance, 0) / step)), most_steps);
 }
 
-// A shift is added to other numbers, so it has no side of zero to keep to.
-static bool is_a_shift(const tb_place *place)
-{
-    return place && (strcmp(place->text, "difficulty_shift") == 0 || strcmp(place->text, "difficultyShift") == 0);
-}
-
 // A defence of -3 may play, but it is not what a designer who wrote 2 is asking for.
 static void stop_at_zero(const tb_parameter *parameter, tb_dimension *dimension, double *low, double *high)
 {
     const tb_axis *axis = &dimension->axis;
-    if (is_a_shift(axis->place))
-        return;
     dimension->stops_at_zero[0] = isnan(axis->from) && parameter->value >= 0 && *low < 0 && *high > 0;
     dimension->stops_at_zero[1] = isnan(axis->to) && parameter->value < 0 && *low < 0 && *high > 0;
     *low = dimension->stops_at_zero[0] ? 0 : *low;
@@ -92,7 +83,8 @@ static bool open_out(tb_study *study, const tb_parameter *parameter, tb_dimensio
         return tb_fail_no_number(study, axis, "'from' and 'to', or 'values'");
     double low = isnan(axis->from) ? fmax(parameter->low, fmin(-TB_FARTHEST_VALUE, parameter->value)) : axis->from;
     double high = isnan(axis->to) ? fmin(parameter->high, fmax(TB_FARTHEST_VALUE, parameter->value)) : axis->to;
-    stop_at_zero(parameter, dimension, &low, &high);
+    if (!axis->place || !tb_is_listed(tb_schema_of(study->scenario)->shifts, axis->place->text))
+        stop_at_zero(parameter, dimension, &low, &high);
     double origin = fmax(low, fmin(high, parameter->whole ? tb_round(parameter->value) : parameter->value));
     if (!axis->step_given)
         axis->step = dimension->is_float ? first_fractional_step : 1;
@@ -109,18 +101,20 @@ static bool open_out(tb_study *study, const tb_parameter *parameter, tb_dimensio
     return true;
 }
 
-static bool lay_out_classic(tb_study *study, tb_dimension *dimension)
+static bool lay_out_for_script(tb_study *study, tb_dimension *dimension)
 {
+    const tb_script *script = study->settings.script;
     tb_axis *axis = &dimension->axis;
     const tb_place *place = axis->place;
-    bool enemy_hp = place && place->depth > 1 && strcmp(place->steps[0].key, "enemy") == 0 &&
-                    place->steps[place->depth - 1].key && tb_same_name(place->steps[place->depth - 1].key, "hp");
-    if (!enemy_hp || axis->kind == TB_AXIS_VALUES || axis->step < 0)
+    bool is_its_stat = place && place->depth > 1 && strcmp(place->steps[0].key, script->side) == 0 &&
+                       place->steps[place->depth - 1].key &&
+                       tb_same_name(place->steps[place->depth - 1].key, script->stat);
+    if (!is_its_stat || axis->kind == TB_AXIS_VALUES || axis->step < 0)
         return tb_fail(study->error, place && !place->value ? "unread_path" : "invalid_value", axis->field,
                        "the classic method tunes a rising range of enemy.hp only; use \"auto\" for anything else");
     axis->kind = TB_AXIS_RANGE;
-    axis->from = isnan(axis->from) ? fmin(CLASSIC_LOW, axis->to) : axis->from;
-    axis->to = isnan(axis->to) ? fmax(CLASSIC_HIGH, axis->from) : axis->to;
+    axis->from = isnan(axis->from) ? fmin(script->low, axis->to) : axis->from;
+    axis->to = isnan(axis->to) ? fmax(script->high, axis->from) : axis->to;
     return tb_axis_set_step(axis, axis->step_given ? axis->step : 1, study->error);
 }
 
@@ -181,8 +175,8 @@ static double fractional_step_over(const tb_axis *axis)
 static bool lay_out(tb_study *study, const tb_parameter *parameter, tb_dimension *dimension)
 {
     tb_axis *axis = &dimension->axis;
-    if (study->settings.method == TB_METHOD_CLASSIC)
-        return lay_out_classic(study, dimension);
+    if (study->settings.script)
+        return lay_out_for_script(study, dimension);
     if (parameter->whole && !keep_whole(study, axis))
         return false;
     dimension->unordered = axis->labels && !sort_numbers(study->arena, axis);
@@ -272,8 +266,7 @@ static bool require_row_kept(const tb_study *study, const tb_axis *axis)
 
 bool tb_read_dimensions(tb_study *study, tb_field vary, tb_dimensions *dimensions)
 {
-    vary.value = vary.value ? vary.value : tb_text(study->arena, "enemy.hp");
-    tb_axes axes = tb_read_axes(study, vary, study->settings.method == TB_METHOD_CLASSIC ? 1 : TB_MOST_DIMENSIONS);
+    tb_axes axes = tb_read_axes(study, vary, study->settings.script ? 1 : TB_MOST_DIMENSIONS);
     if (axes.count == 0 || (axes.count > 1 && !tb_require_independent(study->arena, axes, study->error)))
         return false;
     *dimensions = (tb_dimensions){TB_ARRAY(study->arena, tb_dimension, axes.count), axes.count};

@@ -127,11 +127,11 @@ static void name_goals(tb_study *study, tb_field request, tb_field target, tb_go
             goals->items[next++].metric = target.value->keys[order[i]];
 }
 
-static bool suits_classic(const tb_goals *goals)
+static bool suits_script(const tb_goals *goals, const tb_script *script)
 {
     const tb_goal *goal = goals->items;
     return goals->count == 1 && goal->low == goal->high && goals->pick != TB_PICK_AT_MOST &&
-           strcmp(goal->metric, "win_rate") == 0;
+           strcmp(goal->metric, script->metric) == 0;
 }
 
 bool tb_read_goals(tb_study *study, tb_field request, tb_goals *goals)
@@ -152,7 +152,7 @@ bool tb_read_goals(tb_study *study, tb_field request, tb_goals *goals)
     }
     goals->pick = (tb_goal_side)tb_read_choice(tb_member(request, "pick"), picks, TB_PICK_NEAREST);
     (goals->extreme ? check_extreme : read_tolerances)(request, goals);
-    if (study->settings.method == TB_METHOD_CLASSIC && !suits_classic(goals))
+    if (study->settings.script && !suits_script(goals, study->settings.script))
         tb_fail(
             study->error, "invalid_value", "method",
             "the classic method finds the last HP with a win_rate above one number; use \"auto\" for anything else");

@@ -186,8 +186,7 @@ static bool search_one_dimension(tb_tuner *tuner)
                           .goal_count = tuner->goals.count,
                           .ends = {dimension->ends[0], dimension->ends[1]},
                           .whole = dimension->axis.labels != NULL};
-    bool classic = tuner->study->settings.method == TB_METHOD_CLASSIC;
-    bool found = (classic ? bisect_as_the_script_does : choose_on_line)(tuner, search);
+    bool found = (tuner->study->settings.script ? bisect_as_the_script_does : choose_on_line)(tuner, search);
     tuner->exhaustive = tb_search_is_exhaustive(search);
     return found;
 }

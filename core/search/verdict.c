@@ -200,7 +200,7 @@ static void tell_of_the_search(const tb_tuner *tuner, status verdict)
         point_out_the_cliff(tuner);
     if (tuner->dimensions.count > 1 && !tuner->exhaustive && !tb_point_is_tuned(chosen))
         tell_of_spots_untried(tuner);
-    if (study->settings.method != TB_METHOD_CLASSIC)
+    if (!study->settings.script)
         offer_fractions(tuner, verdict);
     if (tuner->dimensions.count == 1 && !tb_point_is_tuned(chosen) && verdict != CLIFF)
         tell_of_the_ends(tuner);

@@ -74,6 +74,7 @@ static double read_precision(tb_field request)
 static tb_settings read_settings(tb_field request)
 {
     tb_settings settings = {.method = (tb_method)tb_read_choice(tb_member(request, "method"), method_names, 0)};
+    settings.script = settings.method == TB_METHOD_CLASSIC ? &tb_classic_script : NULL;
     settings.effort = settings.method == TB_METHOD_EXACT ? TB_EFFORT_FULL : TB_EFFORT_QUICK;
     settings.trials = tb_read_whole(tb_member(request, "trials"), 1, tb_most_trials(settings.method), DEFAULT_TRIALS);
     settings.seed = tb_read_seed(tb_member(request, "seed"));
@@ -101,7 +102,7 @@ bool tb_study_read(tb_study *study, tb_field request)
     for (int i = 0; i < study->set.count && tb_may_continue(study->runtime, study->error); i++)
         study->set.items[i].serves_variants = tb_variants_name_entry(request.value, study->set.items[i].place);
     study->scenario = tb_apply_changes(study->arena, scenario.value, study->set);
-    study->probe = (tb_probe){.scenario = study->scenario};
+    study->probe = (tb_probe){.scenario = study->scenario, .options.script = study->settings.script};
     return !tb_failed(study->error);
 }
 
@@ -136,8 +137,7 @@ bool tb_study_open(tb_study *study, tb_changes changes)
     if (study->metric_kind != TB_MEASURE_MEAN && study->settings.precision >= 0.5)
         return tb_fail(study->error, "invalid_value", "precision",
                        "rates are fractions, so give a precision under 0.5: 0.01 is one point either way");
-    tb_plain_duel duel;
-    return study->settings.method != TB_METHOD_CLASSIC || tb_model_plain_duel(model, &duel, study->error);
+    return true;
 }
 
 bool tb_require_time(const tb_settings *settings, double trials, tb_error *error)

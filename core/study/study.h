@@ -17,6 +17,7 @@ typedef enum tb_method { TB_METHOD_AUTO, TB_METHOD_EXACT, TB_METHOD_SAMPLED, TB_
 // How to measure one variant.
 typedef struct tb_settings {
     tb_method method;
+    const tb_script *script; // that the method repeats, if any
     tb_effort effort;
     uint64_t seed;
     double trials;

@@ -9,31 +9,9 @@
 #include "base/text.h"
 #include "formula/token.h"
 
-typedef enum naming {
-    BY_TEXT, // "fire", or 'fire' in a formula
-    BY_WORD, // vary(x)
-    BY_PART, // tables.chart
-} naming;
-
-typedef struct entry_kind {
-    const char *outer, *key; // of what holds such entries; `outer` is NULL at the top of the scenario
-    naming naming;
-    const char *noun, *advice;
-} entry_kind;
-
-static const entry_kind entry_kinds[] = {
-    {NULL, "actions", BY_TEXT, "action", "name it in a policy"},
-    {NULL, "statuses", BY_TEXT, "status", "apply it or give it to a unit"},
-    {NULL, "cards", BY_TEXT, "card", "put it in a deck"},
-    {NULL, "characters", BY_TEXT, "character", "seat it"},
-    {NULL, "formulas", BY_WORD, "formula", "use it in another"},
-    {NULL, "tables", BY_PART, "table", "use it in a formula"},
-    {NULL, "match", BY_PART, "match value", "use it in a formula"},
-    {"rules", "team", BY_PART, "team value", "use it in a formula or a cost"},
-};
-
 typedef struct entry {
-    const entry_kind *kind;
+    const tb_schema *schema;
+    const tb_collection *kind;
     const tb_place *place;
     const char *name;
     size_t length;       // of the name, which for a formula ends before its parameters
@@ -45,23 +23,26 @@ static bool is_key(tb_step step, const char *key)
     return step.key && strcmp(step.key, key) == 0;
 }
 
-static bool holds(const entry_kind *kind, const tb_place *place)
+static bool holds(const tb_collection *kind, const tb_place *place)
 {
     int depth = kind->outer ? 3 : 2;
     return place->depth == depth && is_key(place->steps[depth - 2], kind->key) && place->steps[depth - 1].key &&
            (!kind->outer || is_key(place->steps[0], kind->outer));
 }
 
-// Without a kind if the place is no new entry. The built-in attack is there even where it is not written.
-static entry new_entry_at(const tb_place *place)
+// Without a kind if the place is no new entry.
+static entry new_entry_at(const tb_value *scenario, const tb_place *place)
 {
-    for (const entry_kind *kind = entry_kinds; kind < entry_kinds + TB_COUNT(entry_kinds); kind++) {
-        if (place->value || !holds(kind, place) || strcmp(place->text, "actions.attack") == 0)
+    const tb_schema *schema = tb_schema_of(scenario);
+    for (const tb_collection *kind = schema->collections; kind->key; kind++) {
+        if (place->value || !holds(kind, place) ||
+            (kind->built_in && is_key(place->steps[place->depth - 1], kind->built_in)))
             continue;
         const char *name = place->steps[place->depth - 1].key;
-        if (kind->naming == BY_WORD && name[strspn(name, " ")])
+        if (kind->naming == TB_NAMED_BY_WORD && name[strspn(name, " ")])
             name += strspn(name, " ");
-        return (entry){kind, place, name, .length = strcspn(name, kind->naming == BY_WORD ? " (" : "")};
+        return (entry){schema, kind, place, name,
+                       .length = strcspn(name, kind->naming == TB_NAMED_BY_WORD ? " (" : "")};
     }
     return (entry){0};
 }
@@ -90,11 +71,11 @@ static const char *skip_spaces(const char *text)
 // Whether the word found at `at` is a use of the entry. For a part, that word is the name of the whole.
 static bool is_use(const entry *sought, const char *text, const char *at)
 {
-    if (sought->kind->naming == BY_TEXT)
+    if (sought->kind->naming == TB_NAMED_BY_TEXT)
         return at == text ? !at[sought->length] : (at[-1] == '\'' || at[-1] == '"') && at[sought->length] == at[-1];
     if (at > text && at[-1] == '.')
         return false;
-    if (sought->kind->naming == BY_WORD)
+    if (sought->kind->naming == TB_NAMED_BY_WORD)
         return true;
     const char *after = skip_spaces(at + strlen(sought->kind->key));
     return *after != '.' || starts_with_word(skip_spaces(after + 1), sought->name, sought->length);
@@ -102,8 +83,8 @@ static bool is_use(const entry *sought, const char *text, const char *at)
 
 static bool text_names(const entry *sought, const char *text)
 {
-    const char *word = sought->kind->naming == BY_PART ? sought->kind->key : sought->name;
-    size_t length = sought->kind->naming == BY_PART ? strlen(word) : sought->length;
+    const char *word = sought->kind->naming == TB_NAMED_BY_PART ? sought->kind->key : sought->name;
+    size_t length = sought->kind->naming == TB_NAMED_BY_PART ? strlen(word) : sought->length;
     for (const char *at = text; (at = find_word(text, at, word, length)) != NULL; at++)
         if (is_use(sought, text, at))
             return true;
@@ -115,11 +96,6 @@ static bool is_label(const char *key)
     return strcmp(key, "name") == 0 || strcmp(key, "id") == 0 || strcmp(key, "description") == 0;
 }
 
-static bool has_names_for_keys(const char *key)
-{
-    return strcmp(key, "use") == 0 || strcmp(key, "deck") == 0 || strcmp(key, "cost") == 0;
-}
-
 // `key` is that under which the value stands.
 static bool scenario_names(const entry *sought, const char *key, const tb_value *value)
 {
@@ -127,7 +103,7 @@ static bool scenario_names(const entry *sought, const char *key, const tb_value 
         return strcmp(key, "description") != 0 && text_names(sought, value->text);
     for (int i = 0; value != sought->own && i < value->count; i++) {
         bool is_member = value->type == TB_OBJECT;
-        if ((is_member && has_names_for_keys(key) && text_names(sought, value->keys[i])) ||
+        if ((is_member && tb_is_listed(sought->schema->keyed_by_names, key) && text_names(sought, value->keys[i])) ||
             scenario_names(sought, is_member ? value->keys[i] : key, value->items[i]))
             return true;
     }
@@ -138,8 +114,8 @@ static const char *suggest_fellow(tb_arena *arena, const entry *added, const tb_
 {
     const char **fellows = NULL;
     int count = 0;
-    if (strcmp(added->kind->key, "actions") == 0)
-        *TB_PUSH(arena, fellows, count) = "attack";
+    if (added->kind->built_in)
+        *TB_PUSH(arena, fellows, count) = added->kind->built_in;
     for (int i = 0; holder && holder->type == TB_OBJECT && i < holder->count; i++)
         if (!is_key(added->place->steps[added->place->depth - 1], holder->keys[i]))
             *TB_PUSH(arena, fellows, count) = holder->keys[i];
@@ -149,7 +125,7 @@ static const char *suggest_fellow(tb_arena *arena, const entry *added, const tb_
 
 bool tb_require_entry_named(const tb_model *model, const tb_place *place, tb_error *error)
 {
-    entry added = new_entry_at(place);
+    entry added = new_entry_at(model->scenario, place);
     if (!added.kind)
         return true;
     const tb_value *holder =
@@ -184,7 +160,7 @@ static bool request_names(const entry *sought, const tb_value *value)
 bool tb_variants_name_entry(const tb_value *request, const tb_place *place)
 {
     static const char *const sources[] = {"vary", "for_each", "cases", "roster", "against"};
-    entry added = new_entry_at(place);
+    entry added = new_entry_at(tb_get(request, "scenario"), place);
     for (int i = 0; added.kind && i < TB_COUNT(sources); i++)
         if (tb_get(request, sources[i]) && request_names(&added, tb_get(request, sources[i])))
             return true;

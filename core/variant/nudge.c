@@ -27,7 +27,7 @@ const tb_value *tb_present_value(tb_arena *arena, const tb_nudged *nudged)
 static bool is_counted(const tb_parameter *parameter, tb_nudge_size size)
 {
     bool has_fraction = parameter->value > floor(parameter->value);
-    return !size.is_classic &&
+    return !size.is_unrounded &&
            (parameter->whole || (parameter->use == TB_PARAMETER_COUNT && !size.is_own_step && !has_fraction));
 }
 
@@ -52,7 +52,7 @@ static bool scenario_takes(const tb_value *scenario, const tb_place *place, cons
 
 static double moved(const tb_parameter *parameter, tb_nudge_size size, int sign, bool in_wholes)
 {
-    if (size.is_classic)
+    if (size.is_unrounded)
         return isnan(size.step) ? parameter->value * (1 + sign * size.by) : parameter->value + sign * size.step;
     double value =
         tb_round_sum(parameter->value, sign * (isnan(size.step) ? fabs(parameter->value) * size.by : size.step));

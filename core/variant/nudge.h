@@ -10,9 +10,9 @@ typedef struct tb_nudged {
 } tb_nudged;
 
 typedef struct tb_nudge_size {
-    double by, step;  // `step` is NaN unless it is given
-    bool is_own_step; // given for this path alone, so it may be a fraction of a count
-    bool is_classic;
+    double by, step;   // `step` is NaN unless it is given
+    bool is_own_step;  // given for this path alone, so it may be a fraction of a count
+    bool is_unrounded; // as a script has it (see tb_script)
 } tb_nudge_size;
 
 typedef struct tb_nudge {

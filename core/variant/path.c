@@ -15,18 +15,12 @@ enum { LONGEST_PATH = 1024, DEEPEST_PATH = 64, NOWHERE = -1, AMBIGUOUS = -2 };
 
 typedef struct path_walk {
     tb_field field;
+    const tb_schema *schema;
     tb_place *place;
     const char *rest; // of the path; NULL after its last name
     bool by_position; // lists are entered by index alone
     bool block_named; // a lone stat block has been called by its own name already
 } path_walk;
-
-// Objects that a scenario may leave out and a path may still pass through, each after the key of what holds it.
-static const char *const optional_objects[][2] = {
-    {"", "rules"},         {"", "params"},        {"", "tables"},    {"", "formulas"},
-    {"", "actions"},       {"", "statuses"},      {"", "metrics"},   {"", "flags"},
-    {"rules", "defaults"}, {"actions", "attack"}, {"rules", "team"}, {"player", "abilities"},
-};
 
 static const char *take_name(path_walk *walk)
 {
@@ -92,15 +86,9 @@ static bool starts_with(const tb_place *place, const char *key)
 static bool names_lone_block(const path_walk *walk, const char *name)
 {
     const tb_place *place = walk->place;
-    bool side = (place->depth == 1 && (starts_with(place, "player") || starts_with(place, "enemy"))) ||
-                (place->depth == 2 && starts_with(place, "waves"));
+    bool side = (place->depth == 1 && tb_is_listed(walk->schema->sides, place->steps[0].key)) ||
+                (place->depth == 2 && walk->schema->waves && starts_with(place, walk->schema->waves));
     return side && place->value && !walk->block_named && (index_spelt(name) == 0 || answers_to(place->value, name));
-}
-
-// Elsewhere a player made in passing would have no HP, or would take one more seat at a contest's table.
-static bool is_adventures_player(const tb_place *place, const char *name)
-{
-    return place->depth == 0 && strcmp(name, "player") == 0 && is_label(tb_get(place->value, "kind"), "adventure");
 }
 
 static bool may_create(const path_walk *walk, const char *name)
@@ -108,10 +96,10 @@ static bool may_create(const path_walk *walk, const char *name)
     const tb_place *place = walk->place;
     if (!walk->rest) // a mistyped key of a table would be accepted in silence, since no model checks those
         return !(place->depth > 1 && starts_with(place, "tables"));
-    for (int i = 0; i < TB_COUNT(optional_objects); i++)
-        if (strcmp(optional_objects[i][0], place->text) == 0 && strcmp(optional_objects[i][1], name) == 0)
+    for (const tb_optional_object *object = walk->schema->optional_objects; object->key; object++)
+        if (strcmp(object->holder, place->text) == 0 && strcmp(object->key, name) == 0)
             return true;
-    return is_adventures_player(place, name);
+    return false;
 }
 
 typedef struct name_list {
@@ -140,9 +128,9 @@ static name_list names_here(const path_walk *walk)
     }
     if (names_lone_block(walk, "0"))
         add_labels(arena, &names, here);
-    for (int i = 0; i < TB_COUNT(optional_objects); i++)
-        if (strcmp(optional_objects[i][0], walk->place->text) == 0)
-            *TB_PUSH(arena, names.items, names.count) = optional_objects[i][1];
+    for (const tb_optional_object *object = walk->schema->optional_objects; object->key; object++)
+        if (strcmp(object->holder, walk->place->text) == 0)
+            *TB_PUSH(arena, names.items, names.count) = object->key;
     return names;
 }
 
@@ -213,7 +201,8 @@ static tb_place *find(const tb_value *scenario, const char *path, tb_field field
         return NULL;
     }
     tb_place place = {.path = path, .field = field.path, .text = "", .value = scenario};
-    path_walk walk = {.field = field, .place = &place, .rest = path, .by_position = by_position};
+    path_walk walk = {
+        .field = field, .schema = tb_schema_of(scenario), .place = &place, .rest = path, .by_position = by_position};
     walk.field.arena = tb_arena_new(); // a walk leaves behind the square of its length
     bool going = true;
     while (going && walk.rest)

@@ -106,7 +106,8 @@ bool tb_probe_move(tb_probe *probe, tb_changes changes, tb_error *error)
 
 bool tb_probe_prepare(tb_probe *probe, const tb_runtime *runtime, tb_error *error)
 {
-    if (probe->adjusted && !compile(probe, probe->changes, error))
+    bool is_stale = probe->adjusted || probe->model->options.script != probe->options.script;
+    if (is_stale && !compile(probe, probe->changes, error))
         return false;
     probe->prepared = probe->prepared || tb_model_prepare(probe->model, runtime, error);
     return probe->prepared;

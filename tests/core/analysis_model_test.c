@@ -121,6 +121,17 @@ bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const
     return true;
 }
 
+const tb_schema *tb_schema_of(const tb_value *scenario)
+{
+    return &tb_battle_schema;
+}
+
+bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+                         tb_error *error)
+{
+    return tb_fail(error, "invalid_value", "method", "no script");
+}
+
 bool tb_model_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *error)
 {
     return tb_fail(error, "invalid_value", "method", "no duel");

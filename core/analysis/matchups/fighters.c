@@ -28,7 +28,7 @@ static tb_place place_on_side(tb_field block, const char *side)
     return (tb_place){.path = side, .field = block.path, .text = side, .steps = step, .depth = 1, .value = block.value};
 }
 
-static bool read_fighter(tb_field block, tb_fighter *fighters, int index)
+static bool read_fighter(tb_field block, const char *const sides[2], tb_fighter *fighters, int index)
 {
     if (!tb_field_is(block, TB_OBJECT))
         return tb_field_fail(block, "a stat block such as {\"name\": \"knight\", \"hp\": 100, \"atk\": 12}");
@@ -42,18 +42,18 @@ static bool read_fighter(tb_field block, tb_fighter *fighters, int index)
                            "two stat blocks are called '%.100s'; give each a name of its own", name);
     if (!tb_require_short_name(tb_member(block, "name"), name))
         return false;
-    fighters[index] = (tb_fighter){name, block.value, place_on_side(block, "player"), place_on_side(block, "enemy")};
+    fighters[index] = (tb_fighter){name, block.value, place_on_side(block, sides[0]), place_on_side(block, sides[1])};
     return !tb_failed(block.error);
 }
 
-tb_fighters tb_read_fighters(tb_field field)
+tb_fighters tb_read_fighters(tb_field field, const char *const sides[2])
 {
     int count = tb_read_count(field, TB_LIST, MOST_FIGHTERS);
     if (count == 0)
         tb_field_fail(field, "a list of one or more stat blocks, each with a 'name'");
     tb_fighter *items = TB_ARRAY(field.arena, tb_fighter, count);
     for (int i = 0; i < count; i++)
-        if (!read_fighter(tb_item(field, i), items, i))
+        if (!read_fighter(tb_item(field, i), sides, items, i))
             return (tb_fighters){0};
     return (tb_fighters){items, count};
 }

@@ -29,7 +29,7 @@ typedef struct tb_fixtures {
 } tb_fixtures;
 
 // Reads a list of stat blocks, each with a name of its own.
-tb_fighters tb_read_fighters(tb_field field);
+tb_fighters tb_read_fighters(tb_field field, const char *const sides[2]);
 
 // Checks the scenario and every fighter, without playing.
 bool tb_check_fixtures(tb_study *study, const tb_fixtures *fixtures);

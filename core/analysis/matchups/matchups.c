@@ -26,18 +26,18 @@ typedef struct standing {
 static void require_one_battle(const tb_study *study)
 {
     tb_field scenario = {study->scenario, "scenario", study->arena, study->error};
-    tb_field kind = tb_member(scenario, "kind"), waves = tb_member(scenario, "waves");
-    if (strcmp(tb_read_text(kind, "battle"), "battle") != 0)
-        tb_fail(study->error, "invalid_value", kind.path,
+    const tb_schema *schema = tb_schema_of(study->scenario);
+    if (!schema->has_matchups)
+        tb_fail(study->error, "invalid_value", tb_member(scenario, "kind").path,
                 "matchups are for the kind \"battle\"; use compare or table for other games");
-    if (waves.value)
-        tb_fail(study->error, "invalid_value", waves.path,
+    if (schema->waves && tb_member(scenario, schema->waves).value)
+        tb_fail(study->error, "invalid_value", tb_member(scenario, schema->waves).path,
                 "a matchup is one fight; leave out 'waves' and list the enemies in 'against'");
     if (strcmp(study->settings.metric, "win_rate") != 0)
         tb_fail(study->error, "invalid_value", "metric", "matchups give win_rate only; use table for other metrics");
     for (int i = 0; i < study->set.count; i++) {
         const tb_place *place = study->set.items[i].place;
-        if (strcmp(place->steps[0].key, "player") == 0 || strcmp(place->steps[0].key, "enemy") == 0)
+        if (tb_is_listed(schema->sides, place->steps[0].key))
             tb_fail(study->error, "unread_path", place->field,
                     "both sides come from 'roster' and 'against', so this would do nothing; change them there");
     }
@@ -48,9 +48,12 @@ static void *read_matchups(tb_study *study, tb_field request)
     tb_field roster = tb_member(request, "roster"), against = tb_member(request, "against");
     tb_fixtures *fixtures = TB_NEW(study->arena, tb_fixtures);
     require_one_battle(study);
+    if (tb_failed(study->error))
+        return NULL;
+    const char *const *sides = tb_schema_of(study->scenario)->sides;
     fixtures->round_robin = !against.value;
-    fixtures->players = tb_read_fighters(roster);
-    fixtures->enemies = against.value ? tb_read_fighters(against) : fixtures->players;
+    fixtures->players = tb_read_fighters(roster, sides);
+    fixtures->enemies = against.value ? tb_read_fighters(against, sides) : fixtures->players;
     int count = fixtures->players.count * fixtures->enemies.count;
     if (fixtures->round_robin && count == 1)
         tb_fail(study->error, "invalid_value", roster.path, "a round robin needs two or more; add one, or 'against'");

@@ -150,6 +150,7 @@ static void *new_sampler(const tb_model *model, const tb_runtime *runtime, tb_ar
 
 const tb_model_kind tb_adventure_kind = {
     .name = "adventure",
+    .schema = &tb_adventure_schema,
     .size = sizeof(tb_adventure),
     .compile = compile,
     .release = release,

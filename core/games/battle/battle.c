@@ -186,6 +186,7 @@ static void report(const tb_model *model, const tb_report *report)
 
 const tb_model_kind tb_battle_kind = {
     .name = "battle",
+    .schema = &tb_battle_schema,
     .size = sizeof(tb_battle),
     .compile = compile,
     .release = release,

@@ -170,6 +170,7 @@ static void report(const tb_model *model, const tb_report *report)
 
 const tb_model_kind tb_contest_kind = {
     .name = "contest",
+    .schema = &tb_contest_schema,
     .size = sizeof(tb_contest),
     .compile = compile,
     .list_parameters = tb_list_contest_parameters,

@@ -1,10 +1,11 @@
-#include "measure/classic.h"
-
+// The plain duel as the classic script plays it, to the last digit: one mulberry32 stream for the whole run, drawn
+// from in the script's order, and HP that is never rounded. The scenario is read as a battle, which also supplies the
+// parameters, the warnings and the report; only the playing is this model's own.
 #include <math.h>
 #include <string.h>
 
 #include "base/fail.h"
-#include "model/horizon.h"
+#include "games/battle/battle.h"
 
 enum { TURNS_BETWEEN_POLLS = 100000 };
 enum { WIN, LOSS, DRAW, FLED, TIMEOUT, TURNS, HP_LEFT, DEATHS, TURNS_TO_WIN, FIGURE_COUNT };
@@ -12,6 +13,11 @@ enum { WIN, LOSS, DRAW, FLED, TIMEOUT, TURNS, HP_LEFT, DEATHS, TURNS_TO_WIN, FIG
 static const char *const figure_names[FIGURE_COUNT] = {"win_rate",    "loss_rate",    "draw_rate",
                                                        "fled_rate",   "timeout_rate", "avg_turns",
                                                        "avg_hp_left", "avg_deaths",   "avg_turns_to_win"};
+
+typedef struct classic {
+    tb_battle battle;
+    tb_plain_duel duel;
+} classic;
 
 typedef struct fight_end {
     int outcome, turns;
@@ -72,12 +78,10 @@ static void hand_over(const tb_model *model, double trials, tb_tally *figures, t
                 tallies[i] = figures[j];
 }
 
-bool tb_classic_sample(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+static bool sample_run(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
                        tb_error *error)
 {
-    tb_plain_duel duel;
-    if (!tb_model_plain_duel(model, &duel, error))
-        return false;
+    const tb_plain_duel duel = ((const classic *)model)->duel;
     tb_tally figures[FIGURE_COUNT] = {0};
     uint32_t state = (uint32_t)seed;
     for (int trial = 0; trial < trials;) {
@@ -94,3 +98,53 @@ bool tb_classic_sample(const tb_model *model, uint64_t seed, int trials, const t
     hand_over(model, trials, figures, tallies);
     return true;
 }
+
+static void compile(tb_model *model, tb_field scenario, tb_model_options options)
+{
+    if (options.detail)
+        tb_fail(scenario.error, "invalid_value", "detail", "the classic method gives no detail; use \"auto\"");
+    else if (tb_schema_of(scenario.value) != &tb_battle_schema)
+        tb_fail(scenario.error, "invalid_value", "method",
+                "`classic` is for the plain duel only; use auto, exact or sampled");
+    else
+        tb_battle_kind.compile(model, scenario, options);
+    if (!tb_failed(scenario.error))
+        tb_read_plain_duel(model, &((classic *)model)->duel, scenario.error);
+}
+
+static void release(tb_model *model)
+{
+    tb_battle_kind.release(model);
+}
+
+static bool prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)
+{
+    (void)model;
+    return tb_may_continue(runtime, error);
+}
+
+static void report(const tb_model *model, const tb_report *report)
+{
+    tb_battle_kind.report(model, report);
+}
+
+static const tb_model_kind classic_kind = {
+    .name = "classic",
+    .schema = &tb_battle_schema,
+    .size = sizeof(classic),
+    .compile = compile,
+    .release = release,
+    .list_parameters = tb_list_battle_parameters,
+    .prepare = prepare,
+    .sample_run = sample_run,
+    .report = report,
+    .plain_duel = tb_read_plain_duel,
+};
+
+const tb_script tb_classic_script = {.kind = &classic_kind,
+                                     .seed_bits = UINT32_MAX,
+                                     .metric = "win_rate",
+                                     .side = "enemy",
+                                     .stat = "hp",
+                                     .low = 10,
+                                     .high = 400};

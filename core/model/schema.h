@@ -1,0 +1,57 @@
+// What paths and analyses need to know of how a kind of game is written, before any scenario of it is compiled.
+#ifndef TB_MODEL_SCHEMA_H
+#define TB_MODEL_SCHEMA_H
+
+#include "tenbin/value.h"
+
+// An object that a scenario may leave out and a path may still pass through.
+typedef struct tb_optional_object {
+    const char *holder; // a path; "" at the top of the scenario
+    const char *key;
+} tb_optional_object;
+
+typedef enum tb_naming {
+    TB_NAMED_BY_TEXT, // "fire", or 'fire' in a formula
+    TB_NAMED_BY_WORD, // vary(x)
+    TB_NAMED_BY_PART, // tables.chart
+} tb_naming;
+
+// An object whose keys are names of the designer's choosing, and whose entries do nothing unless they are named.
+typedef struct tb_collection {
+    const char *outer, *key; // `outer` is NULL at the top of the scenario
+    tb_naming naming;
+    const char *noun, *advice;
+    const char *built_in; // an entry that is there even where it is not written, or NULL
+} tb_collection;
+
+// Those of every kind, to start its lists.
+// clang-format off
+#define TB_LIBRARY_OBJECTS {"", "params"}, {"", "tables"}, {"", "formulas"}
+#define TB_LIBRARY_COLLECTIONS \
+    {NULL, "formulas", TB_NAMED_BY_WORD, "formula", "use it in another", NULL}, \
+    {NULL, "tables", TB_NAMED_BY_PART, "table", "use it in a formula", NULL}
+// clang-format on
+
+// Each list ends with a NULL key, and none is NULL itself.
+typedef struct tb_schema {
+    const tb_optional_object *optional_objects;
+    const tb_collection *collections;
+    const char *const *keyed_by_names; // objects, at any depth, whose keys name entries of a collection
+
+    const char *const *sides; // each holds a stat block or a list of them; the player's is first
+    const char *waves;        // a list of sides that are met in turn, or NULL
+    bool has_matchups;        // any stat block may be put on either of two sides
+
+    const char *const *tuned;  // the spellings of what a tune varies unless it is told, the usual one first
+    const char *how_to_tune;   // the refusal, if there is no such thing
+    const char *const *shifts; // numbers that are added to others, and so have no side of zero to keep to
+} tb_schema;
+
+extern const tb_schema tb_battle_schema, tb_adventure_schema, tb_contest_schema;
+
+// A kind that is unknown is taken for the default here, and refused when the scenario is compiled.
+const tb_schema *tb_schema_of(const tb_value *scenario);
+
+bool tb_is_listed(const char *const *keys, const char *key); // which may be NULL
+
+#endif
