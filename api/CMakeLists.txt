@@ -13,9 +13,19 @@ add_custom_target(tenbin_version
   COMMENT "Noting the version"
   VERBATIM)
 
+find_program(MSGCAT msgcat REQUIRED)
+find_program(MSGFMT msgfmt REQUIRED)
+file(GLOB japanese CONFIGURE_DEPENDS locale/ja/*.po)
+add_custom_command(OUTPUT ja.inc
+  COMMAND ${CMAKE_COMMAND} -DMSGCAT=${MSGCAT} -DMSGFMT=${MSGFMT} "-DFILES=${japanese}"
+          -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/ja.inc -P ${CMAKE_CURRENT_SOURCE_DIR}/locale/compile.cmake
+  DEPENDS locale/compile.cmake ${japanese}
+  VERBATIM)
+add_custom_target(tenbin_catalogue DEPENDS ja.inc)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(tenbin_api STATIC ${sources})
-add_dependencies(tenbin_api tenbin_version)
+add_dependencies(tenbin_api tenbin_version tenbin_catalogue)
 target_include_directories(tenbin_api PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tenbin_api PUBLIC tenbin_core_internals PRIVATE PkgConfig::JANSSON PkgConfig::UTF8PROC ${CSV_LIBRARY})
 target_link_libraries(tenbin_api PRIVATE PkgConfig::ZIP PkgConfig::EXPAT)

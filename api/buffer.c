@@ -1,4 +1,5 @@
 #include "buffer.h"
+#include "base/message.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +82,7 @@ void tb_buffer_release(tb_buffer *buffer)
 {
     give_back(buffer->allowance, counted(buffer->capacity));
     free(buffer->bytes);
-    *buffer = (tb_buffer){.most = buffer->most, .allowance = buffer->allowance};
+    *buffer = (tb_buffer){.most = buffer->most, .allowance = buffer->allowance, .language = buffer->language};
 }
 
 void tb_buffer_release_into(tb_buffer *buffer, tb_buffer *owner)
@@ -89,4 +90,11 @@ void tb_buffer_release_into(tb_buffer *buffer, tb_buffer *owner)
     if (owner->state == TB_BUFFER_SOUND)
         owner->state = buffer->state;
     tb_buffer_release(buffer);
+}
+
+void tb_buffer_say(tb_buffer *buffer, const char *text)
+{
+    tb_arena *arena = tb_has_message(text) ? tb_arena_new() : NULL;
+    tb_buffer_print(buffer, tb_translate(arena, text, buffer->language));
+    tb_arena_free(arena);
 }

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "language.h"
+
 // Memory that many buffers on many threads draw from.
 typedef struct tb_allowance {
     atomic_size_t used;
@@ -22,16 +24,20 @@ typedef struct tb_buffer {
     size_t most;             // 0 for no limit
     tb_allowance *allowance; // may be NULL
     tb_buffer_state state;
+    tb_language language; // of its reader
 } tb_buffer;
 
 void tb_buffer_write(tb_buffer *buffer, const void *bytes, size_t length);
 void tb_buffer_print(tb_buffer *buffer, const char *text);
 void tb_buffer_repeat(tb_buffer *buffer, const char *text, int times);
 
+// Prints text that may hold messages, in the buffer's language.
+void tb_buffer_say(tb_buffer *buffer, const char *text);
+
 // What has been written, never NULL.
 const char *tb_buffer_text(const tb_buffer *buffer);
 
-// Leaves the buffer empty and sound, with its limits as they were.
+// Leaves the buffer empty and sound, with its limits and language as they were.
 void tb_buffer_release(tb_buffer *buffer);
 
 // Releases a buffer that served to fill `owner`, which inherits any failure.

@@ -121,6 +121,9 @@ static int run_command(const char *name, char **words, tb_arena *arena)
 
 static int dispatch(char **words, tb_arena *arena)
 {
+    tb_error error = {0};
+    if (!tb_take_language(words, &error))
+        return tb_print_complaint(&error, TB_EXIT_REFUSED);
     const char *name = words[0] ? words[0] : "";
     if (has_word(words, "--help") || has_word(words, "-h") || strcmp(name, "help") == 0)
         return strcmp(name, "import") == 0 ? tb_print_import_help() : print_help();

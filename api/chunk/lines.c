@@ -8,6 +8,7 @@
 
 void tb_write_json_line(tb_buffer *out, const tb_value *value)
 {
+    out->language = TB_UNDECIDED;
     tb_json_write(out, value);
     tb_buffer_print(out, "\n");
 }

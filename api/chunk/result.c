@@ -102,6 +102,7 @@ static void begin(tb_result_writer *writer, tb_buffer *out)
     if (writer->begun)
         return;
     writer->begun = true;
+    writer->held.language = writer->csv_tail.language = writer->report.grid.cells.language = out->language;
     if (is_json(writer))
         tb_buffer_print(out, writer->plan.rows > 0 ? "{\"rows\":[" : "{");
     if (streams_csv(writer)) {
@@ -114,7 +115,7 @@ static void add_row(tb_result_writer *writer, const char *line, size_t length, t
 {
     if (is_json(writer)) {
         tb_buffer_print(out, writer->next_row > writer->first_row ? "," : "");
-        tb_buffer_write(out, line, length);
+        tb_json_splice(out, line, length);
         return;
     }
     tb_arena *scratch = tb_arena_new();
@@ -150,7 +151,8 @@ bool tb_result_end(tb_result_writer *writer, tb_buffer *out, tb_error *error)
     begin(writer, out);
     if (is_json(writer)) {
         tb_buffer_print(out, writer->plan.rows > 0 ? "]," : "");
-        tb_buffer_print(out, writer->answer_line + strlen("{"));
+        const char *members = writer->answer_line + strlen("{");
+        tb_json_splice(out, members, strlen(members));
     } else if (!streams_csv(writer)) {
         tb_printout_end(&writer->report, writer->answer);
         tb_buffer_write(out, tb_buffer_text(&writer->held), writer->held.length);

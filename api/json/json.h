@@ -23,8 +23,16 @@ const tb_value *tb_json_float(tb_arena *arena, double number);
 const tb_value *tb_json_read_back(const char *text, size_t length, tb_arena *arena, tb_error *error);
 
 // Appends the value with no white space. Each number has the fewest digits that read back as the same number, and
-// ".0" after them if a float would otherwise look like an integer.
+// ".0" after them if a float would otherwise look like an integer. Messages are in the buffer's language; while
+// that is TB_UNDECIDED each of their marks is written with \u0000, which no request may hold.
 void tb_json_write(tb_buffer *out, const tb_value *value);
+
+// Appends JSON that tb_json_write made for TB_UNDECIDED, with its messages in the buffer's language.
+void tb_json_splice(tb_buffer *out, const char *json, size_t length);
+
+// A message as UTF-8 for a column of a store, and the message again. Text that holds no message is stored as it is.
+const char *tb_message_to_stored(tb_arena *arena, const char *message);
+const char *tb_message_from_stored(tb_arena *arena, const char *stored);
 
 // Appends `"key":value`.
 void tb_json_write_member(tb_buffer *out, const char *key, const tb_value *value);

@@ -168,6 +168,20 @@ static bool passes_a_float(span *rest)
     return is_float;
 }
 
+// Only what is read back may hold a NUL, which stands for a message's mark.
+static const tb_value *convert_string(json_t *json, tb_arena *arena)
+{
+    const char *text = json_string_value(json);
+    size_t length = json_string_length(json);
+    if (strlen(text) == length)
+        return tb_text(arena, text);
+    char *message = tb_copy_text(arena, text, length);
+    for (size_t i = 0; i < length; i++)
+        if (!message[i])
+            message[i] = *TB_MARK;
+    return tb_text(arena, message);
+}
+
 // jansson keeps the order of the text, so `rest` can follow along the numbers. It is NULL if their types are not
 // wanted.
 static const tb_value *convert(json_t *json, span *rest, tb_arena *arena)
@@ -188,7 +202,7 @@ static const tb_value *convert(json_t *json, span *rest, tb_arena *arena)
         return list;
     }
     if (json_is_string(json))
-        return tb_text(arena, json_string_value(json));
+        return convert_string(json, arena);
     if (json_is_number(json))
         return (rest && passes_a_float(rest) ? tb_json_float : tb_number)(arena, json_number_value(json));
     return json_is_null(json) ? tb_null() : tb_boolean(json_is_true(json));
@@ -236,5 +250,44 @@ const tb_value *tb_json_parse_typed(const char *text, size_t length, tb_arena *a
 
 const tb_value *tb_json_read_back(const char *text, size_t length, tb_arena *arena, tb_error *error)
 {
-    return parse_utf8((span){text, length}, 0, false, arena, error);
+    return parse_utf8((span){text, length}, JSON_ALLOW_NUL, false, arena, error);
+}
+
+static const char stored_mark[] = "\\u0000";
+
+static bool has_stored_mark(span text)
+{
+    for (size_t at = 0; at < text.length; at++)
+        if (text.bytes[at] == '\\' && starts_with((span){text.bytes + at, text.length - at}, stored_mark))
+            return true;
+    return false;
+}
+
+void tb_json_splice(tb_buffer *out, const char *json, size_t length)
+{
+    size_t written = 0;
+    for (size_t at = memchr(json, '\\', length) ? 0 : length; at < length; at++) {
+        if (json[at] != '"')
+            continue;
+        size_t start = at;
+        at = string_end((span){json, length}, at);
+        if (at >= length || !has_stored_mark((span){json + start, at - start}))
+            continue;
+        tb_arena *arena = tb_arena_new();
+        const tb_value *message = tb_json_read_back(json + start, at + 1 - start, arena, &(tb_error){0});
+        if (message) {
+            tb_buffer_write(out, json + written, start - written);
+            tb_json_write(out, message);
+            written = at + 1;
+        }
+        tb_arena_free(arena);
+    }
+    tb_buffer_write(out, json + written, length - written);
+}
+
+const char *tb_message_from_stored(tb_arena *arena, const char *stored)
+{
+    bool is_message = *stored == '"' && strncmp(stored + 1, stored_mark, strlen(stored_mark)) == 0;
+    const tb_value *message = is_message ? tb_json_read_back(stored, strlen(stored), arena, &(tb_error){0}) : NULL;
+    return message ? tb_message_of(message) : stored;
 }

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 enum { NUMBER_ROOM = 32, MOST_PLACES = 22 };
 
 // Every power of ten that a double holds exactly.
@@ -79,24 +81,43 @@ static void write_escape(tb_buffer *out, unsigned char letter)
         tb_buffer_write(out, (char[]){'\\', 'u', '0', '0', hex[letter >> 4], hex[letter & 15]}, 6);
 }
 
-static void write_text(tb_buffer *out, const char *text)
+static void write_text(tb_buffer *out, const char *text, bool has_marks)
 {
     tb_buffer_write(out, "\"", 1);
     while (*text) {
         const char *end = text;
-        while ((unsigned char)*end >= ' ' && *end != '"' && *end != '\\')
+        while ((unsigned char)*end >= ' ' && *end != '"' && *end != '\\' && !(has_marks && *end == *TB_MARK))
             end++;
         tb_buffer_write(out, text, (size_t)(end - text));
         if (*end)
-            write_escape(out, (unsigned char)*end++);
-        text = end;
+            write_escape(out, *end == *TB_MARK ? 0 : (unsigned char)*end);
+        text = end + (*end != '\0');
     }
     tb_buffer_write(out, "\"", 1);
 }
 
+static void write_message(tb_buffer *out, const char *message)
+{
+    tb_arena *arena = tb_arena_new();
+    write_text(out, out->language == TB_UNDECIDED ? message : tb_translate(arena, message, out->language),
+               out->language == TB_UNDECIDED);
+    tb_arena_free(arena);
+}
+
+const char *tb_message_to_stored(tb_arena *arena, const char *message)
+{
+    if (!tb_has_message(message))
+        return message;
+    tb_buffer json = {0};
+    write_text(&json, tb_message(arena, "%s", message), true);
+    const char *stored = tb_copy_text(arena, tb_buffer_text(&json), json.length);
+    tb_buffer_release(&json);
+    return stored;
+}
+
 void tb_json_write_member(tb_buffer *out, const char *key, const tb_value *value)
 {
-    write_text(out, key);
+    write_text(out, key, false);
     tb_buffer_write(out, ":", 1);
     tb_json_write(out, value);
 }
@@ -120,8 +141,10 @@ void tb_json_write(tb_buffer *out, const tb_value *value)
 {
     if (value->type == TB_LIST || value->type == TB_OBJECT)
         write_container(out, value);
+    else if (value->type == TB_TEXT && (value->is_message || tb_has_message(value->text)))
+        write_message(out, tb_message_of(value));
     else if (value->type == TB_TEXT)
-        write_text(out, value->text);
+        write_text(out, value->text, false);
     else if (value->type == TB_NUMBER)
         write_number(out, value->number, value->is_float);
     else if (value->type == TB_BOOLEAN)

@@ -40,12 +40,19 @@ static void write_text(tb_buffer *out, const char *text)
     tb_buffer_print(out, quote);
 }
 
+static void write_message(tb_buffer *out, const tb_value *text)
+{
+    tb_arena *arena = text->is_message ? tb_arena_new() : NULL;
+    write_text(out, tb_translate(arena, tb_message_of(text), out->language));
+    tb_arena_free(arena);
+}
+
 static void write_value(tb_buffer *out, const tb_value *value)
 {
     if (value->type == TB_TEXT) {
-        write_text(out, value->text);
+        write_message(out, value);
     } else if (value->type == TB_LIST || value->type == TB_OBJECT) {
-        tb_buffer json = {0};
+        tb_buffer json = {.language = out->language};
         tb_json_write(&json, value);
         write_text(out, tb_buffer_text(&json));
         tb_buffer_release_into(&json, out);
@@ -57,7 +64,7 @@ static void write_value(tb_buffer *out, const tb_value *value)
 static void put(void *context, const char *key, const char *label, const tb_value *value)
 {
     tb_grid *grid = context;
-    tb_buffer cell = {0};
+    tb_buffer cell = {.language = grid->cells.language};
     write_value(&cell, value);
     tb_grid_put(grid, (tb_grid_column){.key = key, .label = label}, tb_buffer_text(&cell));
     tb_buffer_release_into(&cell, &grid->cells);

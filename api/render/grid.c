@@ -10,7 +10,7 @@ enum { END_OF_ROW = -1 };
 
 tb_grid tb_grid_start(const tb_buffer *out)
 {
-    return (tb_grid){.cells = {.most = out->most, .allowance = out->allowance}};
+    return (tb_grid){.cells = {.most = out->most, .allowance = out->allowance, .language = out->language}};
 }
 
 void tb_grid_end(tb_grid *grid, tb_buffer *out)
@@ -25,7 +25,8 @@ int tb_grid_add_column(tb_grid *grid, tb_grid_column column)
     if (!grid->arena)
         grid->arena = tb_arena_new();
     column.key = tb_copy_text(grid->arena, column.key, strlen(column.key));
-    column.label = tb_copy_text(grid->arena, column.label, strlen(column.label));
+    column.label =
+        tb_translate(grid->arena, tb_copy_text(grid->arena, column.label, strlen(column.label)), grid->cells.language);
     for (int i = 0; i < grid->column_count; i++) {
         if (strcmp(grid->columns[i].label, column.label) == 0) {
             grid->columns[i].label = grid->columns[i].key;
@@ -52,7 +53,8 @@ void tb_grid_put(tb_grid *grid, tb_grid_column column, const char *text)
     grid->columns[index].numeric |= column.numeric;
     grid->likely = index + 1;
     tb_buffer_write(&grid->cells, &index, sizeof index);
-    tb_buffer_write(&grid->cells, text, strlen(text) + 1);
+    tb_buffer_say(&grid->cells, text);
+    tb_buffer_write(&grid->cells, "", 1);
 }
 
 void tb_grid_end_row(tb_grid *grid, double weight)

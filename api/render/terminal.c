@@ -6,6 +6,7 @@
 #include <utf8proc.h>
 
 #include "base/memory.h"
+#include "base/message.h"
 
 enum {
     BAR_WIDTH = 20,
@@ -33,7 +34,8 @@ static bool is_control(int32_t point)
 
 void tb_terminal_print(tb_buffer *out, const char *text)
 {
-    while (*text) {
+    tb_arena *arena = tb_has_message(text) ? tb_arena_new() : NULL;
+    for (text = tb_translate(arena, text, out->language); *text;) {
         const char *start = text;
         int32_t point = take_point(&text);
         if (is_control(point)) {
@@ -44,6 +46,7 @@ void tb_terminal_print(tb_buffer *out, const char *text)
             tb_buffer_write(out, start, (size_t)(text - start));
         }
     }
+    tb_arena_free(arena);
 }
 
 int tb_terminal_width(const char *text)
@@ -136,7 +139,7 @@ static void write_headings(tb_buffer *out, layout *table)
 
 static void write_notes(tb_buffer *out, const layout *table)
 {
-    static const char opening[] = "In every row: ";
+    const char *opening = tb_translate(table->grid->arena, TB_PHRASE("In every row: "), out->language);
     int used = 0;
     for (int i = 0; i < table->grid->column_count; i++) {
         const char *label = table->grid->columns[i].label, *text = table->columns[i].same;
@@ -146,7 +149,7 @@ static void write_notes(tb_buffer *out, const layout *table)
         bool wraps = used > 0 && used + width > NOTE_WIDTH;
         const char *joint = wraps ? ",\n  " : ", ";
         tb_buffer_print(out, used == 0 ? opening : joint);
-        used = (wraps ? GAP : used) + (used == 0 ? (int)strlen(opening) : 0) + width;
+        used = (wraps ? GAP : used) + (used == 0 ? tb_terminal_width(opening) : 0) + width;
         tb_terminal_print(out, label);
         tb_buffer_print(out, " ");
         tb_terminal_print(out, text);

@@ -19,7 +19,7 @@ static bool is(const char *text, const char *other)
 static const char *text_at(const tb_value *object, const char *key)
 {
     const tb_value *value = tb_get(object, key);
-    return value && value->type == TB_TEXT ? value->text : "";
+    return value && value->type == TB_TEXT ? tb_message_of(value) : "";
 }
 
 // Whether a row's bar stands for this figure.

@@ -73,7 +73,7 @@ static void write_entry(tb_buffer *out, const tb_value *entry)
 {
     const tb_value *text = tb_get(entry, "text");
     tb_buffer_print(out, "  ");
-    tb_terminal_print(out, text && text->type == TB_TEXT ? text->text : "");
+    tb_terminal_print(out, text && text->type == TB_TEXT ? tb_message_of(text) : "");
     tb_buffer_print(out, "\n");
 }
 

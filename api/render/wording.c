@@ -90,7 +90,7 @@ static bool is_from_a_sample(const tb_line_figure *figure)
 static const char *word_as_given(const tb_value *value, tb_arena *arena)
 {
     if (value->type == TB_TEXT)
-        return value->text;
+        return tb_message_of(value);
     tb_buffer json = {0};
     tb_json_write(&json, value);
     const char *text = tb_copy_text(arena, tb_buffer_text(&json), json.length);

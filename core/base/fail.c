@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "base/text.h"
 
@@ -17,20 +16,6 @@ bool tb_failed_with(const tb_error *error, const char *code)
     return strcmp(error->code, code) == 0;
 }
 
-// Text cut to a number of bytes may hold part of a character, and half a character is not valid in any reply.
-static void drop_broken_characters(char *text)
-{
-    char *kept = text;
-    while (*text) {
-        utf8proc_int32_t letter = 0;
-        utf8proc_ssize_t bytes = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &letter);
-        if (bytes > 0)
-            kept = (char *)memmove(kept, text, (size_t)bytes) + bytes;
-        text += bytes > 0 ? bytes : 1;
-    }
-    *kept = '\0';
-}
-
 bool tb_fail(tb_error *error, const char *code, const char *path, const char *format, ...)
 {
     if (tb_failed(error))
@@ -39,10 +24,15 @@ bool tb_fail(tb_error *error, const char *code, const char *path, const char *fo
     (void)snprintf(error->path, sizeof error->path, "%s", path);
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(error->detail, sizeof error->detail, format, arguments);
+    tb_arena *arena = tb_arena_new();
+    const char *message = tb_vmessage(arena, format, arguments);
     va_end(arguments);
-    drop_broken_characters(error->path);
-    drop_broken_characters(error->detail);
+    (void)snprintf(error->detail, sizeof error->detail, "%s", tb_spell_out(arena, message, NULL));
+    tb_drop_broken_characters(error->path);
+    tb_drop_broken_characters(error->detail);
+    (void)snprintf(error->message, sizeof error->message, "%s",
+                   strlen(message) < sizeof error->message ? message : error->detail);
+    tb_arena_free(arena);
     return false;
 }
 
@@ -53,8 +43,11 @@ static bool list_known(tb_error *error, const char *path, const char *what, cons
     int used = 0, listed = 0;
     for (; listed < count && used < 300; listed++)
         used += snprintf(list + used, sizeof list - (size_t)used, "%s'%.60s'", listed ? ", " : "", known[listed]);
-    return tb_fail(error, "unknown_name", path, "no %s '%.100s'; there %s %s%s", what, name,
-                   count > 1 ? "are" : "is only", list, listed < count ? " and more" : "");
+    if (listed < count)
+        return tb_fail(error, "unknown_name", path, "no %s '%.100s'; there are %s and more", what, name, list);
+    if (count > 1)
+        return tb_fail(error, "unknown_name", path, "no %s '%.100s'; there are %s", what, name, list);
+    return tb_fail(error, "unknown_name", path, "no %s '%.100s'; there is only %s", what, name, list);
 }
 
 bool tb_fail_unknown(tb_error *error, const char *path, const char *what, const char *name, const char *const *known,

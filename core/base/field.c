@@ -35,11 +35,11 @@ static const char *describe(tb_field field)
     case TB_NUMBER:
         return tb_format(field.arena, "%.15g", field.value->number);
     case TB_TEXT:
-        return tb_format(field.arena, "the text '%.100s'", field.value->text);
+        return tb_message(field.arena, "the text '%.100s'", field.value->text);
     case TB_LIST:
-        return field.value->count ? "a list" : "an empty list";
+        return field.value->count ? TB_PHRASE("a list") : TB_PHRASE("an empty list");
     default:
-        return field.value->count ? "an object" : "an empty object";
+        return field.value->count ? TB_PHRASE("an object") : TB_PHRASE("an empty object");
     }
 }
 
@@ -75,7 +75,7 @@ static int length_of(const char *const *names)
 
 static const char *join(tb_arena *arena, const char *const *names)
 {
-    const char *joined = names[0] ? names[0] : "none";
+    const char *joined = names[0] ? names[0] : TB_PHRASE("none");
     for (int i = 1; names[0] && names[i]; i++)
         joined = tb_format(arena, "%s, %s", joined, names[i]);
     return joined;
@@ -110,7 +110,7 @@ bool tb_read_object(tb_field field, const char *const *known)
     if (!field.value)
         return false;
     if (field.value->type != TB_OBJECT)
-        return tb_field_fail(field, tb_format(field.arena, "an object (fields: %s)", join(field.arena, known)));
+        return tb_field_fail(field, tb_message(field.arena, "an object (fields: %s)", join(field.arena, known)));
     for (int i = 0; i < field.value->count; i++) {
         const char *key = field.value->keys[i];
         if (position_of(key, known) < 0)
@@ -124,7 +124,7 @@ int tb_read_count(tb_field field, tb_value_type type, int most)
     if (!field.value)
         return 0;
     if (field.value->type != type)
-        return tb_field_fail(field, type == TB_LIST ? "a list" : "an object");
+        return tb_field_fail(field, type == TB_LIST ? TB_PHRASE("a list") : TB_PHRASE("an object"));
     if (field.value->count > most)
         return tb_fail(field.error, "limit_exceeded", field.path, "there are %d entries here; the most is %d",
                        field.value->count, most);
@@ -179,11 +179,11 @@ static double read_within(tb_field field, double low, double high, double fallba
                    (field.value->type == TB_TEXT && tb_spells_number(field.value->text, &number));
     if (numeric && number >= low && number <= high && (!whole || number == floor(number)))
         return number;
-    const char *wanted = whole ? "a whole number" : "a number";
+    const char *wanted = whole ? TB_PHRASE("a whole number") : TB_PHRASE("a number");
     if (high < DBL_MAX)
-        wanted = tb_format(field.arena, "%s from %.16g to %.16g", wanted, low, high);
+        wanted = tb_message(field.arena, "%s from %.16g to %.16g", wanted, low, high);
     else if (low > -DBL_MAX)
-        wanted = tb_format(field.arena, "%s of %.16g or more", wanted, low);
+        wanted = tb_message(field.arena, "%s of %.16g or more", wanted, low);
     tb_field_fail(field, wanted);
     return fallback;
 }
@@ -203,7 +203,7 @@ bool tb_read_boolean(tb_field field, bool fallback)
     if (tb_field_is(field, TB_BOOLEAN))
         return field.value->number != 0;
     if (field.value)
-        tb_field_fail(field, "true or false");
+        tb_field_fail(field, TB_PHRASE("true or false"));
     return fallback;
 }
 
@@ -212,7 +212,7 @@ const char *tb_read_text(tb_field field, const char *fallback)
     if (tb_field_is(field, TB_TEXT))
         return field.value->text;
     if (field.value)
-        tb_field_fail(field, "text");
+        tb_field_fail(field, TB_PHRASE("text"));
     return fallback;
 }
 
@@ -223,6 +223,6 @@ int tb_read_choice(tb_field field, const char *const *choices, int fallback)
     int position = field.value->type == TB_TEXT ? position_of(field.value->text, choices) : -1;
     if (position >= 0)
         return position;
-    tb_field_fail(field, tb_format(field.arena, "one of %s", join(field.arena, choices)));
+    tb_field_fail(field, tb_message(field.arena, "one of %s", join(field.arena, choices)));
     return fallback;
 }

@@ -3,6 +3,7 @@
 #ifndef TB_BASE_FIELD_H
 #define TB_BASE_FIELD_H
 
+#include "base/message.h"
 #include "tenbin/error.h"
 #include "tenbin/value.h"
 

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/message.h"
 #include "tenbin/arena.h"
 
 char *tb_copy_text(tb_arena *arena, const char *text, size_t length);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/message.h"
 #include "base/text.h"
 
 enum { FIRST_CAPACITY = 8 };
@@ -39,7 +40,10 @@ const tb_value *tb_number(tb_arena *arena, double number)
 const tb_value *tb_text(tb_arena *arena, const char *text)
 {
     tb_value *value = make(arena, TB_TEXT);
-    value->text = tb_copy_text(arena, text, strlen(text));
+    value->is_message = tb_has_message(text);
+    // A message is kept after the NUL of its English.
+    value->text = value->is_message ? tb_format(arena, "%s%c%s", tb_spell_out(arena, text, NULL), '\0', text)
+                                    : tb_copy_text(arena, text, strlen(text));
     return value;
 }
 
@@ -117,6 +121,7 @@ tb_value *tb_copy_shallow(tb_arena *arena, const tb_value *value)
     copy->number = value->number;
     copy->is_float = value->is_float;
     copy->text = value->text;
+    copy->is_message = value->is_message;
     for (int i = 0; i < value->count; i++) {
         if (value->type == TB_OBJECT)
             tb_put(arena, copy, value->keys[i], value->items[i]);
@@ -129,7 +134,7 @@ tb_value *tb_copy_shallow(tb_arena *arena, const tb_value *value)
 const tb_value *tb_copy_deep(tb_arena *arena, const tb_value *value)
 {
     if (value->type == TB_TEXT)
-        return tb_text(arena, value->text);
+        return tb_text(arena, tb_message_of(value));
     tb_value *copy = tb_copy_shallow(arena, value);
     for (int i = 0; i < copy->count; i++) {
         tb_replace(arena, copy, i, tb_copy_deep(arena, copy->items[i]));

@@ -245,7 +245,7 @@ void tb_study_add_warnings(tb_study *study, const tb_value *warnings)
         const tb_value *warning = warnings->items[i];
         const char *code = text_at(warning, "code");
         if (study->warnings->count < most || !has_code(study->warnings, code))
-            tb_study_warn(study, code, text_at(warning, "path"), text_at(warning, "message"));
+            tb_study_warn(study, code, text_at(warning, "path"), tb_message_of(tb_get(warning, "message")));
         else if (!is_known(study->warnings, code, text_at(warning, "path")))
             tb_study_warn(study, "more_warnings", "", "only the first 100 warnings are listed, and one of each code");
     }

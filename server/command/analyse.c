@@ -63,7 +63,7 @@ static int run_here(const char *analysis, const tb_buffer *body, const tb_config
     command run = {
         .settings = settings,
         .question = {.analysis = analysis, .body = body, .format = settings->format, .failed_check = &failed_check},
-        .answer.most = MOST_ANSWER_BYTES,
+        .answer = {.most = MOST_ANSWER_BYTES, .language = tb_console_language()},
     };
     run.question.sheet_options = settings->sheet;
     compute_until_interrupted(&run);

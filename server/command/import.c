@@ -62,7 +62,7 @@ int tb_print_import_help(void)
 int tb_run_import(char **words, tb_arena *arena)
 {
     tb_sheet_options options = {0};
-    tb_buffer file = {0}, roster = {.most = MOST_ROSTER_BYTES};
+    tb_buffer file = {0}, roster = {.most = MOST_ROSTER_BYTES, .language = tb_console_language()};
     tb_error error = {0};
     const char *name = read_words(words, &options, arena, &error);
     bool is_read = name && tb_read_input(name, TB_SHEET_MOST_BYTES, &file, &error) &&

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "system/clock.h"
+#include "system/console.h"
 #include "json/json.h"
 
 enum { CONNECT_SECONDS = 10, SILENT_SECONDS = 30, PATIENT_SECONDS = 120, FIRST_PAUSE_MS = 50, LONGEST_PAUSE_MS = 2000 };
@@ -65,6 +66,8 @@ static bool add_headers(tb_remote *remote)
            add_header(remote,
                       tb_format(settings->arena, "Idempotency-Key: %016" PRIx64 "%016" PRIx64, luck[0], luck[1])) &&
            add_header(remote, "Content-Type: application/json") &&
+           add_header(remote,
+                      tb_format(settings->arena, "Accept-Language: %s", tb_language_tag(tb_console_language()))) &&
            (!settings->key ||
             add_header(remote, tb_format(settings->arena, "Authorization: Bearer %s", settings->key)));
 }

@@ -82,6 +82,7 @@ static tb_exchange *new_exchange(tb_server *server, struct MHD_Connection *conne
     exchange->status = MHD_HTTP_OK;
     exchange->body = (tb_buffer){.most = TB_JSON_MOST_BYTES, .allowance = &server->memory};
     exchange->reply = (tb_buffer){.most = MOST_REPLY_BYTES, .allowance = &server->memory};
+    exchange->reply.language = tb_language_accepted(tb_exchange_header(exchange, "Accept-Language"));
     exchange->began_at = tb_now();
     server->exchanges++;
     return exchange;

@@ -27,7 +27,9 @@ static void add_headers(const tb_exchange *exchange, struct MHD_Response *respon
     if (exchange->content_type)
         MHD_add_response_header(response, "Content-Type", exchange->content_type);
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
-    MHD_add_response_header(response, "Vary", "Accept, Origin");
+    MHD_add_response_header(response, "Vary", "Accept, Accept-Language, Origin");
+    if (exchange->content_type)
+        MHD_add_response_header(response, "Content-Language", tb_language_tag(exchange->reply.language));
     if (exchange->allow)
         MHD_add_response_header(response, "Allow", exchange->allow);
     for (int i = 0; i < exchange->header_count; i++)

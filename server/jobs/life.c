@@ -69,7 +69,7 @@ void tb_set_job_error(tb_job *job, const tb_error *cause)
 {
     job->error_code = cause->code;
     job->error_path = cause->path;
-    job->error_detail = cause->detail;
+    job->error_detail = cause->message;
 }
 
 void tb_end_job(tb_job *job, tb_job_state state)

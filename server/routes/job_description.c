@@ -45,10 +45,12 @@ static const tb_value *describe(const tb_job *job, const tb_error *trouble, tb_a
     tb_put(arena, shown, "priority", tb_number(arena, (double)job->priority));
     tb_put(arena, shown, "progress", describe_progress(job, arena));
     tb_put(arena, shown, "eta_seconds", is_paused ? tb_null() : describe_eta(job, arena));
-    tb_put(arena, shown, "error",
-           job->state == TB_JOB_FAILED ? describe_error(job->error_code, job->error_detail, job->error_path, arena)
-                                       : tb_null());
-    tb_put(arena, shown, "paused", is_paused ? describe_error(trouble->code, trouble->detail, "", arena) : tb_null());
+    tb_put(
+        arena, shown, "error",
+        job->state == TB_JOB_FAILED
+            ? describe_error(job->error_code, tb_message_from_stored(arena, job->error_detail), job->error_path, arena)
+            : tb_null());
+    tb_put(arena, shown, "paused", is_paused ? describe_error(trouble->code, trouble->message, "", arena) : tb_null());
     tb_put(arena, shown, "created_at", time_or_null(job->created_at, arena));
     tb_put(arena, shown, "started_at", time_or_null(job->started_at, arena));
     tb_put(arena, shown, "finished_at", time_or_null(job->finished_at, arena));

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "chunk/chunk.h"
 #include "routes/jobs.h"
+#include "json/json.h"
 
 typedef struct download {
     tb_result_writer *writer;
@@ -51,7 +52,8 @@ static void require_result(tb_exchange *exchange, const tb_job *job)
     if (job->state == TB_JOB_SUCCEEDED || (is_paged && job->rows > 0 && job->state != TB_JOB_FAILED))
         return;
     if (job->state == TB_JOB_FAILED)
-        tb_fail(&exchange->error, job->error_code, job->error_path, "%s", job->error_detail);
+        tb_fail(&exchange->error, job->error_code, job->error_path, "%s",
+                tb_message_from_stored(exchange->arena, job->error_detail));
     else
         tb_fail(&exchange->error, "conflict", "", "job %s is %s, so it has no whole result; %s%s", job->id,
                 tb_job_state_names[job->state], tb_job_has_ended(job) ? "rerun it" : "wait for it with ?wait=SECONDS",

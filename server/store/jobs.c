@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "json/json.h"
 
 const char *const tb_job_state_names[TB_JOB_STATES + 1] = {"queued", "running",   "succeeded",
                                                            "failed", "cancelled", NULL};
@@ -83,15 +84,18 @@ void tb_add_job(tb_transaction *transaction, tb_job *job, const char *request)
 
 void tb_update_job(tb_transaction *transaction, const tb_job *job)
 {
+    tb_arena *arena = tb_arena_new();
+    const char *detail = job->error_detail ? tb_message_to_stored(arena, job->error_detail) : NULL;
     tb_query(transaction,
              "UPDATE jobs SET state = $2, error_code = $3, error_path = $4, error_detail = $5, sampler = $6,"
              " first_missing = $7, done = $8, thousandths = $9, pace_at = $10, pace_done = $11, started_at = $12,"
              " expected_at = $13, finished_at = $14, failed_chunk = $15, plan = $16, chunks = $17, total = $18,"
              " row_count = $19 WHERE id = $1",
-             "tttttlllllllllltlll", job->id, tb_job_state_names[job->state], job->error_code, job->error_path,
-             job->error_detail, job->sampler, job->first_missing, job->done, job->thousandths, job->pace_at,
-             job->pace_done, job->started_at, job->expected_at, job->finished_at, job->failed_chunk, job->plan,
-             job->chunks, job->total, job->rows);
+             "tttttlllllllllltlll", job->id, tb_job_state_names[job->state], job->error_code, job->error_path, detail,
+             job->sampler, job->first_missing, job->done, job->thousandths, job->pace_at, job->pace_done,
+             job->started_at, job->expected_at, job->finished_at, job->failed_chunk, job->plan, job->chunks, job->total,
+             job->rows);
+    tb_arena_free(arena);
 }
 
 void tb_delete_job(tb_transaction *transaction, const char *id)

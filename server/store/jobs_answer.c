@@ -28,7 +28,7 @@ const tb_value *tb_job_answer(tb_transaction *transaction, const tb_job *job, in
     if (tb_failed(error))
         return NULL;
     tb_result_writer *writer = tb_result_writer_new(work, ending, &tb_json_format, (tb_page){0, -1}, error);
-    tb_buffer text = {0};
+    tb_buffer text = {.language = TB_UNDECIDED};
     write_rows(transaction, job->id, writer, &text, error);
     bool written = !tb_failed(error) && tb_result_end(writer, &text, error);
     const tb_value *answer = written ? tb_json_read_back(tb_buffer_text(&text), text.length, arena, error) : NULL;

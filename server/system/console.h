@@ -17,4 +17,8 @@ int tb_print_text(const char *text);
 // Tells the user on standard error, and returns `status`.
 int tb_print_complaint(const tb_error *error, int status);
 
+// The language of what the command prints: by --lang, which is taken out of the words, TENBIN_LANG or the locale.
+bool tb_take_language(char **words, tb_error *error);
+tb_language tb_console_language(void);
+
 #endif

@@ -12,7 +12,8 @@ extern "C" {
 typedef struct tb_error {
     char code[32]; // empty while nothing has failed
     char path[256];
-    char detail[768];
+    char detail[768];   // in English
+    char message[2048]; // the library's own: the detail as an id with arguments, for translation. Not UTF-8
 } tb_error;
 
 // The codes that callers act on. Others ("invalid_value", "unknown_name" and so on) are for people.
