@@ -40,6 +40,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(tenbin_server STATIC ${sources} tb_embedded_files.c tb_dashboard_files.c)
 target_compile_definitions(tenbin_server PUBLIC _GNU_SOURCE)
 target_include_directories(tenbin_server PUBLIC .)
+target_link_options(tenbin_server INTERFACE LINKER:--build-id) # see system/build.h
 target_link_libraries(tenbin_server PUBLIC tenbin_api PkgConfig::MICROHTTPD PkgConfig::UV PkgConfig::SQLITE)
 target_link_libraries(tenbin_server PRIVATE PkgConfig::CURL PkgConfig::POSTGRES PkgConfig::NATS)
 

@@ -12,6 +12,9 @@
 // A chunk whose lease is not renewed for this long goes to another worker.
 enum { TB_LEASE_MILLISECONDS = 4000 };
 
+// A number from this one up is no chunk's. It asks for one more worker to assist with a job's only chunk.
+enum { TB_FIRST_ASSISTANT = 1000000000 };
+
 // One thread's connection, made when it is first needed. No error shows the URLs, which are as --nats takes them.
 typedef struct tb_broker tb_broker;
 

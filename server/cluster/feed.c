@@ -3,11 +3,14 @@
 #include "cluster/feed.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
+#include "chunk/chunk.h"
 #include "store/jobs.h"
+#include "store/journal.h"
 
-enum { CHUNKS_A_THREAD = 4, SHORTEST_QUEUE = 8, MOST_JOBS_AT_ONCE = 128 };
+enum { CHUNKS_A_THREAD = 4, SHORTEST_QUEUE = 8, MOST_JOBS_AT_ONCE = 128, MOST_WORKERS_A_CHUNK = 32 };
 
 typedef struct offer {
     const char *job;
@@ -17,6 +20,7 @@ typedef struct offer {
 typedef struct offers {
     tb_transaction *transaction;
     tb_arena *arena;
+    int threads; // of all workers
     offer *items;
     int count;
 } offers;
@@ -29,6 +33,15 @@ static int by_priority(const void *left, const void *right)
     return (x->number > y->number) - (x->number < y->number);
 }
 
+// A job is assisted only once it has written to its journal, so a short one is not, and only while that has room.
+static int useful_workers(const tb_job *job)
+{
+    tb_chunk_plan plan;
+    bool can_share = job->chunks == 1 && job->journal_bytes > 0 && job->journal_bytes < TB_MOST_JOURNAL_BYTES &&
+                     tb_read_chunk_plan(job->plan, &plan);
+    return can_share ? MOST_WORKERS_A_CHUNK : 1;
+}
+
 // A job that lacks nothing is still to be finished, which a worker does on finding that its first chunk is not needed.
 static void offer_chunks(offers *list, const tb_job *job, int most)
 {
@@ -39,6 +52,9 @@ static void offer_chunks(offers *list, const tb_job *job, int most)
         *TB_PUSH(list->arena, list->items, list->count) = (offer){job->id, chunk};
         chunk = tb_next_missing_chunk(list->transaction, job->id, chunk + 1);
     }
+    int workers = MIN(useful_workers(job), MIN(most, list->threads));
+    for (int i = 0; i < workers - 1; i++)
+        *TB_PUSH(list->arena, list->items, list->count) = (offer){job->id, TB_FIRST_ASSISTANT + i};
 }
 
 static void choose_offers(offers *list, int room)
@@ -58,8 +74,8 @@ static void choose_offers(offers *list, int room)
 
 bool tb_feed_queue(tb_database *database, tb_broker *broker, tb_error *error)
 {
-    int room = SHORTEST_QUEUE + CHUNKS_A_THREAD * tb_broker_demand(broker, error);
-    offers list = {.arena = tb_arena_new()};
+    offers list = {.arena = tb_arena_new(), .threads = tb_broker_demand(broker, error)};
+    int room = SHORTEST_QUEUE + CHUNKS_A_THREAD * list.threads;
     list.transaction = tb_begin(database, TB_READING, list.arena, error);
     choose_offers(&list, room);
     tb_commit(list.transaction);

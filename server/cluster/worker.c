@@ -23,6 +23,7 @@ typedef struct worker {
     const tb_configuration *settings;
     tb_job_site site;
     tb_pool *pool;
+    struct worker_thread *threads;
     uv_mutex_t lock;       // for the leases and the trouble
     uv_mutex_t turnstile;  // which one who waits to run alone holds, to keep newcomers out
     uv_rwlock_t isolation; // held for writing by a chunk that must run alone
@@ -88,30 +89,43 @@ static tb_chunk_outcome execute(worker_thread *own, bool is_alone)
 {
     worker *whole = own->whole;
     const tb_configuration *settings = whole->settings;
+    bool assists = own->lease.chunk >= TB_FIRST_ASSISTANT;
     tb_chunk_host host = {{own, settings->kernel, settings->threads, run_tasks, .should_stop = should_stop},
                           is_alone,
-                          .after_write = after_write};
+                          .after_write = after_write,
+                          .role = assists ? TB_AS_ASSISTANT : TB_AS_OWNER};
     uv_mutex_lock(&whole->turnstile);
     (is_alone ? uv_rwlock_wrlock : uv_rwlock_rdlock)(&whole->isolation);
     uv_mutex_unlock(&whole->turnstile);
     own->job_is_over = false;
     own->next_look = tb_now() + seconds_between_looks;
-    tb_chunk_outcome outcome = tb_execute_chunk(&whole->site, own->lease.job, own->lease.chunk, &host, &(tb_error){0});
+    tb_chunk_outcome outcome =
+        tb_execute_chunk(&whole->site, own->lease.job, assists ? 0 : own->lease.chunk, &host, &(tb_error){0});
     (is_alone ? uv_rwlock_wrunlock : uv_rwlock_rdunlock)(&whole->isolation);
     return outcome;
 }
 
-// Gives whether the chunk is done with.
+// Gives whether the message is done with. After a yield it is, so that the chunk is offered again at the queue's end.
 static bool work_on_lease(worker_thread *own)
 {
     tb_chunk_outcome outcome = execute(own, false);
     if (outcome == TB_CHUNK_QUARANTINED)
         outcome = execute(own, true);
     if (outcome != TB_CHUNK_SAVED && outcome != TB_CHUNK_NEEDLESS)
-        return own->job_is_over;
+        return own->job_is_over || outcome == TB_CHUNK_YIELDED || own->lease.chunk >= TB_FIRST_ASSISTANT;
     tb_error error = {0};
     tb_finish_job(&own->whole->site, own->lease.job, &error);
     return !tb_failed(&error);
+}
+
+// One run of a chunk has the use of every thread in the process, so a second there would add nothing. Call it with the
+// lock held.
+static bool is_redundant(const worker *whole, const tb_lease *lease)
+{
+    for (int i = 0; lease->chunk >= TB_FIRST_ASSISTANT && i < whole->settings->threads; i++)
+        if (whole->threads[i].lease.message && strcmp(whole->threads[i].lease.job, lease->job) == 0)
+            return true;
+    return false;
 }
 
 static void keep_working(void *context)
@@ -127,9 +141,10 @@ static void keep_working(void *context)
         if (!has_one)
             continue;
         uv_mutex_lock(&whole->lock);
+        bool is_done = is_redundant(whole, &lease);
         own->lease = lease;
         uv_mutex_unlock(&whole->lock);
-        bool is_done = !whole->is_stopping && work_on_lease(own);
+        is_done = is_done || (!whole->is_stopping && work_on_lease(own));
         uv_mutex_lock(&whole->lock);
         tb_lease_end(&own->lease, is_done);
         uv_mutex_unlock(&whole->lock);
@@ -151,7 +166,7 @@ static void renew_until_signalled(worker *whole, const worker_thread *threads, c
 static void work(worker *whole, const sigset_t *signals)
 {
     const tb_configuration *settings = whole->settings;
-    worker_thread *threads = TB_ARRAY(settings->arena, worker_thread, settings->threads);
+    worker_thread *threads = whole->threads = TB_ARRAY(settings->arena, worker_thread, settings->threads);
     (void)fprintf(stderr, "tenbin %s is working (threads: %d, kernel: %s)\n", tb_library_version(), settings->threads,
                   tb_kernel_name(settings->kernel));
     whole->site.log = tb_log_start();

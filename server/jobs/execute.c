@@ -1,14 +1,13 @@
 #include "jobs/execute.h"
 
-#include <math.h>
-#include <stdatomic.h>
-
 #include "base/fail.h"
 #include "base/text.h"
 #include "chunk/chunk.h"
+#include "store/journal.h"
 #include "system/clock.h"
 
-static const double seconds_between_reports = 0.5;
+// In a cluster, a job is left to another build of the same release until that has been silent for this long.
+enum { ABANDONED_MILLISECONDS = 2 * TB_CLAIM_MILLISECONDS };
 
 typedef struct chunk_result {
     int64_t chunk;
@@ -23,7 +22,7 @@ typedef struct execution {
     tb_arena *arena;
     tb_chunked work; // read once
     tb_chunk_plan plan;
-    _Atomic double next_report;
+    tb_job_journal *journal; // of the chunk that is running
 } execution;
 
 // One commit, which saves a result, begins a chunk, or both.
@@ -36,16 +35,10 @@ typedef struct step {
     tb_error cause;
 } step;
 
-static void estimate_the_end(tb_job *job, double done)
-{
-    int64_t now = tb_milliseconds_now();
-    double gained = done - (double)job->pace_done, left = (double)job->total - done;
-    if (job->pace_at && gained > 0)
-        job->expected_at = now + (int64_t)fmin((double)(now - job->pace_at) * left / gained, 0x1p53);
-}
-
 static void save(const execution *run, tb_transaction *transaction, tb_job *job, const chunk_result *result)
 {
+    if (job->journal_bytes > 0)
+        tb_delete_chunk_journal(transaction, job->id, result->chunk);
     if (tb_failed(&result->error)) {
         tb_add_chunk_attempts(transaction, job->id, result->chunk, -1);
         if (result->chunk < job->failed_chunk) {
@@ -54,9 +47,8 @@ static void save(const execution *run, tb_transaction *transaction, tb_job *job,
         }
     } else if (tb_save_chunk(transaction, job->id, result->chunk, tb_buffer_text(&result->rows),
                              tb_buffer_text(&result->summary))) {
-        job->done += tb_extent_of_chunk(&run->plan, result->chunk).progress;
+        tb_add_job_progress(job, tb_extent_of_chunk(&run->plan, result->chunk).progress);
         job->first_missing = tb_next_missing_chunk(transaction, job->id, job->first_missing);
-        estimate_the_end(job, (double)job->done);
     }
 }
 
@@ -68,10 +60,11 @@ static void end_in_failure(tb_job *job, step *now)
     now->outcome = TB_CHUNK_NEEDLESS;
 }
 
-// Figures from two releases could add up to an answer that neither gives.
+// Figures from two builds could add up to an answer that neither gives.
 static void start_over(execution *run, tb_transaction *transaction, tb_job *job, step *now)
 {
     tb_delete_chunks(transaction, job->id);
+    tb_delete_journal(transaction, job->id);
     job->first_missing = job->done = job->thousandths = job->pace_at = job->expected_at = 0;
     job->error_code = job->error_path = job->error_detail = NULL;
     now->event = "job_started_over";
@@ -96,7 +89,7 @@ static void mark_begun(tb_transaction *transaction, tb_job *job, step *now, bool
     tb_add_chunk_attempts(transaction, job->id, now->next, 1);
     if (was_interrupted || !job->pace_at) {
         job->pace_at = tb_milliseconds_now();
-        job->pace_done = job->done;
+        job->pace_done = job->chunks == 1 ? job->thousandths : job->done;
         job->expected_at = 0;
     }
     if (job->state == TB_JOB_QUEUED) {
@@ -107,6 +100,13 @@ static void mark_begun(tb_transaction *transaction, tb_job *job, step *now, bool
     now->has_begun = true;
 }
 
+// A chunk that keeps killing its owner is not let loose on more workers.
+static void begin_assisting(const tb_job *job, step *now, int64_t attempts)
+{
+    now->has_begun = job->chunks == 1 && job->state == TB_JOB_RUNNING && attempts < TB_ATTEMPTS_IN_COMPANY;
+    now->outcome = TB_CHUNK_YIELDED;
+}
+
 static void begin(const execution *run, tb_transaction *transaction, tb_job *job, step *now)
 {
     int64_t attempts = tb_chunk_attempts(transaction, job->id, now->next);
@@ -114,6 +114,8 @@ static void begin(const execution *run, tb_transaction *transaction, tb_job *job
         now->outcome = TB_CHUNK_NEEDLESS;
     else if (tb_next_missing_chunk(transaction, job->id, now->next) != now->next)
         now->outcome = TB_CHUNK_SAVED;
+    else if (run->host->role == TB_AS_ASSISTANT)
+        begin_assisting(job, now, attempts);
     else if (attempts >= TB_MOST_ATTEMPTS)
         give_up(job, now);
     else if (attempts >= TB_ATTEMPTS_IN_COMPANY && !run->host->is_alone)
@@ -132,7 +134,7 @@ static void read_work(execution *run, tb_transaction *transaction, const tb_job 
 
 static void advance(execution *run, tb_transaction *transaction, tb_job *job, step *now)
 {
-    if (tb_compare_release(job) < 0)
+    if (!tb_is_of_this_build(job))
         start_over(run, transaction, job, now);
     else if (now->result)
         save(run, transaction, job, now->result);
@@ -140,7 +142,21 @@ static void advance(execution *run, tb_transaction *transaction, tb_job *job, st
         begin(run, transaction, job, now);
     if (now->has_begun && !now->result)
         read_work(run, transaction, job);
+    job->active_at = tb_milliseconds_now();
     tb_update_job(transaction, job);
+}
+
+// Whether this process may work on the job, if need be by starting it over. Two builds of one release have no order,
+// so in a cluster the first to begin a job keeps it; otherwise each would undo the other's work for ever.
+static bool may_take(const execution *run, const tb_job *job)
+{
+    if (tb_is_of_this_build(job))
+        return true;
+    int order = tb_compare_release(job);
+    if (order > 0 || run->host->role == TB_AS_ASSISTANT)
+        return false;
+    return order < 0 || run->host->role == TB_AS_STANDALONE ||
+           tb_milliseconds_now() - job->active_at > ABANDONED_MILLISECONDS;
 }
 
 static bool try_step(execution *run, step *now, tb_error *error)
@@ -148,8 +164,8 @@ static bool try_step(execution *run, step *now, tb_error *error)
     tb_arena *arena = tb_arena_new();
     tb_transaction *transaction = tb_begin(run->site->database, TB_WRITING_FOR_A_JOB, arena, error);
     tb_job *job = tb_find_job(transaction, run->id, arena);
-    bool is_open = job && !tb_job_has_ended(job), is_ours = is_open && tb_compare_release(job) <= 0;
-    now->outcome = is_ours ? TB_CHUNK_SAVED : is_open ? TB_CHUNK_TOO_NEW : TB_CHUNK_NEEDLESS;
+    bool is_open = job && !tb_job_has_ended(job), is_ours = is_open && may_take(run, job);
+    now->outcome = is_ours ? TB_CHUNK_SAVED : is_open ? TB_CHUNK_FOREIGN : TB_CHUNK_NEEDLESS;
     if (is_ours)
         advance(run, transaction, job, now);
     if (tb_commit(transaction) && is_ours)
@@ -185,16 +201,17 @@ static step take_step(execution *run, chunk_result *result, int64_t next, tb_err
     }
 }
 
-// Changes a job that is still under way. Nothing depends on it, so a failure of the store is let pass.
-static void note(const execution *run, void (*change)(tb_transaction *, tb_job *, double), double value)
+// Should the store fail, the attempt counts as a death, which does little harm.
+static void give_back(const execution *run, int64_t chunk)
 {
     tb_arena *arena = tb_arena_new();
     tb_error error = {0};
     tb_transaction *transaction = tb_begin(run->site->database, TB_WRITING, arena, &error);
     tb_job *job = tb_find_job(transaction, run->id, arena);
-    bool changes = job && !tb_job_has_ended(job) && tb_compare_release(job) == 0;
+    bool changes = job && !tb_job_has_ended(job) && tb_is_of_this_build(job);
     if (changes) {
-        change(transaction, job, value);
+        tb_add_chunk_attempts(transaction, job->id, chunk, -1);
+        job->pace_at = job->expected_at = 0;
         tb_update_job(transaction, job);
     }
     if (tb_commit(transaction) && changes)
@@ -202,33 +219,17 @@ static void note(const execution *run, void (*change)(tb_transaction *, tb_job *
     tb_arena_free(arena);
 }
 
-static void give_back(tb_transaction *transaction, tb_job *job, double chunk)
-{
-    tb_add_chunk_attempts(transaction, job->id, (int64_t)chunk, -1);
-    job->pace_at = job->expected_at = 0;
-}
-
-static void reach(tb_transaction *transaction, tb_job *job, double fraction)
-{
-    (void)transaction;
-    job->thousandths = (int64_t)fmax((double)job->thousandths, fmin(999, fraction * 1000));
-    estimate_the_end(job, fraction * (double)job->total);
-}
-
-// A job of one chunk would otherwise show nothing until its end.
 static void report_progress(void *context, double done, double total)
 {
-    execution *run = context;
-    double due = run->next_report, now = tb_now();
-    if (now >= due && total > 0 &&
-        atomic_compare_exchange_strong(&run->next_report, &due, now + seconds_between_reports))
-        note(run, reach, fmin(done / total, 1));
+    if (total > 0)
+        tb_job_journal_progress(((execution *)context)->journal, done / total);
 }
 
 static bool should_stop(void *context)
 {
-    const tb_runtime *lent = &((const execution *)context)->host->runtime;
-    return lent->should_stop && lent->should_stop(lent->context);
+    const execution *run = context;
+    const tb_runtime *lent = &run->host->runtime;
+    return (lent->should_stop && lent->should_stop(lent->context)) || tb_job_journal_yields(run->journal);
 }
 
 static void run_tasks(void *context, tb_task *task, void *data, int count)
@@ -237,28 +238,34 @@ static void run_tasks(void *context, tb_task *task, void *data, int count)
     lent->run(lent->context, task, data, count);
 }
 
-// False if it was stopped short.
-static bool compute(execution *run, chunk_result *result)
+// Gives TB_CHUNK_SAVED if there is a result to save.
+static tb_chunk_outcome compute(execution *run, chunk_result *result)
 {
+    run->journal = tb_job_journal_open(run->site, run->id, &run->plan, result->chunk, run->host->role);
     tb_runtime runtime = run->host->runtime;
     runtime.context = run;
     runtime.run = runtime.run ? run_tasks : NULL;
     runtime.should_stop = should_stop;
     runtime.progress = run->plan.chunks == 1 ? report_progress : NULL;
-    run->next_report = tb_now() + seconds_between_reports;
+    runtime.journal = tb_job_journal_interface(run->journal);
     tb_run_chunk(run->work, result->chunk, &runtime, &result->rows, &result->summary, &result->error);
-    return !should_stop(run);
+    tb_chunk_outcome outcome = tb_job_journal_yields(run->journal) ? TB_CHUNK_YIELDED
+                               : should_stop(run)                  ? TB_CHUNK_STOPPED
+                                                                   : TB_CHUNK_SAVED;
+    tb_job_journal_close(run->journal, outcome != TB_CHUNK_SAVED);
+    return outcome;
 }
 
 static step run_and_save(execution *run, int64_t chunk, tb_error *error)
 {
     const tb_chunk_host *host = run->host;
     chunk_result result = {.chunk = chunk};
-    step now = {.outcome = TB_CHUNK_STOPPED};
-    if (compute(run, &result))
+    step now = {.outcome = compute(run, &result)};
+    bool has_result = now.outcome == TB_CHUNK_SAVED;
+    if (has_result)
         now = take_step(run, &result, host->next_chunk ? host->next_chunk(host->runtime.context) : -1, error);
-    if (now.outcome == TB_CHUNK_STOPPED || now.outcome == TB_CHUNK_UNSTORED)
-        note(run, give_back, (double)chunk);
+    if ((!has_result || now.outcome == TB_CHUNK_UNSTORED) && host->role != TB_AS_ASSISTANT)
+        give_back(run, chunk);
     tb_buffer_release(&result.rows);
     tb_buffer_release(&result.summary);
     now.result = NULL;

@@ -1,11 +1,13 @@
 #include "jobs/life.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "problem.h"
 #include "provenance.h"
+#include "system/build.h"
 #include "system/clock.h"
 
 // Each batch is read in a transaction of its own, which bounds both the memory and the time that a reader stays open.
@@ -47,22 +49,59 @@ void tb_announce_end(const tb_job_site *site, const tb_job *job)
     tb_announce_job(site, job, events[job->state]);
 }
 
-// A plan that is read back differs from its stored text only in bearing this release's version.
+// A plan that is read back differs from its stored text only in bearing this release's version. Jobs of 1.0.0 have
+// no build.
 int tb_compare_release(const tb_job *job)
 {
     tb_chunk_plan own;
+    if (!*job->build)
+        return -1;
     if (job->sampler != tb_sampler_version())
         return job->sampler < tb_sampler_version() ? -1 : 1;
     return tb_read_chunk_plan(job->plan, &own) ? strverscmp(job->plan, own.text) : -1;
 }
 
+bool tb_is_of_this_build(const tb_job *job)
+{
+    return strcmp(job->build, tb_build_id()) == 0 && tb_compare_release(job) == 0;
+}
+
+bool tb_is_same_run(const tb_job *job, const char *plan, const char *build)
+{
+    return strcmp(job->plan, plan) == 0 && strcmp(job->build, build) == 0;
+}
+
 void tb_set_job_plan(tb_job *job, const tb_chunk_plan *plan)
 {
     job->plan = plan->text;
+    job->build = tb_build_id();
     job->failed_chunk = job->chunks = plan->chunks;
     job->total = plan->total;
     job->rows = plan->rows;
     job->sampler = tb_sampler_version();
+}
+
+static void estimate_the_end(tb_job *job, double done, double total)
+{
+    int64_t now = tb_milliseconds_now();
+    double gained = done - (double)job->pace_done;
+    if (job->pace_at && gained > 0)
+        job->expected_at = now + (int64_t)fmin((double)(now - job->pace_at) * (total - done) / gained, 0x1p53);
+}
+
+void tb_add_job_progress(tb_job *job, int64_t done)
+{
+    job->done += done;
+    estimate_the_end(job, (double)job->done, (double)job->total);
+}
+
+// A run that is still going through its journal, or lags behind another worker, says nothing of the pace.
+void tb_set_job_fraction(tb_job *job, double fraction)
+{
+    if (fraction * 1000 < (double)job->thousandths)
+        return;
+    job->thousandths = (int64_t)fmin(999, fraction * 1000);
+    estimate_the_end(job, fraction * 1000, 1000);
 }
 
 void tb_set_job_error(tb_job *job, const tb_error *cause)
@@ -85,7 +124,7 @@ static void merge_batch(tb_database *database, const tb_job *job, int64_t first,
     tb_transaction *transaction = tb_begin(database, TB_READING, arena, error);
     const tb_job *now = tb_find_job(transaction, job->id, arena);
     tb_rows summaries = tb_chunk_summaries(transaction, job->id, first, end);
-    if (!now || strcmp(now->plan, job->plan) != 0 || summaries.count != end - first)
+    if (!now || !tb_is_same_run(now, job->plan, job->build) || summaries.count != end - first)
         tb_fail(error, "conflict", "", "job %s was deleted or started over while it was being read", job->id);
     if (tb_commit(transaction))
         for (int i = 0; i < summaries.count; i++)
@@ -112,7 +151,7 @@ static bool close_job(const tb_job_site *site, const char *id, const char *endin
     tb_transaction *transaction = tb_begin(site->database, ending ? TB_WRITING_FOR_A_JOB : TB_WRITING, arena, error);
     tb_job *job = tb_find_job(transaction, id, arena);
     bool is_over = !job || tb_job_has_ended(job);
-    bool ends = !is_over && (cause || tb_compare_release(job) == 0);
+    bool ends = !is_over && (cause || tb_is_of_this_build(job));
     if (ends) {
         if (cause)
             tb_set_job_error(job, cause);
@@ -164,7 +203,7 @@ bool tb_finish_job(const tb_job_site *site, const char *id, tb_error *error)
     tb_transaction *transaction = tb_begin(site->database, TB_READING, arena, error);
     const tb_job *job = tb_find_job(transaction, id, arena);
     bool is_over = !job || tb_job_has_ended(job);
-    bool is_due = !is_over && tb_compare_release(job) == 0 && job->first_missing >= job->failed_chunk;
+    bool is_due = !is_over && tb_is_of_this_build(job) && job->first_missing >= job->failed_chunk;
     const char *request = is_due ? tb_job_request_text(transaction, id) : NULL;
     if (tb_commit(transaction) && is_due)
         is_over = job->failed_chunk < job->chunks ? close_job(site, id, NULL, NULL, error)

@@ -23,8 +23,16 @@ void tb_announce_job(const tb_job_site *site, const tb_job *job, const char *eve
 // Negative if an earlier release than this one cut the job, and positive if a later one did.
 int tb_compare_release(const tb_job *job);
 
+// Whether this very program cut the job, and so made all that is saved of it.
+bool tb_is_of_this_build(const tb_job *job);
+
+// Whether the job has not started over between two readings of it.
+bool tb_is_same_run(const tb_job *job, const char *plan, const char *build);
+
 // These change only the struct. A job that has ended is announced with tb_announce_end.
 void tb_set_job_plan(tb_job *job, const tb_chunk_plan *plan);
+void tb_add_job_progress(tb_job *job, int64_t done);    // of a chunk that is saved
+void tb_set_job_fraction(tb_job *job, double fraction); // of its only chunk; it never falls
 void tb_set_job_error(tb_job *job, const tb_error *cause);
 void tb_end_job(tb_job *job, tb_job_state state);
 void tb_announce_end(const tb_job_site *site, const tb_job *job);

@@ -72,7 +72,7 @@ static bool after_write(void *context, const tb_error *error)
 // No other process will come for a job that a later release began.
 static bool try_to_finish(const tb_job_thread *thread, tb_error *error)
 {
-    if (thread->outcome != TB_CHUNK_TOO_NEW)
+    if (thread->outcome != TB_CHUNK_FOREIGN)
         return tb_finish_job(&thread->shared->site, thread->ticket->id, error);
     tb_error cause = {0};
     tb_fail(&cause, "later_release", "",

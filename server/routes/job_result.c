@@ -1,6 +1,4 @@
 // GET /v1/jobs/ID/result, a chunk at a time. No transaction stays open while the client reads.
-#include <string.h>
-
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -10,7 +8,7 @@
 
 typedef struct download {
     tb_result_writer *writer;
-    const char *plan;
+    const char *plan, *build;
 } download;
 
 static void release(tb_exchange *exchange)
@@ -24,7 +22,7 @@ static void write_chunk(tb_exchange *exchange, const download *result, int64_t c
     tb_transaction *transaction = tb_begin(exchange->server->database, TB_READING, arena, &exchange->error);
     const tb_job *job = tb_require_job(exchange, transaction, arena);
     const char *rows = tb_chunk_rows(transaction, exchange->subject, chunk);
-    if (job && (!rows || strcmp(job->plan, result->plan) != 0))
+    if (job && (!rows || !tb_is_same_run(job, result->plan, result->build)))
         tb_fail(&exchange->error, "conflict", "", "job %s started over while it was being read; ask again", job->id);
     if (tb_commit(transaction))
         tb_result_add(result->writer, rows, &exchange->reply, &exchange->error);
@@ -72,7 +70,9 @@ static tb_result_writer *open_result(tb_exchange *exchange, const tb_answer_form
     const char *ending = tb_job_ending(transaction, exchange->subject);
     if (!tb_commit(transaction) || !job)
         return NULL;
-    ((download *)exchange->state)->plan = tb_format(exchange->arena, "%s", job->plan);
+    download *result = exchange->state;
+    result->plan = tb_format(exchange->arena, "%s", job->plan);
+    result->build = tb_format(exchange->arena, "%s", job->build);
     tb_buffer so_far = {0};
     tb_result_writer *writer = NULL;
     if (*ending || tb_merge_job(database, job, request, &so_far, &exchange->error))

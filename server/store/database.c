@@ -168,7 +168,7 @@ bool tb_is_ready(tb_database *database, tb_arena *arena, tb_error *error)
     tb_require_known_schema(transaction, error);
     tb_query(transaction,
              "SELECT 1 FROM documents, document_versions, evidence, jobs, job_requests, job_endings, job_chunks,"
-             " job_attempts LIMIT 0",
+             " job_attempts, job_journal, job_claims LIMIT 0",
              "");
     return tb_commit(transaction);
 }

@@ -18,6 +18,8 @@ typedef enum tb_job_state {
 extern const char *const tb_job_state_names[TB_JOB_STATES + 1]; // and then NULL
 extern const char *const tb_jobs_migration[];
 
+#define TB_OWNED_BY_A_JOB "job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE"
+
 typedef struct tb_job {
     // Fixed when it is added.
     const char *id, *analysis;
@@ -25,16 +27,18 @@ typedef struct tb_job {
     int64_t number;                                       // rises with each job
     int64_t priority, created_at;
 
-    // How it is cut (see chunk.h), and by which release. These change only if it starts over.
-    const char *plan;
+    // How it is cut (see chunk.h), and by which release and build. These change only if it starts over.
+    const char *plan, *build;
     int64_t chunks, total, rows, sampler;
 
     tb_job_state state;
     int64_t first_missing;      // all chunks below it are saved
     int64_t done;               // of `total`, by the saved chunks
     int64_t thousandths;        // the furthest that the only chunk has come, if there is only one
-    int64_t pace_at, pace_done; // since when it has run without a break, and how much was done by then
+    int64_t pace_at, pace_done; // since when it has run without a break, and `done` or `thousandths` by then
     int64_t started_at, expected_at, finished_at;
+    int64_t active_at;                                  // when a worker last showed that it had the job in hand
+    int64_t journal_bytes;                              // kept by journal.h, and not by tb_update_job
     int64_t failed_chunk;                               // the lowest so far, or `chunks`
     const char *error_code, *error_path, *error_detail; // that chunk's, or NULL
 } tb_job;
@@ -51,7 +55,7 @@ static inline bool tb_job_has_ended(const tb_job *job)
 
 // Gives the job its `number`.
 void tb_add_job(tb_transaction *transaction, tb_job *job, const char *request);
-void tb_update_job(tb_transaction *transaction, const tb_job *job);
+void tb_update_job(tb_transaction *transaction, const tb_job *job); // one that has ended loses its journal
 void tb_delete_job(tb_transaction *transaction, const char *id);
 
 // NULL if there is no such job, which is not a failure.
@@ -63,6 +67,9 @@ tb_jobs tb_list_jobs(tb_transaction *transaction, tb_job_state state, int64_t be
 tb_jobs tb_unfinished_jobs(tb_transaction *transaction, tb_arena *arena);                // oldest first
 tb_job *tb_job_ended_before(tb_transaction *transaction, int64_t time, tb_arena *arena); // any one, or NULL
 int64_t tb_count_jobs(tb_transaction *transaction, tb_job_state state);
+
+// Whether another unfinished job has at least that priority, and was last active before that time.
+bool tb_has_rival_job(tb_transaction *transaction, const tb_job *job, int64_t least_priority, int64_t active_before);
 
 // JSON, or "" if there is none. The ending is all of a result but its rows (see chunk.h).
 const char *tb_job_request_text(tb_transaction *transaction, const char *id);

@@ -4,10 +4,11 @@
 #include "store/documents.h"
 #include "store/driver.h"
 #include "store/jobs.h"
+#include "store/journal.h"
 #include "system/clock.h"
 
 // Each is a list of statements that ends with NULL.
-static const char *const *const migrations[] = {tb_documents_migration, tb_jobs_migration, NULL};
+static const char *const *const migrations[] = {tb_documents_migration, tb_jobs_migration, tb_journal_migration, NULL};
 
 enum { LATEST = TB_COUNT(migrations) - 1 };
 
