@@ -3,7 +3,7 @@
 //
 // In a cluster, several workers may run a job's only chunk at once. Each commit then also reads the batches that the
 // others have added, and rewrites this worker's list of claims under a lease. Writers take turns, so no two hold a key,
-// and a key leaves a list in the very commit that adds its entry. A worker that has seen no other claims in memory and
+// and a key leaves a list in the very commit that adds its entry. A worker that is alone claims in memory, and
 // lets the next commit tell of it, so sharing costs nothing until there is somebody to share with.
 //
 // Nothing here can change an answer: an entry that is lost, late or written twice costs only time.
@@ -182,24 +182,34 @@ static bool has_rivals(const tb_job_journal *journal, tb_transaction *transactio
            tb_has_rival_job(transaction, job, INT64_MIN, starved);
 }
 
-// With `store_lock` held. It may also try for a key, and gives false if another worker holds that or has recorded it.
-static bool write_to_store(tb_job_journal *journal, const char *wanted)
+// A key that the analysis asks to claim. It may have an entry already, which is then unfinished or damaged.
+typedef struct bid {
+    const char *key, *entry;
+} bid;
+
+static bool settle(tb_job_journal *journal, const bid *wanted, tb_arena *arena)
+{
+    const char *entry = journal->cache->find(journal->cache->context, wanted->key, arena);
+    if (entry && (!wanted->entry || strcmp(entry, wanted->entry) != 0))
+        return false;
+    uv_mutex_lock(&journal->lock);
+    bool is_granted = try_to_claim(journal, wanted->key);
+    uv_mutex_unlock(&journal->lock);
+    return is_granted;
+}
+
+// With `store_lock` held. Given a bid, it says false if another worker holds the key or has just recorded it.
+static bool write_to_store(tb_job_journal *journal, const bid *wanted)
 {
     tb_arena *arena = tb_arena_new();
     tb_transaction *transaction = tb_begin(journal->site->database, TB_WRITING_FOR_A_JOB, arena, &(tb_error){0});
     tb_job *job = find_own_job(journal, transaction, arena);
-    bool is_granted = true;
     if (job && journal->is_shared) {
         while (read_some_batches(journal, transaction, arena))
             continue;
         read_claims(journal, transaction);
     }
-    if (wanted) {
-        bool is_recorded = journal->cache->find(journal->cache->context, wanted, arena) != NULL;
-        uv_mutex_lock(&journal->lock);
-        is_granted = !is_recorded && try_to_claim(journal, wanted);
-        uv_mutex_unlock(&journal->lock);
-    }
+    bool is_granted = !wanted || settle(journal, wanted, arena);
     double fraction = journal->fraction;
     const char *claims = gather(journal, arena);
     int64_t batch = job ? append(journal, transaction) : 0, now = tb_milliseconds_now();
@@ -309,9 +319,12 @@ static bool claim(void *context, const char *key)
     bool is_granted = !must_ask && try_to_claim(journal, key);
     uv_mutex_unlock(&journal->lock);
     if (must_ask) {
+        tb_arena *arena = tb_arena_new();
+        bid wanted = {key, find(journal, key, arena)};
         uv_mutex_lock(&journal->store_lock);
-        is_granted = write_to_store(journal, key);
+        is_granted = write_to_store(journal, &wanted);
         uv_mutex_unlock(&journal->store_lock);
+        tb_arena_free(arena);
     }
     return is_granted;
 }
