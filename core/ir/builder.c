@@ -1,4 +1,6 @@
-// The list of nodes, and the table through which equal ones are shared.
+// The list of nodes, with common subexpressions shared by hash consing (value numbering). A pure node or an input is
+// looked up by its operation and operands before it is added, and a load also by the last store that could affect it. A
+// node in a region that has ended is not reused, since that region may have been skipped.
 #include "ir/builder.h"
 
 #include <stdlib.h>
@@ -21,6 +23,8 @@ static uint64_t hash_of(const tb_node *node)
         hash = (uint64_t)node->version << 32 ^ (uint64_t)node->variable << 16;
     else if (node->op == TB_OP_LOOKUP)
         hash = node->site;
+    else if (node->op == TB_OP_INPUT)
+        hash = (uint64_t)node->count;
     hash ^= (uint64_t)node->in[0] << 40 ^ (uint64_t)node->in[1] << 20 ^ (uint64_t)node->in[2];
     return tb_derive(hash, node->op);
 }
@@ -34,6 +38,8 @@ static bool same_node(const tb_node *x, const tb_node *y)
         return x->range.low == y->range.low;
     case TB_OP_ASSUME:
         return tb_within(x->range, y->range) && tb_within(y->range, x->range);
+    case TB_OP_INPUT:
+        return x->count == y->count;
     case TB_OP_LOAD:
         return x->variable == y->variable && x->version == y->version && x->elements == y->elements;
     case TB_OP_LOOKUP:
@@ -69,7 +75,7 @@ static void grow(tb_builder *builder, int capacity)
     memset(builder->slots, 0, 2 * (size_t)capacity * sizeof(tb_ref));
     for (tb_ref at = 0; at < builder->program.node_count; at++) {
         const tb_node *node = &builder->program.nodes[at];
-        if (!builder->closed[at] && (tb_is_pure(node->op) || node->op == TB_OP_LOAD))
+        if (!builder->closed[at] && (tb_is_pure(node->op) || tb_is_in_class(node->op, TB_CLASS_READ)))
             *find_slot(builder, node) = at + 1;
     }
 }

@@ -71,6 +71,10 @@ tb_ref tb_lookup(tb_builder *builder, const double *list, int count, tb_ref inde
 tb_ref tb_assume(tb_builder *builder, tb_ref x, tb_range range);
 tb_ref tb_truth(tb_builder *builder, tb_ref x);
 
+// A number that is given anew for each run, and that the caller keeps in the range. The evaluator and the solver
+// take inputs; the sampler does not.
+tb_ref tb_input(tb_builder *builder, int index, tb_range range);
+
 #define TB_OPERATOR(name, op)                                          \
     static inline tb_ref name(tb_builder *builder, tb_ref x, tb_ref y) \
     {                                                                  \
@@ -153,7 +157,8 @@ typedef struct tb_counted_loop {
 tb_counted_loop tb_count_from(tb_builder *builder, int first, tb_ref count);
 void tb_count_on(tb_builder *builder, tb_counted_loop loop, tb_ref goes_on);
 
-// Names the luck of a draw, by what it is for and not by when it comes, so that other changes leave it in place.
+// The key of a draw. It names the draw by what it is for and not by when it comes, so that other changes leave it in
+// place.
 typedef struct tb_random_key {
     uint64_t site;
     tb_ref clock, stream;

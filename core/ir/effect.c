@@ -1,11 +1,18 @@
-// The nodes that are not pure: variables, regions, draws, failures and notes.
+// The nodes that are not pure: inputs, variables, regions, draws, failures and notes.
 #include "ir/builder.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "ir/operation.h"
+#include "ir/arithmetic.h"
+
+tb_ref tb_input(tb_builder *builder, int index, tb_range range)
+{
+    if (range.low == range.high)
+        return tb_constant(builder, range.low);
+    return tb_share(builder, (tb_node){.op = TB_OP_INPUT, .count = index, .range = range});
+}
 
 int tb_declare(tb_builder *builder, int count, tb_range range)
 {
@@ -200,8 +207,8 @@ tb_ref tb_draw(tb_builder *builder, tb_random_key random_key, tb_node node)
     if (!tb_is_live(builder) || node.range.low == node.range.high)
         return tb_constant(builder, node.range.low);
     node.in[0] = builder->mask;
-    node.in[TB_CLOCK_INPUT] = random_key.clock;
-    node.in[TB_STREAM_INPUT] = random_key.stream;
+    node.in[TB_CLOCK_OPERAND] = random_key.clock;
+    node.in[TB_STREAM_OPERAND] = random_key.stream;
     node.site = random_key.site;
     return tb_emit(builder, node);
 }

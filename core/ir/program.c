@@ -1,4 +1,6 @@
-// Pruning a program, and finding how long each value is needed.
+// Dead code elimination, and the live ranges of values. Pruning marks backward from the outputs, the failures and the
+// notes that someone hears. A store is live if a live load may read its cell, and since a loop can carry that against
+// the direction of the walk, the walk repeats until nothing changes. The marked nodes are then copied in order.
 #include "ir/program.h"
 
 #include "base/fail.h"
@@ -13,9 +15,9 @@ typedef struct pruner {
     bool changed;
 } pruner;
 
-static int inputs_of(const tb_node *node, tb_pruning pruning)
+static int operands_of(const tb_node *node, tb_pruning pruning)
 {
-    return tb_is_draw(node->op) && !pruning.keep_naming ? TB_CLOCK_INPUT : TB_INPUTS;
+    return tb_is_draw(node->op) && !pruning.keep_naming ? TB_CLOCK_OPERAND : TB_OPERANDS;
 }
 
 static tb_output output_of(const pruner *state, int index)
@@ -40,9 +42,9 @@ static bool is_needed_for_itself(const pruner *state, const tb_node *node)
     }
 }
 
-static void mark_inputs(pruner *state, const tb_node *node)
+static void mark_operands(pruner *state, const tb_node *node)
 {
-    for (int i = 0; i < inputs_of(node, state->pruning); i++)
+    for (int i = 0; i < operands_of(node, state->pruning); i++)
         state->needed[node->in[i]] = true;
     if (node->op == TB_OP_LOAD || node->op == TB_OP_LOOP) {
         uint64_t elements = node->op == TB_OP_LOOP ? 1 : node->elements;
@@ -66,7 +68,7 @@ static void mark_backward(pruner *state)
         state->needed[at] |= is_needed_for_itself(state, node);
         if (!state->needed[at])
             continue;
-        mark_inputs(state, node);
+        mark_operands(state, node);
         if (depth && node->op != TB_OP_CONSTANT)
             state->needed[state->ends[depth - 1]] = true;
     }
@@ -112,8 +114,8 @@ static tb_program copy_needed(const pruner *state, tb_arena *arena)
             continue;
         tb_node *node = &copy.nodes[moved[at]];
         *node = program->nodes[at];
-        for (int i = 0; i < TB_INPUTS; i++)
-            node->in[i] = i < inputs_of(node, state->pruning) ? moved[node->in[i]] : TB_FALSE;
+        for (int i = 0; i < TB_OPERANDS; i++)
+            node->in[i] = i < operands_of(node, state->pruning) ? moved[node->in[i]] : TB_FALSE;
     }
     copy.outputs = TB_ARRAY(arena, tb_output, copy.output_count);
     for (int i = 0; i < copy.output_count; i++) {
@@ -160,7 +162,7 @@ tb_ref *tb_last_uses(const tb_program *program, tb_arena *arena)
     int depth = 0;
     for (tb_ref at = 0; at < program->node_count; at++) {
         const tb_node *node = &program->nodes[at];
-        for (int i = 0; i < TB_INPUTS; i++) {
+        for (int i = 0; i < TB_OPERANDS; i++) {
             tb_ref until = needed_until(program, loops, depth, node->in[i], at);
             last[node->in[i]] = until > last[node->in[i]] ? until : last[node->in[i]];
         }

@@ -1,71 +1,25 @@
-// The program that a scenario compiles to: a list of nodes, each computed once from earlier ones.
+// The program that a scenario compiles to, in static single assignment (SSA) form: a list of nodes, each computed once
+// from earlier ones, which are its operands. operations.h lists what a node can be.
 //
-// Every value is a double, with truth as 0 or 1. A node that draws or changes something has a mask as its first input
-// and does nothing where that is 0, so the sampler can run one program over many trials side by side. Values made
-// inside an IF or a LOOP stay there; only variables carry anything out.
+// Every value is a double, with truth as 0 or 1. Execution is predicated: a node that draws or changes something has a
+// mask as its first operand and does nothing where that is 0, so the sampler can run one program over many trials side
+// by side. There are no phi nodes. Values made inside an IF or a LOOP stay there, and only variables carry anything
+// out.
 #ifndef TB_IR_PROGRAM_H
 #define TB_IR_PROGRAM_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "ir/operations.h"
 #include "tenbin/arena.h"
 #include "tenbin/error.h"
 
-// A node's position. The first two nodes are the constants 0 and 1, and an input that is not used is 0.
+// A node's position. The first two nodes are the constants 0 and 1, and an operand that is not used is 0.
 typedef int32_t tb_ref;
 enum { TB_FALSE, TB_TRUE };
 
-typedef enum tb_op {
-    // Pure: the value follows from the inputs. operation.h says how.
-    TB_OP_CONSTANT,
-    TB_OP_ASSUME, // the same value, with a narrower range that a check has made safe
-    TB_OP_ADD,
-    TB_OP_SUBTRACT,
-    TB_OP_MULTIPLY,
-    TB_OP_DIVIDE,
-    TB_OP_REMAINDER,
-    TB_OP_POWER,
-    TB_OP_MIN,
-    TB_OP_MAX,
-    TB_OP_ABS,
-    TB_OP_SQRT,
-    TB_OP_EXP,
-    TB_OP_LOG,
-    TB_OP_FLOOR,
-    TB_OP_ROUND,
-    TB_OP_LESS,
-    TB_OP_AT_MOST,
-    TB_OP_EQUAL,
-    TB_OP_UNEQUAL,
-    TB_OP_AND,
-    TB_OP_OR,
-    TB_OP_AND_NOT,
-    TB_OP_SELECT,
-    TB_OP_MIX,    // names a stream of luck after another and a number
-    TB_OP_LOOKUP, // list[in[0]], of `count` doubles
-
-    // Draws: mask, two arguments, then the clock and the stream that with `site` name the luck.
-    TB_OP_CHANCE,
-    TB_OP_FRACTION,  // even between 0 and 1
-    TB_OP_BELOW,     // a whole number from 0, below the argument
-    TB_OP_DICE,      // how many, their sides; keeps the `count` highest, or -`count` lowest, or all if 0
-    TB_OP_CHOICE,    // not luck but the best play: the position of one of the bits of the argument
-    TB_OP_TABLE,     // the value of an outcome of tables[argument], of `count` tables
-    TB_OP_TABLE_KEY, // the luck of that same outcome; its second argument is that TABLE
-
-    // The rest: mask first, except LOAD, which has its index there.
-    TB_OP_LOAD,
-    TB_OP_STORE, // mask, index, value
-    TB_OP_FAIL,  // mask, the value to show
-    TB_OP_NOTE,  // mask, four figures for whoever listens; `count` says what happened, `variable` who may care
-    TB_OP_IF,    // up to its END may be skipped where the mask is 0
-    TB_OP_END,
-    TB_OP_LOOP, // up to its AGAIN runs while `variable` is true, and at most `count` times unless that is 0
-    TB_OP_AGAIN,
-} tb_op;
-
-enum { TB_INPUTS = 5, TB_CLOCK_INPUT = 3, TB_STREAM_INPUT = 4, TB_NOTE_FIGURES = 4 };
+enum { TB_OPERANDS = 5, TB_CLOCK_OPERAND = 3, TB_STREAM_OPERAND = 4, TB_NOTE_FIGURES = 4 };
 
 // What a value can be wherever it matters. An infinite end means that it may not be a number at all.
 typedef struct tb_range {
@@ -76,7 +30,7 @@ typedef struct tb_range {
 typedef struct tb_face {
     double chance;
     int32_t value;
-    int32_t random_key; // a bit for each `chance` term that came up, so that a replay can still say "crit"
+    int32_t proc_flags; // a bit for each `chance` term that came up, so that a replay can still say "crit"
 } tb_face;
 
 // In order of value, so that a small change to the odds changes few draws, and those by little.
@@ -92,7 +46,7 @@ typedef struct tb_failure {
 
 typedef struct tb_node {
     tb_op op;
-    tb_ref in[TB_INPUTS];
+    tb_ref in[TB_OPERANDS];
     int32_t count;
     int32_t variable;
     union {
@@ -142,21 +96,6 @@ typedef struct tb_listener {
     void *context;
 } tb_listener;
 
-static inline bool tb_is_pure(tb_op op)
-{
-    return op <= TB_OP_LOOKUP;
-}
-
-static inline bool tb_is_draw(tb_op op)
-{
-    return op >= TB_OP_CHANCE && op <= TB_OP_TABLE_KEY;
-}
-
-static inline bool tb_has_value(tb_op op)
-{
-    return op <= TB_OP_LOAD;
-}
-
 static inline bool tb_is_single(uint64_t bits)
 {
     return (bits & (bits - 1)) == 0;
@@ -169,8 +108,9 @@ static inline bool tb_is_single(uint64_t bits)
              index##_left &= index##_left - 1)
 
 typedef struct tb_pruning {
-    int audience;     // whose notes to keep
-    bool keep_naming; // of luck: the solver needs no clock, and is spared the states that one would tell apart
+    int audience; // whose notes to keep
+    bool
+        keep_naming; // the keys of draws: the solver needs no clock, and is spared the states that one would tell apart
 
     // For an engine that sets a constant only as it comes to it. They are the only values that are shared out of an IF
     // or a LOOP, where they would go unset whenever it is skipped.
@@ -184,6 +124,10 @@ tb_program tb_prune(const tb_program *program, tb_pruning pruning, tb_arena *are
 tb_ref *tb_last_uses(const tb_program *program, tb_arena *arena);
 
 bool tb_contains(const tb_program *program, tb_op op);
+
+// One line a node, with regions indented, and then the outputs: `%7 = add %5, 2  ; 3..8`. A constant stands in the
+// place of each use, a mask that is not always true follows `when`, and a value's range follows the semicolon.
+const char *tb_dump_program(const tb_program *program, tb_arena *arena);
 
 bool tb_raise(const tb_failure *failure, double value, tb_error *error);
 

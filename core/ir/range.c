@@ -1,7 +1,10 @@
-// Rounding never reverses an order, so a bound computed with the very operation that it bounds is safe as it stands.
+// Interval arithmetic: the range of a pure node from those of its operands, with a flag for values known to be whole. A
+// monotone operation is bounded by its values at the corners. A range may be too wide but never too narrow, since
+// checks are dropped and states packed by it. Rounding never reverses an order, so a bound computed with the very
+// operation that it bounds is safe as it stands.
 #include "ir/range.h"
 
-#include "ir/operation.h"
+#include "ir/arithmetic.h"
 
 #define ANYTHING ((tb_range){-INFINITY, INFINITY, false})
 
@@ -13,7 +16,7 @@ static double size_of(tb_range range)
     return fmax(fabs(range.low), fabs(range.high));
 }
 
-// For an operation that only rises or only falls with each input.
+// For an operation that only rises or only falls with each operand.
 static tb_range corners(const tb_node *node, tb_range x, tb_range y, bool whole)
 {
     double values[] = {tb_operate(node, x.low, y.low, 0), tb_operate(node, x.low, y.high, 0),

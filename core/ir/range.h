@@ -35,7 +35,7 @@ static inline bool tb_fits_integer(tb_range range)
     return tb_within(range, tb_wholes(INT32_MIN, INT32_MAX));
 }
 
-// The range of a pure node, from those of its inputs.
+// The range of a pure node, from those of its operands.
 tb_range tb_range_of(const tb_node *node, tb_range x, tb_range y, tb_range z);
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef TB_BACKEND_SAMPLER_BATCH_H
 #define TB_BACKEND_SAMPLER_BATCH_H
 
-#include "backend/sampler/kernel/kernel.h"
+#include "backend/kernel/kernel.h"
+#include "backend/sampler/schedule.h"
 
 typedef struct tb_batch tb_batch;
 

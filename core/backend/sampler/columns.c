@@ -1,3 +1,6 @@
+// Linear-scan register allocation, with columns for registers and no spilling. A temporary is busy from its node to its
+// last use and then joins a free list for its type. Each cell keeps a column for the whole run, and each constant one
+// chunk. Two values that are live at once never share a column.
 #include "backend/sampler/columns.h"
 
 #include "base/memory.h"

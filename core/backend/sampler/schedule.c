@@ -1,9 +1,11 @@
-// Picks an instruction for each node, on integers where the ranges allow.
+// Compiles a program for the sampler, in two passes. Fusion merges a comparison with the mask that it is anded with,
+// and drops assumptions that no longer matter. Instruction selection then picks one instruction for each node, in
+// order: on 32-bit integers where the ranges allow and on doubles otherwise, with conversions between. Columns are
+// allocated as it goes (columns.c).
 #include "backend/sampler/schedule.h"
 
+#include "backend/kernel/guide.h"
 #include "backend/sampler/columns.h"
-#include "backend/sampler/fuse.h"
-#include "backend/sampler/guide.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "ir/range.h"
@@ -14,14 +16,73 @@ enum { ROOMY_BYTES = 2 << 20, MOST_BYTES = 24 << 20 };
 // With up to this many faces, 31 bits give each its share to within a part in ten million.
 enum { FEW_FACES = 200 };
 
+static bool is_bare_comparison(const tb_node *node)
+{
+    return tb_is_comparison(node->op) && node->in[2] == TB_TRUE;
+}
+
+// The values are finite wherever they matter, except in the check that they are, which is left as it is.
+static bool can_be_negated(const tb_node *nodes, const tb_node *node)
+{
+    return tb_within(nodes[node->in[0]].range, TB_FINITE) && tb_within(nodes[node->in[1]].range, TB_FINITE);
+}
+
+static tb_node negated(tb_node node)
+{
+    static const tb_op opposites[] = {[TB_OP_LESS] = TB_OP_AT_MOST,
+                                      [TB_OP_AT_MOST] = TB_OP_LESS,
+                                      [TB_OP_EQUAL] = TB_OP_UNEQUAL,
+                                      [TB_OP_UNEQUAL] = TB_OP_EQUAL};
+    return (tb_node){.op = opposites[node.op], .in = {node.in[1], node.in[0]}, .range = TB_TRUTH};
+}
+
+// A comparison costs the same with a mask as without, so it is repeated freely wherever it is anded.
+static void fuse_logic(const tb_node *nodes, tb_node *node)
+{
+    tb_ref mask = node->in[0], test = node->in[1];
+    if (node->op == TB_OP_AND && !is_bare_comparison(&nodes[test])) {
+        mask = node->in[1];
+        test = node->in[0];
+    }
+    if (!is_bare_comparison(&nodes[test]) || (node->op == TB_OP_AND_NOT && !can_be_negated(nodes, &nodes[test])))
+        return;
+    *node = node->op == TB_OP_AND ? nodes[test] : negated(nodes[test]);
+    node->in[2] = mask;
+}
+
+// A narrower range that changes no column's type is of no more use.
+static tb_ref without_assumption(const tb_node *nodes, tb_ref ref)
+{
+    const tb_node *node = &nodes[ref];
+    bool idle = node->op == TB_OP_ASSUME && tb_within(nodes[node->in[0]].range, TB_FINITE) &&
+                tb_fits_integer(node->range) == tb_fits_integer(nodes[node->in[0]].range);
+    return idle ? node->in[0] : ref;
+}
+
+// Gives a program that only the scheduler may read, since its nodes have the operands of instructions.
+static tb_program fuse(const tb_program *program, tb_arena *arena)
+{
+    tb_program fused = *program;
+    tb_node *nodes = fused.nodes = tb_arena_copy(arena, program->nodes, (size_t)program->node_count, sizeof(tb_node));
+    for (tb_node *node = nodes; node < nodes + fused.node_count; node++) {
+        for (int i = 0; i < TB_OPERANDS; i++)
+            node->in[i] = without_assumption(nodes, node->in[i]);
+        if (tb_is_comparison(node->op))
+            node->in[2] = TB_TRUE;
+        else if (node->op == TB_OP_AND || node->op == TB_OP_AND_NOT)
+            fuse_logic(nodes, node);
+    }
+    return tb_prune(&fused, (tb_pruning){.audience = ~TB_FOR_PARTS, .keep_naming = true}, arena);
+}
+
 typedef struct scheduler {
     const tb_program *program;
     tb_schedule *schedule;
     tb_arena *arena;
     tb_columns columns;
     const tb_ref *last_uses, *next_stores;
-    tb_column *homes; // where each node's value is
-    int *starts;      // the instruction with which each region begins
+    tb_column *locations; // where each node's value is
+    int *starts;          // the instruction with which each region begins
     int loop_depth, table_count;
     tb_ref at;
 } scheduler;
@@ -45,48 +106,47 @@ static tb_column converted(scheduler *plan, tb_column from, tb_ref until)
     return to;
 }
 
-static tb_column input(scheduler *plan, tb_ref ref, bool real)
+static tb_column operand(scheduler *plan, tb_ref ref, bool real)
 {
     if (plan->program->nodes[ref].op == TB_OP_CONSTANT)
         return tb_constant_column(&plan->columns, ref, real);
-    return plan->homes[ref].real == real ? plan->homes[ref] : converted(plan, plan->homes[ref], plan->at);
+    return plan->locations[ref].real == real ? plan->locations[ref] : converted(plan, plan->locations[ref], plan->at);
 }
 
-// `reals` has a bit for each input that is wanted as doubles.
-static tb_instruction with_inputs(scheduler *plan, const tb_node *node, bool on_reals, unsigned reals)
+// `reals` has a bit for each operand that is wanted as doubles.
+static tb_instruction with_operands(scheduler *plan, const tb_node *node, bool on_reals, unsigned reals)
 {
     tb_instruction made = {
         .code = (int)node->op + (on_reals ? TB_ON_REALS : 0), .count = node->count, .bits = node->site};
-    for (int i = 0; i < TB_INPUTS; i++)
-        made.in[i] = input(plan, node->in[i], reals >> i & 1);
+    for (int i = 0; i < TB_OPERANDS; i++)
+        made.in[i] = operand(plan, node->in[i], reals >> i & 1);
     return made;
 }
 
-// Every instruction reads a lane before it writes it, so the result may take the place of an input.
+// Every instruction reads a lane before it writes it, so the result may take the place of an operand.
 static void add_with_result(scheduler *plan, tb_instruction instruction, bool real)
 {
     tb_ref at = plan->at, until = plan->last_uses[at] > at ? plan->last_uses[at] : at;
     tb_free_columns(&plan->columns, at);
     instruction.out = tb_take_column(&plan->columns, real, real == is_real(plan, at) ? until : at);
     add(plan, instruction);
-    plan->homes[at] = real == is_real(plan, at) ? instruction.out : converted(plan, instruction.out, until);
+    plan->locations[at] = real == is_real(plan, at) ? instruction.out : converted(plan, instruction.out, until);
 }
 
 static bool needs_reals(const scheduler *plan, const tb_node *node)
 {
-    bool no_integer_form = node->op == TB_OP_REMAINDER || node->op == TB_OP_POWER;
-    return no_integer_form || is_real(plan, plan->at) || is_real(plan, node->in[0]) || is_real(plan, node->in[1]) ||
-           is_real(plan, node->in[2]);
+    return !tb_has_integer_form(node->op) || is_real(plan, plan->at) || is_real(plan, node->in[0]) ||
+           is_real(plan, node->in[1]) || is_real(plan, node->in[2]);
 }
 
 static void add_pure(scheduler *plan, const tb_node *node)
 {
     bool reals = needs_reals(plan, node);
-    if (node->op >= TB_OP_LESS && node->op <= TB_OP_UNEQUAL) {
+    if (tb_is_comparison(node->op)) {
         reals = is_real(plan, node->in[0]) || is_real(plan, node->in[1]);
-        add_with_result(plan, with_inputs(plan, node, reals, reals ? 3 : 0), false);
+        add_with_result(plan, with_operands(plan, node, reals, reals ? 3 : 0), false);
     } else {
-        add_with_result(plan, with_inputs(plan, node, reals, !reals ? 0 : node->op == TB_OP_SELECT ? 6 : 3), reals);
+        add_with_result(plan, with_operands(plan, node, reals, !reals ? 0 : node->op == TB_OP_SELECT ? 6 : 3), reals);
     }
 }
 
@@ -94,7 +154,7 @@ static void add_pure(scheduler *plan, const tb_node *node)
 static void add_lookup(scheduler *plan, const tb_node *node)
 {
     bool real = is_real(plan, plan->at);
-    tb_instruction made = with_inputs(plan, node, real, 0);
+    tb_instruction made = with_operands(plan, node, real, 0);
     int32_t *integers = real ? NULL : TB_ARRAY(plan->arena, int32_t, node->count + TB_CHUNK);
     for (int i = 0; integers && i < node->count; i++)
         integers[i] = (int32_t)node->list[i];
@@ -106,10 +166,10 @@ static void add_chance(scheduler *plan, const tb_node *node)
 {
     const tb_node *odds = &plan->program->nodes[node->in[1]];
     if (odds->op != TB_OP_CONSTANT) {
-        add_with_result(plan, with_inputs(plan, node, true, 2), false);
+        add_with_result(plan, with_operands(plan, node, true, 2), false);
         return;
     }
-    tb_instruction made = with_inputs(plan, node, false, 2);
+    tb_instruction made = with_operands(plan, node, false, 2);
     made.in[1] = tb_preset_column(&plan->columns, ceil(odds->range.low * 0x1p31 - 0.5) - 1, false);
     add_with_result(plan, made, false);
 }
@@ -117,15 +177,15 @@ static void add_chance(scheduler *plan, const tb_node *node)
 static void add_draw(scheduler *plan, const tb_node *node)
 {
     bool real = node->op == TB_OP_FRACTION || (node->op == TB_OP_BELOW && node->range.high >= FEW_FACES);
-    tb_instruction made = with_inputs(plan, node, real, real ? 2 : 0);
-    if (node->op == TB_OP_TABLE || node->op == TB_OP_TABLE_KEY)
+    tb_instruction made = with_operands(plan, node, real, real ? 2 : 0);
+    if (node->op == TB_OP_TABLE || node->op == TB_OP_TABLE_FLAGS)
         made.data = tb_make_guide(node->tables, node->count, plan->table_count, plan->arena);
     add_with_result(plan, made, real);
 }
 
 static tb_instruction by_index(scheduler *plan, const tb_node *node, tb_column row)
 {
-    tb_instruction made = with_inputs(plan, node, row.real, row.real ? 4 : 0);
+    tb_instruction made = with_operands(plan, node, row.real, row.real ? 4 : 0);
     made.row = row.offset;
     made.row_step = tb_column_bytes(plan->schedule, row.real);
     made.count = plan->program->variables[node->variable].count;
@@ -139,7 +199,7 @@ static void add_load(scheduler *plan, const tb_node *node)
     if (!tb_is_single(node->elements))
         add_with_result(plan, by_index(plan, node, tb_cell_column(&plan->columns, node->variable, 0)), cell.real);
     else if (plan->next_stores[plan->at] >= plan->last_uses[plan->at])
-        plan->homes[plan->at] = cell;
+        plan->locations[plan->at] = cell;
     else
         add_with_result(plan, (tb_instruction){.code = TB_OP_ASSUME + cell.real * TB_ON_REALS, .in = {cell}},
                         cell.real);
@@ -154,7 +214,7 @@ static void add_store(scheduler *plan, const tb_node *node)
         add(plan, made);
         return;
     }
-    tb_column mask = input(plan, node->in[0], false), value = input(plan, node->in[2], cell.real);
+    tb_column mask = operand(plan, node->in[0], false), value = operand(plan, node->in[2], cell.real);
     int variant = cell.real ? TB_ON_REALS : 0;
     if (node->in[0] == TB_TRUE)
         add(plan, (tb_instruction){.code = TB_OP_ASSUME + variant, .out = cell, .in = {value}});
@@ -165,7 +225,7 @@ static void add_store(scheduler *plan, const tb_node *node)
 static void add_region_edge(scheduler *plan, const tb_node *node)
 {
     tb_schedule *schedule = plan->schedule;
-    tb_instruction made = with_inputs(plan, node, false, 0);
+    tb_instruction made = with_operands(plan, node, false, 0);
     if (node->op == TB_OP_LOOP || node->op == TB_OP_AGAIN)
         made.in[0] = tb_cell_column(&plan->columns, node->variable, 0);
     if (node->op == TB_OP_LOOP && plan->loop_depth++ == 0)
@@ -185,9 +245,9 @@ static void add_region_edge(scheduler *plan, const tb_node *node)
 static void add_report(scheduler *plan, const tb_node *node)
 {
     unsigned reals = 0;
-    for (int i = 1; i < TB_INPUTS; i++)
+    for (int i = 1; i < TB_OPERANDS; i++)
         reals |= (unsigned)is_real(plan, node->in[i]) << i;
-    add(plan, with_inputs(plan, node, false, reals))->data = node->op == TB_OP_FAIL ? node->failure : NULL;
+    add(plan, with_operands(plan, node, false, reals))->data = node->op == TB_OP_FAIL ? node->failure : NULL;
 }
 
 static void add_node(scheduler *plan, const tb_node *node)
@@ -236,8 +296,8 @@ static void add_outputs(scheduler *plan)
     for (int i = 0; i < schedule->output_count; i++) {
         tb_output output = plan->program->outputs[i];
         schedule->outputs[i].is_truth = tb_within(plan->program->nodes[output.value].range, TB_TRUTH);
-        schedule->outputs[i].value = input(plan, output.value, !schedule->outputs[i].is_truth);
-        schedule->outputs[i].given = input(plan, output.given, false);
+        schedule->outputs[i].value = operand(plan, output.value, !schedule->outputs[i].is_truth);
+        schedule->outputs[i].given = operand(plan, output.given, false);
     }
 }
 
@@ -261,13 +321,13 @@ static tb_schedule *schedule_on(scheduler plan, int lanes)
 
 const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, tb_error *error)
 {
-    tb_program program = tb_fuse(pruned, arena);
+    tb_program program = fuse(pruned, arena);
     scheduler plan = {
         .program = &program,
         .arena = arena,
         .last_uses = tb_last_uses(&program, arena),
         .next_stores = find_next_stores(&program, arena),
-        .homes = TB_ARRAY(arena, tb_column, program.node_count),
+        .locations = TB_ARRAY(arena, tb_column, program.node_count),
         .starts = TB_ARRAY(arena, int, program.node_count),
     };
     for (tb_ref at = 0; at < program.node_count; at++)

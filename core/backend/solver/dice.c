@@ -1,3 +1,6 @@
+// The distribution of a roll. A sum of dice is a repeated convolution with one die, done with prefix and suffix sums.
+// Keeping the highest is a dynamic program over the faces, from the top down, with a binomial count of the dice that
+// show each. Keeping the lowest is the same distribution reversed.
 #include "backend/solver/dice.h"
 
 #include <stdlib.h>

@@ -1,3 +1,6 @@
+// The forward sweep with memoised transitions. The first visit to a state runs the program and records its edges, as a
+// row of a sparse transition matrix; later visits only multiply by that row. Notes and outputs are linear in the
+// weight, so a vertex adds up the weight that has gone by its edges, and one more walk at the end reports it all.
 #include "backend/solver/graph.h"
 
 #include <math.h>
@@ -6,7 +9,7 @@
 #include "backend/solver/walk.h"
 
 // So many states with none met twice show that they hold a count of the turns, or something else that only grows.
-enum { FAIR_TRIAL = 20000 };
+enum { MOST_WITHOUT_REUSE = 20000 };
 
 static const double steps_an_edge = 0.5, steps_a_visit = 3;
 static const double share_kept_free = 0.25; // of the bytes, for the plain sweep to take over in
@@ -82,7 +85,7 @@ static inline void add_weight(tb_solver *solver, int number, double weight)
     vertex->waiting.moment += weight * solver->repeats;
 }
 
-// Ways to the same state mostly come one after another, as do all the blows that are more than enough.
+// Paths to the same state mostly come one after another, as do all the blows that are more than enough.
 static void add_edge(tb_solver *solver, int target, double chance)
 {
     tb_graph *graph = &solver->graph;
@@ -104,7 +107,7 @@ static void arrive(tb_solver *solver, tb_ref at)
     tb_graph *graph = &solver->graph;
     double chance = solver->path.weight;
     solver->path.weight *= graph->weight;
-    tb_hand_over(solver, at);
+    tb_report_path(solver, at);
     if (graph->keeps_history && graph->recording >= 0)
         tb_add_gains(solver, at, chance, (tb_score *)graph->gains.items + graph->recording);
     if (at == solver->program->node_count)
@@ -133,7 +136,7 @@ static bool walk_from(tb_solver *solver, int number, double weight, bool records
     return tb_walk(solver, vertex->at, solver->leaving, 1, arrive);
 }
 
-static bool is_crowded(const tb_solver *solver)
+static bool is_short_of_memory(const tb_solver *solver)
 {
     return !solver->has_choices && solver->bytes_left < share_kept_free * solver->solving->budget.bytes;
 }
@@ -147,14 +150,14 @@ static bool visit(tb_solver *solver, int number, double weight)
         (solver->solving->strategy && solver->program->nodes[vertex->at].op == TB_OP_CHOICE))
         return walk_from(solver, number, weight, false);
     if (vertex->edge_count < 0)
-        return walk_from(solver, number, weight, !is_crowded(solver));
+        return walk_from(solver, number, weight, !is_short_of_memory(solver));
     const int *targets = graph->targets.items;
     const double *chances = graph->chances.items;
     for (int edge = vertex->first_edge, end = edge + vertex->edge_count; edge < end; edge++)
         add_weight(solver, targets[edge], weight * chances[edge]);
     if (solver->solving->sums) {
-        vertex->owed.weight += weight;
-        vertex->owed.moment += weight * solver->repeats;
+        vertex->deferred.weight += weight;
+        vertex->deferred.moment += weight * solver->repeats;
     }
     graph->reuses++;
     return tb_take_steps(solver, steps_a_visit + steps_an_edge * vertex->edge_count);
@@ -208,15 +211,15 @@ static bool leave(tb_solver *solver, tb_ref at)
     return fine;
 }
 
-static bool pay_what_is_owed(tb_solver *solver)
+static bool report_deferred(tb_solver *solver)
 {
     solver->path.is_last_pass = false;
     for (int i = 0; i < solver->graph.vertices.count; i++) {
         const tb_vertex *vertex = tb_vertex_at(&solver->graph, i);
-        if (vertex->owed.weight == 0)
+        if (vertex->deferred.weight == 0)
             continue;
-        solver->repeats = vertex->owed.moment / vertex->owed.weight;
-        if (!tb_walk(solver, vertex->at, tb_key_of(solver, vertex), vertex->owed.weight, tb_hand_over))
+        solver->repeats = vertex->deferred.moment / vertex->deferred.weight;
+        if (!tb_walk(solver, vertex->at, tb_key_of(solver, vertex), vertex->deferred.weight, tb_report_path))
             return false;
     }
     return true;
@@ -241,7 +244,8 @@ static bool leave_to_plain_sweep(tb_solver *solver)
 static bool is_worth_going_on(const tb_solver *solver)
 {
     const tb_graph *graph = &solver->graph;
-    return solver->has_choices || (!is_crowded(solver) && (graph->reuses > 0 || graph->vertices.count < FAIR_TRIAL));
+    return solver->has_choices ||
+           (!is_short_of_memory(solver) && (graph->reuses > 0 || graph->vertices.count < MOST_WITHOUT_REUSE));
 }
 
 bool tb_sweep_graph(tb_solver *solver)
@@ -256,7 +260,7 @@ bool tb_sweep_graph(tb_solver *solver)
         if (junction && junction->queue.count)
             fine = leave(solver, solver->earliest - 1);
     }
-    return fine && pay_what_is_owed(solver) && leave_to_plain_sweep(solver);
+    return fine && report_deferred(solver) && leave_to_plain_sweep(solver);
 }
 
 void tb_forget_graph(tb_solver *solver)

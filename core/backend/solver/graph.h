@@ -24,7 +24,7 @@ typedef struct tb_mass {
 
 typedef struct tb_vertex {
     tb_mass waiting;
-    tb_mass owed; // what has followed its edges, whose notes and endings are yet to be told
+    tb_mass deferred; // what has followed its edges, whose notes and endings are yet to be told
     tb_ref at;
     int position;               // among its junction's known states
     int first_edge, edge_count; // the count is -1 until they are known
@@ -45,7 +45,7 @@ typedef struct tb_graph {
 
     bool keeps_history;
     tb_vector stages, history;
-    tb_vector gains; // with the history: for each vertex, the mean score of the ways on from it
+    tb_vector gains; // with the history: for each vertex, the mean score of the paths from it
 } tb_graph;
 
 static inline tb_vertex *tb_vertex_at(const tb_graph *graph, int number)

@@ -1,3 +1,6 @@
+// Liveness analysis, and the packing of states. A backward dataflow pass, repeated to a fixed point for loops, finds
+// the cells that may yet be read at each junction. Those and the live nodes are the state, and each gets a bit field as
+// wide as its range. Leaving dead values out is what lets trials with different pasts merge.
 #include "backend/solver/layout.h"
 
 #include <string.h>
@@ -88,7 +91,7 @@ bool tb_find_liveness(tb_liveness *liveness, const tb_program *program, tb_arena
     return true;
 }
 
-static void add_slot(tb_layout *layout, int source, tb_range range, int *used, tb_arena *arena)
+static void add_field(tb_layout *layout, int source, tb_range range, int *used, tb_arena *arena)
 {
     double span = range.high - range.low;
     bool counted = tb_within(range, tb_wholes(-0x1p52, 0x1p52));
@@ -97,8 +100,8 @@ static void add_slot(tb_layout *layout, int source, tb_range range, int *used, t
         layout->words++;
         *used = 0;
     }
-    *TB_PUSH(arena, layout->slots, layout->slot_count) =
-        (tb_slot){source, layout->words - 1, *used, UINT64_MAX >> (64 - width), range.low, span};
+    *TB_PUSH(arena, layout->fields, layout->field_count) =
+        (tb_packed_field){source, layout->words - 1, *used, UINT64_MAX >> (64 - width), range.low, span};
     *used += width;
 }
 
@@ -109,13 +112,13 @@ tb_layout *tb_layout_at(const tb_liveness *liveness, tb_ref junction, tb_arena *
     layout->words = 1;
     int used = 0;
     for (tb_ref at = 0; at < junction; at++)
-        if (liveness->last_uses[at] >= junction && program->nodes[at].op != TB_OP_CONSTANT)
-            add_slot(layout, at, program->nodes[at].range, &used, arena);
+        if (liveness->last_uses[at] >= junction && !tb_is_invariant(program->nodes[at].op))
+            add_field(layout, at, program->nodes[at].range, &used, arena);
     for (int i = 0; i < program->variable_count; i++) {
         const tb_variable *variable = &program->variables[i];
         for (int cell = variable->first_cell; cell < variable->first_cell + variable->count; cell++)
             if (liveness->cells[junction][cell / 64] >> cell % 64 & 1)
-                add_slot(layout, program->node_count + cell, variable->range, &used, arena);
+                add_field(layout, program->node_count + cell, variable->range, &used, arena);
     }
     return layout;
 }
@@ -125,27 +128,28 @@ void tb_pack(const tb_layout *layout, const double *registers, uint64_t *words)
 {
     uint64_t word = 0;
     int at = 0;
-    for (const tb_slot *slot = layout->slots; slot && slot < layout->slots + layout->slot_count; slot++) {
-        if (slot->word != at) {
+    for (const tb_packed_field *field = layout->fields; field && field < layout->fields + layout->field_count;
+         field++) {
+        if (field->word != at) {
             words[at++] = word;
             word = 0;
         }
-        double value = registers[slot->source] + 0.0, offset = value - slot->low;
-        if (slot->bits == UINT64_MAX)
+        double value = registers[field->source] + 0.0, offset = value - field->low;
+        if (field->bits == UINT64_MAX)
             memcpy(&word, &value, sizeof value);
-        else if (offset >= 0 && offset <= slot->span)
-            word |= (uint64_t)(int64_t)offset << slot->shift;
+        else if (offset >= 0 && offset <= field->span)
+            word |= (uint64_t)(int64_t)offset << field->shift;
     }
     words[at] = word;
 }
 
 void tb_unpack(const tb_layout *layout, const uint64_t *words, double *registers)
 {
-    for (int i = 0; i < layout->slot_count; i++) {
-        const tb_slot *slot = &layout->slots[i];
-        if (slot->bits == UINT64_MAX)
-            memcpy(&registers[slot->source], &words[slot->word], sizeof(double));
+    for (int i = 0; i < layout->field_count; i++) {
+        const tb_packed_field *field = &layout->fields[i];
+        if (field->bits == UINT64_MAX)
+            memcpy(&registers[field->source], &words[field->word], sizeof(double));
         else
-            registers[slot->source] = slot->low + (double)(int64_t)(words[slot->word] >> slot->shift & slot->bits);
+            registers[field->source] = field->low + (double)(int64_t)(words[field->word] >> field->shift & field->bits);
     }
 }

@@ -5,16 +5,16 @@
 
 #include "ir/program.h"
 
-typedef struct tb_slot {
+typedef struct tb_packed_field {
     int source; // a register: a node's position, or `node_count` plus a cell's
     int word, shift;
-    uint64_t bits; // a mask as wide as the slot; all 64 hold a double as it is
+    uint64_t bits; // a mask as wide as the field; all 64 hold a double as it is
     double low, span;
-} tb_slot;
+} tb_packed_field;
 
 typedef struct tb_layout {
-    tb_slot *slots;
-    int slot_count, words;
+    tb_packed_field *fields;
+    int field_count, words;
 } tb_layout;
 
 typedef struct tb_liveness {

@@ -1,7 +1,7 @@
-// One trial's way from a junction to the next. A junction is a draw or the end of a pass through a loop.
+// One trial's path from a junction to the next. A junction is a draw or the end of a pass through a loop.
 //
-// Each way is run from its start: `turns` records the branch taken at every fork, and is counted up like an odometer
-// until all have been tried. Ways are short, so this is cheaper than saving and restoring at each fork.
+// Each path is run from its start: `forks` records the branch taken at every fork, and is counted up like an odometer
+// until all have been tried. Paths are short, so this is cheaper than saving and restoring at each fork.
 #ifndef TB_BACKEND_SOLVER_PATH_H
 #define TB_BACKEND_SOLVER_PATH_H
 
@@ -16,23 +16,24 @@ typedef struct tb_slope {
     int fraction;
 } tb_slope;
 
-typedef struct tb_heard {
+typedef struct tb_pending_note {
     int what;
     bool is_part;
     double figures[TB_NOTE_FIGURES];
-} tb_heard;
+} tb_pending_note;
 
 typedef struct tb_path {
     const tb_program *program;
     tb_arena *arena;
     tb_error *error;
+    const double *inputs;
     double *registers; // one for each node, then one for each cell
     double weight;
     double steps_left;
 
     struct {
         int64_t taken, count;
-    } turns[TB_MOST_FORKS];
+    } forks[TB_MOST_FORKS];
     int depth, fork_count;
 
     tb_slope *slopes; // beside the registers; all 0 unless `fraction_count` is not
@@ -40,15 +41,15 @@ typedef struct tb_path {
         double low, high;
     } spans[TB_MOST_FRACTIONS];
     int fraction_count;
-    int *sloped, sloped_count; // the registers that were given a slope on this way
+    int *sloped, sloped_count; // the registers that were given a slope on this path
 
-    tb_heard *heard; // the notes on this way, which wait for its final weight
-    int heard_count;
+    tb_pending_note *pending; // the notes on this path, which wait for its final weight
+    int pending_count;
 
     tb_dice_memory dice;
     bool is_last_pass;  // of the loop whose AGAIN is being left
-    int32_t random_key; // of the last outcome drawn from a table
-    int plan, option;   // at a CHOICE: what to take, and what this way took
+    int32_t proc_flags; // of the last outcome drawn from a table
+    int plan, option;   // at a CHOICE: what to take, and what this path took
 } tb_path;
 
 enum { TB_EVERY_OPTION = -2, TB_FIRST_OPTION = -1 };
@@ -58,19 +59,12 @@ enum { TB_PATH_LOST = -1 }; // it failed, or has no probability
 // Runs from `at`, which is passed even if it is a junction, to the next junction or to `node_count`.
 tb_ref tb_path_run(tb_path *path, tb_ref at);
 
-// Readies the next way from the same start; false when all have been run.
+// Readies the next path from the same start; false when all have been run.
 bool tb_path_next(tb_path *path);
-
-// Which of `count` branches this way takes.
-int64_t tb_path_fork(tb_path *path, double count);
 
 // Stops the solving with the reason that there is no exact answer. Always false.
 bool tb_path_give_up(tb_path *path, const char *reason);
 bool tb_path_too_long(tb_path *path);
 bool tb_path_not_linear(tb_path *path);
-
-// Runs a pure node of which some input has a slope.
-void tb_run_sloped(tb_path *path, tb_ref at);
-void tb_set_slope(tb_path *path, int target, tb_slope slope);
 
 #endif

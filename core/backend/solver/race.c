@@ -1,9 +1,16 @@
+// A duel as two independent first-passage times. The damage taken after n strikes is a random walk, whose distribution
+// (a row) is the last one convolved with that of one strike. Summing a row below some HP gives the survival function at
+// n, and the row before it gives the chance of falling on just that strike. The two sides' times are then compared
+// round by round, with the order of play breaking a tie.
+//
+// Rows do not depend on the HP, so a search over HP reuses them. They are cut off at a `reach`, and no sum may depend
+// on where: an answer has the same bits whatever was asked before.
 #include "backend/solver/race.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "backend/sampler/kernel/kernel.h"
+#include "backend/kernel/kernel.h"
 #include "backend/solver/solver.h"
 #include "base/fail.h"
 #include "base/memory.h"
@@ -24,9 +31,9 @@ typedef struct row {
 } row;
 
 // What has become of a unit of some HP after some number of strikes.
-typedef struct fate {
+typedef struct survival {
     double alive, just_down, hp_left;
-} fate;
+} survival;
 
 typedef struct chain {
     int *damages;    // rising
@@ -37,13 +44,14 @@ typedef struct chain {
     tb_arena *arena; // holds the rest, and is started afresh when the reach must change
     int reach, row_count;
     row *rows;
-    double *finishers; // the chance that one strike covers a gap, from the widest that matters down to the least damage
-    int finisher_count;
+    double
+        *kill_chances; // the chance that one strike covers a gap, from the widest that matters down to the least damage
+    int kill_chance_count;
     double *padded;
     int padded_count;
 
-    int hp, fate_count, most_fates; // the fates of the HP last asked about
-    fate *fates;
+    int hp, survival_count, most_survivals; // the survivals of the HP last asked about
+    survival *survivals;
 } chain;
 
 struct tb_race {
@@ -119,7 +127,7 @@ static void add_row(chain *blows, int low, double *chances, int count)
 
 // A search over HP will soon ask for more, so the reach leaves room for its first stride. Work is budgeted by the HP
 // but rows are as long as the reach, so a reach far beyond the HP is given up too.
-static void aim_at(chain *blows, int hp)
+static void cover_hp(chain *blows, int hp)
 {
     enum { LARGE_HP = 1 << 16, IDLE_REACH = 1024 };
     if (hp > blows->reach || blows->reach - hp > lesser(hp, LARGE_HP) + IDLE_REACH) {
@@ -128,7 +136,7 @@ static void aim_at(chain *blows, int hp)
         *blows = (chain){blows->damages, blows->chances, blows->tails, blows->count, tb_arena_new(), .reach = roomy};
         add_row(blows, 0, tb_arena_copy(blows->arena, (double[STRIDE]){1}, STRIDE, sizeof(double)), 1);
     }
-    blows->fate_count = hp == blows->hp ? blows->fate_count : 0;
+    blows->survival_count = hp == blows->hp ? blows->survival_count : 0;
     blows->hp = hp;
 }
 
@@ -140,7 +148,7 @@ static int terms_below(const chain *blows, int total)
     return terms;
 }
 
-static void strike_again(chain *blows, const tb_kernel_table *kernel)
+static void convolve_next_row(chain *blows, const tb_kernel_table *kernel)
 {
     row last = blows->rows[blows->row_count - 1];
     int terms = last.count ? terms_below(blows, blows->reach - last.low) : 0;
@@ -160,15 +168,15 @@ static void strike_again(chain *blows, const tb_kernel_table *kernel)
     add_row(blows, terms ? last.low + least : 0, chances, count);
 }
 
-static void tabulate_finishers(chain *blows)
+static void tabulate_kill_chances(chain *blows)
 {
     int widest = lesser(blows->damages[blows->count - 1], blows->reach), term = blows->count - 1;
-    blows->finisher_count = widest > blows->damages[0] ? widest - blows->damages[0] : 0;
-    blows->finishers = unset_numbers(blows, blows->finisher_count);
-    for (int i = 0; i < blows->finisher_count; i++) {
+    blows->kill_chance_count = widest > blows->damages[0] ? widest - blows->damages[0] : 0;
+    blows->kill_chances = unset_numbers(blows, blows->kill_chance_count);
+    for (int i = 0; i < blows->kill_chance_count; i++) {
         while (blows->damages[term - 1] >= widest - i)
             term--;
-        blows->finishers[i] = blows->tails[term];
+        blows->kill_chances[i] = blows->tails[term];
     }
 }
 
@@ -197,13 +205,13 @@ static double sum_of_products(const double *x, const double *y, int count)
 static double chance_of_finishing(const chain *blows, const row *before)
 {
     int end = totals_below(before, blows->hp), sure = blows->hp - before->low - blows->damages[0];
-    int doubtful = lesser(sure, blows->finisher_count), start = sure - doubtful;
+    int doubtful = lesser(sure, blows->kill_chance_count), start = sure - doubtful;
     double chance = 0;
     for (int i = sure > 0 ? sure : 0; i < end; i++)
         chance += before->chances[i] * blows->tails[0];
     if (doubtful <= 0 || start >= end)
         return chance;
-    return chance + sum_of_products(before->chances + start, blows->finishers + blows->finisher_count - doubtful,
+    return chance + sum_of_products(before->chances + start, blows->kill_chances + blows->kill_chance_count - doubtful,
                                     lesser(end, sure) - start);
 }
 
@@ -218,26 +226,26 @@ static double hp_left(const row *totals, int hp)
     return sums[0] + sums[1];
 }
 
-static void add_fate(chain *blows, bool with_hp, const tb_kernel_table *kernel)
+static void add_survival(chain *blows, bool with_hp, const tb_kernel_table *kernel)
 {
-    int strikes = blows->fate_count;
-    if (strikes == 1 && !blows->finishers)
-        tabulate_finishers(blows);
+    int strikes = blows->survival_count;
+    if (strikes == 1 && !blows->kill_chances)
+        tabulate_kill_chances(blows);
     if (strikes == blows->row_count)
-        strike_again(blows, kernel);
+        convolve_next_row(blows, kernel);
     const row *totals = &blows->rows[strikes];
     int count = totals_below(totals, blows->hp);
-    if (blows->fate_count == blows->most_fates)
-        (void)TB_PUSH(blows->arena, blows->fates, blows->most_fates);
-    blows->fates[blows->fate_count++] =
-        (fate){count > 0 ? totals->below[count - 1] : 0, strikes ? chance_of_finishing(blows, totals - 1) : 0,
-               with_hp ? hp_left(totals, blows->hp) : 0};
+    if (blows->survival_count == blows->most_survivals)
+        (void)TB_PUSH(blows->arena, blows->survivals, blows->most_survivals);
+    blows->survivals[blows->survival_count++] =
+        (survival){count > 0 ? totals->below[count - 1] : 0, strikes ? chance_of_finishing(blows, totals - 1) : 0,
+                   with_hp ? hp_left(totals, blows->hp) : 0};
 }
 
-static void know_fate(chain *blows, int strikes, bool with_hp, const tb_kernel_table *kernel)
+static void know_survival(chain *blows, int strikes, bool with_hp, const tb_kernel_table *kernel)
 {
-    if (strikes == blows->fate_count)
-        add_fate(blows, with_hp, kernel);
+    if (strikes == blows->survival_count)
+        add_survival(blows, with_hp, kernel);
 }
 
 // How many totals the next row can have below this HP, reckoned in a way that does not depend on the chain's reach.
@@ -249,8 +257,9 @@ static double totals_to_come(const chain *blows, int strikes)
     return end > lowest ? end - lowest : 0;
 }
 
-// Each fate is that after the round, and follows in memory that before it.
-static void add_round(tb_race_result *result, tb_race_rules rules, int turn, const fate *player, const fate *enemy)
+// Each survival is that after the round, and follows in memory that before it.
+static void add_round(tb_race_result *result, tb_race_rules rules, int turn, const survival *player,
+                      const survival *enemy)
 {
     double together = 1 - rules.player_first - rules.enemy_first;
     double first = rules.player_first, second = rules.enemy_first;
@@ -267,8 +276,8 @@ bool tb_race_run(tb_race *race, tb_race_rules rules, const tb_runtime *runtime, 
 {
     const tb_kernel_table *kernel = tb_kernel_table_of(runtime->kernel);
     for (int side = 0; side < 2; side++) {
-        aim_at(&race->against[side], rules.hp[side]);
-        know_fate(&race->against[side], 0, side == 0, kernel);
+        cover_hp(&race->against[side], rules.hp[side]);
+        know_survival(&race->against[side], 0, side == 0, kernel);
     }
     *result = (tb_race_result){0};
     double work = 0, totals = 0, polled_at = 0, both_alive = 1;
@@ -281,9 +290,9 @@ bool tb_race_run(tb_race *race, tb_race_rules rules, const tb_runtime *runtime, 
             work += more * (race->against[side].count + work_a_total);
             if (work > rules.most_work || totals > most_totals)
                 return tb_fail(error, TB_ERROR_NOT_EXACT, "method", "there are too many totals of damage to follow");
-            know_fate(&race->against[side], turn, side == 0, kernel);
+            know_survival(&race->against[side], turn, side == 0, kernel);
         }
-        const fate *player = &race->against[0].fates[turn], *enemy = &race->against[1].fates[turn];
+        const survival *player = &race->against[0].survivals[turn], *enemy = &race->against[1].survivals[turn];
         add_round(result, rules, turn, player, enemy);
         both_alive = player->alive * enemy->alive;
         result->work = work;

@@ -1,17 +1,17 @@
-// Carries probability forward. The earliest junction at which any states wait goes first, so all the trials that will
-// come to a junction in this pass of its loop have been merged before it is left.
+// The forward sweep. The program is a Markov chain whose states are the live values at a junction: a draw, or the end
+// of a pass through a loop. The solver pushes a probability distribution through it, by dynamic programming. It takes
+// the states that wait at a junction, follows every path from each to the next junction (walk.c), and adds the weights
+// of those that arrive in the same state. The earliest junction at which any wait goes first, so all the trials that
+// will come to a junction in this pass of its loop have been merged before it is left.
+//
+// A program with rounds starts in graph.c, which remembers transitions, and ends here if that stops paying. States are
+// kept in order of arrival and budgets are counts, so the same program always gives the same bits or the same refusal.
 #include "backend/solver/walk.h"
 
 #include <math.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
-
-// As TB_NEGLIGIBLE_TAIL, for one state of the millions that there may be.
-static const double negligible_state = 1e-22;
-
-// A figure that doubles while its chance halves is never negligible, so past this size less is dropped in proportion.
-static const double ordinary_figure = 1e4;
 
 tb_solver *tb_solver_new(const tb_program *program, tb_arena *arena)
 {
@@ -36,42 +36,8 @@ tb_solver *tb_solver_new(const tb_program *program, tb_arena *arena)
     solver->path.registers = TB_ARRAY(arena, double, registers);
     solver->path.slopes = TB_ARRAY(arena, tb_slope, registers);
     solver->path.sloped = TB_ARRAY(arena, int, program->node_count);
-    solver->path.heard = TB_ARRAY(arena, tb_heard, notes);
+    solver->path.pending = TB_ARRAY(arena, tb_pending_note, notes);
     return solver;
-}
-
-// The mean of a value that is linear in an even fraction is its value at the middle of the span.
-static double expected(const tb_path *path, tb_ref ref)
-{
-    tb_slope slope = path->slopes[ref];
-    if (slope.slope == 0)
-        return path->registers[ref];
-    return path->registers[ref] +
-           slope.slope * (path->spans[slope.fraction].low + path->spans[slope.fraction].high) / 2;
-}
-
-static void notice_size(tb_solver *solver, double figure)
-{
-    if (fabs(figure) > solver->largest_figure)
-        solver->largest_figure = fabs(figure);
-}
-
-static void finish(tb_solver *solver)
-{
-    tb_solving *solving = solver->solving;
-    const tb_path *path = &solver->path;
-    for (int i = 0; i < solver->program->output_count; i++) {
-        tb_output output = solver->program->outputs[i];
-        solver->figures[i] = expected(path, output.value);
-        solving->possible |= (uint64_t)(solver->figures[i] != 0 && i < 64) << i % 64;
-        if (solving->sums && path->registers[output.given] != 0) {
-            notice_size(solver, solver->figures[i]);
-            solving->chances[i] += path->weight;
-            solving->sums[i] += path->weight * solver->figures[i];
-        }
-    }
-    if (solving->endings.hear)
-        solving->endings.hear(solving->endings.context, 0, solver->figures, path->weight);
 }
 
 static void wait_at(tb_solver *solver, tb_ref at)
@@ -88,66 +54,11 @@ static void wait_at(tb_solver *solver, tb_ref at)
     solver->earliest = at < solver->earliest ? at : solver->earliest;
 }
 
-void tb_hand_over(tb_solver *solver, tb_ref at)
-{
-    const tb_path *path = &solver->path;
-    const tb_solving *solving = solver->solving;
-    for (const tb_heard *heard = path->heard; heard < path->heard + path->heard_count; heard++) {
-        if (!heard->is_part && solving->notes.hear) {
-            solving->notes.hear(solving->notes.context, heard->what, heard->figures, path->weight);
-        } else if (heard->is_part && solving->sums) {
-            double value = heard->figures[0] + heard->figures[2] * solver->repeats;
-            notice_size(solver, value);
-            solving->sums[heard->what] += path->weight * value;
-            solving->chances[heard->what] += path->weight * heard->figures[1];
-        }
-    }
-    if (at == solver->program->node_count)
-        finish(solver);
-}
-
-void tb_add_gains(const tb_solver *solver, tb_ref at, double weight, tb_score *score)
-{
-    const tb_path *path = &solver->path;
-    for (int i = 0; i < solver->objective_count; i++) {
-        tb_output output = solver->program->outputs[solver->objectives[i]];
-        double gain = 0;
-        for (const tb_heard *heard = path->heard; heard < path->heard + path->heard_count; heard++)
-            gain += heard->is_part && heard->what == solver->objectives[i] ? heard->figures[0] : 0;
-        if (at == solver->program->node_count && path->registers[output.given] != 0)
-            gain += expected(path, output.value);
-        score->of[i] += weight * (output.tie_break < 0 ? -gain : gain);
-    }
-}
-
 static void carry(tb_solver *solver, tb_ref at)
 {
-    tb_hand_over(solver, at);
+    tb_report_path(solver, at);
     if (at < solver->program->node_count)
         wait_at(solver, at);
-}
-
-static double smallest_denominator(const tb_solver *solver)
-{
-    const tb_solving *solving = solver->solving;
-    if (solving->endings.hear)
-        return 0;
-    double smallest = solver->graph.keeps_history ? 0 : 1;
-    for (int i = 0; solving->chances && i < solver->program->output_count; i++)
-        smallest = fmin(smallest, solving->chances[i]);
-    return fmax(smallest, TB_RAREST) * ordinary_figure / solver->largest_figure;
-}
-
-double tb_begin_leaving(tb_solver *solver, tb_ref at, double total)
-{
-    const tb_node *node = &solver->program->nodes[at];
-    double denominator = smallest_denominator(solver);
-    solver->path.is_last_pass = node->op == TB_OP_AGAIN && node->count && ++solver->passes[at] == node->count;
-    tb_listener passes = solver->solving->passes;
-    if (passes.hear && tb_repeats_on_leaving(solver, at))
-        passes.hear(passes.context, TB_PASS_NOTE, &(double){solver->passes[at]}, total);
-    return node->op == TB_OP_AGAIN && total < TB_NEGLIGIBLE_TAIL * denominator ? INFINITY
-                                                                               : negligible_state * denominator;
 }
 
 // The states are taken out first, since a loop with no draw in it leads straight back to this junction.
@@ -191,24 +102,6 @@ static bool sweep(tb_solver *solver)
             fine = leave(solver, solver->earliest - 1);
     }
     return fine;
-}
-
-void tb_start_solving(tb_solver *solver, tb_solving *solving, tb_error *error)
-{
-    const tb_program *program = solver->program;
-    solver->solving = solving;
-    solver->path.error = error;
-    solver->path.steps_left = solver->next_poll = solving->budget.steps;
-    solver->bytes_left = solving->budget.bytes;
-    solver->waiting = solver->repeats = 0;
-    solver->largest_figure = ordinary_figure;
-    for (tb_ref at = 0; at < program->node_count; at++) {
-        solver->passes[at] = 0;
-        if (program->nodes[at].op == TB_OP_CONSTANT)
-            solver->path.registers[at] = program->nodes[at].range.low;
-    }
-    for (int i = 0; solving->sums && i < program->output_count; i++)
-        solving->sums[i] = solving->chances[i] = 0;
 }
 
 static void clear_junctions(tb_solver *solver)

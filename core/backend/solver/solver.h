@@ -31,6 +31,7 @@ typedef struct tb_solving {
     tb_budget budget;          // `steps` is left at what remains
     const tb_runtime *runtime; // may be NULL
     tb_listener notes;
+    const double *inputs; // for the program's INPUT nodes, if it has any
 
     // If set, hears the probability that a limited loop goes on, with the number of its passes so far as the figure.
     tb_listener passes;
@@ -48,7 +49,7 @@ typedef struct tb_solving {
 } tb_solving;
 
 // Fails with TB_ERROR_NOT_EXACT and the reason, or with the error that play reached.
-// It may be called again after changing the value of constants in the program.
+// It may be called again with other inputs.
 bool tb_solve(tb_solver *solver, tb_solving *solving, tb_error *error);
 
 #endif

@@ -19,10 +19,7 @@ struct tb_strategy {
 bool tb_solve_best_play(tb_solver *solver, tb_solving *solving, tb_strategy *strategy, tb_error *error);
 void tb_release_strategy(tb_strategy *strategy);
 
-// What to take at a CHOICE, in that pass of the limited loop around it: an option, or TB_FIRST_OPTION.
-int tb_option_of(const tb_strategy *strategy, tb_ref at, const uint64_t *key, int pass);
-
-// Plays one trial by the solving's strategy, drawing each step from among the ways on that the solver would follow.
+// Plays one trial by the solving's strategy, drawing each step from among the paths that the solver would follow.
 // Its outputs are left in the solving's `chances` and `sums`.
 bool tb_play_out(tb_solver *solver, tb_solving *solving, uint64_t seed, uint64_t trial, tb_error *error);
 

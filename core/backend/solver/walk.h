@@ -6,7 +6,16 @@
 #include "backend/solver/layout.h"
 #include "backend/solver/path.h"
 #include "backend/solver/solver.h"
-#include "backend/solver/states.h"
+#include "backend/solver/strategy.h"
+
+// The best option seldom changes before the turns run short, so only its changes are kept, earliest pass first.
+struct tb_decision {
+    int last_pass, option;
+    int next; // a position plus one
+};
+
+// What to take at a CHOICE, in that pass of the limited loop around it: an option, or TB_FIRST_OPTION.
+int tb_option_of(const tb_strategy *strategy, tb_ref at, const uint64_t *key, int pass);
 
 typedef struct tb_junction {
     const tb_layout *layout;
@@ -38,9 +47,9 @@ struct tb_solver {
 
     // For finding a strategy.
     int objectives[TB_OBJECTIVES], objective_count; // outputs, in order of importance
-    tb_score *worths;                               // of each vertex, in the stage valued last
-    tb_score option_worths[32];
-    uint32_t options; // that have a worth
+    tb_score *values;                               // of each vertex, in the stage valued last
+    tb_score option_values[32];
+    uint32_t options; // that have a value
 
     // For playing one trial.
     double fraction_left;
@@ -50,7 +59,7 @@ struct tb_solver {
 // Hears that the path has come to a junction, with its state in `key`, or to `node_count`.
 typedef void tb_arrival(tb_solver *solver, tb_ref at);
 
-// Runs every way on from a state; from the program's start if `key` is NULL. False if the solving has failed.
+// Runs every path from a state; from the program's start if `key` is NULL. False if the solving has failed.
 bool tb_walk(tb_solver *solver, tb_ref from, const uint64_t *key, double weight, tb_arrival *arrive);
 
 void tb_start_solving(tb_solver *solver, tb_solving *solving, tb_error *error);
@@ -67,14 +76,14 @@ static inline int tb_repeats_on_leaving(const tb_solver *solver, tb_ref at)
     return node->op == TB_OP_AGAIN && node->count && !solver->path.is_last_pass;
 }
 
-// Adds what the path has gained for each objective on its way to `at`, times `weight`.
+// Adds what the path has gained for each objective on its path to `at`, times `weight`.
 void tb_add_gains(const tb_solver *solver, tb_ref at, double weight, tb_score *score);
 
 // Charges the budget, and polls the runtime now and then. False if the solving has failed.
 bool tb_take_steps(tb_solver *solver, double steps);
 
 // Tells the solving of the notes on the path, and of its outputs if `at` is the end.
-void tb_hand_over(tb_solver *solver, tb_ref at);
+void tb_report_path(tb_solver *solver, tb_ref at);
 
 bool tb_too_many_states(tb_solver *solver);
 

@@ -43,7 +43,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
         tb_add_measure(model, story->metrics[i].name, TB_MEASURE_RATE);
     model->metric_count = model->measure_count;
     if (options.detail) {
-        model->counter_count = TB_WAY_COUNTERS * story->way_count;
+        model->counter_count = TB_OPTION_COUNTERS * story->option_count;
         adventure->turns = tb_histogram_new(&model->counter_count, most_turns);
     }
     tb_review_story(adventure);
@@ -51,21 +51,21 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
 
 static void release(tb_model *model)
 {
-    tb_release_map(&((tb_adventure *)model)->best_play);
+    tb_release_state_graph(&((tb_adventure *)model)->best_play);
 }
 
 // Play may never bring this character here with these flags, so a formula that fails is no fault of the scenario.
-static bool find_prospect(tb_play *play, const tb_way *way, tb_prospect *prospect)
+static bool find_prospect(tb_play *play, const tb_story_option *option, tb_prospect *prospect)
 {
     double is_open = 0;
-    prospect->is_known = tb_run_routine(&play->runner, &way->is_open, play->slots, 0, &is_open) &&
-                         tb_face_check(play, way) && tb_find_odds(play, &prospect->odds);
+    prospect->is_known = tb_evaluate_program(&play->context, &option->is_open.program, play->slots, 0, &is_open) &&
+                         tb_face_check(play, option) && tb_find_odds(play, &prospect->odds);
     prospect->is_open = is_open != 0;
     prospect->value = play->slots[TB_VALUE_SLOT];
     prospect->difficulty = play->slots[TB_DIFFICULTY_SLOT];
-    if (tb_failed_with(play->runner.error, TB_ERROR_STOPPED))
+    if (tb_failed_with(play->context.error, TB_ERROR_STOPPED))
         return false;
-    play->runner.error->code[0] = '\0';
+    play->context.error->code[0] = '\0';
     return true;
 }
 
@@ -75,22 +75,24 @@ static bool find_prospects(tb_adventure *adventure, const tb_runtime *runtime, t
     if (!adventure->model.options.lists_checks || adventure->prospects)
         return true;
     tb_play *play = tb_play_new(story, runtime, adventure->model.arena, error);
-    adventure->prospects = TB_ARRAY(adventure->model.arena, tb_prospect, (story->job_ids.count + 1) * story->way_count);
+    adventure->prospects =
+        TB_ARRAY(adventure->model.arena, tb_prospect, (story->job_ids.count + 1) * story->option_count);
     for (int character = 0; character <= story->job_ids.count; character++) {
         tb_start_as(play, &story->characters[character]);
-        for (const tb_way *way = story->ways; way < story->ways + story->way_count; way++)
-            if (!find_prospect(play, way, tb_prospect_of(adventure, character, way)))
+        for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++)
+            if (!find_prospect(play, option, tb_prospect_of(adventure, character, option)))
                 return false;
     }
     return true;
 }
 
 // Sampling is no way out for best play, so its failure must not be one that `auto` takes for a cue to try that.
-static bool draw_map(tb_map *map, const tb_story *story, tb_effort effort, const tb_runtime *runtime, tb_error *error)
+static bool draw_map(tb_state_graph *graph, const tb_story *story, tb_effort effort, const tb_runtime *runtime,
+                     tb_error *error)
 {
     if (story->choosing != TB_CHOOSE_OPTIMAL)
-        return tb_begin_map(map, story, budgets[effort], runtime, error);
-    if (tb_begin_map(map, story, budgets[TB_EFFORT_FULL], runtime, error) && tb_plan_best_play(map))
+        return tb_begin_state_graph(graph, story, budgets[effort], runtime, error);
+    if (tb_begin_state_graph(graph, story, budgets[TB_EFFORT_FULL], runtime, error) && tb_plan_best_play(graph))
         return true;
     if (!tb_failed_with(error, TB_ERROR_NOT_EXACT))
         return false;
@@ -107,7 +109,7 @@ static bool solve_check_metrics(tb_play *play, double *totals)
     for (int i = 0; i < play->story->metric_count; i++) {
         tb_odds odds;
         tb_start_as(play, play->story->metrics[i].character);
-        if (!tb_face_check(play, play->story->metrics[i].way) || !tb_find_odds(play, &odds))
+        if (!tb_face_check(play, play->story->metrics[i].option) || !tb_find_odds(play, &odds))
             return false;
         totals[i] = odds.of[TB_SUCCESS];
     }
@@ -119,14 +121,15 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
 {
     tb_adventure *adventure = (tb_adventure *)model;
     double totals[TB_STORY_METRICS + TB_MOST_CHECK_METRICS] = {0};
-    tb_map map;
-    bool solved = draw_map(&map, &adventure->story, effort, runtime, error) &&
-                  tb_flow(&map, totals, model->counter_count ? counters : NULL, adventure->turns) &&
-                  solve_check_metrics(map.play, totals + TB_STORY_METRICS) && find_prospects(adventure, runtime, error);
-    model->work = map.play->runner.steps;
-    model->horizon.is_in_reach = map.is_hurried;
-    model->horizon.states = map.stop_count;
-    tb_release_map(&map);
+    tb_state_graph graph;
+    bool solved = draw_map(&graph, &adventure->story, effort, runtime, error) &&
+                  tb_flow(&graph, totals, model->counter_count ? counters : NULL, adventure->turns) &&
+                  solve_check_metrics(graph.play, totals + TB_STORY_METRICS) &&
+                  find_prospects(adventure, runtime, error);
+    model->work = graph.play->context.steps;
+    model->horizon.is_in_reach = graph.is_hurried;
+    model->horizon.states = graph.vertex_count;
+    tb_release_state_graph(&graph);
     for (int i = 0; solved && i < model->measure_count; i++)
         figures[i] = tb_exact_figure(1, totals[i], model->measures[i].kind);
     if (!solved && counters)
@@ -137,7 +140,7 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
 static bool prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)
 {
     tb_adventure *adventure = (tb_adventure *)model;
-    tb_release_map(&adventure->best_play);
+    tb_release_state_graph(&adventure->best_play);
     return (adventure->story.choosing != TB_CHOOSE_OPTIMAL ||
             draw_map(&adventure->best_play, &adventure->story, TB_EFFORT_FULL, runtime, error)) &&
            find_prospects(adventure, runtime, error);

@@ -1,15 +1,15 @@
-// The adventure as a model: a character meets events, and each event offers ways to resolve it.
+// The adventure as a model: a character meets events, and each event offers options for resolving it.
 #ifndef TB_GAMES_ADVENTURE_ADVENTURE_H
 #define TB_GAMES_ADVENTURE_ADVENTURE_H
 
-#include "games/adventure/map.h"
+#include "games/adventure/state_graph.h"
 #include "model/histogram.h"
 #include "model/kind.h"
 
 enum { TB_STORY_WIN, TB_STORY_LOSS, TB_STORY_TIMEOUT, TB_STORY_TURNS, TB_STORY_METRICS };
 extern const tb_measure tb_story_metrics[TB_STORY_METRICS];
 
-// One character at one way, with the starting flags.
+// One character at one option, with the starting flags.
 typedef struct tb_prospect {
     double value, difficulty;
     tb_odds odds;
@@ -21,33 +21,35 @@ typedef struct tb_adventure {
     tb_model model;
     tb_field scenario;
     tb_story story;
-    tb_prospect *prospects; // by character and way; only where the checks are to be listed
-    tb_histogram turns;     // only with `detail`; its counters follow those of the ways
-    tb_map best_play;       // for sampling `optimal`
+    tb_prospect *prospects;   // by character and option; only where the checks are to be listed
+    tb_histogram turns;       // only with `detail`; its counters follow those of the options
+    tb_state_graph best_play; // for sampling `optimal`
 } tb_adventure;
 
-static inline tb_prospect *tb_prospect_of(const tb_adventure *adventure, int character, const tb_way *way)
+static inline tb_prospect *tb_prospect_of(const tb_adventure *adventure, int character, const tb_story_option *option)
 {
-    return &adventure->prospects[(ptrdiff_t)character * adventure->story.way_count + (way - adventure->story.ways)];
+    return &adventure
+                ->prospects[(ptrdiff_t)character * adventure->story.option_count + (option - adventure->story.options)];
 }
 
-// Each way has two counters: how often it is taken, and how often that loses the game.
-enum { TB_WAY_USES, TB_WAY_LOSSES, TB_WAY_COUNTERS };
+// Each option has two counters: how often it is taken, and how often that loses the game.
+enum { TB_OPTION_USES, TB_OPTION_LOSSES, TB_OPTION_COUNTERS };
 
-static inline void tb_count_way(const tb_story *story, const tb_way *way, double *counters, double uses, double losses)
+static inline void tb_count_option(const tb_story *story, const tb_story_option *option, double *counters, double uses,
+                                   double losses)
 {
     if (!counters)
         return;
-    counters[(way - story->ways) * TB_WAY_COUNTERS + TB_WAY_USES] += uses;
-    counters[(way - story->ways) * TB_WAY_COUNTERS + TB_WAY_LOSSES] += losses;
+    counters[(option - story->options) * TB_OPTION_COUNTERS + TB_OPTION_USES] += uses;
+    counters[(option - story->options) * TB_OPTION_COUNTERS + TB_OPTION_LOSSES] += losses;
 }
 
 // One turn of a sampled trial. The play's slots are still as they were before it, and hold the value and difficulty.
 typedef struct tb_step_taken {
     int turn, event;
-    const tb_way *way; // NULL if none was open
+    const tb_story_option *option; // NULL if none was open
     tb_grade grade;
-    const double *values; // for the slots of that grade's sequel
+    const double *values; // for the slots of that grade's transition
 } tb_step_taken;
 
 typedef struct tb_story_trial {
@@ -66,7 +68,7 @@ uint64_t tb_random_key_of_trial(uint64_t seed, uint64_t trial);
 int tb_play_story(tb_story_trial *trial);
 
 // Adds to the totals, one for each of the built-in metrics, and to the counters unless they are NULL.
-bool tb_flow(tb_map *map, double *totals, double *counters, tb_histogram turns);
+bool tb_flow(tb_state_graph *graph, double *totals, double *counters, tb_histogram turns);
 
 bool tb_sample_adventure(const tb_model *model, void *sampler, const tb_block *block, tb_error *error);
 bool tb_replay_adventure(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,

@@ -1,4 +1,4 @@
-// Turns a story's formulas into routines, and says what `abilities`, `flags`, `value` and `difficulty` mean in them.
+// Turns a story's formulas into expressions, and says what `abilities`, `flags`, `value` and `difficulty` mean in them.
 #include <string.h>
 
 #include "base/fail.h"
@@ -14,14 +14,15 @@ typedef struct compiler {
     tb_field scenario;
     tb_builder builder;
     tb_scope scope;
-    double effort, nodes; // of all the routines so far
+    double effort, nodes; // of all the expressions so far
     bool is_check;
 } compiler;
 
-// Until the routine is finished an input poses as a draw, about which the builder assumes nothing but its range.
+// Each reading is a node of its own, where tb_input would share them. Draws here are keyed in sequence, so dropping one
+// that picks between two readings of a slot would change what a seed gives to all the later ones.
 static tb_ref input(compiler *by, int slot)
 {
-    return tb_emit(&by->builder, (tb_node){.op = TB_OP_FRACTION, .count = slot + 1, .range = TB_FINITE});
+    return tb_emit(&by->builder, (tb_node){.op = TB_OP_INPUT, .count = slot, .range = TB_FINITE});
 }
 
 static tb_range starts_of(const tb_story *story, int slot)
@@ -38,12 +39,12 @@ static tb_term term_of_check(compiler *by, const char *name)
     const tb_story *story = by->story;
     bool is_value = *name == 'v';
     tb_range given = tb_point(0);
-    tb_spend(&by->builder, story->way_count * (story->job_ids.count + 1) / 64.0);
-    for (const tb_way *way = story->ways; way < story->ways + story->way_count; way++) {
-        if (is_value && !way->ability_formula)
-            given = tb_union(given, starts_of(story, way->ability));
-        else if (!is_value && way->difficulty && way->difficulty->root->kind == TB_SYNTAX_NUMBER)
-            given = tb_union(given, tb_point(way->difficulty->root->number));
+    tb_spend(&by->builder, story->option_count * (story->job_ids.count + 1) / 64.0);
+    for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++) {
+        if (is_value && !option->ability_formula)
+            given = tb_union(given, starts_of(story, option->ability));
+        else if (!is_value && option->difficulty && option->difficulty->root->kind == TB_SYNTAX_NUMBER)
+            given = tb_union(given, tb_point(option->difficulty->root->number));
     }
     tb_term term = tb_number_term(input(by, is_value ? TB_VALUE_SLOT : TB_DIFFICULTY_SLOT));
     return tb_given(&by->scope, term, name, NULL, given);
@@ -136,60 +137,58 @@ static tb_ref number_of(compiler *by, const tb_formula *formula)
     return formula ? tb_evaluate_number(&by->scope, formula) : TB_FALSE;
 }
 
-static tb_routine finish(compiler *by)
+static tb_story_expression finish(compiler *by)
 {
     tb_program *written = &by->builder.program;
-    for (tb_node *node = written->nodes; node < written->nodes + written->node_count; node++)
-        if (node->op == TB_OP_FRACTION && node->count)
-            node->op = TB_OP_CONSTANT;
     by->nodes += written->node_count;
     if (by->nodes > TB_MOST_NODES)
         tb_fail(by->scenario.error, "limit_exceeded", "scenario",
                 "the formulas are too large once written out for every resolution; use fewer or shorter ones");
-    tb_routine routine = {0};
+    tb_story_expression expression = {0};
     if (!tb_failed(by->scenario.error))
-        routine.program = tb_prune(written, (tb_pruning){.audience = TB_FOR_DETAIL}, by->scenario.arena);
-    for (int i = 0; i < routine.program.node_count; i++) {
-        const tb_node *node = &routine.program.nodes[i];
-        routine.draws |= tb_is_draw(node->op);
-        if (node->op == TB_OP_CONSTANT && node->count)
-            tb_add_slot(&routine.reads, node->count - 1);
+        expression.program =
+            tb_prune(written, (tb_pruning){.audience = TB_FOR_DETAIL, .constants_first = true}, by->scenario.arena);
+    for (int i = 0; i < expression.program.node_count; i++) {
+        const tb_node *node = &expression.program.nodes[i];
+        expression.draws |= tb_is_draw(node->op);
+        if (node->op == TB_OP_INPUT)
+            tb_add_slot(&expression.reads, node->count);
     }
-    int registers = routine.program.node_count + routine.program.cell_count;
+    int registers = tb_register_count(&expression.program);
     by->story->most_registers = registers > by->story->most_registers ? registers : by->story->most_registers;
     by->effort = by->builder.effort;
     tb_builder_end(&by->builder);
-    return routine;
+    return expression;
 }
 
 // The solver gives the mean of an output that is still spread evenly, but refuses to note one. A state needs the
 // value itself, so each is noted.
-static void compile_sequel(compiler *by, tb_sequel *sequel)
+static void compile_transition(compiler *by, tb_story_transition *transition)
 {
-    if (!sequel->count)
+    if (!transition->count)
         return;
     begin(by, true);
-    for (int i = 0; i < sequel->count; i++) {
-        tb_ref value = number_of(by, sequel->formulas[i]);
+    for (int i = 0; i < transition->count; i++) {
+        tb_ref value = number_of(by, transition->formulas[i]);
         tb_note(&by->builder, TB_FOR_DETAIL, i, (tb_ref[TB_NOTE_FIGURES]){value});
         give(by, value);
     }
-    sequel->values = finish(by);
+    transition->values = finish(by);
 }
 
-static void compile_way(compiler *by, tb_way *way)
+static void compile_option(compiler *by, tb_story_option *option)
 {
     begin(by, false);
-    give(by, tb_evaluate_truth(&by->scope, way->when, TB_TRUE));
-    way->is_open = finish(by);
+    give(by, tb_evaluate_truth(&by->scope, option->when, TB_TRUE));
+    option->is_open = finish(by);
     begin(by, false);
-    give(by, way->ability_formula ? number_of(by, way->ability_formula) : input(by, way->ability));
-    give(by, number_of(by, way->modifier));
-    give(by, number_of(by, way->difficulty));
-    way->terms = finish(by);
+    give(by, option->ability_formula ? number_of(by, option->ability_formula) : input(by, option->ability));
+    give(by, number_of(by, option->modifier));
+    give(by, number_of(by, option->difficulty));
+    option->terms = finish(by);
     for (int grade = 0; grade < TB_GRADES; grade++)
-        if (grade != TB_PARTIAL || way->sequels[grade] != way->sequels[TB_SUCCESS])
-            compile_sequel(by, way->sequels[grade]);
+        if (grade != TB_PARTIAL || option->transitions[grade] != option->transitions[TB_SUCCESS])
+            compile_transition(by, option->transitions[grade]);
 }
 
 // A fraction that is worked out with no roll, in a story that has no use for a partial success.
@@ -199,10 +198,11 @@ static bool may_be_odds(const compiler *by, tb_term result)
     if (result.origin && !result.origin->name && !tb_is_constant(&by->builder, result.value))
         return false; // it picks among grades that are written out
     for (const tb_node *node = program->nodes; node < program->nodes + program->node_count; node++)
-        if (tb_is_draw(node->op) && !(node->op == TB_OP_FRACTION && node->count))
+        if (tb_is_draw(node->op))
             return false;
-    for (const tb_way *way = by->story->ways; way < by->story->ways + by->story->way_count; way++)
-        if (way->sequels[TB_PARTIAL] != way->sequels[TB_SUCCESS])
+    for (const tb_story_option *option = by->story->options; option < by->story->options + by->story->option_count;
+         option++)
+        if (option->transitions[TB_PARTIAL] != option->transitions[TB_SUCCESS])
             return false;
     return true;
 }
@@ -238,8 +238,8 @@ static void refuse_stray_slot(const tb_story *story, int slot, tb_field scenario
 void tb_compile_story(tb_story *story, tb_field scenario)
 {
     compiler by = {story, .scenario = scenario};
-    for (int i = 0; i < story->way_count && !tb_failed(scenario.error); i++)
-        compile_way(&by, &story->ways[i]);
+    for (int i = 0; i < story->option_count && !tb_failed(scenario.error); i++)
+        compile_option(&by, &story->options[i]);
     compile_check(&by);
     for (int slot = 0; slot < tb_slot_count(story) && !tb_failed(scenario.error); slot++)
         refuse_stray_slot(story, slot, scenario);

@@ -26,18 +26,18 @@ static const char *name_of_slot(const tb_story *story, int slot)
                                          : story->flags.items[slot - story->abilities.count];
 }
 
-static void note_way(check_usage check, const tb_story *story, const tb_way *way)
+static void note_option(check_usage check, const tb_story *story, const tb_story_option *option)
 {
-    if (!way->ability_formula && way->ability >= 0)
-        tb_note_stat_use(check.usage, name_of_slot(story, way->ability), check.value);
-    tb_note_formula(check.usage, way->ability_formula, check.value);
-    tb_note_formula(check.usage, way->modifier, check.value);
-    tb_note_formula(check.usage, way->difficulty, check.difficulty);
-    tb_note_formula(check.usage, way->when, TB_AS_TEST);
+    if (!option->ability_formula && option->ability >= 0)
+        tb_note_stat_use(check.usage, name_of_slot(story, option->ability), check.value);
+    tb_note_formula(check.usage, option->ability_formula, check.value);
+    tb_note_formula(check.usage, option->modifier, check.value);
+    tb_note_formula(check.usage, option->difficulty, check.difficulty);
+    tb_note_formula(check.usage, option->when, TB_AS_TEST);
     for (int grade = 0; grade < TB_GRADES; grade++) {
-        const tb_sequel *sequel = way->sequels[grade];
-        for (int i = 0; sequel && i < sequel->count; i++)
-            tb_note_stat_formula(check.usage, name_of_slot(story, sequel->slots[i]), sequel->formulas[i]);
+        const tb_story_transition *transition = option->transitions[grade];
+        for (int i = 0; transition && i < transition->count; i++)
+            tb_note_stat_formula(check.usage, name_of_slot(story, transition->slots[i]), transition->formulas[i]);
     }
 }
 
@@ -48,8 +48,8 @@ static check_usage usage_of(const tb_story *story, tb_arena *arena)
         tb_note_stat_value(usage, name_of_slot(story, slot), story->player->start[slot]);
     tb_note_formula(usage, story->check_formula, 0);
     check_usage check = {usage, roles_in_check(usage, story, "value"), roles_in_check(usage, story, "difficulty")};
-    for (const tb_way *way = story->ways; way < story->ways + story->way_count; way++)
-        note_way(check, story, way);
+    for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++)
+        note_option(check, story, option);
     return check;
 }
 
@@ -91,12 +91,13 @@ static void add_ability_parameter(tb_adventure *adventure, tb_usage *usage, int 
                                        value, true));
 }
 
-static void add_way_parameter(tb_adventure *adventure, const tb_way *way, const tb_formula *formula, int roles)
+static void add_option_parameter(tb_adventure *adventure, const tb_story_option *option, const tb_formula *formula,
+                                 int roles)
 {
     if (formula && formula->root->kind == TB_SYNTAX_NUMBER)
         tb_classify_as(roles, add_parameter(&adventure->model, formula->path,
-                                            by_id(tb_member(adventure->scenario, "events"), way->event,
-                                                  adventure->story.event_ids.items[way->event], formula->path),
+                                            by_id(tb_member(adventure->scenario, "events"), option->event,
+                                                  adventure->story.event_ids.items[option->event], formula->path),
                                             formula->root->number, true));
 }
 
@@ -127,9 +128,9 @@ void tb_list_adventure_parameters(tb_model *model)
                                                             story->skill_ids.items[i], skill->modifier.path),
                                                       skill->bonus, true));
     }
-    for (const tb_way *way = story->ways; way < story->ways + story->way_count; way++) {
-        add_way_parameter(adventure, way, way->difficulty, check.difficulty);
-        add_way_parameter(adventure, way, way->modifier, check.value);
+    for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++) {
+        add_option_parameter(adventure, option, option->difficulty, check.difficulty);
+        add_option_parameter(adventure, option, option->modifier, check.value);
     }
     tb_add_classified_params(model, check.usage);
     adventure->scenario.error = NULL;

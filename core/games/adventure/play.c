@@ -21,8 +21,9 @@ tb_play *tb_play_new(const tb_story *story, const tb_runtime *runtime, tb_arena 
 {
     tb_play *play = TB_NEW(arena, tb_play);
     play->story = story;
-    play->runner = (tb_evaluation_context){TB_ARRAY(arena, double, story->most_registers), runtime, .error = error};
-    for (int slot = 0; slot < TB_ROUTINE_INPUTS; slot++)
+    play->context = (tb_evaluation_context){TB_ARRAY(arena, double, story->most_registers), TB_KEYS_IN_SEQUENCE,
+                                            runtime, .error = error};
+    for (int slot = 0; slot < TB_STORY_INPUTS; slot++)
         if (tb_has_slot(&story->check.reads, slot))
             play->check_slots[play->check_slot_count++] = slot;
     play->known = TB_ARRAY(arena, struct tb_known_odds, KNOWN_ODDS);
@@ -37,12 +38,13 @@ void tb_start_as(tb_play *play, const tb_adventurer *character)
     memcpy(play->slots, character->start, (size_t)tb_slot_count(play->story) * sizeof(double));
 }
 
-uint32_t tb_open_ways(tb_play *play, const tb_story_event *event)
+uint32_t tb_open_options(tb_play *play, const tb_story_event *event)
 {
     uint32_t open = 0;
-    for (int i = 0; i < event->way_count; i++) {
+    for (int i = 0; i < event->option_count; i++) {
         double is_open = 1;
-        if (event->ways[i].when && !tb_run_routine(&play->runner, &event->ways[i].is_open, play->slots, 0, &is_open))
+        if (event->options[i].when &&
+            !tb_evaluate_program(&play->context, &event->options[i].is_open.program, play->slots, 0, &is_open))
             return 0;
         open |= (uint32_t)(is_open != 0) << i;
     }
@@ -56,23 +58,24 @@ static double as_decimal(double sum)
     return sum != floor(sum) && fabs(decimal - sum) < 1e-13 ? decimal : sum;
 }
 
-bool tb_face_check(tb_play *play, const tb_way *way)
+bool tb_face_check(tb_play *play, const tb_story_option *option)
 {
     double terms[3];
-    if (!tb_run_routine(&play->runner, &way->terms, play->slots, 0, terms))
+    if (!tb_evaluate_program(&play->context, &option->terms.program, play->slots, 0, terms))
         return false;
-    play->slots[TB_VALUE_SLOT] = as_decimal(terms[0] + play->character->bonuses[way->type] + terms[1]);
+    play->slots[TB_VALUE_SLOT] = as_decimal(terms[0] + play->character->bonuses[option->type] + terms[1]);
     play->slots[TB_DIFFICULTY_SLOT] = as_decimal(terms[2] + play->story->difficulty_shift);
     return isfinite(play->slots[TB_VALUE_SLOT]) ||
-           tb_fail(play->runner.error, "formula_failed", way->path,
+           tb_fail(play->context.error, "formula_failed", option->path,
                    "the ability and the modifier add up to more than a number can hold; bound them with min or max");
 }
 
 tb_grade tb_roll_check(tb_play *play, uint64_t random_key)
 {
     double grade = 0;
-    return tb_run_routine(&play->runner, &play->story->check, play->slots, random_key, &grade) ? (tb_grade)grade
-                                                                                               : TB_FAILURE;
+    return tb_evaluate_program(&play->context, &play->story->check.program, play->slots, random_key, &grade)
+               ? (tb_grade)grade
+               : TB_FAILURE;
 }
 
 static void add_grade(void *odds, int what, const double *figures, double weight)
@@ -81,12 +84,13 @@ static void add_grade(void *odds, int what, const double *figures, double weight
     ((tb_odds *)odds)->of[(int)figures[0]] += weight;
 }
 
-// Every estimate has the same luck, so two ways are compared fairly and a replay makes the choices that its trial did.
+// Every estimate has the same random keys, so two options are compared fairly and a replay makes the choices that its
+// trial did.
 static bool work_out_odds(tb_play *play, tb_odds *odds)
 {
-    tb_error *error = play->runner.error;
+    tb_error *error = play->context.error;
     *odds = (tb_odds){0};
-    if (tb_list_endings(&play->runner, &play->story->check, play->slots, (tb_listener){add_grade, odds}))
+    if (tb_list_results(&play->context, &play->story->check, play->slots, (tb_listener){add_grade, odds}))
         return true;
     if (play->must_be_exact || !tb_failed_with(error, TB_ERROR_NOT_EXACT))
         return false;
@@ -131,7 +135,7 @@ static uint32_t likeliest(tb_play *play, const tb_story_event *event, uint32_t a
     double highest = -1;
     TB_EACH_BIT (i, among) {
         tb_odds odds;
-        if (!tb_face_check(play, &event->ways[i]) || !tb_find_odds(play, &odds))
+        if (!tb_face_check(play, &event->options[i]) || !tb_find_odds(play, &odds))
             return 0;
         if (odds.of[TB_SUCCESS] > highest * (1 + rounding)) {
             highest = odds.of[TB_SUCCESS];
@@ -141,14 +145,14 @@ static uint32_t likeliest(tb_play *play, const tb_story_event *event, uint32_t a
     return best;
 }
 
-uint32_t tb_narrow_ways(tb_play *play, const tb_story_event *event, uint32_t open)
+uint32_t tb_narrow_options(tb_play *play, const tb_story_event *event, uint32_t open)
 {
     tb_choosing choosing = play->story->choosing;
     if (choosing == TB_CHOOSE_RANDOM || choosing == TB_CHOOSE_OPTIMAL)
         return open;
     uint32_t favoured = 0;
-    for (int i = 0; choosing == TB_CHOOSE_RECOMMENDED && i < event->way_count; i++)
-        favoured |= (uint32_t)(event->ways[i].type == play->character->favourite) << i & open;
+    for (int i = 0; choosing == TB_CHOOSE_RECOMMENDED && i < event->option_count; i++)
+        favoured |= (uint32_t)(event->options[i].type == play->character->favourite) << i & open;
     return likeliest(play, event, favoured ? favoured : open);
 }
 

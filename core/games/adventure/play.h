@@ -16,12 +16,12 @@ typedef struct tb_odds {
 typedef struct tb_play {
     const tb_story *story;
     const tb_adventurer *character;
-    tb_evaluation_context runner;
-    double slots[TB_ROUTINE_INPUTS];
+    tb_evaluation_context context;
+    double slots[TB_STORY_INPUTS];
     bool must_be_exact; // fail with TB_ERROR_NOT_EXACT rather than estimate
 
     // The odds met lately, by the values of the slots that the check reads.
-    int check_slots[TB_ROUTINE_INPUTS], check_slot_count;
+    int check_slots[TB_STORY_INPUTS], check_slot_count;
     struct tb_known_odds *known;
     double *known_inputs;
 } tb_play;
@@ -29,17 +29,17 @@ typedef struct tb_play {
 tb_play *tb_play_new(const tb_story *story, const tb_runtime *runtime, tb_arena *arena, tb_error *error);
 void tb_start_as(tb_play *play, const tb_adventurer *character);
 
-// A bit for each way that is open, by its position in the event. 0 after a failure.
-uint32_t tb_open_ways(tb_play *play, const tb_story_event *event);
+// A bit for each option that is open, by its position in the event. 0 after a failure.
+uint32_t tb_open_options(tb_play *play, const tb_story_event *event);
 
-// Puts the way's value and difficulty in their slots, for the two functions after it.
-bool tb_face_check(tb_play *play, const tb_way *way);
+// Puts the option's value and difficulty in their slots, for the two functions after it.
+bool tb_face_check(tb_play *play, const tb_story_option *option);
 bool tb_find_odds(tb_play *play, tb_odds *odds);
 tb_grade tb_roll_check(tb_play *play, uint64_t random_key);
 
-// Those of the open ways between which the player chooses evenly: one, unless the choice is random. `optimal` is not
+// Those of the open options between which the player chooses evenly: one, unless the choice is random. `optimal` is not
 // decided here, and gets them all.
-uint32_t tb_narrow_ways(tb_play *play, const tb_story_event *event, uint32_t open);
+uint32_t tb_narrow_options(tb_play *play, const tb_story_event *event, uint32_t open);
 
 // Writes what tells this state from others: the event, and the changing slots that may yet be read. Gives the number
 // of words, which is the same throughout a story.

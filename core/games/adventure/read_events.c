@@ -1,4 +1,4 @@
-// Events, the ways to resolve them, and what follows from each.
+// Events, their options, and what follows from each.
 #include <string.h>
 
 #include "base/fail.h"
@@ -35,21 +35,21 @@ static int slot_to_set(tb_story *story, const char *key, tb_field field)
                    : tb_enter_slot(story, &story->flags, flag ? flag : key, field);
 }
 
-static void read_settings(tb_story *story, tb_field set, tb_sequel *sequel)
+static void read_settings(tb_story *story, tb_field set, tb_story_transition *transition)
 {
-    sequel->count = tb_read_named(set, TB_MOST_SLOTS);
-    sequel->slots = TB_ARRAY(set.arena, int, sequel->count);
-    sequel->formulas = TB_ARRAY(set.arena, const tb_formula *, sequel->count);
-    const int *order = sequel->count ? tb_sorted_members(set) : NULL;
+    transition->count = tb_read_named(set, TB_MOST_SLOTS);
+    transition->slots = TB_ARRAY(set.arena, int, transition->count);
+    transition->formulas = TB_ARRAY(set.arena, const tb_formula *, transition->count);
+    const int *order = transition->count ? tb_sorted_members(set) : NULL;
     tb_slot_set seen = {0};
-    for (int i = 0; i < sequel->count && !tb_failed(set.error); i++) {
+    for (int i = 0; i < transition->count && !tb_failed(set.error); i++) {
         tb_field field = tb_item(set, order[i]);
-        sequel->slots[i] = slot_to_set(story, set.value->keys[order[i]], field);
-        if (tb_has_slot(&seen, sequel->slots[i]))
+        transition->slots[i] = slot_to_set(story, set.value->keys[order[i]], field);
+        if (tb_has_slot(&seen, transition->slots[i]))
             tb_fail(set.error, "invalid_value", field.path, "this flag is set twice here; keep one");
-        tb_add_slot(&seen, sequel->slots[i]);
+        tb_add_slot(&seen, transition->slots[i]);
         tb_require(field, "a formula or a number");
-        sequel->formulas[i] = tb_read_formula(field);
+        transition->formulas[i] = tb_read_formula(field);
     }
     tb_add_slots(&story->changing, &seen);
 }
@@ -63,31 +63,31 @@ static int read_go(const reader *in, tb_field field, bool is_failure)
     return place < count ? place : (int[]){next, TB_GO_WIN, TB_GO_LOSE}[place - count];
 }
 
-static tb_sequel *read_sequel(const reader *in, tb_field field, bool is_failure)
+static tb_story_transition *read_transition(const reader *in, tb_field field, bool is_failure)
 {
     static const char *const fields[] = {"set", "go", "description", NULL};
-    tb_sequel *sequel = TB_NEW(field.arena, tb_sequel);
+    tb_story_transition *transition = TB_NEW(field.arena, tb_story_transition);
     tb_read_object(field, fields);
     tb_read_text(tb_member(field, "description"), NULL);
-    sequel->go = read_go(in, tb_member(field, "go"), is_failure);
-    read_settings(in->story, tb_member(field, "set"), sequel);
-    return sequel;
+    transition->go = read_go(in, tb_member(field, "go"), is_failure);
+    read_settings(in->story, tb_member(field, "set"), transition);
+    return transition;
 }
 
 // The = becomes a space, so that the columns in errors are those of the text as written.
-static void read_ability(tb_story *story, tb_field field, tb_way *way)
+static void read_ability(tb_story *story, tb_field field, tb_story_option *option)
 {
     const char *text = tb_read_text(field, "");
     if (*text == '=') {
-        way->ability_formula =
+        option->ability_formula =
             tb_parse_formula(tb_format(field.arena, " %s", text + 1), field.path, field.arena, field.error);
         return;
     }
-    way->ability = find_ability(story, text, field);
-    story->slots[way->ability].is_read = true;
+    option->ability = find_ability(story, text, field);
+    story->slots[option->ability].is_read = true;
 }
 
-static void read_way(const reader *in, tb_field field, tb_way *way)
+static void read_option(const reader *in, tb_field field, tb_story_option *option)
 {
     static const char *const fields[] = {TB_LABEL_FIELDS, "type",       "difficulty", "ability",    "modifier",
                                          "when",          "on_success", "on_partial", "on_failure", NULL};
@@ -98,31 +98,32 @@ static void read_way(const reader *in, tb_field field, tb_way *way)
     if (!*name || strlen(name) > LONGEST_TYPE)
         tb_field_fail(type, "a short name such as \"combat\"");
     tb_require(tb_member(field, "difficulty"), "a number or a formula");
-    *way = (tb_way){field.path, in->event, .type = tb_enter_name(&in->story->types, name, field.arena)};
-    read_ability(in->story, ability.value ? ability : type, way);
-    way->difficulty = tb_read_formula(tb_member(field, "difficulty"));
-    way->modifier = tb_read_formula(tb_member(field, "modifier"));
-    way->when = tb_read_formula(tb_member(field, "when"));
-    way->sequels[TB_SUCCESS] = read_sequel(in, tb_either_member(field, "on_success"), false);
-    way->sequels[TB_PARTIAL] = partial.value ? read_sequel(in, partial, false) : way->sequels[TB_SUCCESS];
-    way->sequels[TB_FAILURE] = read_sequel(in, tb_either_member(field, "on_failure"), true);
+    *option = (tb_story_option){field.path, in->event, .type = tb_enter_name(&in->story->types, name, field.arena)};
+    read_ability(in->story, ability.value ? ability : type, option);
+    option->difficulty = tb_read_formula(tb_member(field, "difficulty"));
+    option->modifier = tb_read_formula(tb_member(field, "modifier"));
+    option->when = tb_read_formula(tb_member(field, "when"));
+    option->transitions[TB_SUCCESS] = read_transition(in, tb_either_member(field, "on_success"), false);
+    option->transitions[TB_PARTIAL] =
+        partial.value ? read_transition(in, partial, false) : option->transitions[TB_SUCCESS];
+    option->transitions[TB_FAILURE] = read_transition(in, tb_either_member(field, "on_failure"), true);
 }
 
-static int count_ways(tb_story *story, tb_field events)
+static int count_options(tb_story *story, tb_field events)
 {
     static const char *const fields[] = {TB_LABEL_FIELDS, "resolutions", NULL};
     int total = 0;
     for (int i = 0; i < story->event_ids.count; i++) {
-        tb_field event = tb_item(events, i), ways = tb_member(event, "resolutions");
+        tb_field event = tb_item(events, i), options = tb_member(event, "resolutions");
         tb_read_entry(event, fields);
-        tb_require(ways, "a list such as [{\"type\": \"combat\", \"difficulty\": 5}]");
+        tb_require(options, "a list such as [{\"type\": \"combat\", \"difficulty\": 5}]");
         story->events[i] =
-            (tb_story_event){event.path, .way_count = tb_read_count(ways, TB_LIST, TB_MOST_WAYS_AT_ONCE)};
-        total += story->events[i].way_count;
+            (tb_story_event){event.path, .option_count = tb_read_count(options, TB_LIST, TB_MOST_OPTIONS_AT_ONCE)};
+        total += story->events[i].option_count;
     }
-    if (total > TB_MOST_WAYS || total * story->job_ids.count > TB_MOST_CHECKS)
+    if (total > TB_MOST_OPTIONS || total * story->job_ids.count > TB_MOST_CHECKS)
         tb_fail(events.error, "limit_exceeded", events.path,
-                "there are %d resolutions; the most is %d, and %d for all the jobs together", total, TB_MOST_WAYS,
+                "there are %d resolutions; the most is %d, and %d for all the jobs together", total, TB_MOST_OPTIONS,
                 TB_MOST_CHECKS);
     return total;
 }
@@ -145,15 +146,15 @@ void tb_read_events(tb_story *story, tb_field events)
 {
     story->event_ids = tb_read_ids(events, 1, TB_MOST_EVENTS);
     story->events = TB_ARRAY(events.arena, tb_story_event, story->event_ids.count);
-    int total = count_ways(story, events);
+    int total = count_options(story, events);
     reader in = {story, list_places(story, events), 0};
     if (tb_failed(events.error))
         return;
-    story->ways = TB_ARRAY(events.arena, tb_way, total);
+    story->options = TB_ARRAY(events.arena, tb_story_option, total);
     for (; in.event < story->event_ids.count; in.event++) {
-        tb_field ways = tb_member(tb_item(events, in.event), "resolutions");
-        story->events[in.event].ways = &story->ways[story->way_count];
-        for (int i = 0; i < story->events[in.event].way_count && !tb_failed(events.error); i++)
-            read_way(&in, tb_item(ways, i), &story->ways[story->way_count++]);
+        tb_field options = tb_member(tb_item(events, in.event), "resolutions");
+        story->events[in.event].options = &story->options[story->option_count];
+        for (int i = 0; i < story->events[in.event].option_count && !tb_failed(events.error); i++)
+            read_option(&in, tb_item(options, i), &story->options[story->option_count++]);
     }
 }

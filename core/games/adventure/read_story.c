@@ -17,17 +17,17 @@ static void enter_flags(tb_story *story, tb_field flags)
         tb_enter_slot(story, &story->flags, flags.value->keys[order[i]], tb_item(flags, order[i]));
 }
 
-static const tb_way *read_way_by_type(const tb_story *story, const tb_story_event *event, tb_field field)
+static const tb_story_option *read_option_by_type(const tb_story *story, const tb_story_event *event, tb_field field)
 {
     tb_names types = {0};
-    for (int i = 0; i < event->way_count; i++)
-        *TB_PUSH(field.arena, types.items, types.count) = story->types.items[event->ways[i].type];
+    for (int i = 0; i < event->option_count; i++)
+        *TB_PUSH(field.arena, types.items, types.count) = story->types.items[event->options[i].type];
     int found = tb_read_reference(field, "type", types);
-    for (int i = found + 1; i < event->way_count; i++)
-        if (event->ways[i].type == event->ways[found].type)
+    for (int i = found + 1; i < event->option_count; i++)
+        if (event->options[i].type == event->options[found].type)
             tb_fail(field.error, "invalid_value", field.path,
                     "the event has several resolutions of this type; give the position of one as 'resolution'");
-    return &event->ways[found];
+    return &event->options[found];
 }
 
 static void read_metric(const tb_story *story, tb_field field, tb_check_metric *metric)
@@ -45,8 +45,8 @@ static void read_metric(const tb_story *story, tb_field field, tb_check_metric *
     if (position.value && tb_member(field, "type").value)
         tb_fail(field.error, "invalid_value", position.path, "give 'type' or 'resolution', not both");
     metric->character = job.value ? &story->characters[tb_read_reference(job, "job", story->job_ids)] : story->player;
-    metric->way = position.value ? &event->ways[(int)tb_read_whole(position, 0, event->way_count - 1, 0)]
-                                 : read_way_by_type(story, event, tb_member(field, "type"));
+    metric->option = position.value ? &event->options[(int)tb_read_whole(position, 0, event->option_count - 1, 0)]
+                                    : read_option_by_type(story, event, tb_member(field, "type"));
 }
 
 static void read_metrics(tb_story *story, tb_field metrics)

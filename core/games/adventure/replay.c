@@ -37,14 +37,14 @@ static void write_check(const scribe *by, const tb_step_taken *step, const char 
 {
     static const char *const grades[] = {"success", "partial", "failure"};
     static const char *const verbs[] = {"succeeds", "partly succeeds", "fails"};
-    const char *type = by->play->story->types.items[step->way->type];
+    const char *type = by->play->story->types.items[step->option->type];
     double value = by->play->slots[TB_VALUE_SLOT], difficulty = by->play->slots[TB_DIFFICULTY_SLOT];
     tb_value *entry = add_entry(by, step->turn, "check",
                                 tb_format(by->arena, "At %s, %s (%.12g against difficulty %.12g) %s.", place, type,
                                           value, difficulty, verbs[step->grade]));
     put_text(by, entry, "place", place);
     put_text(by, entry, "type", type);
-    put_number(by, entry, "resolution", (double)(step->way - by->play->story->events[step->event].ways));
+    put_number(by, entry, "resolution", (double)(step->option - by->play->story->events[step->event].options));
     put_number(by, entry, "value", value);
     put_number(by, entry, "difficulty", difficulty);
     put_text(by, entry, "result", grades[step->grade]);
@@ -66,16 +66,16 @@ static void watch(void *context, const tb_step_taken *step)
     by->is_truncated = by->log->count >= MOST_ENTRIES;
     if (by->is_truncated)
         return;
-    if (!step->way) {
+    if (!step->option) {
         put_text(by, add_entry(by, step->turn, "stuck", tb_format(by->arena, "At %s, no way is open.", place)), "place",
                  place);
         return;
     }
     write_check(by, step, place);
-    const tb_sequel *sequel = step->way->sequels[step->grade];
-    for (int i = 0; i < sequel->count; i++)
-        if (step->values[i] != by->play->slots[sequel->slots[i]])
-            write_change(by, step->turn, sequel->slots[i], step->values[i]);
+    const tb_story_transition *transition = step->option->transitions[step->grade];
+    for (int i = 0; i < transition->count; i++)
+        if (step->values[i] != by->play->slots[transition->slots[i]])
+            write_change(by, step->turn, transition->slots[i], step->values[i]);
 }
 
 bool tb_replay_adventure(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,

@@ -1,4 +1,4 @@
-// What an evaluation adds to the metrics: the jobs, the table of checks and, in detail, the ways that were taken.
+// What an evaluation adds to the metrics: the jobs, the table of checks and, in detail, the options that were taken.
 #include <math.h>
 
 #include "base/memory.h"
@@ -13,11 +13,11 @@ static void put_number(tb_arena *arena, tb_value *object, const char *key, doubl
     tb_put(arena, object, key, tb_number(arena, tb_round_digits(number)));
 }
 
-static void name_way(tb_arena *arena, const tb_story *story, const tb_way *way, tb_value *entry)
+static void name_option(tb_arena *arena, const tb_story *story, const tb_story_option *option, tb_value *entry)
 {
-    tb_put(arena, entry, "event", tb_text(arena, story->event_ids.items[way->event]));
-    put_number(arena, entry, "resolution", (double)(way - story->events[way->event].ways));
-    tb_put(arena, entry, "type", tb_text(arena, story->types.items[way->type]));
+    tb_put(arena, entry, "event", tb_text(arena, story->event_ids.items[option->event]));
+    put_number(arena, entry, "resolution", (double)(option - story->events[option->event].options));
+    tb_put(arena, entry, "type", tb_text(arena, story->types.items[option->type]));
 }
 
 static void put_rates(tb_arena *arena, const tb_prospect *prospect, tb_value *entry)
@@ -48,11 +48,11 @@ static const tb_value *list_checks(const tb_adventure *adventure, tb_arena *aren
     const tb_story *story = &adventure->story;
     tb_value *checks = tb_list(arena);
     for (int job = 0; job < story->job_ids.count; job++) {
-        for (const tb_way *way = story->ways; way < story->ways + story->way_count; way++) {
-            const tb_prospect *prospect = tb_prospect_of(adventure, job, way);
+        for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++) {
+            const tb_prospect *prospect = tb_prospect_of(adventure, job, option);
             tb_value *entry = tb_object(arena);
             tb_put(arena, entry, "job", tb_text(arena, story->job_ids.items[job]));
-            name_way(arena, story, way, entry);
+            name_option(arena, story, option, entry);
             tb_put(arena, entry, "open", tb_boolean(prospect->is_open));
             put_number(arena, entry, "value", prospect->is_known ? prospect->value : NAN);
             put_number(arena, entry, "difficulty", prospect->is_known ? prospect->difficulty : NAN);
@@ -63,15 +63,15 @@ static const tb_value *list_checks(const tb_adventure *adventure, tb_arena *aren
     return checks;
 }
 
-// A way that is shut at the start is usually a reward, made easy for everyone, and says nothing of the job.
+// An option that is shut at the start is usually a reward, made easy for everyone, and says nothing of the job.
 static const tb_value *list_suitable_types(const tb_adventure *adventure, int job, tb_arena *arena)
 {
     const tb_story *story = &adventure->story;
     tb_tally *rates = TB_ARRAY(arena, tb_tally, story->types.count);
-    for (const tb_way *way = story->ways; way < story->ways + story->way_count; way++) {
-        const tb_prospect *prospect = tb_prospect_of(adventure, job, way);
+    for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++) {
+        const tb_prospect *prospect = tb_prospect_of(adventure, job, option);
         if (prospect->is_known && prospect->is_open)
-            tb_tally_merge(&rates[way->type], (tb_tally){1, 1 - prospect->odds.of[TB_FAILURE], 0});
+            tb_tally_merge(&rates[option->type], (tb_tally){1, 1 - prospect->odds.of[TB_FAILURE], 0});
     }
     tb_value *types = tb_list(arena);
     for (int type = 0; type < story->types.count; type++)
@@ -97,18 +97,18 @@ static const tb_value *list_jobs(const tb_adventure *adventure, tb_arena *arena)
     return jobs;
 }
 
-static const tb_value *list_ways(const tb_story *story, const tb_report *report)
+static const tb_value *list_options(const tb_story *story, const tb_report *report)
 {
-    tb_value *ways = tb_list(report->arena);
+    tb_value *options = tb_list(report->arena);
     const double *counters = report->counters;
-    for (int i = 0; i < story->way_count; i++, counters += TB_WAY_COUNTERS) {
+    for (int i = 0; i < story->option_count; i++, counters += TB_OPTION_COUNTERS) {
         tb_value *entry = tb_object(report->arena);
-        name_way(report->arena, story, &story->ways[i], entry);
-        put_number(report->arena, entry, "uses", counters[TB_WAY_USES] / fmax(1, report->trials));
-        put_number(report->arena, entry, "loss_rate", fmin(1, counters[TB_WAY_LOSSES] / fmax(1, report->trials)));
-        tb_append(report->arena, ways, entry);
+        name_option(report->arena, story, &story->options[i], entry);
+        put_number(report->arena, entry, "uses", counters[TB_OPTION_USES] / fmax(1, report->trials));
+        put_number(report->arena, entry, "loss_rate", fmin(1, counters[TB_OPTION_LOSSES] / fmax(1, report->trials)));
+        tb_append(report->arena, options, entry);
     }
-    return ways;
+    return options;
 }
 
 void tb_report_adventure(const tb_model *model, const tb_report *report)
@@ -125,6 +125,6 @@ void tb_report_adventure(const tb_model *model, const tb_report *report)
         tb_put(report->arena, distributions, "turns",
                tb_describe_histogram(adventure->turns, report->counters, report->arena));
         tb_put(report->arena, report->fields, "distributions", distributions);
-        tb_put(report->arena, report->fields, "ways", list_ways(&adventure->story, report));
+        tb_put(report->arena, report->fields, "ways", list_options(&adventure->story, report));
     }
 }

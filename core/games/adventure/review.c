@@ -52,49 +52,51 @@ static bool is_written_alike(const tb_formula *left, const tb_formula *right)
 }
 
 // Settings that nothing reads make no difference between two outcomes.
-static bool is_set_alike_in(const tb_story *story, const tb_sequel *sequel, const tb_sequel *other)
+static bool is_set_alike_in(const tb_story *story, const tb_story_transition *transition,
+                            const tb_story_transition *other)
 {
-    for (int i = 0; i < sequel->count; i++) {
-        bool is_matched = !story->slots[sequel->slots[i]].is_read;
+    for (int i = 0; i < transition->count; i++) {
+        bool is_matched = !story->slots[transition->slots[i]].is_read;
         for (int k = 0; k < other->count && !is_matched; k++)
-            is_matched =
-                other->slots[k] == sequel->slots[i] && is_written_alike(other->formulas[k], sequel->formulas[i]);
+            is_matched = other->slots[k] == transition->slots[i] &&
+                         is_written_alike(other->formulas[k], transition->formulas[i]);
         if (!is_matched)
             return false;
     }
     return true;
 }
 
-static bool is_no_worse(const tb_story *story, const tb_sequel *sequel, const tb_sequel *other)
+static bool is_no_worse(const tb_story *story, const tb_story_transition *transition, const tb_story_transition *other)
 {
-    return sequel->go == TB_GO_WIN || other->go == TB_GO_LOSE ||
-           (sequel->go == other->go && is_set_alike_in(story, sequel, other) && is_set_alike_in(story, other, sequel));
+    return transition->go == TB_GO_WIN || other->go == TB_GO_LOSE ||
+           (transition->go == other->go && is_set_alike_in(story, transition, other) &&
+            is_set_alike_in(story, other, transition));
 }
 
 // Better odds are no gain where doing worse at the check is the surer road to a win.
-static bool rewards_doing_worse(const tb_way *way)
+static bool rewards_doing_worse(const tb_story_option *option)
 {
     for (int grade = 1; grade < TB_GRADES; grade++) {
-        int better = way->sequels[grade - 1]->go, worse = way->sequels[grade]->go;
+        int better = option->transitions[grade - 1]->go, worse = option->transitions[grade]->go;
         if (better != worse && (worse == TB_GO_WIN || better == TB_GO_LOSE))
             return true;
     }
     return false;
 }
 
-// A harder way may be worth it for where it leads, or once flags have changed, so neither may be the case.
-static bool beats(const tb_adventure *adventure, const tb_way *way, const tb_way *other)
+// A harder option may be worth it for where it leads, or once flags have changed, so neither may be the case.
+static bool beats(const tb_adventure *adventure, const tb_story_option *option, const tb_story_option *other)
 {
     const tb_story *story = &adventure->story;
-    const tb_routine *routines[] = {&way->is_open, &way->terms, &other->terms, &story->check};
-    for (int i = 0; i < TB_COUNT(routines); i++)
-        if (tb_share_a_slot(&routines[i]->reads, &story->changing))
+    const tb_story_expression *expressions[] = {&option->is_open, &option->terms, &other->terms, &story->check};
+    for (int i = 0; i < TB_COUNT(expressions); i++)
+        if (tb_share_a_slot(&expressions[i]->reads, &story->changing))
             return false;
-    if (rewards_doing_worse(other) || rewards_doing_worse(way))
+    if (rewards_doing_worse(other) || rewards_doing_worse(option))
         return false;
     bool is_ever_likelier = false;
     for (int character = 0; character <= story->job_ids.count; character++) {
-        const tb_prospect *own = tb_prospect_of(adventure, character, way);
+        const tb_prospect *own = tb_prospect_of(adventure, character, option);
         const tb_prospect *rival = tb_prospect_of(adventure, character, other);
         double more_success = own->odds.of[TB_SUCCESS] - rival->odds.of[TB_SUCCESS];
         double less_failure = rival->odds.of[TB_FAILURE] - own->odds.of[TB_FAILURE];
@@ -103,46 +105,47 @@ static bool beats(const tb_adventure *adventure, const tb_way *way, const tb_way
         is_ever_likelier |= fmax(more_success, less_failure) > rounding;
     }
     for (int grade = 0; is_ever_likelier && grade < TB_GRADES; grade++)
-        if (!is_no_worse(story, way->sequels[grade], other->sequels[grade]))
+        if (!is_no_worse(story, option->transitions[grade], other->transitions[grade]))
             return false;
     return is_ever_likelier;
 }
 
-static void compare_ways(const tb_adventure *adventure, const tb_story_event *event, const tb_report *report)
+static void compare_options(const tb_adventure *adventure, const tb_story_event *event, const tb_report *report)
 {
     const char **types = adventure->story.types.items;
-    const tb_way *betters[TB_MOST_WAYS_AT_ONCE] = {0};
-    for (const tb_way *way = event->ways; way < event->ways + event->way_count; way++) {
+    const tb_story_option *betters[TB_MOST_OPTIONS_AT_ONCE] = {0};
+    for (const tb_story_option *option = event->options; option < event->options + event->option_count; option++) {
         int beaten = 0;
-        for (int i = 0; i < event->way_count; i++) {
-            if (beats(adventure, way, &event->ways[i])) {
-                betters[i] = way;
+        for (int i = 0; i < event->option_count; i++) {
+            if (beats(adventure, option, &event->options[i])) {
+                betters[i] = option;
                 beaten++;
             }
         }
-        if (beaten > 0 && beaten == event->way_count - 1)
-            tb_warn(report->arena, report->warnings, "always_best", way->path,
+        if (beaten > 0 && beaten == event->option_count - 1)
+            tb_warn(report->arena, report->warnings, "always_best", option->path,
                     tb_format(report->arena,
                               "%s is the best way here for every job, so there is no real choice; make it harder, or "
                               "give the others a reward",
-                              types[way->type]));
+                              types[option->type]));
     }
-    for (int i = 0; i < event->way_count; i++)
+    for (int i = 0; i < event->option_count; i++)
         if (betters[i])
-            tb_warn(report->arena, report->warnings, "never_worth_taking", event->ways[i].path,
+            tb_warn(report->arena, report->warnings, "never_worth_taking", event->options[i].path,
                     tb_format(report->arena,
                               "no job does better with %s than with %s (resolution %d), and it leads to nothing more; "
                               "make it easier, or give it a reward",
-                              types[event->ways[i].type], types[betters[i]->type], (int)(betters[i] - event->ways)));
+                              types[event->options[i].type], types[betters[i]->type],
+                              (int)(betters[i] - event->options)));
 }
 
-// A way that a flag may yet open counts, since the story may mean the job to earn it.
+// An option that a flag may yet open counts, since the story may mean the job to earn it.
 static double best_chance(const tb_adventure *adventure, const tb_story_event *event, int job)
 {
     double best = 0;
-    for (const tb_way *way = event->ways; way < event->ways + event->way_count; way++) {
-        const tb_prospect *prospect = tb_prospect_of(adventure, job, way);
-        if (prospect->is_open || tb_share_a_slot(&way->is_open.reads, &adventure->story.changing))
+    for (const tb_story_option *option = event->options; option < event->options + event->option_count; option++) {
+        const tb_prospect *prospect = tb_prospect_of(adventure, job, option);
+        if (prospect->is_open || tb_share_a_slot(&option->is_open.reads, &adventure->story.changing))
             best = fmax(best, prospect->is_known ? 1 - prospect->odds.of[TB_FAILURE] : 1);
     }
     return best;
@@ -175,16 +178,16 @@ static void find_unfairness(const tb_adventure *adventure, const tb_story_event 
                           100 * story->fair_rate, jobs));
 }
 
-static void find_certainty(const tb_adventure *adventure, const tb_way *way, const tb_report *report)
+static void find_certainty(const tb_adventure *adventure, const tb_story_option *option, const tb_report *report)
 {
     const char *jobs = NULL;
     for (int job = 0, count = 0; job < adventure->story.job_ids.count; job++) {
-        const tb_prospect *prospect = tb_prospect_of(adventure, job, way);
+        const tb_prospect *prospect = tb_prospect_of(adventure, job, option);
         if (prospect->is_known && !prospect->odds.is_estimate && prospect->odds.of[TB_FAILURE] == 0)
             jobs = add_to_list(report->arena, jobs, count++, adventure->story.job_ids.items[job]);
     }
     if (jobs)
-        tb_warn(report->arena, report->warnings, "cannot_fail", way->path,
+        tb_warn(report->arena, report->warnings, "cannot_fail", option->path,
                 tb_format(report->arena,
                           "with starting abilities and flags, this check cannot fail for %s; raise its difficulty if "
                           "the roll should matter",
@@ -195,11 +198,11 @@ void tb_review_checks(const tb_adventure *adventure, const tb_report *report)
 {
     const tb_story *story = &adventure->story;
     for (const tb_story_event *event = story->events; event < story->events + story->event_ids.count; event++) {
-        if (!event->is_reachable || !event->way_count) // one with no ways is a bad ending, and meant to be
+        if (!event->is_reachable || !event->option_count) // one with no options is a bad ending, and meant to be
             continue;
-        compare_ways(adventure, event, report);
+        compare_options(adventure, event, report);
         find_unfairness(adventure, event, report);
-        for (int i = 0; i < event->way_count; i++)
-            find_certainty(adventure, &event->ways[i], report);
+        for (int i = 0; i < event->option_count; i++)
+            find_certainty(adventure, &event->options[i], report);
     }
 }

@@ -1,18 +1,18 @@
 // An adventure as read from its scenario. All that play can change is a row of numbers, one slot for each ability and
-// flag, and every formula is a routine over that row.
+// flag, and every formula is an expression over that row.
 #ifndef TB_GAMES_ADVENTURE_STORY_H
 #define TB_GAMES_ADVENTURE_STORY_H
 
 #include "formula/library.h"
-#include "games/adventure/routine.h"
+#include "games/adventure/expression.h"
 
 enum {
     TB_MOST_JOBS = 64,
     TB_MOST_SKILLS = 256,
     TB_MOST_EVENTS = 1000,
-    TB_MOST_WAYS_AT_ONCE = 32,
-    TB_MOST_WAYS = 4096,
-    TB_MOST_CHECKS = 50000, // jobs times ways, each an entry of an answer
+    TB_MOST_OPTIONS_AT_ONCE = 32,
+    TB_MOST_OPTIONS = 4096,
+    TB_MOST_CHECKS = 50000, // jobs times options, each an entry of an answer
     TB_MOST_CHECK_METRICS = 32,
 };
 
@@ -32,28 +32,28 @@ typedef struct tb_story_slot {
     bool is_read;
 } tb_story_slot;
 
-typedef struct tb_sequel {
+typedef struct tb_story_transition {
     int go;
     int count;
     int *slots;
     const tb_formula **formulas;
-    tb_routine values; // one for each of those slots
-} tb_sequel;
+    tb_story_expression values; // one for each of those slots
+} tb_story_transition;
 
-typedef struct tb_way {
+typedef struct tb_story_option {
     const char *path;
     int event, type;
     int ability; // a slot, unless there is a formula for it
     const tb_formula *ability_formula, *modifier, *difficulty, *when;
-    tb_routine is_open;
-    tb_routine terms; // the ability, the modifier and the difficulty
-    tb_sequel *sequels[TB_GRADES];
-} tb_way;
+    tb_story_expression is_open;
+    tb_story_expression terms; // the ability, the modifier and the difficulty
+    tb_story_transition *transitions[TB_GRADES];
+} tb_story_option;
 
 typedef struct tb_story_event {
     const char *path;
-    tb_way *ways;
-    int way_count;
+    tb_story_option *options;
+    int option_count;
     tb_slot_set live; // the slots that may yet be read from here on
     bool is_reachable;
 } tb_story_event;
@@ -75,7 +75,7 @@ typedef struct tb_adventurer {
 typedef struct tb_check_metric {
     const char *name;
     const tb_adventurer *character;
-    const tb_way *way;
+    const tb_story_option *option;
 } tb_check_metric;
 
 typedef struct tb_story {
@@ -90,15 +90,15 @@ typedef struct tb_story {
     int player_job;
     tb_choosing choosing;
     tb_story_event *events;
-    tb_way *ways;
-    int way_count;
+    tb_story_option *options;
+    int option_count;
     const tb_formula *check_formula;
-    tb_routine check; // gives a tb_grade
+    tb_story_expression check; // gives a tb_grade
     tb_check_metric *metrics;
     int metric_count;
     int max_turns; // read as 0 if it is not given
     double difficulty_shift, fair_rate;
-    int most_registers; // that any routine needs
+    int most_registers; // that any expression needs
 } tb_story;
 
 static inline int tb_slot_count(const tb_story *story)

@@ -1,42 +1,42 @@
-// Sampled play. Luck is named by trial, turn and purpose, so two variants of a story meet the same dice.
+// Sampled play. Draws are keyed by trial, turn and purpose, so two variants of a story meet the same dice.
 #include <string.h>
 
 #include "base/fail.h"
 #include "games/adventure/adventure.h"
 #include "math/random.h"
 
-enum { FOR_CHOICE, FOR_CHECK, FOR_SEQUEL };
+enum { FOR_CHOICE, FOR_CHECK, FOR_TRANSITION };
 
 uint64_t tb_random_key_of_trial(uint64_t seed, uint64_t trial)
 {
     return tb_random_bits(tb_seed_key(seed, trial), (uint32_t)trial, 0);
 }
 
-static const tb_way *planned_way(const tb_story_trial *trial, int event)
+static const tb_story_option *planned_option(const tb_story_trial *trial, int event)
 {
-    const tb_map *map = &trial->adventure->best_play;
-    uint64_t key[TB_ROUTINE_INPUTS];
+    const tb_state_graph *graph = &trial->adventure->best_play;
+    uint64_t key[TB_STORY_INPUTS];
     tb_pack_state(trial->play->story, event, trial->play->slots, key);
-    int stop = tb_states_find(&map->states, key);
-    if (stop >= 0 && map->stops[stop].depth < trial->turns)
-        return tb_planned_option(map, stop, trial->turns)->way;
-    tb_fail(trial->play->runner.error, TB_ERROR_OPTIMAL, "scenario.player.choose",
+    int vertex = tb_states_find(&graph->states, key);
+    if (vertex >= 0 && graph->vertices[vertex].depth < trial->turns)
+        return tb_planned_move(graph, vertex, trial->turns)->option;
+    tb_fail(trial->play->context.error, TB_ERROR_OPTIMAL, "scenario.player.choose",
             "a roll led to a state too unlikely to have been planned for; use the exact method");
     return NULL;
 }
 
-static const tb_way *choose_way(const tb_story_trial *trial, int at, uint64_t random_key)
+static const tb_story_option *choose_option(const tb_story_trial *trial, int at, uint64_t random_key)
 {
     tb_play *play = trial->play;
     const tb_story_event *event = &play->story->events[at];
-    uint32_t ways = tb_narrow_ways(play, event, tb_open_ways(play, event));
-    if (!ways)
+    uint32_t options = tb_narrow_options(play, event, tb_open_options(play, event));
+    if (!options)
         return NULL;
     if (play->story->choosing == TB_CHOOSE_OPTIMAL)
-        return planned_way(trial, at);
-    for (uint64_t passed = random_key % (uint64_t)__builtin_popcount(ways); passed > 0; passed--)
-        ways &= ways - 1;
-    return &event->ways[__builtin_ctz(ways)];
+        return planned_option(trial, at);
+    for (uint64_t passed = random_key % (uint64_t)__builtin_popcount(options); passed > 0; passed--)
+        options &= options - 1;
+    return &event->options[__builtin_ctz(options)];
 }
 
 // Gives where play goes next.
@@ -45,22 +45,23 @@ static int take_turn(tb_story_trial *trial, int event)
     tb_play *play = trial->play;
     uint64_t random_key = tb_derive(trial->random_key, (uint64_t)++trial->turns);
     double values[TB_MOST_SLOTS];
-    tb_step_taken step = {trial->turns, event, choose_way(trial, event, tb_derive(random_key, FOR_CHOICE)),
+    tb_step_taken step = {trial->turns, event, choose_option(trial, event, tb_derive(random_key, FOR_CHOICE)),
                           .values = values};
-    if (step.way && tb_face_check(play, step.way))
+    if (step.option && tb_face_check(play, step.option))
         step.grade = tb_roll_check(play, tb_derive(random_key, FOR_CHECK));
-    const tb_sequel *sequel = step.way ? step.way->sequels[step.grade] : NULL;
-    if (tb_failed(play->runner.error) || (sequel && !tb_run_routine(&play->runner, &sequel->values, play->slots,
-                                                                    tb_derive(random_key, FOR_SEQUEL), values)))
+    const tb_story_transition *transition = step.option ? step.option->transitions[step.grade] : NULL;
+    if (tb_failed(play->context.error) ||
+        (transition && !tb_evaluate_program(&play->context, &transition->values.program, play->slots,
+                                            tb_derive(random_key, FOR_TRANSITION), values)))
         return TB_GO_LOSE;
     if (trial->watch)
         trial->watch(trial->context, &step);
-    if (!sequel)
+    if (!transition)
         return TB_GO_LOSE;
-    for (int i = 0; i < sequel->count; i++)
-        play->slots[sequel->slots[i]] = values[i];
-    tb_count_way(play->story, step.way, trial->counters, 1, sequel->go == TB_GO_LOSE);
-    return sequel->go;
+    for (int i = 0; i < transition->count; i++)
+        play->slots[transition->slots[i]] = values[i];
+    tb_count_option(play->story, step.option, trial->counters, 1, transition->go == TB_GO_LOSE);
+    return transition->go;
 }
 
 int tb_play_story(tb_story_trial *trial)
@@ -79,7 +80,7 @@ static void roll_check_metrics(const tb_story_trial *trial, double *figures)
     tb_play *play = trial->play;
     for (int i = 0; i < play->story->metric_count; i++) {
         tb_start_as(play, play->story->metrics[i].character);
-        figures[i] = tb_face_check(play, play->story->metrics[i].way) &&
+        figures[i] = tb_face_check(play, play->story->metrics[i].option) &&
                      tb_roll_check(play, tb_derive(tb_derive(trial->random_key, 0), (uint64_t)i)) == TB_SUCCESS;
     }
 }
@@ -88,9 +89,9 @@ bool tb_sample_adventure(const tb_model *model, void *sampler, const tb_block *b
 {
     tb_story_trial trial = {(const tb_adventure *)model, sampler,
                             .counters = model->counter_count ? block->counters : NULL};
-    trial.play->runner.error = error;
+    trial.play->context.error = error;
     memset(block->tallies, 0, (size_t)model->measure_count * sizeof *block->tallies);
-    for (int i = 0; i < block->trials && tb_count_steps(&trial.play->runner, model->measure_count); i++) {
+    for (int i = 0; i < block->trials && tb_count_steps(&trial.play->context, model->measure_count); i++) {
         double figures[TB_STORY_METRICS + TB_MOST_CHECK_METRICS] = {0};
         trial.random_key = tb_random_key_of_trial(block->seed, block->first_trial + (uint64_t)i);
         figures[tb_play_story(&trial)] = 1;

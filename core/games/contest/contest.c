@@ -41,7 +41,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     tb_contest_rules *rules = &contest->rules;
     tb_read_contest(rules, scenario);
     if (!tb_failed(scenario.error))
-        tb_write_recipes(rules, model->arena, scenario.error);
+        tb_compile_contest(rules, model->arena, scenario.error);
     if (tb_failed(scenario.error))
         return;
     tb_add_measure(model, "win_rate", tb_standing_measures[rules->ties].kind);
@@ -67,7 +67,8 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
 static bool prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)
 {
     tb_contest *contest = (tb_contest *)model;
-    contest->is_prepared = contest->is_prepared || tb_tabulate_recipes(&contest->rules, runtime, model->arena, error);
+    contest->is_prepared =
+        contest->is_prepared || tb_tabulate_expressions(&contest->rules, runtime, model->arena, error);
     return contest->is_prepared;
 }
 

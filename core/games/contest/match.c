@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-// What the luck of a match is for.
+// The random streams of a match.
 enum { POOL_STREAM, SEATING_STREAM, VALUES_STREAM, FIRST_ROUND_STREAM };
 
 static const double least_lead = 1e-6; // scores closer than this are level
@@ -14,7 +14,8 @@ tb_match *tb_match_new(const tb_contest_rules *rules, const tb_runtime *runtime,
 {
     tb_match *match = TB_NEW(arena, tb_match);
     match->rules = rules;
-    match->worktop = tb_worktop_new(rules->most_nodes, rules->most_cells, runtime, arena);
+    match->context = tb_contest_context(rules, runtime, arena);
+    match->inputs = TB_ARRAY(arena, double, TB_FIRST_MATCH_INPUT + 2 * rules->match_value_count);
     match->pool = TB_ARRAY(arena, uint16_t, rules->entrant_count);
     // Wishes are made and weighed a little past the end of the shelf.
     match->shelf = TB_ARRAY(arena, uint16_t, rules->stock.count + TB_MOST_GRADED_PLACES);
@@ -51,19 +52,17 @@ static void seat_entrants(tb_match *match)
 static void draw_match_values(tb_match *match)
 {
     const tb_contest_rules *rules = match->rules;
-    tb_worktop *worktop = &match->worktop;
     for (int i = 0; i < rules->match_value_count; i++) {
         const tb_match_value *value = &rules->match_values[rules->match_order[i]];
-        double *cells = &worktop->cells[TB_FIRST_MATCH_CELL + 2 * rules->match_order[i]];
-        cells[0] = tb_run_recipe(&value->recipe, worktop,
-                                 tb_derive(tb_derive(match->random_key, VALUES_STREAM), value->random_key));
-        cells[1] = worktop->registers[value->recipe.program.outputs[1].value];
+        tb_evaluate_program(&match->context, &value->expression.program, match->inputs,
+                            tb_derive(tb_derive(match->random_key, VALUES_STREAM), value->random_key),
+                            &match->inputs[TB_FIRST_MATCH_INPUT + 2 * rules->match_order[i]]);
     }
 }
 
 void tb_begin_match(tb_match *match, uint64_t seed, uint64_t trial, tb_error *error)
 {
-    match->worktop.error = error;
+    match->context.error = error;
     match->random_key = tb_random_bits(tb_seed_key(seed, trial), (uint32_t)trial, 0);
     seat_entrants(match);
     draw_match_values(match);
@@ -80,10 +79,10 @@ static void play_hand(tb_match *match, tb_seat *seat)
     double score = seat->score;
     for (int i = 0; i < held; i++) {
         int card = tb_deal(seat->hand, deck.count, i, tb_random_key_of_seat(seat, TB_HAND_STREAM, i));
-        const tb_recipe *worth = &rules->cards[card].worth;
-        seat->card_worths[i] =
-            worth->table ? worth->table[tb_table_row(worth, match->round, match->scene)]
-                         : tb_run_recipe(worth, &match->worktop, tb_random_key_of_seat(seat, TB_CARD_STREAM, i));
+        const tb_contest_expression *worth = &rules->cards[card].worth;
+        seat->card_worths[i] = worth->table ? worth->table[tb_table_row(worth, match->round, match->scene)]
+                                            : tb_expression_value(worth, &match->context, match->inputs,
+                                                                  tb_random_key_of_seat(seat, TB_CARD_STREAM, i));
         score += seat->card_worths[i];
     }
     seat->score = score;
@@ -108,8 +107,8 @@ bool tb_play_round(tb_match *match, int round)
     uint64_t random_key = tb_derive(match->random_key, FIRST_ROUND_STREAM + (uint64_t)round);
     match->round = round;
     match->scene = tb_random_key_below(tb_derive(random_key, TB_SCENE_STREAM), rules->scenes.count);
-    match->worktop.cells[TB_ROUND_CELL] = round + 1;
-    match->worktop.cells[TB_SCENE_CELL] = match->scene;
+    match->inputs[TB_ROUND_INPUT] = round + 1;
+    match->inputs[TB_SCENE_INPUT] = match->scene;
     for (tb_seat *seat = match->seats; seat < match->seats + rules->seats; seat++) {
         seat->random_key = tb_derive(random_key, TB_FIRST_SEAT_STREAM + (uint64_t)seat->arrival);
         seat->score = 0;
@@ -119,8 +118,8 @@ bool tb_play_round(tb_match *match, int round)
     for (int i = 0; i < rules->seats; i++)
         play_hand(match, &match->seats[i]);
     pay_ranks(match);
-    return tb_count_work(&match->worktop, rules->stock.count + match->pick_count * rules->shelf +
-                                              rules->seats * (rules->hand + rules->seats));
+    return tb_count_steps(&match->context, rules->stock.count + match->pick_count * rules->shelf +
+                                               rules->seats * (rules->hand + rules->seats));
 }
 
 void tb_end_match(tb_match *match)

@@ -2,26 +2,26 @@
 // left.
 //
 // A draw is named by the trial, the round, whose it is and what it is for. So a change to one deck or taste leaves
-// the scenes, the shelves and everybody else's luck where they were.
+// the scenes, the shelves and everybody else's draws where they were.
 #ifndef TB_GAMES_CONTEST_MATCH_H
 #define TB_GAMES_CONTEST_MATCH_H
 
 #include "games/contest/rules.h"
 
-// What the luck of a round, and that of a seat within it, is for.
+// The random streams of a round, and those of a seat within it.
 enum { TB_SCENE_STREAM, TB_SHELF_STREAM, TB_SCORE_STREAM, TB_FIRST_SEAT_STREAM };
-typedef enum tb_seat_random_key {
+typedef enum tb_seat_stream {
     TB_MISTAKE_STREAM,
     TB_PICK_STREAM,
     TB_TASTE_STREAM,
     TB_HAND_STREAM,
     TB_CARD_STREAM,
     TB_SEAT_STREAMS,
-} tb_seat_random_key;
+} tb_seat_stream;
 
 typedef struct tb_seat {
     int entrant;
-    int arrival; // 0 for the player, then the opponents as listed or drawn; this, and not the seat, names its luck
+    int arrival; // 0 for the player, then the opponents as listed or drawn; this, and not the seat, keys its draws
     const tb_character *character;
     double points, total;
     tb_finish finish; // once the match has ended
@@ -42,7 +42,8 @@ typedef struct tb_draft_pick {
 
 typedef struct tb_match {
     const tb_contest_rules *rules;
-    tb_worktop worktop;
+    tb_evaluation_context context;
+    double *inputs;
     uint64_t random_key;
     tb_seat seats[TB_MOST_SEATS];
     uint16_t *pool; // the opponents that may be drawn
@@ -66,7 +67,7 @@ void tb_end_match(tb_match *match);
 void tb_lay_out_shelf(tb_match *match, uint64_t random_key);
 void tb_take_picks(tb_match *match);
 
-static inline uint64_t tb_random_key_of_seat(const tb_seat *seat, tb_seat_random_key purpose, int occasion)
+static inline uint64_t tb_random_key_of_seat(const tb_seat *seat, tb_seat_stream purpose, int occasion)
 {
     return tb_derive(seat->random_key, (uint64_t)occasion * TB_SEAT_STREAMS + purpose);
 }

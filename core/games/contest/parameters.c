@@ -124,7 +124,7 @@ static tb_usage *usage_of(const tb_contest_rules *rules, tb_arena *arena)
     for (int i = 0; i < rules->character_count; i++)
         tb_note_formula(usage, rules->characters[i].prefers.formula, TB_AS_AMOUNT);
     for (int i = 0; i < rules->match_value_count; i++)
-        tb_note_stat_formula(usage, rules->match_values[i].name, rules->match_values[i].recipe.formula);
+        tb_note_stat_formula(usage, rules->match_values[i].name, rules->match_values[i].expression.formula);
     return usage;
 }
 

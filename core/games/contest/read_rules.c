@@ -19,9 +19,10 @@ void tb_add_to_pile(tb_pile *pile, int kind, tb_field copies, int fallback)
         *TB_PUSH(copies.arena, pile->kinds, pile->count) = (uint16_t)kind;
 }
 
-static tb_recipe read_recipe(tb_field field, const char *wanted)
+static tb_contest_expression read_expression(tb_field field, const char *wanted)
 {
-    return (tb_recipe){.formula = !tb_failed(field.error) && tb_require(field, wanted) ? tb_read_formula(field) : NULL};
+    return (tb_contest_expression){
+        .formula = !tb_failed(field.error) && tb_require(field, wanted) ? tb_read_formula(field) : NULL};
 }
 
 static void read_cards(tb_contest_rules *rules, tb_field cards)
@@ -32,7 +33,7 @@ static void read_cards(tb_contest_rules *rules, tb_field cards)
     for (int i = 0; i < rules->card_count; i++) {
         tb_field card = tb_item(cards, order[i]);
         rules->cards[i] = (tb_card){cards.value->keys[order[i]], card,
-                                    .worth = read_recipe(card, "a formula for what the card adds to the score")};
+                                    .worth = read_expression(card, "a formula for what the card adds to the score")};
     }
 }
 
@@ -43,8 +44,8 @@ static void read_match_values(tb_contest_rules *rules, tb_field match)
     const int *order = tb_sorted_members(match);
     for (int i = 0; i < rules->match_value_count; i++) {
         const char *name = match.value->keys[order[i]];
-        rules->match_values[i] =
-            (tb_match_value){name, tb_hash_text(0, name), .recipe = read_recipe(tb_item(match, order[i]), "a formula")};
+        rules->match_values[i] = (tb_match_value){name, tb_hash_text(0, name),
+                                                  .expression = read_expression(tb_item(match, order[i]), "a formula")};
     }
 }
 
@@ -95,7 +96,8 @@ void tb_read_contest(tb_contest_rules *rules, tb_field scenario)
     tb_read_catalogues(rules, scenario);
     rules->shelf = rules->shelf < rules->stock.count ? rules->shelf : rules->stock.count;
     if (rules->items.count || tb_member(scenario, "score").value)
-        rules->score = read_recipe(tb_member(scenario, "score"), "a formula for an item's score, such as item.quality");
+        rules->score =
+            read_expression(tb_member(scenario, "score"), "a formula for an item's score, such as item.quality");
     read_cards(rules, tb_member(scenario, "cards"));
     read_match_values(rules, tb_member(scenario, "match"));
     if (!tb_failed(scenario.error))

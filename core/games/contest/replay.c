@@ -60,9 +60,9 @@ static void tell_start(teller *story)
     for (int seat = 0; seat < rules->seats; seat++)
         tell(story, "seat", seat, tb_format(arena, "%s takes seat %d.", name_at(story, seat), seat + 1));
     for (int i = 0; i < rules->match_value_count; i++) {
-        const double *cells = &story->match->worktop.cells[TB_FIRST_MATCH_CELL + 2 * i];
-        const char *value = cells[1] != 0 ? tb_shortened(arena, rules->library.texts.texts[(int)cells[0]])
-                                          : tb_format(arena, "%.12g", cells[0]);
+        const double *inputs = &story->match->inputs[TB_FIRST_MATCH_INPUT + 2 * i];
+        const char *value = inputs[1] != 0 ? tb_shortened(arena, rules->library.texts.texts[(int)inputs[0]])
+                                           : tb_format(arena, "%.12g", inputs[0]);
         tell(story, "match", -1,
              tb_format(arena, "match.%s is %s.", tb_shortened(arena, rules->match_values[i].name), value));
     }

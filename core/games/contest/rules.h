@@ -3,7 +3,7 @@
 #define TB_GAMES_CONTEST_RULES_H
 
 #include "formula/library.h"
-#include "games/contest/recipe.h"
+#include "games/contest/expression.h"
 #include "model/standing.h"
 
 enum {
@@ -40,7 +40,7 @@ typedef struct tb_pile {
 typedef struct tb_card {
     const char *name;
     tb_field field;
-    tb_recipe worth;
+    tb_contest_expression worth;
     bool is_in_play;
 } tb_card;
 
@@ -48,14 +48,14 @@ typedef struct tb_card {
 typedef struct tb_match_value {
     const char *name;
     uint64_t random_key;
-    tb_recipe recipe;
+    tb_contest_expression expression;
     bool is_being_written;
 } tb_match_value;
 
 typedef struct tb_character {
     const char *name;
     tb_field field;
-    tb_recipe prefers; // without a formula if every pick is random
+    tb_contest_expression prefers; // without a formula if every pick is random
     double mistakes;
     tb_pile deck;
     bool is_in_play;
@@ -77,15 +77,15 @@ typedef struct tb_contest_rules {
 
     tb_catalogue items, scenes;
     tb_pile stock;
-    tb_recipe score;
+    tb_contest_expression score;
     tb_card *cards;
     tb_match_value *match_values;
     tb_character *characters; // the player's own is the last, unless it is one of the others
     tb_entrant *entrants;     // the player is the first
     int card_count, match_value_count, character_count, entrant_count;
 
-    int *match_order; // each match value comes after those that it reads
-    int most_nodes, most_cells;
+    int *match_order;   // each match value comes after those that it reads
+    int most_registers; // that any expression needs
 } tb_contest_rules;
 
 void tb_read_contest(tb_contest_rules *rules, tb_field scenario);
@@ -100,9 +100,12 @@ void tb_add_to_pile(tb_pile *pile, int kind, tb_field copies, int fallback);
 tb_property *tb_find_property(const tb_catalogue *catalogue, const char *name);
 
 // Compiles every formula, and checks the names in those that play never uses.
-void tb_write_recipes(tb_contest_rules *rules, tb_arena *arena, tb_error *error);
+void tb_compile_contest(tb_contest_rules *rules, tb_arena *arena, tb_error *error);
+
+// The means to run them on one thread.
+tb_evaluation_context tb_contest_context(const tb_contest_rules *rules, const tb_runtime *runtime, tb_arena *arena);
 
 // Works out ahead what the formulas that allow it come to. Fails only if stopped.
-bool tb_tabulate_recipes(tb_contest_rules *rules, const tb_runtime *runtime, tb_arena *arena, tb_error *error);
+bool tb_tabulate_expressions(tb_contest_rules *rules, const tb_runtime *runtime, tb_arena *arena, tb_error *error);
 
 #endif

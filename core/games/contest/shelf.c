@@ -8,18 +8,19 @@
 enum { LANES = 8 };
 typedef int16_t places __attribute__((vector_size(LANES * sizeof(int16_t)), may_alias, aligned(2)));
 
-static inline double run_for_item(tb_match *match, const tb_recipe *recipe, int place, uint64_t random_key)
+static inline double run_for_item(tb_match *match, const tb_contest_expression *expression, int place,
+                                  uint64_t random_key)
 {
-    if (recipe->table)
-        return recipe->table[tb_table_row(recipe, match->round, match->scene) + match->shelf[place]];
-    match->worktop.cells[TB_ITEM_CELL] = match->shelf[place];
-    match->worktop.cells[TB_SCORE_CELL] = match->scores[place];
-    return tb_run_recipe(recipe, &match->worktop, tb_derive(random_key, (uint64_t)place));
+    if (expression->table)
+        return expression->table[tb_table_row(expression, match->round, match->scene) + match->shelf[place]];
+    match->inputs[TB_ITEM_INPUT] = match->shelf[place];
+    match->inputs[TB_SCORE_INPUT] = match->scores[place];
+    return tb_expression_value(expression, &match->context, match->inputs, tb_derive(random_key, (uint64_t)place));
 }
 
 static void score_shelf(tb_match *match, uint64_t random_key)
 {
-    const tb_recipe *score = &match->rules->score;
+    const tb_contest_expression *score = &match->rules->score;
     const double *row = score->table ? score->table + tb_table_row(score, match->round, match->scene) : NULL;
     for (int place = 0, count = match->rules->shelf; place < count; place++)
         match->scores[place] = row ? row[match->shelf[place]] : run_for_item(match, score, place, random_key);
@@ -28,7 +29,7 @@ static void score_shelf(tb_match *match, uint64_t random_key)
 // The place is counted down in the low bits, so that of two equal grades the top-most is the higher wish.
 static void make_wishes(const tb_match *match, tb_seat *seat)
 {
-    const tb_recipe *taste = &seat->character->prefers;
+    const tb_contest_expression *taste = &seat->character->prefers;
     const int16_t *grades = taste->grades + tb_table_row(taste, match->round, match->scene);
     places countdown = TB_MOST_GRADED_PLACES - 1 - (places){0, 1, 2, 3, 4, 5, 6, 7}, *wishes = (places *)seat->wishes;
     for (const uint16_t *item = match->shelf, *end = item + match->rules->shelf; item < end; item += LANES) {
@@ -90,11 +91,11 @@ static int pick_by_taste(tb_match *match, const tb_seat *seat, uint64_t random_k
         best = liking > highest ? place : best;
         highest = liking > highest ? liking : highest;
     }
-    tb_count_work(&match->worktop, match->rules->shelf);
+    tb_count_steps(&match->context, match->rules->shelf);
     return best;
 }
 
-// Counts the places that come before the chosen item, which takes no branch that luck decides.
+// Counts the places that come before the chosen item, which takes no branch that chance decides.
 static int pick_at_random(const tb_match *match, int left, uint64_t random_key)
 {
     int passed = tb_random_key_below(random_key, left), chosen = 0;
@@ -133,7 +134,7 @@ void tb_take_picks(tb_match *match)
 {
     const tb_contest_rules *rules = match->rules;
     int seats = rules->seats, seat = match->round % seats, taken = 0;
-    for (int turn = 0; turn < rules->picks && taken < rules->shelf && !match->worktop.error->code[0]; turn++) {
+    for (int turn = 0; turn < rules->picks && taken < rules->shelf && !match->context.error->code[0]; turn++) {
         for (int i = 0; i < seats && taken < rules->shelf; i++) {
             tb_draft_pick pick = take(match, seat, turn, rules->shelf - taken);
             match->picks[taken++] = pick;

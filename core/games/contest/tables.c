@@ -7,59 +7,66 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "math/statistics.h"
 
 // A few megabytes and a few tens of milliseconds, for all the tables together.
 static const double most_entries = 5e5, most_steps = 2e7;
 
 typedef struct tabulator {
     const tb_contest_rules *rules;
-    tb_worktop worktop;
+    tb_evaluation_context context;
+    double inputs[TB_FIRST_MATCH_INPUT];
     tb_arena *arena;
     double entries, steps; // spent so far
     int scenes;
 } tabulator;
 
-// A loop makes the number of steps unknown, so it is taken to be the most that a formula may have.
-static double steps_of(const tb_recipe *recipe)
+double tb_liking(double taste)
 {
-    return tb_contains(&recipe->program, TB_OP_LOOP) ? TB_MOST_STEPS : recipe->program.node_count;
+    return taste == floor(taste) || fabs(taste) < 1e-11 || fabs(taste) >= 1e11 ? taste : tb_round_digits(taste);
 }
 
-static void fill_row(tabulator *state, const tb_recipe *recipe, int round, int scene, double *row)
+// A loop makes the number of steps unknown, so it is taken to be the most that a formula may have.
+static double steps_of(const tb_contest_expression *expression)
 {
-    const tb_recipe *score = &state->rules->score;
-    double *cells = state->worktop.cells;
-    cells[TB_ROUND_CELL] = round + 1;
-    cells[TB_SCENE_CELL] = scene;
-    for (int item = 0; item < recipe->scene_stride; item++) {
-        cells[TB_ITEM_CELL] = item;
-        if (recipe->reads_score)
-            cells[TB_SCORE_CELL] = score->table[tb_table_row(score, round, scene) + item];
-        row[item] = tb_run_recipe(recipe, &state->worktop, 0);
+    return tb_contains(&expression->program, TB_OP_LOOP) ? TB_MOST_STEPS : expression->program.node_count;
+}
+
+static void fill_row(tabulator *state, const tb_contest_expression *expression, int round, int scene, double *row)
+{
+    const tb_contest_expression *score = &state->rules->score;
+    double *inputs = state->inputs;
+    inputs[TB_ROUND_INPUT] = round + 1;
+    inputs[TB_SCENE_INPUT] = scene;
+    for (int item = 0; item < expression->scene_stride; item++) {
+        inputs[TB_ITEM_INPUT] = item;
+        if (expression->reads_score)
+            inputs[TB_SCORE_INPUT] = score->table[tb_table_row(score, round, scene) + item];
+        row[item] = tb_expression_value(expression, &state->context, inputs, 0);
     }
 }
 
 // Gives the number of rows, which is 0 if there is no table.
-static int tabulate(tabulator *state, tb_recipe *recipe, int width)
+static int tabulate(tabulator *state, tb_contest_expression *expression, int width)
 {
     const tb_contest_rules *rules = state->rules;
-    if (!recipe->formula || recipe->varies || (recipe->reads_score && !rules->score.table) || width == 0)
+    if (!expression->formula || expression->varies || (expression->reads_score && !rules->score.table) || width == 0)
         return 0;
-    bool by_round = recipe->reads_round || (recipe->reads_score && rules->score.reads_round);
+    bool by_round = expression->reads_round || (expression->reads_score && rules->score.reads_round);
     int rows = (by_round ? rules->rounds : 1) * state->scenes;
-    double entries = (double)rows * width, steps = entries * steps_of(recipe);
+    double entries = (double)rows * width, steps = entries * steps_of(expression);
     if (state->entries + entries > most_entries || state->steps + steps > most_steps)
         return 0;
     state->entries += entries;
     state->steps += steps;
-    recipe->scene_stride = width;
-    recipe->round_stride = by_round ? state->scenes * width : 0;
+    expression->scene_stride = width;
+    expression->round_stride = by_round ? state->scenes * width : 0;
     double *table = TB_ARRAY(state->arena, double, rows *width);
-    *state->worktop.error = (tb_error){0};
+    *state->context.error = (tb_error){0};
     for (int row = 0; row < rows; row++)
-        fill_row(state, recipe, row / state->scenes, row % state->scenes, table + (ptrdiff_t)row * width);
-    recipe->table = tb_failed(state->worktop.error) ? NULL : table;
-    return recipe->table ? rows : 0;
+        fill_row(state, expression, row / state->scenes, row % state->scenes, table + (ptrdiff_t)row * width);
+    expression->table = tb_failed(state->context.error) ? NULL : table;
+    return expression->table ? rows : 0;
 }
 
 static int ascending(const void *left, const void *right)
@@ -86,7 +93,7 @@ static bool grade_row(const double *tastes, int count, double *sorted, int16_t *
     return distinct <= TB_MOST_GRADES;
 }
 
-static void tabulate_taste(tabulator *state, tb_recipe *taste)
+static void tabulate_taste(tabulator *state, tb_contest_expression *taste)
 {
     int width = state->rules->items.count, rows = tabulate(state, taste, width);
     if (rows == 0 || state->rules->shelf > TB_MOST_GRADED_PLACES)
@@ -99,12 +106,12 @@ static void tabulate_taste(tabulator *state, tb_recipe *taste)
     taste->grades = grades;
 }
 
-bool tb_tabulate_recipes(tb_contest_rules *rules, const tb_runtime *runtime, tb_arena *arena, tb_error *error)
+bool tb_tabulate_expressions(tb_contest_rules *rules, const tb_runtime *runtime, tb_arena *arena, tb_error *error)
 {
     tb_error left_to_play = {0};
-    tabulator state = {rules, tb_worktop_new(rules->most_nodes, rules->most_cells, runtime, arena), arena,
+    tabulator state = {rules, tb_contest_context(rules, runtime, arena), .arena = arena,
                        .scenes = rules->scenes.count ? rules->scenes.count : 1};
-    state.worktop.error = &left_to_play;
+    state.context.error = &left_to_play;
     tabulate(&state, &rules->score, rules->items.count);
     for (int i = 0; i < rules->character_count; i++)
         if (rules->characters[i].is_in_play)

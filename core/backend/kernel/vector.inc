@@ -1,8 +1,8 @@
-// Vectors of WIDTH integers, and of half as many doubles. Only the file named by OPERATIONS knows of instruction sets.
+// Vectors of WIDTH integers, and of half as many doubles. Only the file named by PRIMITIVES knows of instruction sets.
 #include <math.h>
 #include <string.h>
 
-#include "backend/sampler/kernel/kernel.h"
+#include "backend/kernel/kernel.h"
 #include "math/number.h"
 #include "math/random.h"
 
@@ -33,7 +33,7 @@ INLINE reals magnitude(reals x)
     return (reals)((longs)x & INT64_MAX);
 }
 
-#include OPERATIONS
+#include PRIMITIVES
 
 INLINE halves truth_of(longs mask)
 {
@@ -43,8 +43,8 @@ INLINE halves truth_of(longs mask)
 // Where an instruction is in each of its columns. Whatever a loop does not use, the compiler leaves out.
 typedef struct cursor {
     char *out;
-    const char *in[TB_INPUTS];
-    size_t out_step, steps[TB_INPUTS];
+    const char *in[TB_OPERANDS];
+    size_t out_step, steps[TB_OPERANDS];
     int chunk, chunks;
 } cursor;
 
@@ -52,7 +52,7 @@ INLINE cursor begin(const tb_instruction *instruction, const tb_lanes *lanes)
 {
     cursor at = {lanes->memory + instruction->out.offset, .out_step = instruction->out.step, .chunks = lanes->chunks};
 #pragma GCC unroll 8
-    for (int i = 0; i < TB_INPUTS; i++) {
+    for (int i = 0; i < TB_OPERANDS; i++) {
         at.in[i] = lanes->memory + instruction->in[i].offset;
         at.steps[i] = instruction->in[i].step;
     }
@@ -64,7 +64,7 @@ INLINE void advance(cursor *at)
     at->chunk++;
     at->out += at->out_step;
 #pragma GCC unroll 8
-    for (int i = 0; i < TB_INPUTS; i++)
+    for (int i = 0; i < TB_OPERANDS; i++)
         at->in[i] += at->steps[i];
 }
 

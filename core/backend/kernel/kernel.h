@@ -1,9 +1,11 @@
-// The loops that run over lanes. They are written once, in this folder's .inc files, and compiled for each instruction
-// set. All give the same bits.
-#ifndef TB_BACKEND_SAMPLER_KERNEL_KERNEL_H
-#define TB_BACKEND_SAMPLER_KERNEL_KERNEL_H
+// The loops that run over lanes, one for each instruction. They are written once, in this folder's .inc files, on the
+// compiler's generic vectors, and compiled for each instruction set: a .c file sets the width and names the few
+// primitives that differ. All must give the same bits, so none fuses a multiply with an add, and sums are grouped alike
+// at any width. The sampler and the race call the kernels, which know of neither.
+#ifndef TB_BACKEND_KERNEL_KERNEL_H
+#define TB_BACKEND_KERNEL_KERNEL_H
 
-#include "backend/sampler/schedule.h"
+#include "backend/kernel/instruction.h"
 #include "math/tally.h"
 #include "tenbin/runtime.h"
 

@@ -1,5 +1,5 @@
 // Which kernels this processor can run.
-#include "backend/sampler/kernel/kernel.h"
+#include "backend/kernel/kernel.h"
 
 bool tb_kernel_available(tb_kernel kernel)
 {

@@ -1,5 +1,5 @@
 // The 128-bit vectors that every 64-bit processor has: SSE2 or NEON.
 #define KERNEL tb_baseline_kernel
 #define WIDTH 4
-#define OPERATIONS "backend/sampler/kernel/portable.inc"
-#include "backend/sampler/kernel/kernel.inc"
+#define PRIMITIVES "backend/kernel/portable.inc"
+#include "backend/kernel/kernel.inc"

@@ -1,7 +1,7 @@
 // Turns 31 random bits into an outcome of a table. The leading bits pick an entry of the guide, which is the answer
 // itself unless two outcomes share that entry; only then is the table searched.
-#ifndef TB_BACKEND_SAMPLER_GUIDE_H
-#define TB_BACKEND_SAMPLER_GUIDE_H
+#ifndef TB_BACKEND_KERNEL_GUIDE_H
+#define TB_BACKEND_KERNEL_GUIDE_H
 
 #include "ir/program.h"
 

@@ -13,7 +13,7 @@ INLINE char *element_chunk(char *row, size_t row_step, int element, int chunk, s
     return row + (size_t)element * row_step + (size_t)chunk * TB_CHUNK * lane_bytes;
 }
 
-STEP(look_up_ints)
+STEP(lookup_ints)
 {
     const int32_t *list = instruction->data;
     int count = instruction->count;
@@ -22,7 +22,7 @@ STEP(look_up_ints)
             OUT(ints) = look_up(list, count, IN(ints, 0));
 }
 
-STEP(look_up_reals)
+STEP(lookup_reals)
 {
     const double *list = instruction->data;
     int count = instruction->count;

@@ -1,4 +1,7 @@
-#include "backend/sampler/guide.h"
+// Inversion sampling with a guide table. Cumulative probabilities are scaled to 31 bits, and the guide gives the
+// outcome for each equal slice of those numbers that has only one; the rest take a binary search. Unlike the alias
+// method, inversion is monotone, so two variants that share random numbers draw similar outcomes.
+#include "backend/kernel/guide.h"
 
 #include "base/memory.h"
 

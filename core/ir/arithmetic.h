@@ -1,6 +1,6 @@
 // What each pure operation means, for one trial. The kernels give the same bits for many at once.
-#ifndef TB_IR_OPERATION_H
-#define TB_IR_OPERATION_H
+#ifndef TB_IR_ARITHMETIC_H
+#define TB_IR_ARITHMETIC_H
 
 #include "ir/program.h"
 #include "math/number.h"
@@ -10,6 +10,12 @@
 static inline int tb_safe_index(double index, int count)
 {
     return index >= 0 && index < count ? (int)index : 0;
+}
+
+// The middle of one of 2^52 equal steps, so never 0 or 1.
+static inline double tb_random_key_fraction(uint64_t random_key)
+{
+    return ((double)(int64_t)(random_key >> 12) + 0.5) * 0x1p-52;
 }
 
 static inline __attribute__((always_inline)) double tb_operate(const tb_node *node, double x, double y, double z)

@@ -1,7 +1,8 @@
-// Draws. The key is made of the seed, the site and the stream, and the counter of the trial and the clock.
+// Draws, from the counter-based generator Threefry, so that no lane has any state. The key is made of the seed, the
+// site and the stream, and the counter of the trial and the clock.
 #include <stdlib.h>
 
-#include "backend/sampler/guide.h"
+#include "backend/kernel/guide.h"
 
 typedef struct source {
     const char *trials;
@@ -9,9 +10,9 @@ typedef struct source {
 } source;
 
 // Two random words for each lane of a chunk.
-typedef struct random_key {
+typedef struct random_words {
     words high[INT_VECTORS], low[INT_VECTORS];
-} random_key;
+} random_words;
 
 INLINE source source_of(const tb_instruction *instruction, const tb_lanes *lanes)
 {
@@ -27,17 +28,17 @@ INLINE source source_of(const tb_instruction *instruction, const tb_lanes *lanes
         x[i] += y[i], y[i] = rotate(y[i], bits) ^ x[i];
 
 // Each step waits for the one before, so a chunk's vectors take their steps side by side.
-INLINE random_key draw_chunk(source from, cursor at)
+INLINE random_words draw_chunk(source from, cursor at)
 {
     const words *trials = (const words *)from.trials + (ptrdiff_t)at.chunk * INT_VECTORS;
     words x[INT_VECTORS], y[INT_VECTORS], second[INT_VECTORS];
     EACH_VECTOR (INT_VECTORS) {
         x[i] = trials[i];
-        y[i] = IN(words, TB_CLOCK_INPUT);
-        second[i] = from.second + IN(words, TB_STREAM_INPUT);
+        y[i] = IN(words, TB_CLOCK_OPERAND);
+        second[i] = from.second + IN(words, TB_STREAM_OPERAND);
     }
     TB_THREEFRY(ADD_TO_VECTORS, ROUND_OF_VECTORS, from.first, second[i], TB_THREEFRY_THIRD(from.first, second[i]))
-    random_key drawn;
+    random_words drawn;
     EACH_VECTOR (INT_VECTORS) {
         drawn.high[i] = x[i] >> 1; // 31 bits convert and compare as signed numbers, which every instruction set can do
         drawn.low[i] = y[i] >> 11;
@@ -46,7 +47,7 @@ INLINE random_key draw_chunk(source from, cursor at)
 }
 
 // The middle of one of 2^52 equal steps, so never 0 or 1.
-INLINE reals fraction_of(const random_key *drawn, int i)
+INLINE reals fraction_of(const random_words *drawn, int i)
 {
     reals high = widen(((const halves *)drawn->high)[i]), low = widen(((const halves *)drawn->low)[i]);
     return high * 0x1p-31 + (low + 0.5) * 0x1p-52;
@@ -57,20 +58,20 @@ INLINE reals fraction_of(const random_key *drawn, int i)
     {                                                \
         source from = source_of(instruction, lanes); \
         EACH_CHUNK {                                 \
-            random_key drawn = draw_chunk(from, at);       \
+            random_words drawn = draw_chunk(from, at); \
             EACH_VECTOR (vectors)                    \
                 (statement);                         \
         }                                            \
     }
 
-DRAW(draw_fixed_chance, INT_VECTORS, OUT(ints) = ((ints)drawn.high[i] <= IN(ints, 1)) & 1)
-DRAW(draw_chance, REAL_VECTORS,
+DRAW(chance_ints, INT_VECTORS, OUT(ints) = ((ints)drawn.high[i] <= IN(ints, 1)) & 1)
+DRAW(chance_reals, REAL_VECTORS,
      OUT(halves) = truth_of((longs)((widen(((const halves *)drawn.high)[i]) + 0.5) * 0x1p-31 < IN(reals, 1))))
-DRAW(draw_fraction, REAL_VECTORS, OUT(reals) = fraction_of(&drawn, i))
-DRAW(draw_below, REAL_VECTORS, OUT(reals) = round_down(fraction_of(&drawn, i) * IN(reals, 1)))
+DRAW(fraction_reals, REAL_VECTORS, OUT(reals) = fraction_of(&drawn, i))
+DRAW(below_reals, REAL_VECTORS, OUT(reals) = round_down(fraction_of(&drawn, i) * IN(reals, 1)))
 
 // For a count under 2^15: the 31 bits times the count, over 2^31, in two halves that do not overflow.
-DRAW(draw_below_few, INT_VECTORS,
+DRAW(below_ints, INT_VECTORS,
      OUT(words) = ((drawn.high[i] >> 15) * IN(words, 1) + ((drawn.high[i] & 0x7fff) * IN(words, 1) >> 15)) >> 16)
 
 // A draw from a table makes several passes over all the lanes, so that the branches of the last, which cannot be
@@ -86,7 +87,7 @@ INLINE void draw_entries(const tb_instruction *instruction, const tb_lanes *lane
     int bits = ((const tb_guide *)instruction->data)->bits, count = instruction->count;
     source from = source_of(instruction, lanes);
     EACH_CHUNK {
-        random_key drawn = draw_chunk(from, at);
+        random_words drawn = draw_chunk(from, at);
         EACH_VECTOR (INT_VECTORS) {
             ints number = draw->numbers[at.chunk * INT_VECTORS + i] = (ints)drawn.high[i];
             draw->entries[at.chunk * INT_VECTORS + i] =
@@ -114,7 +115,7 @@ enum { IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
 
 // The guide is read one lane at a time, which is quicker than the instructions that gather. Loads are what it waits
 // for, so one brings two positions.
-STEP(draw_from_table)
+STEP(table_ints)
 {
     table_draw draw;
     const tb_guide *guide = instruction->data;
@@ -139,10 +140,10 @@ STEP(draw_from_table)
     }
 }
 
-DRAW(draw_random_key_from_table, TB_CHUNK,
+DRAW(table_flags_ints, TB_CHUNK,
      OUT(int32_t) = tb_guide_search(instruction->data, safe_index(IN(int32_t, 1), instruction->count),
                                     drawn.high[i / WIDTH][i % WIDTH])
-                        ->random_key)
+                        ->proc_flags)
 
 static int most_dice_in_chunk(cursor at)
 {
@@ -156,7 +157,7 @@ static int most_dice_in_chunk(cursor at)
 INLINE void roll_die(source from, cursor at, int die, ints *faces)
 {
     from.first += (uint32_t)die * TB_SPREAD;
-    random_key drawn = draw_chunk(from, at);
+    random_words drawn = draw_chunk(from, at);
     EACH_VECTOR (REAL_VECTORS)
         ((halves *)faces)[i] = narrow(fraction_of(&drawn, i) * widen(IN(halves, 2)));
     EACH_VECTOR (INT_VECTORS)
@@ -179,7 +180,7 @@ INLINE void drop_a_die(ints *kept, int held, int room, bool highest, ints *faces
     }
 }
 
-STEP(draw_dice)
+STEP(dice_ints)
 {
     source from = source_of(instruction, lanes);
     int room = abs(instruction->count);

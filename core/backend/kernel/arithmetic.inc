@@ -1,4 +1,4 @@
-// The pure operations. engine/operation.h says what each means.
+// The pure operations. ir/arithmetic.h says what each means.
 
 #define ON_INTS(name, expression)               \
     STEP(name)                                  \
@@ -25,7 +25,7 @@
                 OUT(double) = (expression);    \
     }
 
-ON_INTS(copy_ints, IN(ints, 0))
+ON_INTS(assume_ints, IN(ints, 0))
 ON_INTS(add_ints, IN(words, 0) + IN(words, 1))
 ON_INTS(subtract_ints, IN(words, 0) - IN(words, 1))
 ON_INTS(multiply_ints, IN(words, 0) * IN(words, 1))
@@ -52,7 +52,7 @@ INLINE reals round_from(reals x, double threshold)
 
 ON_REALS(to_real, reals, widen(IN(halves, 0)))
 ON_REALS(to_integer, halves, narrow(IN(reals, 0)))
-ON_REALS(copy_reals, reals, IN(reals, 0))
+ON_REALS(assume_reals, reals, IN(reals, 0))
 ON_REALS(add_reals, reals, IN(reals, 0) + IN(reals, 1))
 ON_REALS(subtract_reals, reals, IN(reals, 0) - IN(reals, 1))
 ON_REALS(multiply_reals, reals, IN(reals, 0) * IN(reals, 1))

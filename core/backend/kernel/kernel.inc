@@ -1,0 +1,22 @@
+// The table named KERNEL, on vectors of WIDTH lanes.
+#include "backend/kernel/vector.inc"
+
+#include "backend/kernel/arithmetic.inc"
+#include "backend/kernel/indexing.inc"
+
+#include "backend/kernel/draws.inc"
+#include "backend/kernel/sums.inc"
+
+#define ON_LANES_NONE(op, ints, reals)
+#define ON_LANES_INTS(op, ints, reals) [op] = (ints),
+#define ON_LANES_REALS(op, ints, reals) [(op) + TB_ON_REALS] = (reals),
+#define ON_LANES_BOTH(op, ints, reals) ON_LANES_INTS(op, ints, reals) ON_LANES_REALS(op, ints, reals)
+#define STEPS_OF(constant, name, class, operands, lanes) ON_LANES_##lanes(TB_OP_##constant, name##_ints, name##_reals)
+
+const tb_kernel_table KERNEL = {
+    .steps = {[TB_CODE_TO_REAL] = to_real, [TB_CODE_TO_INTEGER] = to_integer, TB_OPERATIONS(STEPS_OF)},
+    .any = any,
+    .to_bits = to_bits,
+    .tally = tally,
+    .convolve = convolve,
+};
