@@ -2682,6 +2682,9 @@ components:
         state: {$ref: "#/components/schemas/JobState"}
         priority: {type: integer}
         progress:
+          description: >-
+            In rows where the answer is made a row at a time, and otherwise a fraction of 1. It counts only what is
+            stored, so a restart does not lower it unless another build starts the job over.
           type: object
           required: [done, total]
           additionalProperties: false
