@@ -191,12 +191,56 @@ static int compare_edits(const void *left, const void *right)
     return first->row != second->row ? first->row->number - second->row->number : first->column - second->column;
 }
 
+static void sort_edits(exporting *run)
+{
+    if (run->edit_count)
+        qsort(run->edits, (size_t)run->edit_count, sizeof *run->edits, compare_edits);
+}
+
+// The cell's number, or NaN.
+static double number_at(const tb_sheet_roster *roster, const edit *cell)
+{
+    tb_value value = tb_roster_value(roster, cell->column, tb_kept_cell_at(&roster->kept, cell->row, cell->column));
+    return value.type == TB_NUMBER ? value.number : NAN;
+}
+
+// As in a tune, raising HP raises a maximum that was equal to it, unless that is given too. The edits must be in order.
+static bool carry_max_hp(exporting *run)
+{
+    const tb_sheet_roster *roster = &run->roster;
+    int hp_column = roster->column_of[TB_USUAL_HP], most_column = find_stat(run, "max_hp"), given = run->edit_count;
+    for (int i = 0; i < given && hp_column >= 0 && most_column >= 0; i++) {
+        edit each = run->edits[i], hp = each, most = each;
+        if (each.column != hp_column && each.column != most_column)
+            continue;
+        hp.column = hp_column;
+        most.column = most_column;
+        const edit *new_hp = bsearch(&hp, run->edits, (size_t)given, sizeof hp, compare_edits);
+        const edit *new_most = bsearch(&most, run->edits, (size_t)given, sizeof most, compare_edits);
+        double old_hp = number_at(roster, &hp), old_most = number_at(roster, &most);
+        hp.number = new_hp ? new_hp->number : old_hp;
+        most.number = new_most ? new_most->number : old_most;
+        if (!isgreater(hp.number, most.number) || old_hp > old_most)
+            continue;
+        if (new_most || old_hp != old_most)
+            return tb_roster_refuse(roster, "invalid_value", each.column, each.row->number,
+                                    "'%.100s' would leave hp at %.15g, above max_hp at %.15g; publish the unit's hp "
+                                    "and max_hp together, with max_hp no lower",
+                                    each.key, hp.number, most.number);
+        most.number = hp.number;
+        *TB_PUSH(roster->arena, run->edits, run->edit_count) = most;
+    }
+    return true;
+}
+
 // Leaves the edits in the file's order, without those that would change nothing.
 static bool order_edits(exporting *run)
 {
     const tb_sheet_roster *roster = &run->roster;
-    if (run->edit_count)
-        qsort(run->edits, (size_t)run->edit_count, sizeof *run->edits, compare_edits);
+    sort_edits(run);
+    if (!carry_max_hp(run))
+        return false;
+    sort_edits(run);
     for (const edit *each = run->edits; run->edit_count && ++each < run->edits + run->edit_count;)
         if (compare_edits(each - 1, each) == 0 && each[-1].number != each->number)
             return tb_roster_refuse(roster, "invalid_value", each->column, each->row->number,

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 #include "base/memory.h"
@@ -36,6 +37,20 @@ static size_t next_point(const char *text, int32_t *point)
     return size > 0 ? (size_t)size : 1;
 }
 
+// Whether a word of the remark changes the number's size, as in 1 (million) and 30 (per cent).
+static bool names_a_scale(const char *remark)
+{
+    static const char *const stems[] = {
+        "hundred",  "thousand", "million", "billion",  "trillion",  "dozen",  "lakh",    "crore",     "percent",
+        "per cent", "permil",   "per mil", "tenth",    "negative",  "minus",  "hundert", "tausend",   "milliard",
+        "prozent",  "millier",  "mille",   "pourcent", "pour cent", "millon", "millón",  "por ciento"};
+    for (const char *at = remark; *at; at++)
+        for (int i = 0; i < TB_COUNT(stems) && (at == remark || !isalpha((unsigned char)at[-1])); i++)
+            if (strncasecmp(at, stems[i], strlen(stems[i])) == 0)
+                return true;
+    return false;
+}
+
 // Whether the text after an opening bracket is the dice that a number is the average of, or else only words.
 static bool is_remark(const char *text, bool takes_words)
 {
@@ -59,7 +74,7 @@ static bool narrow_text(const char *text, char *plain, bool takes_words)
     for (int32_t point; *text; length++) {
         text += next_point(text, &point);
         plain[length] = narrow(point);
-        if (plain[length] == '(' && is_remark(text, takes_words))
+        if (plain[length] == '(' && is_remark(text, takes_words && !names_a_scale(text)))
             break;
         if (length + 1 == LONGEST_NUMERAL || !strchr("0123456789.,+-%' eE", plain[length]))
             return false;

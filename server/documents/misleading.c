@@ -30,7 +30,7 @@ static void check_key(const search *run, int index, const tb_value *rows, tb_own
     const tb_value *tuned = tb_get(rows->items[row], "values");
     for (int i = 0; i < tuned->count; i++) {
         tb_owner owner = owners[row][i];
-        if (owner != TB_OWNER_ROW && strcmp(tuned->keys[i], path) == 0)
+        if (owner != TB_OWNER_ROW && (strcmp(tuned->keys[i], path) == 0 || tb_is_max_hp_of(path, tuned->keys[i])))
             run->cautions[at] = (tb_key_caution){.is_no_id = owner == TB_OWNER_NUMBER,
                                                  .foreign_path = owner == TB_OWNER_NUMBER ? NULL : path};
     }

@@ -227,10 +227,64 @@ static const tb_value *base_scenario(const tb_value *answer, tb_arena *arena)
 
 const tb_value *tb_row_scenario(const tb_value *answer, int index, tb_arena *arena)
 {
+    if (index < 0)
+        return base_scenario(answer, arena);
     tb_error ignored = {0};
     played_row row = {.scratch = {NULL, "", arena, &ignored}};
     play(&row, base_scenario(answer, arena), axis_of(answer), tb_get(answer, "rows")->items[index], index);
     return row.scenario;
+}
+
+// The length of what comes before a last step of that name, or 0.
+static int length_before(const char *path, const char *stat)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && tb_same_name(dot + 1, stat) ? (int)(dot + 1 - path) : 0;
+}
+
+bool tb_is_max_hp_of(const char *path, const char *hp_path)
+{
+    int length = length_before(hp_path, "hp");
+    return length && length == length_before(path, "max_hp") && strncmp(path, hp_path, (size_t)length) == 0;
+}
+
+static const tb_value *block_holding(const tb_value *scenario, const tb_place *place)
+{
+    for (int i = 0; i < place->depth - 1; i++)
+        scenario = step_into(scenario, place->steps[i]);
+    return scenario;
+}
+
+static int find_max_hp(const tb_value *block)
+{
+    for (int i = 0; block && block->type == TB_OBJECT && i < block->count; i++)
+        if (tb_same_name(block->keys[i], "max_hp") && block->items[i]->type == TB_NUMBER)
+            return i;
+    return -1;
+}
+
+tb_max_hp tb_played_max_hp(const tb_value *answer, int index, const char *hp_path, tb_arena *arena)
+{
+    const tb_value *values = tb_get(index < 0 ? answer : tb_get(answer, "rows")->items[index], "values");
+    int length = length_before(hp_path, "hp");
+    for (int i = 0; i < values->count; i++)
+        length = tb_is_max_hp_of(values->keys[i], hp_path) ? 0 : length;
+    if (!length)
+        return (tb_max_hp){0};
+    tb_error ignored = {0};
+    played_row row = {.scratch = {NULL, "", arena, &ignored}};
+    const tb_value *before = tb_row_scenario(answer, index, arena);
+    const tb_place *place = tb_find_place(before, hp_path, row.scratch);
+    if (!place)
+        return (tb_max_hp){0};
+    tb_value *set = tb_object(arena);
+    tb_put(arena, set, hp_path, tb_get(values, hp_path));
+    const tb_value *old = block_holding(before, place), *played = block_holding(with_changes(before, set, &row), place);
+    int was = find_max_hp(old), is = find_max_hp(played);
+    if (is < 0)
+        return (tb_max_hp){0};
+    return (tb_max_hp){tb_format(arena, "%.*s%s", length, hp_path, played->keys[is]), played->items[is],
+                       was < 0 || old->items[was]->number != played->items[is]->number};
 }
 
 tb_owner **tb_find_owners(const tb_value *answer, tb_arena *arena)

@@ -16,8 +16,20 @@ typedef enum tb_owner {
 // For each row of the answer, an array of the owner of each of its `values`.
 tb_owner **tb_find_owners(const tb_value *answer, tb_arena *arena);
 
-// The scenario from which the row's search started.
+// The scenario from which the row's search started. `index` is -1 for a tune without `for_each`.
 const tb_value *tb_row_scenario(const tb_value *answer, int index, tb_arena *arena);
+
+typedef struct tb_max_hp {
+    const char *path; // NULL if there is none
+    const tb_value *value;
+    bool is_raised;
+} tb_max_hp;
+
+// The `max_hp` that a tuned `hp` was played with, unless it is a formula or is tuned itself.
+tb_max_hp tb_played_max_hp(const tb_value *answer, int index, const char *hp_path, tb_arena *arena);
+
+// Whether the first path is the `max_hp` of the unit whose `hp` is the second.
+bool tb_is_max_hp_of(const char *path, const char *hp_path);
 
 // The row's case or value, or its stat block's id or name. NULL if it has none.
 const char *tb_row_name(const tb_value *row, tb_arena *arena);

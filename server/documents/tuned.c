@@ -180,9 +180,32 @@ static const tb_value *typed(const harvest *crop, const char *key, const tb_valu
     return is_float ? tb_json_float(crop->arena, value->number) : value;
 }
 
-// `row` is -1, and `owners` NULL, for a tune without `for_each`.
-static void gather(const harvest *crop, const tb_value *result, int row, const tb_owner *owners)
+static const tb_value *source_of(const harvest *crop, const char *path, const tb_value *status, int row)
 {
+    tb_arena *arena = crop->arena;
+    tb_value *source = tb_object(arena);
+    tb_put(arena, source, "tune", tb_text(arena, crop->id));
+    tb_put(arena, source, "path", tb_text(arena, path));
+    tb_put(arena, source, "status", status);
+    if (row >= 0)
+        tb_put(arena, source, "row", tb_number(arena, row));
+    return source;
+}
+
+static void put_value(const harvest *crop, const char *key, const tb_value *value, const tb_value *type,
+                      const tb_value *source)
+{
+    tb_require_key(key, "keys", crop->error);
+    if (value->type == TB_NULL)
+        tb_fail(crop->error, "invalid_value", "job", "the tune chose null for '%s', which is not a value", key);
+    tb_put(crop->arena, crop->values, key, typed(crop, key, value, type));
+    tb_put(crop->arena, crop->sources, key, source);
+}
+
+// `row` is -1, and `owners` NULL, for a tune without `for_each`.
+static void gather(const harvest *crop, const tb_value *answer, int row, const tb_owner *owners)
+{
+    const tb_value *result = row < 0 ? answer : tb_get(answer, "rows")->items[row];
     tb_arena *arena = crop->arena;
     const tb_value *values = tb_get(result, "values"), *status = tb_get(result, "status");
     const char *row_name = row < 0 ? NULL : tb_row_name(result, arena);
@@ -193,18 +216,15 @@ static void gather(const harvest *crop, const tb_value *result, int row, const t
     check_stored_verdict(crop, result);
     for (int i = 0; i < values->count && !tb_failed(crop->error); i++) {
         const char *path = values->keys[i];
-        const char *key = key_of(crop, row_name, path, owners && owners[i] == TB_OWNER_OTHER);
-        tb_require_key(key, "keys", crop->error);
-        if (values->items[i]->type == TB_NULL)
-            tb_fail(crop->error, "invalid_value", "job", "the tune chose null for '%s', which is not a value", key);
-        tb_value *source = tb_object(arena);
-        tb_put(arena, source, "tune", tb_text(arena, crop->id));
-        tb_put(arena, source, "path", tb_text(arena, path));
-        tb_put(arena, source, "status", status);
-        if (row >= 0)
-            tb_put(arena, source, "row", tb_number(arena, row));
-        tb_put(arena, crop->values, key, typed(crop, key, values->items[i], tb_get(tb_get(result, "types"), path)));
-        tb_put(arena, crop->sources, key, source);
+        bool is_whole = owners && owners[i] == TB_OWNER_OTHER;
+        const tb_value *type = tb_get(tb_get(result, "types"), path);
+        put_value(crop, key_of(crop, row_name, path, is_whole), values->items[i], type,
+                  source_of(crop, path, status, row));
+        // A maximum that the set has already is published even if it stayed, or an earlier tune's would outlive it.
+        tb_max_hp most = tb_played_max_hp(answer, row, path, arena);
+        const char *key = most.path ? key_of(crop, row_name, most.path, is_whole) : NULL;
+        if (key && (most.is_raised || tb_find_sorted(crop->present, key) >= 0))
+            put_value(crop, key, most.value, type, source_of(crop, most.path, status, row));
     }
 }
 
@@ -245,7 +265,7 @@ tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const 
     if (!rows)
         gather(&crop, answer, -1, NULL);
     for (int i = 0; rows && i < rows->count && !tb_failed(body.error); i++)
-        gather(&crop, rows->items[i], i, owners[i]);
+        gather(&crop, answer, i, owners[i]);
     tb_value_set set = {tb_sorted_object((tb_field){crop.values, "", arena, body.error}),
                         tb_sorted_object((tb_field){crop.sources, "", arena, body.error})};
     check_keys(&crop, set.values);

@@ -61,6 +61,21 @@ class Keys(Publishing):
         self.assertEqual((sorted(values), values["Orc.hp"]), (["Imp.hp", "Orc.hp"], 139))
         self.assertEqual(self.export("own").raw, b"name,hp,atk\nOrc,139,9\nImp,%d,12\n" % values["Imp.hp"])
 
+    def test_a_maximum_that_hp_carried_is_published_with_it(self):
+        full = {"hp": 100, "max_hp": 100}
+        self.assertEqual(self.publish("full", scenario=duel(enemy=full), vary="enemy.hp"),
+                         {"enemy.hp": 139, "enemy.max_hp": 139})
+        rows = {"path": "enemy", "values": [ORC | full, ORC | {"name": "Imp", "hp": 200, "max_hp": 200}]}
+        self.assertEqual(self.publish("rows", vary="enemy.hp", for_each=rows),
+                         {"Orc.hp": 139, "Orc.max_hp": 139, "Imp.hp": 139})
+
+    def test_the_maximum_of_another_unit_reaches_no_cell(self):
+        values = self.publish("hero", scenario=duel(player={"hp": 50, "max_hp": 50}), vary="player.hp",
+                              for_each=cases(Orc={"enemy.atk": 10}))
+        self.assertEqual(values["Orc.max_hp"], values["Orc.hp"])
+        sheet = b"name,hp,max hp\nOrc,9,9\n"
+        self.assertEqual(self.export("hero&unmatched=skip", sheet).raw, sheet)
+
     def test_the_members_of_a_side_are_told_apart(self):
         scenario = ONE_BLOW | {"enemy": [{"name": "Boss", "hp": 1, "atk": 9}, {"name": "Bat", "hp": 1, "atk": 9}]}
         rows = {"path": "enemy.1", "values": [{"name": "Imp", "hp": 1, "atk": 9}]}

@@ -39,6 +39,10 @@ class Cells(test_sheets.SheetTest):
         file = "name,hp,AC\nA,9,12 (natural armor)\nB,9,14\nC,9,12 (15 with a shield)\nD,9,5 (k)\n"
         self.assertEqual(self.stats("AC", file), [12, 14, "12 (15 with a shield)", "5 (k)"])
 
+    def test_a_word_that_changes_the_size_is_not_dropped(self):
+        for text in "1 (million)", "2 (in Thousands)", "30 (per cent)", "3 (Millionen)":
+            self.assertEqual(self.stats("gold", f"name,hp,gold\nA,9,{text}\nB,9,5 (miles)\n"), [text, 5])
+
     def test_a_bare_number_among_percentages_is_refused_until_it_is_said(self):
         for header, stat in ("Fire res", "Fire res"), ("Defense", "def"):
             file = f"name,hp,{header}\nA,9,50%\nB,9,25\n"
@@ -154,6 +158,18 @@ class Uploads(test_sheets.SheetTest):
         self.server.call("PUT", "/v1/values/dice", {"values": {"A.hp": 50}})
         reply = self.server.post("export?values=dice", *form(b"name,hp\n#A,1\nA,45 (6d10 + 12)\n"))
         self.assertEqual(reply.raw, b"name,hp\n#A,1\nA,50 (6d10 + 12)\n")
+
+    def test_export_raises_an_equal_maximum_with_hp(self):
+        def export(row, **values):
+            self.server.call("PUT", "/v1/values/full", {"values": {f"Orc.{key}": values[key] for key in values}})
+            return self.server.post("export?values=full", b"Name,HP,Max HP\nOrc,%s\n" % row)
+
+        for row, values, expected in ((b"100,100", {"hp": 150}, b"150,150"), (b"100,100", {"hp": 70}, b"70,100"),
+                                      (b"100,100", {"hp": 150, "max_hp": 200}, b"150,200"),
+                                      (b"80,100", {"hp": 90}, b"90,100"), (b"100,", {"hp": 150}, b"150,")):
+            self.assertEqual(export(row, **values).raw, b"Name,HP,Max HP\nOrc,%s\n" % expected)
+        self.assert_problem(export(b"80,100", hp=150), 422, "B2", "above max_hp")
+        self.assert_problem(export(b"100,100", max_hp=70), 422, "C2", "above max_hp")
 
     def test_export_writes_no_number_over_true_or_false(self):
         self.server.call("PUT", "/v1/values/flags", {"values": {"A.boss": 0}})
