@@ -30,6 +30,11 @@ set_tests_properties(reference_agreement_test PROPERTIES COST 100 TIMEOUT 600)
 add_executable(library_example EXCLUDE_FROM_ALL ../examples/library/tune.c)
 target_link_libraries(library_example PRIVATE tenbin_core)
 
+# For reading what a scenario compiles to: build/tests/dump_program < scenario.json
+add_executable(dump_program tools/dump_program.c)
+target_link_libraries(dump_program PRIVATE tenbin_api tenbin_core_internals)
+set_target_properties(dump_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 target_sources(fuzz_corpus_test PRIVATE fuzz/targets.c fuzz/sheet.c)
 
 if(TENBIN_SANITIZE MATCHES fuzzer-no-link)
