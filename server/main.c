@@ -13,26 +13,27 @@
 #include "tenbin/analysis.h"
 
 static const char usage[] =
-    "Tenbin works out win rates, tuned values and sensitivity from a game's stat blocks.\n"
-    "\n"
-    "Usage:\n"
-    "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N] [--server URL [--key-file FILE]]\n"
-    "  tenbin records SHEET|- [--encoding NAME] [--sheet NAME] [--delimiter NAME] [--decimal point|comma]\n"
-    "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
-    "  tenbin import FILE|-    reads a roster from a sheet; see tenbin import --help\n"
-    "  tenbin serve|worker --postgres URL --nats URL [--threads N]\n"
-    "  tenbin copy --postgres URL [--data DIR]\n"
-    "  tenbin backup FOLDER|FILE [--data DIR]\n"
-    "  tenbin --help | --version\n"
-    "\n"
-    "Analyses:";
+    TB_PHRASE("Tenbin works out win rates, tuned values and sensitivity from a game's stat blocks.\n"
+              "\n"
+              "Usage:\n"
+              "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N] [--server URL [--key-file FILE]]\n"
+              "  tenbin records SHEET|- [--encoding NAME] [--sheet NAME] [--delimiter NAME] [--decimal point|comma]\n"
+              "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
+              "  tenbin import FILE|-    reads a roster from a sheet; see tenbin import --help\n"
+              "  tenbin serve|worker --postgres URL --nats URL [--threads N]\n"
+              "  tenbin copy --postgres URL [--data DIR]\n"
+              "  tenbin backup FOLDER|FILE [--data DIR]\n"
+              "  tenbin --help | --version\n"
+              "\n"
+              "Analyses:");
 
-static const char details[] =
+static const char details[] = TB_PHRASE(
     "\n"
     "FILE holds the JSON that POST /v1/ANALYSIS takes; - reads it from standard input.\n"
     "\n"
     "Flags (each also a variable: --allow-origin is TENBIN_ALLOW_ORIGIN):\n"
     "  --format NAME       json (the default), csv or text\n"
+    "  --lang en|ja        the language of messages; by default, that of LC_ALL, LC_MESSAGES or LANG\n"
     "  --threads N         threads for one computation; by default, one for each processor\n"
     "  --kernel NAME       scalar, baseline, avx2 or avx512; by default, the fastest that runs here\n"
     "  --server URL        run the analysis as a job on that server, and wait for it\n"
@@ -52,17 +53,17 @@ static const char details[] =
     "    \"enemy\": {\"hp\": 140, \"atk\": 9, \"acc\": 0.85, \"crit\": 0.05}}}' | tenbin tune - --format text\n"
     "\n"
     "Exit status: 0 answered, 1 a comparison did not pass, 2 a wrong command or request, 3 could not write,\n"
-    "listen or have the server finish the job.\n";
+    "listen or have the server finish the job.\n");
 
 static int print_help(void)
 {
-    tb_buffer text = {0};
-    tb_buffer_print(&text, usage);
+    tb_buffer text = {.language = tb_console_language()};
+    tb_buffer_say(&text, usage);
     for (int i = 0; tb_analysis_name(i); i++) {
         tb_buffer_print(&text, i > 0 ? ", " : " ");
         tb_buffer_print(&text, tb_analysis_name(i));
     }
-    tb_buffer_print(&text, details);
+    tb_buffer_say(&text, details);
     int status = tb_print_output(&text);
     tb_buffer_release(&text);
     return status;
@@ -98,7 +99,7 @@ static int refuse_command(const char *name, tb_arena *arena)
         *TB_PUSH(arena, known, count) = tb_analysis_name(i);
     tb_error error = {0};
     if (*name && *name != '-')
-        tb_fail_unknown(&error, "", "command", name, known, count);
+        tb_fail_unknown(&error, "", TB_PHRASE("command"), name, known, count);
     else
         tb_fail(&error, "usage", "", "start with a command: tenbin serve, or tenbin ANALYSIS FILE; see tenbin --help");
     return tb_print_complaint(&error, TB_EXIT_REFUSED);

@@ -37,5 +37,5 @@ bool tb_require_room(const tb_buffer *buffer, tb_error *error)
     if (buffer->state == TB_BUFFER_TOO_LONG)
         return tb_fail(error, "limit_exceeded", "",
                        "a part of the answer is larger than %zu MiB; ask for fewer rows at a time", buffer->most >> 20);
-    return tb_fail_no_memory(error, "this answer");
+    return tb_fail_no_memory(error, TB_PHRASE("this answer"));
 }

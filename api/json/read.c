@@ -96,16 +96,23 @@ static span last_string(span text, size_t end)
 static const char *advice(const json_error_t *fault)
 {
     static const char *const hints[][2] = {
-        {"near '''", "; JSON takes double quotes only"},
-        {"near '/'", "; JSON has no comments"},
-        {"near '@'", "; to send a file with curl, write -d @FILE outside any quotes"},
-        {"string or '}' expected near '}'", "; remove the comma before it"},
-        {"unexpected token near ']'", "; remove the comma before it"},
-        {"string or '}' expected", "; keys need double quotes, which a shell removes unless they are quoted too"},
-        {"end of file expected", "; send one JSON object and nothing after it"},
-        {"near end of file", "; the text ends before its brackets and quotes are closed"},
-        {"unable to decode", "; save the file as UTF-8"},
-        {"overflow", "; numbers go up to 1.8e308"},
+        {"near '''", TB_PHRASE("; JSON takes double quotes only")},
+        {"near '/'", TB_PHRASE("; JSON has no comments")},
+        {"near '@'", TB_PHRASE("; to send a file with curl, write -d @FILE outside any quotes")},
+        // not a message
+        {"string or '}' expected near '}'", TB_PHRASE("; remove the comma before it")},
+        // not a message
+        {"unexpected token near ']'", TB_PHRASE("; remove the comma before it")},
+        // not a message
+        {"string or '}' expected",
+         TB_PHRASE("; keys need double quotes, which a shell removes unless they are quoted too")},
+        // not a message
+        {"end of file expected", TB_PHRASE("; send one JSON object and nothing after it")},
+        // not a message
+        {"near end of file", TB_PHRASE("; the text ends before its brackets and quotes are closed")},
+        // not a message
+        {"unable to decode", TB_PHRASE("; save the file as UTF-8")},
+        {"overflow", TB_PHRASE("; numbers go up to 1.8e308")},
     };
     for (int i = 0; i < TB_COUNT(hints); i++)
         if (strstr(fault->text, hints[i][0]))

@@ -132,7 +132,8 @@ static void write_table(tb_printout *report, const tb_value *owner, const char *
     for (int i = 0; i < table->count; i++) {
         tb_arena *scratch = tb_arena_new();
         if (is(key, "waves"))
-            tb_grid_put(&report->grid, (tb_grid_column){"#", "wave", true, true}, tb_format(scratch, "%d", i + 1));
+            tb_grid_put(&report->grid, (tb_grid_column){"#", TB_PHRASE("wave"), true, true},
+                        tb_format(scratch, "%d", i + 1));
         add_line(report, tb_flatten_entry(table->items[i], tb_part_is_exact(owner, key), scratch), scratch);
         tb_arena_free(scratch);
     }
@@ -173,8 +174,8 @@ static void write_warnings(tb_buffer *out, const tb_value *warnings, tb_arena *a
         const tb_value *warning = warnings->items[i];
         const char *path = text_at(warning, "path");
         tb_buffer_print(out, i == 0 ? "\n" : "");
-        tb_terminal_print(out, tb_format(arena, "warning: %s%s%s [%s]", path, *path ? ": " : "",
-                                         text_at(warning, "message"), text_at(warning, "code")));
+        tb_terminal_print(out, tb_message(arena, "warning: %s%s%s [%s]", path, *path ? ": " : "",
+                                          text_at(warning, "message"), text_at(warning, "code")));
         tb_buffer_print(out, "\n");
     }
 }

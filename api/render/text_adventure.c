@@ -34,8 +34,8 @@ static void put_suits(tb_grid *grid, const tb_value *types)
         tb_buffer_print(&list, i > 0 ? ", " : "");
         tb_buffer_print(&list, types->items[i]->text);
     }
-    tb_grid_put(grid, (tb_grid_column){"suits", "suits", true, false},
-                types->count ? tb_buffer_text(&list) : "nothing");
+    tb_grid_put(grid, (tb_grid_column){"suits", TB_PHRASE("suits"), true, false},
+                types->count ? tb_buffer_text(&list) : TB_PHRASE("nothing"));
     tb_buffer_release_into(&list, &grid->cells);
 }
 

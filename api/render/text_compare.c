@@ -33,8 +33,8 @@ static const char *word_as(const char *name, const tb_value *value, const char *
 
 static const char *word_band(const tb_value *ends, const char *metric, tb_arena *arena)
 {
-    return tb_format(arena, "%s to %s", word_as(metric, ends->items[0], "", arena),
-                     word_as(metric, ends->items[1], "", arena));
+    return tb_message(arena, "%s to %s", word_as(metric, ends->items[0], "", arena),
+                      word_as(metric, ends->items[1], "", arena));
 }
 
 static bool has_items(const tb_value *list)
@@ -46,10 +46,10 @@ static const char *word_verdict(const tb_value *result)
 {
     bool inverted = has_items(tb_get(result, "out_of_order_with"));
     if (has_items(tb_get(result, "out_of_band")))
-        return inverted ? "INVERTED, OUT OF BAND" : "OUT OF BAND";
+        return inverted ? TB_PHRASE("INVERTED, OUT OF BAND") : TB_PHRASE("OUT OF BAND");
     if (inverted)
-        return "INVERTED";
-    return tb_get(result, "band") ? "in band" : "";
+        return TB_PHRASE("INVERTED");
+    return tb_get(result, "band") ? TB_PHRASE("in band") : "";
 }
 
 static void add_case(tb_grid *grid, const tb_value *result, const char *metric, bool judged, tb_arena *arena)
@@ -57,15 +57,15 @@ static void add_case(tb_grid *grid, const tb_value *result, const char *metric, 
     tb_line line = tb_flatten(result, arena);
     const tb_line_figure *level = find_metric(line, metric, arena), *change = find_figure(line, "change");
     const tb_value *trials = tb_get(result, "trials");
-    put(grid, "case", "case", false, tb_get(result, "name")->text);
+    put(grid, "case", TB_PHRASE("case"), false, tb_get(result, "name")->text);
     put(grid, "level", metric, true, tb_word_figure(level, metric, arena));
     if (trials)
         put(grid, "interval", "95%", true, tb_word_interval(level, metric, arena));
-    put(grid, "change", "change", true, tb_word_figure(change, metric, arena));
+    put(grid, "change", TB_PHRASE("change"), true, tb_word_figure(change, metric, arena));
     if (trials)
-        put(grid, "change interval", "change 95%", true, tb_word_interval(change, metric, arena));
+        put(grid, "change_interval", TB_PHRASE("change 95%"), true, tb_word_interval(change, metric, arena));
     if (judged)
-        put(grid, "check", "check", false, word_verdict(result));
+        put(grid, "check", TB_PHRASE("check"), false, word_verdict(result));
     tb_grid_end_row(grid, level->value->type == TB_NUMBER ? level->value->number : NAN);
 }
 
@@ -94,16 +94,16 @@ static void write_missed_bands(tb_buffer *out, const tb_value *result, tb_arena 
     for (int i = 0; missed && i < missed->count; i++) {
         const char *metric = missed->items[i]->text;
         const char *level = tb_word_figure(find_metric(tb_flatten(result, arena), metric, arena), metric, arena);
-        write_line(out, tb_format(arena, "Out of band: %s has %s %s, not %s", tb_get(result, "name")->text, metric,
-                                  level, word_band(tb_get(tb_get(result, "band"), metric), metric, arena)));
+        write_line(out, tb_message(arena, "Out of band: %s has %s %s, not %s", tb_get(result, "name")->text, metric,
+                                   level, word_band(tb_get(tb_get(result, "band"), metric), metric, arena)));
     }
 }
 
 static void write_inversion(tb_printout *report, const tb_value *inversion, tb_arena *arena)
 {
-    write_line(report->out, tb_format(arena, "Inversion: %s and %s are out of order by %s",
-                                      tb_get(inversion, "earlier")->text, tb_get(inversion, "later")->text,
-                                      word_as("gap", tb_get(inversion, "gap"), report->metric, arena)));
+    write_line(report->out, tb_message(arena, "Inversion: %s and %s are out of order by %s",
+                                       tb_get(inversion, "earlier")->text, tb_get(inversion, "later")->text,
+                                       word_as("gap", tb_get(inversion, "gap"), report->metric, arena)));
 }
 
 static const char *word_row(const tb_value *at, tb_arena *arena)
@@ -127,8 +127,8 @@ bool tb_write_comparison(tb_printout *report, const tb_value *answer)
         for (int i = 0; i < inversions->count; i++)
             write_inversion(report, inversions->items[i], arena);
     }
-    tb_buffer_print(report->out, cases ? "" : "Overall: ");
-    write_line(report->out, passed->number != 0 ? "Passed" : "FAILED");
+    tb_buffer_say(report->out, cases ? "" : TB_PHRASE("Overall: "));
+    write_line(report->out, passed->number != 0 ? TB_PHRASE("Passed") : TB_PHRASE("FAILED"));
     tb_arena_free(arena);
     return true;
 }
@@ -137,6 +137,6 @@ const char *tb_word_method(const tb_value *result, tb_arena *arena)
 {
     const tb_value *trials = tb_get(result, "trials");
     const char *method = tb_get(result, "method")->text;
-    return trials ? tb_format(arena, "Method: %s, %.0f trials each", method, trials->number)
-                  : tb_format(arena, "Method: %s", method);
+    return trials ? tb_message(arena, "Method: %s, %.0f trials each", method, trials->number)
+                  : tb_message(arena, "Method: %s", method);
 }

@@ -15,9 +15,9 @@ static const char *const columns[][2] = {
     {"seat", "seat"},
     {"matches", "matches"},
     {"win_rate", "win_rate"},
-    {"sole_first_rate", "sole"},
-    {"shared_first_rate", "shared"},
-    {"split_first_rate", "split"},
+    {"sole_first_rate", TB_PHRASE("sole")},
+    {"shared_first_rate", TB_PHRASE("shared")},
+    {"split_first_rate", TB_PHRASE("split")},
     {"avg_rank", "avg_rank"},
     {"avg_points", "avg_points"},
 };

@@ -61,11 +61,13 @@ static void write_matrix(tb_buffer *out, const tb_value *answer, tb_arena *arena
         }
         tb_grid_end_row(&grid, NAN);
     }
-    tb_start_paragraph(out, tb_get(answer, "against") ? "win_rate of each row, as the player, against each column"
-                                                      : "win_rate of each row against each column, over both sides");
+    tb_start_paragraph(out, tb_get(answer, "against")
+                                ? TB_PHRASE("win_rate of each row, as the player, against each column")
+                                : TB_PHRASE("win_rate of each row against each column, over both sides"));
     tb_terminal_table(out, &grid, (tb_table_style){0});
     tb_grid_end(&grid, out);
-    const char *margin = tb_format(arena, "; 95%% intervals reach at most %.2f pt either way", ceil(reach * 1e4) / 100);
+    const char *margin =
+        tb_message(arena, "; 95%% intervals reach at most %.2f pt either way", ceil(reach * 1e4) / 100);
     write_line(out, tb_format(arena, "%s%s", tb_word_method(answer, arena), reach > 0 ? margin : ""));
 }
 
@@ -82,7 +84,7 @@ static void write_ranking(tb_buffer *out, const tb_value *ranking, tb_arena *are
                         tb_word_interval(&rate, "win_rate", arena));
         tb_grid_end_row(&grid, rate.value->number);
     }
-    tb_start_paragraph(out, "ranking");
+    tb_start_paragraph(out, TB_PHRASE("ranking"));
     tb_terminal_table(out, &grid, (tb_table_style){.headings = true, .full_bar = 1});
     tb_grid_end(&grid, out);
 }
@@ -90,11 +92,11 @@ static void write_ranking(tb_buffer *out, const tb_value *ranking, tb_arena *are
 static void write_cycles(tb_buffer *out, const tb_value *cycles, tb_arena *arena)
 {
     if (cycles->count > 0)
-        tb_start_paragraph(out, "cycles");
+        tb_start_paragraph(out, TB_PHRASE("cycles"));
     for (int i = 0; i < cycles->count; i++) {
         const tb_value *const *names = cycles->items[i]->items;
-        write_line(out, tb_format(arena, "%s beats %s beats %s beats %s", names[0]->text, names[1]->text,
-                                  names[2]->text, names[0]->text));
+        write_line(out, tb_message(arena, "%s beats %s beats %s beats %s", names[0]->text, names[1]->text,
+                                   names[2]->text, names[0]->text));
     }
 }
 

@@ -41,7 +41,7 @@ static void write_histogram(tb_buffer *out, const tb_value *bins, bool exact, tb
         const tb_value *bin = bins->items[i];
         const char *span = word(bin, "from", true, arena);
         if (number_at(bin, "to") != number_at(bin, "from"))
-            span = tb_format(arena, "%s to %s", span, word(bin, "to", true, arena));
+            span = tb_message(arena, "%s to %s", span, word(bin, "to", true, arena));
         tb_grid_put(&grid, (tb_grid_column){"span", "span", true, true}, span);
         tb_grid_put(&grid, (tb_grid_column){"rate", "rate", true, true}, word(bin, "rate", exact, arena));
         tb_grid_end_row(&grid, number_at(bin, "rate"));
@@ -65,8 +65,8 @@ static const char *heading_of(const tb_value *entry, tb_arena *arena)
 {
     double turn = number_at(entry, "turn"), wave = number_at(entry, "wave");
     if (wave > 0)
-        return turn > 0 ? tb_format(arena, "Wave %.0f, turn %.0f", wave, turn) : tb_format(arena, "Wave %.0f", wave);
-    return turn > 0 ? tb_format(arena, "Turn %.0f", turn) : "Start";
+        return turn > 0 ? tb_message(arena, "Wave %.0f, turn %.0f", wave, turn) : tb_message(arena, "Wave %.0f", wave);
+    return turn > 0 ? tb_message(arena, "Turn %.0f", turn) : TB_PHRASE("Start");
 }
 
 static void write_entry(tb_buffer *out, const tb_value *entry)

@@ -74,9 +74,9 @@ static const char *word_bound(const tb_line_figure *figure, tb_arena *arena)
     double low = figure->interval ? floor(figure->interval->items[0]->number / finest) * finest : 0;
     double high = figure->interval ? ceil(figure->interval->items[1]->number / finest) * finest : 1;
     if (rate == 1 && low < 1 - finest)
-        return low < finest ? "all" : tb_format(arena, ">%.2f%%", 100 * low);
+        return low < finest ? TB_PHRASE("all") : tb_format(arena, ">%.2f%%", 100 * low);
     if (rate == 0 && high > finest)
-        return high > 1 - finest ? "none" : tb_format(arena, "<%.2f%%", 100 * high);
+        return high > 1 - finest ? TB_PHRASE("none") : tb_format(arena, "<%.2f%%", 100 * high);
     return NULL;
 }
 
@@ -105,7 +105,7 @@ const char *tb_word_figure(const tb_line_figure *figure, const char *metric, tb_
     if (kind != AS_GIVEN && value->type == TB_NULL)
         return "-";
     if (kind != AS_GIVEN && value->type == TB_BOOLEAN)
-        return value->number != 0 ? "yes" : "no";
+        return value->number != 0 ? TB_PHRASE("yes") : TB_PHRASE("no");
     if (kind == AS_GIVEN || value->type != TB_NUMBER)
         return word_as_given(value, arena);
     const char *bound = kind == RATE && is_from_a_sample(figure) ? word_bound(figure, arena) : NULL;
@@ -117,6 +117,6 @@ const char *tb_word_interval(const tb_line_figure *figure, const char *metric, t
     if (!figure->interval)
         return "";
     unit kind = unit_of(figure, metric);
-    return tb_format(arena, "%s to %s", word_number(figure->interval->items[0]->number, kind, figure, arena),
-                     word_number(figure->interval->items[1]->number, kind, figure, arena));
+    return tb_message(arena, "%s to %s", word_number(figure->interval->items[0]->number, kind, figure, arena),
+                      word_number(figure->interval->items[1]->number, kind, figure, arena));
 }

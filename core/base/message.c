@@ -127,6 +127,13 @@ bool tb_has_message(const char *text)
     return strstr(text, TB_MARK_OPEN) != NULL;
 }
 
+char *tb_without_marks(char *text)
+{
+    for (char *at = strstr(text, TB_MARK); at; at = strstr(at, TB_MARK))
+        *at = '\xFF';
+    return text;
+}
+
 const char *tb_message_of(const tb_value *text)
 {
     return text->is_message ? text->text + strlen(text->text) + 1 : text->text;

@@ -31,6 +31,9 @@ bool tb_has_message(const char *text);
 // Text cut to a number of bytes may hold part of a character, and half a character is not valid in any reply.
 void tb_drop_broken_characters(char *text);
 
+// For bytes from outside that need not be UTF-8: changes any mark's first byte to another that is no character.
+char *tb_without_marks(char *text);
+
 // What a text value was made from: its message if it has one, and otherwise its text.
 const char *tb_message_of(const tb_value *text);
 

@@ -11,25 +11,25 @@
 enum { MOST_ROSTER_BYTES = 128 * 1024 * 1024 };
 
 static const char help[] =
-    "Reads a roster from a CSV, TSV, .xlsx or JSON file, and prints it as JSON with how it was read.\n"
-    "\n"
-    "Usage:\n"
-    "  tenbin import FILE|- [FLAG...]\n"
-    "\n"
-    "Each flag overrides a guess. A COLUMN is a header, or else its letters.\n"
-    "  --encoding NAME    utf-8, utf-16le, shift_jis, windows-1252, gb18030 and others\n"
-    "  --sheet NAME       a workbook's sheet, by name or by number from 1; or the key of a JSON file's list\n"
-    "  --delimiter NAME   comma, semicolon or tab\n"
-    "  --header ROW       the row that names the columns\n"
-    "  --decimal NAME     point or comma: the mark before a fraction\n"
-    "  --map COLUMN:STAT  read the column as that stat; COLUMN: leaves it out. May be repeated\n"
-    "  --percent COLUMN   85 means 85% in this column. May be repeated\n"
-    "  --plain COLUMN     85 means 85 in this column. May be repeated\n"
-    "\n"
-    "Example:\n"
-    "  printf 'Name,Vigour,Hit\\nSlime,90,80\\n' | tenbin import - --map Vigour:hp --percent Hit\n"
-    "\n"
-    "Exit status: 0 read, perhaps with `warnings`; 2 a wrong command or file; 3 could not write.\n";
+    TB_PHRASE("Reads a roster from a CSV, TSV, .xlsx or JSON file, and prints it as JSON with how it was read.\n"
+              "\n"
+              "Usage:\n"
+              "  tenbin import FILE|- [FLAG...]\n"
+              "\n"
+              "Each flag overrides a guess. A COLUMN is a header, or else its letters.\n"
+              "  --encoding NAME    utf-8, utf-16le, shift_jis, windows-1252, gb18030 and others\n"
+              "  --sheet NAME       a workbook's sheet, by name or by number from 1; or the key of a JSON file's list\n"
+              "  --delimiter NAME   comma, semicolon or tab\n"
+              "  --header ROW       the row that names the columns\n"
+              "  --decimal NAME     point or comma: the mark before a fraction\n"
+              "  --map COLUMN:STAT  read the column as that stat; COLUMN: leaves it out. May be repeated\n"
+              "  --percent COLUMN   85 means 85% in this column. May be repeated\n"
+              "  --plain COLUMN     85 means 85 in this column. May be repeated\n"
+              "\n"
+              "Example:\n"
+              "  printf 'Name,Vigour,Hit\\nSlime,90,80\\n' | tenbin import - --map Vigour:hp --percent Hit\n"
+              "\n"
+              "Exit status: 0 read, perhaps with `warnings`; 2 a wrong command or file; 3 could not write.\n");
 
 // The file's name, or NULL after failing.
 static const char *read_words(char **words, tb_sheet_options *options, tb_arena *arena, tb_error *error)

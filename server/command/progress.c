@@ -4,7 +4,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/message.h"
 #include "system/clock.h"
+#include "system/console.h"
 #include "system/resources.h"
 
 static const double seconds_between_draws = 0.1;
@@ -20,8 +22,11 @@ static void draw(double fraction, double elapsed)
 {
     static const char full[] = "##############################";
     int width = (int)sizeof full - 1;
-    (void)fprintf(stderr, "\r[%-*.*s] %3d%%  %.0f s left\033[K", width, (int)(fraction * width), full,
-                  (int)(fraction * 100), ceil(elapsed * (1 - fraction) / fraction));
+    tb_arena *arena = tb_arena_new();
+    const char *left = tb_message(arena, "%.0f s left", ceil(elapsed * (1 - fraction) / fraction));
+    (void)fprintf(stderr, "\r[%-*.*s] %3d%%  %s\033[K", width, (int)(fraction * width), full, (int)(fraction * 100),
+                  tb_translate(arena, left, tb_console_language()));
+    tb_arena_free(arena);
 }
 
 void tb_progress_show(tb_progress *bar, double done, double total)

@@ -78,7 +78,7 @@ static void cancel(const remote_job *job)
     if (tb_remote_ask(job->remote, tb_format(job->arena, "%s/cancel", job->path), "", job->arena, &cause) ||
         tb_failed_with(&cause, "conflict"))
         return;
-    tb_fail(&error, cause.code, "", "could not cancel %.100s: %.600s", job->path, cause.detail);
+    tb_fail(&error, cause.code, "", "could not cancel %.100s: %.600s", job->path, cause.message);
     tb_print_complaint(&error, TB_EXIT_FAILED);
 }
 
@@ -124,8 +124,8 @@ static int complain(const remote_job *job)
     bool is_lost = tb_failed_with(error, "unreachable") || tb_failed_with(error, "cannot_write");
     bool is_blameless = is_lost || tb_failed_with(error, "cancelled") || tb_problem_status(error) >= 429;
     tb_error shown = {0};
-    const char *note = is_lost && job->path ? tb_format(job->arena, "; the job is at %.100s", job->path) : "";
-    tb_fail(&shown, error->code, error->path, "%s%s", error->detail, note);
+    const char *note = is_lost && job->path ? tb_message(job->arena, "; the job is at %.100s", job->path) : "";
+    tb_fail(&shown, error->code, error->path, "%s%s", error->message, note);
     return tb_print_complaint(&shown, is_blameless ? TB_EXIT_FAILED : TB_EXIT_REFUSED);
 }
 

@@ -158,7 +158,7 @@ void tb_take_problem(const tb_value *problem, tb_error *error)
     if (strncmp(path, "request.", strlen("request.")) == 0)
         path += strlen("request.");
     tb_fail(error, text_at(problem, "code", "unreachable"), strcmp(path, "request") == 0 ? "" : path, "%s",
-            text_at(problem, "detail", "the server gave no reason"));
+            text_at(problem, "detail", TB_PHRASE("the server gave no reason")));
 }
 
 static const tb_value *read_reply(const call *made, tb_arena *arena)

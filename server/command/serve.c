@@ -54,6 +54,7 @@ static void announce(const tb_configuration *settings, int listener)
     getsockname(listener, &bound.any, &(socklen_t){sizeof bound});
     int port = ntohs(bound.any.sa_family == AF_INET ? bound.v4.sin_port : bound.v6.sin6_port);
     int host_length = (int)(strrchr(settings->listen, ':') - settings->listen);
+    // Programs read the port from this line, so it is not a message.
     (void)fprintf(stderr, "tenbin %s is listening on http://%.*s:%d (threads: %d, kernel: %s)\n", tb_library_version(),
                   host_length, settings->listen, port, settings->threads, tb_kernel_name(settings->kernel));
 }

@@ -23,5 +23,5 @@ int tb_run_copy(const tb_configuration *settings)
     int64_t rows = tb_copy_store(settings->data, settings->postgres, &error);
     if (tb_failed(&error))
         return tb_print_complaint(&error, tb_failed_with(&error, "usage") ? TB_EXIT_REFUSED : TB_EXIT_FAILED);
-    return tb_print_text(tb_format(settings->arena, "copied %lld rows\n", (long long)rows));
+    return tb_print_text(tb_message(settings->arena, "copied %lld rows\n", (long long)rows));
 }

@@ -13,7 +13,7 @@ enum { LONGEST_NAME = 64, MOST_VERSION_DIGITS = 15 };
 
 const char *tb_document_noun(tb_document_kind kind)
 {
-    return kind == TB_SCENARIOS ? "scenario" : "value set";
+    return kind == TB_SCENARIOS ? TB_PHRASE("scenario") : TB_PHRASE("value set");
 }
 
 const char *tb_document_folder(tb_document_kind kind)
@@ -63,9 +63,10 @@ const tb_document *tb_document_named(tb_transaction *transaction, tb_document_ki
     const char *text = tb_read_text(field, ""), *mark = strchr(text, '@');
     const char *name = tb_copy_text(field.arena, text, strcspn(text, "@"));
     if (!tb_is_document_name(name) || (mark && !is_version(mark + 1))) {
-        tb_field_fail(field, kind == TB_SCENARIOS
-                                 ? "an object, or the name of a stored scenario such as \"boss\" or \"boss@3\""
-                                 : "the name of a value set, such as \"staging\" or \"staging@3\"");
+        tb_field_fail(field,
+                      kind == TB_SCENARIOS
+                          ? TB_PHRASE("an object, or the name of a stored scenario such as \"boss\" or \"boss@3\"")
+                          : TB_PHRASE("the name of a value set, such as \"staging\" or \"staging@3\""));
         return NULL;
     }
     const tb_document *found =
@@ -121,7 +122,7 @@ const char *tb_json_to_store(tb_field field, const char *what, size_t most_bytes
 
 const char *tb_document_topic(tb_document_kind kind, const char *name, tb_arena *arena)
 {
-    return tb_format(arena, "%s %s", tb_document_noun(kind), name);
+    return tb_format(arena, "%s %s", tb_spell_out(arena, tb_document_noun(kind), NULL), name);
 }
 
 const tb_document *tb_load_document(tb_database *database, tb_document_kind kind, const char *name, int64_t version,

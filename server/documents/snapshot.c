@@ -10,7 +10,7 @@ static tb_snapshot take_snapshot(const tb_document *document, tb_error *error)
     tb_buffer reply = {0};
     tb_write_whole_document(&reply, document, arena);
     if (reply.state != TB_BUFFER_SOUND)
-        tb_fail_no_memory(error, "these values");
+        tb_fail_no_memory(error, TB_PHRASE("these values"));
     tb_snapshot snapshot = {
         .arena = arena,
         .name = tb_format(arena, "%s", document->name),

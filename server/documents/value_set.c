@@ -101,9 +101,10 @@ void tb_store_values_in(tb_document *document, tb_value_set set, tb_arena *arena
     if (set.values->count > TB_MOST_KEYS)
         tb_fail(error, "too_many_values", "", "a value set holds up to %d keys, and this would have %d; split it",
                 TB_MOST_KEYS, set.values->count);
-    document->content = tb_json_to_store((tb_field){set.values, "", arena, error}, "the set", TB_MOST_VALUE_BYTES);
-    document->sources = tb_json_to_store((tb_field){set.sources, "", arena, error}, "the list of the set's sources",
-                                         TB_JSON_MOST_BYTES);
+    document->content =
+        tb_json_to_store((tb_field){set.values, "", arena, error}, TB_PHRASE("the set"), TB_MOST_VALUE_BYTES);
+    document->sources = tb_json_to_store((tb_field){set.sources, "", arena, error},
+                                         TB_PHRASE("the list of the set's sources"), TB_JSON_MOST_BYTES);
     if (!tb_failed(error))
         tb_stored_values(document, arena, error);
 }

@@ -9,7 +9,8 @@
 
 const char *tb_exchange_header(const tb_exchange *exchange, const char *name)
 {
-    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+    const char *value = MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+    return value && strstr(value, TB_MARK) ? tb_without_marks(tb_format(exchange->arena, "%s", value)) : value;
 }
 
 const char *tb_exchange_parameter(const tb_exchange *exchange, const char *name)
@@ -38,7 +39,7 @@ static enum MHD_Result check_parameter(void *context, enum MHD_ValueKind kind, c
         list = tb_format(known->exchange->arena, "%s%s'%s'", list, *list ? ", " : "", *each);
     if (*name)
         tb_fail(&known->exchange->error, "unknown_name", "", "no query parameter '%.40s'; this route takes %s", name,
-                *list ? list : "none");
+                *list ? list : TB_PHRASE("none"));
     return *name ? MHD_NO : MHD_YES;
 }
 
@@ -56,8 +57,10 @@ static double read_number(tb_exchange *exchange, const char *name, const double 
     if (!text || (tb_spells_number(text, &number) && number >= range[0] && number <= range[1] &&
                   (!whole || number == floor(number))))
         return number;
-    tb_fail(&exchange->error, "invalid_value", name, "expected a %snumber from %.16g to %.16g, not '%.40s'",
-            whole ? "whole " : "", range[0], range[1], text);
+    tb_fail(&exchange->error, "invalid_value", name,
+            whole ? "expected a whole number from %.16g to %.16g, not '%.40s'"
+                  : "expected a number from %.16g to %.16g, not '%.40s'",
+            range[0], range[1], text);
     return fallback;
 }
 

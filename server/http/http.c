@@ -131,6 +131,7 @@ static size_t unescape(void *closure, struct MHD_Connection *connection, char *t
     static const char flags[] = "/ofrep/v1/evaluate/flags/";
     bool has_steps = text[0] == '/' && strncmp(text, flags, strlen(flags)) != 0;
     bool misleads = strstr(text, "%00") || (has_steps && strcasestr(text, "%2f"));
+    tb_without_marks(text);
     return misleads ? strlen(text) : MHD_http_unescape(text);
 }
 

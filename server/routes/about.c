@@ -14,6 +14,12 @@ static void serve_openapi(tb_exchange *exchange)
             tb_buffer_write(&exchange->reply, file->bytes, file->length);
 }
 
+// The examples are the program's own, so their words are ids in the catalogue.
+static const tb_value *as_phrase(const tb_value *text, tb_arena *arena)
+{
+    return tb_text(arena, tb_format(arena, TB_MARK_OPEN "%s" TB_MARK_CLOSE, text->text));
+}
+
 // `stem` is the file's name within its folder: NAME.ANALYSIS.json.
 static const tb_value *describe_example(const char *stem, const tb_value *request, tb_arena *arena)
 {
@@ -25,8 +31,8 @@ static const tb_value *describe_example(const char *stem, const tb_value *reques
     tb_value *example = tb_object(arena);
     tb_put(arena, example, "name", name);
     tb_put(arena, example, "analysis", tb_text(arena, tb_copy_text(arena, analysis, strcspn(analysis, "."))));
-    tb_put(arena, example, "title", title ? title : name);
-    tb_put(arena, example, "description", description ? description : tb_text(arena, ""));
+    tb_put(arena, example, "title", title ? as_phrase(title, arena) : name);
+    tb_put(arena, example, "description", description ? as_phrase(description, arena) : tb_text(arena, ""));
     tb_put(arena, example, "request", request);
     return example;
 }

@@ -180,7 +180,7 @@ void tb_put_values(tb_exchange *exchange)
 void tb_roll_back(tb_exchange *exchange)
 {
     draft *next = read_draft(exchange, (const char *const[]){"version", "note", NULL});
-    if (!next || !tb_require(tb_member(next->body, "version"), "the version to publish again"))
+    if (!next || !tb_require(tb_member(next->body, "version"), TB_PHRASE("the version to publish again")))
         return;
     tb_document *document = &next->document;
     int64_t version = (int64_t)tb_read_whole(tb_member(next->body, "version"), 1, 0x1p53, 1);

@@ -54,8 +54,9 @@ static void require_result(tb_exchange *exchange, const tb_job *job)
                 tb_message_from_stored(exchange->arena, job->error_detail));
     else
         tb_fail(&exchange->error, "conflict", "", "job %s is %s, so it has no whole result; %s%s", job->id,
-                tb_job_state_names[job->state], tb_job_has_ended(job) ? "rerun it" : "wait for it with ?wait=SECONDS",
-                job->rows > 0 ? ", or ask for its finished rows with ?offset=0" : "");
+                tb_job_state_names[job->state],
+                tb_job_has_ended(job) ? TB_PHRASE("rerun it") : TB_PHRASE("wait for it with ?wait=SECONDS"),
+                job->rows > 0 ? TB_PHRASE(", or ask for its finished rows with ?offset=0") : "");
 }
 
 static tb_result_writer *open_result(tb_exchange *exchange, const tb_answer_format *format, tb_page page,

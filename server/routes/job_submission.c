@@ -21,7 +21,7 @@ static const char *json_text(tb_exchange *exchange, const tb_value *value)
     tb_buffer text = {0};
     tb_json_write(&text, value);
     if (text.state != TB_BUFFER_SOUND)
-        tb_fail_no_memory(&exchange->error, "this job");
+        tb_fail_no_memory(&exchange->error, TB_PHRASE("this job"));
     const char *copy = tb_copy_text(exchange->arena, tb_buffer_text(&text), text.length);
     tb_buffer_release(&text);
     return copy;
@@ -150,7 +150,7 @@ static const char *read_analysis(tb_field field)
     for (int i = 0; tb_analysis_name(i); i++)
         *TB_PUSH(field.arena, names, count) = tb_analysis_name(i);
     *TB_PUSH(field.arena, names, count) = NULL;
-    tb_require(field, "the name of an analysis, such as \"table\"");
+    tb_require(field, TB_PHRASE("the name of an analysis, such as \"table\""));
     return tb_analysis_name(tb_read_choice(field, names, 0));
 }
 
@@ -162,7 +162,7 @@ static void blame_the_request(tb_exchange *exchange)
         return;
     exchange->error = (tb_error){0};
     tb_fail(&exchange->error, cause.code, tb_format(exchange->arena, "request%s%s", *cause.path ? "." : "", cause.path),
-            "%s", cause.detail);
+            "%s", cause.message);
 }
 
 static const tb_value *read_submission(tb_field body, tb_job *job)
@@ -173,7 +173,7 @@ static const tb_value *read_submission(tb_field body, tb_job *job)
     job->analysis = read_analysis(tb_member(body, "analysis"));
     job->priority = (int64_t)tb_read_whole(tb_member(body, "priority"), -HIGHEST_PRIORITY, HIGHEST_PRIORITY, 0);
     tb_field request = tb_member(body, "request");
-    tb_require(request, "the body that a direct call would have");
+    tb_require(request, TB_PHRASE("the body that a direct call would have"));
     return tb_failed(body.error) ? NULL : request.value;
 }
 

@@ -39,10 +39,11 @@ static bool check_context(tb_exchange *exchange)
     tb_error error = {0};
     const tb_value *body = tb_json_parse(exchange->body.bytes, exchange->body.length, exchange->arena, &error);
     if (!body)
-        return refuse(exchange, MHD_HTTP_BAD_REQUEST, "PARSE_ERROR", error.detail);
+        return refuse(exchange, MHD_HTTP_BAD_REQUEST, "PARSE_ERROR", error.message);
     const tb_value *context = tb_get(body, "context");
     return (body->type == TB_OBJECT && (!context || context->type == TB_OBJECT || context->type == TB_NULL)) ||
-           refuse(exchange, MHD_HTTP_BAD_REQUEST, "INVALID_CONTEXT", "expected a body such as {\"context\": {}}");
+           refuse(exchange, MHD_HTTP_BAD_REQUEST, "INVALID_CONTEXT",
+                  TB_PHRASE("expected a body such as {\"context\": {}}"));
 }
 
 static void write_flag(tb_buffer *out, const tb_snapshot *set, int index, tb_arena *arena)
@@ -69,8 +70,8 @@ static void look_up_flag(tb_exchange *exchange)
         tb_buffer_print(&exchange->reply, "\n");
     } else if (!exchange->handler) {
         refuse(exchange, MHD_HTTP_NOT_FOUND, "FLAG_NOT_FOUND",
-               set ? tb_format(exchange->arena, "the set has no such key; GET /v1/values/%s shows its keys", name)
-                   : "no such value set; a flag is NAME.key, and GET /v1/values lists the names");
+               set ? tb_message(exchange->arena, "the set has no such key; GET /v1/values/%s shows its keys", name)
+                   : TB_PHRASE("no such value set; a flag is NAME.key, and GET /v1/values lists the names"));
     }
     tb_snapshot_release(set);
 }

@@ -108,7 +108,7 @@ static void read_form(receiving *run)
         is_whole = false;
     finish_field(run);
     if (run->upload->room.state != TB_BUFFER_SOUND)
-        tb_fail_no_memory(&exchange->error, "this sheet");
+        tb_fail_no_memory(&exchange->error, TB_PHRASE("this sheet"));
     if (!is_whole)
         tb_fail(&exchange->error, "invalid_sheet", "",
                 "the form is damaged or cut short; send it as curl -F file=@enemies.csv does, or send the file alone");

@@ -64,14 +64,14 @@ static const char *add_key(tb_keys *keys, char *line, tb_arena *arena)
     while (added.role > TB_ROLE_NONE && !tb_same_name(role, tb_role_name(added.role)))
         added.role--;
     if (added.role == TB_ROLE_NONE || !letters || (more && more[0] != '#'))
-        return "expected ROLE KEY, where the role is read, design or publish";
+        return TB_PHRASE("expected ROLE KEY, where the role is read, design or publish");
     if (strlen(letters) < SHORTEST_KEY || strlen(letters) > LONGEST_KEY || !is_plain(letters))
-        return "a key is 16 to 255 ASCII characters; `openssl rand -hex 24` makes one";
+        return TB_PHRASE("a key is 16 to 255 ASCII characters; `openssl rand -hex 24` makes one");
     memcpy(added.letters, letters, strlen(letters));
     if (role_of_letters(keys, added.letters) != TB_ROLE_NONE)
-        return "this key is on an earlier line too; give each key one role";
+        return TB_PHRASE("this key is on an earlier line too; give each key one role");
     *TB_PUSH(arena, keys->keys, keys->count) = added;
-    return keys->count > MOST_KEYS ? "there may be at most 1000 keys" : NULL;
+    return keys->count > MOST_KEYS ? TB_PHRASE("there may be at most 1000 keys") : NULL;
 }
 
 const tb_keys *tb_read_keys(const char *file, const char *source, tb_arena *arena, tb_error *error)

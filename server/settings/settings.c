@@ -44,7 +44,7 @@ static bool read_format(tb_configuration *settings, const char *text, const char
 {
     tb_error unknown = {0};
     settings->format = tb_format_named(text, &unknown);
-    return settings->format || tb_fail(error, "usage", source, "%s", unknown.detail);
+    return settings->format || tb_fail(error, "usage", source, "%s", unknown.message);
 }
 
 static bool read_sheet_option(tb_configuration *settings, const char *text, const char *source, tb_error *error)
@@ -199,7 +199,7 @@ static int find_option(const char *flag, tb_mode mode, tb_error *error)
             return i;
         known[count++] = options[i].flag;
     }
-    tb_fail_unknown(error, "", "flag", flag, known, count);
+    tb_fail_unknown(error, "", TB_PHRASE("flag"), flag, known, count);
     return -1;
 }
 

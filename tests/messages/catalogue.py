@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -19,7 +20,10 @@ LOCALE = ROOT / 'api/locale/ja'
 HEADER = 'msgid ""\nmsgstr ""\n"Language: ja\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n'
 CONVERSION = re.compile(r'%%|%(?:(\d+)\$)?([-+#0-9.*]*[hljzt]*[diuxXcsefgEG])')
 TWO_WORDS = re.compile(r"(?<![\w./-])[A-Za-z][a-z]*[,;:]? [a-z]{2,}\b|%s(?:'s)? [a-z]{2,} ")
+FIRST_BRANCH = re.compile(r'(?<=\s)\?(?:\s+"(?:[^"\\\n]|\\.)*")+(?=\s+:)')
 SQL = re.compile(r'\b(SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|DROP|PRAGMA|WHERE|FROM|SET|AND|ORDER BY)\b')
+FOR_OPERATORS = {'server/routes/monitoring.c', 'server/system/metrics.c'}  # the help lines of /metrics
+PROTOCOL = re.compile(r'^event: |^default-src |; charset=')
 
 
 def sources() -> list[Path]:
@@ -49,11 +53,18 @@ def entries(po: str) -> list[tuple[str, str, list[str]]]:
 
 
 def extract(room: str, options: list[str]) -> dict[str, list[str]]:
+    """Of `a ? "one" : "two"` xgettext takes only the first, so it is run again with that one left out."""
+    found = run_xgettext(room, options, lambda text: text)
+    rest = run_xgettext(room, options, lambda text: FIRST_BRANCH.sub(lambda m: '?' + '\n' * m[0].count('\n'), text))
+    return {key: found.get(key, []) + rest.get(key, []) for key in found | rest}
+
+
+def run_xgettext(room: str, options: list[str], change: Callable[[str], str]) -> dict[str, list[str]]:
     files = sorted(str(path.relative_to(ROOT)) for path in (ROOT / room).glob('*.[ch]'))
     with tempfile.TemporaryDirectory() as copy:
         Path(copy, room).mkdir(parents=True)
         for name in files:  # xgettext refuses a literal whose escapes are not UTF-8
-            Path(copy, name).write_text(re.sub(r'\\x[0-9A-Fa-f]{2}', '?', (ROOT / name).read_text()))
+            Path(copy, name).write_text(re.sub(r'\\x[0-9A-Fa-f]{2}', '?', change((ROOT / name).read_text())))
         po = subprocess.run(['xgettext', '-LC', '--from-code=UTF-8', '--no-wrap', '-k', '-o-', *options, *files],
                             cwd=copy, check=True, capture_output=True).stdout.decode()
     return {key: places for key, _, places in entries(po)}
@@ -85,12 +96,12 @@ def bypasses(room: str) -> list[str]:
         return []
     ids, found = extract(room, keywords()), []
     for text, places in extract(room, ['--extract-all', *keywords()]).items():
-        if not TWO_WORDS.search(text) or SQL.search(text):
+        if not TWO_WORDS.search(text) or SQL.search(text) or PROTOCOL.search(text):
             continue
         for place in sorted(set(places) - set(ids.get(text, []))):
             name, line = place.split(':')
             near = (ROOT / name).read_text().split('\n')[max(int(line) - 2, 0):int(line)]
-            if not re.search(r'not a message|tb_log\w*\(|[sS]tatic_assert', ' '.join(near)):
+            if name not in FOR_OPERATORS and not re.search(r'not a message|tb_log\w*\(|_assert', ' '.join(near)):
                 found.append(f'{place}: outside the catalogue: {text!r}')
     return found
 
