@@ -10,6 +10,10 @@ info:
 
     Without `--keys` the server needs no key and answers only a loopback `Host`. It refuses another `Origin` unless
     `--allow-origin` lists it.
+
+    On every route `Accept-Language` chooses English (the default) or Japanese for errors, warnings, replay lines, text
+    tables and the examples' descriptions, and `Content-Language` names the choice. Codes, paths and field names never
+    change. A job's messages are in the language of whoever reads them.
 servers:
   - url: http://127.0.0.1:8080
 security: [{key: []}, {}]

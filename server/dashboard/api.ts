@@ -1,5 +1,6 @@
 // Calls to the public API. Every failure becomes a Problem, and an older answer never replaces a newer one.
 import { useEffect, useState } from "preact/hooks";
+import { language } from "./i18n";
 import { createStore, savedStore, useStore } from "./store";
 import { parseTyped } from "./typed-json";
 
@@ -55,7 +56,7 @@ export async function send(call: Call, signal?: AbortSignal): Promise<Response> 
   const key = apiKey.get();
   const response = await fetch(call.path, {
     method: methodOf(call),
-    headers: { ...(key ? { Authorization: `Bearer ${key}` } : {}), ...call.headers },
+    headers: { "Accept-Language": language.get(), ...(key ? { Authorization: `Bearer ${key}` } : {}), ...call.headers },
     body: call.body === undefined ? null : call.body instanceof Blob ? call.body : JSON.stringify(call.body),
     signal: signal ?? null,
   }).catch((error: unknown) => {
@@ -79,11 +80,11 @@ export interface Answer<T> {
   reload: () => void;
 }
 
-/** Asks whenever the call or the key changes, after `delay` ms of quiet. For JSON bodies; null asks nothing. */
+/** Asks whenever the call, the key or the language changes, after `delay` ms of quiet. For JSON bodies; null asks nothing. */
 export function useAnswer<T>(call: Call | null, delay = 0): Answer<T> {
   const [round, setRound] = useState(0);
   const [last, setLast] = useState<{ question?: string; value?: T | undefined; problem?: Problem }>({});
-  const question = JSON.stringify([call, useStore(apiKey), round]);
+  const question = JSON.stringify([call, useStore(apiKey), useStore(language), round]);
   useEffect(() => {
     if (!call) return;
     const controller = new AbortController();

@@ -131,8 +131,9 @@ static size_t unescape(void *closure, struct MHD_Connection *connection, char *t
     static const char flags[] = "/ofrep/v1/evaluate/flags/";
     bool has_steps = text[0] == '/' && strncmp(text, flags, strlen(flags)) != 0;
     bool misleads = strstr(text, "%00") || (has_steps && strcasestr(text, "%2f"));
+    size_t length = misleads ? strlen(text) : MHD_http_unescape(text);
     tb_without_marks(text);
-    return misleads ? strlen(text) : MHD_http_unescape(text);
+    return length;
 }
 
 struct MHD_Daemon *tb_http_start(tb_server *server, int listener)

@@ -32,8 +32,9 @@ static bool is_option(const receiving *run, const char *name)
 static bool set_option(const receiving *run, const char *name, const char *value)
 {
     tb_exchange *exchange = run->exchange;
-    return tb_set_sheet_option(&run->upload->options, name, tb_copy_text(exchange->arena, value, strlen(value)),
-                               exchange->arena, &exchange->error);
+    return tb_set_sheet_option(&run->upload->options, name,
+                               tb_without_marks(tb_copy_text(exchange->arena, value, strlen(value))), exchange->arena,
+                               &exchange->error);
 }
 
 static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, const char *name, const char *value)
@@ -70,7 +71,7 @@ static bool begin_part(receiving *run, const char *key, bool is_file, const char
     tb_arena *arena = run->exchange->arena;
     if (!finish_field(run))
         return false;
-    key = tb_copy_text(arena, key, strlen(key));
+    key = tb_without_marks(tb_copy_text(arena, key, strlen(key)));
     if (!is_file && is_option(run, key)) {
         run->option = key;
         return true;

@@ -55,7 +55,8 @@ def free_port() -> int:
 
 def environment(changes: dict[str, str] | None = None) -> dict[str, str]:
     """This process's own, without any TENBIN_* settings that its user happens to have."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("TENBIN_")} | (changes or {})
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("TENBIN_")}
+    return kept | {"LC_ALL": "C.UTF-8"} | (changes or {})
 
 
 def processor_seconds(child: subprocess.Popen[bytes]) -> float:
