@@ -37,7 +37,7 @@ static bool keep_row(void *context, const tb_sheet_row *row)
                        "by row %d the roster is past 250,000 rows, 2,500,000 filled cells or 40 MiB of text; split it",
                        row->number);
     if (kept->text.state || kept->row_room.state || kept->cell_room.state)
-        return tb_fail_no_memory(state->error, "this sheet");
+        return tb_fail_no_memory(state->error, TB_PHRASE("this sheet"));
     return kept->row_count != state->most_rows;
 }
 
@@ -118,7 +118,7 @@ bool tb_fill_merged_cells(tb_kept_cells *kept, tb_sheet *sheet, int below, tb_ro
     if (filled.state == TB_BUFFER_TOO_LONG || copied_text > MOST_TEXT_BYTES)
         return tb_fail(sheet->error, "too_large", "",
                        "with its merged cells the roster is past 2,500,000 filled cells or 40 MiB of text; split it");
-    return !filled.state || tb_fail_no_memory(sheet->error, "this sheet");
+    return !filled.state || tb_fail_no_memory(sheet->error, TB_PHRASE("this sheet"));
 }
 
 tb_sheet_cell tb_nth_kept_cell(const tb_kept_cells *kept, const tb_kept_row *row, int nth, int *column)

@@ -28,7 +28,7 @@ static int find_column(const naming *names, const char *option, const char *want
                 return i;
         }
     }
-    tb_fail_unknown(roster->error, option, "column", wanted, names->headers, roster->column_count);
+    tb_fail_unknown(roster->error, option, TB_PHRASE("column"), wanted, names->headers, roster->column_count);
     return -1;
 }
 
@@ -128,9 +128,14 @@ static void keep_own_name(const naming *names, int index)
     if (is_taken(roster, stat)) {
         const char *distinct = tb_format(roster->arena, "%s_%s", stat, names->letters[index]);
         stat = is_taken(roster, distinct) ? NULL : distinct;
-        tb_roster_warn(roster, "repeated_header", index, roster->header->number,
-                       "another column has this name, so this one is %.100s; rename it with map=%s:STAT",
-                       stat ? stat : "left out", names->letters[index]);
+        if (stat)
+            tb_roster_warn(roster, "repeated_header", index, roster->header->number,
+                           "another column has this name, so this one is %.100s; rename it with map=%s:STAT", stat,
+                           names->letters[index]);
+        else
+            tb_roster_warn(roster, "repeated_header", index, roster->header->number,
+                           "another column has this name, so this one is left out; rename it with map=%s:STAT",
+                           names->letters[index]);
     }
     column->stat = stat;
 }
@@ -146,10 +151,14 @@ static bool refuse_without_hp(const naming *names)
                        "no column is headed HP, with the file read as %s; name its encoding, such as encoding=gb18030 "
                        "or encoding=euc-kr, or say which holds HP with map=COLUMN:hp. The columns found are %s",
                        roster->sheet.decoded.encoding, list);
-    return tb_fail(roster->error, "no_hp_column", "map",
-                   "no column is headed HP; say which holds it with map=COLUMN:hp, or which row has the headers with "
-                   "header=ROW. The columns found are %s%s",
-                   list, roster->column_count > MOST_HEADERS_LISTED ? " and more" : "");
+    return tb_fail(
+        roster->error, "no_hp_column", "map",
+        roster->column_count > MOST_HEADERS_LISTED
+            ? "no column is headed HP; say which holds it with map=COLUMN:hp, or which row has the headers with "
+              "header=ROW. The columns found are %s and more"
+            : "no column is headed HP; say which holds it with map=COLUMN:hp, or which row has the headers with "
+              "header=ROW. The columns found are %s",
+        list);
 }
 
 static bool set_scales(const naming *names, const char *option, const tb_sheet_words *words, tb_column_scale scale)

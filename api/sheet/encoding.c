@@ -56,7 +56,7 @@ const char *tb_encoding_named(const char *name, tb_error *error)
             if (strcmp(wanted.text, tb_fold_heading(encodings[i][spelling]).text) == 0)
                 return known[i];
     }
-    tb_fail_unknown(error, "encoding", "encoding", name, known, TB_COUNT(known));
+    tb_fail_unknown(error, "encoding", TB_PHRASE("encoding"), name, known, TB_COUNT(known));
     return NULL;
 }
 
@@ -178,7 +178,7 @@ static bool has_nul(const tb_decoded *decoded, const char *bytes)
 static bool refuse_bytes(const tb_decoded *decoded, bool is_at_nul, tb_error *error)
 {
     if (decoded->room.state != TB_BUFFER_SOUND)
-        return tb_fail_no_memory(error, "this sheet");
+        return tb_fail_no_memory(error, TB_PHRASE("this sheet"));
     if (decoded->length > MOST_DECODED_BYTES - 4)
         return tb_fail(error, "too_large", "", "the sheet is larger than 64 MiB as UTF-8; split it");
     int line = 1;

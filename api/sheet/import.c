@@ -139,7 +139,7 @@ bool tb_import_sheet(const tb_buffer *file, const tb_sheet_options *options, tb_
                 "the roster is larger than %zu MiB as JSON; split the sheet, or leave columns out with map=COLUMN:",
                 out->most >> 20);
     if (out->state == TB_BUFFER_NO_MEMORY)
-        tb_fail_no_memory(error, "this roster");
+        tb_fail_no_memory(error, TB_PHRASE("this roster"));
     if (tb_failed(error))
         tb_buffer_release(out);
     return !tb_failed(error);

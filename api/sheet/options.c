@@ -73,7 +73,7 @@ bool tb_set_sheet_option(tb_sheet_options *options, const char *name, const char
         return add_word(&options->plains, name, value, arena, error);
     if (strcmp(name, "map") != 0) {
         static const char *const known[] = {TB_SHEET_OPTION_NAMES};
-        return tb_fail_unknown(error, "", "option", name, known, TB_COUNT(known));
+        return tb_fail_unknown(error, "", TB_PHRASE("option"), name, known, TB_COUNT(known));
     }
     if (!strchr(value, ':'))
         return tb_fail(error, "invalid_value", name,

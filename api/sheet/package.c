@@ -165,7 +165,7 @@ bool tb_package_read(tb_package *package, const char *part, tb_xml_handlers hand
     if (facts.size > MOST_UNZIPPED_BYTES)
         refuse_size(package->error);
     else if (!run.parser)
-        tb_fail_no_memory(package->error, "this sheet");
+        tb_fail_no_memory(package->error, TB_PHRASE("this sheet"));
     else
         parse_part(&run, file, part);
     XML_ParserFree(run.parser);

@@ -251,11 +251,11 @@ static bool read_log(reading *state, tb_arena *arena, tb_value *warnings)
     if (file->tabs.count > 1 && !state->options->tab)
         tb_warn(
             arena, warnings, "other_sheets", "",
-            tb_format(arena, "only the sheet '%s' was read; choose another with sheet=NAME", file->tabs.items[tab]));
+            tb_message(arena, "only the sheet '%s' was read; choose another with sheet=NAME", file->tabs.items[tab]));
     if (file->decoded.is_guess)
         tb_warn(arena, warnings, "guessed_encoding", "",
-                tb_format(arena, "the sheet was read as %s; if names look wrong, save it as CSV UTF-8",
-                          file->decoded.encoding));
+                tb_message(arena, "the sheet was read as %s; if names look wrong, save it as CSV UTF-8",
+                           file->decoded.encoding));
     return check_merges(state) && check_decimal_mark(state);
 }
 

@@ -1,7 +1,6 @@
 #include "sheet/roster.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -9,19 +8,15 @@
 
 enum { MOST_WARNINGS = 200 };
 
-static const char *placed(const tb_sheet_roster *roster, int column, int row, const char *format, va_list arguments)
+static const char *placed(const tb_sheet_roster *roster, int column, int row, const char *message)
 {
-    char message[sizeof roster->error->detail];
-    vsnprintf(message, sizeof message, format, arguments);
-    // Quoted text is cut by bytes, and an error drops the half characters that this leaves.
-    tb_error whole = {0};
-    const char *noun = roster->sheet.format == TB_SHEET_JSON ? "item" : "row";
     if (column < 0 || row < 1 || !roster->columns)
-        tb_fail(&whole, "", "", "%s", message);
-    else
-        tb_fail(&whole, "", "", "%s %d, column %s (%.60s): %s", noun, row, tb_column_letters(roster->arena, column),
-                *roster->columns[column].header ? roster->columns[column].header : "no header", message);
-    return tb_format(roster->arena, "%s", whole.detail);
+        return message;
+    const char *header = roster->columns[column].header;
+    return tb_message(
+        roster->arena,
+        roster->sheet.format == TB_SHEET_JSON ? "item %d, column %s (%.60s): %s" : "row %d, column %s (%.60s): %s", row,
+        tb_column_letters(roster->arena, column), *header ? header : TB_PHRASE("no header"), message);
 }
 
 static const char *address_of(const tb_sheet_roster *roster, int column, int row)
@@ -36,18 +31,19 @@ void tb_roster_warn(tb_sheet_roster *roster, const char *code, int column, int r
         return;
     if (last)
         *last = code;
-    if (roster->warnings->count >= MOST_WARNINGS) {
-        if (roster->warnings->count > MOST_WARNINGS)
-            return;
-        code = "more_warnings";
-        format = "there are more warnings than these; mend them and import again";
-        column = -1;
-    }
+    if (roster->warnings->count > MOST_WARNINGS)
+        return;
     va_list arguments;
     va_start(arguments, format);
-    tb_warn(roster->arena, roster->warnings, code, address_of(roster, column, row),
-            placed(roster, column, row, format, arguments));
+    const char *message = tb_vmessage(roster->arena, format, arguments);
     va_end(arguments);
+    if (roster->warnings->count == MOST_WARNINGS) {
+        code = "more_warnings";
+        message = TB_PHRASE("there are more warnings than these; mend them and import again");
+        column = -1;
+    }
+    tb_warn(roster->arena, roster->warnings, code, address_of(roster, column, row),
+            placed(roster, column, row, message));
     tb_put(roster->arena, (tb_value *)roster->warnings->items[roster->warnings->count - 1], "row",
            tb_number(roster->arena, row < 1 ? 1 : row));
 }
@@ -56,9 +52,9 @@ bool tb_roster_refuse(const tb_sheet_roster *roster, const char *code, int colum
 {
     va_list arguments;
     va_start(arguments, format);
-    tb_fail(roster->error, code, address_of(roster, column, row), "%s", placed(roster, column, row, format, arguments));
+    const char *message = tb_vmessage(roster->arena, format, arguments);
     va_end(arguments);
-    return false;
+    return tb_fail(roster->error, code, address_of(roster, column, row), "%s", placed(roster, column, row, message));
 }
 
 bool tb_roster_open(tb_sheet_roster *roster, const tb_buffer *file, const tb_sheet_options *options, tb_arena *arena,

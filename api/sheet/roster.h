@@ -31,7 +31,7 @@ typedef struct tb_roster_column {
 typedef struct tb_roster_unit {
     const tb_kept_row *row;
     const char *name;        // its own; NULL if the row is skipped
-    const char *skipped_for; // NULL unless it is
+    const char *skipped_for; // a message; NULL unless it is
 } tb_roster_unit;
 
 typedef struct tb_sheet_roster {

@@ -63,7 +63,7 @@ void tb_row_add_cell(tb_row_maker *maker, int column, const char *text, size_t l
 void tb_row_finish(tb_row_maker *maker)
 {
     if (maker->text.state != TB_BUFFER_SOUND)
-        maker->has_stopped = !tb_fail_no_memory(maker->error, "this sheet");
+        maker->has_stopped = !tb_fail_no_memory(maker->error, TB_PHRASE("this sheet"));
     if (!maker->has_stopped && maker->text.length) {
         for (int i = 0; i < maker->count; i++)
             if (maker->starts[i] != SIZE_MAX)

@@ -94,7 +94,7 @@ int tb_sheet_tab_named(const tb_sheet *sheet, const char *name)
     if (sheet->format == TB_SHEET_DELIMITED)
         tb_fail(sheet->error, "invalid_value", "sheet", "a CSV or TSV file is one sheet; leave out 'sheet'");
     else if (*end || number < 1 || number > tabs->count)
-        tb_fail_unknown(sheet->error, "sheet", "sheet", name, tabs->items, tabs->count);
+        tb_fail_unknown(sheet->error, "sheet", TB_PHRASE("sheet"), name, tabs->items, tabs->count);
     return tb_failed(sheet->error) ? -1 : (int)number - 1;
 }
 

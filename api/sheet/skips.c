@@ -73,14 +73,14 @@ static const char *reason_to_skip(const tb_sheet_roster *roster, const tb_kept_r
     tb_sheet_cell hp = hp_of(roster, row);
     tb_numeral number = tb_read_numeral(hp);
     if (tb_is_placeholder(hp.text) || (strlen(hp.text) > 1 && !hp.text[strspn(hp.text, "=-:")]))
-        return "it has no HP";
+        return TB_PHRASE("it has no HP");
     if (sums_up(roster, row))
-        return "it sums up other rows";
+        return TB_PHRASE("it sums up other rows");
     if (tb_is_numeral(number))
-        return number.with_point == 0 || number.with_comma == 0 ? "its HP is 0" : NULL;
+        return number.with_point == 0 || number.with_comma == 0 ? TB_PHRASE("its HP is 0") : NULL;
     if (repeats_header(roster, row))
-        return "it repeats the header";
-    return tb_names_number_type(hp.text) ? "it gives the columns' types" : NULL;
+        return TB_PHRASE("it repeats the header");
+    return tb_names_number_type(hp.text) ? TB_PHRASE("it gives the columns' types") : NULL;
 }
 
 // How a row starts, from the surest comment to the surest unit.
@@ -127,7 +127,7 @@ static void skip_comments(tb_sheet_roster *roster)
         row_mark mark = unit->skipped_for ? UNMARKED : mark_of(roster, unit->row);
         if (mark == COMMENT || (mark == HASHED_WORD && plainest > mark) ||
             (mark == HASHED_CODE && plainest == UNMARKED))
-            unit->skipped_for = "it is commented out";
+            unit->skipped_for = TB_PHRASE("it is commented out");
         else if (mark == HASHED_NUMBER && plainest == UNMARKED)
             tb_roster_warn(roster, "number_sign", 0, unit->row->number,
                            "a number sign before digits is part of an id, so this row is a unit; to comment it out, "
@@ -171,7 +171,7 @@ static void skip_captions(tb_sheet_roster *roster)
     for (tb_roster_unit *unit = roster->units; unit < roster->units + count; unit++) {
         bool is_header = tb_read_heading(hp_of(roster, unit->row).text).stat == TB_USUAL_HP;
         if (!unit->skipped_for)
-            unit->skipped_for = is_header ? "it repeats the header" : "it describes the columns";
+            unit->skipped_for = is_header ? TB_PHRASE("it repeats the header") : TB_PHRASE("it describes the columns");
     }
 }
 

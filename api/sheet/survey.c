@@ -174,8 +174,11 @@ static bool check_text(tb_sheet_roster *roster, sighting seen)
                                 text);
     if (column->role == TB_USUAL_HP)
         return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
-                                "'%.60s' is not a number%s; write one, or leave the cell blank to skip the row", text,
-                                tb_is_numeral(tb_read_numeral(seen.cell)) ? " with the decimal mark given" : "");
+                                tb_is_numeral(tb_read_numeral(seen.cell))
+                                    ? "'%.60s' is not a number with the decimal mark given; write one, or leave the "
+                                      "cell blank to skip the row"
+                                    : "'%.60s' is not a number; write one, or leave the cell blank to skip the row",
+                                text);
     if (!isnan(tb_read_truth(text)))
         return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
                                 "'%.60s' is not an amount; write a number, or give the column another name with "
@@ -205,8 +208,9 @@ static bool check_cell(tb_sheet_roster *roster, sighting seen)
         return check_text(roster, seen);
     if (column->role == TB_USUAL_HP && (number < 0 || numeral.is_percent))
         return tb_roster_refuse(roster, "invalid_value", seen.column, seen.row,
-                                "'%.60s' is %s; HP is a plain number above 0", seen.cell.text,
-                                number < 0 ? "negative" : "a percentage");
+                                number < 0 ? "'%.60s' is negative; HP is a plain number above 0"
+                                           : "'%.60s' is a percentage; HP is a plain number above 0",
+                                seen.cell.text);
     return check_mark(roster, seen, numeral, number);
 }
 

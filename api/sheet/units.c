@@ -23,6 +23,11 @@ static int find_cut_number(const tb_sheet_roster *roster, const tb_kept_row *row
     return found;
 }
 
+static const char *delimiter_in_words(char delimiter)
+{
+    return delimiter == '\t' ? TB_PHRASE("tab") : delimiter == ';' ? TB_PHRASE("semicolon") : TB_PHRASE("comma");
+}
+
 // An unquoted 1,200 moves every later cell along, and nothing but the row's length shows it.
 static bool check_width(tb_sheet_roster *roster, const tb_kept_row *row, int least_width, int *usual_width)
 {
@@ -32,7 +37,7 @@ static bool check_width(tb_sheet_roster *roster, const tb_kept_row *row, int lea
         return tb_roster_refuse(roster, "invalid_sheet", last, row->number,
                                 "'%.60s' is past the last header, so the row's cells may have moved; put quotes around "
                                 "a cell with a %s in it, give the column a header, or leave it out with map=%s:",
-                                text, tb_delimiter_name(roster->sheet.delimited.delimiter),
+                                text, delimiter_in_words(roster->sheet.delimited.delimiter),
                                 tb_column_letters(roster->arena, last));
     bool is_sure = row->width > least_width || roster->unit_count == 1;
     int cut = row->width > width && !roster->columns[last].is_mapped ? find_cut_number(roster, row, &is_sure) : -1;
@@ -68,11 +73,15 @@ static int stand_in_for_names(const tb_sheet_roster *roster, const tb_kept_row *
 static void choose_name_column(tb_sheet_roster *roster, const tb_kept_row *row)
 {
     int column = stand_in_for_names(roster, row);
-    tb_roster_warn(roster, "no_name_column", -1, roster->header->number,
-                   "no column is headed Name, so units are named by %s%s; choose another with map=COLUMN:name",
-                   column < 0 ? "their rows" : "column ", column < 0 ? "" : tb_column_letters(roster->arena, column));
-    if (column < 0)
+    if (column < 0) {
+        tb_roster_warn(
+            roster, "no_name_column", -1, roster->header->number,
+            "no column is headed Name, so units are named by their rows; choose another with map=COLUMN:name");
         return;
+    }
+    tb_roster_warn(roster, "no_name_column", -1, roster->header->number,
+                   "no column is headed Name, so units are named by column %s; choose another with map=COLUMN:name",
+                   tb_column_letters(roster->arena, column));
     if (column == roster->column_of[TB_USUAL_ID])
         roster->column_of[TB_USUAL_ID] = -1;
     roster->column_of[TB_USUAL_NAME] = column;
@@ -90,7 +99,7 @@ static bool claim_name(tb_sheet_roster *roster, int index, const char *name)
     return true;
 }
 
-// The row makes a name distinct, and says where to look.
+// The row makes a name distinct, and says where to look. A name is a key, so it is the same in every language.
 static void invent_name(tb_sheet_roster *roster, int index, const char *written)
 {
     int row = roster->units[index].row->number, column = roster->column_of[TB_USUAL_NAME];
@@ -101,8 +110,11 @@ static void invent_name(tb_sheet_roster *roster, int index, const char *written)
         name = tb_format(roster->arena, "%s #%d", stem, attempt);
     if (column >= 0)
         tb_roster_warn(roster, *written ? "repeated_name" : "blank_name", column, row,
-                       "%s, so this unit is called '%.100s', and likewise any others; give each a name of its own",
-                       *written ? "an earlier row has this name" : "the name is blank", name);
+                       *written ? "an earlier row has this name, so this unit is called '%.100s', and likewise any "
+                                  "others; give each a name of its own"
+                                : "the name is blank, so this unit is called '%.100s', and likewise any others; give "
+                                  "each a name of its own",
+                       name);
 }
 
 // Names that are written come first, so that an invented one never takes the place of one.

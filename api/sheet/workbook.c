@@ -268,7 +268,7 @@ bool tb_workbook_open(tb_workbook *book, const char *bytes, size_t length, tb_ar
         (state.strings_part && !tb_package_read(&book->package, state.strings_part, strings)))
         return false;
     if (book->strings.state || book->string_starts.state || book->styles.state)
-        return tb_fail_no_memory(error, "this sheet");
+        return tb_fail_no_memory(error, TB_PHRASE("this sheet"));
     return book->sheet_count > 0 || tb_fail(error, "invalid_sheet", "", "the workbook has no sheet; save it again");
 }
 

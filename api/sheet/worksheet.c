@@ -80,7 +80,7 @@ static void note_merge(const scanning *scan, const char *range)
     if (first >= 1 && first < last && last <= LAST_ROW)
         tb_buffer_write(&scan->book->merges, &(tb_merge){column, (int)first, (int)last}, sizeof(tb_merge));
     if (scan->book->merges.state != TB_BUFFER_SOUND)
-        tb_fail_no_memory(scan->rows->error, "this sheet");
+        tb_fail_no_memory(scan->rows->error, TB_PHRASE("this sheet"));
 }
 
 static void open_cell(scanning *scan, const char **attributes)
@@ -125,7 +125,7 @@ static void add_shared(scanning *scan, const char *value)
 
 static void add_date(scanning *scan, double days)
 {
-    char text[32] = "a date";
+    char text[32] = "a date"; // not a message: a cell's text is data
     int epoch = scan->book->counts_from_1904 ? DAYS_FROM_1904_TO_1970 : DAYS_FROM_1900_TO_1970;
     struct tm parts;
     if (days >= 0 && days <= LAST_DAY && gmtime_r(&(time_t){llround((days - epoch) * SECONDS_A_DAY)}, &parts))

@@ -81,7 +81,7 @@ static const char *path_of(const tb_record_book *book, int place, const char *ke
 
 static const char *placed(const tb_record_book *book, int place, const char *message)
 {
-    return book->is_sheet ? tb_format(book->arena, "row %d: %s", place, message) : message;
+    return book->is_sheet ? tb_message(book->arena, "row %d: %s", place, message) : message;
 }
 
 static bool refuse(const tb_record_book *book, const char *code, int place, const char *key, const char *message)
@@ -150,15 +150,17 @@ static bool check_record(const tb_record_book *book, tb_record record)
 {
     if (!record.match || !*record.match)
         return refuse(book, "missing_field", record.place, "match",
-                      "this record has no `match`; give the rows of one match the same id");
+                      TB_PHRASE("this record has no `match`; give the rows of one match the same id"));
     if (!record.name || !*record.name)
-        return refuse(book, "missing_field", record.place, "name", "this record has no `name`; say who played");
+        return refuse(book, "missing_field", record.place, "name",
+                      TB_PHRASE("this record has no `name`; say who played"));
     if (!isnan(record.rank) && !(record.rank >= 1 && record.rank <= WORST_RANK && record.rank == floor(record.rank)))
         return refuse(book, "invalid_value", record.place, "rank",
-                      tb_format(book->arena, "a rank is a whole number, with 1 for first, not %.12g", record.rank));
+                      tb_message(book->arena, "a rank is a whole number, with 1 for first, not %.12g", record.rank));
     if (book->count == MOST_RECORDS || book->pair_count > MOST_ENTRIES)
-        return refuse(book, "limit_exceeded", record.place, "",
-                      "there may be 2,000,000 records, and 20,000 names counting each group's apart; split them");
+        return refuse(
+            book, "limit_exceeded", record.place, "",
+            TB_PHRASE("there may be 2,000,000 records, and 20,000 names counting each group's apart; split them"));
     return true;
 }
 
@@ -324,21 +326,24 @@ static bool take_match(tb_record_book *book, totals *sums, tb_match_ids ids, int
         odd = each->kind != book->entries[start].kind ? each : odd;
     }
     if (odd)
-        return refuse(book, "invalid_value",
-                      odd->place > book->entries[start].place ? odd->place : book->entries[start].place, "",
-                      "this match has a rank in some rows and only a score in others; give all its rows the same one");
+        return refuse(
+            book, "invalid_value", odd->place > book->entries[start].place ? odd->place : book->entries[start].place,
+            "",
+            TB_PHRASE("this match has a rank in some rows and only a score in others; give all its rows the same one"));
     int place = book->entries[start].place;
     if (book->entries[start].kind == BY_SCORE && end - start == 1)
-        return refuse(book, "invalid_value", place, "score",
-                      "this score has no other in its match to compare with; add the other players, give a rank, or "
-                      "leave it blank for a match that was not finished");
+        return refuse(
+            book, "invalid_value", place, "score",
+            TB_PHRASE("this score has no other in its match to compare with; add the other players, give a rank, or "
+                      "leave it blank for a match that was not finished"));
     if (ids == TB_IDS_UNSTATED && is_doubled(book, sums, start, end))
         return refuse(book, "invalid_value", place, "match",
-                      book->is_sheet ? "every name is in this match more than once; remove doubled rows and give each "
-                                       "match its own id, or if it is one match, put a row that says match_ids=global "
-                                       "above the header"
-                                     : "every name is in this match more than once; remove doubled rows and give each "
-                                       "match its own id, or if it is one match, set `match_ids` to \"global\"");
+                      book->is_sheet
+                          ? TB_PHRASE("every name is in this match more than once; remove doubled rows and give each "
+                                      "match its own id, or if it is one match, put a row that says match_ids=global "
+                                      "above the header")
+                          : TB_PHRASE("every name is in this match more than once; remove doubled rows and give each "
+                                      "match its own id, or if it is one match, set `match_ids` to \"global\""));
     count_match(book, sums, start, end);
     return true;
 }
@@ -402,10 +407,12 @@ static bool check_spellings(const tb_record_book *book, const labels *known)
 
 static const char *with_how_to_settle(const tb_record_book *book, const char *doubt)
 {
-    return tb_format(
-        book->arena, "%s; %s if an id is one match whatever the group, or %s if each group numbers its own", doubt,
-        book->is_sheet ? "put a row that says match_ids=global above the header" : "set `match_ids` to \"global\"",
-        book->is_sheet ? "match_ids=per_group" : "\"per_group\"");
+    return tb_message(book->arena,
+                      book->is_sheet ? "%s; put a row that says match_ids=global above the header if an id is one "
+                                       "match whatever the group, or match_ids=per_group if each group numbers its own"
+                                     : "%s; set `match_ids` to \"global\" if an id is one match whatever the group, or "
+                                       "\"per_group\" if each group numbers its own",
+                      doubt);
 }
 
 // A group may be a deck, which differs within a match, or a tier that numbers its own matches, and no rows prove which.
@@ -418,11 +425,12 @@ static bool settle_unstated_ids(tb_record_book *book, tb_value *warnings)
     sightings names = find_names_in_two_groups(book), wholes = find_second_whole_matches(book);
     bool are_apart = names.matches == across.matches && wholes.matches == across.matches;
     if (!are_apart && (names.matches || wholes.matches))
-        return refuse(
-            book, "missing_field", (names.matches ? names : wholes).first->place, "match",
-            with_how_to_settle(book, "this match id is in several groups, and may be one match or one in each"));
-    const char *reading = are_apart ? "this match id is in several groups, and was counted as one match in each"
-                                    : "this match id is in several groups, and was counted as one match";
+        return refuse(book, "missing_field", (names.matches ? names : wholes).first->place, "match",
+                      with_how_to_settle(
+                          book, TB_PHRASE("this match id is in several groups, and may be one match or one in each")));
+    const char *reading = are_apart
+                              ? TB_PHRASE("this match id is in several groups, and was counted as one match in each")
+                              : TB_PHRASE("this match id is in several groups, and was counted as one match");
     warn_at(book, warnings, across.first, are_apart ? "matches_by_group" : "match_across_groups",
             with_how_to_settle(book, reading));
     if (are_apart)
@@ -443,9 +451,12 @@ static bool count_matches(tb_record_book *book, totals *sums, tb_match_ids ids, 
     for (int start = 0, end = 0; start < book->count; start = end)
         if (!take_match(book, sums, ids, start, end = end_of_match(book, start)))
             return false;
-    warn_at(book, warnings, sums->repeated, "repeated_name",
-            "this name is in its match more than once, and counts each time; check for doubled rows or reused ids");
-    warn_at(book, warnings, sums->winnerless, "no_first_place", "nobody in this match has rank 1; check for lost rows");
+    warn_at(
+        book, warnings, sums->repeated, "repeated_name",
+        TB_PHRASE(
+            "this name is in its match more than once, and counts each time; check for doubled rows or reused ids"));
+    warn_at(book, warnings, sums->winnerless, "no_first_place",
+            TB_PHRASE("nobody in this match has rank 1; check for lost rows"));
     return true;
 }
 

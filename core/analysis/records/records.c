@@ -11,7 +11,7 @@
 static const char *read_label(tb_field field)
 {
     if (tb_field_is(field, TB_NUMBER) && fabs(field.value->number) >= 0x1p53)
-        tb_field_fail(field, "text in quotes, since a number this large cannot be told from its neighbours");
+        tb_field_fail(field, TB_PHRASE("text in quotes, since a number this large cannot be told from its neighbours"));
     return tb_field_is(field, TB_NUMBER) ? tb_format(field.arena, "%.17g", field.value->number)
                                          : tb_read_text(field, NULL);
 }
@@ -26,7 +26,7 @@ static double read_result(tb_field field)
 static bool add_listed(tb_record_book *book, tb_field field, int position, bool *has_results)
 {
     if (!tb_field_is(field, TB_OBJECT))
-        return tb_field_fail(field, "a record such as {\"match\": 1, \"name\": \"rose\", \"rank\": 2}");
+        return tb_field_fail(field, TB_PHRASE("a record such as {\"match\": 1, \"name\": \"rose\", \"rank\": 2}"));
     *has_results |= tb_get(field.value, "rank") || tb_get(field.value, "score");
     tb_record record = {.match = read_label(tb_member(field, "match")), .place = position};
     record.name = read_label(tb_member(field, "name"));
@@ -40,7 +40,7 @@ static bool add_listed(tb_record_book *book, tb_field field, int position, bool 
 static void *read_records(tb_study *study, tb_field request)
 {
     tb_field records = tb_member(request, "records");
-    tb_require(records, "a list of {\"match\", \"name\", and \"rank\" or \"score\"}");
+    tb_require(records, TB_PHRASE("a list of {\"match\", \"name\", and \"rank\" or \"score\"}"));
     int ties = tb_read_choice(tb_member(request, "ties"), tb_tie_names, TB_SOLE_FIRST);
     int ids = tb_read_choice(tb_member(request, "match_ids"), tb_match_id_names, TB_IDS_UNSTATED);
     int count = tb_read_count(records, TB_LIST, INT32_MAX);
@@ -51,7 +51,7 @@ static void *read_records(tb_study *study, tb_field request)
     for (int i = 0; i < count && add_listed(book, tb_item(records, i), i, &has_results); i++)
         continue;
     if (!has_results)
-        tb_require(tb_member(tb_item(records, 0), "rank"), "a `rank` or a `score`, which no record has");
+        tb_require(tb_member(tb_item(records, 0), "rank"), TB_PHRASE("a `rank` or a `score`, which no record has"));
     tb_value *answer = tb_object(study->arena);
     if (!tb_failed(study->error))
         tb_sum_up_records(book, (tb_standing_part)ties, (tb_match_ids)ids, answer, study->warnings);
