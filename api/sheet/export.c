@@ -298,7 +298,7 @@ static const char *respell(const tb_sheet_roster *roster, const edit *change, tb
         tb_buffer_print(&digits, style.is_wide ? "０" : "0");
     const char *text = tb_format(roster->arena, "%s%s", tb_buffer_text(&digits), is_blank && has_sign ? "%" : "");
     if (digits.state != TB_BUFFER_SOUND)
-        tb_fail_no_memory(roster->error, "this sheet");
+        tb_fail_no_memory(roster->error, TB_PHRASE("this sheet"));
     tb_buffer_release(&digits);
 
     tb_cell_span whole = *span;
@@ -413,7 +413,7 @@ static void check_reading_back(exporting *run, const tb_buffer *out)
     options.encoding = run->job->encoding;
     tb_error error = {0};
     if (!tb_roster_open(&again, out, &options, first->arena, &error))
-        tb_fail(first->error, error.code, error.path, "with the new values, %s", error.detail);
+        tb_fail(first->error, error.code, error.path, "with the new values, %s", error.message);
     for (int i = 0; i < run->edit_count && !tb_failed(first->error); i++) {
         const edit *change = &run->edits[i];
         const char *stat = first->columns[change->column].stat;

@@ -40,10 +40,11 @@ static size_t next_point(const char *text, int32_t *point)
 // Whether a word of the remark changes the number's size, as in 1 (million) and 30 (per cent).
 static bool names_a_scale(const char *remark)
 {
-    static const char *const stems[] = {
-        "hundred",  "thousand", "million", "billion",  "trillion",  "dozen",  "lakh",    "crore",     "percent",
-        "per cent", "permil",   "per mil", "tenth",    "negative",  "minus",  "hundert", "tausend",   "milliard",
-        "prozent",  "millier",  "mille",   "pourcent", "pour cent", "millon", "millón",  "por ciento"};
+    static const char *const stems[] = {"per cent", "per mil",  "pour cent", "por ciento", // not a message
+                                        "hundred",  "thousand", "million",   "billion",    "trillion", "dozen",
+                                        "lakh",     "crore",    "percent",   "permil",     "tenth",    "negative",
+                                        "minus",    "hundert",  "tausend",   "milliard",   "prozent",  "millier",
+                                        "mille",    "pourcent", "millon",    "millón"};
     for (const char *at = remark; *at; at++)
         for (int i = 0; i < TB_COUNT(stems) && (at == remark || !isalpha((unsigned char)at[-1])); i++)
             if (strncasecmp(at, stems[i], strlen(stems[i])) == 0)
