@@ -20,9 +20,9 @@ enum { MOST_WINDOW_BYTES = 8 << 20, WINDOW_GROWTH = 4, FIRST_SHARED_WINDOW = 16 
 typedef enum task_state { FINISHED, PUT_OFF, FAILED } task_state;
 
 typedef struct task_slot {
-    tb_batch_task task;
+    tb_work_item task;
     task_state state;
-    tb_progress *progress;
+    tb_meter *meter;
 } task_slot;
 
 typedef struct batch_worker {
@@ -31,7 +31,7 @@ typedef struct batch_worker {
 } batch_worker;
 
 typedef struct execution {
-    const tb_batch *batch;
+    const tb_workload *batch;
     tb_workplace at;
     tb_runtime alone; // for a task that has one thread
     batch_worker *workers;
@@ -55,7 +55,7 @@ double tb_seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-int tb_batch_workers(const tb_runtime *runtime, double tasks)
+int tb_worker_count(const tb_runtime *runtime, double tasks)
 {
     return runtime->run ? (int)fmax(1, fmin(runtime->threads, tasks)) : 1;
 }
@@ -71,12 +71,12 @@ static void run_first_time(execution *run, int index, int position)
     batch_worker *worker = &run->workers[index];
     task_slot *slot = &run->slots[position];
     bool has_fewer = run->worker_count > 1, put_off = false;
-    *slot = (task_slot){{run->first + position, index, has_fewer}, FINISHED, run->at.progress};
+    *slot = (task_slot){{run->first + position, index, has_fewer}, FINISHED, run->at.meter};
     if (run->is_shared) {
-        slot->progress = TB_NEW(worker->arena, tb_progress);
-        tb_progress_start_part(slot->progress, run->at.progress);
+        slot->meter = TB_NEW(worker->arena, tb_meter);
+        tb_meter_start_part(slot->meter, run->at.meter);
     }
-    tb_workplace at = {has_fewer ? &run->alone : run->at.runtime, worker->arena, &worker->error, slot->progress,
+    tb_workplace at = {has_fewer ? &run->alone : run->at.runtime, worker->arena, &worker->error, slot->meter,
                        &put_off};
     if (!run->batch->run(run->batch->context, &slot->task, at))
         slot->state = put_off ? PUT_OFF : FAILED;
@@ -106,9 +106,9 @@ static bool run_again(execution *run, task_slot *slot)
 {
     tb_workplace at = run->at;
     at.arena = run->workers->arena;
-    at.progress = slot->progress;
+    at.meter = slot->meter;
     if (run->is_shared)
-        tb_progress_begin_again(slot->progress);
+        tb_meter_begin_again(slot->meter);
     slot->task.worker = 0;
     slot->task.has_fewer = false;
     return run->batch->run(run->batch->context, &slot->task, at);
@@ -160,13 +160,13 @@ static bool run_window(execution *run)
     return going;
 }
 
-bool tb_execute(const tb_batch *batch, tb_workplace at)
+bool tb_execute(const tb_workload *batch, tb_workplace at)
 {
     double tasks = (double)(batch->end - batch->first);
     execution run = {batch, at, .alone = *at.runtime, .first = batch->first};
     run.alone.run = NULL;
     run.alone.threads = 1;
-    run.worker_count = batch->in_turn ? 1 : tb_batch_workers(at.runtime, tasks);
+    run.worker_count = batch->in_turn ? 1 : tb_worker_count(at.runtime, tasks);
     run.is_shared = at.runtime->journal && at.runtime->journal->claim;
     double most = fmin(tasks, fmax(batch->window, run.worker_count)), size = most;
     if (batch->first_window)

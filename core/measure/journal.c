@@ -12,7 +12,7 @@
 enum { WORD_DIGITS = 16 };
 
 // Quicker work is done by every worker that needs it, since a claim would cost more than it saves.
-static const double least_seconds_claimed = 0.005;
+static const double least_seconds_claimed = 0.02;
 
 static const char digits[] = "0123456789abcdef";
 
@@ -173,7 +173,7 @@ bool tb_journal_read(const tb_journal *journal, tb_journal_key key, double *numb
 
 static bool is_worth_claiming(const tb_journal_entry *entry, tb_workplace at)
 {
-    double seconds = atomic_load(&tb_progress_root(at.progress)->seconds[entry->kind]);
+    double seconds = atomic_load(&tb_meter_root(at.meter)->seconds[entry->kind]);
     return at.runtime->journal->claim && (seconds == 0 || seconds * entry->units >= least_seconds_claimed);
 }
 
@@ -205,7 +205,7 @@ void tb_entry_close(const tb_journal_entry *entry, bool kept, tb_workplace at)
         return;
     double seconds = tb_seconds_now() - entry->began;
     if (kept && seconds > 0)
-        atomic_store(&tb_progress_root(at.progress)->seconds[entry->kind], seconds / entry->units);
+        atomic_store(&tb_meter_root(at.meter)->seconds[entry->kind], seconds / entry->units);
     if (kept)
         tb_journal_write(journal, entry->key, entry->numbers, entry->count);
     else if (entry->is_claimed)

@@ -7,7 +7,7 @@
 #include "variant/probe.h"
 
 // A long measurement writes down where it stands this often.
-#define TB_SECONDS_BETWEEN_CHECKPOINTS 0.2
+#define TB_SECONDS_BETWEEN_CHECKPOINTS 0.4
 
 // A 128-bit hash of all that a measurement depends on.
 typedef struct tb_journal_key {

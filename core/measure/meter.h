@@ -1,7 +1,7 @@
 // How far an analysis has come. Work is counted in results, a result being one variant measured to its full trials.
 // The analysis says how many are left, and the executor counts them off block by block, from any thread.
-#ifndef TB_MEASURE_PROGRESS_H
-#define TB_MEASURE_PROGRESS_H
+#ifndef TB_MEASURE_METER_H
+#define TB_MEASURE_METER_H
 
 #include <stdatomic.h>
 
@@ -10,9 +10,9 @@
 // The kinds of work whose speed is noted, so that only slow work is claimed in a shared journal.
 typedef enum tb_work_kind { TB_WORK_SOLVING, TB_WORK_SAMPLING, TB_WORK_KINDS } tb_work_kind;
 
-typedef struct tb_progress {
+typedef struct tb_meter {
     const tb_runtime *runtime;
-    struct tb_progress *whole; // of which this is a part; NULL for the request's own, which tells the host
+    struct tb_meter *whole; // of which this is a part; NULL for the request's own, which tells the host
     double total;              // that the host is told of
     double share;              // of the request's work that one result is, for `share_done`; 0 tells of none
     double each;               // what one result adds to `done`
@@ -21,25 +21,25 @@ typedef struct tb_progress {
     _Atomic double highest; // that `done` has been; only a rise in this is passed on
     atomic_bool is_telling;
     _Atomic double seconds[TB_WORK_KINDS]; // that the latest solution or trial took; 0 if there has been none
-} tb_progress;
+} tb_meter;
 
 // Starts that of an analysis, which is one result of `whole` unless that is NULL.
-void tb_progress_start(tb_progress *progress, const tb_runtime *runtime, tb_progress *whole);
+void tb_meter_start(tb_meter *meter, const tb_runtime *runtime, tb_meter *whole);
 
 // Starts one that passes on its results to `whole`, for work that may be begun again and must not count twice.
-void tb_progress_start_part(tb_progress *part, tb_progress *whole);
-void tb_progress_begin_again(tb_progress *part);
+void tb_meter_start_part(tb_meter *part, tb_meter *whole);
+void tb_meter_begin_again(tb_meter *part);
 
 // Spreads the rest of the way over so many results. It is not called while tasks are running.
-void tb_progress_expect(tb_progress *progress, double results);
+void tb_meter_expect(tb_meter *meter, double results);
 
 // Counts so many results, or a part of one, each of which has that weight.
-void tb_progress_add(tb_progress *progress, double results, double weight);
+void tb_meter_add(tb_meter *meter, double results, double weight);
 
 // Only this brings it to the very end.
-void tb_progress_finish(tb_progress *progress);
+void tb_meter_finish(tb_meter *meter);
 
 // The request's own.
-tb_progress *tb_progress_root(tb_progress *progress);
+tb_meter *tb_meter_root(tb_meter *meter);
 
 #endif
