@@ -13,6 +13,9 @@
 #include "render/csv_steps.h"
 #include "json/json.h"
 
+// A kind of plan that 1.0.0 stored. The result of such a job can be read, but it cannot be run any further.
+enum { CUT_BY_TRIALS = 2 };
+
 typedef struct row_keeper {
     tb_buffer *rows;
     tb_csv_columns columns;
@@ -34,8 +37,12 @@ static tb_analysis_options job_options(void)
 tb_chunk_plan tb_plan_for_cutting(tb_cutting cutting)
 {
     tb_chunk_plan plan = {(cutting.units - 1) / cutting.units_a_piece + 1, cutting.units, cutting.rows, cutting, ""};
-    (void)snprintf(plan.text, sizeof plan.text, "%d %" PRId64 " %" PRId64 " %" PRId64 " %s/%d", (int)cutting.kind,
-                   cutting.units, cutting.units_a_piece, cutting.rows, tb_library_version(), tb_sampler_version());
+    char workers[sizeof " x2147483647"] = "";
+    if (cutting.workers > 1)
+        (void)snprintf(workers, sizeof workers, " x%d", cutting.workers);
+    (void)snprintf(plan.text, sizeof plan.text, "%d %" PRId64 " %" PRId64 " %" PRId64 "%s %s/%d", (int)cutting.kind,
+                   cutting.units, cutting.units_a_piece, cutting.rows, workers, tb_library_version(),
+                   tb_sampler_version());
     return plan;
 }
 
@@ -65,9 +72,11 @@ bool tb_read_chunk_plan(const char *text, tb_chunk_plan *plan)
             return false;
         text = end + 1;
     }
-    if (numbers[0] > TB_CUT_TRIALS || numbers[1] == 0 || numbers[2] == 0)
+    if (numbers[0] > CUT_BY_TRIALS || numbers[1] == 0 || numbers[2] == 0)
         return false;
-    *plan = tb_plan_for_cutting((tb_cutting){(tb_cut_kind)numbers[0], numbers[1], numbers[2], numbers[3]});
+    tb_cut_kind kind = numbers[0] == TB_CUT_ROWS ? TB_CUT_ROWS : TB_CUT_NOWHERE;
+    int workers = *text == 'x' ? (int)strtol(text + 1, NULL, 10) : 1;
+    *plan = tb_plan_for_cutting((tb_cutting){kind, numbers[1], numbers[2], numbers[3], workers});
     return true;
 }
 

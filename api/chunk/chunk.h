@@ -7,8 +7,8 @@
 
 #include <stdint.h>
 
-#include "measure/piece.h"
 #include "render/format.h"
+#include "study/piece.h"
 #include "tenbin/runtime.h"
 
 enum { TB_JOB_MOST_CELLS = 10000000, TB_MOST_CHUNKS = 100000, TB_PLAN_ROOM = 128, TB_MOST_TEXT_ROWS = 100000 };
@@ -46,6 +46,7 @@ typedef struct tb_chunked {
     const char *plan; // its text
 } tb_chunked;
 
+// With a journal in the runtime, a chunk that was stopped resumes, and `cutting.workers` may run it together.
 // Fills two empty buffers: `rows`, which may stay empty, and `summary`, which is small unless the chunk is the only
 // one. Of several chunks that fail, the lowest has the error that a direct call gives.
 bool tb_run_chunk(tb_chunked job, int64_t chunk, const tb_runtime *runtime, tb_buffer *rows, tb_buffer *summary,

@@ -51,7 +51,7 @@ void tb_merger_add(tb_merger *merger, const char *summary)
     tb_arena_free(scratch);
 }
 
-static const tb_value *find_answer(tb_merger *merger, const tb_value *request)
+static const tb_value *find_answer(tb_merger *merger)
 {
     if (merger->chunks < merger->plan.chunks) {
         tb_value *answer = tb_object(merger->arena);
@@ -61,14 +61,14 @@ static const tb_value *find_answer(tb_merger *merger, const tb_value *request)
     }
     if (!tb_require_same_engine(merger->job, &merger->plan, &merger->error))
         return NULL;
-    return tb_joined_answer(merger->joining, merger->job.analysis, request, merger->plan.cutting.kind, &merger->error);
+    return tb_joined_answer(merger->joining, merger->plan.cutting.kind);
 }
 
 static void write_ending(tb_merger *merger, tb_buffer *ending)
 {
     tb_arena *arena = merger->arena;
     const tb_value *request = tb_json_parse(merger->job.request, strlen(merger->job.request), arena, &merger->error);
-    const tb_value *found = request ? find_answer(merger, request) : NULL;
+    const tb_value *found = request ? find_answer(merger) : NULL;
     if (!found)
         return;
     tb_value *head = tb_object(arena), *answer = tb_object(arena);

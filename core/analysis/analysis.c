@@ -82,14 +82,19 @@ static void suggest_sampling(tb_error *error)
 static void close_study(tb_study *study)
 {
     tb_probe_close(&study->probe);
+    study->meter = NULL;
     if (tb_failed_with(study->error, TB_ERROR_NOT_EXACT))
         suggest_sampling(study->error);
 }
 
 bool tb_study_cut(tb_study *study, const char *name, const tb_value *request, tb_cutting *cutting)
 {
+    tb_meter meter;
+    tb_meter_start(study->meter = &meter, study->runtime, NULL);
     void *plan = NULL;
     tb_analysis analysis = read_plan(study, name, request, &plan);
+    if (analysis.run && study->runs > 0)
+        cutting->workers = tb_useful_workers(study, study->runs);
     if (analysis.cut)
         analysis.cut(study, plan, cutting);
     close_study(study);
@@ -98,10 +103,14 @@ bool tb_study_cut(tb_study *study, const char *name, const tb_value *request, tb
 
 const tb_value *tb_study_answer(tb_study *study, const char *name, const tb_value *request)
 {
+    tb_meter meter;
+    tb_meter_start(study->meter = &meter, study->runtime, NULL);
     void *plan = NULL;
     tb_analysis analysis = read_plan(study, name, request, &plan);
     tb_value *answer = tb_object(study->arena);
     bool answered = analysis.run && analysis.run(study, plan, answer);
+    if (answered)
+        tb_meter_finish(&meter);
     close_study(study);
     tb_put(study->arena, answer, "warnings", study->warnings);
     return answered ? answer : NULL;

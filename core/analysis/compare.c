@@ -33,7 +33,8 @@ typedef struct compare_plan {
     int direction; // 1 if the metric should rise from case to case, -1 if fall, 0 if nothing is expected
     double precision;
 
-    tb_runtime runtime; // for one measurement
+    tb_study *study;
+    int *group_starts; // where each group of suspects begins, and then their count
     suspect *suspects;
     int suspect_count;
     int most_partners; // that fit beside the largest case
@@ -95,7 +96,7 @@ static void *read_compare(tb_study *study, tb_field request)
 static bool settle_trials(tb_study *study, compare_plan *plan)
 {
     double most = 0;
-    tb_workplace at = {&plan->runtime, study->arena, study->error};
+    tb_workplace at = tb_study_workplace(study, study->arena);
     for (int i = 0; i < plan->count; i++)
         if (!tb_probe_move(&study->probe, plan->cases[i].changes, study->error) ||
             !tb_raise_trials(&study->probe, study->settings, at, &most))
@@ -103,15 +104,16 @@ static bool settle_trials(tb_study *study, compare_plan *plan)
     return tb_accept_trials(&study->settings, most, study->error);
 }
 
-static void record(tb_study *study, compare_plan *plan, int index, const tb_model *model, const tb_outcome *outcome)
+static void record(tb_study *study, compare_plan *plan, int index, const tb_measured *measured)
 {
+    const tb_outcome *outcome = &measured->outcome;
     compared_case *of = &plan->cases[index];
     of->mean = outcome->metric.mean;
     of->result = tb_object(study->arena);
     tb_put(study->arena, of->result, "name", tb_text(study->arena, of->name));
-    tb_study_write_result(study, model, outcome, of->result);
+    tb_study_add_result(study, measured, of->result);
     if (index > 0)
-        tb_write_change(study, plan->cases[index - 1].mean, outcome, of->result);
+        tb_write_change(study->arena, study->metric_kind, plan->cases[index - 1].mean, outcome, of->result);
     else
         tb_put(study->arena, of->result, "change", tb_null());
     plan->bands_met &= tb_judge_band(study, of->band, outcome, of->result);
@@ -120,48 +122,42 @@ static void record(tb_study *study, compare_plan *plan, int index, const tb_mode
     if (isnan(of->mean))
         tb_study_warn(study, "metric_missing", of->field,
                       "no trial of this case gives the metric, so it has no change, and an expected order cannot pass");
-    tb_tell_progress(study->runtime, index + 1, plan->count);
 }
 
-static bool solve_case(tb_study *study, compare_plan *plan, int index, tb_workplace at)
+// A sampled case is played again beside the next, which costs less than keeping a record of every trial.
+static void describe_case(void *context, int64_t index, tb_group *group, tb_arena *arena)
 {
-    tb_outcome outcome;
-    if (!tb_probe_move(&study->probe, plan->cases[index].changes, at.error) ||
-        !tb_measure_variant(&study->probe, &study->settings, at, &outcome))
-        return false;
-    record(study, plan, index, study->probe.model, &outcome);
-    return tb_study_can_afford(study, study->probe.model->work * (plan->count - 1 - index));
+    (void)arena;
+    const compare_plan *plan = context;
+    group->is_paired = group->settings.method != TB_METHOD_EXACT;
+    if (group->is_paired)
+        group->blamed = plan->cases[index].changes;
+    if (group->is_paired && index > 0)
+        group->changes[group->count++ - 1] = plan->cases[index - 1].changes;
+    group->changes[group->count - 1] = plan->cases[index].changes;
+    group->is_written[group->count - 1] = true;
 }
 
-// Each case is played again beside the next, which costs less than keeping a record of every trial.
-static bool sample_case(tb_study *study, compare_plan *plan, int index, tb_workplace at)
+static bool take_case(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch)
 {
-    tb_probe probes[2] = {study->probe, {.scenario = study->scenario}};
-    tb_outcome outcomes[2];
-    int first = index == 0;
-    bool going = tb_probe_move(&probes[1], plan->cases[index].changes, at.error) &&
-                 (tb_measure_paired(probes + first, 2 - first, &study->settings, at, outcomes + first) ||
-                  tb_blame(plan->cases[index].changes, at.error));
-    if (going)
-        record(study, plan, index, probes[1].model, &outcomes[1]);
-    tb_probe_close(&probes[0]);
-    study->probe = probes[1];
-    return going;
+    (void)scratch;
+    compare_plan *plan = context;
+    tb_study *study = plan->study;
+    record(study, plan, (int)index, &measured[study->settings.method != TB_METHOD_EXACT && index > 0]);
+    return tb_study_can_afford(study, measured->outcome.work * (double)(plan->count - 1 - index));
 }
 
+// How many pairs will be out of order is not known yet, so the meter leaves room for one.
 static bool measure_cases(tb_study *study, void *data)
 {
     compare_plan *plan = data;
     bool exact = study->settings.method == TB_METHOD_EXACT;
-    bool going = exact || plan->precision == 0 || settle_trials(study, plan);
     plan->bands_met = true;
     plan->lacks_metric = false;
-    for (int i = 0; i < plan->count && going; i++) {
-        tb_workplace at = {&plan->runtime, tb_arena_new(), study->error};
-        going = (exact ? solve_case : sample_case)(study, plan, i, at);
-        tb_arena_free(at.arena);
-    }
-    return going;
+    tb_meter_expect(study->meter, exact ? plan->count : 2 * plan->count - 1 + (plan->direction ? 2 : 0));
+    return (exact || plan->precision == 0 || settle_trials(study, plan)) &&
+           tb_study_measure(study, (tb_variants){plan, 0, plan->count, describe_case, take_case, .first_window = exact,
+                                                 .is_large = plan->most_partners < GROUP});
 }
 
 static void find_suspects(const tb_study *study, compare_plan *plan)
@@ -176,36 +172,38 @@ static void find_suspects(const tb_study *study, compare_plan *plan)
 }
 
 // The suspects of a group share their earlier case, and are played beside it.
-static bool test_group(tb_study *study, const compare_plan *plan, suspect *group, int count)
+static void describe_suspects(void *context, int64_t index, tb_group *group, tb_arena *arena)
 {
-    tb_probe probes[GROUP + 1] = {0};
-    tb_outcome outcomes[GROUP + 1];
-    tb_workplace at = {&plan->runtime, tb_arena_new(), study->error};
-    bool going = true;
-    for (int i = 0; i <= count && going; i++) {
-        probes[i].scenario = study->scenario;
-        going = tb_may_continue(at.runtime, at.error) &&
-                tb_probe_move(&probes[i], plan->cases[i ? group[i - 1].later : group->earlier].changes, at.error);
-    }
-    going = going && tb_measure_paired(probes, count + 1, &study->settings, at, outcomes);
-    for (int i = 0; i < count && going; i++)
-        group[i].p_value = tb_change_p_value(study->metric_kind, &outcomes[i + 1]);
-    for (int i = 0; i <= count; i++)
-        tb_probe_close(&probes[i]);
-    tb_arena_free(at.arena);
-    return going;
+    (void)arena;
+    const compare_plan *plan = context;
+    group->is_paired = true;
+    group->changes[0] = plan->cases[plan->suspects[plan->group_starts[index]].earlier].changes;
+    for (int i = plan->group_starts[index]; i < plan->group_starts[index + 1]; i++)
+        group->changes[group->count++] = plan->cases[plan->suspects[i].later].changes;
+}
+
+static bool test_group(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch)
+{
+    (void)scratch;
+    const compare_plan *plan = context;
+    for (int i = plan->group_starts[index]; i < plan->group_starts[index + 1]; i++)
+        plan->suspects[i].p_value = tb_change_p_value(plan->study->metric_kind, &(++measured)->outcome);
+    return true;
 }
 
 static bool test_suspects(tb_study *study, compare_plan *plan)
 {
+    int groups = 0;
+    plan->group_starts = TB_ARRAY(study->arena, int, plan->suspect_count + 1);
     for (int first = 0, end = 0; first < plan->suspect_count; first = end) {
         while (end < plan->suspect_count && end - first < plan->most_partners &&
                plan->suspects[end].earlier == plan->suspects[first].earlier)
             end++;
-        if (!test_group(study, plan, &plan->suspects[first], end - first))
-            return false;
+        plan->group_starts[++groups] = end;
     }
-    return true;
+    tb_meter_expect(study->meter, groups + plan->suspect_count);
+    return tb_study_measure(
+        study, (tb_variants){plan, 0, groups, describe_suspects, test_group, .is_large = plan->most_partners < GROUP});
 }
 
 static double largest_significant(const tb_study *study, const compare_plan *plan)
@@ -256,7 +254,7 @@ static bool run_compare(tb_study *study, void *data, tb_value *answer)
 {
     compare_plan *plan = data;
     tb_arena *arena = study->arena;
-    plan->runtime = tb_runtime_for_part(study->runtime);
+    plan->study = study;
     if (!tb_study_attempt(study, measure_cases, plan))
         return false;
     find_suspects(study, plan);

@@ -4,7 +4,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "measure/outcome.h"
+#include "study/study.h"
 
 enum { MOST_SIZES = 100, MOST_SEEDS = 10000, DEFAULT_SEEDS = 20, SEED_STRIDE = 7919 };
 
@@ -13,9 +13,12 @@ typedef struct convergence_plan {
     uint64_t *seeds;
     int size_count, seed_count;
     bool trials_given, seed_given;
-    double total_trials, trials_done;
+    double total_trials;
     tb_tally pooled; // the metric over every seed of the largest size so far
     double pooled_trials;
+
+    tb_interval range; // of the means at the present size
+    tb_tally means, trials_of_size;
 } convergence_plan;
 
 static int read_length(tb_field list, int most, int fallback, const char *wanted)
@@ -93,12 +96,11 @@ static void *read_convergence(tb_study *study, tb_field request)
 static bool find_exact(tb_study *study, double *exact)
 {
     tb_settings settings = study->settings;
-    settings.share = 0;
+    settings.weight = 0;
     settings.method = TB_METHOD_EXACT;
-    tb_runtime runtime = tb_runtime_for_part(study->runtime);
     tb_outcome outcome;
     *exact = NAN;
-    if (tb_measure_variant(&study->probe, &settings, (tb_workplace){&runtime, study->arena, study->error}, &outcome)) {
+    if (tb_measure_variant(&study->probe, &settings, tb_study_workplace(study, study->arena), &outcome)) {
         *exact = outcome.metric.mean;
         tb_study_write_result(study, study->probe.model, &outcome, tb_object(study->arena)); // for its warnings
     } else if (study->settings.method != TB_METHOD_EXACT && tb_failed_with(study->error, TB_ERROR_NOT_EXACT)) {
@@ -108,19 +110,13 @@ static bool find_exact(tb_study *study, double *exact)
     return !tb_failed(study->error);
 }
 
-static bool sample_once(tb_study *study, const convergence_plan *plan, double trials, uint64_t seed, tb_tally *tally)
+static void describe_run(void *context, int64_t index, tb_group *group, tb_arena *arena)
 {
-    tb_settings settings = study->settings;
-    settings.trials = trials;
-    settings.seed = seed;
-    settings.share *= trials / plan->total_trials;
-    tb_runtime runtime = tb_runtime_for_part(study->runtime);
-    tb_workplace at = {&runtime, tb_arena_new(), study->error};
-    tb_outcome outcome = {0};
-    bool sampled = tb_measure_paired(&study->probe, 1, &settings, at, &outcome);
-    *tally = outcome.pairs.after;
-    tb_arena_free(at.arena);
-    return sampled;
+    (void)arena;
+    const convergence_plan *plan = context;
+    group->is_paired = true;
+    group->settings.seed = plan->seeds[index];
+    group->settings.weight = group->settings.trials / plan->total_trials;
 }
 
 static const tb_value *write_row(tb_arena *arena, double trials, tb_interval range, tb_tally means)
@@ -136,31 +132,38 @@ static const tb_value *write_row(tb_arena *arena, double trials, tb_interval ran
     return row;
 }
 
+static bool record_run(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch)
+{
+    (void)index, (void)scratch;
+    convergence_plan *plan = context;
+    tb_tally tally = measured->outcome.pairs.after;
+    if (tally.count == 0)
+        return true;
+    double mean = tally.sum / tally.count;
+    plan->range = (tb_interval){fmin(plan->range.low, mean), fmax(plan->range.high, mean)};
+    tb_tally_merge(&plan->means, (tb_tally){1, mean, 0});
+    tb_tally_merge(&plan->trials_of_size, tally);
+    return true;
+}
+
 static bool run_size(tb_study *study, convergence_plan *plan, double trials, tb_value *rows)
 {
-    tb_interval range = {NAN, NAN};
-    tb_tally means = {0}, pooled = {0};
-    for (int i = 0; i < plan->seed_count; i++) {
-        tb_tally tally;
-        if (!sample_once(study, plan, trials, plan->seeds[i], &tally))
-            return false;
-        plan->trials_done += trials;
-        tb_tell_progress(study->runtime, plan->trials_done, plan->total_trials);
-        if (tally.count == 0)
-            continue;
-        double mean = tally.sum / tally.count;
-        range = (tb_interval){fmin(range.low, mean), fmax(range.high, mean)};
-        tb_tally_merge(&means, (tb_tally){1, mean, 0});
-        tb_tally_merge(&pooled, tally);
-    }
-    if (means.count < plan->seed_count)
+    tb_settings settings = study->settings;
+    settings.method = settings.script ? settings.method : TB_METHOD_SAMPLED;
+    settings.trials = trials;
+    plan->range = (tb_interval){NAN, NAN};
+    plan->means = plan->trials_of_size = (tb_tally){0};
+    if (!tb_study_measure(study,
+                          (tb_variants){plan, 0, plan->seed_count, describe_run, record_run, .settings = &settings}))
+        return false;
+    if (plan->means.count < plan->seed_count)
         tb_study_warn(study, "metric_missing", "sizes",
                       "some runs had no trial that gives this metric, and are left out");
     if (trials * plan->seed_count > plan->pooled_trials) {
-        plan->pooled = pooled;
+        plan->pooled = plan->trials_of_size;
         plan->pooled_trials = trials * plan->seed_count;
     }
-    return tb_study_add_row(study, rows, write_row(study->arena, trials, range, means));
+    return tb_study_add_row(study, rows, write_row(study->arena, trials, plan->range, plan->means));
 }
 
 static double trials_needed(const tb_study *study, const convergence_plan *plan, double exact)
@@ -193,10 +196,15 @@ static bool run_convergence(tb_study *study, void *data, tb_value *answer)
     return true;
 }
 
-static void cut_convergence(tb_study *study, void *plan, tb_cutting *cutting)
+static void cut_convergence(tb_study *study, void *data, tb_cutting *cutting)
 {
-    (void)study;
-    cutting->rows = ((const convergence_plan *)plan)->size_count;
+    const convergence_plan *plan = data;
+    double runs = plan->size_count * plan->seed_count;
+    study->settings.method = study->settings.script ? study->settings.method : TB_METHOD_SAMPLED;
+    study->settings.trials = plan->total_trials / runs;
+    study->settings.precision = 0;
+    cutting->workers = tb_useful_workers(study, runs);
+    cutting->rows = plan->size_count;
 }
 
 static const char *const fields[] = {TB_COMMON_FIELDS, "sizes", "seeds", NULL};

@@ -1,53 +1,54 @@
 // Each row is a study of its own, which reads the request afresh against its own scenario: a row may replace the very
-// unit whose stat is tuned. Threads take whole rows, and a batch is handed over in order before the next begins.
+// unit whose stat is tuned. Threads take whole rows. With fewer rows than threads, the rows take turns and each
+// samples on all of them.
 #include "analysis/each.h"
 
 #include <math.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
 #include "measure/cost.h"
-#include "measure/sampling.h"
 #include "study/axis.h"
 
-enum { BATCH_ROWS = 64, BATCH_BYTES = 16 << 20, USUAL_RESULTS_A_ROW = 30 };
+enum { WINDOW_ROWS = 64, USUAL_RESULTS_A_ROW = 30 };
 
 typedef struct each_plan {
     const tb_analysis *analysis;
     const tb_value *request;
     tb_axis axis;
-    int worker_count;
-    tb_runtime runtime;          // for one row
-    tb_analysis_options options; // the same
+    tb_study *whole;
+    tb_value *rows;
     const char *metric;
     double seconds_a_row; // a guess
     tb_piece wanted;
     const tb_value *passed; // of all rows so far; NULL unless the analysis passes or fails
 } each_plan;
 
-typedef struct row_slot {
-    tb_arena *arena;
-    const tb_value *row; // NULL if it failed
-    tb_error error;
-} row_slot;
+// What a row's study points to.
+typedef struct row_frame {
+    tb_analysis_options options;
+    tb_meter meter;
+} row_frame;
 
-typedef struct row_batch {
-    const tb_study *study;
-    const each_plan *plan;
-    int64_t first_row;
-    int count;
-    row_slot slots[BATCH_ROWS];
-    atomic_int next_slot, rows_done;
-    atomic_size_t bytes; // of the rows so far
-    atomic_bool failed;
-} row_batch;
-
-// The study of one row, in an arena of its own.
-static tb_study open_row(const tb_study *whole, const each_plan *plan, int64_t index, tb_error *error)
+// The study of one row, in an arena of its own. It has an equal part of the time of all the threads.
+static tb_study open_row(const each_plan *plan, int64_t index, tb_workplace at)
 {
-    tb_study study = {tb_arena_new(), error, &plan->runtime, &plan->options, .settings = whole->settings};
+    const tb_study *whole = plan->whole;
+    tb_arena *arena = tb_arena_new();
+    row_frame *frame = TB_NEW(arena, row_frame);
+    double part = fmax(1, whole->runtime->threads) / fmax(1, at.runtime->threads) /
+                  (double)(plan->wanted.end - plan->wanted.first);
+    frame->options =
+        (tb_analysis_options){whole->options->most_cells, .most_seconds = whole->options->most_seconds * part};
+    tb_meter_start(&frame->meter, at.runtime, at.meter);
+    tb_study study = {arena,
+                      at.error,
+                      at.runtime,
+                      &frame->options,
+                      .settings = whole->settings,
+                      .meter = &frame->meter,
+                      .thread_seconds = whole->thread_seconds};
     study.set.items = TB_ARRAY(study.arena, tb_change, whole->set.count + plan->axis.most_changes);
     for (; study.set.count < whole->set.count; study.set.count++)
         study.set.items[study.set.count] = whole->set.items[study.set.count];
@@ -71,20 +72,6 @@ static void close_row(tb_study *study)
     tb_arena_free(study->arena);
 }
 
-// With fewer rows than threads, the rows take turns and each samples on all of them.
-static void share_out(const tb_study *study, each_plan *plan)
-{
-    double rows = (double)(plan->wanted.end - plan->wanted.first);
-    plan->worker_count = rows < study->runtime->threads ? 1 : tb_worker_count(study->runtime, BATCH_ROWS);
-    plan->runtime = tb_runtime_for_part(study->runtime);
-    if (plan->worker_count > 1) {
-        plan->runtime.run = NULL;
-        plan->runtime.threads = 1;
-    }
-    plan->options = (tb_analysis_options){.most_cells = study->options->most_cells,
-                                          .most_seconds = study->options->most_seconds * plan->worker_count / rows};
-}
-
 void *tb_read_each(tb_study *study, tb_field request, const tb_analysis *analysis)
 {
     tb_field field = tb_member(request, "for_each");
@@ -93,11 +80,10 @@ void *tb_read_each(tb_study *study, tb_field request, const tb_analysis *analysi
         !tb_require_rows(study, (double)axes.items->count, field.path))
         return NULL;
     each_plan *plan = TB_NEW(study->arena, each_plan);
-    *plan = (each_plan){analysis, request.value, .axis = axes.items[0]};
+    *plan = (each_plan){analysis, request.value, .axis = axes.items[0], .whole = study};
     plan->wanted = tb_study_rows(study, plan->axis.count);
-    share_out(study, plan);
     // The first row stands for the scenario, which need not be whole without what the axis supplies.
-    tb_study first = open_row(study, plan, 0, study->error);
+    tb_study first = open_row(plan, 0, tb_study_workplace(study, study->arena));
     read_row(&first, plan);
     plan->metric = tb_text(study->arena, first.settings.metric)->text;
     plan->seconds_a_row = USUAL_RESULTS_A_ROW * tb_guess_seconds(&first.probe, &first.settings);
@@ -118,83 +104,50 @@ static const tb_value *write_row(const tb_study *study, const tb_axis *axis, int
 }
 
 // Only the row is kept, since a search leaves much more behind it.
-static bool answer_row(const row_batch *batch, int64_t index, row_slot *slot)
+static bool answer_row(void *context, tb_work_item *item, tb_workplace at)
 {
-    tb_study study = open_row(batch->study, batch->plan, index, &slot->error);
-    void *plan = read_row(&study, batch->plan);
+    const each_plan *plan = context;
+    tb_study study = open_row(plan, item->index, at);
+    void *own_plan = read_row(&study, plan);
     tb_value *answer = tb_object(study.arena);
-    if (!tb_failed(study.error) && batch->plan->analysis->run(&study, plan, answer)) {
-        slot->arena = tb_arena_new();
-        slot->row = tb_copy_deep(slot->arena, write_row(&study, &batch->plan->axis, index, answer));
+    if (!tb_failed(study.error) && plan->analysis->run(&study, own_plan, answer)) {
+        item->result = (void *)tb_copy_deep(at.arena, write_row(&study, &plan->axis, item->index, answer));
+        tb_meter_finish(study.meter);
     }
     close_row(&study);
-    return slot->row != NULL;
+    return item->result != NULL;
 }
 
-// Rows are taken in order and a row once taken is finished, so the lowest that fails is always met. Large rows end a
-// batch early.
-static void work(void *data, int worker)
+static bool add_row(void *context, int64_t index, void *row, tb_arena *scratch)
 {
-    (void)worker;
-    row_batch *batch = data;
-    while (!atomic_load(&batch->failed) && atomic_load(&batch->bytes) < BATCH_BYTES) {
-        int slot = atomic_fetch_add(&batch->next_slot, 1);
-        if (slot >= batch->count)
-            return;
-        if (answer_row(batch, batch->first_row + slot, &batch->slots[slot]))
-            atomic_fetch_add(&batch->bytes, tb_arena_size(batch->slots[slot].arena));
-        else
-            atomic_store(&batch->failed, true);
-        tb_piece wanted = batch->plan->wanted;
-        int64_t done = batch->first_row - wanted.first + atomic_fetch_add(&batch->rows_done, 1) + 1;
-        tb_tell_progress(batch->study->runtime, (double)done, (double)(wanted.end - wanted.first));
-    }
-}
-
-static bool hand_over(tb_study *study, each_plan *plan, const row_slot *slot, tb_value *rows)
-{
-    if (!slot->row) {
-        *study->error = slot->error;
-        return false;
-    }
-    const tb_value *passed = tb_get(slot->row, "passed");
+    (void)index, (void)scratch;
+    each_plan *plan = context;
+    tb_study *study = plan->whole;
+    const tb_value *passed = tb_get(row, "passed");
     if (passed)
         plan->passed = tb_boolean(passed->number != 0 && (!plan->passed || plan->passed->number != 0));
-    tb_study_add_warnings(study, tb_get(slot->row, "warnings"));
-    return tb_study_add_row(study, rows, study->options->on_row ? slot->row : tb_copy_deep(study->arena, slot->row));
-}
-
-// Moves `next_row` past the rows that it answers.
-static bool run_batch(tb_study *study, each_plan *plan, int64_t *next_row, tb_value *rows)
-{
-    tb_arena *arena = tb_arena_new();
-    row_batch *batch = TB_NEW(arena, row_batch);
-    batch->study = study;
-    batch->plan = plan;
-    batch->first_row = *next_row;
-    batch->count = (int)fmin(BATCH_ROWS, (double)(plan->wanted.end - *next_row));
-    tb_run_tasks(study->runtime, work, batch, plan->worker_count);
-    int taken = (int)fmin(batch->count, atomic_load(&batch->next_slot));
-    *next_row += taken;
-    bool going = true;
-    for (int i = 0; i < taken; i++) {
-        going = going && hand_over(study, plan, &batch->slots[i], rows);
-        tb_arena_free(batch->slots[i].arena);
-    }
-    tb_arena_free(arena);
-    return going;
+    tb_study_add_warnings(study, tb_get(row, "warnings"));
+    return tb_study_add_row(study, plan->rows, study->options->on_row ? row : tb_copy_deep(study->arena, row));
 }
 
 bool tb_run_each(tb_study *study, void *data, tb_value *answer)
 {
     each_plan *plan = data;
     tb_axis_check_end(study, &plan->axis);
-    tb_value *rows = tb_list(study->arena);
+    plan->rows = tb_list(study->arena);
     tb_put(study->arena, answer, "metric", tb_text(study->arena, plan->metric));
-    tb_put(study->arena, answer, "rows", rows);
-    for (int64_t next_row = plan->wanted.first; next_row < plan->wanted.end;)
-        if (!run_batch(study, plan, &next_row, rows))
-            return false;
+    tb_put(study->arena, answer, "rows", plan->rows);
+    double count = study->meter->total = (double)(plan->wanted.end - plan->wanted.first);
+    tb_meter_expect(study->meter, count);
+    tb_workload rows = {plan,
+                        plan->wanted.first,
+                        plan->wanted.end,
+                        answer_row,
+                        add_row,
+                        WINDOW_ROWS,
+                        .in_turn = count < study->runtime->threads};
+    if (!tb_execute(&rows, tb_study_workplace(study, study->arena)))
+        return false;
     if (plan->passed)
         tb_put(study->arena, answer, "passed", plan->passed);
     return true;

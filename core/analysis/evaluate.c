@@ -2,8 +2,7 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "measure/cost.h"
-#include "measure/outcome.h"
+#include "study/study.h"
 
 static void *read_evaluate(tb_study *study, tb_field request)
 {
@@ -18,7 +17,8 @@ static bool measure(tb_study *study, tb_probe *probe, tb_method method, tb_outco
 {
     tb_settings settings = study->settings;
     settings.method = method;
-    return tb_measure_variant(probe, &settings, (tb_workplace){study->runtime, study->arena, study->error}, outcome);
+    settings.weight = probe == &study->probe; // the one with detail is the long one
+    return tb_measure_variant(probe, &settings, tb_study_workplace(study, study->arena), outcome);
 }
 
 static bool write_measured(tb_study *study, tb_method method, tb_value *answer)
@@ -68,6 +68,7 @@ static bool write_detail_by_best_method(tb_study *study, tb_probe *plain, tb_val
 static bool run_evaluate(tb_study *study, void *plan, tb_value *answer)
 {
     (void)plan;
+    study->meter->total = study->settings.trials;
     if (!study->probe.options.detail || study->settings.method != TB_METHOD_AUTO)
         return write_measured(study, study->settings.method, answer);
     tb_probe plain = {.scenario = study->scenario};
@@ -76,11 +77,5 @@ static bool run_evaluate(tb_study *study, void *plan, tb_value *answer)
     return written;
 }
 
-static void cut_evaluate(tb_study *study, void *plan, tb_cutting *cutting)
-{
-    (void)plan;
-    tb_cut_trials(study, cutting);
-}
-
 static const char *const fields[] = {TB_COMMON_FIELDS, "detail", NULL};
-const tb_analysis tb_evaluate = {"evaluate", fields, read_evaluate, run_evaluate, cut_evaluate};
+const tb_analysis tb_evaluate = {"evaluate", fields, read_evaluate, run_evaluate, NULL};

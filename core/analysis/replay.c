@@ -74,10 +74,9 @@ static bool find_trial(tb_study *study, replay_plan *plan)
     tb_probe *probe = &study->probe;
     if (!tb_probe_prepare(probe, study->runtime, study->error))
         return false;
-    plan->search.model = probe->model;
-    plan->search.share = study->settings.share;
+    plan->search.probe = probe;
     tb_found_trial best;
-    if (!tb_search_trials(&plan->search, study->runtime, &best, study->error))
+    if (!tb_search_trials(&plan->search, tb_study_workplace(study, study->arena), &best))
         return false;
     if (isfinite(plan->search.enough) ? best.score < plan->search.enough : isinf(best.score))
         return tb_fail(study->error, "no_such_trial", "find",
@@ -104,5 +103,12 @@ static bool run_replay(tb_study *study, void *data, tb_value *answer)
     return true;
 }
 
+// A search keeps only a checkpoint, which resumes it but cannot be shared.
+static void cut_replay(tb_study *study, void *plan, tb_cutting *cutting)
+{
+    (void)study, (void)plan;
+    cutting->workers = 1;
+}
+
 static const char *const fields[] = {TB_COMMON_FIELDS, "trial", "find", NULL};
-const tb_analysis tb_replay = {"replay", fields, read_replay, run_replay, NULL};
+const tb_analysis tb_replay = {"replay", fields, read_replay, run_replay, cut_replay};

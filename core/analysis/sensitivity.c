@@ -25,6 +25,11 @@ typedef struct effect {
     bool lacks_metric; // in some variant
 } effect;
 
+typedef struct variant {
+    effect *effect;
+    int64_t index;
+} variant;
+
 typedef struct sensitivity_plan {
     effect *effects;
     int count;
@@ -33,16 +38,13 @@ typedef struct sensitivity_plan {
     double rows; // the variants of axes, each of which keeps a whole result
     tb_field vary;
 
-    tb_runtime runtime; // for one measurement
+    tb_study *study;
     tb_outcome base;
     tb_value *base_result;
-    double done;
+    variant *queue;             // every variant, effect by effect
+    int taken;                  // of those, so far
+    int first, end, group_size; // of those now being measured
 } sensitivity_plan;
-
-typedef struct variant {
-    effect *effect;
-    int64_t index;
-} variant;
 
 static bool is_nudged(const effect *of)
 {
@@ -154,20 +156,20 @@ static void *read_sensitivity(tb_study *study, tb_field request)
     return plan;
 }
 
-static bool move_to(tb_probe *probe, variant to, tb_workplace at)
+static tb_changes changes_of(variant to, tb_arena *arena)
 {
     const tb_axis *axis = &to.effect->axis;
-    tb_changes changes = {TB_ARRAY(at.arena, tb_change, axis->most_changes), 0};
+    tb_changes changes = {TB_ARRAY(arena, tb_change, axis->most_changes), 0};
     if (!is_nudged(to.effect))
         tb_axis_add_changes(axis, to.index, &changes);
     else if (!to.effect->nudges[to.index].obstacle)
         changes.items[changes.count++] = (tb_change){axis->place, .value = to.effect->nudges[to.index].value};
-    return tb_probe_move(probe, changes, at.error);
+    return changes;
 }
 
-static void record(tb_study *study, sensitivity_plan *plan, variant which, const tb_model *model,
-                   const tb_outcome *outcome)
+static void record(tb_study *study, sensitivity_plan *plan, variant which, const tb_measured *measured)
 {
+    const tb_outcome *outcome = &measured->outcome;
     tb_arena *arena = study->arena;
     effect *of = which.effect;
     tb_value *entry = tb_object(arena);
@@ -178,39 +180,57 @@ static void record(tb_study *study, sensitivity_plan *plan, variant which, const
         tb_value *at = tb_object(arena);
         tb_put(arena, at, of->axis.name, tb_axis_label(arena, &of->axis, which.index));
         tb_put(arena, entry, "at", at);
-        tb_study_write_result(study, model, outcome, entry);
+        tb_study_add_result(study, measured, entry);
     }
     tb_check_precision(study, outcome, plan->precision);
-    tb_write_change(study, plan->base.metric.mean, outcome, entry);
+    tb_write_change(arena, study->metric_kind, plan->base.metric.mean, outcome, entry);
     tb_append(arena, of->entries, entry);
     of->lacks_metric |= isnan(outcome->metric.mean);
     of->lowest = fmin(of->lowest, outcome->metric.mean);
     of->highest = fmax(of->highest, outcome->metric.mean);
-    tb_tell_progress(study->runtime, ++plan->done, plan->variants);
 }
 
 // Sampled variants are played beside the base a few at a time: pairing then needs no record of every trial.
-static bool measure_group(tb_study *study, sensitivity_plan *plan, const variant *group, int count)
+static void describe_group(void *context, int64_t index, tb_group *group, tb_arena *arena)
 {
-    tb_probe probes[GROUP + 1] = {study->probe};
-    tb_outcome outcomes[GROUP + 1];
-    tb_workplace at = {&plan->runtime, tb_arena_new(), study->error};
-    bool exact = study->settings.method == TB_METHOD_EXACT, going = true;
-    for (int i = 1; i <= count && going; i++) {
-        probes[i].scenario = study->scenario;
-        going = tb_may_continue(at.runtime, at.error) && move_to(&probes[i], group[i - 1], at) &&
-                tb_require_kept(probes[i].model, plan->rows, MOST_FIGURES, plan->vary) &&
-                (!exact || tb_measure_variant(&probes[i], &study->settings, at, &outcomes[i]));
+    const sensitivity_plan *plan = context;
+    group->is_paired = group->settings.method != TB_METHOD_EXACT;
+    group->count = group->is_paired;
+    int first = plan->first + (int)index * plan->group_size;
+    for (int i = first; i < first + plan->group_size && i < plan->end; i++) {
+        group->is_written[group->count] = !is_nudged(plan->queue[i].effect);
+        group->changes[group->count++] = changes_of(plan->queue[i], arena);
     }
-    going = going && (exact || tb_measure_paired(probes, count + 1, &study->settings, at, outcomes));
-    for (int i = 1; i <= count; i++) {
-        if (going)
-            record(study, plan, group[i - 1], probes[i].model, &outcomes[i]);
-        tb_probe_close(&probes[i]);
-    }
-    study->probe = probes[0];
-    tb_arena_free(at.arena);
-    return going;
+}
+
+static bool admit(void *context, const tb_model *model, tb_error *error)
+{
+    const sensitivity_plan *plan = context;
+    tb_field vary = plan->vary;
+    vary.error = error;
+    return tb_require_kept(model, plan->rows, MOST_FIGURES, vary);
+}
+
+static bool take_group(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch)
+{
+    (void)index, (void)scratch;
+    sensitivity_plan *plan = context;
+    measured += plan->study->settings.method != TB_METHOD_EXACT;
+    for (int i = 0; i < plan->group_size && plan->taken < plan->end; i++)
+        record(plan->study, plan, plan->queue[plan->taken++], &measured[i]);
+    return true;
+}
+
+// The variants from the next that is to be taken, up to `end`.
+static bool measure_up_to(tb_study *study, sensitivity_plan *plan, int end)
+{
+    plan->first = plan->taken;
+    plan->end = end;
+    int groups = (end - plan->first + plan->group_size - 1) / plan->group_size;
+    return tb_study_measure(study,
+                            (tb_variants){plan, 0, groups, describe_group, take_group, .admit = admit,
+                                          .first_window = study->settings.method == TB_METHOD_EXACT || plan->first > 0,
+                                          .is_large = plan->group_size < GROUP});
 }
 
 // A nudge may fail only in play, as when it leads to a key that a table lacks. It then stays at the present value.
@@ -226,25 +246,28 @@ static bool withdraw(tb_study *study, variant which)
     return true;
 }
 
-static bool measure_playable(tb_study *study, sensitivity_plan *plan, const variant *group, int count)
+// The variants of a group that has failed are measured one by one, to find which is at fault.
+static bool measure_playable(tb_study *study, sensitivity_plan *plan)
 {
-    if (measure_group(study, plan, group, count))
-        return true;
-    if (tb_failed_with(study->error, TB_ERROR_STOPPED))
-        return false;
-    *study->error = (tb_error){0};
-    for (int i = 0; i < count; i++)
-        if (!measure_group(study, plan, &group[i], 1) &&
-            !(withdraw(study, group[i]) && measure_group(study, plan, &group[i], 1)))
+    int count = (int)plan->variants;
+    while (!measure_up_to(study, plan, count)) {
+        if (tb_failed_with(study->error, TB_ERROR_STOPPED))
             return false;
+        *study->error = (tb_error){0};
+        for (int end = (int)fmin(count, plan->taken + plan->group_size); plan->taken < end;)
+            if (!measure_up_to(study, plan, plan->taken + 1) &&
+                !(withdraw(study, plan->queue[plan->taken]) && measure_up_to(study, plan, plan->taken + 1)))
+                return false;
+    }
     return true;
 }
 
-static bool raise_trials_for(tb_study *study, sensitivity_plan *plan, variant which, double *most)
+static bool raise_trials_for(tb_study *study, variant which, double *most)
 {
-    tb_probe probe = {.scenario = study->scenario};
-    tb_workplace at = {&plan->runtime, tb_arena_new(), study->error};
-    bool is_settled = tb_may_continue(at.runtime, at.error) && move_to(&probe, which, at) &&
+    tb_probe probe = {.scenario = study->scenario, .options = study->probe.options};
+    tb_workplace at = tb_study_workplace(study, tb_arena_new());
+    bool is_settled = tb_may_continue(at.runtime, at.error) &&
+                      tb_probe_move(&probe, changes_of(which, at.arena), at.error) &&
                       tb_raise_trials(&probe, study->settings, at, most);
     tb_probe_close(&probe);
     tb_arena_free(at.arena);
@@ -260,16 +283,16 @@ static bool settle_trials(tb_study *study, sensitivity_plan *plan, tb_workplace 
         return false;
     for (effect *of = plan->effects; of < plan->effects + plan->count; of++)
         for (int64_t index = 0; index < variant_count(of); index++)
-            if (!raise_trials_for(study, plan, (variant){of, index}, &most) && !withdraw(study, (variant){of, index}))
+            if (!raise_trials_for(study, (variant){of, index}, &most) && !withdraw(study, (variant){of, index}))
                 return false;
     return tb_accept_trials(&study->settings, most, study->error);
 }
 
 static bool measure_base(tb_study *study, sensitivity_plan *plan)
 {
-    tb_workplace at = {&plan->runtime, study->arena, study->error};
+    tb_workplace at = tb_study_workplace(study, study->arena);
     if (!settle_trials(study, plan, at) || !tb_measure_variant(&study->probe, &study->settings, at, &plan->base) ||
-        !tb_study_can_afford(study, study->probe.model->work * 2 * plan->count))
+        !tb_study_can_afford(study, plan->base.work * 2 * plan->count))
         return false;
     plan->base_result = tb_object(study->arena);
     tb_study_write_result(study, study->probe.model, &plan->base, plan->base_result);
@@ -280,23 +303,20 @@ static bool measure_base(tb_study *study, sensitivity_plan *plan)
 static bool measure_all(tb_study *study, void *data)
 {
     sensitivity_plan *plan = data;
-    plan->done = 0;
+    bool exact = study->settings.method == TB_METHOD_EXACT;
+    if (!tb_probe_move(&study->probe, (tb_changes){0}, study->error))
+        return false;
+    plan->taken = 0;
+    plan->group_size = exact ? 1 : tb_most_partners(study->probe.model);
+    tb_meter_expect(study->meter, 1 + plan->variants + (exact ? 0 : ceil(plan->variants / plan->group_size)));
     if (!measure_base(study, plan))
         return false;
-    variant group[GROUP];
-    int waiting = 0, most = study->settings.method == TB_METHOD_EXACT ? 1 : tb_most_partners(study->probe.model);
     for (effect *of = plan->effects; of < plan->effects + plan->count; of++) {
         of->entries = tb_list(study->arena);
         of->lacks_metric = false;
         of->lowest = of->highest = is_nudged(of) ? plan->base.metric.mean : NAN;
-        for (int64_t index = 0; index < variant_count(of); index++) {
-            group[waiting++] = (variant){of, index};
-            if (waiting == most && !measure_playable(study, plan, group, waiting))
-                return false;
-            waiting = waiting == most ? 0 : waiting;
-        }
     }
-    return waiting == 0 || measure_playable(study, plan, group, waiting);
+    return measure_playable(study, plan);
 }
 
 static double swing_of(const effect *of)
@@ -350,7 +370,12 @@ static const tb_value *write_effect(tb_study *study, const effect *of)
 static bool run_sensitivity(tb_study *study, void *data, tb_value *answer)
 {
     sensitivity_plan *plan = data;
-    plan->runtime = tb_runtime_for_part(study->runtime);
+    plan->study = study;
+    plan->queue = TB_ARRAY(study->arena, variant, plan->variants);
+    variant *next = plan->queue;
+    for (effect *of = plan->effects; of < plan->effects + plan->count; of++)
+        for (int64_t index = 0; index < variant_count(of); index++)
+            *next++ = (variant){of, index};
     for (effect *of = plan->effects; of < plan->effects + plan->count; of++)
         if (is_nudged(of) && !find_nudges(study, plan, of))
             return false;

@@ -1,56 +1,22 @@
-// table: a result for each cell of the crossed axes. Cells are measured in batches, each thread taking whole cells, and
-// a batch's rows are handed over in order before the next begins. A cell's result depends on no other cell.
+// table: a result for each cell of the crossed axes. A cell's result depends on no other cell, and each row is handed
+// over as soon as those before it have been, so a table may be far larger than memory.
 #include <math.h>
-#include <stdatomic.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
 #include "measure/cost.h"
-#include "measure/outcome.h"
 #include "study/axis.h"
 #include "study/idle.h"
 
-enum {
-    MOST_AXES = 16,
-    BATCH_CELLS = 512,
-    BATCH_FIGURES = 65536, // waves and metrics can make a result hundreds of times the usual size
-    MOST_TRIALS_ON_ONE_THREAD = 16 * TB_BLOCK_TRIALS, // a larger run keeps all threads busy by itself
-};
+enum { MOST_AXES = 16 };
 
 typedef struct table_plan {
     tb_axes axes;
     int64_t cells;
     int most_changes;
-    int measure_count; // of the first cell
-} table_plan;
-
-typedef struct table_cell {
-    tb_outcome outcome;
-    tb_value *result, *warnings; // NULL until it is measured
-    const tb_error *error;
-} table_cell;
-
-typedef struct cell_worker {
-    tb_probe probe;
-    tb_changes changes;
-    tb_arena *arena; // lasts for a batch
-    tb_error error;
-} cell_worker;
-
-typedef struct table_run {
     tb_study *study;
-    const table_plan *plan;
-    cell_worker *workers; // and one more, for the cells that all threads sample together
-    int worker_count;
-    bool samples_together;
-    table_cell *batch;
-    int64_t cells;
-    int64_t first_cell; // of this batch
-    int batch_cells;
-    atomic_int next_cell;
-    atomic_bool failed;
-    atomic_int_fast64_t cells_done;
-} table_run;
+    tb_value *rows;
+} table_plan;
 
 static void locate(const table_plan *plan, int64_t cell, int64_t *indices)
 {
@@ -91,137 +57,50 @@ static void *read_table(tb_study *study, tb_field request)
     if (!tb_study_open(study, changes_at(plan, 0, TB_ARRAY(study->arena, tb_change, plan->most_changes))) ||
         !tb_require_axes_read(study, plan->axes))
         return NULL;
-    plan->measure_count = study->probe.model->measure_count;
+    plan->study = study;
     tb_study_expect_runs(study, cells);
     return plan;
 }
 
-static bool measure_cell(table_run *run, cell_worker *worker, int slot, const tb_settings *settings,
-                         const tb_runtime *runtime)
+static void describe_cell(void *context, int64_t cell, tb_group *group, tb_arena *arena)
 {
-    table_cell *cell = &run->batch[slot];
-    tb_changes changes = changes_at(run->plan, run->first_cell + slot, worker->changes.items);
-    tb_workplace at = {runtime, worker->arena, &worker->error};
-    if (!tb_probe_move(&worker->probe, changes, at.error) ||
-        !tb_measure_variant(&worker->probe, settings, at, &cell->outcome))
-        return false;
-    cell->result = tb_object(at.arena);
-    cell->warnings = tb_list(at.arena);
-    tb_write_result(at.arena, worker->probe.model, &cell->outcome, cell->result, cell->warnings);
-    tb_tell_progress(run->study->runtime, (double)atomic_fetch_add(&run->cells_done, 1) + 1, (double)run->cells);
-    return true;
+    const table_plan *plan = context;
+    group->changes[0] = changes_at(plan, cell, TB_ARRAY(arena, tb_change, plan->most_changes));
+    group->is_written[0] = true;
 }
 
-// Cells are taken in order and a cell once taken is finished, so the lowest that fails is always met.
-static void work(void *data, int index)
+static bool add_row(void *context, int64_t cell, const tb_measured *measured, tb_arena *scratch)
 {
-    table_run *run = data;
-    cell_worker *worker = &run->workers[index];
-    tb_runtime alone = tb_runtime_for_part(run->study->runtime);
-    alone.run = NULL;
-    alone.threads = 1;
-    tb_settings settings = run->study->settings;
-    bool puts_off = run->samples_together && settings.method == TB_METHOD_AUTO;
-    settings.method = puts_off ? TB_METHOD_EXACT : settings.method;
-    while (!atomic_load(&run->failed)) {
-        int slot = atomic_fetch_add(&run->next_cell, 1);
-        if (slot >= run->batch_cells)
-            return;
-        if (measure_cell(run, worker, slot, &settings, &alone))
-            continue;
-        if (puts_off && tb_failed_with(&worker->error, TB_ERROR_NOT_EXACT)) {
-            worker->error = (tb_error){0};
-        } else {
-            run->batch[slot].error = &worker->error;
-            atomic_store(&run->failed, true);
-        }
-    }
-}
-
-static bool finish_cell(table_run *run, int slot)
-{
-    table_cell *cell = &run->batch[slot];
-    cell_worker *together = &run->workers[run->worker_count];
-    tb_runtime runtime = tb_runtime_for_part(run->study->runtime);
-    tb_settings settings = run->study->settings;
-    settings.method = TB_METHOD_SAMPLED;
-    if (!cell->result && !cell->error && !measure_cell(run, together, slot, &settings, &runtime))
-        cell->error = &together->error;
-    if (cell->error)
-        *run->study->error = *cell->error;
-    return !cell->error;
-}
-
-static bool hand_over(table_run *run, int slot, tb_value *rows)
-{
-    tb_study *study = run->study;
-    const table_cell *cell = &run->batch[slot];
+    const table_plan *plan = context;
+    tb_study *study = plan->study;
     bool kept = !study->options->on_row;
-    tb_arena *arena = kept ? study->arena : run->workers[run->worker_count].arena;
-    const tb_value *result = kept ? tb_copy_deep(arena, cell->result) : cell->result;
+    tb_arena *arena = kept ? study->arena : scratch;
+    const tb_value *result = kept ? tb_copy_deep(arena, measured->result) : measured->result;
     int64_t indices[MOST_AXES] = {0};
-    locate(run->plan, run->first_cell + slot, indices);
+    locate(plan, cell, indices);
     tb_value *row = tb_object(arena), *at = tb_object(arena);
-    for (int i = 0; i < run->plan->axes.count; i++)
-        tb_put(arena, at, run->plan->axes.items[i].name, tb_axis_label(arena, &run->plan->axes.items[i], indices[i]));
+    for (int i = 0; i < plan->axes.count; i++)
+        tb_put(arena, at, plan->axes.items[i].name, tb_axis_label(arena, &plan->axes.items[i], indices[i]));
     tb_put(arena, row, "at", at);
     for (int i = 0; i < result->count; i++)
         tb_put(arena, row, result->keys[i], result->items[i]);
-    tb_study_add_warnings(study, cell->warnings);
-    tb_check_precision(study, &cell->outcome, study->settings.precision);
-    return tb_study_add_row(study, rows, row);
-}
-
-static bool run_batch(table_run *run, tb_value *rows)
-{
-    for (int i = 0; i <= run->worker_count; i++)
-        run->workers[i].arena = tb_arena_new();
-    run->batch = TB_ARRAY(run->workers[run->worker_count].arena, table_cell, run->batch_cells);
-    atomic_store(&run->next_cell, 0);
-    if (!run->samples_together || run->study->settings.method != TB_METHOD_SAMPLED)
-        tb_run_tasks(run->study->runtime, work, run, run->worker_count);
-    bool going = true;
-    for (int slot = 0; slot < run->batch_cells && going; slot++)
-        going = finish_cell(run, slot) && hand_over(run, slot, rows);
-    for (int i = 0; i <= run->worker_count; i++)
-        tb_arena_free(run->workers[i].arena);
-    return going;
-}
-
-// The rows of the cells from `first` up to `end`.
-static bool run_cells(tb_study *study, const table_plan *plan, int64_t first, int64_t end, tb_value *rows)
-{
-    table_run run = {.study = study,
-                     .plan = plan,
-                     .cells = end - first,
-                     .worker_count = tb_worker_count(study->runtime, (double)(end - first))};
-    run.samples_together = study->settings.trials > MOST_TRIALS_ON_ONE_THREAD || end - first < study->runtime->threads;
-    run.workers = TB_ARRAY(study->arena, cell_worker, run.worker_count + 1);
-    for (int i = 0; i <= run.worker_count; i++) {
-        run.workers[i].probe.scenario = study->scenario;
-        run.workers[i].changes.items = TB_ARRAY(study->arena, tb_change, plan->most_changes);
-    }
-    double most_cells = fmin(BATCH_CELLS, fmax(run.worker_count, (double)BATCH_FIGURES / plan->measure_count));
-    bool going = true;
-    for (run.first_cell = first; run.first_cell < end && going; run.first_cell += run.batch_cells) {
-        run.batch_cells = (int)fmin(most_cells, (double)(end - run.first_cell));
-        going = run_batch(&run, rows);
-    }
-    for (int i = 0; i <= run.worker_count; i++)
-        tb_probe_close(&run.workers[i].probe);
-    return going;
+    tb_study_add_warnings(study, measured->warnings);
+    tb_check_precision(study, &measured->outcome, study->settings.precision);
+    return tb_study_add_row(study, plan->rows, row);
 }
 
 static bool run_table(tb_study *study, void *data, tb_value *answer)
 {
-    const table_plan *plan = data;
+    table_plan *plan = data;
     for (int i = 0; i < plan->axes.count; i++)
         tb_axis_check_end(study, &plan->axes.items[i]);
-    tb_value *rows = tb_list(study->arena);
+    plan->rows = tb_list(study->arena);
     tb_put(study->arena, answer, "metric", tb_text(study->arena, study->settings.metric));
-    tb_put(study->arena, answer, "rows", rows);
+    tb_put(study->arena, answer, "rows", plan->rows);
     tb_piece wanted = tb_study_rows(study, plan->cells);
-    return run_cells(study, plan, wanted.first, wanted.end, rows);
+    study->meter->total = (double)(wanted.end - wanted.first);
+    tb_meter_expect(study->meter, study->meter->total);
+    return tb_study_measure(study, (tb_variants){plan, wanted.first, wanted.end, describe_cell, .take = add_row});
 }
 
 // The dearer of the first cell and the last stands for all. If the last is at fault, its own piece will say so.

@@ -102,6 +102,7 @@ static bool verify(tb_tuner *tuner, tb_point *again, tb_value *result)
     tb_study *study = tuner->study;
     tb_settings settings = study->settings;
     settings.seed = tb_derive_seed(settings.seed, "verification");
+    tb_meter_expect(study->meter, 1);
     if (!tb_tuner_measure(tuner, tuner->chosen, &settings, again))
         return false;
     tb_study_write_result(study, study->probe.model, again->found, result);
@@ -126,9 +127,15 @@ static bool run_tune(tb_study *study, void *data, tb_value *answer)
         return false;
     if (is_sampled)
         tb_put(study->arena, answer, "verification", verification);
-    tb_tell_progress(study->runtime, tuner->measured + 1, tuner->measured + 1);
     return true;
 }
 
+// Each point depends on the last, so workers can share only the trials of one.
+static void cut_tune(tb_study *study, void *plan, tb_cutting *cutting)
+{
+    (void)plan;
+    cutting->workers = tb_useful_workers(study, 1);
+}
+
 static const char *const fields[] = {TB_COMMON_FIELDS, "target", "vary", "pick", "tolerance", "for_each", NULL};
-const tb_analysis tb_tune = {"tune", fields, read_tune, run_tune, NULL};
+const tb_analysis tb_tune = {"tune", fields, read_tune, run_tune, cut_tune};

@@ -76,8 +76,7 @@ static void run_first_time(execution *run, int index, int position)
         slot->meter = TB_NEW(worker->arena, tb_meter);
         tb_meter_start_part(slot->meter, run->at.meter);
     }
-    tb_workplace at = {has_fewer ? &run->alone : run->at.runtime, worker->arena, &worker->error, slot->meter,
-                       &put_off};
+    tb_workplace at = {has_fewer ? &run->alone : run->at.runtime, worker->arena, &worker->error, slot->meter, &put_off};
     if (!run->batch->run(run->batch->context, &slot->task, at))
         slot->state = put_off ? PUT_OFF : FAILED;
     if (put_off)

@@ -86,8 +86,8 @@ tb_journal_key tb_key_start(const char *kind)
 void tb_key_add_variant(tb_journal_key *key, const tb_probe *probe)
 {
     tb_model_options options = probe->options;
-    const int choices[] = {options.detail,    options.replay,      options.lists_checks,
-                           options.max_turns, options.gauges_wear, probe->changes.count};
+    const int choices[] = {options.script != NULL, options.detail,      options.replay,      options.lists_checks,
+                           options.max_turns,      options.gauges_wear, probe->changes.count};
     for (int i = 0; i < TB_COUNT(choices); i++)
         tb_key_add(key, (uint64_t)choices[i]);
     add_value(key, probe->scenario);
@@ -171,9 +171,14 @@ bool tb_journal_read(const tb_journal *journal, tb_journal_key key, double *numb
     return look_up(journal, key, numbers, count) == SOUND;
 }
 
+double tb_usual_seconds(tb_meter *meter, tb_work_kind kind)
+{
+    return atomic_load(&tb_meter_root(meter)->seconds[kind]);
+}
+
 static bool is_worth_claiming(const tb_journal_entry *entry, tb_workplace at)
 {
-    double seconds = atomic_load(&tb_meter_root(at.meter)->seconds[entry->kind]);
+    double seconds = tb_usual_seconds(at.meter, entry->kind);
     return at.runtime->journal->claim && (seconds == 0 || seconds * entry->units >= least_seconds_claimed);
 }
 

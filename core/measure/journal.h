@@ -36,6 +36,9 @@ typedef struct tb_journal_entry {
     double began;
 } tb_journal_entry;
 
+// What a unit of that work took in the latest entry that was recorded; 0 if there has been none.
+double tb_usual_seconds(tb_meter *meter, tb_work_kind kind);
+
 // Finds the entry, or leaves the caller to measure it and then close it. While another worker holds it, this puts off
 // the task if it may, and else waits. Without a journal nothing is ever found.
 bool tb_entry_open(tb_journal_entry *entry, tb_workplace at);

@@ -13,10 +13,10 @@ typedef enum tb_work_kind { TB_WORK_SOLVING, TB_WORK_SAMPLING, TB_WORK_KINDS } t
 typedef struct tb_meter {
     const tb_runtime *runtime;
     struct tb_meter *whole; // of which this is a part; NULL for the request's own, which tells the host
-    double total;              // that the host is told of
-    double share;              // of the request's work that one result is, for `share_done`; 0 tells of none
-    double each;               // what one result adds to `done`
-    double most;               // that `done` counts for
+    double total;           // that the host is told of
+    double share;           // of the request's work that one result is, for `share_done`; 0 tells of none
+    double each;            // what one result adds to `done`
+    double most;            // that `done` counts for
     _Atomic double done;
     _Atomic double highest; // that `done` has been; only a rise in this is passed on
     atomic_bool is_telling;

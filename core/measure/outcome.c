@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "measure/spans.h"
+#include "measure/journal.h"
 
 enum { PILOT_TRIALS = 2 * TB_BLOCK_TRIALS, FEWEST_TRIALS = 100 };
 
@@ -27,7 +27,7 @@ static void single_out(tb_outcome *outcome, int metric)
 static tb_outcome summarise(tb_arena *arena, const tb_model *model, const tb_settings *settings, int metric,
                             const tb_totals *totals)
 {
-    tb_outcome outcome = {.trials = settings->trials, .counters = totals->counters, .pairs = totals->pairs};
+    tb_outcome outcome = {.trials = settings->trials, .counters = totals->counters, .pairs = *totals->pairs};
     outcome.method = settings->method == TB_METHOD_CLASSIC ? TB_METHOD_CLASSIC : TB_METHOD_SAMPLED;
     outcome.pairs.after = totals->tallies[metric];
     outcome.figures = TB_ARRAY(arena, tb_figure, model->measure_count);
@@ -37,60 +37,84 @@ static tb_outcome summarise(tb_arena *arena, const tb_model *model, const tb_set
     return outcome;
 }
 
+// What the journal keeps of a solution, before its figures and its counters.
+enum { IS_SOLVED, WORK, FIGURES, FIGURE_NUMBERS = sizeof(tb_figure) / sizeof(double) };
+
+// The next HP of a duel as a rule takes less than this, which is not worth an entry.
+static const double least_seconds_journalled = 1e-4;
+
+// A quick try that did not fit is kept too, since it is as slow as any and its reason is shown to nobody. But solving
+// leaves a player's plan, or an adventure's table of checks, in the model, where the journal cannot put them back.
+static bool is_worth_keeping(const tb_probe *probe, const tb_settings *settings, const tb_error *error)
+{
+    if (!tb_failed(error))
+        return !probe->options.lists_checks;
+    return tb_failed_with(error, TB_ERROR_NOT_EXACT) && settings->effort == TB_EFFORT_QUICK &&
+           !probe->model->horizon.chooses;
+}
+
+static tb_journal_key key_of_solution(const tb_probe *probe, const tb_settings *settings)
+{
+    tb_journal_key key = tb_key_start("exact");
+    tb_key_add(&key, settings->effort);
+    tb_key_add_variant(&key, probe);
+    return key;
+}
+
+static bool solve_or_find(const tb_probe *probe, const tb_settings *settings, tb_workplace at, tb_journal_entry *entry,
+                          tb_outcome *outcome)
+{
+    bool has_journal = at.runtime->journal != NULL;
+    double usual = has_journal ? tb_usual_seconds(at.meter, TB_WORK_SOLVING) : 0;
+    bool looks = has_journal && !(probe->adjusted && usual > 0 && usual < least_seconds_journalled);
+    entry->began = has_journal ? tb_seconds_now() : 0;
+    entry->key = looks ? key_of_solution(probe, settings) : entry->key;
+    if (looks && !tb_entry_open(entry, at))
+        return false;
+    if (entry->is_found)
+        return entry->numbers[IS_SOLVED] != 0 ||
+               tb_fail(at.error, TB_ERROR_NOT_EXACT, "method", "an exact answer would take too long");
+    bool solved =
+        tb_model_solve(probe->model, settings->effort, at.runtime, outcome->figures, outcome->counters, at.error);
+    entry->numbers[IS_SOLVED] = solved;
+    entry->numbers[WORK] = probe->model->work;
+    if (!has_journal || (!looks && tb_seconds_now() < entry->began + least_seconds_journalled))
+        return solved;
+    entry->key = looks ? entry->key : key_of_solution(probe, settings);
+    entry->count = solved ? entry->count : 0;
+    tb_entry_close(entry, is_worth_keeping(probe, settings, at.error), at);
+    return solved;
+}
+
 static bool solve(const tb_probe *probe, const tb_settings *settings, tb_workplace at, tb_outcome *outcome)
 {
-    tb_model *model = probe->model;
+    const tb_model *model = probe->model;
     int metric = tb_find_metric(model, settings->metric, "metric", at.error);
-    *outcome = (tb_outcome){.method = TB_METHOD_EXACT};
-    outcome->figures = TB_ARRAY(at.arena, tb_figure, model->measure_count);
-    outcome->counters = TB_ARRAY(at.arena, double, model->counter_count);
-    if (metric < 0 ||
-        !tb_model_solve(model, settings->effort, at.runtime, outcome->figures, outcome->counters, at.error))
+    size_t counters = FIGURES + (size_t)model->measure_count * FIGURE_NUMBERS;
+    tb_journal_entry entry = {.count = counters + (size_t)model->counter_count, .kind = TB_WORK_SOLVING, .units = 1};
+    entry.numbers = TB_ARRAY(at.arena, double, entry.count);
+    *outcome = (tb_outcome){TB_METHOD_EXACT, .figures = (tb_figure *)(entry.numbers + FIGURES),
+                            .counters = entry.numbers + counters};
+    if (metric < 0 || !solve_or_find(probe, settings, at, &entry, outcome))
         return false;
+    outcome->work = entry.numbers[WORK];
     single_out(outcome, metric);
-    tb_tell_share(at.runtime, 1, settings->share);
+    tb_meter_add(at.meter, 1, settings->weight);
     return true;
-}
-
-static bool play_whole_runs(const tb_sampling *sampling, tb_workplace at, tb_totals *totals)
-{
-    for (int i = 0; i < sampling->count; i++) {
-        if (!tb_model_sample_run(sampling->models[i], sampling->seed, (int)sampling->trials, at.runtime,
-                                 totals[i].tallies, at.error))
-            return false;
-        totals[i].pairs.before = totals[0].tallies[sampling->watched[0]];
-        tb_tell_share(at.runtime, 1, sampling->share);
-    }
-    return true;
-}
-
-static bool play(const tb_sampling *sampling, const tb_settings *settings, tb_workplace at, tb_totals *totals)
-{
-    if (settings->script)
-        return play_whole_runs(sampling, at, totals);
-    if (settings->spans)
-        return tb_sample_spans(settings->spans, sampling, at.runtime, totals, at.error);
-    return tb_sample(sampling, at.runtime, totals, at.error);
 }
 
 bool tb_measure_paired(tb_probe *probes, int count, const tb_settings *settings, tb_workplace at, tb_outcome *outcomes)
 {
     if (!tb_require_time(settings, settings->trials, at.error))
         return false;
-    tb_sampling sampling = {.count = count, .seed = settings->seed, .trials = (uint64_t)settings->trials};
-    sampling.share = settings->share;
-    tb_totals totals[TB_MOST_SAMPLED_TOGETHER];
+    tb_sampling sampling = {probes, .count = count, settings->seed, (uint64_t)settings->trials, settings->weight};
     for (int i = 0; i < count; i++) {
-        probes[i].options.script = settings->script;
-        if (!tb_probe_prepare(&probes[i], at.runtime, at.error))
-            return false;
-        sampling.models[i] = probes[i].model;
         sampling.watched[i] = tb_find_metric(probes[i].model, settings->metric, "metric", at.error);
         if (sampling.watched[i] < 0)
             return false;
-        totals[i] = tb_totals_new(at.arena, probes[i].model);
     }
-    if (!play(&sampling, settings, at, totals))
+    tb_totals totals[TB_MOST_SAMPLED_TOGETHER];
+    if (!tb_sample(&sampling, at, totals))
         return false;
     for (int i = 0; i < count; i++)
         outcomes[i] = summarise(at.arena, probes[i].model, settings, sampling.watched[i], &totals[i]);
@@ -121,11 +145,10 @@ bool tb_settle_trials(tb_probe *probe, tb_settings *settings, tb_workplace at)
         return true;
     tb_settings pilot = *settings;
     pilot.trials = PILOT_TRIALS;
-    pilot.share = 0;
+    pilot.weight = 0;
     pilot.seed = tb_derive_seed(settings->seed, "pilot");
-    tb_runtime quiet = tb_runtime_for_part(at.runtime);
     tb_outcome seen;
-    if (!tb_measure_paired(probe, 1, &pilot, (tb_workplace){&quiet, at.arena, at.error}, &seen))
+    if (!tb_measure_paired(probe, 1, &pilot, at, &seen))
         return false;
     double needed = ceil(pilot_margin * tb_trials_for_mean(seen.pairs.after, PILOT_TRIALS, settings->precision));
     if (probe->model->measures[tb_find_metric(probe->model, settings->metric, "", at.error)].kind == TB_MEASURE_RATE) {
@@ -184,18 +207,4 @@ void tb_write_result(tb_arena *arena, const tb_model *model, const tb_outcome *o
     for (int i = 0; model->warnings && i < model->warnings->count; i++)
         tb_append(arena, warnings, tb_copy_deep(arena, model->warnings->items[i]));
     tb_model_report(model, &(tb_report){outcome->figures, outcome->counters, outcome->trials, arena, result, warnings});
-}
-
-void tb_study_write_result(tb_study *study, const tb_model *model, const tb_outcome *outcome, tb_value *result)
-{
-    tb_value *warnings = tb_list(study->arena);
-    tb_write_result(study->arena, model, outcome, result, warnings);
-    tb_study_add_warnings(study, warnings);
-}
-
-void tb_check_precision(tb_study *study, const tb_outcome *outcome, double precision)
-{
-    if (precision > 0 && outcome->trials > 0 && !(outcome->metric.high - outcome->metric.low <= 2 * precision))
-        tb_study_warn(study, "precision_not_met", "precision",
-                      "an interval came out wider than the pilot run promised; give 'trials' to sample more");
 }

@@ -17,13 +17,12 @@ static tb_interval change_interval(tb_measure_kind kind, const tb_outcome *outco
                                          : tb_mean_change_interval(&outcome->pairs);
 }
 
-void tb_write_change(const tb_study *study, double before, const tb_outcome *outcome, tb_value *entry)
+void tb_write_change(tb_arena *arena, tb_measure_kind kind, double before, const tb_outcome *outcome, tb_value *entry)
 {
-    tb_arena *arena = study->arena;
     tb_put(arena, entry, "change", tb_number(arena, tb_round_sum(outcome->metric.mean, -before)));
     if (outcome->trials == 0)
         return;
-    tb_interval interval = change_interval(study->metric_kind, outcome);
+    tb_interval interval = change_interval(kind, outcome);
     tb_put(arena, entry, "interval", tb_write_interval(arena, interval));
     tb_put(arena, entry, "significant", tb_boolean(interval.low > 0 || interval.high < 0));
 }

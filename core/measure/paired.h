@@ -5,7 +5,7 @@
 #include "measure/outcome.h"
 
 // Adds `change`, from the mean `before` to the outcome's, and for a sampled one `interval` and `significant`.
-void tb_write_change(const tb_study *study, double before, const tb_outcome *outcome, tb_value *entry);
+void tb_write_change(tb_arena *arena, tb_measure_kind kind, double before, const tb_outcome *outcome, tb_value *entry);
 
 // For a sampled outcome: the two-sided chance of so large a change by luck alone. It is under 0.05 just where the
 // change's interval leaves out 0, and 1 if there is no interval.

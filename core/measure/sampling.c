@@ -1,56 +1,54 @@
-// Blocks are sampled in rounds. In each, workers take the next block until none is left and write its totals to a slot
-// of its own; then the slots are merged in order. So memory is one round's, however many trials there are.
+// A run of trials is cut three ways.
+//
+//   block    4,096 trials: one task for a thread
+//   span     64 blocks, merged in order. The spans are merged in order too, which fixes every rounding
+//   stretch  as many spans as take a moment: one entry of the journal, and so what one worker of a cluster claims
+//
+// A stretch's entry keeps its spans apart, so where the stretches are cut changes nothing. A stretch also has a
+// checkpoint: its spans as they stood after some whole number of blocks. The checkpoint's key leaves out where the
+// trials end, so it serves both a run that was stopped and a later one that asks for more trials.
+//
+// The totals of all the variants over a block or a span are one flat array of numbers, called a record here.
 #include "measure/sampling.h"
 
 #include <math.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "measure/cost.h"
+#include "measure/journal.h"
 
-enum { MOST_ROUND_BLOCKS = 1024, MOST_ROUND_BYTES = 4 << 20 };
+enum { WINDOW_BLOCKS = 1024, WINDOW_STRETCHES = 256, MOST_STRETCH_SPANS = 64, MOST_STRETCH_NUMBERS = 1 << 16 };
+enum { TALLY_NUMBERS = sizeof(tb_tally) / sizeof(double), PAIRS_NUMBERS = sizeof(tb_pairs) / sizeof(double) };
+
+static const double seconds_a_stretch = 0.3;
 
 typedef struct block_worker {
     tb_sampler *samplers[TB_MOST_SAMPLED_TOGETHER];
-    double *first_values, *values; // NULL unless models are paired
-    tb_error error;
-    int failed_slot;
+    double *first_values, *values; // NULL unless variants are paired
 } block_worker;
 
 typedef struct sample_run {
     const tb_sampling *sampling;
     const tb_runtime *runtime;
     block_worker *workers;
-    int worker_count;
-    tb_totals *slots; // for each block of a round, one for each model
-    tb_totals span[TB_MOST_SAMPLED_TOGETHER];
-    uint64_t first_block; // of this round
-    int round_blocks;
-    atomic_int next_slot;
-    atomic_bool failed;
-    atomic_uint_fast64_t trials_done;
+    size_t starts[TB_MOST_SAMPLED_TOGETHER]; // of each variant's part of a record
+    size_t record_numbers;
+    int64_t blocks, stretch_blocks;
+    tb_journal_key key; // of the variants and the seed
+    double *total;      // a record
 } sample_run;
 
-void tb_run_tasks(const tb_runtime *runtime, tb_task *task, void *data, int count)
-{
-    if (runtime->run && count > 1)
-        runtime->run(runtime->context, task, data, count);
-    else
-        for (int i = 0; i < count; i++)
-            task(data, i);
-}
-
-void tb_tell_share(const tb_runtime *runtime, double results, double share)
-{
-    if (runtime->share_done && share > 0)
-        runtime->share_done(runtime->context, results * share, share >= 1);
-}
-
-int tb_worker_count(const tb_runtime *runtime, double pieces)
-{
-    return runtime->run ? (int)fmax(1, fmin(runtime->threads, pieces)) : 1;
-}
+typedef struct stretch {
+    const sample_run *run;
+    int64_t first_block, end_block;
+    int64_t whole_end; // as `end_block`, but without a last block that is short
+    double *numbers;   // how many blocks have been merged, then a record for each span
+    size_t count;
+    tb_journal_key checkpoint;
+    double checkpointed_at, checkpointed_blocks;
+} stretch;
 
 int tb_most_partners(const tb_model *model)
 {
@@ -59,27 +57,28 @@ int tb_most_partners(const tb_model *model)
     return (int)fmax(1, fmin(TB_MOST_SAMPLED_TOGETHER - 1, most_bytes / bytes));
 }
 
-tb_totals tb_totals_new(tb_arena *arena, const tb_model *model)
+static tb_totals totals_in(const sample_run *run, double *record, int variant)
 {
-    return (tb_totals){.tallies = TB_ARRAY(arena, tb_tally, model->measure_count),
-                       .counters = TB_ARRAY(arena, double, model->counter_count)};
+    double *pairs = record + run->starts[variant], *tallies = pairs + PAIRS_NUMBERS;
+    size_t measures = (size_t)run->sampling->probes[variant].model->measure_count;
+    return (tb_totals){(tb_tally *)tallies, tallies + measures * TALLY_NUMBERS, (tb_pairs *)pairs};
 }
 
-// Adds `more` and leaves it empty.
-static void pour(const tb_model *model, tb_totals *into, tb_totals *more)
+static void merge_records(const sample_run *run, double *into_record, double *more_record)
 {
-    for (int i = 0; i < model->measure_count; i++)
-        tb_tally_merge(&into->tallies[i], more->tallies[i]);
-    for (int i = 0; i < model->counter_count; i++)
-        into->counters[i] += more->counters[i];
-    tb_tally_merge(&into->pairs.before, more->pairs.before);
-    tb_tally_merge(&into->pairs.after, more->pairs.after);
-    tb_tally_merge(&into->pairs.shared_before, more->pairs.shared_before);
-    tb_tally_merge(&into->pairs.shared_after, more->pairs.shared_after);
-    tb_tally_merge(&into->pairs.differences, more->pairs.differences);
-    memset(more->tallies, 0, (size_t)model->measure_count * sizeof *more->tallies);
-    memset(more->counters, 0, (size_t)model->counter_count * sizeof *more->counters);
-    more->pairs = (tb_pairs){0};
+    for (int variant = 0; variant < run->sampling->count; variant++) {
+        const tb_model *model = run->sampling->probes[variant].model;
+        tb_totals into = totals_in(run, into_record, variant), more = totals_in(run, more_record, variant);
+        for (int i = 0; i < model->measure_count; i++)
+            tb_tally_merge(&into.tallies[i], more.tallies[i]);
+        for (int i = 0; i < model->counter_count; i++)
+            into.counters[i] += more.counters[i];
+        tb_tally_merge(&into.pairs->before, more.pairs->before);
+        tb_tally_merge(&into.pairs->after, more.pairs->after);
+        tb_tally_merge(&into.pairs->shared_before, more.pairs->shared_before);
+        tb_tally_merge(&into.pairs->shared_after, more.pairs->shared_after);
+        tb_tally_merge(&into.pairs->differences, more.pairs->differences);
+    }
 }
 
 static double square(double number)
@@ -112,126 +111,262 @@ static void tally_shared(const double *before, const double *after, int trials, 
     pairs->differences = gaps;
 }
 
-static bool sample_block(sample_run *run, block_worker *worker, int slot)
+static double trials_between(const sample_run *run, int64_t first_block, int64_t end_block)
+{
+    return fmin((double)run->sampling->trials, (double)end_block * TB_BLOCK_TRIALS) -
+           (double)first_block * TB_BLOCK_TRIALS;
+}
+
+static void count_trials(const sample_run *run, double trials, tb_workplace at)
 {
     const tb_sampling *sampling = run->sampling;
-    tb_totals *totals = &run->slots[(size_t)slot * (size_t)sampling->count];
-    tb_block block = {.seed = sampling->seed, .first_trial = (run->first_block + (uint64_t)slot) * TB_BLOCK_TRIALS};
-    block.trials = (int)fmin(TB_BLOCK_TRIALS, (double)(sampling->trials - block.first_trial));
+    tb_meter_add(at.meter, sampling->count * trials / (double)sampling->trials, sampling->weight);
+}
+
+static bool sample_block(void *context, tb_work_item *item, tb_workplace at)
+{
+    const sample_run *run = ((stretch *)context)->run;
+    const tb_sampling *sampling = run->sampling;
+    block_worker *worker = &run->workers[item->worker];
+    item->result = TB_ARRAY(at.arena, double, run->record_numbers);
+    tb_block block = {.seed = sampling->seed, .first_trial = (uint64_t)item->index * TB_BLOCK_TRIALS};
+    block.trials = (int)trials_between(run, item->index, item->index + 1);
     for (int i = 0; i < sampling->count; i++) {
+        tb_totals totals = totals_in(run, item->result, i);
         if (!worker->samplers[i])
-            worker->samplers[i] = tb_sampler_new(sampling->models[i], run->runtime);
-        block.tallies = totals[i].tallies;
-        block.counters = totals[i].counters;
+            worker->samplers[i] = tb_sampler_new(sampling->probes[i].model, run->runtime);
+        block.tallies = totals.tallies;
+        block.counters = totals.counters;
         block.watched = sampling->watched[i];
         block.values = i ? worker->values : worker->first_values;
-        if (!tb_may_continue(run->runtime, &worker->error) ||
-            !tb_sampler_run(worker->samplers[i], &block, &worker->error))
+        if (!tb_may_continue(at.runtime, at.error) || !tb_sampler_run(worker->samplers[i], &block, at.error))
             return false;
-        totals[i].pairs.before = totals[0].tallies[sampling->watched[0]];
-        totals[i].pairs.after = totals[i].tallies[block.watched];
+        totals.pairs->before = totals_in(run, item->result, 0).tallies[sampling->watched[0]];
+        totals.pairs->after = totals.tallies[block.watched];
         if (i)
-            tally_shared(worker->first_values, worker->values, block.trials, &totals[i].pairs);
+            tally_shared(worker->first_values, worker->values, block.trials, totals.pairs);
     }
-    uint64_t done = atomic_fetch_add(&run->trials_done, (uint64_t)block.trials) + (uint64_t)block.trials;
-    tb_tell_share(run->runtime, (double)sampling->count * block.trials / (double)sampling->trials, sampling->share);
-    if (run->runtime->progress)
-        run->runtime->progress(run->runtime->context, (double)done, (double)sampling->trials);
+    count_trials(run, block.trials, at);
     return true;
 }
 
-// Blocks are taken in order and a block once taken is finished, so the lowest that fails is always met.
-static void work(void *data, int index)
+static double *span_in(const stretch *part, int64_t block)
 {
-    sample_run *run = data;
-    block_worker *worker = &run->workers[index];
-    while (!atomic_load(&run->failed)) {
-        int slot = atomic_fetch_add(&run->next_slot, 1);
-        if (slot >= run->round_blocks)
-            return;
-        if (!sample_block(run, worker, slot)) {
-            worker->failed_slot = slot;
-            atomic_store(&run->failed, true);
-        }
-    }
+    return part->numbers + 1 + (size_t)((block - part->first_block) / TB_SPAN_BLOCKS) * part->run->record_numbers;
 }
 
-static bool report_lowest_failure(const sample_run *run, tb_error *error)
+static void write_checkpoint(stretch *part)
 {
-    int lowest = run->round_blocks;
-    for (int i = 0; i < run->worker_count; i++) {
-        if (tb_failed(&run->workers[i].error) && run->workers[i].failed_slot < lowest) {
-            lowest = run->workers[i].failed_slot;
-            *error = run->workers[i].error;
-        }
+    const tb_journal *journal = part->run->runtime->journal;
+    if (!journal || part->numbers[0] == part->checkpointed_blocks)
+        return;
+    tb_journal_write(journal, part->checkpoint, part->numbers, part->count);
+    part->checkpointed_at = tb_seconds_now();
+    part->checkpointed_blocks = part->numbers[0];
+}
+
+// A stretch that has all its blocks needs no last checkpoint, since a longer run has the same entry.
+static bool merge_block(void *context, int64_t block, void *record, tb_arena *scratch)
+{
+    (void)scratch;
+    stretch *part = context;
+    merge_records(part->run, span_in(part, block), record);
+    part->numbers[0]++;
+    if (!part->run->runtime->journal || block >= part->whole_end)
+        return true;
+    if (block + 1 == part->whole_end ? part->numbers[0] < (double)part->run->stretch_blocks
+                                     : tb_seconds_now() > part->checkpointed_at + TB_SECONDS_BETWEEN_CHECKPOINTS)
+        write_checkpoint(part);
+    return true;
+}
+
+// One that a longer run left may be past the end of this one.
+static void read_checkpoint(stretch *part)
+{
+    tb_journal_read(part->run->runtime->journal, part->checkpoint, part->numbers, part->count);
+    if (part->numbers[0] > (double)(part->whole_end - part->first_block))
+        memset(part->numbers, 0, part->count * sizeof *part->numbers);
+    part->checkpointed_at = tb_seconds_now();
+    part->checkpointed_blocks = part->numbers[0];
+}
+
+static bool prepare(const tb_sampling *sampling, tb_workplace at)
+{
+    for (int i = 0; i < sampling->count; i++)
+        if (!tb_probe_prepare(&sampling->probes[i], at.runtime, at.error))
+            return false;
+    return true;
+}
+
+static bool play_stretch(stretch *part, tb_workplace at)
+{
+    tb_workload blocks = {part, part->first_block, part->end_block, sample_block, merge_block, .window = WINDOW_BLOCKS};
+    if (at.runtime->journal) {
+        read_checkpoint(part);
+        blocks.first += (int64_t)part->numbers[0];
+        blocks.most_seconds = TB_SECONDS_BETWEEN_CHECKPOINTS;
+        count_trials(part->run, trials_between(part->run, part->first_block, blocks.first), at);
     }
+    if (prepare(part->run->sampling, at) && tb_execute(&blocks, at))
+        return true;
+    write_checkpoint(part);
     return false;
 }
 
-static void merge_round(sample_run *run, uint64_t blocks, tb_totals *totals)
+static bool sample_stretch(void *context, tb_work_item *item, tb_workplace at)
 {
-    const tb_sampling *sampling = run->sampling;
-    tb_totals *slot = run->slots;
-    for (uint64_t done = run->first_block + 1; done <= run->first_block + (uint64_t)run->round_blocks; done++) {
-        for (int i = 0; i < sampling->count; i++) {
-            pour(sampling->models[i], &run->span[i], slot++);
-            if (done % TB_SPAN_BLOCKS == 0 || done == blocks)
-                pour(sampling->models[i], &totals[i], &run->span[i]);
-        }
+    const sample_run *run = context;
+    stretch *part = item->result = TB_NEW(at.arena, stretch);
+    *part = (stretch){run, item->index * run->stretch_blocks, .checkpoint = run->key};
+    part->end_block = (int64_t)fmin((double)run->blocks, (double)(part->first_block + run->stretch_blocks));
+    double trials = trials_between(run, part->first_block, part->end_block);
+    part->whole_end = part->first_block + (int64_t)trials / TB_BLOCK_TRIALS;
+    part->count = 1 + (size_t)ceil(trials / TB_SPAN_TRIALS) * run->record_numbers;
+    part->numbers = TB_ARRAY(at.arena, double, part->count);
+    tb_key_add(&part->checkpoint, (uint64_t)part->first_block);
+    tb_journal_entry entry = {part->checkpoint, part->numbers, part->count, TB_WORK_SAMPLING,
+                              .units = trials * run->sampling->count};
+    tb_key_add_number(&entry.key, trials);
+    if (!tb_entry_open(&entry, at))
+        return false;
+    if (entry.is_found) {
+        count_trials(run, trials, at);
+        return true;
     }
+    bool played = play_stretch(part, at);
+    tb_entry_close(&entry, played, at);
+    return played;
 }
 
-static int slots_that_fit(const sample_run *run, uint64_t blocks)
+static bool merge_stretch(void *context, int64_t index, void *result, tb_arena *scratch)
 {
-    size_t bytes = 1;
-    for (int i = 0; i < run->sampling->count; i++) {
-        const tb_model *model = run->sampling->models[i];
-        bytes += (size_t)model->measure_count * sizeof(tb_tally) + (size_t)model->counter_count * sizeof(double);
-    }
-    double fitting = fmax(2.0 * run->worker_count, fmin(MOST_ROUND_BLOCKS, MOST_ROUND_BYTES / (double)bytes));
-    return (int)fmin((double)blocks, fitting);
-}
-
-static void allocate(tb_arena *arena, sample_run *run, int slots)
-{
-    const tb_sampling *sampling = run->sampling;
-    run->workers = TB_ARRAY(arena, block_worker, run->worker_count);
-    for (int i = 0; i < run->worker_count && sampling->count > 1; i++) {
-        run->workers[i].first_values = TB_ARRAY(arena, double, TB_BLOCK_TRIALS);
-        run->workers[i].values = TB_ARRAY(arena, double, TB_BLOCK_TRIALS);
-    }
-    run->slots = TB_ARRAY(arena, tb_totals, slots * sampling->count);
-    for (int i = 0; i < slots * sampling->count; i++)
-        run->slots[i] = tb_totals_new(arena, sampling->models[i % sampling->count]);
-    for (int i = 0; i < sampling->count; i++)
-        run->span[i] = tb_totals_new(arena, sampling->models[i]);
-}
-
-static bool run_rounds(sample_run *run, uint64_t blocks, int slots, tb_totals *totals, tb_error *error)
-{
-    for (; run->first_block < blocks; run->first_block += (uint64_t)slots) {
-        run->round_blocks = (int)fmin(slots, (double)(blocks - run->first_block));
-        atomic_store(&run->next_slot, 0);
-        tb_run_tasks(run->runtime, work, run, run->worker_count);
-        if (atomic_load(&run->failed))
-            return report_lowest_failure(run, error);
-        merge_round(run, blocks, totals);
-    }
+    (void)index, (void)scratch;
+    const sample_run *run = context;
+    const stretch *part = result;
+    for (int64_t block = part->first_block; block < part->end_block; block += TB_SPAN_BLOCKS)
+        merge_records(run, run->total, span_in(part, block));
     return true;
 }
 
-bool tb_sample(const tb_sampling *sampling, const tb_runtime *runtime, tb_totals *totals, tb_error *error)
+static tb_journal_key key_of(const tb_sampling *sampling)
 {
-    uint64_t blocks = (sampling->trials + TB_BLOCK_TRIALS - 1) / TB_BLOCK_TRIALS;
-    sample_run run = {.sampling = sampling, .runtime = runtime, .first_block = sampling->first_trial / TB_BLOCK_TRIALS};
-    run.worker_count = tb_worker_count(runtime, (double)(blocks - run.first_block));
-    int slots = slots_that_fit(&run, blocks - run.first_block);
+    tb_journal_key key = tb_key_start("sampled");
+    tb_key_add(&key, sampling->seed);
+    tb_key_add(&key, (uint64_t)sampling->count);
+    for (int i = 0; i < sampling->count; i++) {
+        tb_key_add_variant(&key, &sampling->probes[i]);
+        tb_key_add(&key, (uint64_t)sampling->watched[i]);
+    }
+    return key;
+}
+
+// Every worker of a cluster must cut alike, so the time is guessed from the model and never measured.
+static int64_t blocks_a_stretch(const sample_run *run)
+{
+    double spans = fmin(MOST_STRETCH_SPANS, MOST_STRETCH_NUMBERS / (double)run->record_numbers);
+    if (run->runtime->journal) {
+        double seconds = run->sampling->count * tb_guess_trial_seconds(run->sampling->probes) * TB_SPAN_TRIALS;
+        spans = fmin(spans, seconds_a_stretch / seconds);
+    }
+    return (int64_t)fmax(1, spans) * TB_SPAN_BLOCKS;
+}
+
+static bool sample_in_stretches(sample_run *run, tb_workplace at)
+{
+    const tb_sampling *sampling = run->sampling;
+    run->blocks = (int64_t)((sampling->trials + TB_BLOCK_TRIALS - 1) / TB_BLOCK_TRIALS);
+    run->stretch_blocks = blocks_a_stretch(run);
+    int worker_count = tb_worker_count(at.runtime, (double)run->blocks);
     tb_arena *arena = tb_arena_new();
-    allocate(arena, &run, slots);
-    bool sampled = run_rounds(&run, blocks, slots, totals, error);
-    for (int i = 0; i < run.worker_count; i++)
+    run->workers = TB_ARRAY(arena, block_worker, worker_count);
+    for (int i = 0; i < worker_count && sampling->count > 1; i++) {
+        run->workers[i].first_values = TB_ARRAY(arena, double, TB_BLOCK_TRIALS);
+        run->workers[i].values = TB_ARRAY(arena, double, TB_BLOCK_TRIALS);
+    }
+    int64_t count = (run->blocks + run->stretch_blocks - 1) / run->stretch_blocks;
+    tb_workload stretches = {run, 0, count, sample_stretch, merge_stretch, WINDOW_STRETCHES, .in_turn = true};
+    bool sampled = tb_execute(&stretches, at);
+    for (int i = 0; i < worker_count; i++)
         for (int j = 0; j < sampling->count; j++)
-            tb_sampler_free(run.workers[i].samplers[j]);
+            tb_sampler_free(run->workers[i].samplers[j]);
     tb_arena_free(arena);
     return sampled;
+}
+
+// A script's model tells of its progress as it would tell a host, so it is lent a runtime that leads to the meter.
+typedef struct script_host {
+    const sample_run *run;
+    tb_workplace at;
+    double trials_told;
+} script_host;
+
+static bool script_should_stop(void *context)
+{
+    const tb_runtime *runtime = ((script_host *)context)->at.runtime;
+    return runtime->should_stop && runtime->should_stop(runtime->context);
+}
+
+static void script_progress(void *context, double done, double total)
+{
+    script_host *host = context;
+    tb_meter_add(host->at.meter, (done - host->trials_told) / total, host->run->sampling->weight);
+    host->trials_told = done;
+}
+
+// A script's trials share one stream of random numbers, so its run is one entry, whatever it is compared with.
+static bool play_script(const sample_run *run, int variant, tb_workplace at)
+{
+    const tb_sampling *sampling = run->sampling;
+    tb_probe *probe = &sampling->probes[variant];
+    tb_totals totals = totals_in(run, run->total, variant);
+    tb_journal_entry entry = {key_of(&(tb_sampling){probe, .count = 1, .seed = sampling->seed}),
+                              (double *)totals.tallies, (size_t)probe->model->measure_count * TALLY_NUMBERS,
+                              TB_WORK_SAMPLING, .units = (double)sampling->trials};
+    tb_key_add(&entry.key, sampling->trials);
+    if (!tb_entry_open(&entry, at))
+        return false;
+    script_host host = {run, at, 0};
+    tb_runtime runtime = {&host, at.runtime->kernel, 1, .should_stop = script_should_stop, .progress = script_progress};
+    bool played = entry.is_found || tb_model_sample_run(probe->model, sampling->seed, (int)sampling->trials, &runtime,
+                                                        totals.tallies, at.error);
+    if (entry.is_found)
+        tb_meter_add(at.meter, 1, sampling->weight);
+    else
+        tb_entry_close(&entry, played, at);
+    totals.pairs->before = totals_in(run, run->total, 0).tallies[sampling->watched[0]];
+    return played;
+}
+
+// Preparing may solve for best play, which a run found in the journal can do without. But it replaces a model that was
+// adjusted, and works out an adventure's table of checks.
+static bool must_prepare(const tb_sampling *sampling)
+{
+    for (const tb_probe *probe = sampling->probes; probe < sampling->probes + sampling->count; probe++)
+        if (probe->adjusted || probe->options.lists_checks || probe->options.script)
+            return true;
+    return false;
+}
+
+bool tb_sample(const tb_sampling *sampling, tb_workplace at, tb_totals *totals)
+{
+    if (must_prepare(sampling) && !prepare(sampling, at))
+        return false;
+    sample_run run = {sampling, .runtime = at.runtime};
+    for (int i = 0; i < sampling->count; i++) {
+        const tb_model *model = sampling->probes[i].model;
+        run.starts[i] = run.record_numbers;
+        run.record_numbers +=
+            PAIRS_NUMBERS + (size_t)model->measure_count * TALLY_NUMBERS + (size_t)model->counter_count;
+    }
+    run.total = TB_ARRAY(at.arena, double, run.record_numbers);
+    for (int i = 0; i < sampling->count; i++)
+        totals[i] = totals_in(&run, run.total, i);
+    if (!sampling->probes->options.script) {
+        run.key = at.runtime->journal ? key_of(sampling) : run.key;
+        return sample_in_stretches(&run, at);
+    }
+    for (int i = 0; i < sampling->count; i++)
+        if (!play_script(&run, i, at))
+            return false;
+    return true;
 }

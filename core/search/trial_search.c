@@ -1,105 +1,112 @@
-// Blocks are sampled in rounds, as for any run, and their best trials compared in order.
+// Blocks are sampled as for any run, and their best trials compared in order. All that the search knows is how far it
+// has looked and the best so far, which is its checkpoint in the journal.
 #include "search/trial_search.h"
 
 #include <math.h>
-#include <stdatomic.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "measure/sampling.h"
-#include "study/study.h"
+#include "measure/journal.h"
 
-enum { ROUND_BLOCKS = 64 };
+enum { WINDOW_BLOCKS = 64 };
+enum { BLOCKS_SEEN, BEST_TRIAL, BEST_SCORE, CHECKPOINT_NUMBERS };
 
-typedef struct hunter {
+typedef struct search_worker {
     tb_sampler *sampler;
     tb_block block;
-} hunter;
-
-typedef struct block_finding {
-    tb_found_trial best;
-    tb_error error;
-} block_finding;
+} search_worker;
 
 typedef struct search_run {
     const tb_trial_search *search;
     const tb_runtime *runtime;
-    hunter *hunters;
-    int hunter_count;
-    block_finding *findings; // one for each block of a round
-    uint64_t first_trial;    // of this round
-    int round_blocks;
-    atomic_int next_slot;
-    atomic_bool over;
+    search_worker *workers;
+    double state[CHECKPOINT_NUMBERS];
+    tb_journal_key key;
+    double checkpointed_at;
 } search_run;
 
-static bool search_block(const search_run *run, hunter *own, int slot, block_finding *finding)
+static bool search_block(void *context, tb_work_item *item, tb_workplace at)
 {
+    const search_run *run = context;
     const tb_trial_search *search = run->search;
-    tb_block *block = &own->block;
-    block->first_trial = run->first_trial + (uint64_t)slot * TB_BLOCK_TRIALS;
+    search_worker *worker = &run->workers[item->worker];
+    tb_block *block = &worker->block;
+    block->first_trial = (uint64_t)item->index * TB_BLOCK_TRIALS;
     block->trials = (int)fmin(TB_BLOCK_TRIALS, (double)(search->trials - block->first_trial));
-    if (!own->sampler)
-        own->sampler = tb_sampler_new(search->model, run->runtime);
-    if (!tb_may_continue(run->runtime, &finding->error) || !tb_sampler_run(own->sampler, block, &finding->error))
+    if (!worker->sampler)
+        worker->sampler = tb_sampler_new(search->probe->model, run->runtime);
+    if (!tb_may_continue(at.runtime, at.error) || !tb_sampler_run(worker->sampler, block, at.error))
         return false;
-    finding->best = (tb_found_trial){.score = -INFINITY};
+    tb_found_trial *best = item->result = TB_NEW(at.arena, tb_found_trial);
+    best->score = -INFINITY;
     for (int i = 0; i < block->trials; i++)
-        if (search->sign * block->values[i] > finding->best.score)
-            finding->best = (tb_found_trial){block->first_trial + (uint64_t)i, search->sign * block->values[i]};
-    tb_tell_share(run->runtime, block->trials / (double)search->trials, search->share);
+        if (search->sign * block->values[i] > best->score)
+            *best = (tb_found_trial){block->first_trial + (uint64_t)i, search->sign * block->values[i]};
+    item->ends_batch = best->score >= search->enough;
+    tb_meter_add(at.meter, block->trials / (double)search->trials, 1);
     return true;
 }
 
-// Blocks are taken in order and a block once taken is finished, so all before the one that ends the search are known.
-static void work(void *data, int index)
+static void write_checkpoint(search_run *run)
 {
-    search_run *run = data;
-    while (!atomic_load(&run->over)) {
-        int slot = atomic_fetch_add(&run->next_slot, 1);
-        if (slot >= run->round_blocks)
-            return;
-        block_finding *finding = &run->findings[slot];
-        if (!search_block(run, &run->hunters[index], slot, finding) || finding->best.score >= run->search->enough)
-            atomic_store(&run->over, true);
-    }
+    tb_journal_write(run->runtime->journal, run->key, run->state, CHECKPOINT_NUMBERS);
+    run->checkpointed_at = tb_seconds_now();
 }
 
-static void run_round(search_run *run, tb_found_trial *best, tb_error *error)
+static bool compare_block(void *context, int64_t block, void *result, tb_arena *scratch)
 {
-    double trials = (double)run->search->trials, done = (double)run->first_trial;
-    run->round_blocks = (int)fmin(ROUND_BLOCKS, ceil((trials - done) / TB_BLOCK_TRIALS));
-    tb_tell_progress(run->runtime, done, trials);
-    atomic_store(&run->next_slot, 0);
-    tb_run_tasks(run->runtime, work, run, run->hunter_count);
-    for (int i = 0; i < run->round_blocks && best->score < run->search->enough && !tb_failed(error); i++) {
-        if (tb_failed(&run->findings[i].error))
-            *error = run->findings[i].error;
-        else if (run->findings[i].best.score > best->score)
-            *best = run->findings[i].best;
+    (void)scratch;
+    search_run *run = context;
+    const tb_found_trial *best = result;
+    run->state[BLOCKS_SEEN] = (double)block + 1;
+    if (best->score > run->state[BEST_SCORE]) {
+        run->state[BEST_TRIAL] = (double)best->trial;
+        run->state[BEST_SCORE] = best->score;
     }
+    if (run->runtime->journal && tb_seconds_now() > run->checkpointed_at + TB_SECONDS_BETWEEN_CHECKPOINTS)
+        write_checkpoint(run);
+    return true;
 }
 
-bool tb_search_trials(const tb_trial_search *search, const tb_runtime *runtime, tb_found_trial *best, tb_error *error)
+static bool read_checkpoint(search_run *run)
 {
+    const tb_trial_search *search = run->search;
+    const double terms[] = {(double)search->seed, (double)search->trials, search->measure, search->sign,
+                            search->enough};
+    run->key = tb_key_start("trial search");
+    tb_key_add_variant(&run->key, search->probe);
+    for (int i = 0; i < TB_COUNT(terms); i++)
+        tb_key_add_number(&run->key, terms[i]);
+    run->checkpointed_at = tb_seconds_now();
+    return tb_journal_read(run->runtime->journal, run->key, run->state, CHECKPOINT_NUMBERS);
+}
+
+bool tb_search_trials(const tb_trial_search *search, tb_workplace at, tb_found_trial *best)
+{
+    const tb_model *model = search->probe->model;
+    double blocks = ceil((double)search->trials / TB_BLOCK_TRIALS);
+    int worker_count = tb_worker_count(at.runtime, blocks);
     tb_arena *arena = tb_arena_new();
-    search_run run = {search, runtime, .findings = TB_ARRAY(arena, block_finding, ROUND_BLOCKS)};
-    run.hunter_count = tb_worker_count(runtime, ceil((double)search->trials / TB_BLOCK_TRIALS));
-    run.hunters = TB_ARRAY(arena, hunter, run.hunter_count);
-    for (int i = 0; i < run.hunter_count; i++) {
-        tb_totals unused = tb_totals_new(arena, search->model);
-        run.hunters[i].block = (tb_block){.seed = search->seed,
-                                          .tallies = unused.tallies,
-                                          .counters = unused.counters,
+    search_run run = {search, at.runtime, .workers = TB_ARRAY(arena, search_worker, worker_count)};
+    for (int i = 0; i < worker_count; i++)
+        run.workers[i].block = (tb_block){.seed = search->seed,
+                                          .tallies = TB_ARRAY(arena, tb_tally, model->measure_count),
+                                          .counters = TB_ARRAY(arena, double, model->counter_count),
                                           .watched = search->measure,
                                           .values = TB_ARRAY(arena, double, TB_BLOCK_TRIALS)};
-    }
-    *best = (tb_found_trial){.score = -INFINITY};
-    for (; run.first_trial < search->trials && !atomic_load(&run.over);
-         run.first_trial += (uint64_t)ROUND_BLOCKS * TB_BLOCK_TRIALS)
-        run_round(&run, best, error);
-    for (int i = 0; i < run.hunter_count; i++)
-        tb_sampler_free(run.hunters[i].sampler);
+    if (at.runtime->journal && read_checkpoint(&run))
+        tb_meter_add(at.meter, run.state[BLOCKS_SEEN] / blocks, 1);
+    else
+        run.state[BEST_SCORE] = -INFINITY;
+    tb_workload rest = {&run,          (int64_t)run.state[BLOCKS_SEEN], (int64_t)blocks, search_block,
+                        compare_block, .window = WINDOW_BLOCKS};
+    rest.most_seconds = at.runtime->journal ? TB_SECONDS_BETWEEN_CHECKPOINTS : 0;
+    bool searched = run.state[BEST_SCORE] >= search->enough || tb_execute(&rest, at);
+    if (at.runtime->journal)
+        write_checkpoint(&run);
+    *best = (tb_found_trial){(uint64_t)run.state[BEST_TRIAL], run.state[BEST_SCORE]};
+    for (int i = 0; i < worker_count; i++)
+        tb_sampler_free(run.workers[i].sampler);
     tb_arena_free(arena);
-    return !tb_failed(error);
+    return searched;
 }

@@ -2,16 +2,16 @@
 #ifndef TB_SEARCH_TRIAL_SEARCH_H
 #define TB_SEARCH_TRIAL_SEARCH_H
 
-#include "model/model.h"
+#include "measure/executor.h"
+#include "variant/probe.h"
 
 // A trial's score is the value that it gives a measure, times `sign`.
 typedef struct tb_trial_search {
-    const tb_model *model; // prepared
+    const tb_probe *probe; // prepared
     uint64_t seed, trials;
     int measure;
     double sign;
     double enough; // the search ends at the first trial that scores this
-    double share;  // of the request's work that all the trials are; 0 if it may end sooner
 } tb_trial_search;
 
 typedef struct tb_found_trial {
@@ -20,6 +20,6 @@ typedef struct tb_found_trial {
 } tb_found_trial;
 
 // Finds the first trial with the highest score, whatever the number of threads.
-bool tb_search_trials(const tb_trial_search *search, const tb_runtime *runtime, tb_found_trial *best, tb_error *error);
+bool tb_search_trials(const tb_trial_search *search, tb_workplace at, tb_found_trial *best);
 
 #endif

@@ -32,7 +32,7 @@ bool tb_tuner_move(tb_tuner *tuner, tb_spot spot)
 bool tb_tuner_measure(tb_tuner *tuner, tb_spot spot, const tb_settings *settings, tb_point *point)
 {
     tb_study *study = tuner->study;
-    tb_workplace at = {&tuner->runtime, study->arena, study->error};
+    tb_workplace at = tb_study_workplace(study, study->arena);
     tb_outcome *outcome = TB_NEW(study->arena, tb_outcome);
     if (!tb_tuner_move(tuner, spot) || !tb_measure_variant(&study->probe, settings, at, outcome) ||
         !tb_score(&tuner->goals, study->probe.model, outcome, at, point))
@@ -50,15 +50,25 @@ static double expected_evaluations(const tb_dimensions *dimensions)
     return whole ? size : TB_USUAL_EVALUATIONS_A_DIMENSION * dimensions->count * dimensions->count;
 }
 
+// For the meter. A search that has outrun its guess is taken to have a quarter as far again to go, and a sampled one
+// ends with a verification.
+static double evaluations_left(const tb_tuner *tuner)
+{
+    double guess = fmax(tuner->study->runs, expected_evaluations(&tuner->dimensions));
+    bool is_whole = guess == tb_dimensions_size(&tuner->dimensions) && tuner->measured < guess;
+    return fmax(guess - tuner->measured, is_whole ? 1 : 1 + tuner->measured / 4.0) +
+           (tuner->study->settings.method != TB_METHOD_EXACT);
+}
+
 static bool measure_spot(void *context, tb_spot spot, tb_point *point)
 {
     tb_tuner *tuner = context;
     tb_study *study = tuner->study;
+    tb_meter_expect(study->meter, evaluations_left(tuner));
     if (!tb_tuner_measure(tuner, spot, &study->settings, point))
         return false;
     double done = ++tuner->measured, expected = expected_evaluations(&tuner->dimensions),
-           work = study->probe.model->work;
-    tb_tell_progress(study->runtime, done, fmax(expected, done) + 1);
+           work = ((const tb_outcome *)point->found)->work;
     tuner->met_stalemate |= point->stalemate;
     tuner->work += work;
     tuner->turns += tb_turns_played(study->probe.model, point->found);
@@ -273,7 +283,7 @@ static bool settle_trials(tb_tuner *tuner)
         return true;
     if (!goal->is_rate)
         return tb_probe_move(&study->probe, (tb_changes){0}, study->error) &&
-               tb_settle_trials(&study->probe, settings, (tb_workplace){&tuner->runtime, study->arena, study->error});
+               tb_settle_trials(&study->probe, settings, tb_study_workplace(study, study->arena));
     double hardest = fmax(goal->low - goal->tolerance, fmin(0.5, goal->high + goal->tolerance));
     return tb_accept_trials(settings, tb_trials_for_rate(hardest, settings->precision), study->error);
 }
@@ -294,6 +304,5 @@ bool tb_tuner_search(tb_tuner *tuner)
         most_changes += tuner->dimensions.items[i].axis.most_changes;
     tuner->first_dimensions = tuner->dimensions;
     tuner->room = TB_ARRAY(tuner->study->arena, tb_change, most_changes);
-    tuner->runtime = tb_runtime_for_part(tuner->study->runtime);
     return tb_study_attempt(tuner->study, search_once, tuner);
 }

@@ -13,7 +13,6 @@ typedef struct tb_tuner {
     tb_dimensions dimensions; // a search may refine them, or move their ends
 
     tb_dimensions first_dimensions; // for a second attempt to start from
-    tb_runtime runtime;             // for one evaluation
     tb_change *room;                // for the changes of one spot
     int measured;
     double work;  // of the exact answers so far

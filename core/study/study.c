@@ -18,18 +18,6 @@ enum { MOST_WARNINGS_OF_A_PIECE = 3 * MOST_WARNINGS };
 // Several times what a thread does on the plain duel, so that nothing which might finish is turned away.
 static const double most_trials_a_second = 1e8;
 
-static const char *const method_names[] = {"auto", "exact", "sampled", "classic", NULL};
-
-const char *tb_method_name(tb_method method)
-{
-    return method_names[method];
-}
-
-double tb_most_trials(tb_method method)
-{
-    return method == TB_METHOD_CLASSIC ? TB_MOST_CLASSIC_TRIALS : TB_MOST_TRIALS;
-}
-
 static bool is_seed(double number)
 {
     return number >= 0 && number <= (double)TB_LARGEST_SEED && number == floor(number);
@@ -73,7 +61,7 @@ static double read_precision(tb_field request)
 
 static tb_settings read_settings(tb_field request)
 {
-    tb_settings settings = {.method = (tb_method)tb_read_choice(tb_member(request, "method"), method_names, 0)};
+    tb_settings settings = {.method = (tb_method)tb_read_choice(tb_member(request, "method"), tb_method_names, 0)};
     settings.script = settings.method == TB_METHOD_CLASSIC ? &tb_classic_script : NULL;
     settings.effort = settings.method == TB_METHOD_EXACT ? TB_EFFORT_FULL : TB_EFFORT_QUICK;
     settings.trials = tb_read_whole(tb_member(request, "trials"), 1, tb_most_trials(settings.method), DEFAULT_TRIALS);
@@ -81,6 +69,7 @@ static tb_settings read_settings(tb_field request)
     settings.precision = read_precision(request);
     settings.metric = tb_read_text(tb_member(request, "metric"), "win_rate");
     settings.most_trials_in_time = INFINITY;
+    settings.weight = 1;
     return settings;
 }
 
@@ -95,8 +84,7 @@ bool tb_study_read(tb_study *study, tb_field request)
     if (!tb_field_is(scenario, TB_OBJECT))
         return tb_field_fail(scenario, "an object with a 'player' and an 'enemy'");
     study->settings = read_settings(request);
-    study->settings.spans = study->spans;
-    study->settings.thread_seconds = thread_seconds(study);
+    study->thread_seconds = thread_seconds(study);
     tb_check_labels(tb_member(request, "labels"));
     study->set = tb_read_changes(scenario.value, tb_member(request, "set"));
     for (int i = 0; i < study->set.count && tb_may_continue(study->runtime, study->error); i++)
@@ -104,20 +92,6 @@ bool tb_study_read(tb_study *study, tb_field request)
     study->scenario = tb_apply_changes(study->arena, scenario.value, study->set);
     study->probe = (tb_probe){.scenario = study->scenario, .options.script = study->settings.script};
     return !tb_failed(study->error);
-}
-
-int tb_find_metric(const tb_model *model, const char *name, const char *path, tb_error *error)
-{
-    for (int i = 0; i < model->metric_count; i++)
-        if (strcmp(model->measures[i].name, name) == 0)
-            return i;
-    tb_arena *arena = tb_arena_new();
-    const char **names = TB_ARRAY(arena, const char *, model->metric_count);
-    for (int i = 0; i < model->metric_count; i++)
-        names[i] = model->measures[i].name;
-    tb_fail_unknown(error, path, "metric", name, names, model->metric_count);
-    tb_arena_free(arena);
-    return -1;
 }
 
 bool tb_study_open(tb_study *study, tb_changes changes)
@@ -140,21 +114,13 @@ bool tb_study_open(tb_study *study, tb_changes changes)
     return true;
 }
 
-bool tb_require_time(const tb_settings *settings, double trials, tb_error *error)
-{
-    if (trials <= settings->most_trials_in_time)
-        return true;
-    return tb_fail(error, TB_ERROR_USE_A_JOB, settings->precision > 0 ? "precision" : "trials",
-                   "sampling %.0f trials for each result would take longer than a direct request may; ask for less, "
-                   "or run it as a job or with the tenbin command",
-                   trials);
-}
-
 // A row of `for_each` has the same part of the work as it has of the time.
 void tb_study_guess_runs(tb_study *study, double runs)
 {
-    double whole = study->settings.thread_seconds;
-    study->settings.share = whole > 0 && isfinite(whole) ? thread_seconds(study) / whole / runs : 0;
+    double whole = study->thread_seconds;
+    study->runs = runs;
+    tb_meter_expect(study->meter, runs);
+    study->meter->share = whole > 0 && isfinite(whole) ? thread_seconds(study) / whole / runs : 0;
 }
 
 bool tb_study_expect_runs(tb_study *study, double runs)
@@ -198,6 +164,7 @@ bool tb_study_attempt(tb_study *study, bool (*attempt)(tb_study *study, void *pl
     *study->error = (tb_error){0};
     study->settings.method = TB_METHOD_SAMPLED;
     study->warnings = tb_list(study->arena);
+    tb_meter_expect(study->meter, study->runs);
     return attempt(study, plan);
 }
 
@@ -265,15 +232,36 @@ bool tb_study_add_row(const tb_study *study, tb_value *rows, const tb_value *row
     return true;
 }
 
-void tb_tell_progress(const tb_runtime *runtime, double done, double total)
+void tb_study_write_result(tb_study *study, const tb_model *model, const tb_outcome *outcome, tb_value *result)
 {
-    if (runtime->progress)
-        runtime->progress(runtime->context, done, total);
+    tb_value *warnings = tb_list(study->arena);
+    tb_write_result(study->arena, model, outcome, result, warnings);
+    tb_study_add_warnings(study, warnings);
 }
 
-tb_runtime tb_runtime_for_part(const tb_runtime *runtime)
+void tb_study_add_result(tb_study *study, const tb_measured *measured, tb_value *result)
 {
-    tb_runtime part = *runtime;
-    part.progress = NULL;
-    return part;
+    const tb_value *copy = tb_copy_deep(study->arena, measured->result);
+    for (int i = 0; i < copy->count; i++)
+        tb_put(study->arena, result, copy->keys[i], copy->items[i]);
+    tb_study_add_warnings(study, measured->warnings);
+}
+
+void tb_check_precision(tb_study *study, const tb_outcome *outcome, double precision)
+{
+    if (precision > 0 && outcome->trials > 0 && !(outcome->metric.high - outcome->metric.low <= 2 * precision))
+        tb_study_warn(study, "precision_not_met", "precision",
+                      "an interval came out wider than the pilot run promised; give 'trials' to sample more");
+}
+
+tb_workplace tb_study_workplace(const tb_study *study, tb_arena *arena)
+{
+    return (tb_workplace){study->runtime, arena, study->error, .meter = study->meter};
+}
+
+bool tb_study_measure(tb_study *study, tb_variants variants)
+{
+    variants.probe = &study->probe;
+    variants.settings = variants.settings ? variants.settings : &study->settings;
+    return tb_measure_variants(&variants, tb_study_workplace(study, study->arena));
 }

@@ -2,32 +2,12 @@
 #ifndef TB_STUDY_STUDY_H
 #define TB_STUDY_STUDY_H
 
-#include "math/statistics.h"
-#include "measure/piece.h"
+#include "measure/variants.h"
+#include "study/piece.h"
 #include "tenbin/analysis.h"
 #include "variant/probe.h"
 
 #define TB_COMMON_FIELDS "scenario", "set", "labels", "method", "trials", "seed", "precision", "metric"
-#define TB_MOST_TRIALS 1e10
-#define TB_MOST_CLASSIC_TRIALS 1e7
-#define TB_LARGEST_SEED ((UINT64_C(1) << 53) - 1)
-
-typedef enum tb_method { TB_METHOD_AUTO, TB_METHOD_EXACT, TB_METHOD_SAMPLED, TB_METHOD_CLASSIC } tb_method;
-
-// How to measure one variant.
-typedef struct tb_settings {
-    tb_method method;
-    const tb_script *script; // that the method repeats, if any
-    tb_effort effort;
-    uint64_t seed;
-    double trials;
-    double precision; // 0 if `trials` decides
-    const char *metric;
-    double most_trials_in_time; // past this, one run is plainly more than the caller will wait for
-    double thread_seconds;      // allowed for the whole request
-    double share;               // of the whole request's work that one result is; 0 if there is no time limit
-    struct tb_spans *spans;     // NULL unless the trials are cut into pieces
-} tb_settings;
 
 typedef struct tb_study {
     tb_arena *arena; // the answer's
@@ -41,8 +21,10 @@ typedef struct tb_study {
     tb_probe probe;
     tb_measure_kind metric_kind; // known once it is open
     tb_value *warnings;
-    const tb_piece *rows;   // the only ones wanted, unless NULL
-    struct tb_spans *spans; // for the settings
+    const tb_piece *rows; // the only ones wanted, unless NULL
+    tb_meter *meter;
+    double thread_seconds; // allowed for the whole request
+    double runs;           // the results that it expects to measure
 } tb_study;
 
 // Reading checks the whole request and plays no fight, so that a plan can be accepted long before it is run.
@@ -51,7 +33,8 @@ typedef struct tb_analysis {
     const char *const *fields;
     void *(*read)(tb_study *study, tb_field request); // the plan; a failure is left in the error
     bool (*run)(tb_study *study, void *plan, tb_value *answer);
-    void (*cut)(tb_study *study, void *plan, tb_cutting *cutting); // NULL if it is one piece with no rows
+    void (*cut)(tb_study *study, void *plan,
+                tb_cutting *cutting); // NULL if it is one piece with no rows, whose results several workers can share
 } tb_analysis;
 
 extern const tb_analysis tb_evaluate, tb_table, tb_tune, tb_sensitivity, tb_convergence, tb_compare, tb_matchups,
@@ -61,9 +44,7 @@ extern const tb_analysis tb_evaluate, tb_table, tb_tune, tb_sensitivity, tb_conv
 const tb_value *tb_study_answer(tb_study *study, const char *name, const tb_value *request);
 bool tb_study_cut(tb_study *study, const char *name, const tb_value *request, tb_cutting *cutting);
 
-const char *tb_method_name(tb_method method);
 uint64_t tb_read_seed(tb_field field);
-double tb_most_trials(tb_method method);
 
 bool tb_check_labels(tb_field labels);
 
@@ -76,10 +57,9 @@ bool tb_study_open(tb_study *study, tb_changes changes);
 // Shares the time allowed between `runs` results. Fails if they are sure to be sampled and plainly would not fit.
 bool tb_study_expect_runs(tb_study *study, double runs);
 
-// After that, for a search that will probably take more results than it is sure to. It only informs the forecast.
+// After that, for a search that will probably take more results than it is sure to. It only informs the meter.
 void tb_study_guess_runs(tb_study *study, double runs);
 
-bool tb_require_time(const tb_settings *settings, double trials, tb_error *error);
 bool tb_require_rows(const tb_study *study, double rows, const char *path);
 
 // For results that stay in memory to the end. Each holds a figure for every measure of the model.
@@ -93,9 +73,6 @@ bool tb_study_attempt(tb_study *study, bool (*attempt)(tb_study *study, void *pl
 // tb_model) and that is more than a few seconds' worth: each may be quick and the whole still keep a designer waiting.
 bool tb_study_can_afford(const tb_study *study, double work);
 
-// The metric's position, or -1 and a failure at `path`.
-int tb_find_metric(const tb_model *model, const char *name, const char *path, tb_error *error);
-
 // Copies in those warnings of a list whose code and path are new, up to a limit.
 void tb_study_add_warnings(tb_study *study, const tb_value *warnings);
 void tb_study_warn(tb_study *study, const char *code, const char *path, const char *message);
@@ -106,9 +83,18 @@ tb_piece tb_study_rows(const tb_study *study, int64_t count);
 // Hands a row to the caller's on_row, or else appends it to `rows`.
 bool tb_study_add_row(const tb_study *study, tb_value *rows, const tb_value *row);
 
-void tb_tell_progress(const tb_runtime *runtime, double done, double total);
+// As tb_write_result, in the study's arena and with its warnings going to the study.
+void tb_study_write_result(tb_study *study, const tb_model *model, const tb_outcome *outcome, tb_value *result);
 
-// The runtime for one part of the work, whose own progress is not the whole's.
-tb_runtime tb_runtime_for_part(const tb_runtime *runtime);
+// The same, for a result that tb_study_measure has written.
+void tb_study_add_result(tb_study *study, const tb_measured *measured, tb_value *result);
+
+// Warns if `precision` was asked for and the interval of a sampled metric is wider.
+void tb_check_precision(tb_study *study, const tb_outcome *outcome, double precision);
+
+tb_workplace tb_study_workplace(const tb_study *study, tb_arena *arena);
+
+// tb_measure_variants with the study's probe, and with its settings unless others are given.
+bool tb_study_measure(tb_study *study, tb_variants variants);
 
 #endif

@@ -15,7 +15,7 @@
     "\"acc\":0.85}}"
 #define SWEEP "{" DUEL ",\"vary\":{\"path\":\"enemy.hp\",\"from\":101,\"to\":110}}"
 
-enum { SPAN = 64 * 4096, MOST_STORED = 512 };
+enum { MOST_STORED = 512 };
 
 static const tb_answer_format *const formats[] = {&tb_json_format, &tb_csv_format, &tb_text_format};
 static const tb_page all_rows = {0, -1};
@@ -103,9 +103,9 @@ static void assert_same(const char *analysis, const char *request, tb_cut_kind k
         wanted[i] = direct(arena, analysis, request, formats[i]);
     if (!strstr(wanted[0], expected))
         fail_msg("no %s in %.600s", expected, wanted[0]);
-    const int64_t sizes[][3] = {[TB_CUT_ROWS] = {0, 1, 3}, [TB_CUT_TRIALS] = {0, SPAN, 2L * SPAN}};
+    const int64_t sizes[] = {0, 1, 3};
     for (int cut = 0; cut < (kind == TB_CUT_NOWHERE ? 1 : 3); cut++) {
-        stored_job *job = run_job(arena, analysis, request, sizes[kind][cut], 0);
+        stored_job *job = run_job(arena, analysis, request, sizes[cut], 0);
         assert_int_equal(job->plan.cutting.kind, kind);
         for (int i = 0; i < TB_COUNT(formats); i++)
             assert_string_equal(result(arena, job, formats[i], all_rows), wanted[i]);
@@ -157,27 +157,27 @@ static void every_quick_example_gives_its_direct_answer(void **state)
     globfree(&found);
 }
 
-static void trials_cut_between_spans_keep_every_bit(void **state)
+static void a_long_run_is_one_chunk(void **state)
 {
     tb_arena *arena = tb_arena_new();
     const char *sampled = "\"method\":\"sampled\",\"trials\":530000,\"detail\":true,\"set\":{\"enemy.hp\":15}";
-    assert_same("evaluate", tb_format(arena, "{" DUEL ",%s}", sampled), TB_CUT_TRIALS, "\"trials\":530000");
+    assert_same("evaluate", tb_format(arena, "{" DUEL ",%s}", sampled), TB_CUT_NOWHERE, "\"trials\":530000");
     assert_same("evaluate",
                 with_fields(arena, "examples/heist.evaluate.json", "\"method\":\"sampled\",\"trials\":263000"),
-                TB_CUT_TRIALS, "intervals");
+                TB_CUT_NOWHERE, "intervals");
     tb_arena_free(arena);
 }
 
-static void auto_is_cut_before_its_method_is_known(void **state)
+static void auto_is_planned_before_its_method_is_known(void **state)
 {
     tb_arena *arena = tb_arena_new();
-    assert_same("evaluate", with_fields(arena, "examples/d20.evaluate.json", "\"trials\":530000"), TB_CUT_TRIALS,
+    assert_same("evaluate", with_fields(arena, "examples/d20.evaluate.json", "\"trials\":530000"), TB_CUT_NOWHERE,
                 "\"method\":\"exact\"");
     // No exact answer follows a sum of two uniform draws.
     assert_same("evaluate",
                 "{" DUEL ",\"set\":{\"actions\":{\"attack\":{\"damage\":\"a.atk * (uniform(0, 2) + uniform(0, "
                 "2))\"}}},\"trials\":263000}",
-                TB_CUT_TRIALS, "\"method\":\"sampled\"");
+                TB_CUT_NOWHERE, "\"method\":\"sampled\"");
     tb_arena_free(arena);
 }
 
@@ -309,8 +309,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_quick_example_gives_its_direct_answer),
-        cmocka_unit_test(trials_cut_between_spans_keep_every_bit),
-        cmocka_unit_test(auto_is_cut_before_its_method_is_known),
+        cmocka_unit_test(a_long_run_is_one_chunk),
+        cmocka_unit_test(auto_is_planned_before_its_method_is_known),
         cmocka_unit_test(a_contest_and_a_tune_are_cut_by_rows),
         cmocka_unit_test(a_column_that_only_a_late_row_has_is_in_the_heading),
         cmocka_unit_test(one_failed_row_fails_a_comparison),

@@ -1,16 +1,16 @@
-// Threads take whole fights, a batch at a time, and what they find is gathered in order.
+// Each fight is a variant of the scenario with two fighters seated in it, so its errors and warnings are moved back to
+// where the request lists them.
 #include "analysis/matchups/fixtures.h"
 
 #include <math.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
 
-// The first batch is small, so that `auto` learns early whether it can afford exact answers.
-enum { FIRST_BATCH = 16, LARGEST_BATCH = 256 };
+// `auto` asks early, and then now and again, whether it can afford exact answers.
+enum { FIRST_REVIEW = 16, FIGHTS_BETWEEN_REVIEWS = 256 };
 
 // About what one sampled trial of a duel costs, in the steps that exact work is counted in.
 static const double work_of_a_trial = 20;
@@ -19,22 +19,13 @@ typedef struct pairing {
     const tb_fighter *player, *enemy;
 } pairing;
 
-typedef struct fight_slot {
-    tb_arena *arena;
-    tb_value *warnings; // NULL unless it was played
-    double work;
-    tb_error error;
-} fight_slot;
-
-typedef struct fight_batch {
-    const tb_study *study;
+typedef struct season {
+    tb_study *study;
     tb_fixtures *fixtures;
-    tb_runtime runtime; // for one fight
-    int first, count;
-    fight_slot *slots;
-    atomic_int next_slot, done;
-    atomic_bool failed;
-} fight_batch;
+    int played;
+    double work; // of the exact answers so far
+    bool is_too_dear;
+} season;
 
 static int fixture_count(const tb_fixtures *fixtures)
 {
@@ -122,47 +113,21 @@ bool tb_check_fixtures(tb_study *study, const tb_fixtures *fixtures)
 }
 
 // A round robin adds fights together, and the intervals of such sums need each fight to have luck of its own.
-static uint64_t seed_for(const fight_batch *batch, pairing pair)
+static uint64_t seed_for(const season *play, pairing pair)
 {
-    uint64_t seed = batch->study->settings.seed;
-    if (!batch->fixtures->round_robin)
+    uint64_t seed = play->study->settings.seed;
+    if (!play->fixtures->round_robin)
         return seed;
     return tb_derive_seed(tb_derive_seed(tb_derive_seed(seed, pair.player->name), "against"), pair.enemy->name);
 }
 
-static bool play_fight(fight_batch *batch, int index, fight_slot *slot)
+static void describe_fight(void *context, int64_t index, tb_group *group, tb_arena *arena)
 {
-    pairing pair = pairing_at(batch->fixtures, index);
-    tb_settings settings = batch->study->settings;
-    settings.seed = seed_for(batch, pair);
-    tb_workplace at = {&batch->runtime, slot->arena = tb_arena_new(), &slot->error};
-    tb_probe probe = {.scenario = batch->study->scenario};
-    tb_outcome outcome;
-    if (tb_probe_move(&probe, seat(at.arena, pair), at.error) && tb_measure_variant(&probe, &settings, at, &outcome)) {
-        int losses = tb_find_metric(probe.model, "loss_rate", "", at.error);
-        batch->fixtures->results[index] = (tb_fixture){outcome.figures[0].mean, outcome.figures[losses].mean};
-        slot->work = probe.model->work;
-        slot->warnings = tb_list(at.arena);
-        tb_write_result(at.arena, probe.model, &outcome, tb_object(at.arena), slot->warnings);
-    }
-    tb_probe_close(&probe);
-    return slot->warnings || relocate_failure(at.arena, pair, at.error);
-}
-
-// Fights are taken in order and one once taken is finished, so the lowest that fails is always met.
-static void work(void *data, int worker)
-{
-    (void)worker;
-    fight_batch *batch = data;
-    while (!atomic_load(&batch->failed)) {
-        int slot = atomic_fetch_add(&batch->next_slot, 1);
-        if (slot >= batch->count)
-            return;
-        if (!play_fight(batch, batch->first + slot, &batch->slots[slot]))
-            atomic_store(&batch->failed, true);
-        tb_tell_progress(batch->study->runtime, batch->first + atomic_fetch_add(&batch->done, 1) + 1,
-                         fixture_count(batch->fixtures));
-    }
+    const season *play = context;
+    pairing pair = pairing_at(play->fixtures, (int)index);
+    group->changes[0] = seat(arena, pair);
+    group->is_written[0] = true; // for its warnings
+    group->settings.seed = seed_for(play, pair);
 }
 
 static bool names_action(const tb_value *policy, const char *action)
@@ -199,48 +164,38 @@ static tb_value *list_actions_in_use(tb_arena *arena, const tb_study *study, con
     return paths;
 }
 
-static bool gather(tb_study *study, pairing pair, const tb_value *in_use, const fight_slot *slot)
+static void gather_warnings(tb_study *study, pairing pair, const tb_value *in_use, const tb_value *warnings,
+                            tb_arena *arena)
 {
-    if (!slot->warnings) {
-        *study->error = slot->error;
-        return false;
-    }
-    tb_value *moved = tb_list(slot->arena);
-    for (int i = 0; i < slot->warnings->count; i++) {
-        const tb_value *warning = slot->warnings->items[i];
+    tb_value *moved = tb_list(arena);
+    for (int i = 0; i < warnings->count; i++) {
+        const tb_value *warning = warnings->items[i];
         if (strcmp(tb_get(warning, "code")->text, "unused_action") == 0 &&
             tb_get(in_use, tb_get(warning, "path")->text))
             continue;
-        tb_warn(slot->arena, moved, tb_get(warning, "code")->text,
-                path_in_request(slot->arena, pair, tb_get(warning, "path")->text),
-                tb_format(slot->arena, "%s (%s against %s)", tb_get(warning, "message")->text, pair.player->name,
+        tb_warn(arena, moved, tb_get(warning, "code")->text,
+                path_in_request(arena, pair, tb_get(warning, "path")->text),
+                tb_format(arena, "%s (%s against %s)", tb_get(warning, "message")->text, pair.player->name,
                           pair.enemy->name));
     }
     tb_study_add_warnings(study, moved);
-    return true;
 }
 
-// With fewer fights than threads, they take turns and each samples on all of them.
-static bool play_batch(tb_study *study, tb_fixtures *fixtures, int first, int count, double *work_done)
+static bool record_fight(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch)
 {
-    tb_arena *arena = tb_arena_new();
-    fight_batch batch = {.study = study, .fixtures = fixtures, .first = first, .count = count};
-    batch.slots = TB_ARRAY(arena, fight_slot, count);
-    batch.runtime = tb_runtime_for_part(study->runtime);
-    int workers = fixtures->trials > 0 && count < study->runtime->threads ? 1 : tb_worker_count(study->runtime, count);
-    if (workers > 1) {
-        batch.runtime.run = NULL;
-        batch.runtime.threads = 1;
-    }
-    tb_run_tasks(study->runtime, work, &batch, workers);
-    bool going = true;
-    for (int i = 0; i < count; i++) {
-        going = going && gather(study, pairing_at(fixtures, first + i), fixtures->actions_in_use, &batch.slots[i]);
-        *work_done += batch.slots[i].work;
-        tb_arena_free(batch.slots[i].arena);
-    }
-    tb_arena_free(arena);
-    return going;
+    season *play = context;
+    tb_study *study = play->study;
+    tb_fixtures *fixtures = play->fixtures;
+    const tb_figure *figures = measured->outcome.figures;
+    fixtures->results[index] = (tb_fixture){figures[0].mean, figures[fixtures->losses].mean};
+    gather_warnings(study, pairing_at(fixtures, (int)index), fixtures->actions_in_use, measured->warnings, scratch);
+    play->work += measured->outcome.work;
+    double work_each = play->work / ++play->played;
+    bool reviews = play->played % FIGHTS_BETWEEN_REVIEWS == FIRST_REVIEW;
+    bool sampling_is_quicker = work_each > work_of_a_trial * study->settings.trials;
+    play->is_too_dear = reviews && sampling_is_quicker &&
+                        !tb_study_can_afford(study, work_each * (fixture_count(fixtures) - play->played));
+    return !play->is_too_dear;
 }
 
 // Every fight needs the same trials, so `precision` is met for the hardest rate of all, a half.
@@ -253,22 +208,18 @@ static bool play_all(tb_study *study, void *data)
         !tb_accept_trials(settings, tb_trials_for_rate(0.5, settings->precision), study->error))
         return false;
     fixtures->trials = exact ? 0 : settings->trials;
-    double work_done = 0;
-    for (int done = 0, total = fixture_count(fixtures); done < total;) {
-        int count = (int)fmin(total - done, done ? LARGEST_BATCH : FIRST_BATCH);
-        if (!play_batch(study, fixtures, done, count, &work_done))
-            return false;
-        done += count;
-        bool sampling_is_quicker = work_done / done > work_of_a_trial * settings->trials;
-        if (sampling_is_quicker && !tb_study_can_afford(study, work_done / done * (total - done)))
-            return false;
-    }
-    return true;
+    season play = {study, fixtures, .played = 0};
+    tb_variants fights = {
+        &play, 0, fixture_count(fixtures), describe_fight, record_fight, .first_window = exact ? FIRST_REVIEW : 0};
+    if (tb_study_measure(study, fights))
+        return true;
+    return !play.is_too_dear && relocate_failure(study->arena, pairing_at(fixtures, play.played), study->error);
 }
 
 bool tb_play_fixtures(tb_study *study, tb_fixtures *fixtures)
 {
     fixtures->actions_in_use = list_actions_in_use(study->arena, study, fixtures);
+    fixtures->losses = tb_find_metric(study->probe.model, "loss_rate", "", study->error);
     fixtures->results = TB_ARRAY(study->arena, tb_fixture, fixture_count(fixtures));
     return tb_study_attempt(study, play_all, fixtures);
 }

@@ -2,7 +2,7 @@
 #ifndef TB_ANALYSIS_MATCHUPS_FIXTURES_H
 #define TB_ANALYSIS_MATCHUPS_FIXTURES_H
 
-#include "measure/outcome.h"
+#include "study/study.h"
 
 typedef struct tb_fighter {
     const char *name;
@@ -26,6 +26,7 @@ typedef struct tb_fixtures {
     tb_fixture *results;            // player by player, once played
     double trials;                  // of each, once played; 0 if exact
     const tb_value *actions_in_use; // by their paths, once play has begun
+    int losses;                     // the position of loss_rate among the metrics, by then too
 } tb_fixtures;
 
 // Reads a list of stat blocks, each with a name of its own.
