@@ -2,7 +2,7 @@
 #ifndef TB_ANALYSIS_BAND_H
 #define TB_ANALYSIS_BAND_H
 
-#include "measure/outcome.h"
+#include "study/study.h"
 
 typedef struct tb_bound {
     const char *name, *field;

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "math/number.h"
 #include "measure/paired.h"
+#include "search/search.h"
 #include "study/axis.h"
 #include "study/idle.h"
 #include "variant/nudge.h"
@@ -234,12 +235,11 @@ static bool measure_up_to(tb_study *study, sensitivity_plan *plan, int end)
 }
 
 // A nudge may fail only in play, as when it leads to a key that a table lacks. It then stays at the present value.
+// One that is only too large to solve can be played, and leaving it out would understate the swing.
 static bool withdraw(tb_study *study, variant which)
 {
     tb_error *error = study->error;
-    if (!is_nudged(which.effect) || which.effect->nudges[which.index].obstacle ||
-        tb_failed_with(error, TB_ERROR_STOPPED) || tb_failed_with(error, TB_ERROR_NOT_EXACT) ||
-        tb_failed_with(error, TB_ERROR_USE_A_JOB))
+    if (!is_nudged(which.effect) || which.effect->nudges[which.index].obstacle || !tb_is_refusal(error))
         return false;
     which.effect->nudges[which.index] = tb_no_nudge(study->arena, &which.effect->nudged, error);
     *error = (tb_error){0};

@@ -71,7 +71,7 @@ static void run_first_time(execution *run, int index, int position)
     batch_worker *worker = &run->workers[index];
     task_slot *slot = &run->slots[position];
     bool has_fewer = run->worker_count > 1, put_off = false;
-    *slot = (task_slot){{run->first + position, index, has_fewer}, FINISHED, run->at.meter};
+    *slot = (task_slot){{run->first + position, index, .has_fewer = has_fewer}, FINISHED, run->at.meter};
     if (run->is_shared) {
         slot->meter = TB_NEW(worker->arena, tb_meter);
         tb_meter_start_part(slot->meter, run->at.meter);

@@ -2,8 +2,8 @@
 #ifndef TB_SEARCH_GOAL_H
 #define TB_SEARCH_GOAL_H
 
-#include "measure/outcome.h"
 #include "search/search.h"
+#include "study/study.h"
 
 enum { TB_MOST_GOALS = 8 };
 
