@@ -120,7 +120,28 @@ static const char *advice(const json_error_t *fault)
     return "";
 }
 
-static void explain(span text, json_error_t *fault, tb_error *error)
+// jansson writes "REASON near 'TOKEN'" or "REASON near end of file". A reason that is not listed stays in English.
+static const char *reason_of(const json_error_t *fault, tb_arena *arena)
+{
+    static const char *const reasons[] = {
+        TB_PHRASE("invalid token"),          TB_PHRASE("unexpected token"),       TB_PHRASE("invalid escape"),
+        TB_PHRASE("unexpected newline"),     TB_PHRASE("premature end of input"), TB_PHRASE("end of file expected"),
+        TB_PHRASE("string or '}' expected"), TB_PHRASE("':' expected"),           TB_PHRASE("'}' expected"),
+        TB_PHRASE("']' expected"),           TB_PHRASE("real number overflow"),
+    };
+    static const char near[] = " near ";
+    const char *place = strstr(fault->text, near);
+    const char *reason = tb_copy_text(arena, fault->text, place ? (size_t)(place - fault->text) : strlen(fault->text));
+    for (int i = 0; i < TB_COUNT(reasons); i++)
+        if (strcmp(reason, tb_spell_out(arena, reasons[i], NULL)) == 0)
+            reason = reasons[i];
+    if (!place)
+        return reason;
+    place += strlen(near);
+    return tb_message(arena, "%s near %s", reason, *place == '\'' ? place : TB_PHRASE("end of file"));
+}
+
+static void explain(span text, json_error_t *fault, tb_arena *arena, tb_error *error)
 {
     enum { LONGEST_KEY_SHOWN = 200 };
     enum json_error_code code = json_error_code(fault);
@@ -137,7 +158,7 @@ static void explain(span text, json_error_t *fault, tb_error *error)
             if ((unsigned char)*letter < ' ' || (unsigned char)*letter > '~')
                 *letter = '?';
         tb_fail(error, "invalid_json", "", "not JSON at line %d, column %d: %s%s", fault->line, fault->column,
-                fault->text, hint);
+                reason_of(fault, arena), hint);
     }
 }
 
@@ -220,7 +241,7 @@ static const tb_value *parse_utf8(span text, size_t flags, bool is_typed, tb_are
     json_error_t fault;
     json_t *json = json_loadb(text.bytes, text.length, flags | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault);
     if (!json) {
-        explain(text, &fault, error);
+        explain(text, &fault, arena, error);
         return NULL;
     }
     const tb_value *value = convert(json, is_typed ? &text : NULL, arena);

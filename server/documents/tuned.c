@@ -40,7 +40,7 @@ static void read_options(harvest *crop, tb_field body)
     for (int i = 0; i < count; i++) {
         tb_field key = tb_item(keys, i);
         if (!tb_field_is(key, TB_TEXT))
-            tb_field_fail(key, "the key to publish it under, as text");
+            tb_field_fail(key, TB_PHRASE("the key to publish it under, as text"));
         else
             tb_require_key(key.value->text, key.path, body.error);
     }
@@ -160,7 +160,7 @@ static void check_stored_request(tb_transaction *transaction, tb_field job, cons
     else
         tb_fail(job.error, "not_tuned", job.path,
                 "an earlier release ran this tune, which is now refused; mend it and tune again. At '%s': %s",
-                slip.path, slip.detail);
+                slip.path, slip.message);
 }
 
 // A typed client falls back to its own default when a key changes type, so a key that the set has keeps its own.
@@ -232,8 +232,8 @@ static void check_keys(const harvest *crop, const tb_value *values)
 {
     for (int i = 0; i < crop->renames->count && !tb_failed(crop->error); i++)
         if (!crop->is_used[i])
-            tb_fail_unknown(crop->error, tb_path_key(crop->arena, "keys", crop->renames->keys[i]), "tuned value",
-                            crop->renames->keys[i], values->keys, values->count);
+            tb_fail_unknown(crop->error, tb_path_key(crop->arena, "keys", crop->renames->keys[i]),
+                            TB_PHRASE("tuned value"), crop->renames->keys[i], values->keys, values->count);
     for (int i = 1; i < values->count; i++)
         if (strcmp(values->keys[i], values->keys[i - 1]) == 0)
             tb_fail(crop->error, "invalid_value", "keys",
@@ -248,7 +248,7 @@ static const char *evidence_of(tb_field job, const tb_value *answer)
     tb_put(job.arena, evidence, "job", job.value);
     tb_put(job.arena, evidence, "answer", answer);
     job.value = evidence;
-    return tb_json_to_store(job, "the tune's answer", MOST_EVIDENCE_BYTES);
+    return tb_json_to_store(job, TB_PHRASE("the tune's answer"), MOST_EVIDENCE_BYTES);
 }
 
 tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, const tb_value *present)
