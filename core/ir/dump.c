@@ -59,7 +59,7 @@ static void put_tables(dump *out, const tb_node *node)
     const tb_table *table = node->tables;
     if (node->count > 1) {
         put_operand(out, " ", node->in[1]);
-        PRINT(out, " of %d, the first", node->count);
+        PRINT(out, " of %d, the first", node->count); // not a message
     }
     for (int i = 0; i < table->count && i < MOST_SHOWN; i++)
         PRINT(out, "%s%d: %.6g", i ? ", " : " {", table->outcomes[i].value, table->outcomes[i].chance);
@@ -97,11 +97,11 @@ static void put_attributes(dump *out, const tb_node *node)
     else if (node->op == TB_OP_FAIL)
         PRINT(out, " at %s", node->failure->path);
     else if (node->op == TB_OP_NOTE)
-        PRINT(out, " as %s %d", node->variable == TB_FOR_PARTS ? "part of output" : "event", node->count);
+        PRINT(out, " as %s %d", node->variable == TB_FOR_PARTS ? "part" : "event", node->count);
     else if (node->op == TB_OP_LOOP)
         PRINT(out, " while v%d", node->variable);
     if (node->op == TB_OP_LOOP && node->count)
-        PRINT(out, ", at most %d passes", node->count);
+        PRINT(out, ", at most %d passes", node->count); // not a message
 }
 
 static void put_node(dump *out, tb_ref at, int depth)

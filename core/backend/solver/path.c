@@ -14,13 +14,14 @@ bool tb_path_give_up(tb_path *path, const char *reason)
 
 bool tb_path_too_long(tb_path *path)
 {
-    return tb_path_give_up(path, "there are too many ways for play to go to follow them all");
+    return tb_path_give_up(path, TB_PHRASE("there are too many ways for play to go to follow them all"));
 }
 
 bool tb_path_not_linear(tb_path *path)
 {
-    return tb_path_give_up(path, "a `uniform` or `Math.random()` is combined with another, put through a curve, or "
-                                 "kept without being rounded or compared");
+    return tb_path_give_up(path,
+                           TB_PHRASE("a `uniform` or `Math.random()` is combined with another, put through a curve, or "
+                                     "kept without being rounded or compared"));
 }
 
 // Which of `count` branches this path takes.

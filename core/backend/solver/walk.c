@@ -28,7 +28,7 @@ int tb_option_of(const tb_strategy *strategy, tb_ref at, const uint64_t *key, in
 
 bool tb_too_many_states(tb_solver *solver)
 {
-    return tb_path_give_up(&solver->path, "play can be in too many different states to keep them all");
+    return tb_path_give_up(&solver->path, TB_PHRASE("play can be in too many different states to keep them all"));
 }
 
 static tb_ref limited_loop_around(const tb_program *program, tb_ref at)

@@ -101,7 +101,7 @@ static bool draw_map(tb_state_graph *graph, const tb_story *story, tb_effort eff
     return tb_fail(error, TB_ERROR_OPTIMAL, "scenario.player.choose",
                    "`optimal` needs the exact solver, and this does not fit it: %s. Bound counters with min, lower "
                    "max_turns, or choose `best`",
-                   cause.detail);
+                   cause.message);
 }
 
 static bool solve_check_metrics(tb_play *play, double *totals)

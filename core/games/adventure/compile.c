@@ -88,7 +88,7 @@ static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
     int slot = tb_position_of_name(names, name);
     tb_spend(scope->builder, slot < 0 ? tb_slot_count(story) : names.count / 16.0);
     if (slot < 0 && thing.tag == ABILITIES)
-        return tb_complain_of_part(scope, "ability", name, names.items, names.count);
+        return tb_complain_of_part(scope, TB_PHRASE("ability"), name, names.items, names.count);
     const char *meant = slot < 0 ? slot_meant_by(story, name, false, by->scenario.arena) : NULL;
     if (meant)
         return tb_complain(
@@ -98,7 +98,7 @@ static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
     if (slot < 0) {
         tb_scope_warn(
             scope, "unset_flag",
-            tb_format(by->scenario.arena, "nothing sets flags.%.100s, so it is always 0; check its spelling", name));
+            tb_message(by->scenario.arena, "nothing sets flags.%.100s, so it is always 0; check its spelling", name));
         return tb_number_term(TB_FALSE);
     }
     slot += thing.tag == FLAGS ? story->abilities.count : 0;
@@ -213,11 +213,12 @@ static void compile_check(compiler *by)
     by->is_check = true;
     begin(by, true);
     tb_term term = tb_evaluate_term(&by->scope, by->story->check_formula);
-    tb_ref result = tb_check_within(&by->scope, tb_as_number(&by->scope, term), 0, 1, "the check");
+    tb_ref result = tb_check_within(&by->scope, tb_as_number(&by->scope, term), 0, 1, TB_PHRASE("the check"));
     if (may_be_odds(by, term))
-        tb_refuse_if(&by->scope, tb_is_fraction(builder, result),
-                     "a check between 0 and 1 is a partial success, and this one rolls nothing, so it would always "
-                     "pass; for odds write chance(...), or else give a resolution an `on_partial`");
+        tb_refuse_if(
+            &by->scope, tb_is_fraction(builder, result),
+            TB_PHRASE("a check between 0 and 1 is a partial success, and this one rolls nothing, so it would always "
+                      "pass; for odds write chance(...), or else give a resolution an `on_partial`"));
     give(by, tb_add(builder, tb_less(builder, result, TB_TRUE), tb_at_most(builder, result, TB_FALSE)));
     by->scope.locals = NULL;
     tb_check_functions(&by->scope);

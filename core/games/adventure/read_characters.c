@@ -42,9 +42,9 @@ static int read_type(tb_story *story, tb_field field)
         return type;
     const char *nearest = tb_nearest_name(name, story->types.items, story->types.count);
     if (nearest && tb_is_misspelling(field.arena, name, nearest))
-        tb_fail_unknown(field.error, field.path, "resolution has the type", name, &nearest, 1);
+        tb_fail_unknown(field.error, field.path, TB_PHRASE("resolution has the type"), name, &nearest, 1);
     tb_warn(field.arena, story->library.warnings, "unused_type", field.path,
-            tb_format(field.arena, "no resolution has the type '%.100s', so this changes nothing", name));
+            tb_message(field.arena, "no resolution has the type '%.100s', so this changes nothing", name));
     return type;
 }
 
@@ -57,8 +57,8 @@ static void read_skills(tb_story *story, tb_field skills)
         tb_field skill = tb_item(skills, i), modifier = tb_member(skill, "modifier");
         tb_field type = tb_either_member(skill, "resolution_type");
         tb_read_entry(skill, fields);
-        tb_require(type, "the type of resolution that the skill helps with");
-        tb_require(modifier, "a number");
+        tb_require(type, TB_PHRASE("the type of resolution that the skill helps with"));
+        tb_require(modifier, TB_PHRASE("a number"));
         story->skills[i] =
             (tb_skill){modifier, read_type(story, type), tb_read_number(modifier, -largest_number, largest_number, 0)};
     }
@@ -75,7 +75,7 @@ static void train(const tb_story *story, tb_adventurer *character, tb_field abil
     }
     int skill_count = tb_read_count(skill_ids, TB_LIST, TB_MOST_SKILLS);
     for (int i = 0; i < skill_count; i++)
-        character->has_skill[tb_read_reference(tb_item(skill_ids, i), "skill", story->skill_ids)] = true;
+        character->has_skill[tb_read_reference(tb_item(skill_ids, i), TB_PHRASE("skill"), story->skill_ids)] = true;
     character->bonuses = TB_ARRAY(abilities.arena, double, story->types.count);
     for (int i = 0; i < story->skill_ids.count; i++)
         if (character->has_skill[i] && story->skills[i].type >= 0)
@@ -103,7 +103,7 @@ static void read_choosing(tb_story *story, tb_field field)
         tb_enter_name(&known, story->types.items[i], field.arena);
     for (int i = 0; i < story->abilities.count; i++)
         tb_enter_name(&known, story->abilities.items[i], field.arena);
-    int choice = field.value ? tb_read_reference(field, "way of choosing", known) : TB_CHOOSE_BEST;
+    int choice = field.value ? tb_read_reference(field, TB_PHRASE("way of choosing"), known) : TB_CHOOSE_BEST;
     story->choosing = choice < TB_COUNT(words) ? (tb_choosing)choice : TB_CHOOSE_RECOMMENDED;
     if (choice >= TB_COUNT(words))
         story->player->favourite = tb_position_of_name(story->types, known.items[choice]);
@@ -124,7 +124,7 @@ void tb_read_adventurers(tb_story *story, tb_field scenario)
               tb_either_member(job, "skill_ids"));
     }
     if (job_id.value || story->job_ids.count > 1)
-        story->player_job = tb_read_reference(job_id, "job", story->job_ids);
+        story->player_job = tb_read_reference(job_id, TB_PHRASE("job"), story->job_ids);
     story->player = &story->characters[story->job_ids.count];
     *story->player = story->characters[story->player_job];
     train(story, story->player, tb_member(player, "abilities"), tb_either_member(player, "skill_ids"));

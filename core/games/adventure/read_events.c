@@ -24,7 +24,8 @@ static int find_ability(const tb_story *story, const char *name, tb_field field)
 {
     int slot = tb_position_of_name(story->abilities, name);
     if (slot < 0)
-        tb_fail_unknown(field.error, field.path, "ability", name, story->abilities.items, story->abilities.count);
+        tb_fail_unknown(field.error, field.path, TB_PHRASE("ability"), name, story->abilities.items,
+                        story->abilities.count);
     return slot < 0 ? 0 : slot;
 }
 
@@ -48,7 +49,7 @@ static void read_settings(tb_story *story, tb_field set, tb_story_transition *tr
         if (tb_has_slot(&seen, transition->slots[i]))
             tb_fail(set.error, "invalid_value", field.path, "this flag is set twice here; keep one");
         tb_add_slot(&seen, transition->slots[i]);
-        tb_require(field, "a formula or a number");
+        tb_require(field, TB_PHRASE("a formula or a number"));
         transition->formulas[i] = tb_read_formula(field);
     }
     tb_add_slots(&story->changing, &seen);
@@ -59,7 +60,7 @@ static int read_go(const reader *in, tb_field field, bool is_failure)
     int count = in->story->event_ids.count, next = in->event + 1 < count ? in->event + 1 : TB_GO_WIN;
     if (!field.value)
         return is_failure ? TB_GO_LOSE : next;
-    int place = tb_read_reference(field, "event", in->places);
+    int place = tb_read_reference(field, TB_PHRASE("event"), in->places);
     return place < count ? place : (int[]){next, TB_GO_WIN, TB_GO_LOSE}[place - count];
 }
 
@@ -96,8 +97,8 @@ static void read_option(const reader *in, tb_field field, tb_story_option *optio
     tb_field partial = tb_either_member(field, "on_partial");
     const char *name = tb_read_text(type, "");
     if (!*name || strlen(name) > LONGEST_TYPE)
-        tb_field_fail(type, "a short name such as \"combat\"");
-    tb_require(tb_member(field, "difficulty"), "a number or a formula");
+        tb_field_fail(type, TB_PHRASE("a short name such as \"combat\""));
+    tb_require(tb_member(field, "difficulty"), TB_PHRASE("a number or a formula"));
     *option = (tb_story_option){field.path, in->event, .type = tb_enter_name(&in->story->types, name, field.arena)};
     read_ability(in->story, ability.value ? ability : type, option);
     option->difficulty = tb_read_formula(tb_member(field, "difficulty"));
@@ -116,7 +117,7 @@ static int count_options(tb_story *story, tb_field events)
     for (int i = 0; i < story->event_ids.count; i++) {
         tb_field event = tb_item(events, i), options = tb_member(event, "resolutions");
         tb_read_entry(event, fields);
-        tb_require(options, "a list such as [{\"type\": \"combat\", \"difficulty\": 5}]");
+        tb_require(options, TB_PHRASE("a list such as [{\"type\": \"combat\", \"difficulty\": 5}]"));
         story->events[i] =
             (tb_story_event){event.path, .option_count = tb_read_count(options, TB_LIST, TB_MOST_OPTIONS_AT_ONCE)};
         total += story->events[i].option_count;

@@ -22,7 +22,7 @@ static const tb_story_option *read_option_by_type(const tb_story *story, const t
     tb_names types = {0};
     for (int i = 0; i < event->option_count; i++)
         *TB_PUSH(field.arena, types.items, types.count) = story->types.items[event->options[i].type];
-    int found = tb_read_reference(field, "type", types);
+    int found = tb_read_reference(field, TB_PHRASE("type"), types);
     for (int i = found + 1; i < event->option_count; i++)
         if (event->options[i].type == event->options[found].type)
             tb_fail(field.error, "invalid_value", field.path,
@@ -33,7 +33,7 @@ static const tb_story_option *read_option_by_type(const tb_story *story, const t
 static void read_metric(const tb_story *story, tb_field field, tb_check_metric *metric)
 {
     static const char *const fields[] = {"job", "event", "type", "resolution", NULL};
-    tb_require(field, "a check, such as {\"event\": \"gate\", \"type\": \"combat\"}");
+    tb_require(field, TB_PHRASE("a check, such as {\"event\": \"gate\", \"type\": \"combat\"}"));
     tb_read_object(field, fields);
     for (int i = 0; i < TB_STORY_METRICS; i++)
         if (strcmp(metric->name, tb_story_metrics[i].name) == 0)
@@ -41,10 +41,11 @@ static void read_metric(const tb_story *story, tb_field field, tb_check_metric *
                     metric->name);
     tb_field job = tb_member(field, "job"), position = tb_member(field, "resolution");
     const tb_story_event *event =
-        &story->events[tb_read_reference(tb_member(field, "event"), "event", story->event_ids)];
+        &story->events[tb_read_reference(tb_member(field, "event"), TB_PHRASE("event"), story->event_ids)];
     if (position.value && tb_member(field, "type").value)
         tb_fail(field.error, "invalid_value", position.path, "give 'type' or 'resolution', not both");
-    metric->character = job.value ? &story->characters[tb_read_reference(job, "job", story->job_ids)] : story->player;
+    metric->character =
+        job.value ? &story->characters[tb_read_reference(job, TB_PHRASE("job"), story->job_ids)] : story->player;
     metric->option = position.value ? &event->options[(int)tb_read_whole(position, 0, event->option_count - 1, 0)]
                                     : read_option_by_type(story, event, tb_member(field, "type"));
 }

@@ -92,7 +92,7 @@ static const char *read_id(tb_field field)
 
 void tb_read_entry(tb_field field, const char *const *known)
 {
-    if (!tb_require(field, "an object") || !tb_read_either_object(field, known))
+    if (!tb_require(field, TB_PHRASE("an object")) || !tb_read_either_object(field, known))
         return;
     read_id(tb_member(field, "id"));
     read_id(tb_member(field, "name"));
@@ -104,7 +104,7 @@ tb_names tb_read_ids(tb_field list, int fewest, int most)
     tb_names ids = {0};
     int count = tb_read_count(list, TB_LIST, most);
     if (count < fewest)
-        tb_field_fail(list, "a list of one or more");
+        tb_field_fail(list, TB_PHRASE("a list of one or more"));
     for (int i = 0; i < count && !tb_failed(list.error); i++) {
         tb_field item = tb_item(list, i), field = tb_member(item, tb_member(item, "id").value ? "id" : "name");
         const char *id = read_id(field);
@@ -119,7 +119,7 @@ int tb_read_reference(tb_field field, const char *what, tb_names names)
 {
     const char *name = field.value ? read_id(field) : NULL;
     if (!field.value)
-        tb_field_fail(field, tb_format(field.arena, "the %s that is meant", what));
+        tb_field_fail(field, tb_message(field.arena, "the %s that is meant", what));
     int found = name ? tb_position_of_name(names, name) : 0;
     if (found < 0)
         tb_fail_unknown(field.error, field.path, what, name, names.items, names.count);

@@ -33,15 +33,25 @@ static tb_value *add_entry(const scribe *by, int turn, const char *event, const 
     return entry;
 }
 
+static const char *tell_check(tb_arena *arena, tb_grade grade, const char *place, const char *type, double value,
+                              double difficulty)
+{
+    if (grade == TB_PARTIAL)
+        return tb_message(arena, "At %s, %s (%.12g against difficulty %.12g) partly succeeds.", place, type, value,
+                          difficulty);
+    return tb_message(arena,
+                      grade == TB_SUCCESS ? "At %s, %s (%.12g against difficulty %.12g) succeeds."
+                                          : "At %s, %s (%.12g against difficulty %.12g) fails.",
+                      place, type, value, difficulty);
+}
+
 static void write_check(const scribe *by, const tb_step_taken *step, const char *place)
 {
     static const char *const grades[] = {"success", "partial", "failure"};
-    static const char *const verbs[] = {"succeeds", "partly succeeds", "fails"};
     const char *type = by->play->story->types.items[step->option->type];
     double value = by->play->slots[TB_VALUE_SLOT], difficulty = by->play->slots[TB_DIFFICULTY_SLOT];
-    tb_value *entry = add_entry(by, step->turn, "check",
-                                tb_format(by->arena, "At %s, %s (%.12g against difficulty %.12g) %s.", place, type,
-                                          value, difficulty, verbs[step->grade]));
+    tb_value *entry =
+        add_entry(by, step->turn, "check", tell_check(by->arena, step->grade, place, type, value, difficulty));
     put_text(by, entry, "place", place);
     put_text(by, entry, "type", type);
     put_number(by, entry, "resolution", (double)(step->option - by->play->story->events[step->event].options));
@@ -54,7 +64,7 @@ static void write_change(const scribe *by, int turn, int slot, double value)
 {
     const char *name = tb_slot_name(by->play->story, slot, by->arena);
     tb_value *entry = add_entry(
-        by, turn, "set", tb_format(by->arena, "%s goes from %.12g to %.12g.", name, by->play->slots[slot], value));
+        by, turn, "set", tb_message(by->arena, "%s goes from %.12g to %.12g.", name, by->play->slots[slot], value));
     put_text(by, entry, "name", name);
     put_number(by, entry, "value", value);
 }
@@ -67,8 +77,8 @@ static void watch(void *context, const tb_step_taken *step)
     if (by->is_truncated)
         return;
     if (!step->option) {
-        put_text(by, add_entry(by, step->turn, "stuck", tb_format(by->arena, "At %s, no way is open.", place)), "place",
-                 place);
+        put_text(by, add_entry(by, step->turn, "stuck", tb_message(by->arena, "At %s, no way is open.", place)),
+                 "place", place);
         return;
     }
     write_check(by, step, place);
@@ -82,7 +92,8 @@ bool tb_replay_adventure(const tb_model *model, uint64_t seed, uint64_t trial, c
                          const tb_report *report, tb_error *error)
 {
     static const char *const outcomes[] = {"win", "loss", "timeout"};
-    static const char *const endings[] = {"The adventure is won.", "The adventure is lost.", "Time runs out."};
+    static const char *const endings[] = {TB_PHRASE("The adventure is won."), TB_PHRASE("The adventure is lost."),
+                                          TB_PHRASE("Time runs out.")};
     const tb_adventure *adventure = (const tb_adventure *)model;
     tb_play *play = tb_play_new(&adventure->story, runtime, report->arena, error);
     scribe by = {play, report->arena, .log = tb_list(report->arena)};

@@ -17,7 +17,7 @@ static void review_slot(tb_adventure *adventure, int slot)
     const char *name = tb_slot_name(story, slot, model->arena);
     if (!story->slots[slot].is_read) {
         tb_add_unread(model, story->slots[slot].path, is_ability ? "unused_stat" : "unused_flag",
-                      tb_format(model->arena, "nothing reads %s, so it changes nothing", name));
+                      tb_message(model->arena, "nothing reads %s, so it changes nothing", name));
     }
     for (int i = 0; is_ability && i <= story->job_ids.count; i++) {
         const tb_adventurer *character = &story->characters[i];
@@ -26,7 +26,7 @@ static void review_slot(tb_adventure *adventure, int slot)
             tb_add_unread(model, path, NULL, NULL);
         else if (!character->has_ability[slot] && character != story->player)
             tb_warn(model->arena, model->warnings, "missing_ability", path,
-                    tb_format(model->arena, "this job lacks %s, which counts as 0; write 0 if that is meant", name));
+                    tb_message(model->arena, "this job lacks %s, which counts as 0; write 0 if that is meant", name));
     }
 }
 
@@ -41,8 +41,8 @@ void tb_review_story(tb_adventure *adventure)
     for (int i = 0; i < story->event_ids.count; i++)
         if (!story->events[i].is_reachable)
             tb_warn(model->arena, model->warnings, "unreachable_event", story->events[i].path,
-                    tb_format(model->arena, "no way that can ever be open leads to '%s'; check `go` and `when`",
-                              story->event_ids.items[i]));
+                    tb_message(model->arena, "no way that can ever be open leads to '%s'; check `go` and `when`",
+                               story->event_ids.items[i]));
 }
 
 // A plain number has no source.
@@ -124,19 +124,19 @@ static void compare_options(const tb_adventure *adventure, const tb_story_event 
         }
         if (beaten > 0 && beaten == event->option_count - 1)
             tb_warn(report->arena, report->warnings, "always_best", option->path,
-                    tb_format(report->arena,
-                              "%s is the best way here for every job, so there is no real choice; make it harder, or "
-                              "give the others a reward",
-                              types[option->type]));
+                    tb_message(report->arena,
+                               "%s is the best way here for every job, so there is no real choice; make it harder, or "
+                               "give the others a reward",
+                               types[option->type]));
     }
     for (int i = 0; i < event->option_count; i++)
         if (betters[i])
             tb_warn(report->arena, report->warnings, "never_worth_taking", event->options[i].path,
-                    tb_format(report->arena,
-                              "no job does better with %s than with %s (resolution %d), and it leads to nothing more; "
-                              "make it easier, or give it a reward",
-                              types[event->options[i].type], types[betters[i]->type],
-                              (int)(betters[i] - event->options)));
+                    tb_message(report->arena,
+                               "no job does better with %s than with %s (resolution %d), and it leads to nothing more; "
+                               "make it easier, or give it a reward",
+                               types[event->options[i].type], types[betters[i]->type],
+                               (int)(betters[i] - event->options)));
 }
 
 // An option that a flag may yet open counts, since the story may mean the job to earn it.
@@ -156,7 +156,7 @@ static const char *add_to_list(tb_arena *arena, const char *list, int count, con
 {
     enum { MOST_NAMED = 5 };
     if (count >= MOST_NAMED)
-        return count == MOST_NAMED ? tb_format(arena, "%s and others", list) : list;
+        return count == MOST_NAMED ? tb_message(arena, "%s and others", list) : list;
     return count ? tb_format(arena, "%s, %s", list, item) : item;
 }
 
@@ -172,10 +172,10 @@ static void find_unfairness(const tb_adventure *adventure, const tb_story_event 
     }
     if (jobs)
         tb_warn(report->arena, report->warnings, "no_fair_option", event->path,
-                tb_format(report->arena,
-                          "with starting abilities and flags, the best way here passes less than %.3g%% of the time "
-                          "(fair_rate) for %s; add a way, or ease one",
-                          100 * story->fair_rate, jobs));
+                tb_message(report->arena,
+                           "with starting abilities and flags, the best way here passes less than %.3g%% of the time "
+                           "(fair_rate) for %s; add a way, or ease one",
+                           100 * story->fair_rate, jobs));
 }
 
 static void find_certainty(const tb_adventure *adventure, const tb_story_option *option, const tb_report *report)
@@ -188,10 +188,10 @@ static void find_certainty(const tb_adventure *adventure, const tb_story_option 
     }
     if (jobs)
         tb_warn(report->arena, report->warnings, "cannot_fail", option->path,
-                tb_format(report->arena,
-                          "with starting abilities and flags, this check cannot fail for %s; raise its difficulty if "
-                          "the roll should matter",
-                          jobs));
+                tb_message(report->arena,
+                           "with starting abilities and flags, this check cannot fail for %s; raise its difficulty if "
+                           "the roll should matter",
+                           jobs));
 }
 
 void tb_review_checks(const tb_adventure *adventure, const tb_report *report)

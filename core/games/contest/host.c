@@ -56,7 +56,7 @@ static tb_term complain_of_property(tb_scope *scope, const tb_catalogue *catalog
     const char **known = TB_ARRAY(arena, const char *, catalogue->property_count);
     for (int i = 0; i < catalogue->property_count; i++)
         known[i] = catalogue->properties[i].name;
-    return tb_complain_of_part(scope, tb_format(arena, "%s with", catalogue->noun), name, known,
+    return tb_complain_of_part(scope, tb_message(arena, "%s with", catalogue->noun), name, known,
                                catalogue->property_count);
 }
 
@@ -72,7 +72,7 @@ static tb_term property_of(tb_scope *scope, const tb_catalogue *catalogue, int i
     tb_ref lacks = tb_lookup(builder, property->is_lacking, catalogue->count, entry);
     if (tb_may_happen(builder, lacks))
         tb_check(scope, lacks, tb_format(builder->arena, "%ss.", catalogue->noun), entry,
-                 tb_format(builder->arena, " has no '%.100s'; give it one, or read it only where there is one", name));
+                 tb_message(builder->arena, " has no '%.100s'; give it one, or read it only where there is one", name));
     tb_term term = {.value = tb_lookup(builder, property->values, catalogue->count, entry)};
     term.is_text = tb_lookup(builder, property->is_text, catalogue->count, entry);
     term.spelling = tb_lookup(builder, property->spellings, catalogue->count, entry);
@@ -117,7 +117,7 @@ static tb_term member_of(tb_scope *scope, tb_term thing, const char *name)
     const char **known = TB_ARRAY(writer->arena, const char *, rules->match_value_count);
     for (int i = 0; i < rules->match_value_count; i++)
         known[i] = rules->match_values[i].name;
-    return tb_complain_unknown(scope, "match value", name, known, rules->match_value_count);
+    return tb_complain_unknown(scope, TB_PHRASE("match value"), name, known, rules->match_value_count);
 }
 
 static const char *owner_of(tb_scope *scope, const char *name)
@@ -171,8 +171,8 @@ static tb_term evaluate(tb_scope *scope, const tb_formula *formula, role seen)
     if (seen == FOR_MATCH)
         return tb_evaluate_term(scope, formula);
     tb_ref value = tb_evaluate_number(scope, formula);
-    return tb_number_term(seen == FOR_TASTE ? value
-                                            : tb_check_within(scope, value, -largest_score, largest_score, "a score"));
+    return tb_number_term(
+        seen == FOR_TASTE ? value : tb_check_within(scope, value, -largest_score, largest_score, TB_PHRASE("a score")));
 }
 
 // `depth` is that of the formula, if any, in the middle of which this one is needed.

@@ -167,7 +167,7 @@ static void find_unread_properties(tb_contest *contest, const tb_catalogue *cata
             *told |= tells;
             tb_add_unread(
                 &contest->model, tb_item(entry, order[i]).path, "unused_stat",
-                tells ? tb_format(arena, "no formula reads %s.%.100s, so it changes nothing", catalogue->noun, key)
+                tells ? tb_message(arena, "no formula reads %s.%.100s, so it changes nothing", catalogue->noun, key)
                       : NULL);
         }
     }
@@ -181,8 +181,8 @@ static void warn_of_idle_cards(tb_contest *contest)
         has_deck |= rules->entrants[i].character->deck.count > 0;
     if (has_deck != (rules->hand > 0))
         tb_warn(contest->model.arena, contest->model.warnings, "unused_field", "scenario.hand",
-                has_deck ? "no cards are drawn, so the decks change nothing; give 'hand'"
-                         : "nobody at the table has a deck, so no cards are drawn; give them a 'deck'");
+                has_deck ? TB_PHRASE("no cards are drawn, so the decks change nothing; give 'hand'")
+                         : TB_PHRASE("nobody at the table has a deck, so no cards are drawn; give them a 'deck'"));
 }
 
 void tb_find_unused_parts(tb_contest *contest)

@@ -33,7 +33,7 @@ static void read_value(tb_property *property, int entry, tb_field field, tb_text
     property->is_lacking[entry] = 0;
     property->values[entry] = value->number;
     if (value->type == TB_LIST || value->type == TB_OBJECT || (value->type == TB_TEXT && value->text[0] == '=')) {
-        tb_field_fail(field, "a plain number or text (formulas belong in `score`, and lists in `tables`)");
+        tb_field_fail(field, TB_PHRASE("a plain number or text (formulas belong in `score`, and lists in `tables`)"));
     } else if (value->type == TB_TEXT && !tb_spells_number(value->text, &property->values[entry])) {
         property->values[entry] = tb_text_number(texts, value->text);
         property->is_text[entry] = 1;
@@ -68,7 +68,7 @@ static void read_entry(tb_catalogue *catalogue, int index, tb_texts *texts)
 {
     tb_field entry = tb_item(catalogue->list, index);
     if (!tb_field_is(entry, TB_OBJECT)) {
-        tb_field_fail(entry, "an object such as {\"name\": \"gala\", \"color\": \"red\"}");
+        tb_field_fail(entry, TB_PHRASE("an object such as {\"name\": \"gala\", \"color\": \"red\"}"));
         return;
     }
     catalogue->labels[index] = label_of(catalogue, entry, index);
@@ -104,5 +104,6 @@ void tb_read_catalogues(tb_contest_rules *rules, tb_field scenario)
     for (int i = 0; i < rules->items.count && !tb_failed(items.error); i++)
         tb_add_to_pile(&rules->stock, i, copies_of(tb_item(items, i)), 1);
     if (rules->items.count == 0 && rules->hand == 0)
-        tb_field_fail(items, "a list of items such as [{\"name\": \"scarf\", \"quality\": 2, \"count\": 4}]");
+        tb_field_fail(items,
+                      TB_PHRASE("a list of items such as [{\"name\": \"scarf\", \"quality\": 2, \"count\": 4}]"));
 }

@@ -29,7 +29,8 @@ static tb_pile read_deck(const entrant_reader *reader, tb_field deck)
     const int *order = tb_sorted_members(deck);
     for (int i = 0; i < count && !tb_failed(deck.error); i++) {
         tb_field copies = tb_item(deck, order[i]);
-        tb_add_to_pile(&pile, find_name(&reader->cards, deck.value->keys[order[i]], "card", copies), copies, 0);
+        tb_add_to_pile(&pile, find_name(&reader->cards, deck.value->keys[order[i]], TB_PHRASE("card"), copies), copies,
+                       0);
     }
     return pile;
 }
@@ -52,7 +53,7 @@ static tb_character *read_character(entrant_reader *reader, tb_field field, cons
     static const char *const fields[] = {"name", "description", "prefers", "mistakes", "deck", NULL};
     tb_character *character = &reader->rules->characters[reader->rules->character_count++];
     *character = (tb_character){.name = name, .field = field};
-    if (!tb_require(field, "an object such as {\"prefers\": \"score\"}") || !tb_read_object(field, fields))
+    if (!tb_require(field, TB_PHRASE("an object such as {\"prefers\": \"score\"}")) || !tb_read_object(field, fields))
         return character;
     tb_read_text(tb_member(field, "name"), NULL);
     tb_read_text(tb_member(field, "description"), NULL);
@@ -76,8 +77,8 @@ static void read_characters(entrant_reader *reader, tb_field characters)
 
 static tb_character *read_named(const entrant_reader *reader, tb_field field)
 {
-    const char *name = tb_require(field, "a character's name") ? tb_read_text(field, NULL) : NULL;
-    int found = name ? find_name(&reader->characters, name, "character", field) : -1;
+    const char *name = tb_require(field, TB_PHRASE("a character's name")) ? tb_read_text(field, NULL) : NULL;
+    int found = name ? find_name(&reader->characters, name, TB_PHRASE("character"), field) : -1;
     return found < 0 ? NULL : &reader->rules->characters[found];
 }
 
@@ -137,8 +138,8 @@ static int read_pool(const entrant_reader *reader, tb_field opponents)
 {
     static const char *const fields[] = {"from", "count", NULL};
     tb_field from = tb_member(opponents, "from"), count = tb_member(opponents, "count");
-    if (!tb_read_object(opponents, fields) || !tb_require(from, "a list of characters' names") ||
-        !tb_require(count, "how many to draw for each match"))
+    if (!tb_read_object(opponents, fields) || !tb_require(from, TB_PHRASE("a list of characters' names")) ||
+        !tb_require(count, TB_PHRASE("how many to draw for each match")))
         return 0;
     int pool = read_list(reader, from), drawn = (int)tb_read_whole(count, 1, TB_MOST_SEATS, 0);
     if (drawn > pool)
@@ -152,7 +153,7 @@ static void read_opponents(const entrant_reader *reader, tb_field opponents)
     tb_contest_rules *rules = reader->rules;
     rules->draws_opponents = tb_field_is(opponents, TB_OBJECT);
     if (!rules->draws_opponents && !tb_field_is(opponents, TB_LIST))
-        tb_field_fail(opponents, "a list of characters' names, or {\"from\": [...], \"count\": 3}");
+        tb_field_fail(opponents, TB_PHRASE("a list of characters' names, or {\"from\": [...], \"count\": 3}"));
     int seats = rules->has_player + (rules->draws_opponents ? read_pool : read_list)(reader, opponents);
     if (seats < TB_FEWEST_SEATS || seats > TB_MOST_SEATS)
         tb_fail(opponents.error, "invalid_value", opponents.path,

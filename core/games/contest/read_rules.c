@@ -32,8 +32,9 @@ static void read_cards(tb_contest_rules *rules, tb_field cards)
     const int *order = tb_sorted_members(cards);
     for (int i = 0; i < rules->card_count; i++) {
         tb_field card = tb_item(cards, order[i]);
-        rules->cards[i] = (tb_card){cards.value->keys[order[i]], card,
-                                    .worth = read_expression(card, "a formula for what the card adds to the score")};
+        rules->cards[i] =
+            (tb_card){cards.value->keys[order[i]], card,
+                      .worth = read_expression(card, TB_PHRASE("a formula for what the card adds to the score"))};
     }
 }
 
@@ -44,8 +45,9 @@ static void read_match_values(tb_contest_rules *rules, tb_field match)
     const int *order = tb_sorted_members(match);
     for (int i = 0; i < rules->match_value_count; i++) {
         const char *name = match.value->keys[order[i]];
-        rules->match_values[i] = (tb_match_value){name, tb_hash_text(0, name),
-                                                  .expression = read_expression(tb_item(match, order[i]), "a formula")};
+        rules->match_values[i] =
+            (tb_match_value){name, tb_hash_text(0, name),
+                             .expression = read_expression(tb_item(match, order[i]), TB_PHRASE("a formula"))};
     }
 }
 
@@ -56,7 +58,7 @@ static void read_rank_points(tb_contest_rules *rules, tb_field points)
         rules->rank_points[rank] = rules->seats - 1 - rank;
     int count = tb_read_count(points, TB_LIST, TB_MOST_SEATS);
     for (int rank = 0; rank < count; rank++)
-        if (tb_require(tb_item(points, rank), "a number"))
+        if (tb_require(tb_item(points, rank), TB_PHRASE("a number")))
             rules->rank_points[rank] = tb_read_number(tb_item(points, rank), -most_points, most_points, 0);
 }
 
@@ -96,8 +98,8 @@ void tb_read_contest(tb_contest_rules *rules, tb_field scenario)
     tb_read_catalogues(rules, scenario);
     rules->shelf = rules->shelf < rules->stock.count ? rules->shelf : rules->stock.count;
     if (rules->items.count || tb_member(scenario, "score").value)
-        rules->score =
-            read_expression(tb_member(scenario, "score"), "a formula for an item's score, such as item.quality");
+        rules->score = read_expression(tb_member(scenario, "score"),
+                                       TB_PHRASE("a formula for an item's score, such as item.quality"));
     read_cards(rules, tb_member(scenario, "cards"));
     read_match_values(rules, tb_member(scenario, "match"));
     if (!tb_failed(scenario.error))

@@ -49,7 +49,9 @@ static void put_number(const teller *story, tb_value *entry, const char *key, do
 
 static const char *ordinal(int rank)
 {
-    static const char *const words[TB_MOST_SEATS] = {"1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"};
+    static const char *const words[TB_MOST_SEATS] = {TB_PHRASE("1st"), TB_PHRASE("2nd"), TB_PHRASE("3rd"),
+                                                     TB_PHRASE("4th"), TB_PHRASE("5th"), TB_PHRASE("6th"),
+                                                     TB_PHRASE("7th"), TB_PHRASE("8th")};
     return words[rank - 1];
 }
 
@@ -58,13 +60,13 @@ static void tell_start(teller *story)
     const tb_contest_rules *rules = story->match->rules;
     tb_arena *arena = story->arena;
     for (int seat = 0; seat < rules->seats; seat++)
-        tell(story, "seat", seat, tb_format(arena, "%s takes seat %d.", name_at(story, seat), seat + 1));
+        tell(story, "seat", seat, tb_message(arena, "%s takes seat %d.", name_at(story, seat), seat + 1));
     for (int i = 0; i < rules->match_value_count; i++) {
         const double *inputs = &story->match->inputs[TB_FIRST_MATCH_INPUT + 2 * i];
         const char *value = inputs[1] != 0 ? tb_shortened(arena, rules->library.texts.texts[(int)inputs[0]])
                                            : tb_format(arena, "%.12g", inputs[0]);
         tell(story, "match", -1,
-             tb_format(arena, "match.%s is %s.", tb_shortened(arena, rules->match_values[i].name), value));
+             tb_message(arena, "match.%s is %s.", tb_shortened(arena, rules->match_values[i].name), value));
     }
 }
 
@@ -73,13 +75,13 @@ static void tell_shelf(teller *story)
     const tb_match *match = story->match;
     const tb_contest_rules *rules = match->rules;
     tb_arena *scratch = tb_arena_new();
-    const char *text = "On the shelf, from the top:";
+    const char *text = "";
     for (int place = 0; place < rules->shelf && place < MOST_ITEMS_LISTED; place++)
-        text = tb_format(scratch, "%s%s %s (%.12g)", text, place ? "," : "", rules->items.labels[match->shelf[place]],
+        text = tb_format(scratch, "%s%s%s (%.12g)", text, place ? ", " : "", rules->items.labels[match->shelf[place]],
                          match->scores[place]);
     if (rules->shelf > MOST_ITEMS_LISTED)
-        text = tb_format(scratch, "%s and %d more", text, rules->shelf - MOST_ITEMS_LISTED);
-    tell(story, "shelf", -1, tb_format(scratch, "%s.", text));
+        text = tb_message(scratch, "%s and %d more", text, rules->shelf - MOST_ITEMS_LISTED);
+    tell(story, "shelf", -1, tb_message(scratch, "On the shelf, from the top: %s.", text));
     tb_arena_free(scratch);
 }
 
@@ -87,9 +89,10 @@ static void tell_pick(teller *story, tb_draft_pick pick)
 {
     const tb_match *match = story->match;
     const char *item = match->rules->items.labels[match->shelf[pick.place]];
-    tb_value *entry = tell(story, "pick", pick.seat,
-                           tb_format(story->arena, "%s takes %s%s, for %.12g.", name_at(story, pick.seat), item,
-                                     pick.is_mistake ? " at random" : "", match->scores[pick.place]));
+    tb_value *entry =
+        tell(story, "pick", pick.seat,
+             tb_message(story->arena, pick.is_mistake ? "%s takes %s at random, for %.12g." : "%s takes %s, for %.12g.",
+                        name_at(story, pick.seat), item, match->scores[pick.place]));
     tb_put(story->arena, entry, "item", tb_text(story->arena, item));
     put_number(story, entry, "amount", match->scores[pick.place]);
     if (pick.is_mistake)
@@ -101,9 +104,9 @@ static void tell_hand(teller *story, int index)
     const tb_seat *seat = &story->match->seats[index];
     for (int i = 0; i < seat->cards_held && has_room(story); i++) {
         const char *card = tb_shortened(story->arena, story->match->rules->cards[seat->hand[i]].name);
-        tb_value *entry =
-            tell(story, "card", index,
-                 tb_format(story->arena, "%s draws %s, for %.12g.", name_at(story, index), card, seat->card_worths[i]));
+        tb_value *entry = tell(
+            story, "card", index,
+            tb_message(story->arena, "%s draws %s, for %.12g.", name_at(story, index), card, seat->card_worths[i]));
         tb_put(story->arena, entry, "card", tb_text(story->arena, card));
         put_number(story, entry, "amount", seat->card_worths[i]);
     }
@@ -114,8 +117,8 @@ static void tell_rank(teller *story, int index)
     const tb_seat *seat = &story->match->seats[index];
     double points = story->match->rules->rank_points[seat->rank - 1];
     tb_value *entry = tell(story, "rank", index,
-                           tb_format(story->arena, "%s scores %.12g, comes %s and earns %.12g.", name_at(story, index),
-                                     seat->score, ordinal(seat->rank), points));
+                           tb_message(story->arena, "%s scores %.12g, comes %s and earns %.12g.", name_at(story, index),
+                                      seat->score, ordinal(seat->rank), points));
     put_number(story, entry, "amount", seat->score);
     put_number(story, entry, "rank", seat->rank);
     put_number(story, entry, "points", points);
@@ -127,7 +130,7 @@ static void tell_round(teller *story)
     const tb_contest_rules *rules = match->rules;
     story->turn = match->round + 1;
     if (rules->scenes.count)
-        tell(story, "scene", -1, tb_format(story->arena, "The scene is %s.", rules->scenes.labels[match->scene]));
+        tell(story, "scene", -1, tb_message(story->arena, "The scene is %s.", rules->scenes.labels[match->scene]));
     if (rules->shelf)
         tell_shelf(story);
     for (int i = 0; i < match->pick_count && has_room(story); i++)
@@ -142,8 +145,10 @@ static const tb_value *tell_finish(teller *story, int index)
 {
     const tb_seat *seat = &story->match->seats[index];
     tell(story, "end", index,
-         tb_format(story->arena, "%s finishes %s%s: points %.12g, total score %.12g.", name_at(story, index),
-                   seat->finish.sharing > 1 ? "joint " : "", ordinal(seat->finish.rank), seat->points, seat->total));
+         tb_message(story->arena,
+                    seat->finish.sharing > 1 ? "%s finishes joint %s: points %.12g, total score %.12g."
+                                             : "%s finishes %s: points %.12g, total score %.12g.",
+                    name_at(story, index), ordinal(seat->finish.rank), seat->points, seat->total));
     tb_value *entry = tb_object(story->arena);
     put_number(story, entry, "rank", seat->finish.rank);
     tb_put(story->arena, entry, "name", tb_text(story->arena, name_at(story, index)));

@@ -29,8 +29,8 @@ static const char *doubt_of(const tb_contest *contest, const tb_syntax *member, 
     if (!property || is_held(catalogue, property, tb_find_text(&rules->library.texts, literal->text)))
         return NULL;
     tb_arena *arena = contest->model.arena;
-    return tb_format(arena, "no %s has the %s '%s', so this test always comes out the same; check its spelling", noun,
-                     tb_shortened(arena, member->text), tb_shortened(arena, literal->text));
+    return tb_message(arena, "no %s has the %s '%s', so this test always comes out the same; check its spelling", noun,
+                      tb_shortened(arena, member->text), tb_shortened(arena, literal->text));
 }
 
 static const char *first_doubt(const tb_contest *contest, const tb_syntax *node)
