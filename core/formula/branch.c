@@ -1,4 +1,7 @@
-// Both arms of a branch are written, each under its own mask, and their values and variables are then selected.
+// Branches, by if-conversion. Both arms are written, each under its own mask, so that its draws, stores and checks act
+// only where play takes it. A select then joins their values, and another each variable that they left different, as a
+// phi node would in SSA form. A variable that only one arm binds is `absent` on the other, which is an error only if
+// play reads it there.
 #include "formula/table.h"
 #include "formula/write.h"
 
@@ -89,7 +92,7 @@ tb_term tb_write_when(tb_scope *scope, tb_ref condition, const tb_syntax *then, 
 
 tb_term tb_write_if(tb_scope *scope, const tb_syntax *syntax)
 {
-    tb_ref condition = tb_as_condition(scope, tb_write_operand(scope, syntax->parts[0]));
+    tb_ref condition = tb_as_condition(scope, tb_write_operand(scope, syntax->parts[0]), syntax->parts[0]);
     return tb_write_when(scope, condition, syntax->parts[1], syntax->count > 2 ? syntax->parts[2] : NULL);
 }
 
@@ -100,7 +103,7 @@ tb_term tb_write_logic(tb_scope *scope, const tb_syntax *syntax)
     tb_builder *builder = scope->builder;
     bool is_and = syntax->kind == TB_SYNTAX_AND;
     tb_term left = tb_write_operand(scope, syntax->parts[0]);
-    tb_ref holds = is_and ? tb_as_condition(scope, left) : tb_truth(builder, left.value);
+    tb_ref holds = is_and ? tb_as_condition(scope, left, syntax->parts[0]) : tb_truth(builder, left.value);
     tb_term right = write_arm(scope, is_and ? holds : tb_not(builder, holds), syntax->parts[1]).result;
     tb_term result = chosen(scope, holds, is_and ? right : left, is_and ? tb_number_term(TB_FALSE) : right);
     if (!result.origin && !tb_is_constant(builder, holds) && tb_within(tb_range_at(builder, left.value), TB_TRUTH))

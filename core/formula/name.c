@@ -185,7 +185,10 @@ static tb_term assigned_value(tb_scope *scope, const tb_syntax *syntax)
 {
     if (syntax->op != TB_OP_ASSUME) {
         tb_term old = tb_write_operand(scope, syntax->parts[0]);
-        return tb_operate_on(scope, syntax->op, old, tb_write_operand(scope, syntax->parts[1]));
+        tb_term change = tb_write_operand(scope, syntax->parts[1]);
+        if ((syntax->op == TB_OP_ADD || syntax->op == TB_OP_SUBTRACT) && syntax->parts[0]->kind != TB_SYNTAX_NAME)
+            tb_check_change_of_hp(scope, old, change);
+        return tb_operate_on(scope, syntax->op, old, change);
     }
     tb_term term = tb_write(scope, syntax->parts[1]);
     if (term.kind == TB_TERM_TABLE && tb_table_is_entry(term))

@@ -1,6 +1,9 @@
-// Chances, tests and percentages are all just numbers, so one written in the place of another would be played without
-// a murmur: chance(30) and "hit": 0.8 would both always pass. A term's origin is what tells such a slip from
-// arithmetic.
+// Chances, tests, percentages and HP are all just numbers, so one written in the place of another would be played
+// without a murmur: chance(30) and "hit": 0.8 would both always pass. This file checks each number against its use.
+//
+// A term keeps its origin (a literal, roll, stat or param, with its range as play starts) until arithmetic touches it,
+// and that is what tells a slip from a calculation. A check is a condition in the program: it is refused while
+// compiling if it is sure to hold, and otherwise only if play gets there.
 #include <string.h>
 
 #include "base/memory.h"
@@ -45,7 +48,13 @@ tb_ref tb_as_hp(tb_scope *scope, tb_term term)
     term = tb_as_value(scope, term);
     if (term.is_percentage)
         tb_refuse_if(scope, TB_TRUE, "a percentage alone is not an amount of HP; say of what, as in a.max_hp * 50%");
-    return tb_as_number(scope, term);
+    tb_ref amount = tb_as_number(scope, term);
+    const tb_origin *origin = term.origin;
+    if (origin && origin->range.high < 1 && !(origin->name && tb_same_name(origin->name, "atk")))
+        tb_refuse_if(scope, tb_is_fraction(scope->builder, amount),
+                     "HP is whole, and this is a fraction of one point; for a share say of what, as in "
+                     "a.max_hp * 0.3");
+    return amount;
 }
 
 static bool is_among(const char *name, const char *const *names)
@@ -111,11 +120,31 @@ static void refuse_odds(tb_scope *scope, const char *name)
                   name));
 }
 
-tb_ref tb_as_condition(tb_scope *scope, tb_term term)
+// By the syntax, since a variable or an argument that holds 0.3 may rightly be asked whether it holds anything.
+static void refuse_written_odds(tb_scope *scope, const tb_syntax *syntax)
+{
+    for (; syntax->kind == TB_SYNTAX_AND || syntax->kind == TB_SYNTAX_OR; syntax = syntax->parts[0]) {
+        refuse_written_odds(scope, syntax->parts[1]);
+        if (syntax->kind == TB_SYNTAX_AND)
+            return; // its left side is a condition in its own right
+    }
+    if (syntax->kind == TB_SYNTAX_NUMBER && syntax->number > 0 && syntax->number < 1)
+        tb_refuse_if(scope, TB_TRUE,
+                     tb_format(scope->builder->arena,
+                               "%.15g is used as a test, which any number but 0 passes every time; to roll it, write "
+                               "chance(%.15g)",
+                               syntax->number, syntax->number));
+}
+
+tb_ref tb_as_condition(tb_scope *scope, tb_term term, const tb_syntax *syntax)
 {
     term = tb_as_value(scope, term);
+    refuse_written_odds(scope, syntax);
     if (is_odds(term.origin) && !is_used_again(scope, term.origin->name))
         refuse_odds(scope, term.origin->name);
+    else if (syntax->kind == TB_SYNTAX_MEMBER && term.is_percentage && term.origin && !term.origin->range.whole &&
+             !is_used_again(scope, syntax->text))
+        refuse_odds(scope, syntax->text);
     return tb_truth(scope->builder, tb_as_number(scope, term));
 }
 
@@ -148,6 +177,40 @@ static bool is_in_points(tb_term term)
            (origin->range.high >= FEWEST_POINTS || (origin->name && tb_same_name(origin->name, "hp")));
 }
 
+// A battle's HP, which is always whole. An adventure's ability of that name has no path, and may be a fraction.
+static bool is_whole_hp(const tb_origin *origin)
+{
+    return origin && origin->name && origin->path && origin->range.whole && tb_same_name(origin->name, "hp");
+}
+
+// A number in the formula or a param, from 0.01 up to 1. A smaller one is a guard against rounding.
+static bool is_share(const tb_origin *origin)
+{
+    return origin && (!origin->name || (origin->path && strstr(origin->path, ".params."))) &&
+           origin->range.low >= 0.01 && origin->range.high < 1;
+}
+
+void tb_check_change_of_hp(tb_scope *scope, tb_term old, tb_term change)
+{
+    if (is_whole_hp(old.origin))
+        tb_as_hp(scope, change);
+}
+
+// A plain 0.5 may be half a percent, but not of accuracy.
+void tb_check_hundredth(tb_scope *scope, tb_term term)
+{
+    enum { MOST_OF_A_PERCENTAGE = 5 };
+    tb_builder *builder = scope->builder;
+    const tb_origin *origin = term.origin;
+    tb_ref wrong = TB_FALSE;
+    if (term.is_percentage)
+        wrong = tb_and(builder, tb_less(builder, TB_FALSE, term.value),
+                       tb_less(builder, term.value, tb_constant(builder, MOST_OF_A_PERCENTAGE)));
+    else if (origin && origin->name && names_accuracy(origin->name) && origin->range.high <= 1)
+        wrong = tb_is_fraction(builder, term.value);
+    tb_refuse_if(scope, wrong, "this is a fraction already, since 90% is 0.9; leave out the division by 100");
+}
+
 void tb_check_scales(tb_scope *scope, tb_term term, tb_term other, const tb_syntax *other_syntax)
 {
     if (other_syntax->kind == TB_SYNTAX_CALL && strcmp(other_syntax->text, "Math.random") == 0)
@@ -164,6 +227,12 @@ void tb_check_scales(tb_scope *scope, tb_term term, tb_term other, const tb_synt
                                "30%% alone is just 0.3, and not a share of '%.100s'; say of what, as in a.hp < "
                                "a.max_hp * 30%%",
                                other.origin->name));
+    else if (is_share(origin) && is_whole_hp(other.origin))
+        tb_refuse_if(scope, TB_TRUE,
+                     tb_format(scope->builder->arena,
+                               "HP is whole, and %.15g is a fraction of one point; for a share say of what, as in "
+                               "a.hp < a.max_hp * %.15g",
+                               origin->range.high, origin->range.high));
 }
 
 tb_ref tb_is_fraction(tb_builder *builder, tb_ref value)

@@ -1,4 +1,9 @@
-// Recursive descent over JavaScript's grammar. After a failure every token is the end, so parsing just unwinds.
+// Recursive descent over a subset of JavaScript's grammar, with dice and percentages added, and one token of lookahead.
+// Binary operators are read by precedence climbing over the table `infixes`. Each function has its rule above it.
+//
+// After a failure every token is the end, so parsing just unwinds and no caller tests for errors. Nesting goes through
+// `nested`, which bounds the stack. Each call and roll is numbered in the order met, and that ordinal names its random
+// draws.
 #include <math.h>
 #include <string.h>
 
@@ -14,6 +19,7 @@ typedef struct parser {
     tb_error *error;
     tb_token next;
     const char *taken_until;
+    tb_token_kind taken_kind;
     int depth, ordinal, name_count;
     bool failed;
 } parser;
@@ -108,6 +114,7 @@ static tb_token take(parser *state)
 {
     tb_token taken = state->next;
     state->taken_until = taken.start + taken.length;
+    state->taken_kind = taken.kind;
     if (taken.kind != TB_TOKEN_END)
         state->next = tb_scan_token(state->taken_until, tb_token_is(taken, "."));
     return taken;
@@ -159,7 +166,8 @@ static const char *fault_in_dice(tb_token token, bool is_counted)
     return NULL;
 }
 
-// `count` is NULL unless it is a formula.
+// dice = ("(" expression ")")? DICE
+// `count` is that expression, or NULL.
 static tb_syntax *parse_dice(parser *state, tb_token token, const tb_syntax *count)
 {
     if (token.number > TB_MOST_REPEATS || token.sides > TB_MOST_SIDES)
@@ -235,6 +243,7 @@ static tb_syntax *parse_primary(parser *state)
     return literal;
 }
 
+// member = "." NAME
 static tb_syntax *parse_member(parser *state, tb_syntax *whole)
 {
     if (state->next.kind != TB_TOKEN_NAME)
@@ -312,14 +321,20 @@ static const infix *find_infix(const infix *table, int count, tb_token token)
     return NULL;
 }
 
-// As in `b.def% - 1`, which would be a remainder by -1.
+// As in `b.def% - 1` and `150 % - b.def`, which would be remainders by a negative. `17 % -5` and `x % - 7` are meant.
 static bool reads_as_percentage(const parser *state)
 {
     tb_token sign = state->next;
-    if (!tb_token_is(sign, "%") || sign.start != state->taken_until)
+    if (!tb_token_is(sign, "%"))
         return false;
     tb_token next = tb_scan_token(sign.start + 1, false);
-    return (tb_token_is(next, "-") || tb_token_is(next, "+")) && tb_space_length(next.start + 1);
+    if (!tb_token_is(next, "-") && !tb_token_is(next, "+"))
+        return false;
+    bool is_spaced = tb_space_length(next.start + 1);
+    bool is_negative_number = *next.start == '-' && tb_scan_token(next.start + 1, false).kind == TB_TOKEN_NUMBER;
+    if (state->taken_kind == TB_TOKEN_NUMBER)
+        return is_spaced || !is_negative_number;
+    return is_spaced && (sign.start == state->taken_until || !is_negative_number);
 }
 
 // binary = unary (INFIX binary)*
@@ -334,6 +349,9 @@ static tb_syntax *parse_binary(parser *state, int precedence)
         if (orders && has_ordered)
             return fail_at(state, "invalid_formula", state->next.start,
                            "comparisons do not chain; write low < x && x < high");
+        if (reads_as_percentage(state) && state->taken_kind == TB_TOKEN_NUMBER)
+            return fail_at(state, "invalid_formula", state->next.start,
+                           "a percentage has no space before its `%`; write 150%, or x % (-y) for a remainder");
         if (reads_as_percentage(state))
             return fail_at(state, "invalid_formula", state->next.start,
                            "`%` makes a percentage only of a number; write x / 100, or x % -y for a remainder");
@@ -426,6 +444,7 @@ static tb_syntax *parse_statement(parser *state)
     return with(state, choice, tb_token_is(state->next, "if") ? parse_statement(state) : parse_body(state));
 }
 
+// formula = "="? statements
 const tb_formula *tb_parse_formula(const char *source, const char *path, tb_arena *arena, tb_error *error)
 {
     tb_formula *formula = TB_NEW(arena, tb_formula);

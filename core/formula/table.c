@@ -1,3 +1,8 @@
+// Table lookups, as a walk down a JSON tree with keys that may be known only in play. A term holds every branch that
+// the walk may have reached, and a value that says which. One step makes a grid of those branches by the keys that the
+// key's range allows, and computes the position in it: by subtraction where the keys are whole and dense, and by a
+// chain of comparisons otherwise. Column 0 stands for a missing key. At the leaves, the position indexes an array of
+// constants.
 #include "formula/table.h"
 
 #include <string.h>

@@ -1,3 +1,6 @@
+// The scanner. It keeps no state: a token is the longest match at a position, so the parser can look ahead by scanning
+// again. Dice are tried before names and numbers, since `d6` would be the one and `2d6` begins as the other. A `%`
+// belongs to the number before it unless a divisor follows.
 #include "formula/token.h"
 
 #include <stdlib.h>

@@ -1,12 +1,23 @@
-// Whole formulas, and the pieces that are only arithmetic.
+// The compiler of formulas: one walk over the syntax tree, which writes each piece into the program and gives a term
+// for it. It is a partial evaluator. Units, tables and calls are resolved while compiling, and the builder folds
+// constants, so only the arithmetic that play decides is left. Every piece is charged against the builder's effort,
+// which bounds the time that any formula can take. This file has the dispatch, whole formulas, and the pieces that are
+// only arithmetic.
 #include "formula/write.h"
 
 // Formulas that call formulas, and scripts that strike, nest further than any one formula can. This keeps the
 // compiler's own stack within a megabyte or two.
 enum { DEEPEST_WRITING = 4500 };
 
+static bool is_literal(tb_term term, double number)
+{
+    return term.origin && !term.origin->name && term.origin->range.low == number && term.origin->range.high == number;
+}
+
 tb_term tb_operate_on(tb_scope *scope, tb_op op, tb_term left, tb_term right)
 {
+    if (op == TB_OP_DIVIDE && is_literal(right, 100))
+        tb_check_hundredth(scope, left);
     tb_term result = tb_number_term(tb_calculate(scope, op, left.value, right.value));
     result.is_percentage = (op == TB_OP_ADD || op == TB_OP_SUBTRACT) && (left.is_percentage || right.is_percentage);
     return result;
@@ -43,7 +54,8 @@ static tb_term write_literal(tb_scope *scope, const tb_syntax *syntax)
 
 static tb_term write_not(tb_scope *scope, const tb_syntax *syntax)
 {
-    return tb_number_term(tb_not(scope->builder, tb_as_condition(scope, tb_write_operand(scope, syntax->parts[0]))));
+    const tb_syntax *operand = syntax->parts[0];
+    return tb_number_term(tb_not(scope->builder, tb_as_condition(scope, tb_write_operand(scope, operand), operand)));
 }
 
 static tb_term (*const writers[])(tb_scope *scope, const tb_syntax *syntax) = {

@@ -26,10 +26,14 @@ tb_term tb_write_logic(tb_scope *scope, const tb_syntax *syntax);
 // odds.c: a number in its use. A test is a whole formula, such as `hit`, and a condition is that of a branch.
 tb_ref tb_as_chance(tb_scope *scope, tb_term term);
 tb_ref tb_as_test(tb_scope *scope, tb_term term);
-tb_ref tb_as_condition(tb_scope *scope, tb_term term);
+tb_ref tb_as_condition(tb_scope *scope, tb_term term, const tb_syntax *syntax);
 
 // Refuses an ordering of two things on different scales, such as HP and 30%. Called both ways round.
 void tb_check_scales(tb_scope *scope, tb_term term, tb_term other, const tb_syntax *other_syntax);
+
+// Refuse a share added to HP or taken from it, and a fraction that is divided by 100 as if it were in percent.
+void tb_check_change_of_hp(tb_scope *scope, tb_term old, tb_term change);
+void tb_check_hundredth(tb_scope *scope, tb_term term);
 
 // equality.c
 tb_term tb_write_equality(tb_scope *scope, const tb_syntax *syntax);

@@ -50,9 +50,10 @@ static void expect_slip(tb_arena *arena, const char *fields, const char *path, c
 
 static void an_unread_defence_is_refused_under_any_name(void **state)
 {
-    static const char *const names[] = {"def",     "DEF",     "Defense", "defence", "armour",       "Armor Class",
-                                        "ＤＥＦ",  "防御力",  "しゅび",  "防禦",    "방어력",       "Défense",
-                                        "Rüstung", "defensa", "p_def",   "护甲",    "Verteidigung", "AC"};
+    static const char *const names[] = {"def",     "DEF",         "Defense", "defence",  "armour",       "Armor Class",
+                                        "ＤＥＦ",  "防御力",      "しゅび",  "防禦",     "방어력",       "Défense",
+                                        "Rüstung", "defensa",     "p_def",   "护甲",     "Verteidigung", "AC",
+                                        "deff",    "armor_value", "defnese", "DefPoints"};
     for (int i = 0; i < TB_COUNT(names); i++) {
         expect_slip(*state, tb_format(*state, FIGHT("", "`%s`: 1", "", ""), names[i]),
                     tb_format(*state, "scenario.enemy.%s", names[i]), "ignore");
@@ -132,6 +133,44 @@ static void a_name_that_would_not_count_is_no_near_miss(void **state)
     expect_turns(*state, PLAYER("`status`: `draft`, `skill`: `Fireball`, `mount`: 2, `grit`: 3, `focus`: 5"), 3);
     expect_turns(*state, ACTIONS("`accuracy`: 0.5", "`attack`: {`hit`: true}"), 3);
     expect_turns(*state, ACTIONS("`policy`: [`Attack`]", "`Attack`: {`damage`: 6}"), 1);
+}
+
+static void a_near_miss_plays_only_while_it_equals_the_default(void **state)
+{
+    expect_turns(*state, PLAYER("`accuracy`: 1, `crit_rate`: 0, `dex`: 3, `mdef_value`: 2"), 3);
+    expect_turns(*state, FIGHT("", "", "`defaults`: {`accuracy`: 1}", ""), 3);
+    static const refusal refusals[] = {
+        {"evaluate", FIGHT("`accuracy`: 1", "", "`defaults`: {`acc`: 0.5}", ""), "unread_path",
+         "scenario.player.accuracy", "'acc'"},
+        {"evaluate",
+         FIGHT("`accuracy`: 1", "`accuracy`: 1", "", "`actions`: {`attack`: {`effect`: `a.accuracy -= 0.5`}}"),
+         "unread_path", "scenario.player.accuracy", "'acc'"},
+        {"tune", PLAYER("`accuracy`: 1") ", `target`: 0.7, `vary`: `player.accuracy`", "unread_path", "vary",
+         "accuracy"},
+    };
+    expect_each_refused(*state, refusals, TB_COUNT(refusals));
+}
+
+static void a_crit_multiplier_is_not_in_percent(void **state)
+{
+    expect_each_refused(*state,
+                        &(refusal){"evaluate", PLAYER("`crit`: 1, `crit_mult`: 150"), "invalid_value",
+                                   "scenario.player.crit_mult", "1.5"},
+                        1);
+    expect_turns(*state, PLAYER("`crit`: 1, `crit_mult`: `150%`"), 2);
+    expect_turns(*state, PLAYER("`crit`: 1, `crit_mult`: `15000%`"), 1);
+    expect_turns(*state, PLAYER("`crit`: 1, `crit_mult`: 9999"), 1);
+}
+
+static void changing_a_stat_is_not_reading_it(void **state)
+{
+#define HASTE "`actions`: {`attack`: {`effect`: `a.spd += 5`}}"
+    expect_slip(*state, FIGHT("`spd`: 2", "`spd`: 1", "", HASTE), "scenario.actions.attack.effect", "rules.order");
+    expect_turns(*state, FIGHT("`spd`: 2", "`spd`: 1", "`order`: {`by`: `a.spd`}", HASTE), 3);
+    expect_turns(*state, FIGHT("`spd`: 2", "`spd`: 1", "`ignore`: [`spd`]", HASTE), 3);
+    const tb_value *warnings = expect_turns(
+        *state, FIGHT("`gold`: 0", "`gold`: 0", "", "`actions`: {`attack`: {`effect`: `a.gold += 5`}}"), 3);
+    assert_string_equal(at(warnings, "code=unused_stat/path")->text, "scenario.player.gold");
 }
 
 static void nulls_and_misplaced_lists_are_refused(void **state)
@@ -271,6 +310,9 @@ int main(void)
         cmocka_unit_test(a_defence_that_is_not_in_doubt_plays),
         cmocka_unit_test(a_near_miss_is_refused_with_the_name_that_counts),
         cmocka_unit_test(a_name_that_would_not_count_is_no_near_miss),
+        cmocka_unit_test(a_near_miss_plays_only_while_it_equals_the_default),
+        cmocka_unit_test(a_crit_multiplier_is_not_in_percent),
+        cmocka_unit_test(changing_a_stat_is_not_reading_it),
         cmocka_unit_test(nulls_and_misplaced_lists_are_refused),
         cmocka_unit_test(a_change_that_comes_too_late_is_refused),
         cmocka_unit_test(a_revival_that_can_never_act_is_refused),

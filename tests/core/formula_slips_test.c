@@ -98,6 +98,53 @@ static void what_is_compared_is_on_one_scale(void **state)
     expect_wins(*state, HIT("", "Math.random() < 30%"), 0.3);
 }
 
+static void written_odds_are_no_condition(void **state)
+{
+    static const char *const scenarios[] = {
+        DAMAGE("", "30% ? 2 : 1"),         DAMAGE("", "0.3 ? 2 : 1"),       DAMAGE("", "a.hp > 1 && 0.3 ? 2 : 1"),
+        DAMAGE("", "0.3 || a.hp ? 2 : 1"), EFFECT("", "if (30%) b.hp = 0"), EFFECT("", "0.3 && end('win')"),
+    };
+    for (int i = 0; i < TB_COUNT(scenarios); i++)
+        expect_refused(*state, scenarios[i], "chance(0.3)");
+    expect_refused(*state, DAMAGE(", `stun`: `30%`", "a.stun ? 2 : 1"), "chance(...)");
+    expect_wins(*state, DAMAGE("", "chance(30%) ? 2 : 1"), 0.3);
+    expect_wins(*state, DAMAGE(", `x`: 0", "p = 0.5; p ? 8 * p * (a.x || 0.5) : 0"), 1);
+    expect_wins(*state, DAMAGE(", `boost`: `50%`", "a.boost ? 4 * a.boost : 0"), 1);
+}
+
+static void a_fraction_of_a_point_is_no_share_of_hp(void **state)
+{
+    static const char *const scenarios[] = {
+        BLOW("", "", "`when`: `a.hp < 0.3`", ""), HIT_WITH("", "params.p >= b.hp", ", `params`: {`p`: 0.3}"),
+        BLOW("", "", "`heal`: 0.3", ""),          BLOW(", `regen`: 0.5", "", "`heal`: `a.regen`", ""),
+        BLOW("", "", "`cost`: {`hp`: 0.1}", ""),  EFFECT("", "b.hp -= 0.3"),
+    };
+    for (int i = 0; i < TB_COUNT(scenarios); i++)
+        expect_refused(*state, scenarios[i], "max_hp * 0.3");
+    expect_wins(*state, HIT("", "a.hp / a.max_hp > 0.3 && a.hp > 1e-9 && a.atk > 0.5"), 1);
+    expect_wins(*state, DAMAGE("", "a.atk * 0.1"), 0);
+    expect_wins(*state, EFFECT("", "b.hp *= 0.1"), 1);
+}
+
+static void a_percent_sign_after_a_space_is_no_remainder_by_a_sum(void **state)
+{
+    expect_refused(*state, DAMAGE("", "a.atk * 150 % - b.hp"), "write 150%");
+    expect_refused(*state, DAMAGE("", "a.atk * 150 %-b.hp"), "write 150%");
+    expect_refused(*state, DAMAGE("", "a.atk * 150 % + 1"), "write 150%");
+    expect_refused(*state, DAMAGE(", `power`: 150", "a.atk * a.power % - b.hp"), "x / 100");
+    expect_wins(*state, HIT("", "17 % -5 == 2 && 17 % (-b.hp) == 1 && a.hp % -b.hp == 1"), 1);
+}
+
+static void a_fraction_is_not_divided_by_100_again(void **state)
+{
+    expect_refused(*state, HIT(", `acc`: `90%`", "chance(a.acc / 100)"), "leave out");
+    expect_refused(*state, HIT(", `acc`: 0.9", "chance(a.acc / 100)"), "leave out");
+    expect_refused(*state, HIT(", `aim`: `90%`", "chance((a.aim - 5%) / 100)"), "leave out");
+    expect_wins(*state, HIT(", `acc`: 90", "chance(a.acc / 100)"), 0.9);
+    expect_wins(*state, HIT(", `proc`: 0.5", "chance(a.proc / 100)"), 0.005);
+    expect_wins(*state, HIT(", `acc`: `90%`", "chance(a.acc > 1 ? a.acc / 100 : a.acc)"), 0.9);
+}
+
 static void a_plain_chance_above_1_is_refused(void **state)
 {
     expect_refused(*state, HIT("", "chance(30)"), "can be 30");
@@ -229,6 +276,10 @@ int main(void)
         cmocka_unit_test(a_percentage_alone_is_no_amount),
         cmocka_unit_test(only_a_number_takes_a_percent_sign),
         cmocka_unit_test(what_is_compared_is_on_one_scale),
+        cmocka_unit_test(written_odds_are_no_condition),
+        cmocka_unit_test(a_fraction_of_a_point_is_no_share_of_hp),
+        cmocka_unit_test(a_percent_sign_after_a_space_is_no_remainder_by_a_sum),
+        cmocka_unit_test(a_fraction_is_not_divided_by_100_again),
         cmocka_unit_test(a_plain_chance_above_1_is_refused),
         cmocka_unit_test(a_computed_chance_may_pass_1),
         cmocka_unit_test(odds_are_not_a_test),

@@ -141,6 +141,10 @@ static tb_parameter parameter_for(tb_usage *usage, const tb_stat_entry *entry, i
     } else if (uses & TB_READ_BY_BUILT_IN && entry->stat != TB_STAT_CRIT_MULT) {
         parameter.low = 0;
         parameter.high = entry->stat == TB_STAT_ATK ? DBL_MAX : 1;
+    } else if (uses & TB_READ_BY_BUILT_IN && entry->number < TB_LEAST_CRIT_IN_PERCENT) {
+        parameter.high = TB_LEAST_CRIT_IN_PERCENT - 1;
+    } else if (uses & TB_READ_BY_BUILT_IN && entry->number > TB_MOST_CRIT_IN_PERCENT) {
+        parameter.low = TB_MOST_CRIT_IN_PERCENT + 1;
     }
     if (uses & TB_READ_BY_BUILT_IN && !parameter.whole && entry->stat != TB_STAT_ATK)
         parameter.use = entry->stat == TB_STAT_CRIT_MULT ? TB_PARAMETER_MULTIPLIER : TB_PARAMETER_CHANCE;

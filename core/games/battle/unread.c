@@ -53,20 +53,6 @@ static bool is(const char *key, const char *wanted)
     return key && wanted && strcmp(key, wanted) == 0;
 }
 
-static void name_stats(review *it)
-{
-    const tb_rules *rules = &it->battle->rules;
-    tb_arena *arena = it->battle->model.arena;
-    if (it->bare_names)
-        return;
-    it->bare_names = TB_ARRAY(arena, const char *, rules->stat_count);
-    it->usual_keys = TB_ARRAY(arena, const char *, rules->stat_count);
-    for (int stat = 0; stat < rules->stat_count; stat++) {
-        it->bare_names[stat] = tb_bare_name(arena, rules->stat_names[stat]);
-        it->usual_keys[stat] = tb_usual_key(it->bare_names[stat]);
-    }
-}
-
 // Short names of the designer's own, such as `str` and `star`, are too often one letter apart.
 static bool is_typo(const char *bare, const char *meant, bool is_built_in)
 {
@@ -78,6 +64,42 @@ static bool is_typo(const char *bare, const char *meant, bool is_built_in)
     bool is_near = tb_is_misspelling(arena, bare, meant);
     tb_arena_free(arena);
     return is_near;
+}
+
+// A usual name of a defence with a letter doubled or a word such as `value` after it, or a misspelt `defense`.
+static bool sounds_like_a_defence(tb_arena *arena, const char *bare)
+{
+    static const char *const endings[] = {"value", "val", "stat", "points", "pts", "rating", "score", "値"};
+    char *stem = tb_format(arena, "%s", bare), *end = stem;
+    size_t length = strlen(stem);
+    for (int i = 0; i < TB_COUNT(endings); i++)
+        if (length > strlen(endings[i]) && strcmp(bare + length - strlen(endings[i]), endings[i]) == 0)
+            stem[length - strlen(endings[i])] = '\0';
+    if (tb_usual_key(stem))
+        return is(tb_usual_key(stem), "def");
+    if (is_typo(stem, "defense", true) || is_typo(stem, "defence", true))
+        return true;
+    for (const char *at = stem; *at; at++)
+        if (at[0] != at[1])
+            *end++ = *at;
+    *end = '\0';
+    return strlen(stem) > 2 && is(tb_usual_key(stem), "def");
+}
+
+static void name_stats(review *it)
+{
+    const tb_rules *rules = &it->battle->rules;
+    tb_arena *arena = it->battle->model.arena;
+    if (it->bare_names)
+        return;
+    it->bare_names = TB_ARRAY(arena, const char *, rules->stat_count);
+    it->usual_keys = TB_ARRAY(arena, const char *, rules->stat_count);
+    for (int stat = 0; stat < rules->stat_count; stat++) {
+        it->bare_names[stat] = tb_bare_name(arena, rules->stat_names[stat]);
+        it->usual_keys[stat] = tb_usual_key(it->bare_names[stat]);
+        if (!it->usual_keys[stat] && sounds_like_a_defence(arena, it->bare_names[stat]))
+            it->usual_keys[stat] = "def";
+    }
 }
 
 static bool is_read_by_a_formula(const review *it, int stat)
@@ -98,6 +120,10 @@ static bool would_count(const review *it, holder whose, const tb_stat_entry *ent
     const tb_rules *rules = &it->battle->rules;
     const tb_stat_entry *own = tb_find_entry(whose.block ? &whose.block->stats : &rules->defaults, stat);
     if (own && own->path)
+        return false;
+    bool is_fixed = is_number(entry, entry->number) && !it->found->stats[entry->stat].changed;
+    if (is_fixed && stat >= TB_STAT_ACC && stat <= TB_STAT_CRIT_MULT &&
+        is_number(whose.block ? tb_entry_of(rules, whose.block, stat) : own, entry->number))
         return false;
     if (!whose.block)
         return stat != TB_STAT_HP && tb_stat_uses_by_all(it->battle, stat, true);
@@ -190,6 +216,18 @@ static void refuse_defence(const review *it, const tb_stat_entry *entry)
             key, term, key);
 }
 
+// One that is raised or lowered only to sway the fight, unlike a tally such as gold or kills.
+static bool is_a_combat_stat(const review *it, int stat)
+{
+    static const char *const keys[] = {"atk", "def", "acc", "crit", "crit_mult"};
+    static const char *const names[] = {"spd",  "speed",   "agi",    "agility", "initiative", "haste", "dex",
+                                        "eva",  "evasion", "dodge",  "str",     "strength",   "mat",   "matk",
+                                        "mag",  "mdf",     "mdef",   "素早さ",  "すばやさ",   "敏捷",  "敏捷性",
+                                        "速度", "回避",    "回避率", "魔力"};
+    return is_among(it->usual_keys[stat], keys, TB_COUNT(keys)) ||
+           is_among(it->bare_names[stat], names, TB_COUNT(names));
+}
+
 static void refuse_if_meant_to_count(review *it, holder whose, const tb_stat_entry *entry)
 {
     if (is_read_by_a_formula(it, entry->stat) || entry->stat == TB_STAT_NAME || entry->stat == TB_STAT_ID)
@@ -205,6 +243,11 @@ static void refuse_if_meant_to_count(review *it, holder whose, const tb_stat_ent
     else if (is(it->usual_keys[entry->stat], "def") && !entry->text && !entry->is_truth &&
              (!is_number(entry, 0) || it->found->stats[entry->stat].changed))
         refuse_defence(it, entry);
+    else if (it->found->stats[entry->stat].changed && is_a_combat_stat(it, entry->stat))
+        tb_fail(it->error, "unread_path", it->found->stats[entry->stat].changed->path,
+                "changing '%.100s' does nothing, since no formula reads it; read it in an action or in rules.order, as "
+                "in {\"by\": \"a.spd\"}, or put \"ignore\": [\"%.100s\"] in `rules` if that is meant",
+                entry->key, entry->key);
 }
 
 static void list_for_warning(review *it, const tb_stat_entry *entry)
@@ -234,7 +277,9 @@ static void review_stat(review *it, holder whose, const tb_stat_entry *entry, bo
         return;
     refuse_if_meant_to_count(it, whose, entry);
     // A default that every unit overrides does no harm.
-    if (!is_used && !entry->text && (whose.block || !tb_stat_uses_by_all(it->battle, entry->stat, false)))
+    bool is_idle = !is_used && (whose.block || !tb_stat_uses_by_all(it->battle, entry->stat, false));
+    bool is_only_changed = it->found->stats[entry->stat].changed && !is_read_by_a_formula(it, entry->stat);
+    if (!entry->text && (is_idle || is_only_changed))
         list_for_warning(it, entry);
 }
 

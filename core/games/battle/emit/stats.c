@@ -59,6 +59,12 @@ static void check_for_built_in(tb_scope *scope, const tb_stat_block *block, cons
         tb_fail(scope->builder->error, "invalid_value", entry->path,
                 "'%s' is a fraction from 0 to 1, not %.15g; write 90 percent as 0.9 or \"90%%\"", entry->key,
                 range.high < 0 ? range.low : range.high);
+    else if (stat == TB_STAT_CRIT_MULT && !start->is_percentage && range.low >= TB_LEAST_CRIT_IN_PERCENT &&
+             range.high <= TB_MOST_CRIT_IN_PERCENT)
+        tb_fail(scope->builder->error, "invalid_value", entry->path,
+                "'%s' multiplies the damage, so this is %.15g times as much; write 150 percent as 1.5 or \"150%%\", "
+                "or \"%.15g%%\" if that is meant",
+                entry->key, range.high, range.high * 100);
     else if (stat == TB_STAT_ATK && start->is_percentage)
         tb_fail(scope->builder->error, "invalid_value", entry->path,
                 "a percentage alone is not an amount of HP; give the built-in attack a number for '%s'", entry->key);

@@ -22,6 +22,9 @@ enum {
     TB_KNOWN_STATS,
 };
 
+// A `crit_mult` within these was written in percent. A greater one is a blow that kills outright.
+enum { TB_LEAST_CRIT_IN_PERCENT = 50, TB_MOST_CRIT_IN_PERCENT = 500 };
+
 // A stat as it is written: a number, unless it has a text or a formula.
 typedef struct tb_stat_entry {
     int stat;
