@@ -80,7 +80,7 @@ static tb_ref randint(tb_scope *scope, tb_op op, const tb_ref *arguments, int co
     tb_builder *builder = scope->builder;
     tb_ref low = tb_rounded(builder, arguments[0]), high = tb_rounded(builder, arguments[1]);
     tb_ref gap = tb_check_within(scope, tb_calculate(scope, TB_OP_SUBTRACT, high, low), 0, widest_randint,
-                                 "randint's high end less its low end");
+                                 TB_PHRASE("randint's high end less its low end"));
     return tb_calculate(scope, TB_OP_ADD, low,
                         tb_below(builder, tb_random_key_here(scope, true), tb_add(builder, gap, TB_TRUE)));
 }
@@ -89,9 +89,10 @@ static tb_ref roll(tb_scope *scope, tb_op op, const tb_ref *arguments, int count
 {
     (void)op, (void)count;
     tb_builder *builder = scope->builder;
-    tb_ref dice = tb_check_within(scope, tb_rounded(builder, arguments[0]), 0, TB_MOST_REPEATS, "the number of dice");
-    tb_ref sides =
-        tb_check_within(scope, tb_rounded(builder, arguments[1]), 1, TB_MOST_SIDES, "a die's number of sides");
+    tb_ref dice =
+        tb_check_within(scope, tb_rounded(builder, arguments[0]), 0, TB_MOST_REPEATS, TB_PHRASE("the number of dice"));
+    tb_ref sides = tb_check_within(scope, tb_rounded(builder, arguments[1]), 1, TB_MOST_SIDES,
+                                   TB_PHRASE("a die's number of sides"));
     scope->steps += scope->passes * tb_range_at(builder, dice).high;
     return tb_dice(builder, tb_random_key_here(scope, true), dice, sides, 0);
 }
@@ -104,16 +105,16 @@ static const tb_builtin builtins[] = {
     {"abs", 1, 1, "abs(x)", TB_OP_ABS, plain},
     {"min", 1, TB_LONGEST_FORMULA, "min(x, y, ...)", TB_OP_MIN, extreme},
     {"max", 1, TB_LONGEST_FORMULA, "max(x, y, ...)", TB_OP_MAX, extreme},
-    {"clamp", 3, 3, "clamp(x, low, high)", TB_OP_MIN, clamp},
+    {"clamp", 3, 3, "clamp(x, low, high)", TB_OP_MIN, clamp}, // not a message
     {"sqrt", 1, 1, "sqrt(x)", TB_OP_SQRT, plain},
     {"pow", 2, 2, "pow(x, y)", TB_OP_POWER, plain},
     {"exp", 1, 1, "exp(x)", TB_OP_EXP, plain},
     {"log", 1, 1, "log(x)", TB_OP_LOG, plain},
     {"chance", 1, 1, "chance(p)", TB_OP_CHANCE, chance},
-    {"randint", 2, 2, "randint(low, high)", TB_OP_BELOW, randint},
-    {"uniform", 2, 2, "uniform(low, high)", TB_OP_FRACTION, uniform},
+    {"randint", 2, 2, "randint(low, high)", TB_OP_BELOW, randint},    // not a message
+    {"uniform", 2, 2, "uniform(low, high)", TB_OP_FRACTION, uniform}, // not a message
     {"Math.random", 0, 0, "Math.random()", TB_OP_FRACTION, uniform},
-    {"roll", 2, 2, "roll(count, sides)", TB_OP_DICE, roll},
+    {"roll", 2, 2, "roll(count, sides)", TB_OP_DICE, roll}, // not a message
 };
 
 const tb_builtin *tb_find_builtin(const char *name)

@@ -5,6 +5,7 @@
 // chain of chances, each that of one more explosion given those so far (the survival ratio), and the chain ends where
 // less than `negligible` of the probability is left.
 #include "base/memory.h"
+#include "base/text.h"
 #include "formula/write.h"
 
 enum {
@@ -90,7 +91,8 @@ tb_term tb_write_dice(tb_scope *scope, const tb_syntax *syntax)
     tb_ref count = syntax->count ? tb_rounded(builder, tb_write_number(scope, syntax->parts[0]))
                                  : tb_constant(builder, syntax->number);
     bool is_fancy = syntax->explodes || (syntax->keeping && syntax->count);
-    count = tb_check_within(scope, count, 0, is_fancy ? MOST_FANCY_DICE : TB_MOST_REPEATS, "the number of dice");
+    count =
+        tb_check_within(scope, count, 0, is_fancy ? MOST_FANCY_DICE : TB_MOST_REPEATS, TB_PHRASE("the number of dice"));
     scope->steps += scope->passes * tb_range_at(builder, count).high;
     tb_random_key random_key = tb_random_key_here(scope, true);
     if (syntax->explodes)

@@ -88,11 +88,12 @@ static void check_against_truth(tb_scope *scope, tb_term left, tb_term right, in
     tb_ref wrong = tb_and_not(builder, is_the_text(builder, left, text), right.is_text);
     wrong = tb_and(builder, wrong, tb_or(builder, tb_is(builder, right.value, 0), tb_is(builder, right.value, 1)));
     if (tb_may_happen(builder, wrong))
-        tb_refuse_if(scope, wrong,
-                     tb_format(builder->arena,
-                               "the text '%.100s' equals neither true nor false; write true or false without quotes on "
-                               "both sides",
-                               scope->library->texts.texts[text]));
+        tb_refuse_if(
+            scope, wrong,
+            tb_message(builder->arena,
+                       "the text '%.100s' equals neither true nor false; write true or false without quotes on "
+                       "both sides",
+                       scope->library->texts.texts[text]));
 }
 
 // A formula that quotes both spellings knows of the difference.
@@ -104,10 +105,10 @@ static void check_against_twin(tb_scope *scope, tb_term left, tb_term right, loo
     if (tb_may_happen(builder, wrong) && !(quotes(scope->formula->root, one) && quotes(scope->formula->root, other)))
         tb_refuse_if(
             scope, wrong,
-            tb_format(builder->arena,
-                      "'%.100s' does not equal '%.100s', since texts are compared exactly; spell them alike, or "
-                      "rename one if they are different things",
-                      one, other));
+            tb_message(builder->arena,
+                       "'%.100s' does not equal '%.100s', since texts are compared exactly; spell them alike, or "
+                       "rename one if they are different things",
+                       one, other));
 }
 
 // Called both ways round.
@@ -124,7 +125,7 @@ static void check_texts(tb_scope *scope, tb_term left, tb_term right, const tb_s
     }
     if (right_syntax->is_truth && right_syntax->number != 0)
         tb_refuse_if(scope, left.is_text,
-                     "text never equals true; compare it with a text in quotes, or give true itself");
+                     TB_PHRASE("text never equals true; compare it with a text in quotes, or give true itself"));
     if (right_syntax->kind != TB_SYNTAX_TEXT || right.is_text != TB_TRUE || tb_failed(scope->builder->error))
         return;
     quotation quoted = {(int)tb_constant_at(scope->builder, right.value), tb_range_at(scope->builder, left.value),

@@ -17,7 +17,7 @@ static tb_param read_param(tb_field field, const char *name)
         param.number = field.value->number;
     } else if (tb_field_is(field, TB_TEXT) && !tb_spells_number(field.value->text, &param.number)) {
         param.text = field.value->text;
-    } else if (tb_require(field, "a number")) {
+    } else if (tb_require(field, TB_PHRASE("a number"))) {
         param.number = tb_read_number(field, -DBL_MAX, DBL_MAX, 0);
         param.is_number = true;
         param.spelling = tb_field_is(field, TB_TEXT) ? field.value->text : NULL;
@@ -61,7 +61,7 @@ static void read_function(tb_library *library, tb_field field, const char *key)
     else if (tb_find_builtin(function.name) || tb_find_function(library, function.name))
         tb_fail(field.error, "invalid_formula", field.path, "there is already a function '%.100s'; choose another name",
                 function.name);
-    else if (tb_require(field, "a formula"))
+    else if (tb_require(field, TB_PHRASE("a formula")))
         function.body = tb_read_formula(field);
     if (function.body)
         *TB_PUSH(field.arena, library->functions, library->function_count) = function;
@@ -82,7 +82,7 @@ void tb_read_library(tb_library *library, tb_field scenario)
     tb_read_text(tb_member(scenario, "description"), NULL);
     tb_field version = tb_member(scenario, "version"), tables = tb_member(scenario, "tables");
     if (tb_read_number(version, -DBL_MAX, DBL_MAX, 1) != 1)
-        tb_field_fail(version, "1, the only version of scenario that this release knows");
+        tb_field_fail(version, TB_PHRASE("1, the only version of scenario that this release knows"));
     if (tb_read_count(tables, TB_OBJECT, INT32_MAX))
         library->tables = tables.value;
     read_params(library, tb_member(scenario, "params"));

@@ -93,7 +93,8 @@ tb_term tb_write_name(tb_scope *scope, const tb_syntax *syntax)
     if (write_shared_name(scope, syntax->text, &term))
         return term;
     tb_function *function = tb_find_function(scope->library, syntax->text);
-    return function ? write_function(scope, function, NULL, 0) : complain_of_name(scope, "name", syntax->text);
+    return function ? write_function(scope, function, NULL, 0)
+                    : complain_of_name(scope, TB_PHRASE("name"), syntax->text);
 }
 
 static tb_term write_param(tb_scope *scope, const char *name)
@@ -112,13 +113,14 @@ static tb_term write_param(tb_scope *scope, const char *name)
     name_list known = {0};
     for (int i = 0; i < library->param_count; i++)
         add_name(scope, &known, library->params[i].name);
-    return tb_complain_of_part(scope, "param", name, known.names, known.count);
+    return tb_complain_of_part(scope, TB_PHRASE("param"), name, known.names, known.count);
 }
 
 // The name after the dot, or the text in the brackets: a['max hp'].
 static const char *name_of_part(tb_scope *scope, const tb_syntax *syntax)
 {
-    return syntax->text ? syntax->text : tb_as_fixed_text(scope, tb_write(scope, syntax->parts[1]), "a name");
+    return syntax->text ? syntax->text
+                        : tb_as_fixed_text(scope, tb_write(scope, syntax->parts[1]), TB_PHRASE("a name"));
 }
 
 static tb_term part_named(tb_scope *scope, tb_term whole, const char *name)
@@ -178,7 +180,7 @@ tb_term tb_write_call(tb_scope *scope, const tb_syntax *syntax)
         return write_function(scope, function, arguments, syntax->count);
     if (scope->host->call && scope->host->call(scope, syntax->text, arguments, syntax->count, &result))
         return result;
-    return complain_of_name(scope, "function", syntax->text);
+    return complain_of_name(scope, TB_PHRASE("function"), syntax->text);
 }
 
 static tb_term assigned_value(tb_scope *scope, const tb_syntax *syntax)

@@ -32,14 +32,14 @@ tb_ref tb_as_chance(tb_scope *scope, tb_term term)
         return odds;
     tb_refuse_if(scope, is_over,
                  origin->path
-                     ? tb_format(builder->arena,
-                                 "a chance is a fraction from 0 to 1, but %.200s can be %.15g; write 90 percent "
-                                 "as 0.9 or \"90%%\", or divide by 100 here",
-                                 origin->path, origin->range.high)
-                     : tb_format(builder->arena,
-                                 "a chance is a fraction from 0 to 1, but this can be %.15g; write 90 percent "
-                                 "as 0.9 or 90%%, or divide by 100",
-                                 origin->range.high));
+                     ? tb_message(builder->arena,
+                                  "a chance is a fraction from 0 to 1, but %.200s can be %.15g; write 90 percent "
+                                  "as 0.9 or \"90%%\", or divide by 100 here",
+                                  origin->path, origin->range.high)
+                     : tb_message(builder->arena,
+                                  "a chance is a fraction from 0 to 1, but this can be %.15g; write 90 percent "
+                                  "as 0.9 or 90%%, or divide by 100",
+                                  origin->range.high));
     return odds;
 }
 
@@ -47,13 +47,14 @@ tb_ref tb_as_hp(tb_scope *scope, tb_term term)
 {
     term = tb_as_value(scope, term);
     if (term.is_percentage)
-        tb_refuse_if(scope, TB_TRUE, "a percentage alone is not an amount of HP; say of what, as in a.max_hp * 50%");
+        tb_refuse_if(scope, TB_TRUE,
+                     TB_PHRASE("a percentage alone is not an amount of HP; say of what, as in a.max_hp * 50%"));
     tb_ref amount = tb_as_number(scope, term);
     const tb_origin *origin = term.origin;
     if (origin && origin->range.high < 1 && !(origin->name && tb_same_name(origin->name, "atk")))
         tb_refuse_if(scope, tb_is_fraction(scope->builder, amount),
-                     "HP is whole, and this is a fraction of one point; for a share say of what, as in "
-                     "a.max_hp * 0.3");
+                     TB_PHRASE("HP is whole, and this is a fraction of one point; for a share say of what, as in "
+                               "a.max_hp * 0.3"));
     return amount;
 }
 
@@ -114,10 +115,10 @@ static void refuse_odds(tb_scope *scope, const char *name)
 {
     tb_refuse_if(
         scope, TB_TRUE,
-        tb_format(scope->builder->arena,
-                  "'%.100s' is used as a test, which any number but 0 passes every time; to roll it, put it in "
-                  "chance(...), or else compare it with > 0",
-                  name));
+        tb_message(scope->builder->arena,
+                   "'%.100s' is used as a test, which any number but 0 passes every time; to roll it, put it in "
+                   "chance(...), or else compare it with > 0",
+                   name));
 }
 
 // By the syntax, since a variable or an argument that holds 0.3 may rightly be asked whether it holds anything.
@@ -130,10 +131,10 @@ static void refuse_written_odds(tb_scope *scope, const tb_syntax *syntax)
     }
     if (syntax->kind == TB_SYNTAX_NUMBER && syntax->number > 0 && syntax->number < 1)
         tb_refuse_if(scope, TB_TRUE,
-                     tb_format(scope->builder->arena,
-                               "%.15g is used as a test, which any number but 0 passes every time; to roll it, write "
-                               "chance(%.15g)",
-                               syntax->number, syntax->number));
+                     tb_message(scope->builder->arena,
+                                "%.15g is used as a test, which any number but 0 passes every time; to roll it, write "
+                                "chance(%.15g)",
+                                syntax->number, syntax->number));
 }
 
 tb_ref tb_as_condition(tb_scope *scope, tb_term term, const tb_syntax *syntax)
@@ -151,8 +152,8 @@ tb_ref tb_as_condition(tb_scope *scope, tb_term term, const tb_syntax *syntax)
 // An accuracy of 1 would give the right answer, but only until a tune or a table moved it.
 tb_ref tb_as_test(tb_scope *scope, tb_term term)
 {
-    static const char message[] = "this is a test, which any number but 0 passes every time; for odds write "
-                                  "chance(0.25), or else a comparison such as x > 0";
+    static const char message[] = TB_PHRASE("this is a test, which any number but 0 passes every time; for odds write "
+                                            "chance(0.25), or else a comparison such as x > 0");
     tb_builder *builder = scope->builder;
     term = tb_as_value(scope, term);
     tb_ref value = tb_as_number(scope, term);
@@ -208,7 +209,8 @@ void tb_check_hundredth(tb_scope *scope, tb_term term)
                        tb_less(builder, term.value, tb_constant(builder, MOST_OF_A_PERCENTAGE)));
     else if (origin && origin->name && names_accuracy(origin->name) && origin->range.high <= 1)
         wrong = tb_is_fraction(builder, term.value);
-    tb_refuse_if(scope, wrong, "this is a fraction already, since 90% is 0.9; leave out the division by 100");
+    tb_refuse_if(scope, wrong,
+                 TB_PHRASE("this is a fraction already, since 90% is 0.9; leave out the division by 100"));
 }
 
 void tb_check_scales(tb_scope *scope, tb_term term, tb_term other, const tb_syntax *other_syntax)
@@ -219,20 +221,21 @@ void tb_check_scales(tb_scope *scope, tb_term term, tb_term other, const tb_synt
     if (!origin || origin->range.low <= 0 || origin->range.high > 1 || !is_in_points(other))
         return;
     if (other_syntax->kind == TB_SYNTAX_DICE && (term.is_percentage || (is_odds(origin) && origin->range.high < 1)))
-        tb_refuse_if(scope, TB_TRUE,
-                     "a die is compared with a fraction, which no face is below; write chance(30%), or d100 <= 30");
+        tb_refuse_if(
+            scope, TB_TRUE,
+            TB_PHRASE("a die is compared with a fraction, which no face is below; write chance(30%), or d100 <= 30"));
     else if (term.is_percentage && other.origin->name)
         tb_refuse_if(scope, TB_TRUE,
-                     tb_format(scope->builder->arena,
-                               "30%% alone is just 0.3, and not a share of '%.100s'; say of what, as in a.hp < "
-                               "a.max_hp * 30%%",
-                               other.origin->name));
+                     tb_message(scope->builder->arena,
+                                "30%% alone is just 0.3, and not a share of '%.100s'; say of what, as in a.hp < "
+                                "a.max_hp * 30%%",
+                                other.origin->name));
     else if (is_share(origin) && is_whole_hp(other.origin))
         tb_refuse_if(scope, TB_TRUE,
-                     tb_format(scope->builder->arena,
-                               "HP is whole, and %.15g is a fraction of one point; for a share say of what, as in "
-                               "a.hp < a.max_hp * %.15g",
-                               origin->range.high, origin->range.high));
+                     tb_message(scope->builder->arena,
+                                "HP is whole, and %.15g is a fraction of one point; for a share say of what, as in "
+                                "a.hp < a.max_hp * %.15g",
+                                origin->range.high, origin->range.high));
 }
 
 tb_ref tb_is_fraction(tb_builder *builder, tb_ref value)

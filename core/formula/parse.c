@@ -90,23 +90,25 @@ static tb_syntax *fail_at(parser *state, const char *code, const char *at, const
 static const char *advice_on(tb_token token)
 {
     if (tb_token_is(token, "++") || tb_token_is(token, "--"))
-        return "; write `x += 1` or `x -= 1`";
+        return TB_PHRASE("; write `x += 1` or `x -= 1`");
     if (tb_token_is(token, "="))
-        return "; to compare, write ==";
+        return TB_PHRASE("; to compare, write ==");
     if (token.kind != TB_TOKEN_STRAY)
         return "";
     if (strchr("'\"/", *token.start))
-        return ", which is never closed";
-    return *token.start == '^' ? "; for a power, write **" : strchr("&|", *token.start) ? "; write && or ||" : "";
+        return TB_PHRASE(", which is never closed");
+    return *token.start == '^'          ? TB_PHRASE("; for a power, write **")
+           : strchr("&|", *token.start) ? TB_PHRASE("; write && or ||")
+                                        : "";
 }
 
 static tb_syntax *fail_expecting(parser *state, const char *wanted)
 {
     tb_token token = state->next;
     const char *message = token.kind == TB_TOKEN_END
-                              ? tb_format(state->arena, "expected %s, but the formula ends", wanted)
-                              : tb_format(state->arena, "expected %s, not `%.*s`%s", wanted,
-                                          token.length < 60 ? token.length : 60, token.start, advice_on(token));
+                              ? tb_message(state->arena, "expected %s, but the formula ends", wanted)
+                              : tb_message(state->arena, "expected %s, not `%.*s`%s", wanted,
+                                           token.length < 60 ? token.length : 60, token.start, advice_on(token));
     return fail_at(state, "invalid_formula", token.start, message);
 }
 
@@ -135,7 +137,7 @@ static tb_syntax *nested(parser *state, tb_syntax *(*parse)(parser *))
 {
     if (++state->depth > TB_DEEPEST_FORMULA)
         return fail_at(state, "limit_exceeded", state->next.start,
-                       "the formula nests more than 64 deep; bind a part of it to a variable first");
+                       TB_PHRASE("the formula nests more than 64 deep; bind a part of it to a variable first"));
     tb_syntax *parsed = parse(state);
     state->depth--;
     return parsed;
@@ -156,13 +158,15 @@ static const char *fault_in_dice(tb_token token, bool is_counted)
 {
     bool drops = token.keeping >= TB_DROP_HIGHEST;
     if (token.sides < 1 + token.explodes)
-        return "a die needs at least 1 side, and one that explodes at least 2";
+        return TB_PHRASE("a die needs at least 1 side, and one that explodes at least 2");
     if (token.keeping && (token.kept < 1 || token.kept > (is_counted ? token.number - drops : TB_MOST_REPEATS)))
-        return "a roll keeps from 1 die to all of them, as in 2d20kh1 or 4d6dl1";
+        return TB_PHRASE("a roll keeps from 1 die to all of them, as in 2d20kh1 or 4d6dl1");
     if (token.keeping && token.explodes)
-        return "dice that explode cannot also be kept or dropped; for the higher of two, write max(d6!, d6!)";
+        return TB_PHRASE(
+            "dice that explode cannot also be kept or dropped; for the higher of two, write max(d6!, d6!)");
     if (token.explodes && (token.start[token.length] == '<' || token.start[token.length] == '>'))
-        return "a die explodes on its highest face only; to compare the roll, put a space after the !, as in d6! > 4";
+        return TB_PHRASE(
+            "a die explodes on its highest face only; to compare the roll, put a space after the !, as in d6! > 4");
     return NULL;
 }
 
@@ -171,7 +175,8 @@ static const char *fault_in_dice(tb_token token, bool is_counted)
 static tb_syntax *parse_dice(parser *state, tb_token token, const tb_syntax *count)
 {
     if (token.number > TB_MOST_REPEATS || token.sides > TB_MOST_SIDES)
-        return fail_at(state, "limit_exceeded", token.start, "a roll has at most 1000 dice, of at most 1000000 sides");
+        return fail_at(state, "limit_exceeded", token.start,
+                       TB_PHRASE("a roll has at most 1000 dice, of at most 1000000 sides"));
     const char *fault = fault_in_dice(token, !count);
     if (fault)
         return fail_at(state, "invalid_formula", token.start, fault);
@@ -230,12 +235,13 @@ static tb_syntax *parse_primary(parser *state)
     }
     tb_token_kind kind = state->next.kind;
     if (kind == TB_TOKEN_END || kind == TB_TOKEN_SIGN || kind == TB_TOKEN_STRAY)
-        return fail_expecting(state, "a number, a name or `(`");
+        return fail_expecting(state, TB_PHRASE("a number, a name or `(`"));
     tb_token token = take(state);
     if (kind == TB_TOKEN_DICE || kind == TB_TOKEN_NAME)
         return kind == TB_TOKEN_DICE ? parse_dice(state, token, NULL) : parse_name(state, token);
     if (!isfinite(token.number))
-        return fail_at(state, "invalid_formula", token.start, "this number is too large; the most is about 1e308");
+        return fail_at(state, "invalid_formula", token.start,
+                       TB_PHRASE("this number is too large; the most is about 1e308"));
     tb_syntax *literal = node(state, kind == TB_TOKEN_TEXT ? TB_SYNTAX_TEXT : TB_SYNTAX_NUMBER, token.start);
     literal->number = token.number;
     literal->is_percentage = token.is_percentage;
@@ -247,16 +253,16 @@ static tb_syntax *parse_primary(parser *state)
 static tb_syntax *parse_member(parser *state, tb_syntax *whole)
 {
     if (state->next.kind != TB_TOKEN_NAME)
-        return fail_expecting(state, "a name after the dot");
+        return fail_expecting(state, TB_PHRASE("a name after the dot"));
     tb_token token = take(state);
     tb_syntax *member = with(state, node(state, TB_SYNTAX_MEMBER, token.start), whole);
     member->text = tb_copy_text(state->arena, token.start, (size_t)token.length);
     tb_token next = state->next;
     if (next.kind == TB_TOKEN_NAME && !next.begins_line && !tb_token_is(next, "else") && whole->kind == TB_SYNTAX_NAME)
         return fail_at(state, "invalid_formula", next.start,
-                       tb_format(state->arena,
-                                 "expected an operator; if the name has a space in it, write %.60s[\"%.60s %.*s\"]",
-                                 whole->text, member->text, next.length < 60 ? next.length : 60, next.start));
+                       tb_message(state->arena,
+                                  "expected an operator; if the name has a space in it, write %.60s[\"%.60s %.*s\"]",
+                                  whole->text, member->text, next.length < 60 ? next.length : 60, next.start));
     return member;
 }
 
@@ -273,7 +279,7 @@ static tb_syntax *parse_postfix(parser *state)
             expect(state, "]");
         } else if (state->next.slashes) {
             return fail_at(state, "invalid_formula", state->next.slashes,
-                           "`//` does not divide; write floor(x / y), or put `;` before a comment");
+                           TB_PHRASE("`//` does not divide; write floor(x / y), or put `;` before a comment"));
         } else {
             return whole;
         }
@@ -309,7 +315,8 @@ static tb_syntax *parse_unary(parser *state)
     if (!accept(state, "**"))
         return base;
     if (has_sign) // JavaScript refuses this too, as mathematics and spreadsheets read it differently
-        return fail_at(state, "invalid_formula", at, "a sign before ** is unclear; write (-x) ** y or -(x ** y)");
+        return fail_at(state, "invalid_formula", at,
+                       TB_PHRASE("a sign before ** is unclear; write (-x) ** y or -(x ** y)"));
     return with(state, operation(state, (infix)OPERATOR("**", 7, POWER, false), at, base), nested(state, parse_unary));
 }
 
@@ -348,13 +355,15 @@ static tb_syntax *parse_binary(parser *state, int precedence)
         bool orders = sign->op == TB_OP_LESS || sign->op == TB_OP_AT_MOST;
         if (orders && has_ordered)
             return fail_at(state, "invalid_formula", state->next.start,
-                           "comparisons do not chain; write low < x && x < high");
+                           TB_PHRASE("comparisons do not chain; write low < x && x < high"));
         if (reads_as_percentage(state) && state->taken_kind == TB_TOKEN_NUMBER)
-            return fail_at(state, "invalid_formula", state->next.start,
-                           "a percentage has no space before its `%`; write 150%, or x % (-y) for a remainder");
+            return fail_at(
+                state, "invalid_formula", state->next.start,
+                TB_PHRASE("a percentage has no space before its `%`; write 150%, or x % (-y) for a remainder"));
         if (reads_as_percentage(state))
-            return fail_at(state, "invalid_formula", state->next.start,
-                           "`%` makes a percentage only of a number; write x / 100, or x % -y for a remainder");
+            return fail_at(
+                state, "invalid_formula", state->next.start,
+                TB_PHRASE("`%` makes a percentage only of a number; write x / 100, or x % -y for a remainder"));
         has_ordered = orders;
         left = operation(state, *sign, take(state).start, left);
         with(state, left, parse_binary(state, sign->precedence + 1));
@@ -388,7 +397,7 @@ static tb_syntax *parse_statements(parser *state)
         with(state, block, parse_statement(state));
         bool ended = state->failed || state->taken_until[-1] == '}' || state->taken_until[-1] == ';';
         if (!ended && !at_end_of_block(state) && !state->next.begins_line && !accept(state, ";"))
-            fail_expecting(state, "an operator or `;`");
+            fail_expecting(state, TB_PHRASE("an operator or `;`"));
     }
     return block;
 }
@@ -425,7 +434,7 @@ static tb_syntax *parse_assignment(parser *state)
         return target;
     if (target->kind != TB_SYNTAX_NAME && target->kind != TB_SYNTAX_MEMBER && target->kind != TB_SYNTAX_INDEX)
         return fail_at(state, "invalid_formula", state->next.start,
-                       "only a variable or a stat can be assigned to; to compare, write ==");
+                       TB_PHRASE("only a variable or a stat can be assigned to; to compare, write =="));
     tb_syntax *assignment = operation(state, *sign, take(state).start, target);
     assignment->kind = TB_SYNTAX_ASSIGN;
     return with(state, assignment, parse_expression(state));
@@ -456,11 +465,11 @@ const tb_formula *tb_parse_formula(const char *source, const char *path, tb_aren
         state.failed = !tb_fail(error, "limit_exceeded", path,
                                 "the formula has more than 4096 characters; move parts of it to `formulas`");
     else if (state.next.kind == TB_TOKEN_END)
-        fail_expecting(&state, "a number, a name or `(`");
+        fail_expecting(&state, TB_PHRASE("a number, a name or `(`"));
     else
         formula->root = parse_statements(&state);
     if (!state.failed && state.next.kind != TB_TOKEN_END)
-        fail_expecting(&state, "the end of the formula");
+        fail_expecting(&state, TB_PHRASE("the end of the formula"));
     if (state.failed)
         formula->root = node(&state, TB_SYNTAX_NUMBER, source);
     return formula;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "formula/write.h"
 
 enum { MOST_UNROLLED_EFFORT = 60000, MOST_MASKED_PASSES = 8 };
@@ -111,7 +112,7 @@ tb_term tb_write_repeat(tb_scope *scope, const tb_syntax *syntax)
     tb_ref count = tb_max(builder, tb_rounded(builder, tb_write_number(scope, syntax->parts[0])), TB_FALSE);
     if (tb_range_at(builder, count).low > TB_MOST_REPEATS)
         return tb_complain(scope, "limit_exceeded", "`repeat` makes at most 1000 passes");
-    count = tb_check_within(scope, count, 0, TB_MOST_REPEATS, "the number of passes");
+    count = tb_check_within(scope, count, 0, TB_MOST_REPEATS, TB_PHRASE("the number of passes"));
     tb_range range = tb_range_at(builder, count);
     double before = builder->effort;
     write_pass_if(scope, syntax->parts[1], 0, count);

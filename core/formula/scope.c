@@ -2,7 +2,6 @@
 #include "formula/scope.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -81,18 +80,17 @@ static const char *placed(const tb_scope *scope, const char *message)
 {
     if (!scope->at)
         return message;
-    return tb_format(scope->builder->arena, "column %d: %s", tb_column_of(scope->formula->source, scope->at->at),
-                     message);
+    return tb_message(scope->builder->arena, "column %d: %s", tb_column_of(scope->formula->source, scope->at->at),
+                      message);
 }
 
 tb_term tb_complain(tb_scope *scope, const char *code, const char *format, ...)
 {
     if (tb_failed(scope->builder->error))
         return tb_number_term(TB_FALSE);
-    char message[sizeof scope->builder->error->detail];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    const char *message = tb_vmessage(scope->builder->arena, format, arguments);
     va_end(arguments);
     tb_fail(scope->builder->error, code, scope->formula->path, "%s", placed(scope, message));
     return tb_number_term(TB_FALSE);
@@ -104,7 +102,7 @@ tb_term tb_complain_unknown(tb_scope *scope, const char *what, const char *name,
         return tb_number_term(TB_FALSE);
     tb_error unknown = {0};
     tb_fail_unknown(&unknown, "", what, name, known, count);
-    return tb_complain(scope, unknown.code, "%s", unknown.detail);
+    return tb_complain(scope, unknown.code, "%s", unknown.message);
 }
 
 // Whether `name` is how someone would get `known` past a dot: `sp_atk` or `SpAtk` for "Sp. Atk", or just `Sp`.
@@ -171,9 +169,9 @@ tb_ref tb_check_within(tb_scope *scope, tb_ref value, double low, double high, c
     tb_ref wrong = tb_or(builder, tb_less(builder, value, tb_constant(builder, low)),
                          tb_less(builder, tb_constant(builder, high), value));
     if (tb_may_happen(builder, wrong))
-        tb_check(scope, wrong, tb_format(builder->arena, "%s came to ", what), value,
-                 high < DBL_MAX ? tb_format(builder->arena, "; it must be from %.12g to %.12g", low, high)
-                                : tb_format(builder->arena, "; it must be %.12g or more", low));
+        tb_check(scope, wrong, tb_message(builder->arena, "%s came to ", what), value,
+                 high < DBL_MAX ? tb_message(builder->arena, "; it must be from %.12g to %.12g", low, high)
+                                : tb_message(builder->arena, "; it must be %.12g or more", low));
     return tb_assume(builder, value, range);
 }
 
@@ -183,8 +181,8 @@ static tb_ref finite(tb_scope *scope, tb_ref x)
     if (tb_within(tb_range_at(builder, x), TB_FINITE))
         return x;
     tb_ref fine = tb_at_most(builder, tb_compute(builder, TB_OP_ABS, x, TB_FALSE), tb_constant(builder, DBL_MAX));
-    tb_check(scope, tb_not(builder, fine), "the result is not a finite number; bound what goes into it with min or max",
-             TB_FALSE, NULL);
+    tb_check(scope, tb_not(builder, fine),
+             TB_PHRASE("the result is not a finite number; bound what goes into it with min or max"), TB_FALSE, NULL);
     return tb_assume(builder, x, TB_FINITE);
 }
 
@@ -192,15 +190,16 @@ tb_ref tb_calculate(tb_scope *scope, tb_op op, tb_ref x, tb_ref y)
 {
     tb_builder *builder = scope->builder;
     if (op == TB_OP_DIVIDE || op == TB_OP_REMAINDER) {
-        tb_check(scope, tb_is(builder, y, 0), "division by zero; guard it, as in x / max(1, y)", TB_FALSE, NULL);
+        tb_check(scope, tb_is(builder, y, 0), TB_PHRASE("division by zero; guard it, as in x / max(1, y)"), TB_FALSE,
+                 NULL);
         y = y == TB_FALSE ? TB_TRUE : y;
     } else if (op == TB_OP_SQRT) {
-        tb_check(scope, tb_less(builder, x, TB_FALSE), "the square root of ", x,
-                 " is not a finite number; guard it with max");
+        tb_check(scope, tb_less(builder, x, TB_FALSE), TB_PHRASE("the square root of "), x,
+                 TB_PHRASE(" is not a finite number; guard it with max"));
         x = tb_assume(builder, x, (tb_range){0, DBL_MAX, false});
     } else if (op == TB_OP_LOG) {
-        tb_check(scope, tb_at_most(builder, x, TB_FALSE), "the log of ", x,
-                 " is not a finite number; guard it with max");
+        tb_check(scope, tb_at_most(builder, x, TB_FALSE), TB_PHRASE("the log of "), x,
+                 TB_PHRASE(" is not a finite number; guard it with max"));
         x = tb_assume(builder, x, (tb_range){DBL_TRUE_MIN, DBL_MAX, false});
     }
     return finite(scope, tb_compute(builder, op, x, y));
@@ -213,8 +212,9 @@ tb_term tb_as_value(tb_scope *scope, tb_term term)
     if (term.kind != TB_TERM_VALUE)
         return tb_complain(scope, "invalid_formula", "this is not a number by itself; name a part of it, after a dot");
     tb_check(scope, term.absent,
-             "there is no value here; end with an expression, give each `if` an `else`, and set variables before a "
-             "branch or a repeat that may not run",
+             TB_PHRASE(
+                 "there is no value here; end with an expression, give each `if` an `else`, and set variables before a "
+                 "branch or a repeat that may not run"),
              TB_FALSE, NULL);
     term.absent = TB_FALSE;
     return term;
@@ -222,8 +222,9 @@ tb_term tb_as_value(tb_scope *scope, tb_term term)
 
 tb_ref tb_as_number(tb_scope *scope, tb_term term)
 {
-    static const char message[] = "a number is needed here, not text; text can only be compared with == and !=, or be "
-                                  "a table's key";
+    static const char message[] =
+        TB_PHRASE("a number is needed here, not text; text can only be compared with == and !=, or be "
+                  "a table's key");
     term = tb_as_value(scope, term);
     if (term.is_text == TB_TRUE && tb_is_live(scope->builder))
         return tb_complain(scope, "invalid_formula", "%s", message).value;

@@ -29,7 +29,7 @@ const tb_formula *tb_read_formula(tb_field field)
         tb_fail(field.error, "limit_exceeded", field.path,
                 "the scenario has too many formulas; share them in `formulas`");
     else if (field.value->type == TB_LIST || field.value->type == TB_OBJECT)
-        tb_field_fail(field, "a formula or a number");
+        tb_field_fail(field, TB_PHRASE("a formula or a number"));
     else if (field.value->type == TB_TEXT && !tb_failed(field.error) && !tb_spells_number(field.value->text, &number))
         return tb_parse_formula(field.value->text, field.path, field.arena, field.error);
     return number_formula(field, number);

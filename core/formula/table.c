@@ -211,12 +211,13 @@ static const char *name_of_table(const tb_syntax *look_up)
 // Messages are fixed while compiling, so a text key gets one for each text that it might be.
 static void check_present(tb_scope *scope, tb_term branch, tb_term key)
 {
-    static const char advice[] = "; add it to the table, or guard the look-up";
+    static const char advice[] = TB_PHRASE("; add it to the table, or guard the look-up");
     tb_builder *builder = scope->builder;
     tb_ref missing = look_up(scope, branch, is_missing, false), as_text = tb_and(builder, missing, key.is_text);
     if (!tb_may_happen(builder, missing))
         return;
-    const char *start = tb_format(builder->arena, "the table '%.100s' has no key ", name_of_table(scope->at));
+    const char *table = name_of_table(scope->at);
+    const char *start = tb_message(builder->arena, "the table '%.100s' has no key ", table);
     tb_check(scope, tb_and_not(builder, missing, key.is_text), start, key.value, advice);
     tb_range texts = tb_range_at(builder, key.value);
     const tb_texts *all = &scope->library->texts;
@@ -225,7 +226,11 @@ static void check_present(tb_scope *scope, tb_term branch, tb_term key)
         tb_check(scope, tb_and(builder, as_text, tb_is(builder, key.value, text)),
                  tb_format(builder->arena, "%s'%.100s'%s", start, all->texts[text], advice), TB_FALSE, NULL);
     if (!few)
-        tb_check(scope, as_text, tb_format(builder->arena, "%sfor this text%s", start, advice), TB_FALSE, NULL);
+        tb_check(scope, as_text,
+                 tb_message(builder->arena,
+                            "the table '%.100s' has no key for this text; add it to the table, or guard the look-up",
+                            table),
+                 TB_FALSE, NULL);
 }
 
 static tb_term by_spelling(tb_scope *scope, tb_term table, tb_ref spelling, tb_term otherwise)
@@ -253,7 +258,7 @@ tb_term tb_table_member(tb_scope *scope, tb_term table, const char *name)
     const branches *all = table.thing;
     const tb_value *only = all->count == 1 ? all->values[0] : NULL;
     if (only && only->type == TB_OBJECT && !tb_get(only, name))
-        return tb_complain_unknown(scope, "key", name, only->keys, only->count);
+        return tb_complain_unknown(scope, TB_PHRASE("key"), name, only->keys, only->count);
     double number = 0;
     bool numeric = tb_spells_number(name, &number);
     return tb_table_branch(scope, table, numeric ? tb_spelt_term(scope, number, name) : tb_text_term(scope, name));
@@ -281,8 +286,8 @@ static bool has_text(const branches *all)
 
 tb_term tb_table_entry(tb_scope *scope, tb_term table)
 {
-    tb_check(scope, look_up(scope, table, is_branch, true), "this is a whole branch of a table; give a further key",
-             TB_FALSE, NULL);
+    tb_check(scope, look_up(scope, table, is_branch, true),
+             TB_PHRASE("this is a whole branch of a table; give a further key"), TB_FALSE, NULL);
     tb_term entry = {.value = look_up(scope, table, number_of, true)};
     entry.is_text = look_up(scope, table, is_text, true);
     if (has_text(table.thing)) {
