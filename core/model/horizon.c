@@ -31,6 +31,10 @@ static const double settled_change = 1e-7, settled_next_change = 1e-11;
 static const double most_work_on_a_settled_plan = 1e7;
 enum { MOST_TURNS_OF_A_SETTLED_PLAN = PILOT_TURNS };
 
+// A stalemate is looked for from these turns and states, where few more doublings would fit the solver.
+enum { FEWEST_TURNS_OF_A_STALEMATE = PILOT_TURNS / 4, MANY_STATES = 400000 };
+static const double steady_growth = 2.1; // of the states, as the limit doubles
+
 int tb_leave_open_ended(tb_model *model)
 {
     model->horizon.limit = model->options.max_turns ? TB_LIMIT_STALEMATE : TB_LIMIT_PROVISIONAL;
@@ -203,6 +207,32 @@ static bool has_settled(const tb_model *model, int max_turns, plan half, plan wh
            (whole.timeouts < TB_RAREST && has_looked_enough);
 }
 
+// Range analysis leaves a rule out of the program if the limit comes before it starts.
+static bool has_later_rule(const tb_model *model, tb_error *error)
+{
+    tb_model *longest = with_limit(model, TB_LONGEST_RUN, error);
+    bool differs = !longest || longest->horizon.nodes != model->horizon.nodes;
+    tb_model_free(longest);
+    return differs;
+}
+
+// Where the states count the turns, a stalemate has as many new ones in every turn, and would outgrow the solver
+// before the longest limit. It is known by that steady growth, and by a pilot in which HP is not worn down.
+static bool is_planned_stalemate(const tb_model *model, int max_turns, plan half, plan whole,
+                                 const tb_runtime *runtime, tb_error *error)
+{
+    if (!model->horizon.reads_turn || max_turns < FEWEST_TURNS_OF_A_STALEMATE || whole.change > settled_change ||
+        whole.states < MANY_STATES || whole.states > steady_growth * half.states || has_later_rule(model, error))
+        return false;
+    tb_arena *arena = tb_arena_new();
+    pilot early = {.trials = PILOT_SURVIVORS}, late = early;
+    bool is_stalemate = run_pilot(model, max_turns / 2, runtime, arena, &early, error) &&
+                        run_pilot(model, max_turns, runtime, arena, &late, error) && late.survivors &&
+                        !is_worn_down(&early, &late);
+    tb_arena_free(arena);
+    return is_stalemate;
+}
+
 // `figures` are those of the provisional limit. Leaves the model that gave the final ones in `played`, unless they are.
 static bool settle_plan(tb_model *model, const tb_runtime *runtime, tb_figure *figures, double *counters,
                         tb_error *error)
@@ -215,6 +245,8 @@ static bool settle_plan(tb_model *model, const tb_runtime *runtime, tb_figure *f
         whole.change = fmax(fabs(whole.wins - half.wins), fabs(whole.timeouts - half.timeouts));
         if (has_settled(last, max_turns, half, whole))
             return true;
+        if (is_planned_stalemate(last, max_turns, half, whole, runtime, error) || tb_failed(error))
+            return !tb_failed(error);
         if (max_turns == TB_LONGEST_RUN)
             return refuse_as_too_long(model, error);
         max_turns = (int)fmin(2 * max_turns, TB_LONGEST_RUN);

@@ -94,6 +94,7 @@ typedef struct tb_horizon {
     int wear;            // a measure, or 0: the HP left on all sides in a run that times out
     bool chooses;        // the player plans, and so plays differently for knowing the limit
     bool reads_turn;     // so the program may have left out a rule that starts only after the limit
+    int nodes;           // in the program; more under a later limit if it has left one out
 
     // Of the last plan.
     bool is_in_reach; // some play comes to the limit

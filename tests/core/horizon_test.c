@@ -110,6 +110,19 @@ static void best_play_does_not_gamble_against_a_clock_that_nobody_set(void **sta
     expect(*state, scenario, "avg_turns", 500, 0);
 }
 
+static void best_play_times_out_in_a_stalemate_that_counts_the_turns(void **state)
+{
+    static const char scenario[] = "`player`: {`hp`: 100, `policy`: {`optimal`: [`attack`, `wait`]}}, `enemy`: {`hp`: "
+                                   "100}, `actions`: {`attack`: {`damage`: `turn < 3 ? d4 : 0`}, `wait`: {}}";
+    assert_near(number(evaluate(*state, "exact", scenario), "metrics/timeout_rate"), 1, 1e-9);
+    expect_refusals(*state,
+                    &(refusal){"evaluate",
+                               "`scenario`: {`player`: {`hp`: 100, `policy`: {`optimal`: [`attack`, `wait`]}}, `enemy`: {`hp`: "
+                               "100}, `actions`: {`attack`: {`damage`: `turn < 3 ? d4 : turn > 9000 ? 100 : 0`}, `wait`: {}}}",
+                               "optimal_needs_exact", "scenario.player", "max_turns"},
+                    1);
+}
+
 static void best_play_takes_the_shorter_fight_and_then_more_hp(void **state)
 {
     expect(*state,
@@ -179,6 +192,7 @@ int main(void)
         cmocka_unit_test(detail_and_replay_follow_a_long_fight),
         cmocka_unit_test(a_fight_too_long_to_play_is_refused),
         cmocka_unit_test(best_play_does_not_gamble_against_a_clock_that_nobody_set),
+        cmocka_unit_test(best_play_times_out_in_a_stalemate_that_counts_the_turns),
         cmocka_unit_test(best_play_takes_the_shorter_fight_and_then_more_hp),
         cmocka_unit_test(the_turns_of_a_win_are_summed_over_waves),
         cmocka_unit_test(an_adventure_is_played_to_its_end_by_the_shortest_way),
