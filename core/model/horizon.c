@@ -218,8 +218,8 @@ static bool has_later_rule(const tb_model *model, tb_error *error)
 
 // Where the states count the turns, a stalemate has as many new ones in every turn, and would outgrow the solver
 // before the longest limit. It is known by that steady growth, and by a pilot in which HP is not worn down.
-static bool is_planned_stalemate(const tb_model *model, int max_turns, plan half, plan whole,
-                                 const tb_runtime *runtime, tb_error *error)
+static bool is_planned_stalemate(const tb_model *model, int max_turns, plan half, plan whole, const tb_runtime *runtime,
+                                 tb_error *error)
 {
     if (!model->horizon.reads_turn || max_turns < FEWEST_TURNS_OF_A_STALEMATE || whole.change > settled_change ||
         whole.states < MANY_STATES || whole.states > steady_growth * half.states || has_later_rule(model, error))

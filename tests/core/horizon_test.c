@@ -115,12 +115,13 @@ static void best_play_times_out_in_a_stalemate_that_counts_the_turns(void **stat
     static const char scenario[] = "`player`: {`hp`: 100, `policy`: {`optimal`: [`attack`, `wait`]}}, `enemy`: {`hp`: "
                                    "100}, `actions`: {`attack`: {`damage`: `turn < 3 ? d4 : 0`}, `wait`: {}}";
     assert_near(number(evaluate(*state, "exact", scenario), "metrics/timeout_rate"), 1, 1e-9);
-    expect_refusals(*state,
-                    &(refusal){"evaluate",
-                               "`scenario`: {`player`: {`hp`: 100, `policy`: {`optimal`: [`attack`, `wait`]}}, `enemy`: {`hp`: "
-                               "100}, `actions`: {`attack`: {`damage`: `turn < 3 ? d4 : turn > 9000 ? 100 : 0`}, `wait`: {}}}",
-                               "optimal_needs_exact", "scenario.player", "max_turns"},
-                    1);
+    expect_refusals(
+        *state,
+        &(refusal){"evaluate",
+                   "`scenario`: {`player`: {`hp`: 100, `policy`: {`optimal`: [`attack`, `wait`]}}, `enemy`: {`hp`: "
+                   "100}, `actions`: {`attack`: {`damage`: `turn < 3 ? d4 : turn > 9000 ? 100 : 0`}, `wait`: {}}}",
+                   "optimal_needs_exact", "scenario.player", "max_turns"},
+        1);
 }
 
 static void best_play_takes_the_shorter_fight_and_then_more_hp(void **state)

@@ -58,8 +58,8 @@ enum { FEATURES = 34 };
 static const tb_production productions[] = {
     PLAIN(scenario, "{`player`: $players, $enemies `actions`: {$attack `first`: $action, `second`: $action, "
                     "$jab $raise "
-                    "$call $flee $quick $haste}, $statuses `rules`: {$order $length $team $rest `ignore`: [`atk`, `spd`], "
-                    "`defaults`: {`atk`: 2, "
+                    "$call $flee $quick $haste}, $statuses `rules`: {$order $length $team $rest "
+                    "`ignore`: [`atk`, `spd`, `acc`], `defaults`: {`atk`: 2, "
                     "`spd`: 3, `mp`: 2, `rage`: 0, $kind_stat $zeal $accuracy}}, $tables $formulas $metrics}"),
     NEEDS(length, "`max_turns`: 2, | `max_turns`: 3, | `max_turns`: 3, | `max_turns`: 4, | `max_turns`: 5,", ONE_WAVE),
     NEEDS(length, "`max_turns`: 2, | `max_turns`: 3,", WAVES),

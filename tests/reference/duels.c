@@ -36,7 +36,7 @@ static const tb_production productions[] = {
     PLAIN(T, "$j"), PLAIN(T, "4"), PLAIN(T, "5"), PLAIN(T, "7"),
 
     // The attack.
-    PLAIN(A, "$B"), PLAIN(B, ""), PLAIN(B, ", `actions`: {`attack`: {`damage`: $k}}"),
+    PLAIN(A, "$B"), PLAIN(B, ""), PLAIN(B, ", `actions`: {`attack`: {`damage`: `$k * 1`}}"),
     DRAWS(B, ", `actions`: {`attack`: {`hit`: `$h`}}", 6),
     DRAWS(A, ", `actions`: {`attack`: {`damage`: `$D`}}", 2),
     DRAWS(A, ", `actions`: {`attack`: {`damage`: `$v $s $s $E`}}", 2),
@@ -45,10 +45,10 @@ static const tb_production productions[] = {
     PLAIN(A, ", `actions`: {`attack`: {`hit`: `$v $s $h`, `damage`: `@$s $E`}}"),
     PLAIN(h, "$c"), PLAIN(h, "floor($n) % 2"), DRAWS(h, "$c || chance(0.6)", 2), DRAWS(h, "chance(0.7) || $c", 2),
     PLAIN(E, "$D"), PLAIN(E, "abs(x + y) % 4"), PLAIN(E, "abs(x * 3 - $n) % 5"),
-    PLAIN(E, "if ($c) { $D } else { x }"), PLAIN(E, "if ($c) { y } else if ($c) { 2 } else { $D }"),
+    PLAIN(E, "if ($c) { $D } else { x * 1 }"), PLAIN(E, "if ($c) { y * 1 } else if ($c) { 2 } else { $D }"),
 
     // Damage, mostly brought into a range where it matters.
-    PLAIN(D, "$n"), PLAIN(D, "abs($n) % 5"), PLAIN(D, "abs($n + $n) * 7 % 4"), PLAIN(D, "clamp($n, 1, 3)"),
+    PLAIN(D, "($n) * 1"), PLAIN(D, "abs($n) % 5"), PLAIN(D, "abs($n + $n) * 7 % 4"), PLAIN(D, "clamp($n, 1, 3)"),
     DRAWS(D, "clamp($n, 1, 3) * uniform(0.5, 1.5)", 4), DRAWS(D, "vary(abs($n) % 4)", 4),
     DRAWS(D, "($n) % 3 + Math.random() * 2", 3), DRAWS(D, "(4 - uniform(-1, 3)) / 2 + ($c)", 3),
     DRAWS(D, "max(1, min(uniform(0, 5), 3.2)) - ($c)", 5), DRAWS(D, "abs(uniform(-2, 3))", 6),
@@ -115,13 +115,13 @@ static const tb_production productions[] = {
     PLAIN(t, "a.type"), PLAIN(t, "b.type"), PLAIN(t, "'$e'"), PLAIN(t, "tables.beats[b.type]"),
     PLAIN(t, "($c ? a.type : 'ice')"), PLAIN(e, "fire"), PLAIN(e, "ice"),
 
-    // Atoms.
-    PLAIN(a, "$i"), PLAIN(a, "$j"), PLAIN(a, "$k"), PLAIN(a, "a.atk"), PLAIN(a, "b.def"),
-    PLAIN(a, "a.level"), PLAIN(a, "params.k"), PLAIN(a, "$o"),
+    // Atoms. A fraction has a sign, since a bare one is refused as a condition and beside HP.
+    PLAIN(a, "$i"), PLAIN(a, "$j"), PLAIN(a, "(+$k)"), PLAIN(a, "a.atk"), PLAIN(a, "b.def"),
+    PLAIN(a, "a.level"), PLAIN(a, "(+params.k)"), PLAIN(a, "$o"),
     NEEDS(a, "a.hp", STATE), NEEDS(a, "b.hp", STATE), NEEDS(a, "turn", STATE),
     NEEDS(a, "x", BOUND), NEEDS(a, "x", BOUND), NEEDS(a, "y", BOUND), NEEDS(a, "y", BOUND),
     PLAIN(o, "true"), PLAIN(o, "false"), PLAIN(o, "allies"), PLAIN(o, "foes"), PLAIN(o, "b.max_hp"),
-    PLAIN(o, "b.ATK"), PLAIN(o, "a.big"), PLAIN(o, "2147483648"), PLAIN(o, "1e10"), PLAIN(o, ".25"),
+    PLAIN(o, "b.ATK"), PLAIN(o, "a.big"), PLAIN(o, "2147483648"), PLAIN(o, "1e10"), PLAIN(o, "(+.25)"),
     PLAIN(i, "0"), PLAIN(i, "1"), PLAIN(i, "2"), PLAIN(j, "1"), PLAIN(j, "2"), PLAIN(j, "3"),
     PLAIN(k, "0.1"), PLAIN(k, "0.5"), PLAIN(k, "1.15"), PLAIN(k, "1.5"), PLAIN(k, "2"), PLAIN(k, "3.7"),
     PLAIN(p, "0.3"), PLAIN(p, "0.5"), PLAIN(p, "0.85"), PLAIN(p, "0.85"), PLAIN(p, "1"), PLAIN(p, "$q"),

@@ -115,6 +115,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
         return;
     model->horizon.chooses = tb_contains(&battle->machine.builder.program, TB_OP_CHOICE);
     model->horizon.reads_turn = battle->fight.reads_turn;
+    model->horizon.nodes = battle->machine.builder.program.node_count;
     refuse_foresight(battle, scenario.error);
     tb_add_formula_warnings(model, &rules->library);
     battle->mentions = tb_find_mentions(rules, model->arena);
