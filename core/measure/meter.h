@@ -8,7 +8,7 @@
 #include "tenbin/runtime.h"
 
 // The kinds of work whose speed is noted, so that only slow work is claimed in a shared journal.
-typedef enum tb_work_kind { TB_WORK_SOLVING, TB_WORK_SAMPLING, TB_WORK_KINDS } tb_work_kind;
+typedef enum tb_work_kind { TB_WORK_SOLVING, TB_WORK_SAMPLING, TB_WORK_BUNDLE, TB_WORK_KINDS } tb_work_kind;
 
 typedef struct tb_meter {
     const tb_runtime *runtime;
@@ -20,7 +20,7 @@ typedef struct tb_meter {
     _Atomic double done;
     _Atomic double highest; // that `done` has been; only a rise in this is passed on
     atomic_bool is_telling;
-    _Atomic double seconds[TB_WORK_KINDS]; // that the latest solution or trial took; 0 if there has been none
+    _Atomic double seconds[TB_WORK_KINDS]; // that the latest solution, trial or bundle took; 0 if there has been none
 } tb_meter;
 
 // Starts that of an analysis, which is one result of `whole` unless that is NULL.

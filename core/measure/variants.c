@@ -4,12 +4,23 @@
 // Solving takes one thread, and so does a short run of trials, so threads take whole groups. A long run keeps all the
 // threads busy by itself, so those groups go in turn. Under `auto` that is not known beforehand: threads try to solve,
 // and put off whatever turns out to need a long run.
+//
+// In a shared journal a slow measurement is claimed by itself, but quick ones are claimed in bundles. A first pass
+// measures the bundles that this worker wins, only to fill the journal, and marks each as done. The batch then runs as
+// usual and finds everything there. A mark is only a hint, so a wrong one costs time and nothing else.
 #include "measure/variants.h"
+
+#include <math.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "measure/cost.h"
+#include "measure/journal.h"
 
 enum { WINDOW_GROUPS = 512, MOST_TRIALS_ON_ONE_THREAD = 16 * TB_BLOCK_TRIALS };
+
+// Every worker compiles every variant, so what is hardly slower than that gains nothing by being shared.
+static const double seconds_a_bundle = 0.2, least_seconds_bundled = 5e-4;
 
 typedef struct group_worker {
     tb_probe probes[TB_MOST_SAMPLED_TOGETHER];
@@ -99,10 +110,10 @@ static bool measure_group(void *context, tb_work_item *item, tb_workplace at)
 static bool take_group(void *context, int64_t index, void *result, tb_arena *scratch)
 {
     const tb_variants *variants = ((variants_run *)context)->variants;
-    return variants->take(variants->context, index, ((group_result *)result)->measured, scratch);
+    return !variants->take || variants->take(variants->context, index, ((group_result *)result)->measured, scratch);
 }
 
-bool tb_measure_variants(const tb_variants *variants, tb_workplace at)
+static bool measure_groups(const tb_variants *variants, tb_workplace at)
 {
     const tb_settings *settings = variants->settings;
     double count = (double)(variants->end - variants->first);
@@ -130,4 +141,82 @@ bool tb_measure_variants(const tb_variants *variants, tb_workplace at)
             tb_probe_close(&run.workers[i].probes[j]);
     tb_arena_free(arena);
     return measured;
+}
+
+typedef struct bundling {
+    const tb_variants *variants;
+    int64_t size;
+    double weight; // of a group, on the meter
+    tb_journal_key key;
+    tb_runtime runtime; // with a journal that claims nothing
+} bundling;
+
+static bool measure_bundle(void *context, tb_work_item *item, tb_workplace at)
+{
+    const bundling *bundles = context;
+    tb_variants part = *bundles->variants;
+    part.first += item->index * bundles->size;
+    part.end = part.first + bundles->size < part.end ? part.first + bundles->size : part.end;
+    part.take = NULL;
+    double none = 0;
+    tb_journal_entry mark = {bundles->key, &none, 1, TB_WORK_BUNDLE, .units = 1};
+    tb_key_add(&mark.key, (uint64_t)part.first);
+    tb_key_add(&mark.key, (uint64_t)part.end);
+    if (!tb_entry_open(&mark, at))
+        return false;
+    if (mark.is_found) {
+        tb_meter_add(at.meter, (double)(part.end - part.first), bundles->weight);
+        return true;
+    }
+    bool measured = measure_groups(&part, (tb_workplace){&bundles->runtime, at.arena, at.error, .meter = at.meter});
+    tb_entry_close(&mark, measured, at);
+    return measured;
+}
+
+static bool pass_over(void *context, int64_t index, void *result, tb_arena *scratch)
+{
+    (void)context, (void)index, (void)result, (void)scratch;
+    return true;
+}
+
+// How many groups make a bundle, or 0 if they are not to be bundled. Nor are they if the batch may soon be given up.
+static int64_t bundle_size(const tb_variants *variants, tb_workplace at, double *weight)
+{
+    const tb_journal *journal = at.runtime->journal;
+    if (!journal || !journal->claim || (variants->first_window && variants->settings->effort == TB_EFFORT_QUICK))
+        return 0;
+    tb_group first = {.count = 1, .settings = *variants->settings};
+    if (variants->first < variants->end)
+        variants->describe(variants->context, variants->first, &first, at.arena);
+    *weight = first.count * first.settings.weight;
+    double seconds = first.count * tb_guess_seconds(variants->probe, variants->settings);
+    double size = floor(seconds_a_bundle / seconds);
+    return seconds >= least_seconds_bundled && size > 1 && size < (double)(variants->end - variants->first)
+               ? (int64_t)size
+               : 0;
+}
+
+// A failure in the first pass is met again in the second, in its proper order.
+bool tb_measure_variants(const tb_variants *variants, tb_workplace at)
+{
+    double weight = 0;
+    int64_t size = bundle_size(variants, at, &weight);
+    if (size == 0)
+        return measure_groups(variants, at);
+    const tb_journal *shared = at.runtime->journal;
+    tb_journal unshared = {shared->context, shared->find, .record = shared->record};
+    bundling bundles = {variants, size, weight, tb_key_start("bundle"), *at.runtime};
+    bundles.runtime.journal = &unshared;
+    tb_key_add_variant(&bundles.key, &(tb_probe){variants->probe->scenario, .options = variants->probe->options});
+    tb_key_add(&bundles.key, variants->settings->method);
+    tb_key_add_number(&bundles.key, variants->settings->trials);
+    tb_error ignored = {0};
+    tb_meter both_passes;
+    tb_meter_start_part(&both_passes, at.meter);
+    at.meter = &both_passes;
+    int64_t count = (variants->end - variants->first + size - 1) / size;
+    tb_execute(&(tb_workload){&bundles, 0, count, measure_bundle, pass_over, WINDOW_GROUPS, .in_turn = true},
+               (tb_workplace){at.runtime, at.arena, &ignored, .meter = at.meter});
+    tb_meter_begin_again(&both_passes);
+    return measure_groups(variants, at);
 }

@@ -5,6 +5,10 @@
 // A band's edge, or a target with a `pick`, has no tolerance to absorb luck: a sampled level right on it is truly on
 // the wrong side half the time. There the gap is taken from the ends of the level's interval, which draws the search
 // inward.
+//
+// Points are ranked so: one that meets every goal beats one that does not; then the smaller miss wins; then the point
+// nearer to the present values, in proportion to them. "max" and "min" compare levels only to the precision of an exact
+// answer, and a rate within 1e-9 of 0 or 1 can go no further, so on a plateau the nearest end wins.
 #include "search/goal.h"
 
 #include <float.h>

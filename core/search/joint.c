@@ -10,6 +10,10 @@
 // 6. Differential evolution with what is left, stairs or not.
 //
 // Between them the best spot is polished, by stepping one dimension while another makes up for it.
+//
+// A small grid is one of up to 256 spots. A larger search takes some tens of evaluations with rolled damage and some
+// hundreds with fixed damage, and gives up at about 2,000. An end that the request left out starts 20 times the present
+// value away, or 100 steps if that is more, and moves further out if the best spot lies on it.
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,13 +1,15 @@
 // Root finding on a line of whole positions, for curves that may have stairs, plateaus and several roots.
 //
-// 1. Bracket. A short range is tried whole and a long one on a coarse grid. An open one is searched exponentially:
-//    strides double on both sides of position 0 until every goal is passed. A side ends at its limit, at a value that
-//    the scenario refuses, where the curve has moved and then lies level, or where fights grow endless.
+// 1. Bracket. A list, or a range of up to 256 positions, is tried whole, and a longer range at 33. An open one is
+//    searched exponentially: strides double on both sides of position 0 until every goal is passed. A side ends at its
+//    limit (zero, the stat's own, or 1e9), at a value that the scenario refuses, where the curve has moved and then
+//    lies level, or where fights grow endless.
 // 2. Close in. Each gap that holds a goal is narrowed by false position, or by bisection once that guesses poorly, and
 //    the gaps beside the best point are halved until its neighbours are known.
 // 3. If that met nothing, the brackets held only jumps, so the strides go on outward in search of others. The edge
 //    where a metric runs out of values is bisected too.
-// 4. A curve that was seen to turn back is scanned on a finer grid.
+// 4. A curve that was seen to turn back is scanned at 256 more positions, or all that are left. A spike narrower than
+//    that grid can be missed.
 //
 // The points stay in order of position, and none is measured twice.
 #include "search/search.h"
@@ -21,13 +23,7 @@
 #include "variant/probe.h"
 
 enum { DOWN, UP };
-enum {
-    RANGE_SCAN_POINTS = 33,
-    GROWN_SCAN_POINTS = 5,
-    CLOSER_POINTS = 256,
-    MOST_POOR_GUESSES = 2,
-    MOST_LEVEL_STRIDES = 5
-};
+enum { GROWN_SCAN_POINTS = 5, CLOSER_POINTS = 256, MOST_POOR_GUESSES = 2, MOST_LEVEL_STRIDES = 5 };
 
 // Where the position is, or would go.
 static int rank_of(const tb_search *search, int64_t position)
@@ -332,7 +328,7 @@ static bool look_over_range(tb_search *search)
 {
     int64_t low = search->ends[DOWN].limit, high = search->ends[UP].limit;
     if (!search->whole && high - low >= TB_WHOLE_POINTS)
-        return tb_search_visit(search, low) && tb_search_visit(search, high) && scan(search, RANGE_SCAN_POINTS);
+        return tb_search_visit(search, low) && tb_search_visit(search, high) && scan(search, TB_RANGE_SCAN_POINTS);
     for (int64_t position = low; position <= high; position++)
         if (!tb_search_visit(search, position))
             return false;

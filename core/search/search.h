@@ -9,8 +9,8 @@
 #include "tenbin/arena.h"
 #include "tenbin/error.h"
 
-// A range of up to this many positions is tried whole.
-enum { TB_WHOLE_POINTS = 256 };
+// A range of up to this many positions is tried whole, and a longer one is first scanned at so many.
+enum { TB_WHOLE_POINTS = 256, TB_RANGE_SCAN_POINTS = 33 };
 
 // How one goal stands at a point.
 typedef struct tb_reading {

@@ -1,7 +1,11 @@
 // One dimension goes to the line search (search.c) and several to the joint search (joint.c), exactly if that fits and
 // else all over again by sampling. Where the goals are missed and the step was the tune's own choice, the grid is
 // refined tenfold and the search closes in again from the points it has. A finer grid is kept only if it did better, so
-// a true jump is reported in round numbers.
+// a true jump is reported in round numbers. One dimension is refined up to six times, and several up to three.
+//
+// Every sampled point plays the same trials (common random numbers), so the curve that a search sees is about as smooth
+// as the true one. A search keeps no state to resume from: run again, it asks for the same spots and the journal has
+// them.
 #include "search/tuner.h"
 
 #include <math.h>
@@ -50,21 +54,36 @@ static double expected_evaluations(const tb_dimensions *dimensions)
     return whole ? size : TB_USUAL_EVALUATIONS_A_DIMENSION * dimensions->count * dimensions->count;
 }
 
-// For the meter. A search that has outrun its guess is taken to have a quarter as far again to go, and a sampled one
-// ends with a verification.
+// False position gains about two bisections a step. Until a goal is bracketed there is no telling how far off it is.
+static double steps_to_close_in(const tb_search *line)
+{
+    for (const tb_point *point = line->points + 1; line->count > 1 && point < line->points + line->count; point++)
+        if (tb_points_straddle(point - 1, point, 0))
+            return 1 + log2((double)(point->position - point[-1].position)) / 2;
+    return TB_USUAL_EVALUATIONS_A_DIMENSION / 2.0;
+}
+
+// A guess, for the meter. A search that has outrun it is taken to have a quarter as far again to go.
 static double evaluations_left(const tb_tuner *tuner)
 {
-    double guess = fmax(tuner->study->runs, expected_evaluations(&tuner->dimensions));
-    bool is_whole = guess == tb_dimensions_size(&tuner->dimensions) && tuner->measured < guess;
-    return fmax(guess - tuner->measured, is_whole ? 1 : 1 + tuner->measured / 4.0) +
-           (tuner->study->settings.method != TB_METHOD_EXACT);
+    double size = tb_dimensions_size(&tuner->dimensions), done = tuner->measured;
+    double expected = expected_evaluations(&tuner->dimensions);
+    if (tuner->study->settings.script)
+        return fmax(1, log2(size) + 1 - done);
+    if (expected == size && done < size)
+        return size - done;
+    if (tuner->dimensions.count > 1)
+        return fmax(expected - done, 1 + done / 4);
+    bool is_scanned = tuner->dimensions.items->axis.count > 0;
+    return fmax((is_scanned ? fmax(0, TB_RANGE_SCAN_POINTS - done) : 0) + steps_to_close_in(tuner->lines), done / 4);
 }
 
 static bool measure_spot(void *context, tb_spot spot, tb_point *point)
 {
     tb_tuner *tuner = context;
     tb_study *study = tuner->study;
-    tb_meter_expect(study->meter, evaluations_left(tuner));
+    bool is_verified = study->settings.method != TB_METHOD_EXACT;
+    tb_meter_expect(study->meter, evaluations_left(tuner) + is_verified);
     if (!tb_tuner_measure(tuner, spot, &study->settings, point))
         return false;
     double done = ++tuner->measured, expected = expected_evaluations(&tuner->dimensions),

@@ -56,7 +56,13 @@ bool tb_cut_analysis(const char *name, const tb_value *request, const tb_analysi
 const tb_value *tb_run_piece(const char *name, const tb_value *request, const tb_analysis_options *options,
                              tb_piece piece, const tb_runtime *runtime, tb_arena *arena, tb_error *error)
 {
-    tb_study study = {.arena = arena, .error = error, .runtime = runtime, .options = options};
+    tb_runtime own = *runtime;
+    tb_journal unshared = {0};
+    if (piece.kind == TB_CUT_ROWS && runtime->journal) { // nobody else has these rows, so there is nothing to claim
+        unshared = (tb_journal){runtime->journal->context, runtime->journal->find, .record = runtime->journal->record};
+        own.journal = &unshared;
+    }
+    tb_study study = {.arena = arena, .error = error, .runtime = &own, .options = options};
     study.rows = piece.kind == TB_CUT_ROWS ? &piece : NULL;
     const tb_value *answer = tb_study_answer(&study, name, request);
     if (!answer)

@@ -1,5 +1,6 @@
 // Resuming, sharing and progress, for every analysis. Work is counted in polls of should_stop, which the samplers and
 // the solver make as they go, so no test here reads a clock.
+#include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -32,6 +33,7 @@ static const question questions[] = {
      "`scenario`: {}, `method`: `sampled`, `trials`: 60000, `roster`: [" FIGHTER(30) "," FIGHTER(35) "," FIGHTER(
          40) "]",
      true},
+    {"convergence", DUEL ", `sizes`: [250000]", true},
     {"replay", DUEL ", `find`: `longest`, `trials`: 500000", true},
     {"tune", SAMPLED(30000) ", `target`: 0.5", false},
     {"tune", SAMPLED(20000) ", `target`: 0.5, `for_each`: {`path`: `player.atk`, `values`: [10, 14]}", false},
@@ -43,7 +45,7 @@ static const question questions[] = {
 
 typedef struct host {
     tb_journal *memory;
-    long polls, most_polls, records, waits;
+    long polls, most_polls, records, claims, waits;
     double done, total;
     int reports;
     long polls_at_half; // of the progress
@@ -93,7 +95,8 @@ static void record(void *context, const char *key, const char *entry)
 
 static bool claim(void *context, const char *key)
 {
-    const host *own = context;
+    host *own = context;
+    own->claims++;
     tb_arena *arena = tb_arena_new();
     bool is_free = !is_held(own, key) || !own->others->find(own->others->context, key, arena);
     tb_arena_free(arena);
@@ -141,14 +144,14 @@ static void a_stopped_analysis_resumes_to_the_same_answer_and_redoes_little(void
         const tb_value *expected = run(*state, *asked, alone, &plain);
         assert_true(same(run(*state, *asked, alone, &first), expected));
         assert_true(same(run(*state, *asked, alone, &again), expected));
-        long work = plain.polls - again.polls;
+        long work = first.polls - again.polls;
         assert_true(work > 0 && (!asked->is_even || again.polls < plain.polls / 5));
         for (int sixths = 1; sixths < 6; sixths += 2) {
-            host stopped = {new_journal(), .most_polls = plain.polls * sixths / 6},
+            host stopped = {new_journal(), .most_polls = first.polls * sixths / 6},
                  resumed = {.memory = stopped.memory};
             assert_null(run(*state, *asked, alone, &stopped));
             assert_true(same(run(*state, *asked, alone, &resumed), expected));
-            assert_in_range(stopped.polls + resumed.polls, 0, plain.polls + again.polls + work / 8 + 3);
+            assert_in_range(stopped.polls + resumed.polls, 0, first.polls + again.polls + work / 8 + 3);
             tb_memory_journal_free(stopped.memory);
         }
         tb_memory_journal_free(first.memory);
@@ -173,14 +176,15 @@ static void progress_never_falls_and_is_half_way_when_the_work_is(void **state)
         host own = {0};
         run(*state, *asked, tb_runtime_defaults(), &own);
         assert_true(own.done == own.total && own.reports > 5);
-        assert_near((double)own.polls_at_half / (double)own.polls, 0.5, asked->is_even ? 0.1 : 0.3);
+        assert_near((double)own.polls_at_half / (double)own.polls, 0.5, asked->is_even ? 0.1 : 0.25);
     }
 }
 
 static void what_another_worker_holds_is_waited_for_and_not_measured(void **state)
 {
     for (const question *asked = questions; asked < questions + TB_COUNT(questions); asked++) {
-        host others = {.memory = new_journal()};
+        tb_journal *none = new_journal();
+        host others = {new_journal(), .held_every = 1, .others = none};
         const tb_value *expected = run(*state, *asked, tb_runtime_defaults(), &others);
         for (int every = 1; every <= 2; every++) {
             host own = {new_journal(), .held_every = every, .others = others.memory};
@@ -191,7 +195,22 @@ static void what_another_worker_holds_is_waited_for_and_not_measured(void **stat
             tb_memory_journal_free(own.memory);
         }
         tb_memory_journal_free(others.memory);
+        tb_memory_journal_free(none);
     }
+}
+
+// Eighty runs of about 5 ms, by the guess that cuts them.
+static void quick_measurements_are_claimed_in_bundles(void **state)
+{
+    char seeds[400] = "0";
+    for (int i = 1; i < 80; i++)
+        (void)snprintf(seeds + strlen(seeds), sizeof seeds - strlen(seeds), ",%d", i);
+    question asked = {"convergence", tb_format(*state, PARTY ", `sizes`: [10000], `seeds`: [%s]", seeds), true};
+    host own = {new_journal(), .held_every = 1, .others = new_journal()};
+    assert_true(same(run(*state, asked, tb_runtime_defaults(), &own), ask(*state, asked.analysis, asked.fields)));
+    assert_in_range(own.claims, 2, 5);
+    tb_memory_journal_free(own.memory);
+    tb_memory_journal_free(own.others);
 }
 
 static void more_trials_go_on_from_fewer(void **state)
@@ -230,6 +249,7 @@ int main(void)
         cmocka_unit_test(a_journal_passes_between_hosts_with_other_threads),
         cmocka_unit_test(progress_never_falls_and_is_half_way_when_the_work_is),
         cmocka_unit_test(what_another_worker_holds_is_waited_for_and_not_measured),
+        cmocka_unit_test(quick_measurements_are_claimed_in_bundles),
         cmocka_unit_test(more_trials_go_on_from_fewer),
         cmocka_unit_test(a_journal_that_is_full_damaged_or_of_other_questions_changes_no_answer),
     };
