@@ -9,30 +9,22 @@
 static const double multiplications_a_step = 16;
 static const double most_race_work[] = {[TB_EFFORT_QUICK] = 6e8, [TB_EFFORT_FULL] = 2e10};
 
-static bool only_strikes(const tb_action *action)
-{
-    return action->aims_at_foe && !action->when && !action->cost_count && !action->cooldown && !action->repeat &&
-           !action->before && !action->after && !action->heal && !action->application_count && !action->cure_count &&
-           !action->effect && !action->is_free;
-}
-
+// Fields that are not declared safe for the race have barred it as they were read. What is left to check is that those
+// that are declared safe have a shape that the race can follow.
 static bool only_strikes_or_passes(const tb_rules *rules, const tb_roster *roster)
 {
     const tb_stat_block *block = tb_block_of(roster, 0);
     const tb_policy *policy = &block->policy;
-    for (int i = 0; i < rules->status_count; i++)
-        if (block->holds[i])
-            return false;
-    if (roster->unit_count > 1 || block->target.where || block->target.key || policy->is_optimal || policy->mistakes)
+    if (block->bars_race || roster->unit_count > 1 || block->target.where || block->target.key || policy->is_optimal)
         return false;
     const tb_rule *rule = policy->rules;
-    return policy->rule_count == 0 || (policy->rule_count == 1 && !rule->when && rule->option_count == 1 &&
-                                       !rule->options->weight && only_strikes(&rules->actions[rule->options->action]));
+    return policy->rule_count == 0 || (policy->rule_count == 1 && !rule->bars_race && rule->option_count == 1 &&
+                                       !rule->options->weight && !rules->actions[rule->options->action].bars_race);
 }
 
 bool tb_is_exchange_of_blows(const tb_rules *rules)
 {
-    return !rules->has_waves && !rules->metric_count && rules->order.kind <= TB_SIMULTANEOUS &&
+    return !rules->bars_race && rules->order.kind <= TB_SIMULTANEOUS &&
            only_strikes_or_passes(rules, &rules->rosters[0]) && only_strikes_or_passes(rules, &rules->rosters[1]);
 }
 

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "games/battle/battle.h"
-#include "model/usage.h"
+#include "games/battle/read/fields.h"
 
 static void note_stats(tb_usage *usage, const tb_stat_list *stats)
 {
@@ -15,56 +15,25 @@ static void note_stats(tb_usage *usage, const tb_stat_list *stats)
     }
 }
 
-static void note_selector(tb_usage *usage, const tb_selector *selector)
-{
-    tb_note_formula(usage, selector->where, TB_AS_TEST);
-    tb_note_formula(usage, selector->key, 0);
-}
+typedef struct usage_walk {
+    tb_usage *usage;
+    const tb_rules *rules;
+} usage_walk;
 
-static void note_block(tb_usage *usage, const tb_stat_block *block)
+static void note_site(void *context, const tb_formula_site *site)
 {
-    note_stats(usage, &block->stats);
-    note_selector(usage, &block->target);
-    tb_note_formula(usage, block->policy.mistakes, TB_AS_CHANCE);
-    for (const tb_rule *rule = block->policy.rules; rule < block->policy.rules + block->policy.rule_count; rule++) {
-        tb_note_formula(usage, rule->when, TB_AS_TEST);
-        for (int i = 0; i < rule->option_count; i++)
-            tb_note_formula(usage, rule->options[i].weight, TB_AS_AMOUNT);
-    }
-}
-
-static void note_action(tb_usage *usage, const tb_rules *rules, const tb_action *action)
-{
-    const tb_formula *others[] = {action->priority, action->before, action->after, action->effect};
-    for (int i = 0; i < TB_COUNT(others); i++)
-        tb_note_formula(usage, others[i], 0);
-    tb_note_formula(usage, action->when, TB_AS_TEST);
-    tb_note_formula(usage, action->hit, TB_AS_TEST);
-    tb_note_formula(usage, action->cooldown, TB_AS_COUNT);
-    tb_note_formula(usage, action->repeat, TB_AS_COUNT);
-    tb_note_formula(usage, action->damage, TB_AS_AMOUNT);
-    tb_note_formula(usage, action->heal, TB_AS_AMOUNT);
-    note_selector(usage, &action->target);
-    for (const tb_cost *cost = action->costs; cost < action->costs + action->cost_count; cost++) {
-        const char *purse = cost->stat ? cost->stat : rules->team_names[cost->team_value];
-        tb_note_formula(usage, cost->amount, TB_AS_AMOUNT);
-        tb_note_stat_use(usage, purse, TB_AS_TALLY);
-        tb_note_stat_value(usage, purse, cost->amount->root->kind == TB_SYNTAX_NUMBER ? cost->amount->root->number : 0);
-    }
-    for (int i = 0; i < action->application_count; i++) {
-        tb_note_formula(usage, action->applications[i].chance, TB_AS_CHANCE);
-        tb_note_formula(usage, action->applications[i].turns, TB_AS_COUNT);
-        tb_note_stat_formula(usage, "power", action->applications[i].power);
-    }
-}
-
-static void note_status(tb_usage *usage, const tb_rules *rules, const tb_status *status)
-{
-    tb_note_formula(usage, status->skip, TB_AS_TEST);
-    for (int i = 0; i < TB_TRIGGERS; i++)
-        tb_note_formula(usage, status->scripts[i], 0);
-    for (int i = 0; i < status->modifier_count; i++)
-        tb_note_stat_formula(usage, rules->stat_names[status->modifiers[i].stat], status->modifiers[i].formula);
+    const usage_walk *walk = context;
+    const char *gives = site->modifier ? walk->rules->stat_names[site->modifier->stat] : site->row->gives;
+    if (gives)
+        tb_note_stat_formula(walk->usage, gives, site->formula);
+    else
+        tb_note_formula(walk->usage, site->formula, site->roles);
+    if (!site->cost)
+        return;
+    const char *purse = site->cost->stat ? site->cost->stat : walk->rules->team_names[site->cost->team_value];
+    const tb_syntax *amount = site->formula->root;
+    tb_note_stat_use(walk->usage, purse, TB_AS_TALLY);
+    tb_note_stat_value(walk->usage, purse, amount->kind == TB_SYNTAX_NUMBER ? amount->number : 0);
 }
 
 static tb_usage *usage_of(const tb_rules *rules, tb_arena *arena)
@@ -75,15 +44,8 @@ static tb_usage *usage_of(const tb_rules *rules, tb_arena *arena)
     note_stats(usage, &rules->defaults);
     for (int roster = 0; roster < rules->roster_count; roster++)
         for (int block = 0; block < rules->rosters[roster].block_count; block++)
-            note_block(usage, &rules->rosters[roster].blocks[block]);
-    for (int i = 0; i < rules->action_count; i++)
-        note_action(usage, rules, &rules->actions[i]);
-    for (int i = 0; i < rules->status_count; i++)
-        note_status(usage, rules, &rules->statuses[i]);
-    for (int i = 0; i < rules->metric_count; i++)
-        tb_note_formula(usage, rules->metrics[i].formula, 0);
-    tb_note_formula(usage, rules->between_waves, 0);
-    tb_note_formula(usage, rules->order.formula, TB_AS_AMOUNT);
+            note_stats(usage, &rules->rosters[roster].blocks[block].stats);
+    tb_walk_battle_formulas(rules, (tb_formula_visitor){note_site, &(usage_walk){usage, rules}});
     return usage;
 }
 

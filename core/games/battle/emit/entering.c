@@ -1,6 +1,8 @@
 // Units entering play: their stats are worked out, and their rows are laid out.
 #include "games/battle/emit/fight.h"
 
+#include <assert.h>
+
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -169,6 +171,7 @@ static void lay_out_rows(const tb_rules *rules, tb_side *side)
     for (int i = 0; i < rules->team_count; i++)
         side->team[i] = plain_row(side, starts_for(side, side->everyone, rules->team[i].start));
     lay_out_presence(rules, side);
+    assert(side->abstract_value_count <= tb_most_abstract_values(rules)); // or a field lacks TB_KEEPS_STATE
 }
 
 tb_side *tb_enter_side(tb_fight *fight, int roster)

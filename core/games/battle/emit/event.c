@@ -4,21 +4,15 @@
 
 const char *const tb_ending_names[TB_ENDINGS] = {"win", "loss", "draw", "fled", "timeout"};
 
-static int audience_of(tb_event_kind kind)
-{
-    if (kind <= TB_EVENT_REVIVE)
-        return TB_FOR_DETAIL | TB_FOR_REPLAY;
-    if (kind == TB_EVENT_SAMPLED_TURNS)
-        return TB_FOR_SAMPLED_DETAIL;
-    return kind <= TB_EVENT_HP_LEFT ? TB_FOR_DETAIL : TB_FOR_REPLAY;
-}
+#define AUDIENCE(name, audience, form) audience,
+static const int audiences[] = {TB_EVENTS(AUDIENCE)};
 
 void tb_tell(tb_fight *fight, tb_event event)
 {
     tb_builder *builder = fight->builder;
     if (fight->is_lean || !tb_is_live(builder) || !tb_spend(builder, 40)) // for the memory that it takes
         return;
-    tb_note(builder, audience_of(event.kind), fight->event_count,
+    tb_note(builder, audiences[event.kind], fight->event_count,
             (tb_ref[]){event.cause.unit.index, event.target.index, event.x, event.y});
     *TB_PUSH(builder->arena, fight->events, fight->event_count) = event;
 }

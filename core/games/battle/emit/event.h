@@ -4,40 +4,57 @@
 
 #include "games/battle/emit/side.h"
 
+// The sorts of entry in a replay's log.
+typedef enum tb_log_form {
+    TB_LOG_NOTHING,
+    TB_LOG_TURN,
+    TB_LOG_STRIKE,
+    TB_LOG_HP,
+    TB_LOG_STAT,
+    TB_LOG_STATUS,
+    TB_LOG_PRESENCE,
+    TB_LOG_WAVE,
+    TB_LOG_END,
+    TB_LOG_FORMS
+} tb_log_form;
+
+// Every event: its name, who listens for it, and how a log shows it.
+// clang-format off
+#define TB_EVENTS(X) \
+    X(USE,           TB_FOR_DETAIL | TB_FOR_REPLAY, TURN)     /* x: by mistake */ \
+    X(STRIKE,        TB_FOR_DETAIL | TB_FOR_REPLAY, STRIKE)   /* x: it hit; y: the proc flags that came up */ \
+    X(DAMAGE,        TB_FOR_DETAIL | TB_FOR_REPLAY, HP)       /* x: HP lost; y: HP left */ \
+    X(HEAL,          TB_FOR_DETAIL | TB_FOR_REPLAY, HP)       /* x: HP gained; y: HP now */ \
+    X(HP,            TB_FOR_DETAIL | TB_FOR_REPLAY, HP)       /* by a script or a cost; x: the change; y: HP now */ \
+    X(REVIVE,        TB_FOR_DETAIL | TB_FOR_REPLAY, PRESENCE) /* x: HP */ \
+    X(START,         TB_FOR_DETAIL,                 NOTHING) \
+    X(FALLEN,        TB_FOR_DETAIL,                 NOTHING)  /* the target is down at the end */ \
+    X(SAMPLED_TURNS, TB_FOR_SAMPLED_DETAIL,         NOTHING)  /* as TURNS, for the sampler alone */ \
+    X(TURNS,         TB_FOR_DETAIL,                 NOTHING)  /* x, in all */ \
+    X(HP_LEFT,       TB_FOR_DETAIL,                 NOTHING)  /* x, after a win */ \
+    X(ENTER,         TB_FOR_REPLAY,                 NOTHING)  /* x: HP; y: max_hp */ \
+    X(WAVE,          TB_FOR_REPLAY,                 WAVE) \
+    X(ROUND,         TB_FOR_REPLAY,                 NOTHING) \
+    X(END,           TB_FOR_REPLAY,                 END)      /* x: the outcome */ \
+    X(TURN,          TB_FOR_REPLAY,                 TURN)     /* x: the time, on a timeline */ \
+    X(SKIP,          TB_FOR_REPLAY,                 TURN) \
+    X(PASS,          TB_FOR_REPLAY,                 TURN) \
+    X(LAND,          TB_FOR_REPLAY,                 HP)       /* x: the change; y: HP now */ \
+    X(STAT,          TB_FOR_REPLAY,                 STAT)     /* x: the new value; y: it is text */ \
+    X(TEAM,          TB_FOR_REPLAY,                 STAT)     /* x: the new value */ \
+    X(APPLY,         TB_FOR_REPLAY,                 STATUS)   /* x: the turns */ \
+    X(CURE,          TB_FOR_REPLAY,                 STATUS) \
+    X(EXPIRE,        TB_FOR_REPLAY,                 STATUS) \
+    X(DOWN,          TB_FOR_REPLAY,                 PRESENCE) \
+    X(SUMMON,        TB_FOR_REPLAY,                 PRESENCE) /* x: HP */ \
+    X(ADVANCE,       TB_FOR_REPLAY,                 PRESENCE) /* x: by how much */
+
 typedef enum tb_event_kind {
-    // For detail and replay.
-    TB_EVENT_USE,    // x: by mistake
-    TB_EVENT_STRIKE, // x: it hit; y: the proc flags that came up
-    TB_EVENT_DAMAGE, // x: HP lost; y: HP left
-    TB_EVENT_HEAL,   // x: HP gained; y: HP now
-    TB_EVENT_HP,     // by a script or a cost; x: the change; y: HP now
-    TB_EVENT_REVIVE, // x: HP
-
-    // For detail.
-    TB_EVENT_START,
-    TB_EVENT_FALLEN,        // the target is down at the end
-    TB_EVENT_SAMPLED_TURNS, // as the next, where the solver goes by the passes of the loop instead
-    TB_EVENT_TURNS,         // x, in all
-    TB_EVENT_HP_LEFT,       // x, after a win
-
-    // For replay.
-    TB_EVENT_ENTER, // x: HP; y: max_hp
-    TB_EVENT_WAVE,
-    TB_EVENT_ROUND,
-    TB_EVENT_END,  // x: the outcome
-    TB_EVENT_TURN, // x: the time, on a timeline
-    TB_EVENT_SKIP,
-    TB_EVENT_PASS,
-    TB_EVENT_LAND,  // x: the change; y: HP now
-    TB_EVENT_STAT,  // x: the new value; y: it is text
-    TB_EVENT_TEAM,  // x: the new value
-    TB_EVENT_APPLY, // x: the turns
-    TB_EVENT_CURE,
-    TB_EVENT_EXPIRE,
-    TB_EVENT_DOWN,
-    TB_EVENT_SUMMON,  // x: HP
-    TB_EVENT_ADVANCE, // x: by how much
+#define TB_EVENT_KIND(name, audience, form) TB_EVENT_##name,
+    TB_EVENTS(TB_EVENT_KIND)
+#undef TB_EVENT_KIND
 } tb_event_kind;
+// clang-format on
 
 // Who or what brings a change about. Any of them may be missing.
 typedef struct tb_cause {

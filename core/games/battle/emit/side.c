@@ -1,11 +1,17 @@
+// Rows of state, and the range analysis that decides which of them need a variable (see side.h).
 #include "games/battle/emit/side.h"
 
-enum { MOST_UNROLLED_UNITS = 8, ROWS_A_STAT = 3, ROWS_A_STATUS = 8, OTHER_ROWS = 3 };
+#include "games/battle/read/fields.h"
+
+enum { MOST_UNROLLED_UNITS = 8 };
 
 int tb_most_abstract_values(const tb_rules *rules)
 {
-    return ROWS_A_STAT * rules->stat_count + ROWS_A_STATUS * rules->status_count + rules->action_count +
-           rules->team_count + OTHER_ROWS;
+    int a_stat = sizeof(tb_stat_rows) / sizeof(tb_row), a_status = sizeof(tb_status_rows) / sizeof(tb_row);
+    int an_action = tb_count_rule_fields(&tb_action_table, TB_KEEPS_STATE), standing = 1;
+    return a_stat * rules->stat_count + a_status * rules->status_count + an_action * rules->action_count +
+           rules->team_count + standing + tb_count_rule_fields(&tb_block_table, TB_KEEPS_STATE) +
+           tb_count_rule_fields(&tb_general_table, TB_KEEPS_STATE);
 }
 
 static tb_ref start_of(const tb_row *row, int unit)

@@ -3,15 +3,7 @@
 
 #include "backend/solver/fold.h"
 #include "base/memory.h"
-
-static bool is_read_after_heal(const tb_action *action, const char *name)
-{
-    bool read = tb_mentions(action->effect, name);
-    for (int i = 0; i < action->application_count; i++)
-        read |= tb_mentions(action->applications[i].chance, name) || tb_mentions(action->applications[i].turns, name) ||
-                tb_mentions(action->applications[i].power, name);
-    return read;
-}
+#include "games/battle/read/fields.h"
 
 // Folding keeps only the result, so it cannot be done if a variable bound on the way is wanted later.
 static bool binds_for_later(const tb_scope *scope, const tb_local *before, const tb_formula *next)
@@ -20,7 +12,8 @@ static bool binds_for_later(const tb_scope *scope, const tb_local *before, const
     for (const tb_local *local = scope->locals; local && local != before; local = local->next) {
         const tb_local *old = tb_find_local(before, local->name);
         bool is_new = !old || old->term.value != local->term.value || old->term.is_text != local->term.is_text;
-        if (is_new && (tb_mentions(next, local->name) || is_read_after_heal(action, local->name)))
+        if (is_new && (tb_mentions(next, local->name) ||
+                       tb_action_says(action, TB_PHASE_HEAL + 1, TB_PHASE_FOLLOW_UP, tb_mentions, local->name)))
             return true;
     }
     return false;

@@ -2,6 +2,7 @@
 #include "games/battle/emit/turn.h"
 
 #include "base/memory.h"
+#include "games/battle/read/fields.h"
 #include "math/number.h"
 
 static int number_of(const tb_turn *turn, const tb_action *action)
@@ -9,16 +10,25 @@ static int number_of(const tb_turn *turn, const tb_action *action)
     return (int)(action - turn->fight->rules->actions);
 }
 
+typedef struct foe_search {
+    const tb_fight *fight;
+    bool is_needed;
+} foe_search;
+
+static void look_for_foe(void *context, const tb_formula_site *site)
+{
+    foe_search *search = context;
+    if (!search->is_needed && site->row->traits & TB_READS_FOE)
+        search->is_needed =
+            tb_leads_to_name(&search->fight->rules->library, site->formula, "b", search->fight->builder->arena);
+}
+
 static bool needs_foe(const tb_fight *fight, const tb_action *action)
 {
-    const tb_formula *formulas[] = {action->when,   action->cooldown, action->priority,
-                                    action->repeat, action->before,   action->after};
-    bool needs = action->aims_at_foe;
-    for (int i = 0; !needs && i < TB_COUNT(formulas) + action->cost_count; i++)
-        needs = tb_leads_to_name(&fight->rules->library,
-                                 i < TB_COUNT(formulas) ? formulas[i] : action->costs[i - TB_COUNT(formulas)].amount,
-                                 "b", fight->builder->arena);
-    return needs;
+    foe_search search = {fight, action->aims_at_foe};
+    if (!search.is_needed)
+        tb_walk_formulas(&tb_action_table, action, (tb_formula_visitor){look_for_foe, &search});
+    return search.is_needed;
 }
 
 typedef struct price {

@@ -1,5 +1,5 @@
-// Actions.
-#include "games/battle/read/rules.h"
+// Actions: the table of their fields, and the types that only they have.
+#include "games/battle/read/fields.h"
 
 #include <string.h>
 
@@ -29,9 +29,12 @@ static void refuse_repeated_cost(const tb_action *action, tb_cost cost, tb_field
                     "'%.100s' is paid twice, since letter case is ignored; keep one", cost.stat);
 }
 
-static void read_costs(const tb_rules *rules, tb_action *action, tb_field costs)
+static void read_costs(const tb_rule_reading *at)
 {
     static const char team[] = "team.";
+    const tb_rules *rules = at->rules;
+    tb_action *action = at->record;
+    tb_field costs = at->field;
     int count = tb_read_named(costs, TB_MOST_NAMED);
     const int *order = count ? tb_sorted_members(costs) : NULL;
     for (int i = 0; i < count; i++) {
@@ -52,50 +55,99 @@ static void read_costs(const tb_rules *rules, tb_action *action, tb_field costs)
     }
 }
 
-static tb_application read_application(const tb_rules *rules, tb_field field)
+static void walk_costs(const tb_rule_field *row, const void *record, tb_formula_visitor visitor)
 {
-    tb_field name = field;
-    if (!tb_field_is(field, TB_TEXT)) {
-        tb_read_object(field, (const char *const[]){"status", "chance", "turns", "power", NULL});
-        name = tb_member(field, "status");
+    const tb_action *action = record;
+    for (int i = 0; i < action->cost_count; i++)
+        tb_visit_site(visitor,
+                      (tb_formula_site){row, action->costs[i].amount, TB_AS_AMOUNT, .cost = &action->costs[i]});
+}
+
+static int find_status(const tb_rules *rules, tb_field name)
+{
+    return tb_find_named(name, "status", tb_read_text(name, NULL), rules->status_names, rules->status_count);
+}
+
+static void read_status(const tb_rule_reading *at)
+{
+    *(int *)at->member = find_status(at->rules, at->field);
+}
+
+static const tb_rule_type status_type = {read_status, .reads_absent = true};
+
+// clang-format off
+static const tb_rule_field application_fields[] = {
+    {"status", &status_type,     TB_AT(tb_application, status), TB_PHASE_FOLLOW_UP, .traits = TB_REQUIRED},
+    {"chance", &tb_formula_type, TB_AT(tb_application, chance), TB_PHASE_FOLLOW_UP, .roles = TB_AS_CHANCE},
+    {"turns",  &tb_formula_type, TB_AT(tb_application, turns),  TB_PHASE_FOLLOW_UP, .roles = TB_AS_COUNT},
+    {"power",  &tb_formula_type, TB_AT(tb_application, power),  TB_PHASE_FOLLOW_UP, .gives = "power"},
+};
+// clang-format on
+static const tb_rule_table application_table = {application_fields, .count = TB_COUNT(application_fields)};
+
+static void read_applications(const tb_rule_reading *at)
+{
+    tb_action *action = at->record;
+    bool is_list = tb_field_is(at->field, TB_LIST);
+    int count = is_list ? tb_read_count(at->field, TB_LIST, TB_MOST_NAMED) : 1;
+    for (int i = 0; i < count; i++) {
+        tb_field field = is_list ? tb_item(at->field, i) : at->field;
+        tb_application application = {0};
+        if (tb_field_is(field, TB_TEXT)) {
+            application.status = find_status(at->rules, field);
+        } else {
+            tb_check_rule_keys(&application_table, field);
+            tb_read_rule_fields(at->rules, &application_table, &application, field);
+        }
+        *TB_PUSH(field.arena, action->applications, action->application_count) = application;
     }
-    tb_application application = {
-        .status = tb_find_named(name, "status", tb_read_text(name, NULL), rules->status_names, rules->status_count)};
-    if (!tb_field_is(field, TB_OBJECT))
-        return application;
-    application.chance = tb_read_formula(tb_member(field, "chance"));
-    application.turns = tb_read_formula(tb_member(field, "turns"));
-    application.power = tb_read_formula(tb_member(field, "power"));
-    return application;
 }
 
-static void read_applications(const tb_rules *rules, tb_action *action, tb_field field)
+static void walk_applications(const tb_rule_field *row, const void *record, tb_formula_visitor visitor)
 {
-    bool is_list = tb_field_is(field, TB_LIST);
-    int count = is_list ? tb_read_count(field, TB_LIST, TB_MOST_NAMED) : field.value != NULL;
-    for (int i = 0; i < count; i++)
-        *TB_PUSH(field.arena, action->applications, action->application_count) =
-            read_application(rules, is_list ? tb_item(field, i) : field);
+    (void)row;
+    const tb_action *action = record;
+    for (int i = 0; i < action->application_count; i++)
+        tb_walk_formulas(&application_table, &action->applications[i], visitor);
 }
 
-static const tb_formula *formula_at(tb_field field, const char *key)
+static void read_cures(const tb_rule_reading *at)
 {
-    return tb_get(field.value, key) ? tb_read_formula(tb_member(field, key)) : NULL;
+    tb_action *action = at->record;
+    action->cures = tb_read_status_names(at->rules, at->field, &action->cure_count);
 }
 
-static void read_formulas(tb_action *action, tb_field field)
-{
-    action->when = formula_at(field, "when");
-    action->cooldown = formula_at(field, "cooldown");
-    action->priority = formula_at(field, "priority");
-    action->repeat = formula_at(field, "repeat");
-    action->before = formula_at(field, "before");
-    action->after = formula_at(field, "after");
-    action->hit = formula_at(field, "hit");
-    action->damage = formula_at(field, "damage");
-    action->heal = formula_at(field, "heal");
-    action->effect = formula_at(field, "effect");
-}
+static const tb_rule_type costs_type = {read_costs, .walk = walk_costs};
+static const tb_rule_type applications_type = {read_applications, .walk = walk_applications};
+static const tb_rule_type cures_type = {.read = read_cures};
+
+// clang-format off
+static const tb_rule_field action_fields[] = {
+    {"when",        &tb_formula_type,   TB_AT(tb_action, when),         TB_PHASE_CHOOSING,
+     TB_READS_FOE, .roles = TB_AS_TEST},
+    {"cost",        &costs_type,        TB_AT(tb_action, costs),        TB_PHASE_PAYING, .traits = TB_READS_FOE},
+    {"cooldown",    &tb_formula_type,   TB_AT(tb_action, cooldown),     TB_PHASE_PAYING,
+     TB_READS_FOE | TB_KEEPS_STATE, .roles = TB_AS_COUNT},
+    {"target",      &tb_selector_type,  TB_AT(tb_action, target),       .phase = TB_PHASE_TARGETING},
+    {"repeat",      &tb_formula_type,   TB_AT(tb_action, repeat),       TB_PHASE_REPEAT,
+     TB_READS_FOE, .roles = TB_AS_COUNT},
+    {"before",      &tb_script_type,    TB_AT(tb_action, before),       TB_PHASE_BEFORE, .traits = TB_READS_FOE},
+    {"after",       &tb_script_type,    TB_AT(tb_action, after),        TB_PHASE_AFTER, .traits = TB_READS_FOE},
+    {"hit",         &tb_formula_type,   TB_AT(tb_action, hit),          TB_PHASE_BLOW,
+     TB_RACE_SAFE, .roles = TB_AS_TEST},
+    {"damage",      &tb_formula_type,   TB_AT(tb_action, damage),       TB_PHASE_BLOW,
+     TB_RACE_SAFE, .roles = TB_AS_AMOUNT},
+    {"heal",        &tb_formula_type,   TB_AT(tb_action, heal),         TB_PHASE_HEAL, .roles = TB_AS_AMOUNT},
+    {"apply",       &applications_type, TB_AT(tb_action, applications), .phase = TB_PHASE_FOLLOW_UP},
+    {"cure",        &cures_type,        TB_AT(tb_action, cures),        .phase = TB_PHASE_FOLLOW_UP},
+    {"effect",      &tb_script_type,    TB_AT(tb_action, effect),       .phase = TB_PHASE_FOLLOW_UP},
+    {"priority",    &tb_formula_type,   TB_AT(tb_action, priority),     TB_PHASE_PLANNING,
+     .traits = TB_READS_FOE | TB_RACE_SAFE},
+    {"free",        &tb_flag_type,      TB_AT(tb_action, is_free),      .phase = TB_PHASE_CHOOSING},
+    {"description", &tb_note_type,      TB_NO_MEMBER,                   TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+};
+// clang-format on
+const tb_rule_table tb_action_table = {action_fields, .count = TB_COUNT(action_fields)};
 
 static void add_built_in(tb_action *action, tb_field field)
 {
@@ -107,30 +159,16 @@ static void add_built_in(tb_action *action, tb_field field)
         action->damage = tb_parse_formula(built_in_damage, tb_member(field, "damage").path, field.arena, field.error);
 }
 
-static void read_fields(const tb_rules *rules, tb_action *action, tb_field field)
-{
-    tb_read_object(field, (const char *const[]){"when", "cost", "cooldown", "target", "repeat", "before", "after",
-                                                "hit", "damage", "heal", "apply", "cure", "effect", "priority", "free",
-                                                "description", NULL});
-    read_formulas(action, field);
-    read_costs(rules, action, tb_member(field, "cost"));
-    read_applications(rules, action, tb_member(field, "apply"));
-    action->cures = tb_read_status_names(rules, tb_member(field, "cure"), &action->cure_count);
-    action->is_free = tb_read_boolean(tb_member(field, "free"), false);
-    action->target = tb_read_selector(tb_member(field, "target"));
-    action->aims_at_foe = !tb_member(field, "target").value;
-    tb_read_text(tb_member(field, "description"), NULL);
-}
-
 void tb_read_actions(tb_rules *rules, tb_field actions)
 {
     rules->actions = TB_ARRAY(actions.arena, tb_action, rules->action_count);
     for (int i = 0; i < rules->action_count && !tb_failed(actions.error); i++) {
         tb_field field = tb_member(actions, rules->action_names[i]);
         tb_action *action = &rules->actions[i];
-        *action = (tb_action){rules->action_names[i], field.path, .aims_at_foe = true};
-        if (field.value)
-            read_fields(rules, action, field);
+        *action = (tb_action){rules->action_names[i], field.path,
+                              .aims_at_foe = !tb_rule_member(&tb_action_table, field, "target").value};
+        if (tb_check_rule_keys(&tb_action_table, field))
+            action->bars_race = tb_read_rule_fields(rules, &tb_action_table, action, field);
         if (i == 0)
             add_built_in(action, field);
         if (action->aims_at_foe && action->heal && !action->damage) {

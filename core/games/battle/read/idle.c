@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/read/fields.h"
 #include "games/battle/read/mentions.h"
 
 static bool is_constant(const tb_syntax *syntax)
@@ -11,20 +12,6 @@ static bool is_constant(const tb_syntax *syntax)
     if (syntax->kind == TB_SYNTAX_BLOCK)
         return syntax->count == 0 || (syntax->count == 1 && is_constant(syntax->parts[0]));
     return syntax->kind == TB_SYNTAX_NUMBER;
-}
-
-// The variables of an action's `before` are seen by these.
-static bool strikes_read(const tb_action *action, const char *name)
-{
-    const tb_formula *formulas[] = {action->repeat, action->hit,    action->damage,
-                                    action->heal,   action->effect, action->after};
-    bool found = false;
-    for (int i = 0; i < TB_COUNT(formulas); i++)
-        found |= tb_reads(formulas[i], name);
-    for (int i = 0; i < action->application_count; i++)
-        found |= tb_reads(action->applications[i].chance, name) || tb_reads(action->applications[i].turns, name) ||
-                 tb_reads(action->applications[i].power, name);
-    return found;
 }
 
 typedef struct script {
@@ -51,7 +38,7 @@ static void refuse_variable_for_stat(const tb_rules *rules, script it, const tb_
         return;
     const char *name = syntax->parts[0]->text, *owner = owner_of(rules, name);
     if (owner && !(it.has_amount && strcmp(name, "amount") == 0) && !tb_reads(it.formula, name) &&
-        !(it.binds_for && strikes_read(it.binds_for, name)))
+        !(it.binds_for && tb_action_says(it.binds_for, TB_PHASE_BEFORE + 1, TB_PHASE_AFTER, tb_reads, name)))
         tb_fail(error, "invalid_formula", it.formula->path,
                 "'%.100s' alone is a new variable, which nothing reads; to change the game, assign to %s.%.100s", name,
                 owner, name);

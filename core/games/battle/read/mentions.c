@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "games/battle/read/fields.h"
 
 typedef struct walk {
     tb_rule_mentions *found;
@@ -14,7 +15,6 @@ typedef struct walk {
     tb_deeds *deeds;
     bool is_on_entry;
     int own_stat; // whose next value is being worked out, or -1
-
 } walk;
 
 enum { NO_STAT = -1, SOME_STAT = -2 };
@@ -162,12 +162,6 @@ tb_deeds tb_deeds_of(tb_rule_mentions *found, const tb_formula *formula)
     return note_formula(found, formula, false, NO_STAT);
 }
 
-static void note_selector(tb_rule_mentions *found, const tb_selector *selector)
-{
-    tb_deeds_of(found, selector->where);
-    tb_deeds_of(found, selector->key);
-}
-
 static void note_stats(tb_rule_mentions *found, const tb_stat_list *stats)
 {
     for (int i = 0; i < stats->count; i++)
@@ -176,49 +170,20 @@ static void note_stats(tb_rule_mentions *found, const tb_stat_list *stats)
 
 static void note_block(tb_rule_mentions *found, const tb_stat_block *block)
 {
-    const tb_policy *policy = &block->policy;
     note_stats(found, &block->stats);
-    note_selector(found, &block->target);
-    tb_deeds_of(found, policy->mistakes);
-    for (int i = 0; i < policy->named.option_count; i++)
-        found->is_chosen[policy->named.options[i].action] = true;
-    for (int i = 0; i < policy->rule_count; i++) {
-        tb_deeds_of(found, policy->rules[i].when);
-        for (int j = 0; j < policy->rules[i].option_count; j++)
-            tb_deeds_of(found, policy->rules[i].options[j].weight);
-    }
+    for (int i = 0; i < block->policy.named.option_count; i++)
+        found->is_chosen[block->policy.named.options[i].action] = true;
 }
 
-static void note_action(tb_rule_mentions *found, const tb_action *action)
+static void note_site(void *context, const tb_formula_site *site)
 {
-    const tb_formula *formulas[] = {action->when,  action->cooldown, action->priority, action->repeat, action->before,
-                                    action->after, action->hit,      action->damage,   action->heal,   action->effect};
-    for (int i = 0; i < TB_COUNT(formulas); i++)
-        tb_deeds_of(found, formulas[i]);
-    note_selector(found, &action->target);
-    for (int i = 0; i < action->cost_count; i++) {
-        int stat = action->costs[i].stat ? tb_find_stat(found->rules, action->costs[i].stat) : NO_STAT;
-        if (stat >= 0)
-            found->stats[stat].read_in_play = action->costs[i].amount;
-        tb_deeds_of(found, action->costs[i].amount);
-    }
-    for (int i = 0; i < action->application_count; i++) {
-        tb_deeds_of(found, action->applications[i].chance);
-        tb_deeds_of(found, action->applications[i].turns);
-        tb_deeds_of(found, action->applications[i].power);
-    }
-}
-
-static void note_status(tb_rule_mentions *found, const tb_status *status)
-{
-    tb_deeds_of(found, status->skip);
-    for (tb_trigger trigger = 0; trigger < TB_TRIGGERS; trigger++)
-        tb_deeds_of(found, status->scripts[trigger]);
-    for (int i = 0; i < status->modifier_count; i++) {
-        const tb_modifier *modifier = &status->modifiers[i];
-        found->stats[modifier->stat].changed = modifier->formula;
-        note_formula(found, modifier->formula, false, modifier->stat);
-    }
+    tb_rule_mentions *found = context;
+    int paid = site->cost && site->cost->stat ? tb_find_stat(found->rules, site->cost->stat) : NO_STAT;
+    if (paid >= 0)
+        found->stats[paid].read_in_play = site->formula;
+    if (site->modifier)
+        found->stats[site->modifier->stat].changed = site->formula;
+    note_formula(found, site->formula, false, site->modifier ? site->modifier->stat : NO_STAT);
 }
 
 bool tb_is_action_named(const tb_rule_mentions *found, int action)
@@ -238,13 +203,6 @@ tb_rule_mentions tb_find_mentions(const tb_rules *rules, tb_arena *arena)
     for (int i = 0; i < rules->roster_count; i++)
         for (int j = 0; j < rules->rosters[i].block_count; j++)
             note_block(&found, &rules->rosters[i].blocks[j]);
-    for (int i = 0; i < rules->action_count; i++)
-        note_action(&found, &rules->actions[i]);
-    for (int i = 0; i < rules->status_count; i++)
-        note_status(&found, &rules->statuses[i]);
-    for (int i = 0; i < rules->metric_count; i++)
-        tb_deeds_of(&found, rules->metrics[i].formula);
-    tb_deeds_of(&found, rules->order.formula);
-    tb_deeds_of(&found, rules->between_waves);
+    tb_walk_battle_formulas(rules, (tb_formula_visitor){note_site, &found});
     return found;
 }

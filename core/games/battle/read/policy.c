@@ -1,5 +1,5 @@
 // How a unit picks its targets and its actions.
-#include "games/battle/read/rules.h"
+#include "games/battle/read/fields.h"
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -73,15 +73,35 @@ static void read_options(const tb_rules *rules, tb_rule *rule, tb_field use)
     }
 }
 
-static tb_rule read_rule(const tb_rules *rules, tb_field field)
+static void read_use(const tb_rule_reading *at)
+{
+    read_options(at->rules, at->record, at->field);
+}
+
+static void walk_weights(const tb_rule_field *row, const void *record, tb_formula_visitor visitor)
+{
+    const tb_rule *rule = record;
+    for (int i = 0; i < rule->option_count; i++)
+        tb_visit_site(visitor, (tb_formula_site){row, rule->options[i].weight, .roles = TB_AS_AMOUNT});
+}
+
+static const tb_rule_type options_type = {read_use, walk_weights, .reads_absent = true};
+
+// clang-format off
+static const tb_rule_field rule_fields[] = {
+    {"when", &tb_formula_type, TB_AT(tb_rule, when),    TB_PHASE_CHOOSING, .roles = TB_AS_TEST},
+    {"use",  &options_type,    TB_AT(tb_rule, options), TB_PHASE_CHOOSING, .traits = TB_REQUIRED | TB_RACE_SAFE},
+};
+// clang-format on
+static const tb_rule_table rule_table = {rule_fields, .count = TB_COUNT(rule_fields)};
+
+static tb_rule read_rule(tb_rules *rules, tb_field field)
 {
     tb_rule rule = {0};
-    if (tb_field_is(field, TB_OBJECT)) {
-        tb_read_object(field, (const char *const[]){"when", "use", NULL});
-        rule.when = tb_read_formula(tb_member(field, "when"));
-        field = tb_member(field, "use");
-    }
-    read_options(rules, &rule, field);
+    if (!tb_field_is(field, TB_OBJECT))
+        read_options(rules, &rule, field);
+    else if (tb_check_rule_keys(&rule_table, field))
+        rule.bars_race = tb_read_rule_fields(rules, &rule_table, &rule, field);
     return rule;
 }
 
@@ -102,7 +122,7 @@ static tb_policy read_optimal(const tb_rules *rules, tb_field field, bool for_pl
     return policy;
 }
 
-tb_policy tb_read_policy(const tb_rules *rules, tb_field field, bool for_player)
+static tb_policy read_policy(tb_rules *rules, tb_field field, bool for_player)
 {
     static const tb_value attack = {.type = TB_TEXT, .text = "attack"};
     if (tb_field_is(field, TB_OBJECT))
@@ -117,3 +137,18 @@ tb_policy tb_read_policy(const tb_rules *rules, tb_field field, bool for_player)
     }
     return policy;
 }
+
+// The player's roster is read first.
+static void read_own_policy(const tb_rule_reading *at)
+{
+    *(tb_policy *)at->member = read_policy(at->rules, at->field, at->rules->roster_count == 1);
+}
+
+static void walk_policy(const tb_rule_field *row, const void *record, tb_formula_visitor visitor)
+{
+    const tb_policy *policy = tb_member_of(row, record);
+    for (int i = 0; i < policy->rule_count; i++)
+        tb_walk_formulas(&rule_table, &policy->rules[i], visitor);
+}
+
+const tb_rule_type tb_policy_type = {read_own_policy, walk_policy, .reads_absent = true};

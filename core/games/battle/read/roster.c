@@ -1,20 +1,11 @@
 // A side's stat blocks.
-#include "games/battle/read/rules.h"
+#include "games/battle/read/fields.h"
 
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-
-// Like stats, the reserved keys may come in any case, as they do from a sheet's header.
-static tb_field reserved(tb_field block, const char *key)
-{
-    for (int i = 0; i < block.value->count; i++)
-        if (tb_same_name(block.value->keys[i], key))
-            return tb_item(block, i);
-    return (tb_field){NULL, block.path, block.arena, block.error};
-}
 
 static const char *read_label(tb_field field)
 {
@@ -35,36 +26,67 @@ static void add_label(tb_stat_block *block, int stat, tb_field label, tb_field o
     }
 }
 
-static tb_selector read_own_target(tb_field field)
+static void read_own_label(const tb_rule_reading *at)
 {
-    tb_selector target = tb_read_selector(field);
+    *(const char **)at->member = read_label(at->field);
+}
+
+static void read_own_target(const tb_rule_reading *at)
+{
+    tb_selector target = tb_read_selector(at->field);
     if (target.whom != TB_FOES || target.picking == TB_PICK_ALL || target.down)
-        tb_fail(field.error, "invalid_value", field.path,
+        tb_fail(at->field.error, "invalid_value", at->field.path,
                 "a unit's own `target` picks one standing foe; give any other selector to an action's `target`");
-    return target;
+    *(tb_selector *)at->member = target;
 }
 
-static void read_conduct(const tb_rules *rules, tb_stat_block *block, tb_field field)
+static void read_odds(const tb_rule_reading *at)
 {
-    block->is_reserve = tb_read_boolean(reserved(field, "reserve"), false);
-    block->target = read_own_target(reserved(field, "target"));
-    block->policy = tb_read_policy(rules, reserved(field, "policy"), rules->roster_count == 1);
-    tb_field mistakes = reserved(field, "mistakes");
-    const tb_formula *odds = block->policy.mistakes = tb_read_formula(mistakes);
+    const tb_formula *odds = *(const tb_formula **)at->member = tb_read_formula(at->field);
     if (odds && odds->root->kind == TB_SYNTAX_NUMBER && !(odds->root->number >= 0 && odds->root->number <= 1))
-        tb_field_fail(mistakes, "a number from 0 to 1");
-    block->holds = TB_ARRAY(field.arena, bool, rules->status_count);
-    int count = 0;
-    const int *held = tb_read_status_names(rules, reserved(field, "statuses"), &count);
-    for (int i = 0; i < count; i++)
-        block->holds[held[i]] = true;
+        tb_field_fail(at->field, "a number from 0 to 1");
 }
 
-static void add_copies(tb_roster *roster, tb_stat_block *block, tb_field count)
+static void read_held_statuses(const tb_rule_reading *at)
 {
-    block->count = (int)tb_read_whole(count, 0, TB_MOST_UNITS, 1);
+    bool *holds = *(bool **)at->member = TB_ARRAY(at->field.arena, bool, at->rules->status_count);
+    int count = 0;
+    const int *held = tb_read_status_names(at->rules, at->field, &count);
+    for (int i = 0; i < count; i++)
+        holds[held[i]] = true;
+}
+
+static const tb_rule_type label_type = {.read = read_own_label};
+static const tb_rule_type own_target_type = {read_own_target, .walk = tb_walk_selector};
+static const tb_rule_type odds_type = {read_odds, .walk = tb_walk_formula};
+static const tb_rule_type held_type = {read_held_statuses, .reads_absent = true};
+
+// clang-format off
+static const tb_rule_field block_fields[] = {
+    {"id",          &label_type,      TB_AT(tb_stat_block, id),              TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"name",        &label_type,      TB_AT(tb_stat_block, name),            TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"description", &tb_note_type,    TB_NO_MEMBER,                          TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"count",       &tb_whole_type,   TB_AT(tb_stat_block, count),           TB_PHASE_SETUP,
+     TB_RACE_SAFE, .low = 0, .high = TB_MOST_UNITS, .fallback = 1},
+    {"reserve",     &tb_flag_type,    TB_AT(tb_stat_block, is_reserve),      TB_PHASE_SETUP, .traits = TB_KEEPS_STATE},
+    {"target",      &own_target_type, TB_AT(tb_stat_block, target),          TB_PHASE_TARGETING,
+     .traits = TB_RACE_SAFE},
+    {"policy",      &tb_policy_type,  TB_AT(tb_stat_block, policy),          TB_PHASE_CHOOSING, .traits = TB_RACE_SAFE},
+    {"mistakes",    &odds_type,       TB_AT(tb_stat_block, policy.mistakes), TB_PHASE_CHOOSING, .roles = TB_AS_CHANCE},
+    {"statuses",    &held_type,       TB_AT(tb_stat_block, holds),           .phase = TB_PHASE_SETUP},
+};
+// clang-format on
+const tb_rule_table tb_block_table = {block_fields, .count = TB_COUNT(block_fields), .is_stat_block = true};
+
+static tb_field reserved(tb_field block, const char *key)
+{
+    return tb_rule_member(&tb_block_table, block, key);
+}
+
+static void add_copies(tb_roster *roster, tb_stat_block *block, tb_error *error)
+{
     if (roster->unit_count + block->count > TB_MOST_UNITS) {
-        tb_fail(count.error, "limit_exceeded", roster->path, "a side has at most %d units, copies included; use waves",
+        tb_fail(error, "limit_exceeded", roster->path, "a side has at most %d units, copies included; use waves",
                 TB_MOST_UNITS);
         return;
     }
@@ -82,15 +104,13 @@ static void read_block(tb_rules *rules, tb_roster *roster, tb_field field)
     }
     tb_stat_block *block = TB_PUSH(field.arena, roster->blocks, roster->block_count);
     tb_field id = reserved(field, "id"), name = reserved(field, "name");
-    *block = (tb_stat_block){field.path, read_label(id), read_label(name), .stats = tb_read_stats(rules, field),
-                             .written = field.value};
+    *block = (tb_stat_block){field.path, .stats = tb_read_stats(rules, field), .written = field.value};
     add_label(block, TB_STAT_NAME, name, id);
     add_label(block, TB_STAT_ID, id, name);
-    tb_read_text(reserved(field, "description"), NULL);
     if (!tb_entry_of(rules, block, TB_STAT_HP))
         tb_require(tb_member(field, "hp"), "a number from 1 to 1000000000");
-    read_conduct(rules, block, field);
-    add_copies(roster, block, reserved(field, "count"));
+    block->bars_race = tb_read_rule_fields(rules, &tb_block_table, block, field);
+    add_copies(roster, block, field.error);
 }
 
 static bool same_value(const tb_value *x, const tb_value *y)
@@ -103,9 +123,12 @@ static bool same_value(const tb_value *x, const tb_value *y)
     return x->type == TB_TEXT ? strcmp(x->text, y->text) == 0 : x->number == y->number;
 }
 
-static bool agree_on(tb_field block, tb_field other, const char *key)
+static bool agree_on(tb_field block, tb_field other, tb_phase phase)
 {
-    return same_value(reserved(block, key).value, reserved(other, key).value);
+    for (const tb_rule_field *row = block_fields; row < block_fields + TB_COUNT(block_fields); row++)
+        if (row->phase == phase && !same_value(reserved(block, row->key).value, reserved(other, row->key).value))
+            return false;
+    return true;
 }
 
 static void find_the_alike(tb_roster *roster, const tb_field *fields)
@@ -113,9 +136,9 @@ static void find_the_alike(tb_roster *roster, const tb_field *fields)
     for (int i = 0; i < roster->block_count; i++) {
         tb_stat_block *block = &roster->blocks[i];
         for (int j = 0; j < roster->block_count; j++) {
-            if (i == j || agree_on(fields[i], fields[j], "target"))
+            if (i == j || agree_on(fields[i], fields[j], TB_PHASE_TARGETING))
                 block->same_target |= roster->blocks[j].units;
-            if (i == j || (agree_on(fields[i], fields[j], "policy") && agree_on(fields[i], fields[j], "mistakes")))
+            if (i == j || agree_on(fields[i], fields[j], TB_PHASE_CHOOSING))
                 block->same_policy |= roster->blocks[j].units;
         }
     }

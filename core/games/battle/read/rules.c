@@ -1,5 +1,5 @@
-// The scenario's top level.
-#include "games/battle/read/rules.h"
+// The scenario's top level and its `rules`: their tables, and the order in which a battle is read.
+#include "games/battle/read/fields.h"
 
 #include <float.h>
 #include <string.h>
@@ -42,8 +42,10 @@ static tb_order read_order(tb_field field)
 }
 
 // A name need not occur in the scenario, since one set of rules serves many rosters.
-static void read_ignored(tb_rules *rules, tb_field names)
+static void read_ignored(const tb_rule_reading *at)
 {
+    tb_rules *rules = at->rules;
+    tb_field names = at->field;
     int count = tb_read_count(names, TB_LIST, MOST_IGNORED);
     for (int i = 0; i < count; i++) {
         tb_field name = tb_item(names, i);
@@ -62,8 +64,10 @@ bool tb_is_ignored(const tb_rules *rules, const char *name)
     return false;
 }
 
-static void read_team(tb_rules *rules, tb_field team)
+static void read_team(const tb_rule_reading *at)
 {
+    tb_rules *rules = at->rules;
+    tb_field team = at->field;
     int count = rules->team_count = tb_read_named(team, TB_MOST_NAMED);
     const int *order = count ? tb_sorted_members(team) : NULL;
     rules->team = TB_ARRAY(team.arena, tb_team_value, count);
@@ -80,8 +84,10 @@ static void read_team(tb_rules *rules, tb_field team)
     }
 }
 
-static void read_metrics(tb_rules *rules, tb_field metrics)
+static void read_metrics(const tb_rule_reading *at)
 {
+    tb_rules *rules = at->rules;
+    tb_field metrics = at->field;
     int count = tb_read_named(metrics, MOST_METRICS);
     const int *order = count ? tb_sorted_members(metrics) : NULL;
     for (int i = 0; i < count; i++) {
@@ -106,22 +112,73 @@ static void read_enemies(tb_rules *rules, tb_field enemy, tb_field waves)
         tb_read_roster(rules, tb_item(waves, i));
 }
 
+static void walk_metrics(const tb_rule_field *row, const void *record, tb_formula_visitor visitor)
+{
+    const tb_rules *rules = record;
+    for (int i = 0; i < rules->metric_count; i++)
+        tb_visit_site(visitor, (tb_formula_site){row, .formula = rules->metrics[i].formula});
+}
+
+static void read_own_order(const tb_rule_reading *at)
+{
+    *(tb_order *)at->member = read_order(at->field);
+}
+
+static void walk_order(const tb_rule_field *row, const void *record, tb_formula_visitor visitor)
+{
+    const tb_order *order = tb_member_of(row, record);
+    tb_visit_site(visitor, (tb_formula_site){row, order->formula, .roles = TB_AS_AMOUNT});
+}
+
+static void read_defaults(const tb_rule_reading *at)
+{
+    tb_read_defaults(at->rules, at->field);
+}
+
+static const tb_rule_type ignored_type = {.read = read_ignored};
+static const tb_rule_type order_type = {read_own_order, .walk = walk_order};
+static const tb_rule_type defaults_type = {read_defaults, .reads_absent = true};
+static const tb_rule_type team_type = {.read = read_team};
+static const tb_rule_type metrics_type = {read_metrics, .walk = walk_metrics};
+
+// clang-format off
+static const tb_rule_field general_fields[] = {
+    {"ignore",        &ignored_type,   TB_AT(tb_rules, ignored),       TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"order",         &order_type,     TB_AT(tb_rules, order),         TB_PHASE_FIGHT,
+     .traits = TB_RACE_SAFE | TB_KEEPS_STATE},
+    {"max_turns",     &tb_whole_type,  TB_AT(tb_rules, max_turns),     TB_PHASE_FIGHT,
+     TB_RACE_SAFE, .low = 1, .high = TB_MOST_TURNS, .fallback = 200},
+    {"defaults",      &defaults_type,  TB_AT(tb_rules, defaults),      TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"team",          &team_type,      TB_AT(tb_rules, team),          TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"between_waves", &tb_script_type, TB_AT(tb_rules, between_waves), TB_PHASE_FIGHT, .traits = TB_RACE_SAFE},
+};
+// clang-format on
+const tb_rule_table tb_general_table = {general_fields, .count = TB_COUNT(general_fields)};
+
+// clang-format off
+static const tb_rule_field scenario_fields[] = {
+    {"player",   &tb_staged_type, TB_NO_MEMBER,             TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"enemy",    &tb_staged_type, TB_NO_MEMBER,             TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"waves",    &tb_staged_type, TB_NO_MEMBER,             .phase = TB_PHASE_SETUP},
+    {"actions",  &tb_staged_type, TB_NO_MEMBER,             TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"statuses", &tb_staged_type, TB_NO_MEMBER,             TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"rules",    &tb_staged_type, TB_NO_MEMBER,             TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"metrics",  &metrics_type,   TB_AT(tb_rules, metrics), .phase = TB_PHASE_FIGHT},
+};
+// clang-format on
+const tb_rule_table tb_scenario_table = {scenario_fields, .count = TB_COUNT(scenario_fields),
+                                         .other_keys = (const char *const[]){TB_SCENARIO_FIELDS, NULL}};
+
+// Names come before the stat blocks that use them, and the stats of those before the actions and statuses that do.
 void tb_read_rules(tb_rules *rules, tb_field scenario)
 {
-    tb_read_object(scenario, (const char *const[]){"player", "enemy", "waves", "actions", "statuses", "rules",
-                                                   "metrics", TB_SCENARIO_FIELDS, NULL});
+    tb_check_rule_keys(&tb_scenario_table, scenario);
     tb_read_library(&rules->library, scenario);
     tb_field general = tb_member(scenario, "rules"), actions = tb_member(scenario, "actions");
-    tb_read_object(general,
-                   (const char *const[]){"order", "max_turns", "defaults", "team", "between_waves", "ignore", NULL});
-    read_ignored(rules, tb_member(general, "ignore"));
-    rules->order = read_order(tb_member(general, "order"));
-    rules->max_turns = (int)tb_read_whole(tb_member(general, "max_turns"), 1, TB_MOST_TURNS, 200);
-    rules->has_turn_limit = tb_member(general, "max_turns").value != NULL;
-    rules->between_waves = tb_read_formula(tb_member(general, "between_waves"));
-    read_team(rules, tb_member(general, "team"));
-    read_metrics(rules, tb_member(scenario, "metrics"));
-    tb_read_defaults(rules, tb_member(general, "defaults"));
+    tb_check_rule_keys(&tb_general_table, general);
+    rules->bars_race = tb_read_rule_fields(rules, &tb_general_table, rules, general);
+    rules->bars_race |= tb_read_rule_fields(rules, &tb_scenario_table, rules, scenario);
+    rules->has_turn_limit = tb_rule_member(&tb_general_table, general, "max_turns").value != NULL;
     tb_name_actions(rules, actions);
     tb_name_statuses(rules, tb_member(scenario, "statuses"));
     tb_read_roster(rules, tb_member(scenario, "player"));

@@ -61,6 +61,7 @@ typedef struct tb_rule {
     const tb_formula *when;
     tb_option *options;
     int option_count;
+    bool bars_race; // here and below: it uses a rule that is not declared safe for the race (see fields.h)
 } tb_rule;
 
 typedef struct tb_policy {
@@ -83,6 +84,7 @@ typedef struct tb_stat_block {
     uint32_t units;
     uint32_t same_target, same_policy; // the units for which one piece of program will do
     const tb_value *written;
+    bool bars_race;
 } tb_stat_block;
 
 // The player's side, or one wave of the enemy's. Its units are the copies of its blocks, in order.
@@ -116,7 +118,7 @@ typedef struct tb_action {
     int cost_count, application_count, cure_count;
     tb_selector target;
     bool aims_at_foe; // at the unit's foe for the turn, and not by `target`
-    bool is_free, built_in_hit, built_in_damage;
+    bool is_free, built_in_hit, built_in_damage, bars_race;
 } tb_action;
 
 typedef enum tb_trigger {
@@ -190,6 +192,7 @@ typedef struct tb_rules {
     tb_order order;
     int max_turns;
     bool has_turn_limit; // max_turns was given
+    bool bars_race;
 } tb_rules;
 
 void tb_read_rules(tb_rules *rules, tb_field scenario);
@@ -217,7 +220,6 @@ int *tb_read_status_names(const tb_rules *rules, tb_field names, int *count); //
 
 // policy.c
 tb_selector tb_read_selector(tb_field field);
-tb_policy tb_read_policy(const tb_rules *rules, tb_field field, bool for_player);
 
 // roster.c
 void tb_read_roster(tb_rules *rules, tb_field side);

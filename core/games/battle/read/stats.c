@@ -1,5 +1,5 @@
 // Stats, as people type them.
-#include "games/battle/read/rules.h"
+#include "games/battle/read/fields.h"
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -18,10 +18,8 @@ static const struct {
 
 bool tb_is_reserved(const char *key)
 {
-    static const char *const reserved[] = {"id",     "name",     "description", "count",   "target",
-                                           "policy", "mistakes", "reserve",     "statuses"};
-    for (int i = 0; i < TB_COUNT(reserved); i++)
-        if (tb_same_name(key, reserved[i]))
+    for (int i = 0; i < tb_block_table.count; i++)
+        if (tb_same_name(key, tb_block_table.rows[i].key))
             return true;
     return false;
 }

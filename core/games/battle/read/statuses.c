@@ -1,5 +1,5 @@
-// Statuses.
-#include "games/battle/read/rules.h"
+// Statuses: the table of their fields, and the order in which they apply.
+#include "games/battle/read/fields.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -9,35 +9,6 @@
 #include "base/memory.h"
 
 enum { MOST_STACKS = 1000000000 };
-
-#define TRIGGER_FIELDS "on_turn_start", "on_turn_end", "on_round_end", "on_expire", "on_damage", "on_attacked"
-
-static int by_precedence(const void *left, const void *right)
-{
-    const tb_status *x = left, *y = right;
-    if (x->priority != y->priority)
-        return x->priority < y->priority ? -1 : 1;
-    return strcmp(x->name, y->name);
-}
-
-void tb_name_statuses(tb_rules *rules, tb_field statuses)
-{
-    int count = tb_read_named(statuses, TB_MOST_NAMED);
-    const int *order = count ? tb_sorted_members(statuses) : NULL;
-    for (int i = 0; i < count; i++) {
-        tb_field field = tb_item(statuses, order[i]);
-        if (tb_read_object(field, (const char *const[]){"modify", "skip", "priority", "max_stacks", "clock",
-                                                        "description", TRIGGER_FIELDS, NULL}))
-            *TB_PUSH(field.arena, rules->statuses, rules->status_count) =
-                (tb_status){statuses.value->keys[order[i]], field,
-                            .priority = tb_read_number(tb_member(field, "priority"), -DBL_MAX, DBL_MAX, 0)};
-    }
-    if (rules->status_count)
-        qsort(rules->statuses, (size_t)rules->status_count, sizeof *rules->statuses, by_precedence);
-    rules->status_names = TB_ARRAY(statuses.arena, const char *, rules->status_count);
-    for (int i = 0; i < rules->status_count; i++)
-        rules->status_names[i] = rules->statuses[i].name;
-}
 
 int *tb_read_status_names(const tb_rules *rules, tb_field names, int *count)
 {
@@ -68,24 +39,85 @@ static void read_modifier(const tb_rules *rules, tb_status *status, tb_field fie
         *TB_PUSH(field.arena, status->modifiers, status->modifier_count) = modifier;
 }
 
-static void read_status(const tb_rules *rules, tb_status *status)
+static void read_modifiers(const tb_rule_reading *at)
 {
-    static const char *const triggers[TB_TRIGGERS] = {TRIGGER_FIELDS};
-    tb_field field = status->field, modify = tb_member(field, "modify");
-    int count = tb_read_named(modify, TB_MOST_NAMED);
-    const int *order = count ? tb_sorted_members(modify) : NULL;
+    int count = tb_read_named(at->field, TB_MOST_NAMED);
+    const int *order = count ? tb_sorted_members(at->field) : NULL;
     for (int i = 0; i < count; i++)
-        read_modifier(rules, status, tb_item(modify, order[i]), modify.value->keys[order[i]]);
-    for (int i = 0; i < TB_TRIGGERS; i++)
-        status->scripts[i] = tb_read_formula(tb_member(field, triggers[i]));
-    status->skip = tb_read_formula(tb_member(field, "skip"));
-    status->max_stacks = (int)tb_read_whole(tb_member(field, "max_stacks"), 1, MOST_STACKS, 1);
-    status->on_round_clock = tb_read_choice(tb_member(field, "clock"), (const char *const[]){"turn", "round", NULL}, 0);
-    tb_read_text(tb_member(field, "description"), NULL);
+        read_modifier(at->rules, at->record, tb_item(at->field, order[i]), at->field.value->keys[order[i]]);
+}
+
+static void walk_modifiers(const tb_rule_field *row, const void *record, tb_formula_visitor visitor)
+{
+    const tb_status *status = record;
+    for (int i = 0; i < status->modifier_count; i++)
+        tb_visit_site(visitor, (tb_formula_site){row, status->modifiers[i].formula, .modifier = &status->modifiers[i]});
+}
+
+static void read_clock(const tb_rule_reading *at)
+{
+    *(bool *)at->member = tb_read_choice(at->field, (const char *const[]){"turn", "round", NULL}, 0);
+}
+
+static const tb_rule_type modifiers_type = {read_modifiers, .walk = walk_modifiers};
+static const tb_rule_type clock_type = {.read = read_clock};
+
+// None is race-safe, and none need be: the rows that bring a status into play bar the race themselves.
+// clang-format off
+static const tb_rule_field status_fields[] = {
+    {"modify",        &modifiers_type,  TB_AT(tb_status, modifiers),                 .phase = TB_PHASE_HELD},
+    {"skip",          &tb_formula_type, TB_AT(tb_status, skip),                      TB_PHASE_HELD,
+     .roles = TB_AS_TEST},
+    {"priority",      &tb_number_type,  TB_AT(tb_status, priority),                  TB_PHASE_SETUP,
+     .low = -DBL_MAX, .high = DBL_MAX},
+    {"max_stacks",    &tb_whole_type,   TB_AT(tb_status, max_stacks),                TB_PHASE_HELD,
+     .low = 1, .high = MOST_STACKS, .fallback = 1},
+    {"clock",         &clock_type,      TB_AT(tb_status, on_round_clock),            .phase = TB_PHASE_HELD},
+    {"description",   &tb_note_type,    TB_NO_MEMBER,                                .phase = TB_PHASE_SETUP},
+    {"on_turn_start", &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_TURN_START]), .phase = TB_PHASE_HELD},
+    {"on_turn_end",   &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_TURN_END]),   .phase = TB_PHASE_HELD},
+    {"on_round_end",  &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_ROUND_END]),  .phase = TB_PHASE_HELD},
+    {"on_expire",     &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_EXPIRE]),     .phase = TB_PHASE_HELD},
+    {"on_damage",     &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_DAMAGE]),     TB_PHASE_HELD,
+     .traits = TB_READS_OTHER | TB_READS_AMOUNT},
+    {"on_attacked",   &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_ATTACKED]),   TB_PHASE_HELD,
+     .traits = TB_READS_OTHER},
+};
+// clang-format on
+const tb_rule_table tb_status_table = {status_fields, .count = TB_COUNT(status_fields)};
+
+static int by_precedence(const void *left, const void *right)
+{
+    const tb_status *x = left, *y = right;
+    if (x->priority != y->priority)
+        return x->priority < y->priority ? -1 : 1;
+    return strcmp(x->name, y->name);
+}
+
+// The fields of the setup name no stat or status, so they can be read now, to sort by.
+void tb_name_statuses(tb_rules *rules, tb_field statuses)
+{
+    int count = tb_read_named(statuses, TB_MOST_NAMED);
+    const int *order = count ? tb_sorted_members(statuses) : NULL;
+    for (int i = 0; i < count; i++) {
+        tb_field field = tb_item(statuses, order[i]);
+        if (!tb_check_rule_keys(&tb_status_table, field))
+            continue;
+        tb_status *status = TB_PUSH(field.arena, rules->statuses, rules->status_count);
+        *status = (tb_status){statuses.value->keys[order[i]], .field = field};
+        for (const tb_rule_field *row = status_fields; row < status_fields + TB_COUNT(status_fields); row++)
+            if (row->phase == TB_PHASE_SETUP)
+                tb_read_rule_field(rules, row, status, tb_rule_member(&tb_status_table, field, row->key));
+    }
+    if (rules->status_count)
+        qsort(rules->statuses, (size_t)rules->status_count, sizeof *rules->statuses, by_precedence);
+    rules->status_names = TB_ARRAY(statuses.arena, const char *, rules->status_count);
+    for (int i = 0; i < rules->status_count; i++)
+        rules->status_names[i] = rules->statuses[i].name;
 }
 
 void tb_read_statuses(tb_rules *rules)
 {
     for (int i = 0; i < rules->status_count; i++)
-        read_status(rules, &rules->statuses[i]);
+        tb_read_rule_fields(rules, &tb_status_table, &rules->statuses[i], rules->statuses[i].field);
 }

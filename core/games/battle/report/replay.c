@@ -195,14 +195,13 @@ static void add_unit(scribe *by, const tb_side *side, const double *figures)
     tb_append(by->arena, by->units, unit);
 }
 
-static void (*const writers[TB_EVENT_ADVANCE + 1])(scribe *by, happening *it) = {
-    [TB_EVENT_USE] = write_turn,        [TB_EVENT_STRIKE] = write_strike,    [TB_EVENT_DAMAGE] = write_hp_change,
-    [TB_EVENT_HEAL] = write_hp_change,  [TB_EVENT_HP] = write_hp_change,     [TB_EVENT_END] = write_end,
-    [TB_EVENT_WAVE] = write_wave,       [TB_EVENT_TURN] = write_turn,        [TB_EVENT_SKIP] = write_turn,
-    [TB_EVENT_PASS] = write_turn,       [TB_EVENT_LAND] = write_hp_change,   [TB_EVENT_STAT] = write_stat,
-    [TB_EVENT_TEAM] = write_stat,       [TB_EVENT_APPLY] = write_status,     [TB_EVENT_CURE] = write_status,
-    [TB_EVENT_EXPIRE] = write_status,   [TB_EVENT_DOWN] = write_presence,    [TB_EVENT_REVIVE] = write_presence,
-    [TB_EVENT_SUMMON] = write_presence, [TB_EVENT_ADVANCE] = write_presence,
+#define FORM(name, audience, form) TB_LOG_##form,
+static const tb_log_form forms[] = {TB_EVENTS(FORM)};
+
+static void (*const writers[TB_LOG_FORMS])(scribe *by, happening *it) = {
+    [TB_LOG_TURN] = write_turn, [TB_LOG_STRIKE] = write_strike, [TB_LOG_HP] = write_hp_change,
+    [TB_LOG_STAT] = write_stat, [TB_LOG_STATUS] = write_status, [TB_LOG_PRESENCE] = write_presence,
+    [TB_LOG_WAVE] = write_wave, [TB_LOG_END] = write_end,
 };
 
 static const char *name_of(const scribe *by, const tb_side *side, double index)
@@ -210,7 +209,7 @@ static const char *name_of(const scribe *by, const tb_side *side, double index)
     return side ? by->cast.names[tb_number_in_cast(&by->cast, side, index)] : NULL;
 }
 
-static void hear(void *context, int what, const double *figures, double weight)
+static void log_note(void *context, int what, const double *figures, double weight)
 {
     (void)weight;
     scribe *by = context;
@@ -219,7 +218,7 @@ static void hear(void *context, int what, const double *figures, double weight)
         add_unit(by, event->target.side, figures);
     by->turn += event->kind == TB_EVENT_ROUND;
     by->turns += event->kind == TB_EVENT_ROUND;
-    if (!writers[event->kind])
+    if (forms[event->kind] == TB_LOG_NOTHING)
         return;
     if (by->log->count >= MOST_ENTRIES && event->kind != TB_EVENT_END && event->kind != TB_EVENT_WAVE) {
         by->is_truncated = true;
@@ -231,7 +230,7 @@ static void hear(void *context, int what, const double *figures, double weight)
                     event->name ? tb_shortened(by->arena, event->name) : NULL,
                     figures[TB_NOTE_X],
                     .y = figures[TB_NOTE_Y]};
-    writers[event->kind](by, &it);
+    writers[forms[event->kind]](by, &it);
 }
 
 bool tb_replay_battle(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
@@ -240,7 +239,7 @@ bool tb_replay_battle(const tb_model *model, uint64_t seed, uint64_t trial, cons
     const tb_battle *battle = (const tb_battle *)model;
     tb_arena *arena = report->arena;
     scribe by = {battle, arena, tb_gather_cast(&battle->rules, arena), tb_list(arena), tb_list(arena), .turn = 0};
-    if (!tb_machine_replay(&battle->machine, seed, trial, runtime, (tb_listener){hear, &by}, error))
+    if (!tb_machine_replay(&battle->machine, seed, trial, runtime, (tb_listener){log_note, &by}, error))
         return false;
     put_text(&by, report->fields, "outcome", tb_ending_names[(int)by.outcome]);
     put_number(&by, report->fields, "turns", by.turns);
