@@ -12,7 +12,19 @@
 
 enum { USUAL_DUELS = 150, USUAL_BATTLES = 200, MOST_SHOWN = 10, MOST_SHRUNK = 30, MOST_SHOWN_ALIKE = 4 };
 
+// The share of each comparison that may be skipped, with some room above what the generators give.
+static const struct {
+    const char *name;
+    double most_skipped;
+} checks[TB_CHECKS] = {
+    [TB_CHECK_SCENARIO] = {"scenarios", 0.05},  [TB_CHECK_SOLVER] = {"solver runs", 0.1},
+    [TB_CHECK_KERNELS] = {"kernel runs", 0.02}, [TB_CHECK_ANSWER] = {"answers", 0.2},
+    [TB_CHECK_FIGURE] = {"figures", 0.1},       [TB_CHECK_DISTRIBUTION] = {"distributions", 0.2},
+    [TB_CHECK_REPLAYS] = {"replays", 0.2},
+};
+
 typedef struct survey {
+    tb_check_count checks[TB_CHECKS];
     int count, exact, failing, varying, disagreeing, shrunk, shown;
     struct {
         uint64_t mismatch, shape;
@@ -60,13 +72,17 @@ static void show_disagreement(survey *self, tb_arena *arena, tb_case subject, tb
     tb_buffer_release(&text);
 }
 
-static void hear_seed(survey *self, tb_generated (*generate)(tb_arena *, uint64_t), uint64_t seed)
+static void test_seed(survey *self, tb_generated (*generate)(tb_arena *, uint64_t), uint64_t seed)
 {
     tb_arena *arena = tb_arena_new();
     tb_case subject = {.seed = seed, .origin = generate(arena, seed)};
     subject.scenario = json(arena, "%s", subject.origin.json);
     tb_verdict verdict = tb_test_in_child(&subject, false);
     self->count++;
+    for (int i = 0; i < TB_CHECKS; i++) {
+        self->checks[i].made += verdict.checks[i].made;
+        self->checks[i].skipped += verdict.checks[i].skipped;
+    }
     self->exact += verdict.reference_is_exact && verdict.engine_is_exact;
     self->failing += verdict.reaches_error;
     self->varying += verdict.varies;
@@ -74,6 +90,19 @@ static void hear_seed(survey *self, tb_generated (*generate)(tb_arena *, uint64_
     if (verdict.mismatch[0])
         show_disagreement(self, arena, subject, verdict);
     tb_arena_free(arena);
+}
+
+// Prints the counts, and gives whether every comparison was made often enough.
+static bool tell_of_skips(const survey *done)
+{
+    bool are_few = true;
+    for (int i = 0; i < TB_CHECKS; i++) {
+        int skipped = done->checks[i].skipped, all = done->checks[i].made + skipped;
+        bool is_fine = all > 0 && skipped <= all * checks[i].most_skipped;
+        print_message("  %-14s %6d of %7d skipped%s\n", checks[i].name, skipped, all, is_fine ? "" : ": too many");
+        are_few &= is_fine;
+    }
+    return are_few;
 }
 
 static void expect_agreement(tb_generated (*generate)(tb_arena *, uint64_t), int usual_count)
@@ -85,10 +114,12 @@ static void expect_agreement(tb_generated (*generate)(tb_arena *, uint64_t), int
     assert_true(count > 0);
     survey done = {0};
     while (done.count < count && (asked || done.disagreeing == 0))
-        hear_seed(&done, generate, first + (uint64_t)done.count);
+        test_seed(&done, generate, first + (uint64_t)done.count);
     print_message("%d scenarios: %d solved on both sides, %d reach an error, %d vary in length, %d disagree\n",
                   done.count, done.exact, done.failing, done.varying, done.disagreeing);
+    bool skips_are_few = tell_of_skips(&done);
     assert_int_equal(done.disagreeing, 0);
+    assert_true(skips_are_few || count < usual_count);
     // Agreement on foregone conclusions alone would show little.
     if (count >= usual_count)
         assert_true(done.exact > count * 0.8 && done.failing > count * 0.01 && done.varying > count * 0.3);

@@ -59,7 +59,8 @@ static double slack_for(const comparison *self, tb_slow_metric truth)
 
 static void compare(comparison *self, const char *owner, const char *name, double got, double want, double slack)
 {
-    bool agrees = fabs(got - want) <= slack || (isnan(got) && isnan(want)) || isinf(slack);
+    bool is_made = tb_count_check(self->differential, TB_CHECK_FIGURE, !isinf(slack));
+    bool agrees = !is_made || fabs(got - want) <= slack || (isnan(got) && isnan(want));
     record(self, agrees,
            tb_format(self->differential->arena, "%-14s %-16s engine %-16.12g reference %.12g", owner, name, got, want));
 }
@@ -187,7 +188,8 @@ static void compare_distribution(comparison *self, const tb_value *distributions
 {
     const tb_value *got = tb_get(distributions, name), *bins = tb_get(got, "histogram");
     tb_slow_metric all = rate_between(shares, 0, INFINITY);
-    if (shares[TB_SLOW_VALUES - 1] > 0 || isinf(slack_for(self, all)))
+    bool is_bounded = !(shares[TB_SLOW_VALUES - 1] > 0) && !isinf(slack_for(self, all));
+    if (!tb_count_check(self->differential, TB_CHECK_DISTRIBUTION, is_bounded))
         return;
     compare(self, name, "is given", bins != NULL, all.share >= 1e-9, 0);
     if (!bins || all.share < 1e-9)

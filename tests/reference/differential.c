@@ -24,6 +24,13 @@ static void start_stage(tb_differential *self, const char *stage)
     snprintf(self->verdict->stage, sizeof self->verdict->stage, "%s", stage);
 }
 
+bool tb_count_check(tb_differential *differential, tb_check check, bool is_made)
+{
+    differential->verdict->checks[check].made += is_made;
+    differential->verdict->checks[check].skipped += !is_made;
+    return is_made;
+}
+
 void tb_report_mismatch(tb_differential *differential, const char *mismatch, const char *evidence)
 {
     tb_verdict *verdict = differential->verdict;
@@ -56,7 +63,7 @@ static void compare_run(tb_differential *self, const tb_run *run, double trials,
     if (!tb_failed(&run->error) && truth->failure_rate > must_see)
         tb_report_mismatch(self, "missed an error",
                            tb_format(self->arena, "%s, in %.3g of fights", truth->failure, truth->failure_rate));
-    if (!tb_failed(&run->error) && !truth->failure)
+    if (tb_count_check(self, TB_CHECK_ANSWER, !tb_failed(&run->error) && !truth->failure))
         tb_compare_answer(self, run->answer, trials, detail);
 }
 
@@ -86,7 +93,7 @@ static void check_solver(tb_differential *self, bool detail)
         .effort = self->verdict->reference_is_exact || origin->is_plain_duel ? TB_EFFORT_FULL : TB_EFFORT_QUICK,
     });
     self->verdict->engine_is_exact = !tb_failed_with(&run.error, TB_ERROR_NOT_EXACT);
-    if (self->verdict->engine_is_exact)
+    if (tb_count_check(self, TB_CHECK_SOLVER, self->verdict->engine_is_exact))
         compare_run(self, &run, INFINITY, detail);
     else if (origin->is_plain_duel && !origin->curved)
         tb_report_engine_error(self, &run.error);
@@ -124,8 +131,9 @@ static bool check_kernels(tb_differential *self)
     int watched = worth_watching[self->subject->seed % 3];
     bool detail = self->subject->seed / 3 % 2;
     tb_run scalar = sample(self, TB_KERNEL_SCALAR, detail, watched);
-    if (tb_failed_with(&scalar.error, TB_ERROR_NOT_EXACT) && !self->verdict->engine_is_exact)
-        return false; // optimal play that does not fit
+    bool fits = !tb_failed_with(&scalar.error, TB_ERROR_NOT_EXACT) || self->verdict->engine_is_exact;
+    if (!tb_count_check(self, TB_CHECK_KERNELS, fits))
+        return false;
     compare_run(self, &scalar, TB_RUN_TRIALS, detail);
     const tb_tally *tally = &scalar.tallies[watched];
     if (!tb_failed(&scalar.error) && (scalar.watched.count != tally->count || scalar.watched.sum != tally->sum))
@@ -167,13 +175,11 @@ static bool find_truth(tb_differential *self)
 static void check_engines(tb_differential *self)
 {
     const char *mismatch = self->verdict->mismatch;
-    if (!check_compiling(self))
-        return;
     if (!mismatch[0])
         check_solver(self, false);
     if (!mismatch[0])
         check_solver(self, true);
-    if (mismatch[0] || !check_kernels(self) || mismatch[0])
+    if (mismatch[0] || !tb_count_check(self, TB_CHECK_REPLAYS, check_kernels(self)) || mismatch[0])
         return;
     start_stage(self, "replay");
     tb_check_replays(self);
@@ -183,13 +189,13 @@ void tb_test_differentially(const tb_case *subject, tb_verdict *verdict)
 {
     tb_differential self = {.arena = tb_arena_new(), .subject = subject, .verdict = verdict};
     *verdict = (tb_verdict){0};
-    if (find_truth(&self))
+    if (tb_count_check(&self, TB_CHECK_SCENARIO, find_truth(&self) && check_compiling(&self)))
         check_engines(&self);
     start_stage(&self, "exit");
     tb_arena_free(self.arena);
 }
 
-static _Noreturn void hear_as_child(const tb_case *subject, tb_verdict *verdict, bool quietly)
+static _Noreturn void test_as_child(const tb_case *subject, tb_verdict *verdict, bool quietly)
 {
     // cmocka catches these, and would carry on with the parent's tests.
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGSYS};
@@ -210,7 +216,7 @@ tb_verdict tb_test_in_child(const tb_case *subject, bool quietly)
     fflush(NULL);
     pid_t child = fork();
     if (child == 0)
-        hear_as_child(subject, shared, quietly);
+        test_as_child(subject, shared, quietly);
     int status = -1;
     if (child > 0)
         waitpid(child, &status, 0);

@@ -11,12 +11,29 @@ typedef struct tb_case {
     tb_generated origin;
 } tb_case;
 
+// What a differential test compares. Any of them may have to be skipped, and a test that skips much shows little.
+typedef enum tb_check {
+    TB_CHECK_SCENARIO,     // skipped for best play that the reference or the engine declines
+    TB_CHECK_SOLVER,       // skipped if it does not fit
+    TB_CHECK_KERNELS,      // skipped for best play that does not fit
+    TB_CHECK_ANSWER,       // of one run; skipped if play can reach an error
+    TB_CHECK_FIGURE,       // skipped if too few fights give it for any bound to hold
+    TB_CHECK_DISTRIBUTION, // skipped likewise, or if it runs past the reference's last value
+    TB_CHECK_REPLAYS,      // skipped if sampling fails
+    TB_CHECKS,
+} tb_check;
+
+typedef struct tb_check_count {
+    int made, skipped;
+} tb_check_count;
+
 // Plain bytes, so that it can outlive the process that reached it.
 typedef struct tb_verdict {
     char mismatch[256];  // the sort of the first disagreement, or empty: a smaller scenario must keep to it
     char evidence[6000]; // the figures on both sides
     char stage[32];      // what was last started, in case it never ends
     bool reference_is_exact, engine_is_exact, reaches_error, varies;
+    tb_check_count checks[TB_CHECKS];
 } tb_verdict;
 
 void tb_test_differentially(const tb_case *subject, tb_verdict *verdict);
@@ -36,6 +53,9 @@ typedef struct tb_differential {
     double truth_trials; // INFINITY if exact
     tb_verdict *verdict;
 } tb_differential;
+
+// Gives `is_made`.
+bool tb_count_check(tb_differential *differential, tb_check check, bool is_made);
 
 // Only the first mismatch is kept, and then all evidence for the same mismatch.
 void tb_report_mismatch(tb_differential *differential, const char *mismatch, const char *evidence);

@@ -128,7 +128,7 @@ void tb_set_hp(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref hp);
 void tb_set_max_hp(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref max_hp);
 void tb_land_changes(tb_fight *fight); // at the end of a simultaneous round
 
-// standing.c: those hurt between the first two calls, which nest, go down at the second if they have no HP.
+// Those hurt between the first two calls, which nest, go down at the second if they have no HP.
 tb_wounds tb_watch_wounds(tb_fight *fight, tb_unit focus);
 void tb_settle_wounds(tb_fight *fight, tb_wounds outer);
 void tb_mark_wounded(tb_fight *fight, tb_unit unit);
@@ -152,7 +152,6 @@ void tb_forget_lost_status(tb_unit unit, int status);
 void tb_land_statuses(tb_fight *fight, tb_unit unit);
 void tb_run_down_statuses(tb_fight *fight, tb_unit unit, bool round_clock, tb_random_key random_key);
 
-// trigger.c
 void tb_fire(tb_fight *fight, tb_trigger trigger, tb_unit holder, tb_unit other, tb_random_key random_key);
 void tb_fire_one(tb_frame frame, tb_trigger trigger, tb_ref condition, tb_random_key random_key);
 tb_ref tb_pass_through_statuses(tb_fight *fight, tb_unit holder, tb_unit attacker, tb_ref amount,
@@ -164,7 +163,7 @@ void tb_end_round(tb_fight *fight);
 // strike.c: the scope's `a` strikes its `b` once.
 void tb_strike(tb_scope scope);
 
-// order.c, ranking.c and timeline.c
+// order.c and timeline.c
 tb_random_key tb_random_key_of_unit(tb_fight *fight, tb_unit unit, const char *purpose, tb_ref clock);
 void tb_write_rounds(tb_fight *fight);
 void tb_tell_of_round(tb_fight *fight);

@@ -1,6 +1,8 @@
-// Rounds, and the orders in which one side goes before the other.
+// Rounds, and the orders within one: a side at a time, or ranked `by` a formula. For ranking, units are numbered across
+// both sides, the player's first, which is also how ties go. The timeline has no fixed rounds; see timeline.c.
 #include "games/battle/emit/turn.h"
 
+#include "base/memory.h"
 #include "math/random.h"
 
 tb_random_key tb_random_key_of_unit(tb_fight *fight, tb_unit unit, const char *purpose, tb_ref clock)
@@ -72,4 +74,161 @@ void tb_write_rounds(tb_fight *fight)
     else
         write_side_by_side(fight);
     fight->builder->mask = outer;
+}
+
+enum { MOST_FIGHTERS = 2 * TB_MOST_UNITS, MOST_UNROLLED_TURNS = 16 };
+
+typedef struct ranking {
+    tb_fight *fight;
+    int count, players;
+    tb_ref keys[MOST_FIGHTERS], priorities[MOST_FIGHTERS]; // the higher, the sooner
+    tb_ref places[MOST_FIGHTERS];                          // from 0
+} ranking;
+
+static tb_unit fighter(const ranking *order, int number)
+{
+    bool is_enemy = number >= order->players;
+    return tb_unit_at(order->fight->sides[is_enemy], number - is_enemy * order->players);
+}
+
+// A unit that is out of play needs a place only if it can come in before the next roll.
+static tb_ref needs_place(tb_unit unit)
+{
+    const tb_range_analysis *range_analysis = unit.side->range_analysis;
+    if (range_analysis->revivable & unit.candidates)
+        return TB_TRUE;
+    tb_ref waits = range_analysis->summonable & unit.candidates ? tb_row_get(&unit.side->is_waiting, unit) : TB_FALSE;
+    return tb_or(unit.side->builder, tb_is_standing(unit), waits);
+}
+
+static void evaluate_keys(ranking *order)
+{
+    tb_fight *fight = order->fight;
+    tb_builder *builder = fight->builder;
+    for (int i = 0; i < order->count; i++) {
+        tb_frame frame = {fight, .a = fighter(order, i)};
+        tb_scope scope =
+            tb_scope_of(&frame, tb_random_key_of_unit(fight, frame.a, "order", tb_load(builder, fight->turn)));
+        tb_ref is_ranked = needs_place(frame.a), outer = tb_narrow(builder, is_ranked);
+        order->keys[i] = tb_evaluate_number(&scope, fight->rules->order.formula);
+        builder->mask = outer;
+        if (is_ranked != TB_TRUE && !tb_is_constant(builder, order->keys[i]))
+            order->keys[i] = tb_select(builder, is_ranked, order->keys[i],
+                                       tb_constant(builder, tb_range_at(builder, order->keys[i]).low));
+    }
+}
+
+static void find_places(ranking *order)
+{
+    tb_builder *builder = order->fight->builder;
+    for (int i = 0; i < order->count; i++)
+        order->places[i] = tb_constant(builder, i);
+    for (int later = 1; later < order->count; later++) {
+        for (int earlier = 0; earlier < later; earlier++) {
+            tb_ref first = order->priorities[earlier], second = order->priorities[later];
+            tb_ref overtakes = tb_less(builder, order->keys[earlier], order->keys[later]);
+            if (first != second)
+                overtakes =
+                    tb_select(builder, tb_equal(builder, first, second), overtakes, tb_less(builder, first, second));
+            order->places[earlier] = tb_add(builder, order->places[earlier], overtakes);
+            order->places[later] = tb_subtract(builder, order->places[later], overtakes);
+        }
+    }
+}
+
+static tb_ref who_is_at(const ranking *order, tb_ref place)
+{
+    tb_builder *builder = order->fight->builder;
+    tb_ref who = TB_FALSE;
+    for (int i = 1; i < order->count; i++)
+        who = tb_select(builder, tb_equal(builder, order->places[i], place), tb_constant(builder, i), who);
+    return who;
+}
+
+static void take_turn_of(const ranking *order, tb_ref who)
+{
+    tb_fight *fight = order->fight;
+    tb_builder *builder = fight->builder;
+    tb_ref players = tb_constant(builder, order->players), is_player = tb_less(builder, who, players);
+    for (int number = 0; number < 2; number++) {
+        tb_ref is_ours = number ? tb_not(builder, is_player) : is_player;
+        if (is_ours == TB_FALSE)
+            continue;
+        tb_side *side = fight->sides[number];
+        tb_unit actor = {side, number ? tb_subtract(builder, who, players) : who, .candidates = side->everyone};
+        tb_ref outer = tb_narrow(builder, is_ours);
+        actor = tb_is_constant(builder, who) ? tb_unit_at(side, (int)tb_constant_at(builder, actor.index))
+                                             : tb_one_of(actor, side->everyone);
+        tb_take_turn(fight, actor, tb_load(builder, fight->turn));
+        builder->mask = outer;
+    }
+}
+
+static void take_turns(const ranking *order)
+{
+    tb_builder *builder = order->fight->builder;
+    bool is_fixed = order->count <= MOST_UNROLLED_TURNS;
+    for (int i = 0; i < order->count; i++)
+        is_fixed &= tb_is_constant(builder, order->places[i]);
+    for (int place = 0; is_fixed && place < order->count; place++)
+        take_turn_of(order, who_is_at(order, tb_constant(builder, place)));
+    if (is_fixed)
+        return;
+    tb_counted_loop loop = tb_count_from(builder, 0, tb_constant(builder, order->count));
+    take_turn_of(order, who_is_at(order, loop.pass));
+    tb_count_on(builder, loop, tb_is_going(order->fight));
+}
+
+static int declare_for_each(tb_side *side, tb_range range)
+{
+    int variable = tb_declare(side->builder, side->roster->unit_count, range);
+    TB_EACH_BIT (unit, side->everyone)
+        tb_initialise(side->builder, variable, unit, tb_constant(side->builder, range.low));
+    return variable;
+}
+
+static void make_plans(ranking *order)
+{
+    tb_fight *fight = order->fight;
+    tb_plans *plans = fight->plans = TB_ARRAY(fight->builder->arena, tb_plans, 2);
+    for (int i = 0; i < 2; i++) {
+        tb_side *side = fight->sides[i];
+        plans[i].action = declare_for_each(side, tb_wholes(TB_NO_ACTION, fight->rules->action_count - 1));
+        plans[i].foe = declare_for_each(side, tb_wholes(0, fight->sides[!i]->roster->unit_count - 1));
+        plans[i].has_foe = declare_for_each(side, TB_TRUTH);
+        plans[i].is_mistake = declare_for_each(side, TB_TRUTH);
+        plans[i].choosers = TB_ARRAY(fight->builder->arena, uint32_t, fight->rules->action_count);
+    }
+    for (int i = 0; i < order->count; i++)
+        order->priorities[i] = tb_plan_turn(fight, fighter(order, i));
+}
+
+// Of an order rolled once, only the places are kept: far fewer states than the rolls themselves.
+static void roll_once(ranking *order)
+{
+    tb_builder *builder = order->fight->builder;
+    evaluate_keys(order);
+    find_places(order);
+    for (int i = 0; i < order->count; i++)
+        order->keys[i] = tb_subtract(builder, TB_FALSE, order->places[i]);
+}
+
+void tb_write_ranked_rounds(tb_fight *fight)
+{
+    const tb_order *rules = &fight->rules->order;
+    ranking order = {fight, .players = fight->sides[0]->roster->unit_count};
+    order.count = order.players + fight->sides[1]->roster->unit_count;
+    if (!rules->reroll)
+        roll_once(&order);
+    tb_begin_rounds(fight);
+    if (rules->choose_first)
+        make_plans(&order);
+    if (rules->reroll)
+        evaluate_keys(&order);
+    if (rules->reroll || rules->choose_first)
+        find_places(&order);
+    take_turns(&order);
+    fight->plans = NULL;
+    tb_next_round(fight);
+    tb_again(fight->builder);
 }

@@ -31,7 +31,7 @@ tb_selection tb_pick_unit(tb_fight *fight, const tb_selector *selector, tb_unit 
 // Fills in whether each unit of the side may be picked, and gives those for which that can be so.
 uint32_t tb_find_eligible(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_ref *eligible);
 
-// foe.c
+// turn.c: the foe.
 void tb_pick_foe(tb_turn *turn, tb_random_key random_key);
 void tb_keep_foe(tb_turn *turn, tb_selection foe);
 void tb_replace_fallen_foe(tb_turn *turn, tb_random_key random_key);
@@ -46,7 +46,7 @@ tb_ref tb_choose(const tb_turn *turn, uint32_t *choosers, tb_random_key random_k
 tb_ref tb_is_usable(const tb_turn *turn, const tb_action *action, tb_random_key random_key);
 void tb_use(tb_turn *turn, const tb_action *action, tb_random_key random_key);
 
-// turn.c
+// turn.c: the turn itself.
 void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock);
 tb_ref tb_plan_turn(tb_fight *fight, tb_unit actor); // gives the priority of what it chose
 
