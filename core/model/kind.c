@@ -53,7 +53,7 @@ void tb_add_unread_params(tb_model *model, const tb_library *library)
         if (!param->read)
             tb_add_unread(
                 model, param->path, "unused_param",
-                tb_format(model->arena, "no formula in play reads params.%s, so it changes nothing", param->name));
+                tb_message(model->arena, "no formula in play reads params.%s, so it changes nothing", param->name));
     }
 }
 
@@ -81,10 +81,12 @@ void tb_warn_of_timeouts(const tb_model *model, const tb_report *report)
 {
     if (!(report->figures[model->horizon.timeouts].mean >= noticeable_timeouts))
         return;
-    tb_warn(report->arena, report->warnings, "timeouts", model->horizon.path,
-            model->horizon.limit == TB_LIMIT_GIVEN
-                ? "some runs are still going at max_turns, and count as neither wins nor losses (see timeout_rate); "
-                  "raise max_turns, or look for a stalemate"
-                : "some runs come to a stalemate; they are stopped, and count as neither wins nor losses (see "
-                  "timeout_rate)");
+    tb_warn(
+        report->arena, report->warnings, "timeouts", model->horizon.path,
+        model->horizon.limit == TB_LIMIT_GIVEN
+            ? TB_PHRASE(
+                  "some runs are still going at max_turns, and count as neither wins nor losses (see timeout_rate); "
+                  "raise max_turns, or look for a stalemate")
+            : TB_PHRASE("some runs come to a stalemate; they are stopped, and count as neither wins nor losses (see "
+                        "timeout_rate)"));
 }

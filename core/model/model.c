@@ -25,7 +25,8 @@ static const tb_model_kind *read_kind(tb_field scenario)
     for (int i = 0; i < TB_COUNT(kinds); i++)
         names[i] = kinds[i]->name;
     if (!tb_field_is(scenario, TB_OBJECT))
-        tb_field_fail(scenario, "an object such as {\"player\": {\"hp\": 100, \"atk\": 12}, \"enemy\": {...}}");
+        tb_field_fail(scenario,
+                      TB_PHRASE("an object such as {\"player\": {\"hp\": 100, \"atk\": 12}, \"enemy\": {...}}"));
     return kinds[tb_read_choice(tb_member(scenario, "kind"), names, 0)];
 }
 

@@ -2,7 +2,7 @@
 #ifndef TB_MODEL_SCHEMA_H
 #define TB_MODEL_SCHEMA_H
 
-#include "tenbin/value.h"
+#include "base/message.h"
 
 // An object that a scenario may leave out and a path may still pass through.
 typedef struct tb_optional_object {
@@ -28,8 +28,8 @@ typedef struct tb_collection {
 // clang-format off
 #define TB_LIBRARY_OBJECTS {"", "params"}, {"", "tables"}, {"", "formulas"}
 #define TB_LIBRARY_COLLECTIONS \
-    {NULL, "formulas", TB_NAMED_BY_WORD, "formula", "use it in another", NULL}, \
-    {NULL, "tables", TB_NAMED_BY_PART, "table", "use it in a formula", NULL}
+    {NULL, "formulas", TB_NAMED_BY_WORD, TB_PHRASE("formula"), TB_PHRASE("use it in another"), NULL}, \
+    {NULL, "tables", TB_NAMED_BY_PART, TB_PHRASE("table"), TB_PHRASE("use it in a formula"), NULL}
 // clang-format on
 
 // Each list ends with a NULL key, and none is NULL itself.

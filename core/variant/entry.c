@@ -120,7 +120,7 @@ static const char *suggest_fellow(tb_arena *arena, const entry *added, const tb_
         if (!is_key(added->place->steps[added->place->depth - 1], holder->keys[i]))
             *TB_PUSH(arena, fellows, count) = holder->keys[i];
     const char *nearest = tb_nearest_name(added->name, fellows, count);
-    return nearest ? tb_format(arena, ", or did you mean '%.100s'?", nearest) : "";
+    return nearest ? tb_message(arena, ", or did you mean '%.100s'?", nearest) : "";
 }
 
 bool tb_require_entry_named(const tb_model *model, const tb_place *place, tb_error *error)

@@ -38,7 +38,7 @@ bool tb_can_nudge(const tb_nudged *nudged, tb_nudge_size size)
 
 tb_nudge tb_no_nudge(tb_arena *arena, const tb_nudged *nudged, const tb_error *obstacle)
 {
-    return (tb_nudge){tb_present_value(arena, nudged), true, tb_format(arena, "%s", obstacle->detail)};
+    return (tb_nudge){tb_present_value(arena, nudged), true, tb_format(arena, "%s", obstacle->message)};
 }
 
 static bool scenario_takes(const tb_value *scenario, const tb_place *place, const tb_value *value, tb_error *refusal)

@@ -140,13 +140,13 @@ static bool fail_nowhere(const path_walk *walk, const char *name)
     tb_arena *arena = walk->field.arena;
     name_list names = names_here(walk);
     const char *nearest = tb_nearest_name(name, names.items, names.count);
-    const char *hint = nearest ? tb_format(arena, "; did you mean '%.100s'?", nearest) : "";
+    const char *hint = nearest ? tb_message(arena, "; did you mean '%.100s'?", nearest) : "";
     if (place->value && place->value->type == TB_LIST)
         hint =
-            tb_format(arena, " (a list of %d, picked from by id, name or index from 0)%s", place->value->count, hint);
+            tb_message(arena, " (a list of %d, picked from by id, name or index from 0)%s", place->value->count, hint);
     return tb_fail(walk->field.error, "unknown_path", walk->field.path,
                    "'%.200s' leads nowhere: there is no '%.100s' in %.200s%s", place->path, name,
-                   place->depth ? place->text : "the scenario", hint);
+                   place->depth ? place->text : TB_PHRASE("the scenario"), hint);
 }
 
 static bool enter(path_walk *walk, tb_step step, const tb_value *value)
@@ -163,7 +163,8 @@ static bool follow(path_walk *walk, const char *name)
 {
     const tb_value *here = walk->place->value;
     if (!*name || walk->place->depth == DEEPEST_PATH)
-        return tb_field_fail(walk->field, "a path of 1 to 64 names with a dot between each, such as 'enemy.hp'");
+        return tb_field_fail(walk->field,
+                             TB_PHRASE("a path of 1 to 64 names with a dot between each, such as 'enemy.hp'"));
     if (here && here->type != TB_LIST && here->type != TB_OBJECT)
         return tb_fail(walk->field.error, "unknown_path", walk->field.path,
                        "'%.200s' leads nowhere: %.200s is a single value, so end the path there", walk->place->path,
@@ -267,5 +268,5 @@ bool tb_require_read(tb_model *model, const tb_place *place, tb_error *error)
     const char *nearest = tb_nearest_name(place->path, paths, alike);
     return tb_fail(error, "unread_path", place->field,
                    "nothing in the scenario reads '%.200s', so changing it would do nothing; use it in a formula%s",
-                   place->path, nearest ? tb_format(model->arena, ", or did you mean '%.200s'?", nearest) : "");
+                   place->path, nearest ? tb_message(model->arena, ", or did you mean '%.200s'?", nearest) : "");
 }

@@ -19,7 +19,7 @@ static const char *describe(tb_arena *arena, const tb_change *change)
         return tb_format(arena, "%.80s = %.12g", change->place->path, number);
     if (change->value->type == TB_TEXT)
         return tb_format(arena, "%.80s = '%.40s'", change->place->path, change->value->text);
-    return tb_format(arena, "%.80s from %.80s", change->place->path, change->place->field);
+    return tb_message(arena, "%.80s from %.80s", change->place->path, change->place->field);
 }
 
 bool tb_blame(tb_changes changes, tb_error *error)
@@ -32,7 +32,7 @@ bool tb_blame(tb_changes changes, tb_error *error)
         variant = tb_format(arena, "%s, %s", variant, describe(arena, &changes.items[i]));
     tb_error cause = *error;
     *error = (tb_error){0};
-    tb_fail(error, cause.code, cause.path, "%s (with %s)", cause.detail, variant);
+    tb_fail(error, cause.code, cause.path, "%s (with %s)", cause.message, variant);
     tb_arena_free(arena);
     return false;
 }

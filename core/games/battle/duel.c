@@ -123,15 +123,15 @@ static bool read_plain_side(const tb_rules *rules, int side, double numbers[TB_S
 {
     const tb_stat_block *block = tb_block_of(&rules->rosters[side], 0);
     if (!block->policy.rule_count || block->policy.rules->options->action != 0)
-        return refuse_classic(error, "has a unit that does not attack");
+        return refuse_classic(error, TB_PHRASE("has a unit that does not attack"));
     for (int stat = 0; stat < TB_STAT_NAME; stat++) {
         const tb_stat_entry *entry = tb_entry_of(rules, block, stat);
         if (entry && entry->formula)
-            return refuse_classic(error, "has a formula for a stat");
+            return refuse_classic(error, TB_PHRASE("has a formula for a stat"));
         numbers[stat] = entry ? entry->number : 0;
     }
     if (numbers[TB_STAT_VARIANCE] != 0.2 || numbers[TB_STAT_CRIT_MULT] != 2)
-        return refuse_classic(error, "changes `variance` or `crit_mult`");
+        return refuse_classic(error, TB_PHRASE("changes `variance` or `crit_mult`"));
     return true;
 }
 
@@ -139,11 +139,11 @@ bool tb_read_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *er
 {
     const tb_rules *rules = &((const tb_battle *)model)->rules;
     if (!tb_is_exchange_of_blows(rules))
-        return refuse_classic(error, "has more than one unit a side, or rules beyond a plain attack");
+        return refuse_classic(error, TB_PHRASE("has more than one unit a side, or rules beyond a plain attack"));
     if (!rules->actions[0].built_in_hit || !rules->actions[0].built_in_damage)
-        return refuse_classic(error, "has its own `hit` or `damage`");
+        return refuse_classic(error, TB_PHRASE("has its own `hit` or `damage`"));
     if (rules->order.kind != TB_PLAYER_FIRST)
-        return refuse_classic(error, "does not have the player go first");
+        return refuse_classic(error, TB_PHRASE("does not have the player go first"));
     double player[TB_STAT_NAME] = {0}, enemy[TB_STAT_NAME] = {0};
     if (!read_plain_side(rules, 0, player, error) || !read_plain_side(rules, 1, enemy, error))
         return false;

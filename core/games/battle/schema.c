@@ -14,9 +14,10 @@ const tb_schema tb_battle_schema = {
     .collections =
         (const tb_collection[]){
             TB_LIBRARY_COLLECTIONS,
-            {NULL, "actions", TB_NAMED_BY_TEXT, "action", "name it in a policy", "attack"},
-            {NULL, "statuses", TB_NAMED_BY_TEXT, "status", "apply it or give it to a unit", NULL},
-            {"rules", "team", TB_NAMED_BY_PART, "team value", "use it in a formula or a cost", NULL},
+            {NULL, "actions", TB_NAMED_BY_TEXT, TB_PHRASE("action"), TB_PHRASE("name it in a policy"), "attack"},
+            {NULL, "statuses", TB_NAMED_BY_TEXT, TB_PHRASE("status"), TB_PHRASE("apply it or give it to a unit"), NULL},
+            {"rules", "team", TB_NAMED_BY_PART, TB_PHRASE("team value"), TB_PHRASE("use it in a formula or a cost"),
+             NULL},
             {0}},
     .keyed_by_names = (const char *const[]){"use", "cost", NULL},
     .sides = (const char *const[]){"player", "enemy", NULL},

@@ -18,7 +18,7 @@ static int name_among(const call *made, const char *what, const char *const *nam
 {
     if (made->scope->library->only_checking && made->rest[0].is_text != TB_TRUE)
         return -1;
-    const char *name = tb_as_fixed_text(made->scope, made->rest[0], "a name");
+    const char *name = tb_as_fixed_text(made->scope, made->rest[0], TB_PHRASE("a name"));
     for (int i = 0; name && i < count; i++)
         if (strcmp(names[i], name) == 0)
             return i;
@@ -29,7 +29,7 @@ static int name_among(const call *made, const char *what, const char *const *nam
 
 static int status_named(const call *made)
 {
-    return name_among(made, "status", made->fight->rules->status_names, made->fight->rules->status_count);
+    return name_among(made, TB_PHRASE("status"), made->fight->rules->status_names, made->fight->rules->status_count);
 }
 
 static tb_term has(const call *made)
@@ -64,7 +64,7 @@ static tb_term strike(const call *made)
 {
     tb_fight *fight = made->fight;
     tb_builder *builder = fight->builder;
-    int action = name_among(made, "action", fight->rules->action_names, fight->rules->action_count);
+    int action = name_among(made, TB_PHRASE("action"), fight->rules->action_names, fight->rules->action_count);
     if (action < 0 || !tb_is_live(builder))
         return tb_no_term();
     if (fight->actions[action].is_striking)
@@ -115,7 +115,7 @@ static tb_term summon(const call *made)
     int count = 0;
     const char **names = list_reserves(made->fight->rules, made->fight->builder->arena, &count);
     tb_spend(made->fight->builder, count + 16.0 * made->fight->rules->roster_count);
-    int named = name_among(made, "unit with \"reserve\": true is called", names, count);
+    int named = name_among(made, TB_PHRASE("unit with \"reserve\": true is called"), names, count);
     const tb_roster *roster = made->frame->a.side->roster;
     uint32_t reserves = 0;
     for (int i = 0; named >= 0 && i < roster->block_count; i++)
@@ -129,7 +129,7 @@ static tb_term end(const call *made)
 {
     tb_fight *fight = made->fight;
     tb_builder *builder = fight->builder;
-    int ending = name_among(made, "ending", tb_ending_names, TB_TIMEOUT);
+    int ending = name_among(made, TB_PHRASE("ending"), tb_ending_names, TB_TIMEOUT);
     tb_narrow(builder, tb_is(builder, tb_load(builder, fight->ending), TB_TIMEOUT));
     if (ending >= 0)
         tb_store(builder, fight->ending, tb_constant(builder, ending));
@@ -156,13 +156,13 @@ typedef struct function {
 
 static const function functions[] = {
     {"has", "has(b, 'poison')", 1, 2, 2, has},
-    {"apply", "apply(b, 'poison', turns, power), of which the last two may be left out", 1, 2, 4, apply},
+    {"apply", TB_PHRASE("apply(b, 'poison', turns, power), of which the last two may be left out"), 1, 2, 4, apply},
     {"cure", "cure(b, 'poison')", 1, 2, 2, cure},
     {"strike", "strike(a, b, 'attack')", 2, 3, 3, strike},
-    {"revive", "revive(b, hp)", 1, 2, 2, revive},
+    {"revive", "revive(b, hp)", 1, 2, 2, revive}, // not a message
     {"summon", "summon('skeleton')", 0, 1, 1, summon},
-    {"end", "end('win'), or 'loss', 'draw' or 'fled'", 0, 1, 1, end},
-    {"advance", "advance(b, time)", 1, 2, 2, advance},
+    {"end", TB_PHRASE("end('win'), or 'loss', 'draw' or 'fled'"), 0, 1, 1, end},
+    {"advance", "advance(b, time)", 1, 2, 2, advance}, // not a message
 };
 
 static bool take_units(call *made, const function *called, const tb_term *arguments)

@@ -60,8 +60,8 @@ static tb_ref total_of_metric(tb_fight *fight, const tb_own_metric *metric)
         tb_ref counts = tb_and_not(builder, tb_is_standing(frame.a), is_done), outer = tb_narrow(builder, counts);
         tb_random_key random_key = tb_random_key_of_unit(fight, frame.a, "metric", TB_FALSE);
         tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, metric->name));
-        tb_ref value =
-            tb_check_within(&scope, tb_evaluate_number(&scope, metric->formula), -1e100, 1e100, "the metric");
+        tb_ref value = tb_check_within(&scope, tb_evaluate_number(&scope, metric->formula), -1e100, 1e100,
+                                       TB_PHRASE("the metric"));
         builder->mask = outer;
         total = tb_add(builder, total, tb_select(builder, counts, value, TB_FALSE));
         is_done = is_once ? tb_or(builder, is_done, counts) : TB_FALSE;

@@ -58,7 +58,7 @@ static int find_part(tb_scope *scope, const char *what, const char *name, const 
 static int find_team_value(tb_scope *scope, const char *name)
 {
     const tb_rules *rules = ((const tb_frame *)scope->context)->fight->rules;
-    return find_part(scope, "team value", name, rules->team_names, rules->team_count);
+    return find_part(scope, TB_PHRASE("team value"), name, rules->team_names, rules->team_count);
 }
 
 static const tb_status_rows *rows_of_status(const tb_frame *frame)
@@ -91,7 +91,7 @@ static tb_term read_status_part(tb_scope *scope, const char *name)
     static const char *const parts[] = {"power", "stacks", "age"};
     const tb_frame *frame = scope->context;
     const tb_status_rows *rows = rows_of_status(frame);
-    int part = find_part(scope, "part of a status", name, parts, TB_COUNT(parts));
+    int part = find_part(scope, TB_PHRASE("part of a status"), name, parts, TB_COUNT(parts));
     if (part == 0)
         return as_applied(scope, tb_number_term(tb_row_get(&rows->power, frame->a)));
     return tb_number_term(tb_row_get(part == 1 ? &rows->stacks : &rows->age, frame->a));

@@ -38,7 +38,7 @@ tb_ref tb_evaluate_weight(tb_scope *scope, const tb_formula *weight, tb_ref coun
     if (!weight)
         return counts;
     tb_ref outer = tb_narrow(scope->builder, counts);
-    tb_ref value = tb_check_within(scope, tb_evaluate_number(scope, weight), 0, 1e300, "a weight");
+    tb_ref value = tb_check_within(scope, tb_evaluate_number(scope, weight), 0, 1e300, TB_PHRASE("a weight"));
     scope->builder->mask = outer;
     return tb_select(scope->builder, counts, value, TB_FALSE);
 }

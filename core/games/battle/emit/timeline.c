@@ -23,8 +23,8 @@ static tb_ref evaluate_delay(tb_fight *fight, tb_unit unit, tb_random_key random
     tb_frame frame = {fight, .a = unit};
     tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, "delay"));
     tb_ref delay = tb_evaluate_number(&scope, fight->rules->order.formula);
-    tb_check(&scope, tb_at_most(builder, delay, tb_constant(builder, same_time)), "a delay came to ", delay,
-             "; it must be more than 0, or time would stand still");
+    tb_check(&scope, tb_at_most(builder, delay, tb_constant(builder, same_time)), TB_PHRASE("a delay came to "), delay,
+             TB_PHRASE("; it must be more than 0, or time would stand still"));
     return tb_assume(builder, tb_min(builder, delay, tb_constant(builder, longest_delay)),
                      (tb_range){0, longest_delay, false});
 }
@@ -121,8 +121,8 @@ static void count_turn(tb_fight *fight, int turns_in_round)
     tb_builder *builder = fight->builder;
     tb_ref turns = tb_load(builder, turns_in_round);
     tb_failure failure = {fight->rules->order.formula->path,
-                          .before = "more than 100000 turns fall in one round; lengthen the delays, shorten "
-                                    "turn_length, or advance() by less than a delay"};
+                          .before = TB_PHRASE("more than 100000 turns fall in one round; lengthen the delays, shorten "
+                                              "turn_length, or advance() by less than a delay")};
     tb_fail_if(builder, tb_is(builder, turns, MOST_TURNS_A_ROUND), failure, TB_FALSE);
     tb_store(builder, turns_in_round, tb_add(builder, turns, TB_TRUE));
 }

@@ -53,7 +53,7 @@ void tb_replace_fallen_foe(tb_turn *turn, tb_random_key random_key)
     if (has_fallen == TB_FALSE || tb_is_single(foe.candidates))
         return;
     tb_if(builder, has_fallen);
-    tb_selection next = pick_by_own_target(turn, tb_random_key_for(random_key, "next foe"));
+    tb_selection next = pick_by_own_target(turn, tb_random_key_for(random_key, "next foe")); // not a message
     tb_store(builder, turn->has_foe, next.found);
     tb_narrow(builder, next.found);
     tb_store(builder, turn->foe, next.index);

@@ -200,7 +200,8 @@ static tb_ref count_strikes(tb_scope scope, const tb_action *action, tb_random_k
         return TB_TRUE;
     scope.random_key = tb_random_key_for(random_key, "repeat");
     tb_ref count = tb_rounded(scope.builder, tb_evaluate_number(&scope, action->repeat));
-    return tb_check_within(&scope, tb_max(scope.builder, count, TB_FALSE), 0, TB_MOST_REPEATS, "the number of strikes");
+    return tb_check_within(&scope, tb_max(scope.builder, count, TB_FALSE), 0, TB_MOST_REPEATS,
+                           TB_PHRASE("the number of strikes"));
 }
 
 static void make_strikes(tb_turn *turn, const tb_action *action, const tb_scope *scope, tb_random_key random_key)

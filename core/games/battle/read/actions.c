@@ -41,8 +41,8 @@ static void read_costs(const tb_rule_reading *at)
         tb_field field = tb_item(costs, order[i]);
         tb_cost cost = {costs.value->keys[order[i]], .amount = tb_read_formula(field)};
         if (strncmp(cost.stat, team, strlen(team)) == 0) {
-            cost.team_value =
-                tb_find_named(field, "team value", cost.stat + strlen(team), rules->team_names, rules->team_count);
+            cost.team_value = tb_find_named(field, TB_PHRASE("team value"), cost.stat + strlen(team), rules->team_names,
+                                            rules->team_count);
             cost.stat = NULL;
         }
         for (int j = 0; cost.stat && tb_find_stat(rules, cost.stat) < 0 && j < rules->team_count; j++)
@@ -65,7 +65,7 @@ static void walk_costs(const tb_rule_field *row, const void *record, tb_formula_
 
 static int find_status(const tb_rules *rules, tb_field name)
 {
-    return tb_find_named(name, "status", tb_read_text(name, NULL), rules->status_names, rules->status_count);
+    return tb_find_named(name, TB_PHRASE("status"), tb_read_text(name, NULL), rules->status_names, rules->status_count);
 }
 
 static void read_status(const tb_rule_reading *at)

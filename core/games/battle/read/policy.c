@@ -52,7 +52,7 @@ static void add_option(tb_rule *rule, tb_arena *arena, tb_option option)
 
 static int find_action(const tb_rules *rules, tb_field field, const char *name)
 {
-    return tb_find_named(field, "action", name, rules->action_names, rules->action_count);
+    return tb_find_named(field, TB_PHRASE("action"), name, rules->action_names, rules->action_count);
 }
 
 static void read_options(const tb_rules *rules, tb_rule *rule, tb_field use)
@@ -64,7 +64,7 @@ static void read_options(const tb_rules *rules, tb_rule *rule, tb_field use)
     int count = tb_field_is(use, TB_OBJECT) ? tb_read_named(use, TB_MOST_NAMED) : 0;
     const int *order = count ? tb_sorted_members(use) : NULL;
     if (!count)
-        tb_field_fail(use, "an action's name, or weights such as {\"attack\": 3, \"fire\": 1}");
+        tb_field_fail(use, TB_PHRASE("an action's name, or weights such as {\"attack\": 3, \"fire\": 1}"));
     for (int i = 0; i < count; i++) {
         tb_field weight = tb_item(use, order[i]);
         if (weight.value)
@@ -112,7 +112,7 @@ static tb_policy read_optimal(const tb_rules *rules, tb_field field, bool for_pl
     tb_field names = tb_member(field, "optimal");
     int count = tb_read_count(names, TB_LIST, TB_MOST_OPTIMAL_ACTIONS);
     if (!count)
-        tb_field_fail(names, "a list of the actions to choose among");
+        tb_field_fail(names, TB_PHRASE("a list of the actions to choose among"));
     if (!for_player)
         tb_fail(field.error, "invalid_value", field.path, "`optimal` is for the player's side; give an enemy rules");
     for (int i = 0; i < count; i++) {

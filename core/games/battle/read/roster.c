@@ -44,7 +44,7 @@ static void read_odds(const tb_rule_reading *at)
 {
     const tb_formula *odds = *(const tb_formula **)at->member = tb_read_formula(at->field);
     if (odds && odds->root->kind == TB_SYNTAX_NUMBER && !(odds->root->number >= 0 && odds->root->number <= 1))
-        tb_field_fail(at->field, "a number from 0 to 1");
+        tb_field_fail(at->field, TB_PHRASE("a number from 0 to 1"));
 }
 
 static void read_held_statuses(const tb_rule_reading *at)
@@ -99,7 +99,7 @@ static void add_copies(tb_roster *roster, tb_stat_block *block, tb_error *error)
 static void read_block(tb_rules *rules, tb_roster *roster, tb_field field)
 {
     if (!tb_field_is(field, TB_OBJECT)) {
-        tb_field_fail(field, "a stat block such as {\"hp\": 100, \"atk\": 12}");
+        tb_field_fail(field, TB_PHRASE("a stat block such as {\"hp\": 100, \"atk\": 12}"));
         return;
     }
     tb_stat_block *block = TB_PUSH(field.arena, roster->blocks, roster->block_count);
@@ -108,7 +108,7 @@ static void read_block(tb_rules *rules, tb_roster *roster, tb_field field)
     add_label(block, TB_STAT_NAME, name, id);
     add_label(block, TB_STAT_ID, id, name);
     if (!tb_entry_of(rules, block, TB_STAT_HP))
-        tb_require(tb_member(field, "hp"), "a number from 1 to 1000000000");
+        tb_require(tb_member(field, "hp"), TB_PHRASE("a number from 1 to 1000000000"));
     block->bars_race = tb_read_rule_fields(rules, &tb_block_table, block, field);
     add_copies(roster, block, field.error);
 }

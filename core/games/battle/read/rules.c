@@ -18,7 +18,7 @@ int tb_find_named(tb_field field, const char *what, const char *name, const char
     if (name)
         tb_fail_unknown(field.error, field.path, what, name, names, count);
     else
-        tb_field_fail(field, "a name");
+        tb_field_fail(field, TB_PHRASE("a name"));
     return -1;
 }
 
@@ -36,7 +36,7 @@ static tb_order read_order(tb_field field)
     if (delay.value)
         tb_fail(field.error, "invalid_value", field.path, "an order has `by` or `delay`, not both; keep one");
     tb_read_object(field, (const char *const[]){"by", "reroll", "choose_first", "delay", NULL});
-    tb_require(by, "a formula such as \"a.agi + d6\", or `delay` in its place for a timeline");
+    tb_require(by, TB_PHRASE("a formula such as \"a.agi + d6\", or `delay` in its place for a timeline"));
     return (tb_order){TB_RANKED, tb_read_formula(by), tb_read_boolean(tb_member(field, "reroll"), false),
                       .choose_first = tb_read_boolean(tb_member(field, "choose_first"), false)};
 }
@@ -52,7 +52,7 @@ static void read_ignored(const tb_rule_reading *at)
         if (tb_field_is(name, TB_TEXT))
             *TB_PUSH(names.arena, rules->ignored, rules->ignored_count) = name.value->text;
         else
-            tb_field_fail(name, "a name");
+            tb_field_fail(name, TB_PHRASE("a name"));
     }
 }
 
@@ -107,7 +107,7 @@ static void read_enemies(tb_rules *rules, tb_field enemy, tb_field waves)
     else if (enemy.value)
         tb_fail(waves.error, "invalid_value", waves.path, "`waves` replaces `enemy`; keep one of the two");
     else if (!count)
-        tb_field_fail(waves, "a list of one or more enemy sides");
+        tb_field_fail(waves, TB_PHRASE("a list of one or more enemy sides"));
     for (int i = 0; i < count && !tb_failed(waves.error); i++)
         tb_read_roster(rules, tb_item(waves, i));
 }

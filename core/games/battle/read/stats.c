@@ -77,7 +77,7 @@ static tb_stat_entry read_entry(tb_field field, const char *key, int stat)
         tb_fail(field.error, "invalid_value", field.path,
                 "'%.100s' would be a stat, which cannot hold a list or an object; did you mean '%s'?", key, setting);
     else if (value->type == TB_LIST || value->type == TB_OBJECT)
-        tb_field_fail(field, "a stat: a number, text, or a formula after `=`");
+        tb_field_fail(field, TB_PHRASE("a stat: a number, text, or a formula after `=`"));
     else if (value->type == TB_TEXT && value->text[0] == '=')
         entry.formula = tb_read_formula(field);
     else if (value->type == TB_TEXT && !tb_spells_number(value->text, &entry.number))
@@ -85,7 +85,7 @@ static tb_stat_entry read_entry(tb_field field, const char *key, int stat)
     else if (value->type == TB_TEXT)
         entry.spelling = value->text;
     if (entry.text && stat <= TB_STAT_MAX_HP)
-        tb_field_fail(field, "a number from 1 to 1000000000, or a formula after `=`");
+        tb_field_fail(field, TB_PHRASE("a number from 1 to 1000000000, or a formula after `=`"));
     return entry;
 }
 

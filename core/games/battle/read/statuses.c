@@ -16,7 +16,8 @@ int *tb_read_status_names(const tb_rules *rules, tb_field names, int *count)
     int given = is_one ? 1 : tb_read_count(names, TB_LIST, TB_MOST_NAMED), *found = NULL;
     for (int i = 0; i < given; i++) {
         tb_field name = is_one ? names : tb_item(names, i);
-        int status = tb_find_named(name, "status", tb_read_text(name, NULL), rules->status_names, rules->status_count);
+        int status = tb_find_named(name, TB_PHRASE("status"), tb_read_text(name, NULL), rules->status_names,
+                                   rules->status_count);
         if (status >= 0)
             *TB_PUSH(names.arena, found, *count) = status;
     }
@@ -27,7 +28,8 @@ static void read_modifier(const tb_rules *rules, tb_status *status, tb_field fie
 {
     tb_modifier modifier = {tb_find_stat(rules, key), tb_read_formula(field)};
     if (modifier.stat < 0)
-        tb_fail_unknown(field.error, field.path, "unit has the stat", key, rules->stat_names, rules->stat_count);
+        tb_fail_unknown(field.error, field.path, TB_PHRASE("unit has the stat"), key, rules->stat_names,
+                        rules->stat_count);
     else if (modifier.stat <= TB_STAT_MAX_HP)
         tb_fail(field.error, "invalid_value", field.path,
                 "`modify` cannot change %s; assign to it in a script, such as on_turn_start", key);

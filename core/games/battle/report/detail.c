@@ -169,11 +169,12 @@ static void warn_if_unused(const tb_detail *detail, const tb_report *report, int
             return;
     }
     if (detail->battle->mentions.is_chosen[number] || detail->battle->mentions.is_struck[number])
-        tb_warn(report->arena, report->warnings, "unused_action", action->path,
-                tb_format(report->arena,
-                          "'%.100s' was never used: an earlier rule always comes first, or it is never usable or never "
-                          "the best",
-                          action->name));
+        tb_warn(
+            report->arena, report->warnings, "unused_action", action->path,
+            tb_message(report->arena,
+                       "'%.100s' was never used: an earlier rule always comes first, or it is never usable or never "
+                       "the best",
+                       action->name));
 }
 
 void tb_report_detail(const tb_battle *battle, const tb_report *report)

@@ -18,6 +18,9 @@ typedef struct scribe {
     bool is_truncated;
 } scribe;
 
+#define FORM(name, audience, form) TB_LOG_##form,
+static const tb_log_form forms[] = {TB_EVENTS(FORM)};
+
 // A note, with its units named.
 typedef struct happening {
     const tb_event *event;
@@ -50,11 +53,11 @@ static void begin_entry(scribe *by, happening *it, const char *event, const char
     put_text(by, entry, "unit", it->unit);
     put_text(by, entry, "target", it->target);
     put_text(by, entry, "action", cause->action ? cause->action->name : NULL);
-    bool names_a_status = it->event->kind >= TB_EVENT_APPLY && it->event->kind <= TB_EVENT_EXPIRE;
+    bool names_a_status = forms[it->event->kind] == TB_LOG_STATUS;
     put_text(by, entry, "status", names_a_status ? it->name : cause->status ? cause->status->name : NULL);
 }
 
-#define SAY(by, it, event, ...) begin_entry(by, it, event, tb_format((by)->arena, __VA_ARGS__))
+#define SAY(by, it, event, ...) begin_entry(by, it, event, tb_message((by)->arena, __VA_ARGS__))
 
 // "chance(a.crit)" is listed as "a.crit". Gives them as the end of a sentence too.
 static const char *list_chances(const scribe *by, const happening *it, tb_value *chances)
@@ -67,7 +70,7 @@ static const char *list_chances(const scribe *by, const happening *it, tb_value 
         if (strcmp(odds, "a.acc") != 0) // which "hits" says already
             words = tb_format(by->arena, "%s%s%s", words, *words ? ", " : "", odds);
     }
-    return *words ? tb_format(by->arena, " (%s came up)", words) : "";
+    return *words ? tb_message(by->arena, " (%s came up)", words) : "";
 }
 
 static void write_strike(scribe *by, happening *it)
@@ -76,9 +79,12 @@ static void write_strike(scribe *by, happening *it)
     if (!action->hit && !action->damage)
         return;
     tb_value *chances = tb_list(by->arena);
-    const char *random_key = list_chances(by, it, chances);
-    SAY(by, it, it->x ? "hit" : "miss", "%s's %s %s %s%s.", it->unit, tb_shortened(by->arena, action->name),
-        it->x ? "hits" : "misses", it->target, random_key);
+    const char *procs = list_chances(by, it, chances);
+    begin_entry(by, it, it->x ? "hit" : "miss",
+                it->x ? tb_message(by->arena, "%s's %s hits %s%s.", it->unit, tb_shortened(by->arena, action->name),
+                                   it->target, procs)
+                      : tb_message(by->arena, "%s's %s misses %s%s.", it->unit, tb_shortened(by->arena, action->name),
+                                   it->target, procs));
     tb_put(by->arena, it->entry, "chances", chances);
 }
 
@@ -90,14 +96,19 @@ static void write_hp_change(scribe *by, happening *it)
     bool hurts = event->kind == TB_EVENT_DAMAGE || it->x < 0;
     if (it->x == 0 && event->kind != TB_EVENT_DAMAGE && event->kind != TB_EVENT_HEAL)
         return;
-    const char *from =
-        event->cause.status ? tb_format(by->arena, " from %s", tb_shortened(by->arena, event->cause.status->name)) : "";
+    const char *from = event->cause.status
+                           ? tb_message(by->arena, " from %s", tb_shortened(by->arena, event->cause.status->name))
+                           : "";
     const char *name = event->kind == TB_EVENT_LAND ? "land" : hurts ? "damage" : "heal";
     if (event->is_deferred)
-        SAY(by, it, name, "%s will %s %.0f HP%s.", it->target, hurts ? "lose" : "gain", fabs(it->x), from);
+        begin_entry(by, it, name,
+                    hurts ? tb_message(by->arena, "%s will lose %.0f HP%s.", it->target, fabs(it->x), from)
+                          : tb_message(by->arena, "%s will gain %.0f HP%s.", it->target, fabs(it->x), from));
     else
-        SAY(by, it, name, "%s %s %.0f HP%s and has %.0f.", it->target, hurts ? "loses" : "gains", fabs(it->x), from,
-            it->y);
+        begin_entry(
+            by, it, name,
+            hurts ? tb_message(by->arena, "%s loses %.0f HP%s and has %.0f.", it->target, fabs(it->x), from, it->y)
+                  : tb_message(by->arena, "%s gains %.0f HP%s and has %.0f.", it->target, fabs(it->x), from, it->y));
     put_number(by, it->entry, "amount", event->kind == TB_EVENT_LAND ? it->x : fabs(it->x));
     if (!event->is_deferred)
         put_number(by, it->entry, "hp", it->y);
@@ -108,8 +119,10 @@ static void write_stat(scribe *by, happening *it)
     const char *text = it->y ? tb_shortened(by->arena, by->battle->rules.library.texts.texts[(int)it->x]) : NULL;
     const char *value = text ? text : tb_format(by->arena, "%.12g", it->x + 0.0);
     if (it->event->kind == TB_EVENT_TEAM) {
-        SAY(by, it, "stat", "The %s's team has %s %s.", tb_side_name(it->event->cause.unit.side->number), it->name,
-            value);
+        begin_entry(by, it, "stat",
+                    it->event->cause.unit.side->number
+                        ? tb_message(by->arena, "The enemy's team has %s %s.", it->name, value)
+                        : tb_message(by->arena, "The player's team has %s %s.", it->name, value));
         it->name = tb_format(by->arena, "team.%s", it->name);
     } else {
         SAY(by, it, "stat", "%s's %s is now %s.", it->target, it->name, value);
@@ -128,7 +141,9 @@ static void write_status(scribe *by, happening *it)
     } else if (it->x == TB_UNTIL_CURED) {
         SAY(by, it, "apply", "%s gains %s.", it->target, it->name);
     } else {
-        SAY(by, it, "apply", "%s gains %s for %.0f turn%s.", it->target, it->name, it->x, it->x == 1 ? "" : "s");
+        begin_entry(by, it, "apply",
+                    it->x == 1 ? tb_message(by->arena, "%s gains %s for %.0f turn.", it->target, it->name, it->x)
+                               : tb_message(by->arena, "%s gains %s for %.0f turns.", it->target, it->name, it->x));
         put_number(by, it->entry, "turns", it->x);
     }
 }
@@ -137,8 +152,11 @@ static void write_turn(scribe *by, happening *it)
 {
     const tb_cause *cause = &it->event->cause;
     if (it->event->kind == TB_EVENT_USE) {
-        SAY(by, it, "use", "%s uses %s%s.", it->unit, tb_shortened(by->arena, cause->action->name),
-            it->x ? ", by mistake" : "");
+        begin_entry(by, it, "use",
+                    it->x
+                        ? tb_message(by->arena, "%s uses %s, by mistake.", it->unit,
+                                     tb_shortened(by->arena, cause->action->name))
+                        : tb_message(by->arena, "%s uses %s.", it->unit, tb_shortened(by->arena, cause->action->name)));
         if (it->x)
             tb_put(by->arena, it->entry, "mistake", tb_boolean(true));
     } else if (it->event->kind == TB_EVENT_SKIP) {
@@ -158,13 +176,15 @@ static void write_presence(scribe *by, happening *it)
     if (it->event->kind == TB_EVENT_DOWN) {
         SAY(by, it, "down", "%s goes down.", it->target);
     } else if (it->event->kind == TB_EVENT_ADVANCE) {
-        SAY(by, it, "advance", "%s's next turn comes %.6g %s.", it->target, fabs(it->x),
-            it->x < 0 ? "later" : "sooner");
+        begin_entry(by, it, "advance",
+                    it->x < 0 ? tb_message(by->arena, "%s's next turn comes %.6g later.", it->target, fabs(it->x))
+                              : tb_message(by->arena, "%s's next turn comes %.6g sooner.", it->target, fabs(it->x)));
         put_number(by, it->entry, "amount", it->x);
     } else {
         bool is_revived = it->event->kind == TB_EVENT_REVIVE;
-        SAY(by, it, is_revived ? "revive" : "summon", "%s is %s with %.0f HP.", it->target,
-            is_revived ? "revived" : "summoned", it->x);
+        begin_entry(by, it, is_revived ? "revive" : "summon",
+                    is_revived ? tb_message(by->arena, "%s is revived with %.0f HP.", it->target, it->x)
+                               : tb_message(by->arena, "%s is summoned with %.0f HP.", it->target, it->x));
         put_number(by, it->entry, "hp", it->x);
     }
 }
@@ -178,10 +198,13 @@ static void write_wave(scribe *by, happening *it)
 
 static void write_end(scribe *by, happening *it)
 {
-    static const char *const words[TB_ENDINGS] = {"The player wins", "The player loses", "The fight is a draw",
-                                                  "The player flees", "Time runs out"};
+    static const char *const words[TB_ENDINGS] = {TB_PHRASE("The player wins"), TB_PHRASE("The player loses"),
+                                                  TB_PHRASE("The fight is a draw"), TB_PHRASE("The player flees"),
+                                                  TB_PHRASE("Time runs out")};
     by->outcome = it->x;
-    SAY(by, it, "end", "%s after %.0f turn%s.", words[(int)it->x], by->turns, by->turns == 1 ? "" : "s");
+    begin_entry(by, it, "end",
+                by->turns == 1 ? tb_message(by->arena, "%s after %.0f turn.", words[(int)it->x], by->turns)
+                               : tb_message(by->arena, "%s after %.0f turns.", words[(int)it->x], by->turns));
 }
 
 static void add_unit(scribe *by, const tb_side *side, const double *figures)
@@ -194,9 +217,6 @@ static void add_unit(scribe *by, const tb_side *side, const double *figures)
         tb_put(by->arena, unit, "reserve", tb_boolean(true));
     tb_append(by->arena, by->units, unit);
 }
-
-#define FORM(name, audience, form) TB_LOG_##form,
-static const tb_log_form forms[] = {TB_EVENTS(FORM)};
 
 static void (*const writers[TB_LOG_FORMS])(scribe *by, happening *it) = {
     [TB_LOG_TURN] = write_turn, [TB_LOG_STRIKE] = write_strike, [TB_LOG_HP] = write_hp_change,
