@@ -72,7 +72,7 @@ static bool explain_need_of_exact(tb_error *error, tb_arena *arena)
 {
     if (!tb_failed_with(error, TB_ERROR_NOT_EXACT))
         return false;
-    const char *reason = tb_format(arena, "%s", error->detail);
+    const char *reason = tb_format(arena, "%s", error->message);
     *error = (tb_error){0};
     return tb_fail(error, TB_ERROR_OPTIMAL, "scenario.player",
                    "`optimal` play needs the exact solver, and this does not fit it: %s. Use less HP, fewer units, "

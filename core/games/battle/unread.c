@@ -300,10 +300,10 @@ static void review_stats(review *it)
                     tb_stat_uses_by_all(battle, rules->defaults.entries[i].stat, true));
     if (it->listed)
         tb_warn(battle->model.arena, battle->model.warnings, "unused_stat", it->first_path,
-                tb_format(battle->model.arena,
-                          "nothing reads %s here; to make a stat count, use it in a formula such as "
-                          "actions.attack.damage, and otherwise list it in rules.ignore",
-                          it->listed));
+                tb_message(battle->model.arena,
+                           "nothing reads %s here; to make a stat count, use it in a formula such as "
+                           "actions.attack.damage, and otherwise list it in rules.ignore",
+                           it->listed));
 }
 
 static bool sounds_like_the_attack(tb_arena *arena, const char *name)
@@ -329,10 +329,10 @@ static void review_actions(const review *it)
                     "that, or give a unit \"policy\": [\"%.100s\"]",
                     action->name, action->name);
         tb_warn(model->arena, model->warnings, "unused_action", action->path,
-                tb_format(model->arena,
-                          "no policy or strike() names '%.100s', so it is never used; add it to a unit's `policy`, or "
-                          "list it in rules.ignore",
-                          action->name));
+                tb_message(model->arena,
+                           "no policy or strike() names '%.100s', so it is never used; add it to a unit's `policy`, or "
+                           "list it in rules.ignore",
+                           action->name));
     }
 }
 

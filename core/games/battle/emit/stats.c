@@ -43,7 +43,7 @@ static void refuse_missing(tb_scope *scope, const tb_stat_block *block, int stat
     const char *name = frame->fight->rules->stat_names[stat];
     tb_fail(scope->builder->error, "missing_stat", tb_path_key(scope->builder->arena, block->path, name),
             "%s needs '%.100s' of this unit, which has none; add it here or to rules.defaults",
-            frame->is_built_in ? "the built-in attack" : scope->formula->path, name);
+            frame->is_built_in ? TB_PHRASE("the built-in attack") : scope->formula->path, name);
 }
 
 static void check_for_built_in(tb_scope *scope, const tb_stat_block *block, const tb_start *start, int stat)
@@ -101,7 +101,7 @@ static int find_stat(tb_scope *scope, const char *name)
     for (int i = 0; i < rules->stat_count; i++)
         if (rules->stat_is_given[i])
             given[count++] = rules->stat_names[i];
-    tb_complain_of_part(scope, "unit has the stat", name, given, count);
+    tb_complain_of_part(scope, TB_PHRASE("unit has the stat"), name, given, count);
     return -1;
 }
 
@@ -124,7 +124,7 @@ void tb_check_percentage(tb_scope *scope, tb_unit unit, int stat, tb_term value)
     tb_term old = as_given(scope, tb_number_term(TB_FALSE), unit, stat);
     if (old.origin && !old.is_percentage && (stat == TB_STAT_ATK || old.origin->range.low >= FEWEST_POINTS))
         tb_refuse_if(scope, TB_TRUE,
-                     "20% alone is just 0.2, and not a share of this stat; say of what, as in a.atk * 20%");
+                     TB_PHRASE("20% alone is just 0.2, and not a share of this stat; say of what, as in a.atk * 20%"));
 }
 
 tb_term tb_write_modifier(tb_frame *frame)
