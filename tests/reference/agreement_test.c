@@ -17,9 +17,9 @@ static const struct {
     const char *name;
     double most_skipped;
 } checks[TB_CHECKS] = {
-    [TB_CHECK_SCENARIO] = {"scenarios", 0.1},  [TB_CHECK_SOLVER] = {"solver runs", 0.1},
+    [TB_CHECK_SCENARIO] = {"scenarios", 0.1},   [TB_CHECK_SOLVER] = {"solver runs", 0.1},
     [TB_CHECK_KERNELS] = {"kernel runs", 0.02}, [TB_CHECK_ANSWER] = {"answers", 0.1},
-    [TB_CHECK_FIGURE] = {"figures", 0.05},       [TB_CHECK_DISTRIBUTION] = {"distributions", 0.2},
+    [TB_CHECK_FIGURE] = {"figures", 0.05},      [TB_CHECK_DISTRIBUTION] = {"distributions", 0.2},
     [TB_CHECK_REPLAYS] = {"replays", 0.1},
 };
 
