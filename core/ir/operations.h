@@ -65,12 +65,15 @@ _Static_assert(TB_OP_COUNT <= 64, "a set of operations is one word");
 enum { TB_CLASS_PURE = 1, TB_CLASS_COMPARISON = 2, TB_CLASS_DRAW = 4, TB_CLASS_READ = 8, TB_CLASS_EFFECT = 16 };
 enum { TB_LANES_NONE, TB_LANES_INTS, TB_LANES_REALS, TB_LANES_BOTH };
 
-// Each of these folds to a test of one bit in a constant.
+// This folds to a test of one bit in a constant. For the pure operations, which come first because the evaluator asks
+// about them at every node, it folds to a comparison.
 #define TB_BIT_IF_IN_CLASSES(constant, name, class, operands, lanes) \
     | (uint64_t)((TB_CLASS_##class & classes) != 0) << TB_OP_##constant
 static inline __attribute__((always_inline)) bool tb_is_in_class(tb_op op, int classes)
 {
-    return (0 TB_OPERATIONS(TB_BIT_IF_IN_CLASSES)) >> op & 1;
+    uint64_t members = 0 TB_OPERATIONS(TB_BIT_IF_IN_CLASSES);
+    bool lead_the_list = (members & (members + 1)) == 0;
+    return lead_the_list ? op < (tb_op)__builtin_popcountll(members) : members >> op & 1;
 }
 
 #define TB_BIT_IF_ON_INTS(constant, name, class, operands, lanes) \
