@@ -382,7 +382,7 @@ tb_roll tb_fold(tb_builder *builder, tb_ref start, tb_roll roll, tb_random_key r
         return roll;
     tb_arena *scratch = tb_arena_new();
     roll_cone cone;
-    const tb_table *tables = find_cone(&cone, builder, start, (tb_ref[]){roll.value, roll.random_key}, scratch)
+    const tb_table *tables = find_cone(&cone, builder, start, (tb_ref[]){roll.value, roll.proc_flags}, scratch)
                                  ? make_tables(builder, &cone, scratch)
                                  : NULL;
     if (tables) {

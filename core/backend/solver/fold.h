@@ -7,7 +7,7 @@
 
 typedef struct tb_roll {
     tb_ref value;
-    tb_ref random_key; // see tb_face
+    tb_ref proc_flags; // see tb_face
 } tb_roll;
 
 // Replaces a whole number, made since node `start` under the present mask, with a draw from a table. Nothing else made

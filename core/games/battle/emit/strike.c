@@ -124,7 +124,7 @@ void tb_strike(tb_scope scope)
     fight->blows[frame->a.side->number] = tb_is_live(builder) ? blow.value : fight->blows[frame->a.side->number];
     tb_ref hit = tb_at_most(builder, TB_FALSE, blow.value), outer = builder->mask;
     tb_tell(fight,
-            (tb_event){TB_EVENT_STRIKE, tb_cause_of(frame), frame->b, hit, blow.random_key, .proc_flags = proc_flags});
+            (tb_event){TB_EVENT_STRIKE, tb_cause_of(frame), frame->b, hit, blow.proc_flags, .proc_flags = proc_flags});
     tb_bind(&scope, "dealt",
             tb_number_term(action->damage ? deal_damage(frame, blow.value, hit, random_key) : TB_FALSE));
     tb_narrow(builder, hit);
