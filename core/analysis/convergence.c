@@ -93,21 +93,33 @@ static void *read_convergence(tb_study *study, tb_field request)
 }
 
 // NaN where no exact figure fits, which is a failure only if the exact method was asked for.
-static bool find_exact(tb_study *study, double *exact)
+static bool solve(tb_study *study, tb_probe *probe, double *exact)
 {
     tb_settings settings = study->settings;
     settings.weight = 0;
     settings.method = TB_METHOD_EXACT;
+    settings.script = NULL;
     tb_outcome outcome;
     *exact = NAN;
-    if (tb_measure_variant(&study->probe, &settings, tb_study_workplace(study, study->arena), &outcome)) {
+    if (tb_measure_variant(probe, &settings, tb_study_workplace(study, study->arena), &outcome)) {
         *exact = outcome.metric.mean;
-        tb_study_write_result(study, study->probe.model, &outcome, tb_object(study->arena)); // for its warnings
+        tb_study_write_result(study, probe->model, &outcome, tb_object(study->arena)); // for its warnings
     } else if (study->settings.method != TB_METHOD_EXACT && tb_failed_with(study->error, TB_ERROR_NOT_EXACT)) {
         *study->error = (tb_error){0};
-        tb_study_add_warnings(study, study->probe.model->warnings);
+        tb_study_add_warnings(study, probe->model->warnings);
     }
     return !tb_failed(study->error);
+}
+
+// A script only samples, so its runs are held to the exact figure of the game that it plays.
+static bool find_exact(tb_study *study, double *exact)
+{
+    if (!study->settings.script)
+        return solve(study, &study->probe, exact);
+    tb_probe game = {.scenario = study->scenario};
+    bool fine = tb_probe_move(&game, (tb_changes){0}, study->error) && solve(study, &game, exact);
+    tb_probe_close(&game);
+    return fine;
 }
 
 static void describe_run(void *context, int64_t index, tb_group *group, tb_arena *arena)

@@ -55,6 +55,7 @@ static tb_study open_row(const each_plan *plan, int64_t index, tb_workplace at)
     tb_axis_add_changes(&plan->axis, index, &study.set);
     study.row = (tb_changes){study.set.items + whole->set.count, study.set.count - whole->set.count};
     study.scenario = study.probe.scenario = tb_apply_changes(study.arena, whole->scenario, study.row);
+    study.probe.options.script = study.settings.script;
     study.warnings = tb_list(study.arena);
     return study;
 }

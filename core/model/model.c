@@ -90,6 +90,8 @@ bool tb_model_adjust(tb_model *model, const char *place, double value)
 bool tb_model_solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, tb_figure *figures, double *counters,
                     tb_error *error)
 {
+    if (!model->kind->solve)
+        return tb_fail(error, TB_ERROR_NOT_EXACT, "method", "this method only samples");
     return model->kind->solve(model, effort, runtime, figures, counters, error) &&
            tb_solve_to_the_end(model, effort, runtime, figures, counters, error);
 }

@@ -255,6 +255,14 @@ static void classic_repeats_the_script(void **state)
     assert_near(number(answer, "evaluations"), 8, 0);
     answer = ask(*state, "sensitivity", DUEL ", `method`: `classic`");
     assert_near(number(answer, "effects/path=enemy.hp/up/change"), -0.2174, 0);
+    answer = ask(*state, "tune",
+                 DUEL ", `method`: `classic`, `target`: 0.9, `for_each`: {`path`: `player.atk`, `values`: [12]}");
+    assert_near(number(answer, "rows/0/values/enemy.hp"), 119, 0);
+    assert_near(
+        number(answer, "rows/0/metrics/win_rate"),
+        number(ask(*state, "evaluate", DUEL ", `method`: `classic`, `set`: {`enemy.hp`: 119}"), "metrics/win_rate"), 0);
+    answer = ask(*state, "convergence", DUEL ", `method`: `classic`");
+    assert_near(number(answer, "exact"), number(ask(*state, "evaluate", DUEL), "metrics/win_rate"), 0);
 }
 
 static void a_metric_of_a_battle_is_no_rank_whatever_its_name(void **state)
