@@ -105,6 +105,10 @@ class Postgres(Service):
         return subprocess.run([program("psql"), self.url, "-XAtc", sql], check=True, capture_output=True,
                               text=True).stdout.strip()
 
+    def run_script(self, sql: str) -> None:
+        subprocess.run([program("psql"), self.url, "-X", "--set=ON_ERROR_STOP=1"], input=sql.encode(), check=True,
+                       stdout=subprocess.DEVNULL)
+
 
 class Nats(Service):
     ready = "Server is ready"

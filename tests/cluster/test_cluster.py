@@ -1,15 +1,19 @@
 """A cluster of real servers on loopback. Whatever goes wrong, a job's answer is the one that a lone server gives."""
 
+import contextlib
+import json
 import os
 import signal
+import sqlite3
 import subprocess
 import time
 from pathlib import Path
 
 from client import BINARY, SANITIZED, Server, command, without_provenance
-from jobs import ENDLESS, ONE_LONG_CHUNK, TUNE, JobTest
+from jobs import ENDLESS, ONE_LONG_CHUNK, TUNE, JobTest, long_request
 from process import DUEL, processor_seconds
 from services import Nats, Postgres, Tenbin
+from test_releases import RELEASES, as_far_as
 
 SWEEP = {"scenario": DUEL, "method": "sampled", "trials": 40_000 if SANITIZED else 400_000,
          "vary": [{"path": "enemy.atk", "from": 6, "to": 13}, {"path": "player.atk", "from": 8, "to": 22}]}
@@ -109,6 +113,82 @@ class Faults(ClusterTest):
             self.assertEqual(latecomer.call("GET", "/readyz").status, 200)
             self.assert_discreet(latecomer)
         self.assert_right(job)
+
+
+class Sharing(ClusterTest):
+    """Several workers on a job's only chunk. Triggers keep a copy of each batch of its journal and of each claim."""
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.postgres.run("""
+            CREATE TABLE seen (batch BIGINT, entries TEXT); CREATE TABLE holders (holder TEXT PRIMARY KEY);
+            CREATE FUNCTION see() RETURNS trigger LANGUAGE plpgsql
+                AS 'BEGIN INSERT INTO seen VALUES (new.batch, new.entries); RETURN new; END';
+            CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
+                AS 'BEGIN INSERT INTO holders VALUES (new.holder) ON CONFLICT DO NOTHING; RETURN new; END';
+            CREATE TRIGGER see AFTER INSERT ON job_journal FOR EACH ROW EXECUTE FUNCTION see();
+            CREATE TRIGGER hold AFTER INSERT OR UPDATE ON job_claims
+                FOR EACH ROW WHEN (new.claimed <> '') EXECUTE FUNCTION hold()""")
+
+    def setUp(self):
+        self.postgres.run("TRUNCATE seen, holders")
+
+    def count(self, rows):
+        return int(self.postgres.run(f"SELECT count(*) FROM {rows}"))
+
+    def batches(self):
+        return json.loads(self.postgres.run("SELECT json_agg(entries ORDER BY batch) FROM seen"))
+
+    def assert_right(self, job, analysis, request):
+        self.assertEqual(self.result(job).json, self.server.ask(analysis, request))
+        self.assertEqual((self.count("job_journal"), self.count("job_claims")), (0, 0))
+
+    def test_workers_divide_the_measurements_of_one_job(self):
+        for _ in range(2):
+            self.worker()
+        roster = [{"name": str(n), "hp": 300 + 9 * n, "atk": 20 - n} for n in range(6)]
+        matchups = {"scenario": {}, "roster": roster, "method": "sampled", "trials": 10**5 if SANITIZED else 10**6}
+        for analysis in "tune", "sensitivity", "compare", "matchups":
+            with self.subTest(analysis):
+                self.setUp()
+                request = matchups if analysis == "matchups" else long_request(analysis)
+                self.assert_right(self.submit(analysis, request), analysis, request)
+                self.assertEqual(self.count("holders"), 2)
+                entries = "".join(self.batches()).splitlines()
+                self.assertLess(len(entries), 1.5 * len(set(entries)), "2 would mean that both measured everything")
+
+    def test_a_worker_is_killed_in_a_sensitivity_job(self):
+        request = long_request("sensitivity", 2)
+        for victim in "owner", "assistant":
+            with self.subTest(victim):
+                self.setUp()
+                workers = {"owner": self.worker()}
+                job = self.until_running(self.submit("sensitivity", request))
+                workers["assistant"] = self.worker()
+                self.eventually(lambda: self.count("job_claims WHERE claimed <> ''") == 2)
+                workers.pop(victim).stop(signal.SIGKILL)
+                self.assertEqual(self.look(job)["state"], "running")
+                self.assert_right(job, "sensitivity", request)
+                self.assertEqual(workers.popitem()[1].stop(), 0)
+
+    def test_another_worker_resumes_where_the_only_one_was_killed(self):
+        doomed, request = self.worker(), long_request("sensitivity")
+        job = self.submit("sensitivity", request)
+        self.eventually(lambda: self.count("job_journal") >= 2)
+        doomed.stop(signal.SIGKILL)
+        kept = self.count("job_journal")
+        self.worker()
+        self.assert_right(job, "sensitivity", request)
+        self.assert_resumed(self.batches(), kept)
+
+    def test_a_shared_job_makes_way_for_another(self):
+        for _ in range(2):
+            self.worker()
+        long = self.submit("sensitivity", long_request("sensitivity", 100))
+        self.eventually(lambda: self.count("holders") == 2)
+        self.assertEqual(self.result(self.submit("tune", TUNE)).json["values"], {"enemy.hp": 139})
+        self.until_past(long, self.look(long)["progress"]["done"])
 
 
 class Outages(ClusterTest):
@@ -228,6 +308,38 @@ class Stores(JobTest):
                 ended = subprocess.run([Path(BINARY).parent / f"tests/server_{name}_test"], capture_output=True,
                                        env=os.environ | {"TEST_POSTGRES": postgres.url}, text=True)
                 self.assertEqual(ended.returncode, 0, ended.stdout + ended.stderr)
+
+    def test_each_release_is_migrated_on_postgres(self):
+        """Its SQL is the same there, so its tables are made from the statements that SQLite kept."""
+        for release in RELEASES:
+            with (Postgres() as postgres, Nats() as nats,
+                  contextlib.closing(sqlite3.connect(f"file:{release}/tenbin.db?immutable=1", uri=True)) as old):
+                made = old.execute("SELECT name, sql FROM sqlite_master WHERE sql NOT NULL ORDER BY rowid").fetchall()
+                rows = [line for line in old.iterdump() if line.startswith("INSERT")]
+                postgres.run_script("".join(f"{sql};" + "".join(row for row in rows if row.split('"')[1] == name)
+                                            for name, sql in made))
+                unfinished = postgres.run("SELECT id FROM jobs WHERE state = 'running'")
+                flags = ("--postgres", postgres.url, "--nats", nats.url)
+                with Server(*flags, "--keep-jobs", "0") as server, Tenbin(BINARY, "worker", *flags):
+                    for exchange in json.loads((release / "exchanges.json").read_bytes()):
+                        if exchange["method"] == "GET":
+                            reply, before = server.call("GET", exchange["path"]), exchange["answer"]
+                            now = reply.text if isinstance(before, str) else reply.json
+                            self.assertEqual(as_far_as(before, now), before, exchange["path"])
+                    server.call("GET", f"/v1/jobs/{unfinished}?wait=55")
+                    self.assertEqual(server.call("GET", f"/v1/jobs/{unfinished}/result").json["values"],
+                                     {"enemy.hp": 139})
+
+    def test_an_unfinished_job_is_copied_with_its_journal(self):
+        self.until_past(self.submit("sensitivity", long_request("sensitivity", 100)), 0)
+        self.server.kill()
+        with Postgres() as postgres, contextlib.closing(sqlite3.connect(self.server.data / "tenbin.db")) as store:
+            status = command("copy", "--data", str(self.server.data), "--postgres", postgres.url).returncode
+            batches = [row[0] for row in store.execute("SELECT entries FROM job_journal ORDER BY batch")]
+            self.server.start()
+            self.assertEqual(status, 0)
+            self.assertEqual(json.loads(postgres.run("SELECT json_agg(entries ORDER BY batch) FROM job_journal")),
+                             batches)
 
     def test_a_backup_of_a_folder_does_not_pass_for_one_of_a_cluster(self):
         ended = command("backup", self.server.folder.name, "--data", str(self.server.data),

@@ -1,11 +1,27 @@
 """What the tests of jobs share."""
 
-from client import ServerTest
+from client import SANITIZED, ServerTest
 from process import DUEL
 
 TUNE = {"scenario": DUEL, "target": 0.7}
 ENDLESS = {"scenario": DUEL, "method": "sampled", "trials": 10**10}
 ONE_LONG_CHUNK = ENDLESS | {"target": 0.7}
+
+BRAWL = {"rules": {"defaults": {"acc": 0.9, "crit": 0.1}},
+         "actions": {"attack": {"hit": "chance(a.acc)",
+                                "damage": "(a.atk - b.def / 2) * uniform(0.8, 1.2) * (chance(a.crit) ? 2 : 1)"}}} | {
+    side: [{"name": f"{side}{n}", "hp": 300 + 20 * n, "atk": 20 + n, "def": 4 + n, "target": "random_foe"}
+           for n in range(4)] for side in ("player", "enemy")}
+
+
+def long_request(analysis, scale=1):
+    """Many measurements in a single chunk, which take a few seconds in all."""
+    trials, more = {
+        "tune": (400_000, {"vary": "enemy.enemy0.atk", "target": 0.4}),
+        "sensitivity": (40_000, {}),
+        "compare": (400_000, {"cases": [{"name": str(n), "set": {"enemy.enemy0.atk": n}} for n in range(17, 23)]}),
+    }[analysis]
+    return {"scenario": BRAWL, "method": "sampled", "trials": trials * scale // (10 if SANITIZED else 1)} | more
 
 
 def sweep(values):
@@ -31,6 +47,12 @@ class JobTest(ServerTest):
     def until_running(self, job):
         self.eventually(lambda: self.look(job)["state"] == "running")
         return job
+
+    def assert_resumed(self, batches, kept):
+        """Of all the batches ever written to a job's journal, the first `kept` were there when its process died."""
+        before, after = ("".join(part).splitlines() for part in (batches[:kept], batches[kept:]))
+        self.assertTrue(before and after, "the kill came too early or too late")
+        self.assertEqual(len(set(before) & set(after)), 0, "these were measured again")
 
     def until_past(self, job, done):
         return self.eventually(lambda: (now := self.look(job)["progress"]["done"]) > done and now)

@@ -3,8 +3,10 @@
 import contextlib
 import resource
 import sqlite3
+import tempfile
 
-from jobs import ONE_LONG_CHUNK, TUNE, JobTest, sweep
+from client import Server, command
+from jobs import ONE_LONG_CHUNK, TUNE, JobTest, long_request, sweep
 
 
 class Faults(JobTest):
@@ -78,3 +80,51 @@ class Faults(JobTest):
             resource.prlimit(self.server.child.pid, resource.RLIMIT_FSIZE, limits)
         self.until_past(job, done)
         self.eventually(lambda: self.look(job)["paused"] is None)
+
+
+class Resuming(JobTest):
+    """A trigger keeps a copy of each batch of the journal, so that what was measured can be counted afterwards."""
+
+    flags = ("--threads", "1")
+
+    def watch(self, folder):
+        store = self.enterContext(contextlib.closing(sqlite3.connect(f"{folder}/tenbin.db", timeout=30)))
+        store.executescript("""CREATE TABLE IF NOT EXISTS seen (entries TEXT); DELETE FROM seen;
+                               CREATE TRIGGER IF NOT EXISTS see AFTER INSERT ON job_journal
+                               BEGIN INSERT INTO seen VALUES (new.entries); END""")
+        return lambda table: [row[0] for row in store.execute(f"SELECT entries FROM {table} ORDER BY rowid")]
+
+    def test_a_killed_job_measures_nothing_that_its_journal_has(self):
+        for analysis in "tune", "sensitivity", "compare":
+            with self.subTest(analysis):
+                batches, request = self.watch(self.server.data), long_request(analysis)
+                job = self.submit(analysis, request)
+                self.eventually(lambda: len(batches("seen")) >= 2)
+                done = self.until_past(job, 0)
+                self.server.kill()
+                kept = len(batches("job_journal"))
+                self.server.start()
+                self.assertGreaterEqual(self.look(job)["progress"]["done"], done)
+                self.assertEqual(self.result(job).json, self.server.ask(analysis, request))
+                self.assert_resumed(batches("seen"), kept)
+                self.assertEqual(batches("job_journal"), [])
+
+    def test_a_job_resumes_from_a_backup(self):
+        batches, folder = self.watch(self.server.data), self.enterContext(tempfile.TemporaryDirectory())
+        job = self.submit("compare", long_request("compare"))
+        self.eventually(lambda: batches("seen"))
+        self.assertEqual(command("backup", f"{folder}/tenbin.db", "--data", str(self.server.data)).returncode, 0)
+        expected = self.result(job).raw
+        with contextlib.closing(sqlite3.connect(f"{folder}/tenbin.db")) as store:
+            (kept,), = store.execute("SELECT count(*) FROM job_journal")
+            with Server("--data", folder, *self.flags) as restored:
+                restored.call("GET", f"{job}?wait=50")
+                self.assertEqual(restored.call("GET", f"{job}/result").raw, expected)
+            self.assert_resumed([row[0] for row in store.execute("SELECT entries FROM seen ORDER BY rowid")], kept)
+
+    def test_cancelling_deletes_the_journal(self):
+        batches, job = self.watch(self.server.data), self.submit("sensitivity", long_request("sensitivity", 100))
+        self.eventually(lambda: batches("job_journal"))
+        self.server.call("POST", f"{job}/cancel")
+        self.result(self.submit("tune", TUNE))
+        self.assertEqual(batches("job_journal"), [])
