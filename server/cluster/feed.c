@@ -39,7 +39,7 @@ static int useful_workers(const tb_job *job)
     tb_chunk_plan plan;
     bool can_share = job->chunks == 1 && job->journal_bytes > 0 && job->journal_bytes < TB_MOST_JOURNAL_BYTES &&
                      tb_read_chunk_plan(job->plan, &plan);
-    return can_share ? MOST_WORKERS_A_CHUNK : 1;
+    return can_share ? MIN(plan.cutting.workers, MOST_WORKERS_A_CHUNK) : 1;
 }
 
 // A job that lacks nothing is still to be finished, which a worker does on finding that its first chunk is not needed.
