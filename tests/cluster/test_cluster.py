@@ -141,7 +141,7 @@ class Sharing(ClusterTest):
         return json.loads(self.postgres.run("SELECT json_agg(entries ORDER BY batch) FROM seen"))
 
     def assert_right(self, job, analysis, request):
-        self.assertEqual(self.result(job).json, self.server.ask(analysis, request))
+        self.assert_as_direct(job, analysis, request)
         self.assertEqual((self.count("job_journal"), self.count("job_claims")), (0, 0))
 
     def test_workers_divide_the_measurements_of_one_job(self):
@@ -159,7 +159,7 @@ class Sharing(ClusterTest):
                 self.assertLess(len(entries), 1.5 * len(set(entries)), "2 would mean that both measured everything")
 
     def test_a_worker_is_killed_in_a_sensitivity_job(self):
-        request = long_request("sensitivity", 2)
+        request = long_request("sensitivity")
         for victim in "owner", "assistant":
             with self.subTest(victim):
                 self.setUp()

@@ -1,6 +1,6 @@
 """What the tests of jobs share."""
 
-from client import SANITIZED, ServerTest
+from client import SANITIZED, ServerTest, command
 from process import DUEL
 
 TUNE = {"scenario": DUEL, "target": 0.7}
@@ -17,7 +17,7 @@ BRAWL = {"rules": {"defaults": {"acc": 0.9, "crit": 0.1}},
 def long_request(analysis, scale=1):
     """Many measurements in a single chunk, which take a few seconds in all."""
     trials, more = {
-        "tune": (400_000, {"vary": "enemy.enemy0.atk", "target": 0.4}),
+        "tune": (1_600_000, {"vary": {"path": "enemy.enemy0.atk", "values": [17, 20, 23]}, "target": 0.4}),
         "sensitivity": (40_000, {}),
         "compare": (400_000, {"cases": [{"name": str(n), "set": {"enemy.enemy0.atk": n}} for n in range(17, 23)]}),
     }[analysis]
@@ -47,6 +47,10 @@ class JobTest(ServerTest):
     def until_running(self, job):
         self.eventually(lambda: self.look(job)["state"] == "running")
         return job
+
+    def assert_as_direct(self, job, analysis, request):
+        """The command stands in for a direct request, whose limit on time a busy machine might reach."""
+        self.assertEqual(self.result(job).raw, command(analysis, "-", request=request).stdout)
 
     def assert_resumed(self, batches, kept):
         """Of all the batches ever written to a job's journal, the first `kept` were there when its process died."""

@@ -105,7 +105,7 @@ class Resuming(JobTest):
                 kept = len(batches("job_journal"))
                 self.server.start()
                 self.assertGreaterEqual(self.look(job)["progress"]["done"], done)
-                self.assertEqual(self.result(job).json, self.server.ask(analysis, request))
+                self.assert_as_direct(job, analysis, request)
                 self.assert_resumed(batches("seen"), kept)
                 self.assertEqual(batches("job_journal"), [])
 
