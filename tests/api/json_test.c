@@ -146,7 +146,7 @@ static void values_are_limited_and_an_empty_object_is_one(void **state)
 static void a_problem_is_json_even_if_it_quotes_bytes_that_are_not_text(void **state)
 {
     tb_buffer out = {0};
-    tb_problem_write(&out, &(tb_error){"not_found", "", "at /\xC0\x80\xED\xA0\x80\"竜"});
+    tb_problem_write(&out, &(tb_error){"not_found", "", .detail = "at /\xC0\x80\xED\xA0\x80\"竜"});
     const tb_value *problem = parsed(out.bytes, out.length);
     assert_string_equal(at(problem, "detail")->text, "at /?????\"竜");
     assert_near(at(problem, "status")->number, 404, 0);
