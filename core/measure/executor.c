@@ -10,7 +10,6 @@
 #include "measure/executor.h"
 
 #include <math.h>
-#include <time.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -47,13 +46,6 @@ typedef struct execution {
     atomic_int next_slot;
     atomic_bool is_closed;
 } execution;
-
-double tb_seconds_now(void)
-{
-    struct timespec now = {0};
-    (void)timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 int tb_worker_count(const tb_runtime *runtime, double tasks)
 {

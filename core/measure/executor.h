@@ -52,7 +52,4 @@ int tb_worker_count(const tb_runtime *runtime, double tasks);
 // next to be taken. Always false.
 bool tb_put_off(tb_workplace at);
 
-// For deciding when to write to the journal, which changes no answer.
-double tb_seconds_now(void);
-
 #endif

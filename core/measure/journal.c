@@ -3,6 +3,7 @@
 // checksum covers the key, so an entry that is damaged or misfiled is never believed.
 #include "measure/journal.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/fail.h"
@@ -169,6 +170,12 @@ static lookup look_up(const tb_journal *journal, tb_journal_key key, double *num
 bool tb_journal_read(const tb_journal *journal, tb_journal_key key, double *numbers, size_t count)
 {
     return look_up(journal, key, numbers, count) == SOUND;
+}
+
+double tb_checkpoint_seconds(tb_meter *meter)
+{
+    const double shortest = 0.1, longest = 2, part_of_age = 0.01;
+    return fmax(shortest, fmin(longest, part_of_age * (tb_seconds_now() - tb_meter_root(meter)->began)));
 }
 
 double tb_usual_seconds(tb_meter *meter, tb_work_kind kind)

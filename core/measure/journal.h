@@ -6,8 +6,8 @@
 #include "measure/executor.h"
 #include "variant/probe.h"
 
-// A long measurement writes down where it stands this often.
-#define TB_SECONDS_BETWEEN_CHECKPOINTS 0.4
+// How often a long measurement is to write down where it stands: less often as an analysis ages, to spare the host.
+double tb_checkpoint_seconds(tb_meter *meter);
 
 // A 128-bit hash of all that a measurement depends on.
 typedef struct tb_journal_key {

@@ -3,14 +3,23 @@
 #include "measure/meter.h"
 
 #include <math.h>
+#include <time.h>
 
 enum { USUAL_TOTAL = 1000 };
 
 static const double all_but_finished = 1 - 1e-9;
 
+double tb_seconds_now(void)
+{
+    struct timespec now = {0};
+    (void)timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 void tb_meter_start(tb_meter *meter, const tb_runtime *runtime, tb_meter *whole)
 {
     *meter = (tb_meter){runtime, whole, USUAL_TOTAL, .each = 1, .most = all_but_finished};
+    meter->began = runtime->journal ? tb_seconds_now() : 0;
 }
 
 void tb_meter_start_part(tb_meter *part, tb_meter *whole)

@@ -20,6 +20,7 @@ typedef struct tb_meter {
     _Atomic double done;
     _Atomic double highest; // that `done` has been; only a rise in this is passed on
     atomic_bool is_telling;
+    double began;                          // by tb_seconds_now, if there is a journal
     _Atomic double seconds[TB_WORK_KINDS]; // that the latest solution, trial or bundle took; 0 if there has been none
 } tb_meter;
 
@@ -41,5 +42,8 @@ void tb_meter_finish(tb_meter *meter);
 
 // The request's own.
 tb_meter *tb_meter_root(tb_meter *meter);
+
+// For deciding when to write to the journal, which changes no answer.
+double tb_seconds_now(void);
 
 #endif

@@ -47,7 +47,7 @@ typedef struct stretch {
     double *numbers;   // how many blocks have been merged, then a record for each span
     size_t count;
     tb_journal_key checkpoint;
-    double checkpointed_at, checkpointed_blocks;
+    double checkpoint_seconds, checkpointed_at, checkpointed_blocks;
 } stretch;
 
 int tb_most_partners(const tb_model *model)
@@ -175,7 +175,7 @@ static bool merge_block(void *context, int64_t block, void *record, tb_arena *sc
     if (!part->run->runtime->journal || block >= part->whole_end)
         return true;
     if (block + 1 == part->whole_end ? part->numbers[0] < (double)part->run->stretch_blocks
-                                     : tb_seconds_now() > part->checkpointed_at + TB_SECONDS_BETWEEN_CHECKPOINTS)
+                                     : tb_seconds_now() > part->checkpointed_at + part->checkpoint_seconds)
         write_checkpoint(part);
     return true;
 }
@@ -204,7 +204,7 @@ static bool play_stretch(stretch *part, tb_workplace at)
     if (at.runtime->journal) {
         read_checkpoint(part);
         blocks.first += (int64_t)part->numbers[0];
-        blocks.most_seconds = TB_SECONDS_BETWEEN_CHECKPOINTS;
+        blocks.most_seconds = part->checkpoint_seconds = tb_checkpoint_seconds(at.meter);
         count_trials(part->run, trials_between(part->run, part->first_block, blocks.first), at);
     }
     if (prepare(part->run->sampling, at) && tb_execute(&blocks, at))

@@ -19,6 +19,7 @@ typedef struct search_worker {
 typedef struct search_run {
     const tb_trial_search *search;
     const tb_runtime *runtime;
+    tb_meter *meter;
     search_worker *workers;
     double state[CHECKPOINT_NUMBERS];
     tb_journal_key key;
@@ -63,7 +64,7 @@ static bool compare_block(void *context, int64_t block, void *result, tb_arena *
         run->state[BEST_TRIAL] = (double)best->trial;
         run->state[BEST_SCORE] = best->score;
     }
-    if (run->runtime->journal && tb_seconds_now() > run->checkpointed_at + TB_SECONDS_BETWEEN_CHECKPOINTS)
+    if (run->runtime->journal && tb_seconds_now() > run->checkpointed_at + tb_checkpoint_seconds(run->meter))
         write_checkpoint(run);
     return true;
 }
@@ -87,7 +88,7 @@ bool tb_search_trials(const tb_trial_search *search, tb_workplace at, tb_found_t
     double blocks = ceil((double)search->trials / TB_BLOCK_TRIALS);
     int worker_count = tb_worker_count(at.runtime, blocks);
     tb_arena *arena = tb_arena_new();
-    search_run run = {search, at.runtime, .workers = TB_ARRAY(arena, search_worker, worker_count)};
+    search_run run = {search, at.runtime, at.meter, .workers = TB_ARRAY(arena, search_worker, worker_count)};
     for (int i = 0; i < worker_count; i++)
         run.workers[i].block = (tb_block){.seed = search->seed,
                                           .tallies = TB_ARRAY(arena, tb_tally, model->measure_count),
@@ -100,7 +101,7 @@ bool tb_search_trials(const tb_trial_search *search, tb_workplace at, tb_found_t
         run.state[BEST_SCORE] = -INFINITY;
     tb_workload rest = {&run,          (int64_t)run.state[BLOCKS_SEEN], (int64_t)blocks, search_block,
                         compare_block, .window = WINDOW_BLOCKS};
-    rest.most_seconds = at.runtime->journal ? TB_SECONDS_BETWEEN_CHECKPOINTS : 0;
+    rest.most_seconds = at.runtime->journal ? tb_checkpoint_seconds(at.meter) : 0;
     bool searched = run.state[BEST_SCORE] >= search->enough || tb_execute(&rest, at);
     if (at.runtime->journal)
         write_checkpoint(&run);

@@ -34,6 +34,7 @@ typedef struct tb_runtime {
     // Polled at least every few milliseconds of work. Once true it must stay true.
     bool (*should_stop)(void *context);
 
+    // `done` never falls and may be fractional, and reaches `total`, which is fixed, when the answer is ready.
     void (*progress)(void *context, double done, double total);
 
     // Under a time limit (most_seconds), told of each share of the work as it is done, so that the host can foresee
