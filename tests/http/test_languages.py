@@ -1,5 +1,6 @@
 """Messages in the reader's language, over HTTP, from the command and from stored jobs."""
 
+import json
 import unicodedata
 
 from client import command, duel
@@ -76,3 +77,27 @@ class Languages(JobTest):
         self.assertTrue(heading.startswith("ケース"), heading)
         end = width(heading[:heading.index("win_rate")] + "win_rate")
         self.assertEqual([width(row[:row.index("%") + 1]) for row in rows], [end, end])
+
+    def test_a_stored_result_follows_its_reader(self):
+        sweep = IDLE | {"vary": [{"path": "enemy.hp", "values": [100, 120]}]}
+        for analysis, request in ("evaluate", IDLE), ("replay", IDLE), ("table", sweep):
+            job = self.submit(analysis, request, JA)
+            self.result(job)
+            for headers in {}, JA:
+                for form in "json", "csv", "text":
+                    stored = self.server.call("GET", f"{job}/result?format={form}", None, headers).text
+                    direct = self.server.call("POST", f"/v1/{analysis}?format={form}", request, headers).text
+                    self.assertEqual(stored.split('"provenance"')[0], direct.split('"provenance"')[0])
+                    self.assertNotIn("\\u0000", stored)
+                answer = self.server.call("GET", f"{job}/result", None, headers).json
+                self.assertEqual(json.dumps(answer["warnings"], ensure_ascii=False).isascii(), not headers)
+
+    def test_a_stored_error_follows_its_reader(self):
+        request = {"scenario": DUEL, "vary": [{"path": "enemy.hp", "values": [100, 120, -5, 130, 140]}]}
+        job = self.submit("table", request, JA)
+        self.assertEqual(self.look(job, 50)["state"], "failed")
+        for headers in {}, JA:
+            direct = self.server.post("table", request, headers).json["detail"]
+            self.assertEqual(direct.isascii(), not headers)
+            self.assertEqual(self.server.call("GET", job, None, headers).json["error"]["detail"], direct)
+            self.assertEqual(self.server.call("GET", f"{job}/result", None, headers).json["detail"], direct)
