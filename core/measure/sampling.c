@@ -293,24 +293,29 @@ static bool sample_in_stretches(sample_run *run, tb_workplace at)
     return sampled;
 }
 
-// A script's model tells of its progress as it would tell a host, so it is lent a runtime that leads to the meter.
-typedef struct script_host {
-    const sample_run *run;
-    tb_workplace at;
-    double trials_told;
-} script_host;
-
-static bool script_should_stop(void *context)
+static bool go_on_with_script(const tb_sampling *sampling, const tb_model *model, tb_journal_key checkpoint,
+                              tb_workplace at, tb_tally *tallies)
 {
-    const tb_runtime *runtime = ((script_host *)context)->at.runtime;
-    return runtime->should_stop && runtime->should_stop(runtime->context);
-}
-
-static void script_progress(void *context, double done, double total)
-{
-    script_host *host = context;
-    tb_meter_add(host->at.meter, (done - host->trials_told) / total, host->run->sampling->weight);
-    host->trials_told = done;
+    const tb_journal *journal = at.runtime->journal;
+    union {
+        tb_script_run run;
+        double numbers[sizeof(tb_script_run) / sizeof(double)];
+    } state = {0};
+    if (journal)
+        tb_journal_read(journal, checkpoint, state.numbers, TB_COUNT(state.numbers));
+    bool going = true;
+    double counted = 0, written_at = tb_seconds_now();
+    while (going && counted < (double)sampling->trials) {
+        going = tb_may_continue(at.runtime, at.error) &&
+                tb_model_sample_run(model, sampling->seed, (int)sampling->trials, &state.run, tallies, at.error);
+        tb_meter_add(at.meter, (state.run.trials - counted) / (double)sampling->trials, sampling->weight);
+        counted = state.run.trials;
+        if (journal && (!going || tb_seconds_now() > written_at + tb_checkpoint_seconds(at.meter))) {
+            tb_journal_write(journal, checkpoint, state.numbers, TB_COUNT(state.numbers));
+            written_at = tb_seconds_now();
+        }
+    }
+    return going;
 }
 
 // A script's trials share one stream of random numbers, so its run is one entry, whatever it is compared with.
@@ -325,10 +330,9 @@ static bool play_script(const sample_run *run, int variant, tb_workplace at)
     tb_key_add(&entry.key, sampling->trials);
     if (!tb_entry_open(&entry, at))
         return false;
-    script_host host = {run, at, 0};
-    tb_runtime runtime = {&host, at.runtime->kernel, 1, .should_stop = script_should_stop, .progress = script_progress};
-    bool played = entry.is_found || tb_model_sample_run(probe->model, sampling->seed, (int)sampling->trials, &runtime,
-                                                        totals.tallies, at.error);
+    tb_journal_key checkpoint = entry.key;
+    tb_key_add(&checkpoint, 0);
+    bool played = entry.is_found || go_on_with_script(sampling, probe->model, checkpoint, at, totals.tallies);
     if (entry.is_found)
         tb_meter_add(at.meter, 1, sampling->weight);
     else

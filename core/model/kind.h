@@ -21,7 +21,7 @@ struct tb_model_kind {
     bool (*prepare)(tb_model *model, const tb_runtime *runtime, tb_error *error);
     void *(*new_sampler)(const tb_model *model, const tb_runtime *runtime, tb_arena *arena);
     bool (*sample)(const tb_model *model, void *sampler, const tb_block *block, tb_error *error);
-    bool (*sample_run)(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+    bool (*sample_run)(const tb_model *model, uint64_t seed, int trials, tb_script_run *run, tb_tally *tallies,
                        tb_error *error);
     void (*report)(const tb_model *model, const tb_report *report);
     bool (*replay)(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,

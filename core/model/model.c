@@ -159,10 +159,10 @@ bool tb_sampler_run(tb_sampler *sampler, const tb_block *block, tb_error *error)
     return !sampler->longer || tb_sampler_run(sampler->of_longer, block, error);
 }
 
-bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, tb_script_run *run, tb_tally *tallies,
                          tb_error *error)
 {
-    return model->kind->sample_run(model, seed, trials, runtime, tallies, error);
+    return model->kind->sample_run(model, seed, trials, run, tallies, error);
 }
 
 bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,

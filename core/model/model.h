@@ -179,8 +179,15 @@ void tb_sampler_free(tb_sampler *sampler); // accepts NULL
 // A trial's luck depends on the seed and its number alone, so two models sampled alike are paired trial by trial.
 bool tb_sampler_run(tb_sampler *sampler, const tb_block *block, tb_error *error);
 
-// Samples a whole run of a script's model, which has no samplers, and gives a tally for each metric.
-bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+// Where a script's run stands. It starts as zeros, and is all numbers so that it can be kept and gone on with.
+typedef struct tb_script_run {
+    double trials, random_state;
+    tb_tally tallies[16]; // the script's own
+} tb_script_run;
+
+// Plays a few milliseconds more of a script's model, which has no samplers, but no further than `trials`. Gives a tally
+// so far for each metric.
+bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, tb_script_run *run, tb_tally *tallies,
                          tb_error *error);
 
 // What a finished run has to say beyond its metrics.

@@ -126,7 +126,7 @@ const tb_schema *tb_schema_of(const tb_value *scenario)
     return &tb_battle_schema;
 }
 
-bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, tb_script_run *run, tb_tally *tallies,
                          tb_error *error)
 {
     return tb_fail(error, "invalid_value", "method", "no script");

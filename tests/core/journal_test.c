@@ -25,6 +25,7 @@ typedef struct question {
 static const question questions[] = {
     {"evaluate", SAMPLED(600000) ", `detail`: true", true},
     {"evaluate", PARTY ", `method`: `sampled`, `trials`: 600000", true},
+    {"evaluate", DUEL ", `method`: `classic`, `trials`: 600000", true},
     {"table", SAMPLED(100000) ", `vary`: {`path`: `enemy.hp`, `from`: 38, `to`: 43}", true},
     {"sensitivity", SAMPLED(50000), true},
     {"compare", SAMPLED(100000) ", `cases`: [" CASE(30) "," CASE(40) "," CASE(35) "], `expect`: `decreasing`", true},

@@ -78,24 +78,23 @@ static void hand_over(const tb_model *model, double trials, tb_tally *figures, t
                 tallies[i] = figures[j];
 }
 
-static bool sample_run(const tb_model *model, uint64_t seed, int trials, const tb_runtime *runtime, tb_tally *tallies,
+static bool sample_run(const tb_model *model, uint64_t seed, int trials, tb_script_run *run, tb_tally *tallies,
                        tb_error *error)
 {
     const tb_plain_duel duel = ((const classic *)model)->duel;
-    tb_tally figures[FIGURE_COUNT] = {0};
-    uint32_t state = (uint32_t)seed;
-    for (int trial = 0; trial < trials;) {
-        if (!tb_may_continue(runtime, error))
-            return false;
-        for (double until = figures[TURNS].sum + TURNS_BETWEEN_POLLS; trial < trials && figures[TURNS].sum < until;
-             trial++)
-            record(figures, fight(&duel, &state));
-        if (!tb_require_ended(model, figures[TIMEOUT].sum, error))
-            return false;
-        if (runtime->progress)
-            runtime->progress(runtime->context, trial, trials);
-    }
-    hand_over(model, trials, figures, tallies);
+    tb_tally figures[FIGURE_COUNT];
+    _Static_assert(sizeof figures <= sizeof run->tallies, "a run has room for every figure");
+    memcpy(figures, run->tallies, sizeof figures);
+    int trial = (int)run->trials;
+    uint32_t state = trial > 0 ? (uint32_t)run->random_state : (uint32_t)seed;
+    for (double until = figures[TURNS].sum + TURNS_BETWEEN_POLLS; trial < trials && figures[TURNS].sum < until; trial++)
+        record(figures, fight(&duel, &state));
+    if (!tb_require_ended(model, figures[TIMEOUT].sum, error))
+        return false;
+    run->trials = trial;
+    run->random_state = state;
+    memcpy(run->tallies, figures, sizeof figures);
+    hand_over(model, trial, figures, tallies);
     return true;
 }
 
