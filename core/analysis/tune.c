@@ -130,11 +130,10 @@ static bool run_tune(tb_study *study, void *data, tb_value *answer)
     return true;
 }
 
-// Each point depends on the last, so workers can share only the trials of one.
+// Once the foreseen points are measured, each depends on the last, and workers can share only its trials.
 static void cut_tune(tb_study *study, void *plan, tb_cutting *cutting)
 {
-    (void)plan;
-    cutting->workers = tb_useful_workers(study, 1);
+    cutting->workers = tb_useful_workers(study, fmax(1, (double)tb_tuner_foreseen(plan)));
 }
 
 static const char *const fields[] = {TB_COMMON_FIELDS, "target", "vary", "pick", "tolerance", "for_each", NULL};

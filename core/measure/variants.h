@@ -29,7 +29,7 @@ typedef struct tb_variants {
     void (*describe)(void *context, int64_t index, tb_group *group, tb_arena *arena);
 
     // On the caller's thread, in order, with an item for each of the group's variants. They live only during the call,
-    // as `scratch` does. A failure goes to the caller's error.
+    // as `scratch` does. A failure goes to the caller's error. It is NULL if the aim is only to fill the journal.
     bool (*take)(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch);
 
     // Gives the scenario and the options. Its model is reused, and it may be left at any variant or at none.

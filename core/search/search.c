@@ -204,6 +204,16 @@ static bool scan(tb_search *search, int64_t points)
     return true;
 }
 
+int64_t tb_scan_position(int64_t low, int64_t high, int rank)
+{
+    for (int gaps = TB_RANGE_SCAN_POINTS - 1; gaps > 1; gaps /= 2) {
+        bool is_above = rank >= gaps / 2;
+        *(is_above ? &low : &high) = low + (high - low) / 2;
+        rank -= is_above ? gaps / 2 : 0;
+    }
+    return rank ? high : low;
+}
+
 static int64_t room_beyond(const tb_search *search, int side)
 {
     return llabs(search->ends[side].limit - outermost(search, side)->position);

@@ -75,6 +75,9 @@ bool tb_search_run(tb_search *search);
 // Goes on with a search that has been run, after positions have been made between those that it saw.
 bool tb_search_close_in(tb_search *search);
 
+// The positions at which a long range is first scanned, by their rank, which is below TB_RANGE_SCAN_POINTS.
+int64_t tb_scan_position(int64_t low, int64_t high, int rank);
+
 // Measures a position unless it has been seen. The point holds until the next visit; NULL on failure.
 const tb_point *tb_search_visit(tb_search *search, int64_t position);
 

@@ -307,21 +307,69 @@ static bool settle_trials(tb_tuner *tuner)
     return tb_accept_trials(settings, tb_trials_for_rate(hardest, settings->precision), study->error);
 }
 
+static bool is_tried_whole(const tb_dimensions *dimensions)
+{
+    return expected_evaluations(dimensions) == tb_dimensions_size(dimensions) ||
+           (dimensions->count == 1 && dimensions->items->axis.labels);
+}
+
+int64_t tb_tuner_foreseen(const tb_tuner *tuner)
+{
+    const tb_dimensions *dimensions = &tuner->dimensions;
+    if (tuner->study->settings.script)
+        return 0;
+    if (is_tried_whole(dimensions))
+        return (int64_t)tb_dimensions_size(dimensions);
+    return dimensions->count == 1 && dimensions->items->axis.count > 0 ? TB_RANGE_SCAN_POINTS : 0;
+}
+
+static void describe_foreseen(void *context, int64_t index, tb_group *group, tb_arena *arena)
+{
+    const tb_tuner *tuner = context;
+    bool is_whole = is_tried_whole(&tuner->dimensions);
+    group->changes[0].items = TB_ARRAY(arena, tb_change, tuner->most_changes);
+    for (int i = 0; i < tuner->dimensions.count; i++) {
+        const tb_dimension *dimension = &tuner->dimensions.items[i];
+        int64_t low = dimension->ends[0].limit, high = dimension->ends[1].limit;
+        int64_t position = is_whole ? low + index % (high - low + 1) : tb_scan_position(low, high, (int)index);
+        tb_axis_add_changes(&dimension->axis, position, group->changes);
+        index /= high - low + 1;
+    }
+}
+
+// A search asks for one spot at a time, which leaves other workers nothing to do. So those that are foreseen are first
+// measured as a batch, only to fill the shared journal. The search meets any failure again. Quick exact answers are
+// left out, since the search may soon find them too dear.
+static void share_foreseen(tb_tuner *tuner)
+{
+    tb_study *study = tuner->study;
+    const tb_journal *journal = study->runtime->journal;
+    if (!journal || !journal->claim ||
+        (study->settings.method == TB_METHOD_EXACT && study->settings.effort == TB_EFFORT_QUICK))
+        return;
+    int64_t count = tb_tuner_foreseen(tuner);
+    tb_meter_expect(study->meter, (double)count + TB_USUAL_EVALUATIONS_A_DIMENSION);
+    tb_study_measure(study, (tb_variants){tuner, 0, count, .describe = describe_foreseen});
+    *study->error = (tb_error){0};
+}
+
 static bool search_once(tb_study *study, void *data)
 {
     tb_tuner *tuner = data;
     tuner->dimensions = copy_dimensions(study->arena, tuner->first_dimensions);
     tuner->measured = tuner->evaluations = 0;
     tuner->met_stalemate = false;
-    return settle_trials(tuner) && (tuner->dimensions.count == 1 ? search_one_dimension : search_jointly)(tuner);
+    if (!settle_trials(tuner))
+        return false;
+    share_foreseen(tuner);
+    return (tuner->dimensions.count == 1 ? search_one_dimension : search_jointly)(tuner);
 }
 
 bool tb_tuner_search(tb_tuner *tuner)
 {
-    int most_changes = 0;
     for (int i = 0; i < tuner->dimensions.count; i++)
-        most_changes += tuner->dimensions.items[i].axis.most_changes;
+        tuner->most_changes += tuner->dimensions.items[i].axis.most_changes;
     tuner->first_dimensions = tuner->dimensions;
-    tuner->room = TB_ARRAY(tuner->study->arena, tb_change, most_changes);
+    tuner->room = TB_ARRAY(tuner->study->arena, tb_change, tuner->most_changes);
     return tb_study_attempt(tuner->study, search_once, tuner);
 }

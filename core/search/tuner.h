@@ -14,6 +14,7 @@ typedef struct tb_tuner {
 
     tb_dimensions first_dimensions; // for a second attempt to start from
     tb_change *room;                // for the changes of one spot
+    int most_changes;
     int measured;
     double work;  // of the exact answers so far
     double turns; // sampled so far
@@ -28,6 +29,9 @@ typedef struct tb_tuner {
 
 // Leaves the study's method at the one that served.
 bool tb_tuner_search(tb_tuner *tuner);
+
+// How many spots the search is sure to measure whatever it finds, so that workers can share them. It may be 0.
+int64_t tb_tuner_foreseen(const tb_tuner *tuner);
 
 // The point so many positions along one dimension from the chosen one; NULL if there is none.
 const tb_point *tb_tuner_beside(const tb_tuner *tuner, int dimension, int offset);

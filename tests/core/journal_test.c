@@ -214,6 +214,25 @@ static void quick_measurements_are_claimed_in_bundles(void **state)
     tb_memory_journal_free(own.others);
 }
 
+// One spot measured ahead that the search did not then ask for would be one more entry.
+static void a_shared_tune_measures_ahead_only_what_its_search_will_ask_for(void **state)
+{
+    static const char *const ranges[] = {
+        "{`path`: `enemy.hp`, `from`: 3, `to`: 309}", "{`path`: `enemy.hp`, `from`: 30, `to`: 50}",
+        "[{`path`: `enemy.hp`, `from`: 38, `to`: 42}, {`path`: `enemy.atk`, `from`: 8, `to`: 10}]"};
+    for (int i = 0; i < TB_COUNT(ranges); i++) {
+        question asked = {"tune", tb_format(*state, SAMPLED(100) ", `target`: 0.5, `vary`: %s", ranges[i]), false};
+        host alone = {.memory = new_journal()}, shared = {new_journal(), .held_every = 1, .others = new_journal()};
+        assert_true(same(run(*state, asked, tb_runtime_defaults(), &shared),
+                         run(*state, asked, tb_runtime_defaults(), &alone)));
+        assert_int_equal(shared.records, alone.records);
+        assert_true(shared.polls > alone.polls);
+        tb_memory_journal_free(alone.memory);
+        tb_memory_journal_free(shared.memory);
+        tb_memory_journal_free(shared.others);
+    }
+}
+
 static void more_trials_go_on_from_fewer(void **state)
 {
     const question fewer = {"evaluate", SAMPLED(450000), true}, more = {"evaluate", SAMPLED(500000), true};
@@ -251,6 +270,7 @@ int main(void)
         cmocka_unit_test(progress_never_falls_and_is_half_way_when_the_work_is),
         cmocka_unit_test(what_another_worker_holds_is_waited_for_and_not_measured),
         cmocka_unit_test(quick_measurements_are_claimed_in_bundles),
+        cmocka_unit_test(a_shared_tune_measures_ahead_only_what_its_search_will_ask_for),
         cmocka_unit_test(more_trials_go_on_from_fewer),
         cmocka_unit_test(a_journal_that_is_full_damaged_or_of_other_questions_changes_no_answer),
     };
