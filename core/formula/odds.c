@@ -184,11 +184,16 @@ static bool is_whole_hp(const tb_origin *origin)
     return origin && origin->name && origin->path && origin->range.whole && tb_same_name(origin->name, "hp");
 }
 
-// A number in the formula or a param, from 0.01 up to 1. A smaller one is a guard against rounding.
+// A number in the formula or a param, which play cannot change.
+static bool is_written(const tb_origin *origin)
+{
+    return origin && (!origin->name || (origin->path && strstr(origin->path, ".params.")));
+}
+
+// From 0.01 up to 1. A smaller number is a guard against rounding.
 static bool is_share(const tb_origin *origin)
 {
-    return origin && (!origin->name || (origin->path && strstr(origin->path, ".params."))) &&
-           origin->range.low >= 0.01 && origin->range.high < 1;
+    return is_written(origin) && origin->range.low >= 0.01 && origin->range.high < 1;
 }
 
 void tb_check_change_of_hp(tb_scope *scope, tb_term old, tb_term change)
@@ -218,9 +223,12 @@ void tb_check_scales(tb_scope *scope, tb_term term, tb_term other, const tb_synt
     if (other_syntax->kind == TB_SYNTAX_CALL && strcmp(other_syntax->text, "Math.random") == 0)
         tb_as_chance(scope, term);
     const tb_origin *origin = term.origin;
-    if (!origin || origin->range.low <= 0 || origin->range.high > 1 || !is_in_points(other))
+    if (!origin || origin->range.low <= 0 || origin->range.high > 1)
         return;
-    if (other_syntax->kind == TB_SYNTAX_DICE && (term.is_percentage || (is_odds(origin) && origin->range.high < 1)))
+    bool is_die = other_syntax->kind == TB_SYNTAX_DICE;
+    if (!is_die && !is_in_points(other))
+        return;
+    if (is_die && (term.is_percentage || ((is_odds(origin) || is_written(origin)) && origin->range.high < 1)))
         tb_refuse_if(
             scope, TB_TRUE,
             TB_PHRASE("a die is compared with a fraction, which no face is below; write chance(30%), or d100 <= 30"));

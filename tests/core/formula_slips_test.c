@@ -89,6 +89,10 @@ static void what_is_compared_is_on_one_scale(void **state)
     expect_refused(*state, HIT("", "50% >= b.hp"), "max_hp * 30%");
     expect_refused(*state, HIT_WITH(", `mp`: 20", "a.mp > params.p", ", `params`: {`p`: `50%`}"), "share of 'mp'");
     expect_refused(*state, HIT("", "d100 <= 30%"), "chance(30%)");
+    expect_refused(*state, HIT("", "d100 <= 0.3"), "chance(30%)");
+    expect_refused(*state, HIT("", "0.005 > d100"), "chance(30%)");
+    expect_refused(*state, HIT("", "d4 < 0.5"), "chance(30%)");
+    expect_refused(*state, HIT_WITH("", "d100 <= params.p", ", `params`: {`p`: 0.3}"), "chance(30%)");
     expect_refused(*state, HIT(", `acc`: 0.9", "d100 <= a.acc"), "chance(30%)");
     expect_refused(*state, HIT(", `aim`: 90", "Math.random() < a.aim"), "player.aim can be 90");
     expect_refused(*state, HIT("", "30 > Math.random()"), "can be 30");
