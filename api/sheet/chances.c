@@ -7,7 +7,7 @@
 #include "sheet/numeral.h"
 #include "sheet/roster.h"
 
-enum { D20 = 20, LEAST_THREAT = 17, MOST_BONUS = 30, MOST_MULTIPLIER = 3 };
+enum { D20 = 20, LEAST_THREAT = 17, MOST_BONUS = 30, MOST_MULTIPLIER = 3, MOST_SPREAD = 3 };
 
 typedef struct sighting {
     int row; // 0 if there is none
@@ -18,8 +18,9 @@ typedef struct sighting {
 typedef struct chance_survey {
     int column, count;
     tb_heading heading;
-    sighting first, fraction, one, points, beyond; // the first of all, and of each range above 0
-    sighting with_sign;
+    sighting first, fraction, one, points, beyond;       // the first of all, and of each range above 0
+    sighting with_sign, top_fraction, lowest_percentage; // the last is among the cells that have a % sign
+    double top_fraction_value, lowest_percentage_value;
     double least, most;              // of those that are not 0
     bool are_whole, has_100_percent; // or more, written with its sign
 } chance_survey;
@@ -45,6 +46,10 @@ static chance_survey survey_column(const tb_sheet_roster *roster, int column)
             continue;
         if (has_percents && tb_read_remarked_numeral(cell).is_percent) {
             found.has_100_percent |= value.number >= 1;
+            if (value.number > 0 && (!found.lowest_percentage.row || value.number < found.lowest_percentage_value)) {
+                found.lowest_percentage = (sighting){unit->row->number, cell.text};
+                found.lowest_percentage_value = value.number;
+            }
             continue;
         }
         sighting seen = {unit->row->number, cell.text};
@@ -58,6 +63,10 @@ static chance_survey survey_column(const tb_sheet_roster *roster, int column)
                   : number <= 100 ? &found.points
                                   : &found.beyond,
                   seen);
+        if (number < 1 && number > found.top_fraction_value) {
+            found.top_fraction = seen;
+            found.top_fraction_value = number;
+        }
         found.count++;
         found.least = fmin(found.least, number);
         found.most = fmax(found.most, number);
@@ -120,6 +129,23 @@ static bool refuse_scale(const tb_sheet_roster *roster, int column, sighting see
         seen.text, stat, stat);
 }
 
+static bool refuse_fraction(const tb_sheet_roster *roster, int column, sighting fraction, sighting beside)
+{
+    const char *stat = roster->columns[column].stat;
+    return tb_roster_refuse(roster, "ambiguous_percent", column, fraction.row,
+                            "'%.60s' may be a fraction of 1 or a percentage, as the column also has %.60s; say "
+                            "percent=%s if 0.5 means 0.5%%, or plain=%s if it means 50%%",
+                            fraction.text, beside.text, stat, stat);
+}
+
+// 0.85 is at home beside 90%, but 0.5 beside 5% may as well have lost its sign.
+static bool has_stray_fraction(const chance_survey *found)
+{
+    const double noise = 1e-9;
+    return found->lowest_percentage.row &&
+           found->top_fraction_value > MOST_SPREAD * found->lowest_percentage_value + noise;
+}
+
 // `other` is the sheet's other column of chances, which is likely to be on the same scale.
 static bool check_scale(const tb_sheet_roster *roster, const chance_survey *own, const chance_survey *other)
 {
@@ -127,10 +153,9 @@ static bool check_scale(const tb_sheet_roster *roster, const chance_survey *own,
     bool is_crit = column->role == TB_USUAL_CRIT, says_percent = own->heading.says_percent;
     sighting large = own->points.row ? own->points : own->beyond;
     if (own->fraction.row && large.row && !says_percent)
-        return tb_roster_refuse(roster, "ambiguous_percent", own->column, own->fraction.row,
-                                "'%.60s' may be a fraction of 1 or a percentage, as the column also has %.60s; say "
-                                "percent=%s if 0.5 means 0.5%%, or plain=%s if it means 50%%",
-                                own->fraction.text, large.text, column->stat, column->stat);
+        return refuse_fraction(roster, own->column, own->fraction, large);
+    if (has_stray_fraction(own) && !says_percent)
+        return refuse_fraction(roster, own->column, own->top_fraction, own->lowest_percentage);
     if (own->fraction.row && !large.row && says_percent)
         return tb_roster_refuse(roster, "ambiguous_percent", own->column, own->fraction.row,
                                 "'%.60s' may be a fraction of 1 or a percentage, as the column also has %% in its "

@@ -125,7 +125,7 @@ static void skip_comments(tb_sheet_roster *roster)
             plainest = mark_of(roster, unit->row);
     for (tb_roster_unit *unit = roster->units; unit < end; unit++) {
         row_mark mark = unit->skipped_for ? UNMARKED : mark_of(roster, unit->row);
-        if (mark == COMMENT || (mark == HASHED_WORD && plainest > mark) ||
+        if (mark == COMMENT || (mark == HASHED_WORD && plainest > HASHED_CODE) ||
             (mark == HASHED_CODE && plainest == UNMARKED))
             unit->skipped_for = TB_PHRASE("it is commented out");
         else if (mark == HASHED_NUMBER && plainest == UNMARKED)

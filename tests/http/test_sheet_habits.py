@@ -39,6 +39,14 @@ class Cells(test_sheets.SheetTest):
         file = "name,hp,AC\nA,9,12 (natural armor)\nB,9,14\nC,9,12 (15 with a shield)\nD,9,5 (k)\n"
         self.assertEqual(self.stats("AC", file), [12, 14, "12 (15 with a shield)", "5 (k)"])
 
+    def test_a_fraction_far_above_the_percentages_beside_it_may_have_lost_its_sign(self):
+        file = "name,hp,crit\nA,9,0.5\nB,9,5%\n"
+        self.assert_problem(self.send(file), 422, "C2", "percent=crit")
+        self.assertEqual(self.stats("crit", file, "percent=crit"), [0.005, 0.05])
+        self.assertEqual(self.stats("crit", file, "plain=crit"), [0.5, 0.05])
+        self.assertEqual(self.stats("crit", file.replace("0.5", "0.15")), [0.15, 0.05])
+        self.assertEqual(self.stats("acc", "name,hp,acc\nA,9,0.85\nB,9,90%\n"), [0.85, 0.9])
+
     def test_a_word_that_changes_the_size_is_not_dropped(self):
         for text in "1 (million)", "2 (in Thousands)", "30 (per cent)", "3 (Millionen)":
             self.assertEqual(self.stats("gold", f"name,hp,gold\nA,9,{text}\nB,9,5 (miles)\n"), [text, 5])
@@ -94,7 +102,8 @@ class Rows(test_sheets.SheetTest):
             self.assert_problem(self.send(f"name,hp,atk\n{row}\n{BODY}"), 422, None, "not a number")
 
     def test_a_number_sign_in_an_id_is_no_comment(self):
-        for ids in (["#001", "#002"], ["#A01", "#B02"], ["#FFFFFF", "#00FF00"], ["#rat", "#bat"], ["#1 Fan", "Bat"]):
+        for ids in (["#001", "#002"], ["#A01", "#B02"], ["#FFFFFF", "#00FF00"], ["#rat", "#bat"], ["#1 Fan", "Bat"],
+                    ["#A01", "#rat"], ["#rat", "#A01"]):
             self.assertEqual(self.stats("id", f"id,hp,name\n{ids[0]},5,a\n# old,5,b\n{ids[1]},5,c\n"), ids)
         self.assertEqual(self.stats("id", "id,hp,name\n#template,9,a\n#001,5,b\n"), ["#001"])
         self.assertEqual(self.stats("name", '[{"name": "#x", "hp": 1}, {"name": "y", "hp": 1}]'), ["#x", "y"])
