@@ -30,7 +30,7 @@ static const tb_analysis *find_analysis(const char *name, tb_error *error)
         if (strcmp(names[i], name) == 0)
             return analyses[i];
     }
-    tb_fail_unknown(error, "", "analysis", name, names, ANALYSIS_COUNT);
+    tb_fail_unknown(error, "", TB_PHRASE("analysis"), name, names, ANALYSIS_COUNT);
     return NULL;
 }
 
@@ -46,8 +46,9 @@ static bool is_a_bare_scenario(const tb_value *request)
 static bool read_common_fields(const tb_analysis *analysis, tb_study *study, tb_field request)
 {
     if (!tb_field_is(request, TB_OBJECT))
-        return tb_fail(study->error, "invalid_value", "", "a request is an object with %s",
-                       analysis == &tb_records ? "'records'" : "a 'scenario'");
+        return tb_fail(study->error, "invalid_value", "",
+                       analysis == &tb_records ? "a request is an object with 'records'"
+                                               : "a request is an object with a 'scenario'");
     if (analysis == &tb_records)
         return tb_read_object(request, analysis->fields) && tb_check_labels(tb_member(request, "labels"));
     if (is_a_bare_scenario(request.value))
@@ -76,7 +77,7 @@ static void suggest_sampling(tb_error *error)
     tb_error cause = *error;
     *error = (tb_error){0};
     tb_fail(error, cause.code, *cause.path ? cause.path : "method", "%.680s; use the method \"sampled\" or \"auto\"",
-            cause.detail);
+            cause.message);
 }
 
 static void close_study(tb_study *study)

@@ -10,7 +10,7 @@ enum { MOST_BOUNDS = 64 };
 
 static double read_end(tb_field end)
 {
-    tb_require(end, "a number");
+    tb_require(end, TB_PHRASE("a number"));
     return tb_read_number(end, -DBL_MAX, DBL_MAX, 0);
 }
 
@@ -20,7 +20,7 @@ static tb_bound read_bound(tb_field field, const char *name, const tb_model *mod
     if (bound.metric < 0)
         return bound;
     if (!tb_field_is(field, TB_LIST) || field.value->count != 2) {
-        tb_field_fail(field, "[low, high], such as [0.6, 0.8]");
+        tb_field_fail(field, TB_PHRASE("[low, high], such as [0.6, 0.8]"));
         return bound;
     }
     bound.low = read_end(tb_item(field, 0));
@@ -38,7 +38,7 @@ tb_band tb_read_band(tb_field field, const tb_model *model)
     int count = tb_field_is(field, TB_OBJECT) ? tb_read_count(field, TB_OBJECT, MOST_BOUNDS) : 0;
     if (count == 0) {
         if (field.value)
-            tb_field_fail(field, "a range for one or more metrics, such as {\"win_rate\": [0.6, 0.8]}");
+            tb_field_fail(field, TB_PHRASE("a range for one or more metrics, such as {\"win_rate\": [0.6, 0.8]}"));
         return (tb_band){0};
     }
     tb_band band = {TB_ARRAY(field.arena, tb_bound, count), count};
@@ -61,12 +61,14 @@ static bool meets(tb_study *study, const tb_bound *bound, const tb_outcome *outc
     tb_figure figure = outcome->figures[bound->metric];
     bool exact = outcome->trials == 0;
     if (isnan(figure.mean))
-        tb_study_warn(study, "metric_missing", bound->field, "no trial gives this metric, so its band is not met");
+        tb_study_warn(study, "metric_missing", bound->field,
+                      TB_PHRASE("no trial gives this metric, so its band is not met"));
     else if (!exact && ((figure.low < bound->low && bound->low < figure.high) ||
                         (figure.low < bound->high && bound->high < figure.high)))
-        tb_study_warn(study, "band_uncertain", bound->field,
-                      "the interval reaches across an end of the band, so another seed may judge it otherwise; "
-                      "give more 'trials'");
+        tb_study_warn(
+            study, "band_uncertain", bound->field,
+            TB_PHRASE("the interval reaches across an end of the band, so another seed may judge it otherwise; "
+                      "give more 'trials'"));
     return holds(bound, tb_round_digits(figure.mean), exact);
 }
 

@@ -45,7 +45,7 @@ typedef struct compare_plan {
 static bool read_case(tb_study *study, tb_field field, compare_plan *plan, int index)
 {
     compared_case *of = &plan->cases[index];
-    if (!tb_require(field, "{name, set, band}") ||
+    if (!tb_require(field, TB_PHRASE("{name, set, band}")) ||
         !tb_read_object(field, (const char *const[]){"name", "set", "band", NULL}))
         return false;
     of->name = tb_read_case_name(tb_member(field, "name"), &plan->names);
@@ -83,7 +83,7 @@ static void *read_compare(tb_study *study, tb_field request)
     plan->most_partners = GROUP;
     plan->count = tb_read_count(cases, TB_LIST, MOST_CASES);
     if (plan->count == 0)
-        tb_field_fail(cases, "a list of one or more {name, set, band}");
+        tb_field_fail(cases, TB_PHRASE("a list of one or more {name, set, band}"));
     plan->cases = TB_ARRAY(study->arena, compared_case, plan->count);
     for (int i = 0; i < plan->count; i++)
         if (!read_case(study, tb_item(cases, i), plan, i))
@@ -120,8 +120,10 @@ static void record(tb_study *study, compare_plan *plan, int index, const tb_meas
     plan->lacks_metric |= isnan(of->mean);
     tb_check_precision(study, outcome, plan->precision);
     if (isnan(of->mean))
-        tb_study_warn(study, "metric_missing", of->field,
-                      "no trial of this case gives the metric, so it has no change, and an expected order cannot pass");
+        tb_study_warn(
+            study, "metric_missing", of->field,
+            TB_PHRASE(
+                "no trial of this case gives the metric, so it has no change, and an expected order cannot pass"));
 }
 
 // A sampled case is played again beside the next, which costs less than keeping a record of every trial.
@@ -242,9 +244,9 @@ static const tb_value *write_inversions(tb_study *study, const compare_plan *pla
             tb_append(arena, marks[pair->later], tb_get(earlier->result, "name"));
         } else {
             tb_study_warn(study, "order_uncertain", later->field,
-                          tb_format(arena,
-                                    "out of order with '%s', but by no more than luck explains; give more 'trials'",
-                                    tb_shortened(arena, earlier->name)));
+                          tb_message(arena,
+                                     "out of order with '%s', but by no more than luck explains; give more 'trials'",
+                                     tb_shortened(arena, earlier->name)));
         }
     }
     return inversions;

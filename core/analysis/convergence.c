@@ -30,24 +30,24 @@ static int read_length(tb_field list, int most, int fallback, const char *wanted
 static void read_sizes(const tb_study *study, tb_field sizes, convergence_plan *plan)
 {
     static const double defaults[] = {100, 1000, 10000};
-    plan->size_count = read_length(sizes, MOST_SIZES, TB_COUNT(defaults), "one or more numbers of trials");
+    plan->size_count = read_length(sizes, MOST_SIZES, TB_COUNT(defaults), TB_PHRASE("one or more numbers of trials"));
     plan->sizes = TB_ARRAY(study->arena, double, plan->size_count);
     for (int i = 0; i < plan->size_count; i++) {
         if (!sizes.value)
             plan->sizes[i] = defaults[i % TB_COUNT(defaults)];
-        else if (tb_require(tb_item(sizes, i), "a number of trials"))
+        else if (tb_require(tb_item(sizes, i), TB_PHRASE("a number of trials")))
             plan->sizes[i] = tb_read_whole(tb_item(sizes, i), 1, tb_most_trials(study->settings.method), 1);
     }
 }
 
 static void read_seeds(tb_field seeds, convergence_plan *plan)
 {
-    plan->seed_count = read_length(seeds, MOST_SEEDS, DEFAULT_SEEDS, "one or more seeds");
+    plan->seed_count = read_length(seeds, MOST_SEEDS, DEFAULT_SEEDS, TB_PHRASE("one or more seeds"));
     plan->seeds = TB_ARRAY(seeds.arena, uint64_t, plan->seed_count);
     for (int i = 0; i < plan->seed_count; i++) {
         if (!seeds.value)
             plan->seeds[i] = (uint64_t)(i + 1) * SEED_STRIDE;
-        else if (tb_require(tb_item(seeds, i), "a seed"))
+        else if (tb_require(tb_item(seeds, i), TB_PHRASE("a seed")))
             plan->seeds[i] = tb_read_seed(tb_item(seeds, i));
     }
 }
@@ -68,9 +68,11 @@ static void require_distinct_seeds(const tb_study *study, const convergence_plan
 static void warn_of_misleading_fields(tb_study *study, const convergence_plan *plan)
 {
     if (plan->trials_given)
-        tb_study_warn(study, "unused_field", "trials", "convergence does not use 'trials'; list the counts in 'sizes'");
+        tb_study_warn(study, "unused_field", "trials",
+                      TB_PHRASE("convergence does not use 'trials'; list the counts in 'sizes'"));
     if (plan->seed_given)
-        tb_study_warn(study, "unused_field", "seed", "convergence does not use 'seed'; list the seeds in 'seeds'");
+        tb_study_warn(study, "unused_field", "seed",
+                      TB_PHRASE("convergence does not use 'seed'; list the seeds in 'seeds'"));
 }
 
 static void *read_convergence(tb_study *study, tb_field request)
@@ -170,7 +172,7 @@ static bool run_size(tb_study *study, convergence_plan *plan, double trials, tb_
         return false;
     if (plan->means.count < plan->seed_count)
         tb_study_warn(study, "metric_missing", "sizes",
-                      "some runs had no trial that gives this metric, and are left out");
+                      TB_PHRASE("some runs had no trial that gives this metric, and are left out"));
     if (trials * plan->seed_count > plan->pooled_trials) {
         plan->pooled = plan->trials_of_size;
         plan->pooled_trials = trials * plan->seed_count;

@@ -69,6 +69,20 @@ static void *read_replay(tb_study *study, tb_field request)
     return plan;
 }
 
+static bool fail_not_found(const tb_study *study, wanted find)
+{
+    if (find > LOSS)
+        return tb_fail(
+            study->error, "no_such_trial", "find",
+            "no count of turns was found in %.0f trials; raise 'trials', or see from evaluate whether one can happen",
+            study->settings.trials);
+    return tb_fail(study->error, "no_such_trial", "find",
+                   find == LOSS
+                       ? "no loss was found in %.0f trials; raise 'trials', or see from evaluate whether one can happen"
+                       : "no win was found in %.0f trials; raise 'trials', or see from evaluate whether one can happen",
+                   study->settings.trials);
+}
+
 static bool find_trial(tb_study *study, replay_plan *plan)
 {
     tb_probe *probe = &study->probe;
@@ -79,9 +93,7 @@ static bool find_trial(tb_study *study, replay_plan *plan)
     if (!tb_search_trials(&plan->search, tb_study_workplace(study, study->arena), &best))
         return false;
     if (isfinite(plan->search.enough) ? best.score < plan->search.enough : isinf(best.score))
-        return tb_fail(study->error, "no_such_trial", "find",
-                       "no %s was found in %.0f trials; raise 'trials', or see from evaluate whether one can happen",
-                       plan->find <= LOSS ? wanted_names[plan->find] : "count of turns", study->settings.trials);
+        return fail_not_found(study, plan->find);
     plan->trial = best.trial;
     tb_probe_close(probe);
     probe->options.replay = true;

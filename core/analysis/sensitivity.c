@@ -65,7 +65,7 @@ static bool find_parameter(tb_study *study, effect *of)
     if (!axis->place->value && !tb_require_read(study->probe.model, axis->place, study->error))
         return false;
     if (!tb_find_nudged(study->probe.model, axis->place, &of->nudged))
-        return tb_fail_no_number(study, axis, "{path, values}");
+        return tb_fail_no_number(study, axis, TB_PHRASE("{path, values}"));
     return tb_may_continue(study->runtime, study->error);
 }
 
@@ -124,9 +124,9 @@ static void read_sizes(tb_field request, sensitivity_plan *plan)
     plan->by = tb_read_number(by, -DBL_MAX, DBL_MAX, 0.1);
     plan->step = tb_read_number(step, -DBL_MAX, DBL_MAX, NAN);
     if (plan->by <= 0 || plan->by > 1)
-        tb_field_fail(by, "a fraction above 0 and up to 1 (0.1 or \"10%\" for ten percent)");
+        tb_field_fail(by, TB_PHRASE("a fraction above 0 and up to 1 (0.1 or \"10%\" for ten percent)"));
     if (plan->step <= 0 || plan->step > 1e15)
-        tb_field_fail(step, "an amount above 0 and up to 1e15");
+        tb_field_fail(step, TB_PHRASE("an amount above 0 and up to 1e15"));
     if (by.value && step.value)
         tb_fail(request.error, "invalid_value", step.path, "give the fraction 'by' or the amount 'step', not both");
 }
@@ -338,15 +338,15 @@ static void warn_of_misleading_swing(tb_study *study, const effect *of)
     const char *obstacle = of->nudges[0].obstacle ? of->nudges[0].obstacle : of->nudges[1].obstacle;
     if (obstacle)
         tb_study_warn(study, "not_moved", path,
-                      tb_format(study->arena, "a nudge of this value cannot be played, so the swing leaves it out: %s",
-                                obstacle));
+                      tb_message(study->arena, "a nudge of this value cannot be played, so the swing leaves it out: %s",
+                                 obstacle));
     if (of->lacks_metric)
         tb_study_warn(study, "metric_missing", path,
-                      "at some of these values no fight gives the metric, so the swing leaves them out");
+                      TB_PHRASE("at some of these values no fight gives the metric, so the swing leaves them out"));
     else if (is_nudged(of) && !obstacle && swing_of(of) == 0)
         tb_study_warn(study, "no_effect", path,
-                      "neither nudge changed the metric, but rounding can swallow a small one; "
-                      "try a larger 'by' or 'step' before ruling this value out");
+                      TB_PHRASE("neither nudge changed the metric, but rounding can swallow a small one; "
+                                "try a larger 'by' or 'step' before ruling this value out"));
 }
 
 static const tb_value *write_effect(tb_study *study, const effect *of)

@@ -39,7 +39,7 @@ static tb_changes changes_at(const table_plan *plan, int64_t cell, tb_change *ro
 static void *read_table(tb_study *study, tb_field request)
 {
     tb_field vary = tb_member(request, "vary");
-    tb_require(vary, "an axis such as {\"path\": \"enemy.hp\", \"from\": 100, \"to\": 200, \"step\": 20}");
+    tb_require(vary, TB_PHRASE("an axis such as {\"path\": \"enemy.hp\", \"from\": 100, \"to\": 200, \"step\": 20}"));
     table_plan *plan = TB_NEW(study->arena, table_plan);
     plan->axes = tb_read_axes(study, vary, MOST_AXES);
     double cells = 1;

@@ -36,7 +36,7 @@ int tb_find_metric(const tb_model *model, const char *name, const char *path, tb
     const char **names = TB_ARRAY(arena, const char *, model->metric_count);
     for (int i = 0; i < model->metric_count; i++)
         names[i] = model->measures[i].name;
-    tb_fail_unknown(error, path, "metric", name, names, model->metric_count);
+    tb_fail_unknown(error, path, TB_PHRASE("metric"), name, names, model->metric_count);
     tb_arena_free(arena);
     return -1;
 }

@@ -80,7 +80,7 @@ static bool open_out(tb_study *study, const tb_parameter *parameter, tb_dimensio
 {
     tb_axis *axis = &dimension->axis;
     if (isnan(parameter->value))
-        return tb_fail_no_number(study, axis, "'from' and 'to', or 'values'");
+        return tb_fail_no_number(study, axis, TB_PHRASE("'from' and 'to', or 'values'"));
     double low = isnan(axis->from) ? fmax(parameter->low, fmin(-TB_FARTHEST_VALUE, parameter->value)) : axis->from;
     double high = isnan(axis->to) ? fmin(parameter->high, fmax(TB_FARTHEST_VALUE, parameter->value)) : axis->to;
     if (!axis->place || !tb_is_listed(tb_schema_of(study->scenario)->shifts, axis->place->text))

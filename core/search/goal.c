@@ -24,13 +24,13 @@ static const double share_of_rarer_side = 0.25, certainty_tolerance = 0.0005;
 static const double noticeable_timeouts = 0.0005, dragging_turns = 10000;
 static const double finest_scale = 1e-100; // any finer, and misses would overflow and all look alike
 static const double exactness = 1e-9;
-static const char target_forms[] = "a number such as 0.7, a band such as [0.6, 0.8], \"max\" or \"min\"";
+static const char target_forms[] = TB_PHRASE("a number such as 0.7, a band such as [0.6, 0.8], \"max\" or \"min\"");
 
 static double read_amount(const tb_goal *goal, tb_field field, double low, double fallback)
 {
     double amount = tb_read_number(field, low, DBL_MAX, fallback);
     if (goal->is_rate && (amount < 0 || amount > 1))
-        tb_field_fail(field, "a fraction from 0 to 1 (0.7 or \"70%\" for 70 percent)");
+        tb_field_fail(field, TB_PHRASE("a fraction from 0 to 1 (0.7 or \"70%\" for 70 percent)"));
     return amount;
 }
 
@@ -59,7 +59,8 @@ static void read_target(tb_field target, tb_goals *goals, tb_goal *goal)
     int extreme = extreme_named(target);
     double number = 0;
     if (extreme && goals->count > 1) {
-        tb_field_fail(target, "a number or a band, since \"max\" and \"min\" cannot be weighed against other goals");
+        tb_field_fail(target,
+                      TB_PHRASE("a number or a band, since \"max\" and \"min\" cannot be weighed against other goals"));
     } else if (extreme) {
         goals->extreme = extreme;
         goal->low = goal->is_rate ? 0 : -INFINITY;
@@ -115,7 +116,7 @@ static void name_goals(tb_study *study, tb_field request, tb_field target, tb_go
 {
     goals->count = tb_read_count(target, TB_OBJECT, TB_MOST_GOALS);
     if (goals->count == 0) {
-        tb_field_fail(target, "a goal for each metric, such as {\"win_rate\": 0.7, \"avg_turns\": [6, 8]}");
+        tb_field_fail(target, TB_PHRASE("a goal for each metric, such as {\"win_rate\": 0.7, \"avg_turns\": [6, 8]}"));
         return;
     }
     const int *order = tb_sorted_members(target);

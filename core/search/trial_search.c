@@ -74,7 +74,7 @@ static bool read_checkpoint(search_run *run)
     const tb_trial_search *search = run->search;
     const double terms[] = {(double)search->seed, (double)search->trials, search->measure, search->sign,
                             search->enough};
-    run->key = tb_key_start("trial search");
+    run->key = tb_key_start("trial search"); // not a message
     tb_key_add_variant(&run->key, search->probe);
     for (int i = 0; i < TB_COUNT(terms); i++)
         tb_key_add_number(&run->key, terms[i]);

@@ -71,14 +71,14 @@ static bool check_monotone(const tb_tuner *tuner)
         const char *metric = tuner->goals.items[goal].metric, *name = tuner->dimensions.items[dimension].axis.name;
         if (!tuner->goals.extreme)
             tb_study_warn(study, "not_monotone", "vary",
-                          tb_format(study->arena,
-                                    "%s both rises and falls along %s, so other values may meet the target too; a "
-                                    "table shows the curve",
-                                    metric, name));
+                          tb_message(study->arena,
+                                     "%s both rises and falls along %s, so other values may meet the target too; a "
+                                     "table shows the curve",
+                                     metric, name));
         else if (!tuner->exhaustive)
             tb_study_warn(
                 study, "not_monotone", "vary",
-                tb_format(
+                tb_message(
                     study->arena,
                     "%s both rises and falls along %s, so a value not tried may do better; a table shows the curve",
                     metric, name));
@@ -97,10 +97,10 @@ static void point_out_the_cliff(const tb_tuner *tuner)
     if (!before || axis->labels || before->position == chosen || before->position + 1 == chosen)
         return;
     tb_study_warn(tuner->study, "cliff_elsewhere", "vary",
-                  tb_format(arena, "%s jumps across the target, from %.4g to %.4g, between %s %.12g and %.12g",
-                            tuner->goals.items->metric, before[0].readings->level, before[1].readings->level,
-                            axis->name, tb_axis_number(axis, before[0].position),
-                            tb_axis_number(axis, before[1].position)));
+                  tb_message(arena, "%s jumps across the target, from %.4g to %.4g, between %s %.12g and %.12g",
+                             tuner->goals.items->metric, before[0].readings->level, before[1].readings->level,
+                             axis->name, tb_axis_number(axis, before[0].position),
+                             tb_axis_number(axis, before[1].position)));
 }
 
 // Only the designer knows whether the game can take a fraction of a number that is written whole.
@@ -113,11 +113,12 @@ static void offer_fractions(const tb_tuner *tuner, status verdict)
         bool may_be_a_share = fabs(tb_axis_number(&dimension->axis, tuner->chosen.at[i])) <= 1 &&
                               (tb_tuner_beside(tuner, i, -1) || !dimension->stops_at_zero[0] || tuner->goals.extreme);
         if (verdict == CLIFF ? has_cliff(tuner, i) : may_be_a_share && !chosen_point(tuner)->met)
-            tb_study_warn(tuner->study, "default_step", dimension->axis.field,
-                          tb_format(tuner->study->arena,
-                                    "%s is written as a whole number, so it moved in steps of 1; if it can take values "
-                                    "in between, give a 'step' such as 0.01",
-                                    dimension->axis.name));
+            tb_study_warn(
+                tuner->study, "default_step", dimension->axis.field,
+                tb_message(tuner->study->arena,
+                           "%s is written as a whole number, so it moved in steps of 1; if it can take values "
+                           "in between, give a 'step' such as 0.01",
+                           dimension->axis.name));
     }
 }
 
@@ -136,30 +137,31 @@ static const char *why_it_ended(const tb_tuner *tuner, int side)
     double low = tb_axis_number(&dimension->axis, point_at_end(tuner->lines, 0)->position);
     double high = tb_axis_number(&dimension->axis, point_at_end(tuner->lines, 1)->position);
     if (end->levelled_off)
-        return tb_format(
+        return tb_message(
             arena, "the search took %s from %.12g to %.12g, until nothing changed any more; '%s' would take it further",
             name, low, high, field);
     if (end->dragged_on)
-        return tb_format(
+        return tb_message(
             arena, "the search took %s from %.12g to %.12g, until the fights hardly ended; '%s' would take it further",
             name, low, high, field);
     if (end->given || tuner->goals.extreme || tb_search_rules_out(tuner->lines, side))
         return NULL;
     if (dimension->stops_at_zero[side] && (side ? high : low) == 0)
-        return tb_format(arena, "the search took %s from %.12g to %.12g; it does not cross zero without '%s'", name,
-                         low, high, field);
+        return tb_message(arena, "the search took %s from %.12g to %.12g; it does not cross zero without '%s'", name,
+                          low, high, field);
     if (fabs(side ? high : low) >= TB_FARTHEST_VALUE)
-        return tb_format(arena, "the search took %s from %.12g to %.12g; it goes no further without '%s'", name, low,
-                         high, field);
+        return tb_message(arena, "the search took %s from %.12g to %.12g; it goes no further without '%s'", name, low,
+                          high, field);
     if (side)
-        return tb_format(arena,
-                         "the search took %s from %.12g to %.12g; the scenario allows nothing higher, so move that "
-                         "limit or vary something else",
-                         name, low, high);
-    return tb_format(arena,
-                     "the search took %s from %.12g to %.12g; the scenario allows nothing lower, so move that limit or "
-                     "vary something else",
-                     name, low, high);
+        return tb_message(arena,
+                          "the search took %s from %.12g to %.12g; the scenario allows nothing higher, so move that "
+                          "limit or vary something else",
+                          name, low, high);
+    return tb_message(
+        arena,
+        "the search took %s from %.12g to %.12g; the scenario allows nothing lower, so move that limit or "
+        "vary something else",
+        name, low, high);
 }
 
 // What lies past the points tried is unknown, so an answer that falls short tells of the more promising end.
@@ -175,13 +177,15 @@ static void tell_of_the_ends(const tb_tuner *tuner)
 static void tell_of_spots_untried(const tb_tuner *tuner)
 {
     if (tuner->evaluations >= TB_MOST_JOINT_EVALUATIONS)
-        tb_study_warn(tuner->study, "search_cut_short", "vary",
-                      "the search used up its evaluations, so better values may exist; vary fewer values, or give "
-                      "narrower ranges or larger steps");
+        tb_study_warn(
+            tuner->study, "search_cut_short", "vary",
+            TB_PHRASE("the search used up its evaluations, so better values may exist; vary fewer values, or give "
+                      "narrower ranges or larger steps"));
     else if (!tuner->goals.extreme)
-        tb_study_warn(tuner->study, "not_exhaustive", "vary",
-                      "only some combinations were tried, so another may yet meet the target; give narrower ranges, "
-                      "or try them all in a table");
+        tb_study_warn(
+            tuner->study, "not_exhaustive", "vary",
+            TB_PHRASE("only some combinations were tried, so another may yet meet the target; give narrower ranges, "
+                      "or try them all in a table"));
 }
 
 static void tell_of_the_search(const tb_tuner *tuner, status verdict)
@@ -192,7 +196,7 @@ static void tell_of_the_search(const tb_tuner *tuner, status verdict)
     if (runaway)
         tb_study_warn(
             study, "search_ended", "vary",
-            tb_format(
+            tb_message(
                 study->arena,
                 "%s was still improving as far as the search took %s, so it has no best value; give 'from' and 'to'",
                 tuner->goals.items->metric, runaway->axis.name));
@@ -211,26 +215,29 @@ static void tell_of_the_goals(const tb_tuner *tuner, const tb_point *again)
     tb_study *study = tuner->study;
     const tb_point *chosen = chosen_point(tuner);
     if (isnan(chosen->readings->level))
-        tb_study_warn(study, "metric_missing", "target",
-                      "no value tried gives this metric at all; a contest, for one, has it only with a `player`");
+        tb_study_warn(
+            study, "metric_missing", "target",
+            TB_PHRASE("no value tried gives this metric at all; a contest, for one, has it only with a `player`"));
     if (chosen->wrong_side)
         tb_study_warn(study, "pick_not_met", "pick",
-                      "no value tried is on that side of the target; this is the nearest on the other");
+                      TB_PHRASE("no value tried is on that side of the target; this is the nearest on the other"));
     if ((tuner->met_stalemate && !is_found(tuner)) || (again && again->stalemate))
         tb_study_warn(
             study, "stalemate", "target",
-            "at some values the fights do not end, and those cannot meet a target; if running out of turns is "
-            "part of the game, give max_turns, and a goal for timeout_rate if every fight may do so");
+            TB_PHRASE(
+                "at some values the fights do not end, and those cannot meet a target; if running out of turns is "
+                "part of the game, give max_turns, and a goal for timeout_rate if every fight may do so"));
     if (!again || tuner->goals.extreme || !tb_point_is_tuned(chosen))
         return;
     if (again->refuted)
         tb_study_warn(
             study, "not_verified", "trials",
-            "the chosen values met the target only by luck, and on fresh luck clearly miss it; use more trials");
+            TB_PHRASE(
+                "the chosen values met the target only by luck, and on fresh luck clearly miss it; use more trials"));
     else if (!again->met)
-        tb_study_warn(
-            study, "not_verified", "trials",
-            "on fresh luck the chosen values miss the target, though by no more than luck explains; use more trials");
+        tb_study_warn(study, "not_verified", "trials",
+                      TB_PHRASE("on fresh luck the chosen values miss the target, though by no more than luck "
+                                "explains; use more trials"));
 }
 
 void tb_write_verdict(const tb_tuner *tuner, const tb_point *again, tb_value *answer)

@@ -30,7 +30,7 @@ static const char *read_name(tb_field field, const char *wanted)
 
 const char *tb_read_case_name(tb_field field, tb_texts *taken)
 {
-    const char *name = read_name(field, "a name for the case");
+    const char *name = read_name(field, TB_PHRASE("a name for the case"));
     if (tb_find_text(taken, name) >= 0)
         tb_fail(field.error, "invalid_value", field.path, "two cases are called '%.100s'; give each a name of its own",
                 name);
@@ -45,13 +45,14 @@ static void read_cases(const tb_study *study, tb_field field, tb_axis *axis)
     tb_value *names = tb_list(field.arena);
     tb_texts taken = {.arena = field.arena};
     axis->kind = TB_AXIS_CASES;
-    axis->name = read_name(tb_member(field, "name"), "a name for the axis, such as \"difficulty\"");
-    axis->count = read_filled_list(cases, MOST_CASES, "a list of one or more {name, set}");
+    axis->name = read_name(tb_member(field, "name"), TB_PHRASE("a name for the axis, such as \"difficulty\""));
+    axis->count = read_filled_list(cases, MOST_CASES, TB_PHRASE("a list of one or more {name, set}"));
     axis->cases = TB_ARRAY(field.arena, tb_changes, axis->count);
     axis->labels = names;
     for (int i = 0; i < axis->count && !tb_failed(field.error) && tb_may_continue(study->runtime, field.error); i++) {
         tb_field item = tb_item(cases, i);
-        if (!tb_require(item, "{name, set}") || !tb_read_object(item, (const char *const[]){"name", "set", NULL}))
+        if (!tb_require(item, TB_PHRASE("{name, set}")) ||
+            !tb_read_object(item, (const char *const[]){"name", "set", NULL}))
             return;
         tb_append(field.arena, names, tb_text(field.arena, tb_read_case_name(tb_member(item, "name"), &taken)));
         axis->cases[i] = tb_read_changes(study->scenario, tb_member(item, "set"));
@@ -79,7 +80,7 @@ static void read_range(tb_field field, tb_axis *axis)
     axis->step = tb_read_number(step, -largest_end, largest_end, NAN);
     axis->step_given = !isnan(axis->step);
     if (axis->step == 0 || (axis->step < 0 && !(axis->to < axis->from)))
-        tb_field_fail(step, "a step above 0");
+        tb_field_fail(step, TB_PHRASE("a step above 0"));
     if (isnan(axis->from) || isnan(axis->to) || tb_failed(field.error))
         return;
     axis->kind = TB_AXIS_RANGE;
@@ -92,13 +93,13 @@ static void read_values(tb_field field, tb_axis *axis)
     if (tb_member(field, "from").value || tb_member(field, "to").value || tb_member(field, "step").value)
         tb_fail(field.error, "invalid_value", field.path, "give either 'values', or 'from', 'to' and 'step'; not both");
     axis->kind = TB_AXIS_VALUES;
-    axis->count = read_filled_list(values, MOST_VALUES, "a list of one or more values");
+    axis->count = read_filled_list(values, MOST_VALUES, TB_PHRASE("a list of one or more values"));
     axis->labels = values.value;
 }
 
 static void read_path(const tb_study *study, tb_field path, tb_axis *axis)
 {
-    axis->name = read_wanted_text(path, "a path such as \"enemy.hp\"");
+    axis->name = read_wanted_text(path, TB_PHRASE("a path such as \"enemy.hp\""));
     if (!tb_failed(path.error))
         axis->place = tb_find_place(study->scenario, axis->name, path);
 }
@@ -112,14 +113,14 @@ static void read_axis(const tb_study *study, tb_field field, tb_axis *axis)
     axis->most = INFINITY;
     if (tb_field_is(field, TB_TEXT)) {
         read_path(study, field, axis);
-    } else if (!tb_require(field, "a path or an axis") || !tb_read_object(field, fields)) {
+    } else if (!tb_require(field, TB_PHRASE("a path or an axis")) || !tb_read_object(field, fields)) {
         return;
     } else if (tb_member(field, "cases").value) {
         read_cases(study, field, axis);
     } else {
         read_path(study, tb_member(field, "path"), axis);
         tb_field name = tb_member(field, "name");
-        axis->name = name.value ? read_name(name, "a name for the axis") : axis->name;
+        axis->name = name.value ? read_name(name, TB_PHRASE("a name for the axis")) : axis->name;
         (tb_member(field, "values").value ? read_values : read_range)(field, axis);
     }
 }
@@ -127,7 +128,7 @@ static void read_axis(const tb_study *study, tb_field field, tb_axis *axis)
 tb_axes tb_read_axes(const tb_study *study, tb_field field, int most)
 {
     bool several = tb_field_is(field, TB_LIST);
-    int count = several ? read_filled_list(field, most, "one or more paths or axes") : field.value != NULL;
+    int count = several ? read_filled_list(field, most, TB_PHRASE("one or more paths or axes")) : field.value != NULL;
     tb_axis *items = TB_ARRAY(field.arena, tb_axis, count);
     for (int i = 0; i < count && !tb_failed(field.error) && tb_may_continue(study->runtime, field.error); i++)
         read_axis(study, several ? tb_item(field, i) : field, &items[i]);
@@ -170,9 +171,9 @@ void tb_axis_check_end(tb_study *study, const tb_axis *axis)
     double last = number_at(axis, axis->count - 1);
     if (fabs(last - axis->to) > 1e-11 * fmax(fabs(axis->from), fabs(axis->to)))
         tb_study_warn(study, "end_not_reached", axis->field,
-                      tb_format(study->arena,
-                                "steps of %.12g stop at %.12g, so %.12g is not tried; give a 'step' that lands on it",
-                                fabs(axis->step), last, axis->to));
+                      tb_message(study->arena,
+                                 "steps of %.12g stop at %.12g, so %.12g is not tried; give a 'step' that lands on it",
+                                 fabs(axis->step), last, axis->to));
 }
 
 bool tb_require_points(const tb_axis *axis, tb_error *error)
@@ -194,7 +195,7 @@ static bool require_known(const tb_study *study, const tb_place *place)
     tb_probe_move(&probe, (tb_changes){&(tb_change){.place = place, .number = 1}, 1}, &error);
     tb_probe_close(&probe);
     if (tb_failed_with(&error, "unread_path") || tb_failed_with(&error, "unknown_field"))
-        return tb_fail(study->error, "unread_path", place->field, "%s", error.detail);
+        return tb_fail(study->error, "unread_path", place->field, "%s", error.message);
     return true;
 }
 
@@ -203,15 +204,26 @@ bool tb_fail_no_number(const tb_study *study, const tb_axis *axis, const char *i
     const tb_value *value = axis->place->value;
     if (!value && !require_known(study, axis->place))
         return false;
-    const char *reason = "is not a number, so there is no value to start from; choose a number inside it";
+    const char *path = axis->place->path;
     if (!value)
-        reason = "is not written in the scenario, so there is no value to start from; write one there or in 'set'";
-    else if (value->type == TB_TEXT)
-        reason = "is a formula or other text, so there is no value to start from; vary a stat or param that it reads";
-    else if (value->type == TB_BOOLEAN)
-        reason = "is true or false, so there is no number to start from; choose another path";
-    return tb_fail(study->error, "invalid_value", axis->field, "'%.200s' %s, or give %s", axis->place->path, reason,
-                   instead);
+        return tb_fail(study->error, "invalid_value", axis->field,
+                       "'%.200s' is not written in the scenario, so there is no value to start from; write one there "
+                       "or in 'set', or give %s",
+                       path, instead);
+    if (value->type == TB_TEXT)
+        return tb_fail(study->error, "invalid_value", axis->field,
+                       "'%.200s' is a formula or other text, so there is no value to start from; vary a stat or param "
+                       "that it reads, or give %s",
+                       path, instead);
+    if (value->type == TB_BOOLEAN)
+        return tb_fail(
+            study->error, "invalid_value", axis->field,
+            "'%.200s' is true or false, so there is no number to start from; choose another path, or give %s", path,
+            instead);
+    return tb_fail(
+        study->error, "invalid_value", axis->field,
+        "'%.200s' is not a number, so there is no value to start from; choose a number inside it, or give %s", path,
+        instead);
 }
 
 static bool require_distinct_names(tb_axes axes, tb_error *error)

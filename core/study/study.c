@@ -34,7 +34,7 @@ uint64_t tb_read_seed(tb_field field)
     if (tb_field_is(field, TB_NUMBER) && is_seed(field.value->number))
         return (uint64_t)field.value->number;
     if (field.value)
-        tb_field_fail(field, "a whole number from 0 to 9007199254740991, or text");
+        tb_field_fail(field, TB_PHRASE("a whole number from 0 to 9007199254740991, or text"));
     return 1;
 }
 
@@ -42,7 +42,7 @@ bool tb_check_labels(tb_field labels)
 {
     int count = tb_read_count(labels, TB_OBJECT, MOST_LABELS);
     for (int i = 0; i < count; i++)
-        if (tb_require(tb_item(labels, i), "text"))
+        if (tb_require(tb_item(labels, i), TB_PHRASE("text")))
             tb_read_text(tb_item(labels, i), "");
     return !tb_failed(labels.error);
 }
@@ -52,7 +52,7 @@ static double read_precision(tb_field request)
     tb_field field = tb_member(request, "precision");
     double precision = tb_read_number(field, -DBL_MAX, DBL_MAX, 0);
     if (field.value && precision < 1e-12)
-        tb_field_fail(field, "a number above 0, such as 0.005 for half a point either way");
+        tb_field_fail(field, TB_PHRASE("a number above 0, such as 0.005 for half a point either way"));
     if (field.value && tb_member(request, "trials").value)
         tb_fail(field.error, "invalid_value", field.path,
                 "'precision' decides the trials; give it or 'trials', not both");
@@ -82,7 +82,7 @@ bool tb_study_read(tb_study *study, tb_field request)
 {
     tb_field scenario = tb_member(request, "scenario");
     if (!tb_field_is(scenario, TB_OBJECT))
-        return tb_field_fail(scenario, "an object with a 'player' and an 'enemy'");
+        return tb_field_fail(scenario, TB_PHRASE("an object with a 'player' and an 'enemy'"));
     study->settings = read_settings(request);
     study->thread_seconds = thread_seconds(study);
     tb_check_labels(tb_member(request, "labels"));
@@ -214,7 +214,8 @@ void tb_study_add_warnings(tb_study *study, const tb_value *warnings)
         if (study->warnings->count < most || !has_code(study->warnings, code))
             tb_study_warn(study, code, text_at(warning, "path"), tb_message_of(tb_get(warning, "message")));
         else if (!is_known(study->warnings, code, text_at(warning, "path")))
-            tb_study_warn(study, "more_warnings", "", "only the first 100 warnings are listed, and one of each code");
+            tb_study_warn(study, "more_warnings", "",
+                          TB_PHRASE("only the first 100 warnings are listed, and one of each code"));
     }
 }
 
@@ -250,8 +251,9 @@ void tb_study_add_result(tb_study *study, const tb_measured *measured, tb_value 
 void tb_check_precision(tb_study *study, const tb_outcome *outcome, double precision)
 {
     if (precision > 0 && outcome->trials > 0 && !(outcome->metric.high - outcome->metric.low <= 2 * precision))
-        tb_study_warn(study, "precision_not_met", "precision",
-                      "an interval came out wider than the pilot run promised; give 'trials' to sample more");
+        tb_study_warn(
+            study, "precision_not_met", "precision",
+            TB_PHRASE("an interval came out wider than the pilot run promised; give 'trials' to sample more"));
 }
 
 tb_workplace tb_study_workplace(const tb_study *study, tb_arena *arena)

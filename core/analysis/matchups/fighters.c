@@ -31,7 +31,7 @@ static tb_place place_on_side(tb_field block, const char *side)
 static bool read_fighter(tb_field block, const char *const sides[2], tb_fighter *fighters, int index)
 {
     if (!tb_field_is(block, TB_OBJECT))
-        return tb_field_fail(block, "a stat block such as {\"name\": \"knight\", \"hp\": 100, \"atk\": 12}");
+        return tb_field_fail(block, TB_PHRASE("a stat block such as {\"name\": \"knight\", \"hp\": 100, \"atk\": 12}"));
     const char *name = read_label(block, "name"), *path = tb_member(block, "name").path;
     name = name ? name : read_label(block, "id");
     if (!name)
@@ -50,7 +50,7 @@ tb_fighters tb_read_fighters(tb_field field, const char *const sides[2])
 {
     int count = tb_read_count(field, TB_LIST, MOST_FIGHTERS);
     if (count == 0)
-        tb_field_fail(field, "a list of one or more stat blocks, each with a 'name'");
+        tb_field_fail(field, TB_PHRASE("a list of one or more stat blocks, each with a 'name'"));
     tb_fighter *items = TB_ARRAY(field.arena, tb_fighter, count);
     for (int i = 0; i < count; i++)
         if (!read_fighter(tb_item(field, i), sides, items, i))

@@ -63,7 +63,7 @@ static bool relocate_failure(tb_arena *arena, pairing pair, tb_error *error)
 {
     tb_error cause = *error;
     *error = (tb_error){0};
-    return tb_fail(error, cause.code, path_in_request(arena, pair, cause.path), "%s", cause.detail);
+    return tb_fail(error, cause.code, path_in_request(arena, pair, cause.path), "%s", cause.message);
 }
 
 static bool has_stat(const tb_fighter *fighter, const char *stat)
@@ -175,8 +175,8 @@ static void gather_warnings(tb_study *study, pairing pair, const tb_value *in_us
             continue;
         tb_warn(arena, moved, tb_get(warning, "code")->text,
                 path_in_request(arena, pair, tb_get(warning, "path")->text),
-                tb_format(arena, "%s (%s against %s)", tb_get(warning, "message")->text, pair.player->name,
-                          pair.enemy->name));
+                tb_message(arena, "%s (%s against %s)", tb_message_of(tb_get(warning, "message")), pair.player->name,
+                           pair.enemy->name));
     }
     tb_study_add_warnings(study, moved);
 }

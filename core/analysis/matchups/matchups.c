@@ -206,7 +206,7 @@ static const tb_value *write_cycles(tb_study *study, const tb_fixtures *fixtures
                     add_cycle(study->arena, cycles, names, (int[]){first, second, third});
     if (found > MOST_CYCLES)
         tb_study_warn(study, "more_cycles", "roster",
-                      tb_format(study->arena, "only the first %d of %d cycles are listed", MOST_CYCLES, found));
+                      tb_message(study->arena, "only the first %d of %d cycles are listed", MOST_CYCLES, found));
     return cycles;
 }
 
