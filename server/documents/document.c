@@ -108,9 +108,9 @@ const tb_value *tb_parse_stored(const char *json, tb_arena *arena, tb_error *err
     return tb_json_parse_typed(json, strlen(json), arena, error);
 }
 
-const char *tb_json_to_store(tb_field field, const char *what, size_t most_bytes)
+static const char *json_in(tb_language language, tb_field field, const char *what, size_t most_bytes)
 {
-    tb_buffer json = {.most = most_bytes};
+    tb_buffer json = {.most = most_bytes, .language = language};
     tb_json_write(&json, field.value);
     const char *text = json.state == TB_BUFFER_SOUND ? tb_copy_text(field.arena, json.bytes, json.length) : NULL;
     tb_buffer_release(&json);
@@ -118,6 +118,16 @@ const char *tb_json_to_store(tb_field field, const char *what, size_t most_bytes
         tb_fail(field.error, "too_large", field.path, "%s would take more than %zu MiB as JSON; store it in parts",
                 what, most_bytes >> 20);
     return text;
+}
+
+const char *tb_json_to_store(tb_field field, const char *what, size_t most_bytes)
+{
+    return json_in(TB_ENGLISH, field, what, most_bytes);
+}
+
+const char *tb_answer_to_store(tb_field field, const char *what, size_t most_bytes)
+{
+    return json_in(TB_UNDECIDED, field, what, most_bytes);
 }
 
 const char *tb_document_topic(tb_document_kind kind, const char *name, tb_arena *arena)

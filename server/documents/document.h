@@ -34,6 +34,9 @@ const tb_value *tb_parse_stored(const char *json, tb_arena *arena, tb_error *err
 // The value as JSON, or NULL after failing because that is longer than `most_bytes`.
 const char *tb_json_to_store(tb_field field, const char *what, size_t most_bytes);
 
+// The same, but messages stay messages, so it is read with tb_json_read_back or tb_json_splice.
+const char *tb_answer_to_store(tb_field field, const char *what, size_t most_bytes);
+
 // What to watch for changes to a document.
 const char *tb_document_topic(tb_document_kind kind, const char *name, tb_arena *arena);
 

@@ -248,7 +248,7 @@ static const char *evidence_of(tb_field job, const tb_value *answer)
     tb_put(job.arena, evidence, "job", job.value);
     tb_put(job.arena, evidence, "answer", answer);
     job.value = evidence;
-    return tb_json_to_store(job, TB_PHRASE("the tune's answer"), MOST_EVIDENCE_BYTES);
+    return tb_answer_to_store(job, TB_PHRASE("the tune's answer"), MOST_EVIDENCE_BYTES);
 }
 
 tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, const tb_value *present)

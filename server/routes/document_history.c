@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "documents/document.h"
 #include "routes/documents.h"
+#include "json/json.h"
 
 enum { USUAL_PAGE = 100, LONGEST_PAGE = 1000 };
 
@@ -68,7 +69,7 @@ static void write_tune(tb_exchange *exchange, const char *id)
     tb_commit(transaction);
     tb_buffer_print(&exchange->reply, tb_format(arena, "\"%s\":", id));
     if (evidence)
-        tb_buffer_print(&exchange->reply, evidence);
+        tb_json_splice(&exchange->reply, evidence, strlen(evidence));
     else
         tb_fail(&exchange->error, TB_ERROR_NO_STORE, "", "the store has lost the evidence %s; restore a backup", id);
     tb_arena_free(arena);

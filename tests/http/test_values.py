@@ -113,6 +113,20 @@ class Tuned(Publishing):
         self.assertEqual(self.server.call("GET", f"/v1/jobs/{job}?wait=50").json["state"], "succeeded")
         return job
 
+    def test_evidence_warns_in_its_readers_language(self):
+        awkward = '100%s "\\u0000" \x01'
+        job = self.finish(TUNE | {"set": {"enemy": {"hp": 140, "atk": 9, awkward: 3}}, "labels": {"by": awkward}})
+        self.assertEqual(self.put("warned", {"job": job}).status, 201)
+        warnings = set()
+        for language in "en", "ja":
+            headers = {"Accept-Language": language}
+            answer = self.server.call("GET", f"/v1/jobs/{job}/result", None, headers).json
+            evidence = self.server.call("GET", "/v1/values/warned/evidence", None, headers).json
+            self.assertEqual(evidence["tunes"]["warned@1"]["answer"], answer)
+            self.assertEqual(answer["provenance"]["labels"]["by"], awkward)
+            warnings.add(answer["warnings"][0]["message"])
+        self.assertEqual(len(warnings), 2)
+
     def test_evidence_outlives_the_job_and_follows_its_value(self):
         job = self.finish(TUNE | {"labels": {"commit": "abc"}})
         answer = self.server.call("GET", f"/v1/jobs/{job}/result").json
