@@ -167,6 +167,7 @@ static void work(worker *whole, const sigset_t *signals)
 {
     const tb_configuration *settings = whole->settings;
     worker_thread *threads = whole->threads = TB_ARRAY(settings->arena, worker_thread, settings->threads);
+    // not a message: logs are in English
     (void)fprintf(stderr, "tenbin %s is working (threads: %d, kernel: %s)\n", tb_library_version(), settings->threads,
                   tb_kernel_name(settings->kernel));
     whole->site.log = tb_log_start();

@@ -109,18 +109,18 @@ static bool explain_refusal(const char *message, tb_error *error)
 {
     if (strstr(message, "password") || strstr(message, "authentication") || strstr(message, "pg_hba"))
         return tb_fail(error, TB_ERROR_NO_STORE, "", "cannot reach PostgreSQL; it refused the user or the password");
-    if (strstr(message, "does not support SSL"))
+    if (strstr(message, "does not support SSL")) // not a message
         return tb_fail(error, TB_ERROR_NO_STORE, "",
                        "PostgreSQL offers no TLS, which sslmode requires, so no password was sent; turn on its `ssl`");
     if (strstr(message, "certificate"))
         return tb_fail(error, TB_ERROR_NO_STORE, "",
                        "PostgreSQL's certificate cannot be verified, so no password was sent; name its authority's "
                        "file with sslrootcert in --postgres, and use a host name that it lists");
-    if (strstr(message, "does not exist"))
+    if (strstr(message, "does not exist")) // not a message
         return tb_fail(error, TB_ERROR_NO_STORE, "",
                        "cannot reach PostgreSQL; it has no such user or database. Create them, with the user as the "
                        "database's owner");
-    if (strstr(message, "too many") || strstr(message, "connection slots"))
+    if (strstr(message, "too many") || strstr(message, "connection slots")) // not a message
         return tb_fail(error, TB_ERROR_NO_STORE, "",
                        "cannot reach PostgreSQL; it has no connection to spare. Raise its max_connections, or run "
                        "fewer threads");

@@ -201,7 +201,7 @@ int tb_claim_folder(const char *folder, tb_error *error)
     if (claim >= 0 && flock(claim, LOCK_EX | LOCK_NB) == 0)
         return claim;
     tb_fail(error, TB_ERROR_NO_STORE, "", "cannot use the data folder %.400s: %s; choose another with --data DIR",
-            folder, errno == EWOULDBLOCK ? "another server has it" : strerror(errno));
+            folder, errno == EWOULDBLOCK ? TB_PHRASE("another server has it") : strerror(errno));
     if (claim >= 0)
         close(claim);
     return -1;

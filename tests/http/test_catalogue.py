@@ -12,12 +12,13 @@ import catalogue  # noqa: E402
 
 class Catalogue(unittest.TestCase):
     def test_no_translation_is_missing_stale_or_mismatched(self):
-        self.assertIn("core/base", catalogue.rooms())
+        folders = {str(path.parent.relative_to(contract.ROOT)) for path in catalogue.sources()}
+        self.assertLessEqual(folders | {"core/base", "examples"}, set(catalogue.rooms()))
         self.assertEqual([fault for room in catalogue.rooms() for fault in catalogue.faults(room)], [])
 
     def test_gettext_takes_each_file(self):
-        for room in catalogue.rooms():
-            subprocess.run(["msgfmt", "-o", "-", catalogue.po_of(room)], check=True, capture_output=True)
+        for po in catalogue.LOCALE.glob("*.po"):
+            subprocess.run(["msgfmt", "-o", "-", po], check=True, capture_output=True)
 
     def test_arguments_match_by_position_and_conversion(self):
         wanted = catalogue.arguments_of("%d of '%.40s' at 95%%")

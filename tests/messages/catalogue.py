@@ -21,7 +21,7 @@ HEADER = 'msgid ""\nmsgstr ""\n"Language: ja\\n"\n"Content-Type: text/plain; cha
 CONVERSION = re.compile(r'%%|%(?:(\d+)\$)?([-+#0-9.*]*[hljzt]*[diuxXcsefgEG])')
 TWO_WORDS = re.compile(r"(?<![\w./-])[A-Za-z][a-z]*[,;:]? [a-z]{2,}\b|%s(?:'s)? [a-z]{2,} ")
 FIRST_BRANCH = re.compile(r'(?<=\s)\?(?:\s+"(?:[^"\\\n]|\\.)*")+(?=\s+:)')
-SQL = re.compile(r'\b(SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|DROP|PRAGMA|WHERE|FROM|SET|AND|ORDER BY)\b')
+SQL = re.compile(r'\b(SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|DROP|PRAGMA|WHERE|FROM|SET|AND|ORDER BY|NOT NULL)\b')
 FOR_OPERATORS = {'server/routes/monitoring.c', 'server/system/metrics.c'}  # the help lines of /metrics
 PROTOCOL = re.compile(r'^event: |^default-src |; charset=')
 
@@ -61,6 +61,8 @@ def extract(room: str, options: list[str]) -> dict[str, list[str]]:
 
 def run_xgettext(room: str, options: list[str], change: Callable[[str], str]) -> dict[str, list[str]]:
     files = sorted(str(path.relative_to(ROOT)) for path in (ROOT / room).glob('*.[ch]'))
+    if not files:
+        return {}
     with tempfile.TemporaryDirectory() as copy:
         Path(copy, room).mkdir(parents=True)
         for name in files:  # xgettext refuses a literal whose escapes are not UTF-8
@@ -117,7 +119,9 @@ def faults(room: str) -> list[str]:
 
 
 def rooms() -> list[str]:
-    return sorted(path.stem.replace('-', '/') for path in LOCALE.glob('*.po'))
+    """Every folder of source, whether or not it has a PO file, and every PO file's, whether or not it has source."""
+    folders = {path.parent.relative_to(ROOT).as_posix() for path in sources()}
+    return sorted({'examples', *folders, *(path.stem.replace('-', '/') for path in LOCALE.glob('*.po'))})
 
 
 def untranslated(chosen: list[str]) -> list[str]:
