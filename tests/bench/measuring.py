@@ -15,6 +15,7 @@ from process import Process
 
 BASELINES = Path(__file__).resolve().parent / "baselines"
 PARTY = json.loads((BASELINES.parent / "scenarios/party.json").read_bytes())
+DATABASE = json.loads((BASELINES.parent / "scenarios/database.json").read_bytes())  # a whole `table` request
 PAIRS = 5
 
 
