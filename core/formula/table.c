@@ -1,8 +1,8 @@
 // Table lookups, as a walk down a JSON tree with keys that may be known only in play. A term holds every branch that
-// the walk may have reached, and a value that says which. One step makes a grid of those branches by the keys that the
-// key's range allows, and computes the position in it: by subtraction where the keys are whole and dense, and by a
-// chain of comparisons otherwise. Column 0 stands for a missing key. At the leaves, the position indexes an array of
-// constants.
+// the walk may have reached, and a value that says which. Where that value also settles the key, a step follows each
+// branch. Any other step makes a grid of the branches by the keys that the key's range allows, and computes the
+// position in it: by subtraction where the keys are whole and dense, and by a chain of comparisons otherwise. Column 0
+// stands for a missing key. At the leaves, the position indexes an array of constants.
 #include "formula/table.h"
 
 #include <string.h>
@@ -10,6 +10,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "ir/arithmetic.h"
 
 enum { MOST_KEYS_COMPARED = 512 };
 
@@ -118,7 +119,7 @@ static tb_ref column_in_play(tb_builder *builder, const key_set *keys, tb_ref ke
     return all_there ? offset : tb_select(builder, tb_equal(builder, back, key), nearest, TB_FALSE);
 }
 
-static tb_term branch_by(tb_scope *scope, tb_term table, tb_ref key, bool as_text)
+static tb_term branch_by_any_key(tb_scope *scope, tb_term table, tb_ref key, bool as_text)
 {
     tb_builder *builder = scope->builder;
     const branches *from = table.thing;
@@ -142,6 +143,50 @@ static tb_term branch_by(tb_scope *scope, tb_term table, tb_ref key, bool as_tex
     if (!tb_is_constant(builder, which) || tb_failed(builder->error))
         return table_term(to, which);
     return tb_whole_table(scope, to->values[(int)tb_constant_at(builder, which)]);
+}
+
+// NULL if there is none.
+static const tb_value *item_at(tb_scope *scope, const tb_value *branch, double key, bool as_text)
+{
+    enum { KEYS_AN_EFFORT = 8 };
+    const tb_texts *texts = &scope->library->texts;
+    const tb_value *item = NULL;
+    bool is_position = key >= 0 && key == floor(key);
+    if (!branch || !branch->count)
+        return NULL;
+    if (branch->type == TB_LIST) {
+        item = !as_text && is_position && key < branch->count ? branch->items[(int)key] : NULL;
+    } else if (!as_text) {
+        double number = 0;
+        for (int i = 0; i < branch->count && !tb_failed(scope->builder->error); i++)
+            if (key_of(scope, branch, i, false, &number) && number == key && branch->items[i]->type != TB_NULL)
+                item = branch->items[i];
+    } else if (is_position && key < texts->count) {
+        const char *text = texts->texts[(int)key];
+        double effort = branch->count * (1 + (double)strlen(text) / 256) / KEYS_AN_EFFORT;
+        item = tb_spend(scope->builder, effort) ? tb_get(branch, text) : NULL;
+    }
+    return item && item->type != TB_NULL ? item : NULL;
+}
+
+// A fixed key, or a fixed stat of the unit that has already picked the branch, adds no further choice.
+static tb_term branch_by(tb_scope *scope, tb_term table, tb_ref key, bool as_text)
+{
+    const branches *from = table.thing;
+    tb_node node = scope->builder->program.nodes[key];
+    bool is_fixed = node.op == TB_OP_CONSTANT, is_first_choice = from->count == 1;
+    bool is_by_unit = node.op == TB_OP_LOOKUP && node.count <= TB_MOST_ELEMENTS &&
+                      (is_first_choice || (node.in[0] == table.value && node.count == from->count));
+    if (!is_fixed && !is_by_unit)
+        return branch_by_any_key(scope, table, key, as_text);
+    branches *to = new_branches(scope, is_fixed ? from->count : node.count);
+    for (int i = 0; i < to->count; i++)
+        to->values[i] =
+            item_at(scope, from->values[is_first_choice ? 0 : i], is_fixed ? node.range.low : node.list[i], as_text);
+    tb_ref which = is_fixed ? table.value : node.in[0];
+    if (!tb_is_constant(scope->builder, which))
+        return table_term(to, which);
+    return tb_whole_table(scope, to->values[tb_safe_index(tb_constant_at(scope->builder, which), to->count)]);
 }
 
 typedef double property(tb_scope *scope, const tb_value *value);

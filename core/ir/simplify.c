@@ -170,12 +170,33 @@ tb_ref tb_select(tb_builder *builder, tb_ref condition, tb_ref yes, tb_ref no)
     return make(builder, (tb_node){.op = TB_OP_SELECT, .in = {condition, yes, no}});
 }
 
+static tb_ref composed_lookup(tb_builder *builder, const double *list, int count, const tb_node *inner)
+{
+    double composed[LONGEST_MERGED_LIST] = {0};
+    for (int i = 0; i < inner->count; i++)
+        composed[i] = list[tb_safe_index(inner->list[i], count)];
+    return tb_lookup(builder, composed, inner->count, inner->in[0]);
+}
+
+static bool is_uniform(const double *list, int count)
+{
+    for (int i = 1; i < count; i++)
+        if (list[i] != list[0])
+            return false;
+    return true;
+}
+
 tb_ref tb_lookup(tb_builder *builder, const double *list, int count, tb_ref index)
 {
-    if (tb_is_constant(builder, index))
-        return tb_constant(builder, list[tb_safe_index(tb_constant_at(builder, index), count)]);
+    const tb_node *inner = node_at(builder, index);
+    if (inner->op == TB_OP_CONSTANT)
+        return tb_constant(builder, list[tb_safe_index(inner->range.low, count)]);
+    if (inner->op == TB_OP_LOOKUP && inner->count <= LONGEST_MERGED_LIST)
+        return composed_lookup(builder, list, count, inner);
     if (!tb_spend(builder, count))
         return TB_FALSE;
+    if (is_uniform(list, count))
+        return tb_constant(builder, list[0]);
     tb_node node = {.op = TB_OP_LOOKUP, .in = {index}, .count = count};
     node.list = tb_arena_copy(builder->arena, list, (size_t)count, sizeof *list);
     for (int i = 0; i < count; i++) {

@@ -17,29 +17,33 @@ static const tb_measure built_in_metrics[TB_BATTLE_METRICS] = {
     {"avg_hp_left", TB_MEASURE_MEAN}, {"avg_deaths", TB_MEASURE_MEAN},   {"avg_turns_to_win", TB_MEASURE_MEAN},
 };
 
-static tb_builder *write_once(tb_battle *battle, bool is_lean, bool folds, tb_error *error)
+static tb_builder *write_once(tb_battle *battle, bool is_lean, bool is_draft, tb_error *error)
 {
     tb_builder *builder = tb_machine_begin(&battle->machine, error);
-    builder->folding *= folds;
-    battle->fight = (tb_fight){builder, &battle->rules, .range_analysis = battle->range_analysis, .is_lean = is_lean,
+    builder->folding *= !is_draft;
+    battle->fight = (tb_fight){builder,
+                               &battle->rules,
+                               .range_analysis = battle->range_analysis,
+                               .is_lean = is_lean || is_draft,
+                               .is_draft = is_draft,
                                .gauges_wear = battle->model.options.gauges_wear};
     tb_write_fight(&battle->fight);
     battle->model.program_bytes = tb_arena_size(builder->arena) + (size_t)builder->program.node_count * sizeof(tb_node);
     return builder;
 }
 
-// Folding takes longer than all the rest, so it waits for the abstract values to settle. A duel's are settled from the
-// start.
+// Until the abstract values settle, the program is only drafted: without folding, notes or the checks of what play
+// cannot reach, which together take far longer than the rest. A duel's are settled from the start.
 static bool write_program(tb_battle *battle, bool is_lean, tb_error *error)
 {
-    bool folds = !battle->rules.status_count && battle->rules.action_count == 1;
+    bool is_draft = battle->rules.status_count || battle->rules.action_count > 1;
     double effort = 0;
     for (int pass = 0; !tb_failed(error); pass++) {
-        effort += write_once(battle, is_lean, folds, error)->effort;
+        effort += write_once(battle, is_lean, is_draft, error)->effort;
         bool is_settled = !tb_has_learnt(&battle->fight);
-        if (is_settled && folds)
+        if (is_settled && !is_draft)
             break;
-        folds = is_settled;
+        is_draft = !is_settled;
         if (!is_settled && (pass >= MOST_REWRITINGS || effort > most_effort_in_all))
             tb_fail(error, "limit_exceeded", "scenario",
                     "too many stats depend on one another for the rules to be compiled; use fewer, or bound those that "

@@ -228,6 +228,6 @@ void tb_write_fight(tb_fight *fight)
     }
     builder->mask = TB_TRUE;
     give_figures(fight, totals, outputs);
-    if (!tb_failed(builder->error) && !tb_has_learnt(fight))
+    if (!fight->is_draft && !tb_failed(builder->error) && !tb_has_learnt(fight))
         tb_check_the_unused(fight);
 }

@@ -55,11 +55,18 @@ typedef struct tb_fight {
     tb_timeline *timeline; // NULL but while one runs
 
     tb_ref blows[2];  // each side's last strike, as one number: its damage, or -1 for a miss
-    bool is_lean;     // written for the race alone, with no notes or proc flags
+    bool is_draft;    // written only for what range analysis learns
+    bool is_lean;     // written for the race or as a draft, with no notes or proc flags
     bool gauges_wear; // it has a last output for tb_horizon's `wear`
     bool reads_hp, reads_turn;
     const char *rolled_reserve; // the path of a reserve whose stats are drawn, if there is one
 } tb_fight;
+
+// Dead code teaches range analysis nothing, so a draft may leave it out.
+static inline bool tb_is_idle_draft(const tb_fight *fight)
+{
+    return fight->is_draft && !tb_is_live(fight->builder);
+}
 
 // Who a formula is about.
 typedef struct tb_frame {

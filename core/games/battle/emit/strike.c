@@ -115,6 +115,8 @@ void tb_strike(tb_scope scope)
     tb_builder *builder = scope.builder;
     tb_frame *frame = scope.context;
     tb_fight *fight = frame->fight;
+    if (tb_is_idle_draft(fight))
+        return;
     const tb_action *action = frame->action;
     tb_random_key random_key = scope.random_key;
     tb_wounds wounds = tb_watch_wounds(fight, frame->b);

@@ -225,6 +225,8 @@ void tb_use(tb_turn *turn, const tb_action *action, tb_random_key random_key)
 {
     tb_fight *fight = turn->fight;
     tb_builder *builder = fight->builder;
+    if (tb_is_idle_draft(fight))
+        return;
     fight->actions[number_of(turn, action)].is_written = true;
     random_key = tb_random_key_for(tb_random_key_for(random_key, "use"), action->name);
     tb_frame frame = tb_frame_of(turn, action);
