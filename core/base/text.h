@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/message.h"
 #include "tenbin/arena.h"
@@ -20,6 +21,12 @@ char *tb_path_index(tb_arena *arena, const char *parent, int index);
 
 // Equal but for the case of ASCII letters, whatever the locale.
 bool tb_same_name(const char *left, const char *right);
+
+// For searching a list of names, most of which differ in their first letter.
+static inline bool tb_same_text(const char *left, const char *right)
+{
+    return *left == *right && strcmp(left, right) == 0;
+}
 
 // The text without what a reader overlooks: letter case, width (Unicode's NFKC), spaces and a final full stop.
 const char *tb_plain_form(tb_arena *arena, const char *text);

@@ -120,9 +120,9 @@ static const tb_builtin builtins[] = {
 const tb_builtin *tb_find_builtin(const char *name)
 {
     static const char prefix[] = "Math.";
-    const char *bare = strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+    const char *bare = *name == *prefix && strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
     for (const tb_builtin *builtin = builtins; builtin < builtins + TB_COUNT(builtins); builtin++)
-        if (strcmp(builtin->name, tb_is_draw(builtin->op) ? name : bare) == 0)
+        if (tb_same_text(builtin->name, tb_is_draw(builtin->op) ? name : bare))
             return builtin;
     return NULL;
 }

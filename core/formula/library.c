@@ -1,7 +1,6 @@
 #include "formula/library.h"
 
 #include <float.h>
-#include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -40,7 +39,7 @@ static bool read_parameters(tb_function *function, const tb_syntax *head, tb_are
         if (head->parts[i]->kind != TB_SYNTAX_NAME)
             return false;
         for (int earlier = 0; earlier < i; earlier++)
-            if (strcmp(function->parameters[earlier], head->parts[i]->text) == 0)
+            if (tb_same_text(function->parameters[earlier], head->parts[i]->text))
                 return false;
         *TB_PUSH(arena, function->parameters, function->parameter_count) = head->parts[i]->text;
     }
@@ -92,7 +91,7 @@ void tb_read_library(tb_library *library, tb_field scenario)
 tb_function *tb_find_function(const tb_library *library, const char *name)
 {
     for (int i = 0; i < library->function_count; i++)
-        if (strcmp(library->functions[i].name, name) == 0)
+        if (tb_same_text(library->functions[i].name, name))
             return &library->functions[i];
     return NULL;
 }
@@ -107,7 +106,7 @@ typedef struct name_search {
 
 static bool search_syntax(name_search *search, const tb_syntax *syntax)
 {
-    if (syntax->kind == TB_SYNTAX_NAME && strcmp(syntax->text, search->name) == 0)
+    if (syntax->kind == TB_SYNTAX_NAME && tb_same_text(syntax->text, search->name))
         return true;
     bool may_call = syntax->kind == TB_SYNTAX_NAME || syntax->kind == TB_SYNTAX_CALL;
     const tb_function *function = may_call ? tb_find_function(search->library, syntax->text) : NULL;
@@ -124,7 +123,7 @@ static bool search_syntax(name_search *search, const tb_syntax *syntax)
 static bool has_parameter(const tb_function *function, const char *name)
 {
     for (int i = 0; i < function->parameter_count; i++)
-        if (strcmp(function->parameters[i], name) == 0)
+        if (tb_same_text(function->parameters[i], name))
             return true;
     return false;
 }

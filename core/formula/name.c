@@ -20,7 +20,7 @@ static void add_name(const tb_scope *scope, name_list *list, const char *name)
 static const char *owner_of(tb_scope *scope, const char *name)
 {
     for (int i = 0; i < scope->library->param_count; i++)
-        if (strcmp(scope->library->params[i].name, name) == 0)
+        if (tb_same_text(scope->library->params[i].name, name))
             return "params";
     if (tb_get(scope->library->tables, name))
         return "tables";
@@ -35,7 +35,7 @@ static tb_term complain_of_name(tb_scope *scope, const char *what, const char *n
     for (int i = 0; i < scope->library->function_count; i++)
         add_name(scope, &known, scope->library->functions[i].name);
     for (int i = 0; scope->host->names[i]; i++)
-        if (strcmp(scope->host->names[i], name) != 0)
+        if (!tb_same_text(scope->host->names[i], name))
             add_name(scope, &known, scope->host->names[i]);
     for (int i = 0; tb_builtin_name(i); i++)
         add_name(scope, &known, tb_builtin_name(i));
@@ -75,9 +75,9 @@ static tb_term write_function(tb_scope *scope, tb_function *function, const tb_t
 static bool write_shared_name(tb_scope *scope, const char *name, tb_term *term)
 {
     static const tb_value no_tables = {.type = TB_OBJECT};
-    if (strcmp(name, "params") == 0)
+    if (tb_same_text(name, "params"))
         *term = (tb_term){.kind = TB_TERM_PARAMS};
-    else if (strcmp(name, "tables") == 0)
+    else if (tb_same_text(name, "tables"))
         *term = tb_whole_table(scope, scope->library->tables ? scope->library->tables : &no_tables);
     else
         return scope->host->name && scope->host->name(scope, name, term);
@@ -102,7 +102,7 @@ static tb_term write_param(tb_scope *scope, const char *name)
     tb_library *library = scope->library;
     tb_spend(scope->builder, library->param_count / 16.0);
     for (tb_param *param = library->params; param < library->params + library->param_count; param++) {
-        if (strcmp(param->name, name) != 0)
+        if (!tb_same_text(param->name, name))
             continue;
         param->read |= !library->only_checking;
         if (param->text)

@@ -122,7 +122,7 @@ static tb_token take(parser *state)
     return taken;
 }
 
-static bool accept(parser *state, const char *spelling)
+static inline __attribute__((always_inline)) bool accept(parser *state, const char *spelling)
 {
     return tb_token_is(state->next, spelling) && (take(state), true);
 }
@@ -461,7 +461,8 @@ const tb_formula *tb_parse_formula(const char *source, const char *path, tb_aren
     parser state = {.formula = formula, .arena = arena, .error = error, .taken_until = source};
     const char *start = source + (source[0] == '='); // as in a spreadsheet, or a stat
     state.next = tb_scan_token(start, false);
-    if (tb_column_of(source, source + strlen(source)) - 1 > TB_LONGEST_FORMULA)
+    size_t bytes = strlen(source);
+    if (bytes > TB_LONGEST_FORMULA && tb_column_of(source, source + bytes) - 1 > TB_LONGEST_FORMULA)
         state.failed = !tb_fail(error, "limit_exceeded", path,
                                 "the formula has more than 4096 characters; move parts of it to `formulas`");
     else if (state.next.kind == TB_TOKEN_END)

@@ -15,7 +15,7 @@ static const double effort_a_local = 8;
 
 const tb_local *tb_find_local(const tb_local *locals, const char *name)
 {
-    while (locals && strcmp(locals->name, name) != 0)
+    while (locals && !tb_same_text(locals->name, name))
         locals = locals->next;
     return locals;
 }
@@ -140,7 +140,7 @@ void tb_scope_warn(tb_scope *scope, const char *code, const char *message)
     enum { MOST_FORMULA_WARNINGS = 100 };
     tb_value *warnings = scope->library->warnings;
     for (int i = 0; i < warnings->count; i++)
-        if (i == MOST_FORMULA_WARNINGS || strcmp(tb_get(warnings->items[i], "path")->text, scope->formula->path) == 0)
+        if (i == MOST_FORMULA_WARNINGS || tb_same_text(tb_get(warnings->items[i], "path")->text, scope->formula->path))
             return;
     tb_warn(scope->library->texts.arena, warnings, code, scope->formula->path, message);
 }
@@ -207,6 +207,8 @@ tb_ref tb_calculate(tb_scope *scope, tb_op op, tb_ref x, tb_ref y)
 
 tb_term tb_as_value(tb_scope *scope, tb_term term)
 {
+    if (term.kind == TB_TERM_VALUE && term.absent == TB_FALSE)
+        return term;
     if (term.kind == TB_TERM_TABLE)
         return tb_table_entry(scope, term);
     if (term.kind != TB_TERM_VALUE)
@@ -225,6 +227,8 @@ tb_ref tb_as_number(tb_scope *scope, tb_term term)
     static const char message[] =
         TB_PHRASE("a number is needed here, not text; text can only be compared with == and !=, or be "
                   "a table's key");
+    if (term.kind == TB_TERM_VALUE && term.absent == TB_FALSE && term.is_text == TB_FALSE)
+        return term.value;
     term = tb_as_value(scope, term);
     if (term.is_text == TB_TRUE && tb_is_live(scope->builder))
         return tb_complain(scope, "invalid_formula", "%s", message).value;

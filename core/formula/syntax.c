@@ -38,7 +38,7 @@ const tb_formula *tb_read_formula(tb_field field)
 static bool has_name(const tb_syntax *syntax, const char *name, bool assigned)
 {
     const tb_syntax *named = assigned && syntax->kind == TB_SYNTAX_ASSIGN ? syntax->parts[0] : syntax;
-    if (named->kind == TB_SYNTAX_NAME && (!assigned || named != syntax) && strcmp(named->text, name) == 0)
+    if (named->kind == TB_SYNTAX_NAME && (!assigned || named != syntax) && tb_same_text(named->text, name))
         return true;
     for (int i = 0; i < syntax->count; i++)
         if (has_name(syntax->parts[i], name, assigned))
@@ -57,7 +57,7 @@ static bool reads_name(const tb_syntax *syntax, const char *name)
     for (int i = sets_variable; i < syntax->count; i++)
         if (reads_name(syntax->parts[i], name))
             return true;
-    return syntax->kind == TB_SYNTAX_NAME && strcmp(syntax->text, name) == 0;
+    return syntax->kind == TB_SYNTAX_NAME && tb_same_text(syntax->text, name);
 }
 
 bool tb_reads(const tb_formula *formula, const char *name)

@@ -195,6 +195,8 @@ typedef double property(tb_scope *scope, const tb_value *value);
 static tb_ref look_up(tb_scope *scope, tb_term table, property *of, bool skip_missing)
 {
     const branches *all = table.thing;
+    if (all->count == 1)
+        return skip_missing && !all->values[0] ? TB_FALSE : tb_constant(scope->builder, of(scope, all->values[0]));
     tb_range picked = tb_range_at(scope->builder, table.value);
     double *list = TB_ARRAY(scope->builder->arena, double, all->count);
     int filled = 0;

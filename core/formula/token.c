@@ -51,6 +51,8 @@ bool tb_follows_word(const char *text, const char *at)
 static const char *skip_blanks(const char *text, tb_token *token)
 {
     for (;;) {
+        if (*text > ' ' && *text <= '~' && *text != '/')
+            return text;
         const char *comment_end = starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
         token->begins_line |= *text == '\n';
         if (starts_with(text, "//") && !token->begins_line)
@@ -152,7 +154,8 @@ static int scan_sign(const char *text)
 {
     static const char *const longer[] = {"===", "!==", "==", "!=", "<=", ">=", "&&", "||",
                                          "**",  "+=",  "-=", "*=", "/=", "++", "--"};
-    for (size_t i = 0; i < sizeof longer / sizeof *longer; i++)
+    bool may_be_longer = text[1] == '=' || text[1] == text[0];
+    for (size_t i = 0; may_be_longer && i < sizeof longer / sizeof *longer; i++)
         if (starts_with(text, longer[i]))
             return (int)strlen(longer[i]);
     return strchr("+-*/%<>!?:=()[]{},;.", *text) && !starts_with(text, "/*");
@@ -184,12 +187,6 @@ tb_token tb_scan_token(const char *text, bool after_dot)
         return found(token, TB_TOKEN_TEXT, length);
     length = scan_sign(text);
     return length ? found(token, TB_TOKEN_SIGN, length) : found(token, TB_TOKEN_STRAY, 1);
-}
-
-bool tb_token_is(tb_token token, const char *spelling)
-{
-    return (token.kind == TB_TOKEN_SIGN || token.kind == TB_TOKEN_NAME) && starts_with(token.start, spelling) &&
-           strlen(spelling) == (size_t)token.length;
 }
 
 int tb_column_of(const char *text, const char *at)

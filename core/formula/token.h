@@ -3,7 +3,7 @@
 #define TB_FORMULA_TOKEN_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 typedef enum tb_token_kind {
     TB_TOKEN_END,
@@ -34,7 +34,11 @@ typedef struct tb_token {
 // The first token at or after `text`. After a dot, a word is a name whatever it looks like: `tables.2`, `a.d6`.
 tb_token tb_scan_token(const char *text, bool after_dot);
 
-bool tb_token_is(tb_token token, const char *spelling);
+static inline bool tb_token_is(tb_token token, const char *spelling)
+{
+    return *token.start == *spelling && (token.kind == TB_TOKEN_SIGN || token.kind == TB_TOKEN_NAME) &&
+           strlen(spelling) == (size_t)token.length && memcmp(token.start, spelling, strlen(spelling)) == 0;
+}
 
 // Of the character at `text`: its bytes if it is a space and otherwise 0, and whether it can be part of a name.
 size_t tb_space_length(const char *text);

@@ -11,8 +11,7 @@
 
 enum { FIRST_CAPACITY = 256 };
 
-static const double most_effort = 1.2e7; // about a second
-static const double most_folding = 3e7;  // steps of the solver, a tenth of that
+static const double most_folding = 3e7; // steps of the solver, about a tenth of a second
 
 static uint64_t hash_of(const tb_node *node)
 {
@@ -99,14 +98,11 @@ void tb_builder_end(tb_builder *builder)
     *builder = (tb_builder){0};
 }
 
-bool tb_spend(tb_builder *builder, double effort)
+bool tb_refuse_effort(tb_builder *builder)
 {
-    builder->effort += effort;
-    if (builder->effort > most_effort)
-        return tb_fail(builder->error, "limit_exceeded", "scenario",
-                       "the rules are too large to compile once written out for every unit, action and target; use "
-                       "fewer of those, or shorter formulas");
-    return !builder->error->code[0];
+    return tb_fail(builder->error, "limit_exceeded", "scenario",
+                   "the rules are too large to compile once written out for every unit, action and target; use "
+                   "fewer of those, or shorter formulas");
 }
 
 tb_ref tb_emit(tb_builder *builder, tb_node node)

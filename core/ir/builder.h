@@ -36,8 +36,15 @@ typedef struct tb_builder {
 void tb_builder_begin(tb_builder *builder, tb_arena *arena, tb_error *error);
 void tb_builder_end(tb_builder *builder);
 
-// Counts work towards the limit on compiling. False once past it, or after any failure.
-bool tb_spend(tb_builder *builder, double effort);
+// Counts work towards the limit on compiling, about a second. False once past it, or after any failure.
+enum { TB_MOST_EFFORT = 12000000 };
+bool tb_refuse_effort(tb_builder *builder);
+
+static inline bool tb_spend(tb_builder *builder, double effort)
+{
+    builder->effort += effort;
+    return builder->effort > TB_MOST_EFFORT ? tb_refuse_effort(builder) : !builder->error->code[0];
+}
 
 // Appends a node as it is. tb_share first looks for an equal one that is still in reach.
 tb_ref tb_emit(tb_builder *builder, tb_node node);
@@ -88,9 +95,16 @@ TB_OPERATOR(tb_max, TB_OP_MAX)
 TB_OPERATOR(tb_less, TB_OP_LESS)
 TB_OPERATOR(tb_at_most, TB_OP_AT_MOST)
 TB_OPERATOR(tb_equal, TB_OP_EQUAL)
-TB_OPERATOR(tb_and, TB_OP_AND)
 TB_OPERATOR(tb_or, TB_OP_OR)
 TB_OPERATOR(tb_and_not, TB_OP_AND_NOT)
+
+// Most checks cannot fail, so the commonest call of all has a constant in it.
+static inline tb_ref tb_and(tb_builder *builder, tb_ref x, tb_ref y)
+{
+    if (x == TB_FALSE || y == TB_TRUE)
+        return x;
+    return y == TB_FALSE || x == TB_TRUE ? y : tb_compute(builder, TB_OP_AND, x, y);
+}
 
 static inline tb_ref tb_not(tb_builder *builder, tb_ref x)
 {
@@ -175,7 +189,11 @@ tb_ref tb_dice(tb_builder *builder, tb_random_key random_key, tb_ref count, tb_r
 tb_ref tb_draw(tb_builder *builder, tb_random_key random_key, tb_node node);
 
 // Whether a failure on this condition could happen at all: most cannot, and then need no message made.
-bool tb_may_happen(tb_builder *builder, tb_ref condition);
+static inline bool tb_may_happen(tb_builder *builder, tb_ref condition)
+{
+    return tb_and(builder, builder->mask, condition) != TB_FALSE;
+}
+
 void tb_fail_if(tb_builder *builder, tb_ref condition, tb_failure failure, tb_ref shown);
 
 void tb_note(tb_builder *builder, int audience, int what, const tb_ref figures[TB_NOTE_FIGURES]);

@@ -243,11 +243,6 @@ tb_ref tb_dice(tb_builder *builder, tb_random_key random_key, tb_ref count, tb_r
                    (tb_node){.op = TB_OP_DICE, .in = {0, count, sides}, .count = keep, .range = range});
 }
 
-bool tb_may_happen(tb_builder *builder, tb_ref condition)
-{
-    return tb_and(builder, builder->mask, condition) != TB_FALSE;
-}
-
 void tb_fail_if(tb_builder *builder, tb_ref condition, tb_failure failure, tb_ref shown)
 {
     tb_node node = {.op = TB_OP_FAIL, .in = {tb_and(builder, builder->mask, condition), shown}};

@@ -43,9 +43,9 @@ static tb_ref logic_shortcut(const tb_builder *builder, tb_op op, tb_ref x, tb_r
         const tb_node *negated = node_at(builder, y);
         if (x == TB_TRUE && negated->op == TB_OP_AND_NOT && negated->in[0] == TB_TRUE)
             return negated->in[1];
-        if (x == TB_FALSE || y == TB_TRUE || tb_is_part_of(builder, y, x))
-            return TB_FALSE;
-        return y == TB_FALSE ? x : NO_SHORTCUT;
+        if (y == TB_FALSE)
+            return x;
+        return x == TB_FALSE || y == TB_TRUE || tb_is_part_of(builder, y, x) ? TB_FALSE : NO_SHORTCUT;
     }
     if (x == TB_FALSE || y == TB_TRUE || tb_is_part_of(builder, y, x))
         return op == TB_OP_AND ? x : y;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "games/battle/emit/fight.h"
 
 typedef struct call {
@@ -20,7 +21,7 @@ static int name_among(const call *made, const char *what, const char *const *nam
         return -1;
     const char *name = tb_as_fixed_text(made->scope, made->rest[0], TB_PHRASE("a name"));
     for (int i = 0; name && i < count; i++)
-        if (strcmp(names[i], name) == 0)
+        if (tb_same_text(names[i], name))
             return i;
     if (name)
         tb_complain_unknown(made->scope, what, name, names, count);
@@ -92,7 +93,7 @@ static tb_term revive(const call *made)
 
 static bool answers_to(const tb_stat_block *block, const char *name)
 {
-    return (block->name && strcmp(block->name, name) == 0) || (block->id && strcmp(block->id, name) == 0);
+    return (block->name && tb_same_text(block->name, name)) || (block->id && tb_same_text(block->id, name));
 }
 
 static const char **list_reserves(const tb_rules *rules, tb_arena *arena, int *count)
@@ -200,7 +201,7 @@ static tb_term write_call(tb_scope *scope, const function *called, const tb_term
 bool tb_write_battle_call(tb_scope *scope, const char *name, const tb_term *arguments, int count, tb_term *term)
 {
     for (const function *called = functions; called < functions + TB_COUNT(functions); called++) {
-        if (strcmp(called->name, name) == 0) {
+        if (tb_same_text(called->name, name)) {
             *term = write_call(scope, called, arguments, count);
             return true;
         }

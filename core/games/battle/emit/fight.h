@@ -26,7 +26,8 @@ typedef struct tb_timeline {
 
 typedef struct tb_action_state {
     bool is_written;
-    bool is_striking; // by strike(), which may not lead back to it
+    uint32_t may_choose[2]; // for each side, the units whose rules so far have been able to offer it
+    bool is_striking;       // by strike(), which may not lead back to it
 } tb_action_state;
 
 // A trigger's script that is being written.

@@ -1,6 +1,4 @@
 // The names that a battle gives its formulas.
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/text.h"
 #include "games/battle/emit/fight.h"
@@ -17,9 +15,9 @@ static tb_term write_state_of_play(tb_scope *scope, const char *name)
     if (frame->is_entering)
         return tb_complain(scope, "unknown_name", "a stat's formula cannot read `%s`; it sees `a`, params and tables",
                            name);
-    if (strcmp(name, "team") == 0)
+    if (tb_same_text(name, "team"))
         return thing_term(scope, TB_THING_TEAM, tb_unit_at(frame->a.side, 0));
-    if (strcmp(name, "turn") == 0) {
+    if (tb_same_text(name, "turn")) {
         frame->fight->reads_turn = true;
         return tb_number_term(tb_load(scope->builder, frame->fight->turn));
     }
@@ -30,16 +28,16 @@ static tb_term write_state_of_play(tb_scope *scope, const char *name)
 static bool write_name(tb_scope *scope, const char *name, tb_term *term)
 {
     const tb_frame *frame = scope->context;
-    if (strcmp(name, "a") == 0)
+    if (tb_same_text(name, "a"))
         *term = thing_term(scope, TB_THING_UNIT, frame->a);
-    else if (strcmp(name, "b") == 0)
+    else if (tb_same_text(name, "b"))
         *term = frame->b.side
                     ? thing_term(scope, TB_THING_UNIT, frame->b)
                     : tb_complain(scope, "unknown_name", "there is no `b` here, since nobody is the target; use `a`");
-    else if (strcmp(name, "status") == 0 && frame->status)
+    else if (tb_same_text(name, "status") && frame->status)
         *term = thing_term(scope, TB_THING_STATUS, frame->a);
-    else if (strcmp(name, "turn") == 0 || strcmp(name, "allies") == 0 || strcmp(name, "foes") == 0 ||
-             (strcmp(name, "team") == 0 && frame->fight->rules->team_count))
+    else if (tb_same_text(name, "turn") || tb_same_text(name, "allies") || tb_same_text(name, "foes") ||
+             (tb_same_text(name, "team") && frame->fight->rules->team_count))
         *term = write_state_of_play(scope, name);
     else
         return false;
@@ -49,7 +47,7 @@ static bool write_name(tb_scope *scope, const char *name, tb_term *term)
 static int find_part(tb_scope *scope, const char *what, const char *name, const char *const *known, int count)
 {
     for (int i = 0; i < count; i++)
-        if (strcmp(known[i], name) == 0)
+        if (tb_same_text(known[i], name))
             return i;
     tb_complain_of_part(scope, what, name, known, count);
     return -1;
@@ -122,7 +120,7 @@ void tb_set_team_value(tb_frame *frame, int which, tb_ref value)
 static void assign_power(tb_scope *scope, const char *name, tb_term value)
 {
     const tb_frame *frame = scope->context;
-    if (strcmp(name, "power") != 0)
+    if (!tb_same_text(name, "power"))
         tb_complain(scope, "invalid_formula", "of a status, only `status.power` can be assigned");
     tb_row_set(&rows_of_status(frame)->power, frame->a, tb_as_number(scope, value));
 }
@@ -157,9 +155,9 @@ static const char *owner_of(tb_scope *scope, const char *name)
     if (stat >= 0 && rules->stat_is_given[stat])
         return frame->b.side && (tb_same_name(name, "def") || tb_same_name(name, "ac")) ? "b" : "a";
     for (int i = 0; i < rules->team_count; i++)
-        if (strcmp(rules->team_names[i], name) == 0)
+        if (tb_same_text(rules->team_names[i], name))
             return "team";
-    return frame->status && (strcmp(name, "power") == 0 || strcmp(name, "stacks") == 0) ? "status" : NULL;
+    return frame->status && (tb_same_text(name, "power") || tb_same_text(name, "stacks")) ? "status" : NULL;
 }
 
 static const char *const names[] = {"a",    "b",      "turn",   "allies", "foes", "has",     "apply",

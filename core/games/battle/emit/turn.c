@@ -65,8 +65,12 @@ tb_frame tb_frame_of(const tb_turn *turn, const tb_action *action)
     return (tb_frame){turn->fight, turn->actor, tb_foe_of(turn), .action = action};
 }
 
+// After a free action the unit chooses again, by rules that are written later than the uses.
 static tb_ref is_chosen(const tb_turn *turn, tb_ref chosen, int action)
 {
+    if (action != TB_NO_ACTION && !turn->is_spent &&
+        !(turn->fight->actions[action].may_choose[turn->actor.side->number] & turn->actor.candidates))
+        return TB_FALSE;
     return tb_is(turn->fight->builder, chosen, action);
 }
 

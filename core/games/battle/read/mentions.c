@@ -4,9 +4,8 @@
 // It follows the writing of the program, which has refused recursion and bounded the depth of calls.
 #include "games/battle/read/mentions.h"
 
-#include <string.h>
-
 #include "base/memory.h"
+#include "base/text.h"
 #include "games/battle/read/fields.h"
 
 typedef struct walk {
@@ -23,7 +22,7 @@ static void visit(walk at, const tb_syntax *syntax);
 
 static bool is_name(const tb_syntax *syntax, const char *name)
 {
-    return syntax->kind == TB_SYNTAX_NAME && strcmp(syntax->text, name) == 0;
+    return syntax->kind == TB_SYNTAX_NAME && tb_same_text(syntax->text, name);
 }
 
 static bool is_part(const tb_syntax *syntax)
@@ -89,17 +88,17 @@ static void note_strike(walk at, const tb_syntax *name)
     at.deeds->hurts = true;
     at.found->computes_action_names |= name->kind != TB_SYNTAX_TEXT;
     for (int i = 0; name->kind == TB_SYNTAX_TEXT && i < rules->action_count; i++)
-        at.found->is_struck[i] |= strcmp(rules->action_names[i], name->text) == 0;
+        at.found->is_struck[i] |= tb_same_text(rules->action_names[i], name->text);
 }
 
 static void note_call(walk at, const tb_syntax *call)
 {
     static const char *const changing[] = {"apply", "cure", "strike", "revive", "summon", "end", "advance"};
     for (int i = 0; i < TB_COUNT(changing); i++)
-        at.deeds->changes |= strcmp(call->text, changing[i]) == 0;
-    if (strcmp(call->text, "strike") == 0 && call->count == 3)
+        at.deeds->changes |= tb_same_text(call->text, changing[i]);
+    if (tb_same_text(call->text, "strike") && call->count == 3)
         note_strike(at, call->parts[2]);
-    if (strcmp(call->text, "revive") == 0 && call->count == 2) {
+    if (tb_same_text(call->text, "revive") && call->count == 2) {
         at.deeds->revives = true;
         at.deeds->revives_a |= is_name(call->parts[0], "a");
         at.deeds->revives_b |= is_name(call->parts[0], "b");
@@ -110,7 +109,7 @@ static void note_call(walk at, const tb_syntax *call)
 static bool has_parameter(const tb_function *function, const char *name)
 {
     for (int i = 0; i < function->parameter_count; i++)
-        if (strcmp(function->parameters[i], name) == 0)
+        if (tb_same_text(function->parameters[i], name))
             return true;
     return false;
 }

@@ -24,10 +24,11 @@ bool tb_is_reserved(const char *key)
     return false;
 }
 
+// Most names differ in their first letter, whose case is the bit of a space.
 int tb_find_stat(const tb_rules *rules, const char *name)
 {
     for (int i = 0; i < rules->stat_count; i++)
-        if (tb_same_name(rules->stat_names[i], name))
+        if ((*rules->stat_names[i] | ' ') == (*name | ' ') && tb_same_name(rules->stat_names[i], name))
             return i;
     return -1;
 }
