@@ -42,7 +42,7 @@ void tb_arena_free(tb_arena *arena)
     free(arena);
 }
 
-static char *add_block(tb_arena *arena, size_t bytes)
+static __attribute__((noinline)) char *add_block(tb_arena *arena, size_t bytes)
 {
     block *added = or_abort(malloc(sizeof(block) + bytes));
     added->previous = arena->last;
@@ -51,12 +51,12 @@ static char *add_block(tb_arena *arena, size_t bytes)
     return added->bytes;
 }
 
-void *tb_arena_take(tb_arena *arena, size_t count, size_t size)
+inline void *tb_arena_take(tb_arena *arena, size_t count, size_t size)
 {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         abort();
-    bytes = (bytes / alignof(max_align_t) + (bytes % alignof(max_align_t) || !bytes)) * alignof(max_align_t);
+    bytes = (bytes + !bytes + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
     if (bytes > arena->left) {
         size_t usual = arena->size < FIRST_BLOCK ? FIRST_BLOCK : arena->size;
         usual = usual > LARGEST_BLOCK ? LARGEST_BLOCK : usual;

@@ -22,8 +22,11 @@ char *tb_format(tb_arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char usual[1024];
+    size_t size = (size_t)vsnprintf(usual, sizeof usual, format, arguments) + 1;
     va_end(arguments);
+    if (size <= sizeof usual)
+        return tb_arena_copy(arena, usual, size, 1);
     char *text = TB_ARRAY(arena, char, size);
     va_start(arguments, format);
     (void)vsnprintf(text, size, format, arguments);
@@ -213,11 +216,17 @@ static bool is_digit(char letter)
 // strtod alone would also take signs, spaces, "inf", "nan" and hexadecimal.
 size_t tb_scan_number(const char *text, double *number)
 {
+    enum { EXACT_DIGITS = 15 }; // that a double holds, so that a whole number needs no strtod
     if (!is_digit(text[text[0] == '.']))
         return 0;
     *number = 0;
     if (text[0] == '0' && lower(text[1]) == 'x')
         return 1;
+    size_t digits = 0;
+    for (; digits < EXACT_DIGITS && is_digit(text[digits]); digits++)
+        *number = *number * 10 + (text[digits] - '0');
+    if (!is_digit(text[digits]) && text[digits] != '.' && lower(text[digits]) != 'e')
+        return digits;
     char *end = NULL;
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     *number = strtod_l(text, &end, plain);

@@ -46,6 +46,11 @@ static bool read_parameters(tb_function *function, const tb_syntax *head, tb_are
     return true;
 }
 
+static uint64_t initial_of(const char *name)
+{
+    return 1ULL << (unsigned char)*name % 64;
+}
+
 // A key is itself parsed as a call, `vary(x)`, or as a bare name.
 static void read_function(tb_library *library, tb_field field, const char *key)
 {
@@ -61,9 +66,11 @@ static void read_function(tb_library *library, tb_field field, const char *key)
         tb_fail(field.error, "invalid_formula", field.path, "there is already a function '%.100s'; choose another name",
                 function.name);
     else if (tb_require(field, TB_PHRASE("a formula")))
-        function.body = tb_read_formula(field);
-    if (function.body)
-        *TB_PUSH(field.arena, library->functions, library->function_count) = function;
+        function.body = tb_read_cached_formula(library->parse_cache, field);
+    if (!function.body)
+        return;
+    *TB_PUSH(field.arena, library->functions, library->function_count) = function;
+    library->initials |= initial_of(function.name);
 }
 
 static void read_functions(tb_library *library, tb_field formulas)
@@ -74,9 +81,10 @@ static void read_functions(tb_library *library, tb_field formulas)
         read_function(library, tb_item(formulas, order[i]), formulas.value->keys[order[i]]);
 }
 
-void tb_read_library(tb_library *library, tb_field scenario)
+void tb_read_library(tb_library *library, tb_field scenario, tb_parse_cache *parse_cache)
 {
-    *library = (tb_library){.texts.arena = scenario.arena, .warnings = tb_list(scenario.arena)};
+    *library =
+        (tb_library){.parse_cache = parse_cache, .texts.arena = scenario.arena, .warnings = tb_list(scenario.arena)};
     tb_read_text(tb_member(scenario, "name"), NULL);
     tb_read_text(tb_member(scenario, "description"), NULL);
     tb_field version = tb_member(scenario, "version"), tables = tb_member(scenario, "tables");
@@ -90,7 +98,7 @@ void tb_read_library(tb_library *library, tb_field scenario)
 
 tb_function *tb_find_function(const tb_library *library, const char *name)
 {
-    for (int i = 0; i < library->function_count; i++)
+    for (int i = 0; library->initials & initial_of(name) && i < library->function_count; i++)
         if (tb_same_text(library->functions[i].name, name))
             return &library->functions[i];
     return NULL;

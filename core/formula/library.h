@@ -2,7 +2,7 @@
 #ifndef TB_FORMULA_LIBRARY_H
 #define TB_FORMULA_LIBRARY_H
 
-#include "formula/syntax.h"
+#include "formula/parse_cache.h"
 #include "formula/texts.h"
 
 // The fields that every kind of scenario has, to start a list for tb_read_object.
@@ -32,7 +32,9 @@ typedef struct tb_library {
     tb_param *params;
     tb_function *functions;
     int param_count, function_count;
+    uint64_t initials; // of the functions' names, a bit for each
     const tb_value *tables;
+    tb_parse_cache *parse_cache; // may be NULL
     tb_texts texts;
     tb_comparisons *comparisons; // what equality.c keeps, once a formula has compared texts
     tb_value *warnings;          // about formulas that are legal but probably not what was meant
@@ -43,7 +45,7 @@ typedef struct tb_library {
 } tb_library;
 
 // Reads the common fields.
-void tb_read_library(tb_library *library, tb_field scenario);
+void tb_read_library(tb_library *library, tb_field scenario, tb_parse_cache *parse_cache);
 
 tb_function *tb_find_function(const tb_library *library, const char *name);
 

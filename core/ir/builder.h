@@ -8,7 +8,7 @@
 
 #include "ir/range.h"
 
-enum { TB_MOST_NODES = 1 << 20, TB_MOST_CELLS = 1 << 16 };
+enum { TB_MOST_NODES = 1 << 20, TB_MOST_CELLS = 1 << 16, TB_RECENT_CONSTANTS = 128 };
 
 typedef struct tb_region {
     tb_ref start, outer_mask;
@@ -24,9 +24,10 @@ typedef struct tb_builder {
     int depth;      // of the formulas being written, one inside another
 
     int capacity;
-    bool *closed;   // for each node: made in a region that has ended
-    tb_ref *slots;  // a hash table of the pure nodes and loads, twice the capacity
-    tb_ref *stored; // for each cell: the last store to it
+    bool *closed;                                 // for each node: made in a region that has ended
+    tb_ref *slots;                                // a hash table of the pure nodes and loads, twice the capacity
+    tb_ref *stored;                               // for each cell: the last store to it
+    tb_ref recent_constants[TB_RECENT_CONSTANTS]; // by a hash of the value; quicker than `slots`
     tb_ref last_loop_edge;
     tb_region *regions;
     int region_count, most_regions;

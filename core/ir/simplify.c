@@ -1,7 +1,7 @@
 // Peephole simplification of pure nodes, done as each is built, so that its operands are already simple. In order:
 // algebraic identities (x + 0, a min that the ranges decide, a mask that implies a test), strength reduction, constant
-// folding, folding of arithmetic on look-ups by one index, and last a shared node. A rewrite must keep the value, so
-// floating-point sums and products are never reassociated.
+// folding, folding of arithmetic on look-ups by one index and on choices between them, and last a shared node. A
+// rewrite must keep the value, so floating-point sums and products are never reassociated.
 #include "ir/builder.h"
 
 #include <string.h>
@@ -21,7 +21,13 @@ tb_ref tb_constant(tb_builder *builder, double value)
 {
     if (value == 0 || value == 1)
         return (tb_ref)value;
-    return tb_share(builder, (tb_node){.op = TB_OP_CONSTANT, .range = tb_point(isnan(value) ? INFINITY : value)});
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    tb_ref *recent = &builder->recent_constants[(bits * 0x9e3779b97f4a7c15 >> 32) % TB_RECENT_CONSTANTS];
+    if (tb_constant_at(builder, *recent) != value)
+        *recent =
+            tb_share(builder, (tb_node){.op = TB_OP_CONSTANT, .range = tb_point(isnan(value) ? INFINITY : value)});
+    return *recent;
 }
 
 bool tb_is_part_of(const tb_builder *builder, tb_ref part, tb_ref conjunction)
@@ -125,6 +131,33 @@ static tb_ref merged_lookup(tb_builder *builder, const tb_node *node)
     return tb_lookup(builder, list, model->count, model->in[0]);
 }
 
+static bool is_fixed(const tb_builder *builder, tb_ref ref)
+{
+    const tb_node *node = node_at(builder, ref);
+    return (node->op == TB_OP_CONSTANT || (node->op == TB_OP_LOOKUP && node->count <= LONGEST_MERGED_LIST)) &&
+           tb_within(node->range, TB_FINITE);
+}
+
+// Arithmetic on a choice between fixed values, such as a blow with and without its crit, is done on each beforehand.
+static tb_ref distributed(tb_builder *builder, tb_op op, tb_ref x, tb_ref y)
+{
+    tb_ref condition = NO_SHORTCUT, arms[2][2] = {{x, x}, {y, y}};
+    for (int i = 0; i < 2; i++) {
+        const tb_node *node = node_at(builder, arms[i][0]);
+        if (node->op == TB_OP_SELECT && (condition == NO_SHORTCUT || condition == node->in[0])) {
+            condition = node->in[0];
+            arms[i][0] = node->in[1];
+            arms[i][1] = node->in[2];
+        }
+        if (!is_fixed(builder, arms[i][0]) || !is_fixed(builder, arms[i][1]))
+            return NO_SHORTCUT;
+    }
+    if (condition == NO_SHORTCUT)
+        return NO_SHORTCUT;
+    tb_ref yes = tb_compute(builder, op, arms[0][0], arms[1][0]), no = tb_compute(builder, op, arms[0][1], arms[1][1]);
+    return is_fixed(builder, yes) && is_fixed(builder, no) ? tb_select(builder, condition, yes, no) : NO_SHORTCUT;
+}
+
 static tb_ref make(tb_builder *builder, tb_node node)
 {
     tb_ref simpler = node.op == TB_OP_LOOKUP ? NO_SHORTCUT : merged_lookup(builder, &node);
@@ -154,7 +187,10 @@ tb_ref tb_compute(tb_builder *builder, tb_op op, tb_ref x, tb_ref y)
     const tb_node *second = node_at(builder, y);
     if (op == TB_OP_AND && second->op == TB_OP_AND_NOT && second->in[0] == TB_TRUE)
         return tb_and_not(builder, x, second->in[1]);
-    return make(builder, (tb_node){.op = op, .in = {x, y}});
+    bool has_choice = second->op == TB_OP_SELECT || node_at(builder, x)->op == TB_OP_SELECT;
+    bool is_logic = op == TB_OP_AND || op == TB_OP_OR || op == TB_OP_AND_NOT;
+    simpler = has_choice && !is_logic ? distributed(builder, op, x, y) : NO_SHORTCUT;
+    return simpler != NO_SHORTCUT ? simpler : make(builder, (tb_node){.op = op, .in = {x, y}});
 }
 
 tb_ref tb_select(tb_builder *builder, tb_ref condition, tb_ref yes, tb_ref no)

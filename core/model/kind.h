@@ -5,12 +5,13 @@
 #include "formula/library.h"
 #include "model/horizon.h"
 
-// See model.h for the meanings. `release`, `adjust` and `plain_duel` may be NULL. A script's kind has `sample_run` in
-// place of `solve`, `new_sampler`, `sample` and `replay`.
+// See model.h for the meanings. `use_cache`, `release`, `adjust` and `plain_duel` may be NULL. A script's kind has
+// `sample_run` in place of `solve`, `new_sampler`, `sample` and `replay`.
 struct tb_model_kind {
     const char *name;
     const tb_schema *schema;
     size_t size;
+    void (*use_cache)(tb_model *model, tb_parse_cache *cache); // before `compile`
     void (*compile)(tb_model *model, tb_field scenario,
                     tb_model_options options); // the model is zeroed but for its arena
     void (*release)(tb_model *model);          // also after a failed compile
@@ -31,6 +32,10 @@ struct tb_model_kind {
 
 extern const tb_model_kind tb_battle_kind, tb_adventure_kind;
 extern const tb_model_kind tb_contest_kind;
+
+// As tb_model_compile, for one of many variants. The cache, which may be NULL, must outlive the model.
+tb_model *tb_model_compile_variant(const tb_value *scenario, tb_model_options options, tb_parse_cache *cache,
+                                   tb_error *error);
 
 // A path from the request's root without its leading "scenario.".
 const char *tb_place_of(const char *path);

@@ -41,6 +41,12 @@ const tb_schema *tb_schema_of(const tb_value *scenario)
 
 tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, tb_error *error)
 {
+    return tb_model_compile_variant(scenario, options, NULL, error);
+}
+
+tb_model *tb_model_compile_variant(const tb_value *scenario, tb_model_options options, tb_parse_cache *cache,
+                                   tb_error *error)
+{
     tb_arena *arena = tb_arena_new();
     tb_field field = {scenario, "scenario", arena, error};
     const tb_model_kind *kind = read_kind(field);
@@ -48,6 +54,8 @@ tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, t
     tb_model *model = tb_arena_allocate(arena, 1, kind->size);
     *model =
         (tb_model){.kind = kind, .scenario = scenario, .arena = arena, .options = options, .warnings = tb_list(arena)};
+    if (kind->use_cache)
+        kind->use_cache(model, cache);
     if (!tb_failed(error))
         kind->compile(model, field, options);
     if (!tb_failed(error))

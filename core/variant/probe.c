@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/kind.h"
 
 enum { MOST_BLAMED = 4 };
 
@@ -89,10 +90,12 @@ static bool compile(tb_probe *probe, tb_changes changes, tb_error *error)
         fresh.arena = tb_arena_new();
         fresh.changes = copy_changes(fresh.arena, changes);
     }
+    fresh.parse_cache = probe->model && !probe->parse_cache ? tb_parse_cache_new() : probe->parse_cache;
+    probe->parse_cache = NULL;
     tb_probe_close(probe); // only now, since the changes may be its own
     *probe = fresh;
     const tb_value *variant = tb_apply_changes(probe->arena, probe->scenario, probe->changes);
-    probe->model = tb_model_compile(variant, probe->options, error);
+    probe->model = tb_model_compile_variant(variant, probe->options, probe->parse_cache, error);
     if (probe->model ? require_new_stats_read(probe, error) : tb_blame(probe->changes, error))
         return true;
     tb_probe_close(probe);
@@ -117,5 +120,6 @@ void tb_probe_close(tb_probe *probe)
 {
     tb_model_free(probe->model);
     tb_arena_free(probe->arena);
+    tb_parse_cache_free(probe->parse_cache);
     *probe = (tb_probe){.scenario = probe->scenario, .options = probe->options};
 }

@@ -13,6 +13,7 @@ typedef struct tb_probe {
     tb_changes changes; // those that the model stands at
     bool adjusted;      // moved since it was compiled, which only exact answers allow for
     bool prepared;
+    struct tb_parse_cache *parse_cache; // from its second model on
 } tb_probe;
 
 // The places and values of the changes must outlive the probe; the list need not.

@@ -77,7 +77,7 @@ void tb_read_story(tb_story *story, tb_field scenario)
         TB_SCENARIO_FIELDS, "jobs",    "skills",           "events",    "player", "flags", "check",
         "max_turns",        "metrics", "difficulty_shift", "fair_rate", NULL};
     tb_read_either_object(scenario, fields);
-    tb_read_library(&story->library, scenario);
+    tb_read_library(&story->library, scenario, NULL);
     read_rules(story, scenario);
     tb_read_ability_names(story, scenario);
     enter_flags(story, tb_member(scenario, "flags"));

@@ -97,6 +97,11 @@ static void refuse_foresight(const tb_battle *battle, tb_error *error)
                 "`optimal` cannot be solved where a reserve's stats are rolled; give this one fixed stats");
 }
 
+static void use_cache(tb_model *model, tb_parse_cache *cache)
+{
+    ((tb_battle *)model)->rules.library.parse_cache = cache;
+}
+
 static void compile(tb_model *model, tb_field scenario, tb_model_options options)
 {
     tb_battle *battle = (tb_battle *)model;
@@ -111,6 +116,8 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     for (int i = 0; i < rules->roster_count; i++) {
         battle->range_analysis[i].uses =
             TB_ARRAY(model->arena, uint8_t, rules->rosters[i].block_count * rules->stat_count);
+        battle->range_analysis[i].fixed_starts =
+            TB_ARRAY(model->arena, tb_fixed_start, rules->rosters[i].unit_count * rules->stat_count);
         battle->range_analysis[i].abstract_values =
             TB_ARRAY(model->arena, tb_abstract_value, tb_most_abstract_values(rules));
     }
@@ -193,6 +200,7 @@ const tb_model_kind tb_battle_kind = {
     .name = "battle",
     .schema = &tb_battle_schema,
     .size = sizeof(tb_battle),
+    .use_cache = use_cache,
     .compile = compile,
     .release = release,
     .list_parameters = tb_list_battle_parameters,

@@ -93,7 +93,7 @@ void tb_read_contest(tb_contest_rules *rules, tb_field scenario)
     rules->scenario = scenario;
     if (!tb_read_object(scenario, fields))
         return;
-    tb_read_library(&rules->library, scenario);
+    tb_read_library(&rules->library, scenario, NULL);
     read_settings(rules, scenario);
     tb_read_catalogues(rules, scenario);
     rules->shelf = rules->shelf < rules->stock.count ? rules->shelf : rules->stock.count;

@@ -49,6 +49,30 @@ static void work_out(tb_fight *fight, tb_side *side, int unit, const tb_stat_ent
     start->value = entry->stat <= TB_STAT_MAX_HP ? checked_hp(&scope, entry, term) : term.value;
 }
 
+static bool has_only_constants_since(const tb_builder *builder, tb_ref first)
+{
+    for (tb_ref at = first; at < builder->program.node_count; at++)
+        if (!tb_is_constant(builder, at))
+            return false;
+    return true;
+}
+
+static void work_out_once(tb_fight *fight, tb_side *side, int unit, const tb_stat_entry *entry, tb_start *start)
+{
+    tb_builder *builder = fight->builder;
+    tb_fixed_start *fixed = &side->range_analysis->fixed_starts[unit * fight->rules->stat_count + entry->stat];
+    if (fixed->is_known) {
+        start->value = tb_constant(builder, fixed->number);
+        return;
+    }
+    tb_ref first = builder->program.node_count;
+    work_out(fight, side, unit, entry, start);
+    bool is_plain = !start->is_text && !start->is_percentage && start->spelling == TB_FALSE;
+    if (is_plain && tb_is_live(builder) && !tb_failed(builder->error) && tb_is_constant(builder, start->value) &&
+        has_only_constants_since(builder, first))
+        *fixed = (tb_fixed_start){tb_constant_at(builder, start->value), true};
+}
+
 // Stats may be written in terms of one another, so each is worked out when it is first needed.
 const tb_start *tb_start_of(tb_fight *fight, tb_side *side, int unit, int stat)
 {
@@ -64,7 +88,9 @@ const tb_start *tb_start_of(tb_fight *fight, tb_side *side, int unit, int stat)
         return start;
     }
     start->is_being_worked_out = true;
-    if (entry)
+    if (entry && entry->formula)
+        work_out_once(fight, side, unit, entry, start);
+    else if (entry)
         work_out(fight, side, unit, entry, start);
     else if (stat == TB_STAT_MAX_HP)
         start->value = tb_start_of(fight, side, unit, TB_STAT_HP)->value;

@@ -3,9 +3,16 @@
 // end.
 #include "games/battle/emit/turn.h"
 
+// The row's range is that of the whole side, and a unit's own is often enough to spare a bound or a check.
 tb_ref tb_hp(tb_unit unit)
 {
-    return tb_row_get(&unit.side->stats[TB_STAT_HP].value, unit);
+    tb_builder *builder = unit.side->builder;
+    const tb_row *row = &unit.side->stats[TB_STAT_HP].value, *most = &unit.side->stats[TB_STAT_MAX_HP].value;
+    tb_ref hp = tb_row_get(row, unit);
+    if (!unit.seen_unhurt || tb_last_change(builder, row->variable, unit.candidates) >= unit.seen_unhurt)
+        return hp;
+    tb_range max_hp = most->varying ? most->range : tb_range_at(builder, tb_row_get(most, unit));
+    return tb_assume(builder, hp, tb_wholes(1, max_hp.high));
 }
 
 static tb_ref max_hp_of(tb_unit unit)
@@ -99,7 +106,7 @@ static void change_hp(tb_fight *fight, tb_event event, tb_ref wanted)
     event.y = event.is_deferred ? tb_subtract(builder, wanted, hp) : bounded;
     if (event.is_deferred)
         defer(event.target, event.y);
-    else
+    else if (bounded != hp)
         store_hp(event.target, event.y);
     tb_tell(fight, event);
     builder->mask = outer;

@@ -26,9 +26,16 @@ typedef struct tb_row {
 // How formulas have used a stat of one block.
 enum { TB_READ = 1, TB_READ_BY_BUILT_IN = 2 };
 
+// A stat whose formula came to a plain number, and so need not be worked out in the next rewriting.
+typedef struct tb_fixed_start {
+    double number;
+    bool is_known;
+} tb_fixed_start;
+
 // What is learnt of a roster by writing the program.
 typedef struct tb_range_analysis {
-    uint8_t *uses; // for each block, then each stat
+    uint8_t *uses;                // for each block, then each stat
+    tb_fixed_start *fixed_starts; // for each unit, then each stat
     tb_abstract_value *abstract_values;
     uint32_t revivable, summonable; // units
     bool are_new;                   // some abstract value has widened since the side entered play
@@ -78,6 +85,7 @@ typedef struct tb_unit {
     tb_ref index;
     uint32_t candidates;  // what the index may be
     tb_ref seen_standing; // the length of the program when it was last sure to be standing, or 0
+    tb_ref seen_unhurt;   // the same, for having at least 1 HP
 } tb_unit;
 
 int tb_most_abstract_values(const tb_rules *rules);

@@ -11,7 +11,7 @@ tb_term tb_plain_stat(tb_unit unit, int stat)
     const tb_stat_rows *rows = &unit.side->stats[stat];
     if (!(unit.candidates & rows->present))
         return tb_number_term(TB_TRUE);
-    tb_term term = {.value = tb_row_get(&rows->value, unit)};
+    tb_term term = {.value = stat == TB_STAT_HP ? tb_hp(unit) : tb_row_get(&rows->value, unit)};
     term.is_text = tb_row_get(&rows->is_text, unit);
     term.spelling = tb_row_get(&rows->spelling, unit);
     return term;
@@ -154,10 +154,11 @@ static tb_term modified_stat(tb_fight *fight, tb_unit unit, int stat, const tb_s
     tb_spend(fight->builder, fight->rules->status_count / 8.0);
     for (int i = 0; i < fight->rules->status_count && &fight->rules->statuses[i] != end; i++) {
         const tb_status *status = &fight->rules->statuses[i];
-        uint32_t holders = unit.candidates & tb_holders(unit.side, i);
-        for (int j = 0; holders && j < status->modifier_count; j++)
-            if (status->modifiers[j].stat == stat)
+        for (int j = 0; j < status->modifier_count; j++) {
+            uint32_t holders = status->modifiers[j].stat == stat ? unit.candidates & tb_holders(unit.side, i) : 0;
+            if (holders)
                 term = modified_by((tb_frame){fight, unit, .status = status, &status->modifiers[j], term}, holders);
+        }
     }
     return term;
 }

@@ -254,6 +254,8 @@ void tb_fire_one(tb_frame frame, tb_trigger trigger, tb_ref condition, tb_random
         return;
     tb_if(fight->builder, tb_and(fight->builder, tb_is_able(fight, frame.a), condition));
     frame.a = tb_seen_standing(frame.a);
+    if (trigger == TB_ON_TURN_START || trigger == TB_ON_ROUND_END) // no wound is waiting to be settled
+        frame.a.seen_unhurt = frame.a.seen_standing;
     tb_wounds outer = tb_watch_wounds(fight, frame.a);
     tb_scope scope = tb_scope_of(&frame, random_key_for_status(random_key, frame.status, trigger));
     perform(&scope, &frame, trigger);

@@ -42,7 +42,7 @@ void tb_pick_foe(tb_turn *turn, tb_random_key random_key)
 tb_unit tb_foe_of(const tb_turn *turn)
 {
     tb_side *foes = tb_foes_of(turn->fight, turn->actor);
-    return (tb_unit){foes, tb_load(foes->builder, turn->foe), foes->everyone, turn->foe_seen_standing};
+    return (tb_unit){foes, tb_load(foes->builder, turn->foe), foes->everyone, .seen_standing = turn->foe_seen_standing};
 }
 
 void tb_replace_fallen_foe(tb_turn *turn, tb_random_key random_key)

@@ -8,7 +8,7 @@
 
 static void read_formula(const tb_rule_reading *at)
 {
-    *(const tb_formula **)at->member = tb_read_formula(at->field);
+    *(const tb_formula **)at->member = tb_read_cached_formula(at->rules->library.parse_cache, at->field);
 }
 
 static void read_flag(const tb_rule_reading *at)

@@ -69,7 +69,8 @@ static void read_options(const tb_rules *rules, tb_rule *rule, tb_field use)
         tb_field weight = tb_item(use, order[i]);
         if (weight.value)
             add_option(rule, use.arena,
-                       (tb_option){find_action(rules, weight, use.value->keys[order[i]]), tb_read_formula(weight)});
+                       (tb_option){find_action(rules, weight, use.value->keys[order[i]]),
+                                   tb_read_cached_formula(rules->library.parse_cache, weight)});
     }
 }
 

@@ -173,7 +173,7 @@ const tb_rule_table tb_scenario_table = {scenario_fields, .count = TB_COUNT(scen
 void tb_read_rules(tb_rules *rules, tb_field scenario)
 {
     tb_check_rule_keys(&tb_scenario_table, scenario);
-    tb_read_library(&rules->library, scenario);
+    tb_read_library(&rules->library, scenario, rules->library.parse_cache);
     tb_field general = tb_member(scenario, "rules"), actions = tb_member(scenario, "actions");
     tb_check_rule_keys(&tb_general_table, general);
     rules->bars_race = tb_read_rule_fields(rules, &tb_general_table, rules, general);

@@ -69,7 +69,7 @@ static const char *setting_like(tb_arena *arena, const char *key)
     return NULL;
 }
 
-static tb_stat_entry read_entry(tb_field field, const char *key, int stat)
+static tb_stat_entry read_entry(const tb_rules *rules, tb_field field, const char *key, int stat)
 {
     const tb_value *value = field.value;
     tb_stat_entry entry = {stat, key, field.path, value->number, .is_truth = value->type == TB_BOOLEAN};
@@ -80,7 +80,7 @@ static tb_stat_entry read_entry(tb_field field, const char *key, int stat)
     else if (value->type == TB_LIST || value->type == TB_OBJECT)
         tb_field_fail(field, TB_PHRASE("a stat: a number, text, or a formula after `=`"));
     else if (value->type == TB_TEXT && value->text[0] == '=')
-        entry.formula = tb_read_formula(field);
+        entry.formula = tb_read_cached_formula(rules->library.parse_cache, field);
     else if (value->type == TB_TEXT && !tb_spells_number(value->text, &entry.number))
         entry.text = value->text;
     else if (value->type == TB_TEXT)
@@ -103,7 +103,7 @@ static void read_stat(tb_rules *rules, tb_stat_list *list, tb_field field, const
     else if (rules->stat_count > MOST_STATS)
         tb_fail(field.error, "limit_exceeded", field.path, "a scenario has at most %d different stats", MOST_STATS);
     else
-        *TB_PUSH(field.arena, list->entries, list->count) = read_entry(field, key, stat);
+        *TB_PUSH(field.arena, list->entries, list->count) = read_entry(rules, field, key, stat);
 }
 
 tb_stat_list tb_read_stats(tb_rules *rules, tb_field block)

@@ -26,7 +26,7 @@ int *tb_read_status_names(const tb_rules *rules, tb_field names, int *count)
 
 static void read_modifier(const tb_rules *rules, tb_status *status, tb_field field, const char *key)
 {
-    tb_modifier modifier = {tb_find_stat(rules, key), tb_read_formula(field)};
+    tb_modifier modifier = {tb_find_stat(rules, key), tb_read_cached_formula(rules->library.parse_cache, field)};
     if (modifier.stat < 0)
         tb_fail_unknown(field.error, field.path, TB_PHRASE("unit has the stat"), key, rules->stat_names,
                         rules->stat_count);
