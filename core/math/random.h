@@ -34,6 +34,21 @@ static inline uint64_t tb_random_bits(uint64_t key, uint32_t x, uint32_t y)
     return (uint64_t)x << 32 | y;
 }
 
+// A battle makes hundreds of draws in a trial, so it runs Threefry once for the trial's two words, and each draw is a
+// hash of those. The hash is Wellons's triple32 (three multiplications between shifts), with one word entering before
+// the first multiplication and the other after it. It is a bijection of either word, so every draw is exactly uniform,
+// and trials are as independent as Threefry makes them; the hash only has to keep one trial's draws apart.
+// `first` is the first word plus the low half of the site's key, the stream and the clock. `second` is the second word
+// plus the key's high half and the stream. `bits` is set to the result.
+#define TB_HASH_DRAW(bits, first, second)                                                            \
+    ((bits) = (first), (bits) = ((bits) ^ (bits) >> 17) * 0xed5ad4bbU ^ (second),                    \
+     (bits) = ((bits) ^ (bits) >> 11) * 0xac4c1b51U, (bits) = ((bits) ^ (bits) >> 15) * 0x31848babU, \
+     (bits) ^= (bits) >> 14)
+
+// More bits for a draw that needs them, best at the top. A draw is independent of the trial's first word, so the two
+// results together are exactly uniform too.
+#define TB_FURTHER_BITS(bits, first_word) (((bits) ^ (first_word)) * TB_SPREAD)
+
 // Derives one name from another, with the finishing steps of SplitMix64.
 static inline uint64_t tb_derive(uint64_t name, uint64_t part)
 {

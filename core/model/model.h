@@ -11,7 +11,7 @@
 #include "tenbin/value.h"
 
 // Raised whenever a release changes the figures that a seed gives.
-enum { TB_SAMPLER_VERSION = 1 };
+enum { TB_SAMPLER_VERSION = 2 };
 
 // Trials are sampled in blocks that start at multiples of this.
 enum { TB_BLOCK_TRIALS = 4096 };

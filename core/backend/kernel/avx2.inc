@@ -72,13 +72,3 @@ INLINE ints look_up(const int32_t *list, int count, ints index)
         return (ints)_mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)list), (__m256i)index);
     return gather(list, safe_indexes(index, count));
 }
-
-// A rotation by whole bytes is one shuffle instead of two shifts and an or.
-INLINE words rotate(words x, int bits)
-{
-    if (bits % 8 == 0) {
-        words bytes = {0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c, 0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c};
-        return (words)_mm256_shuffle_epi8((__m256i)x, (__m256i)TB_ROTATE(bytes, bits));
-    }
-    return TB_ROTATE(x, bits);
-}

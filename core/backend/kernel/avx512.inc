@@ -72,8 +72,3 @@ INLINE ints look_up(const int32_t *list, int count, ints index)
         return (ints)_mm512_permutexvar_epi32((__m512i)index, _mm512_loadu_si512(list));
     return gather(list, safe_indexes(index, count));
 }
-
-INLINE words rotate(words x, int bits)
-{
-    return TB_ROTATE(x, bits);
-}

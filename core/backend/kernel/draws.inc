@@ -1,47 +1,66 @@
-// Draws, from the counter-based generator Threefry, so that no lane has any state. The key is made of the seed, the
-// site and the stream, and the counter of the trial and the clock.
+// Draws. A lane holds its trial's two words from Threefry, which never change, and a draw is a hash of them with the
+// site, the stream and the clock (math/random.h). So no draw depends on which were made before it.
 #include <stdlib.h>
 
 #include "backend/kernel/guide.h"
-
-typedef struct source {
-    const char *trials;
-    uint32_t first, second;
-} source;
-
-// Two random words for each lane of a chunk.
-typedef struct random_words {
-    words high[INT_VECTORS], low[INT_VECTORS];
-} random_words;
-
-INLINE source source_of(const tb_instruction *instruction, const tb_lanes *lanes)
-{
-    uint64_t key = tb_derive(lanes->seed_key, instruction->bits);
-    return (source){lanes->memory + lanes->trial.offset, (uint32_t)key, (uint32_t)(key >> 32)};
-}
 
 #define ADD_TO_VECTORS(to_x, to_y) \
     EACH_VECTOR (INT_VECTORS)      \
         x[i] += (to_x), y[i] += (to_y);
 #define ROUND_OF_VECTORS(bits) \
     EACH_VECTOR (INT_VECTORS)  \
-        x[i] += y[i], y[i] = rotate(y[i], bits) ^ x[i];
+        x[i] += y[i], y[i] = TB_ROTATE(y[i], bits) ^ x[i];
 
 // Each step waits for the one before, so a chunk's vectors take their steps side by side.
+static void begin_trials(const tb_lanes *lanes, uint32_t first_trial)
+{
+    uint32_t first = (uint32_t)lanes->seed_key, second = (uint32_t)(lanes->seed_key >> 32);
+    words next;
+    for (int lane = 0; lane < WIDTH; lane++)
+        next[lane] = first_trial + (uint32_t)lane;
+    words *trials = (words *)(lanes->memory + lanes->trial.offset);
+    words *firsts = (words *)(lanes->memory + lanes->words[0].offset);
+    words *seconds = (words *)(lanes->memory + lanes->words[1].offset);
+    for (int at = 0, end = lanes->chunks * INT_VECTORS; at < end; at += INT_VECTORS) {
+        words x[INT_VECTORS], y[INT_VECTORS];
+        EACH_VECTOR (INT_VECTORS) {
+            trials[at + i] = x[i] = next;
+            y[i] = (words){0};
+            next += WIDTH;
+        }
+        TB_THREEFRY(ADD_TO_VECTORS, ROUND_OF_VECTORS, first, second, TB_THREEFRY_THIRD(first, second))
+        EACH_VECTOR (INT_VECTORS)
+            firsts[at + i] = x[i], seconds[at + i] = y[i];
+    }
+}
+
+typedef struct source {
+    const words *firsts, *seconds;
+    uint64_t key;
+} source;
+
+// Two random numbers for each lane of a chunk.
+typedef struct random_words {
+    words high[INT_VECTORS], low[INT_VECTORS];
+} random_words;
+
+INLINE source source_of(const tb_instruction *instruction, const tb_lanes *lanes)
+{
+    return (source){(const words *)(lanes->memory + lanes->words[0].offset),
+                    (const words *)(lanes->memory + lanes->words[1].offset),
+                    tb_derive(lanes->seed_key, instruction->bits)};
+}
+
 INLINE random_words draw_chunk(source from, cursor at)
 {
-    const words *trials = (const words *)from.trials + (ptrdiff_t)at.chunk * INT_VECTORS;
-    words x[INT_VECTORS], y[INT_VECTORS], second[INT_VECTORS];
-    EACH_VECTOR (INT_VECTORS) {
-        x[i] = trials[i];
-        y[i] = IN(words, TB_CLOCK_OPERAND);
-        second[i] = from.second + IN(words, TB_STREAM_OPERAND);
-    }
-    TB_THREEFRY(ADD_TO_VECTORS, ROUND_OF_VECTORS, from.first, second[i], TB_THREEFRY_THIRD(from.first, second[i]))
     random_words drawn;
     EACH_VECTOR (INT_VECTORS) {
-        drawn.high[i] = x[i] >> 1; // 31 bits convert and compare as signed numbers, which every instruction set can do
-        drawn.low[i] = y[i] >> 11;
+        words first = from.firsts[at.chunk * INT_VECTORS + i], second = from.seconds[at.chunk * INT_VECTORS + i];
+        words stream = IN(words, TB_STREAM_OPERAND), bits;
+        TB_HASH_DRAW(bits, first + (uint32_t)from.key + stream + IN(words, TB_CLOCK_OPERAND),
+                     second + (uint32_t)(from.key >> 32) + stream);
+        drawn.high[i] = bits >> 1; // 31 bits convert and compare as signed numbers, which every instruction set can do
+        drawn.low[i] = TB_FURTHER_BITS(bits, first) >> 11;
     }
     return drawn;
 }
@@ -53,15 +72,15 @@ INLINE reals fraction_of(const random_words *drawn, int i)
     return high * 0x1p-31 + (low + 0.5) * 0x1p-52;
 }
 
-#define DRAW(name, vectors, statement)               \
-    STEP(name)                                       \
-    {                                                \
-        source from = source_of(instruction, lanes); \
-        EACH_CHUNK {                                 \
+#define DRAW(name, vectors, statement)                 \
+    STEP(name)                                         \
+    {                                                  \
+        source from = source_of(instruction, lanes);   \
+        EACH_CHUNK {                                   \
             random_words drawn = draw_chunk(from, at); \
-            EACH_VECTOR (vectors)                    \
-                (statement);                         \
-        }                                            \
+            EACH_VECTOR (vectors)                      \
+                (statement);                           \
+        }                                              \
     }
 
 DRAW(chance_ints, INT_VECTORS, OUT(ints) = ((ints)drawn.high[i] <= IN(ints, 1)) & 1)
@@ -156,7 +175,7 @@ static int most_dice_in_chunk(cursor at)
 
 INLINE void roll_die(source from, cursor at, int die, ints *faces)
 {
-    from.first += (uint32_t)die * TB_SPREAD;
+    from.key = tb_derive(from.key, (uint64_t)die);
     random_words drawn = draw_chunk(from, at);
     EACH_VECTOR (REAL_VECTORS)
         ((halves *)faces)[i] = narrow(fraction_of(&drawn, i) * widen(IN(halves, 2)));

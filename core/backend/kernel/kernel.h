@@ -12,7 +12,7 @@
 typedef struct tb_lanes {
     char *memory;
     int chunks; // under way; finished trials are moved past them
-    tb_column trial;
+    tb_column trial, words[2];
     uint64_t seed_key;
 } tb_lanes;
 
@@ -20,6 +20,8 @@ typedef void tb_step(const tb_instruction *instruction, const tb_lanes *lanes);
 
 typedef struct tb_kernel_table {
     tb_step *steps[TB_CODE_COUNT];
+
+    void (*begin_trials)(const tb_lanes *lanes, uint32_t first); // fills in the trials' numbers and random words
 
     bool (*any)(const tb_lanes *lanes, tb_column truth);
     int (*to_bits)(const tb_lanes *lanes, tb_column truth, uint32_t *bits); // a word a chunk; gives how many are set

@@ -15,6 +15,7 @@
 
 const tb_kernel_table KERNEL = {
     .steps = {[TB_CODE_TO_REAL] = to_real, [TB_CODE_TO_INTEGER] = to_integer, TB_OPERATIONS(STEPS_OF)},
+    .begin_trials = begin_trials,
     .any = any,
     .to_bits = to_bits,
     .tally = tally,

@@ -82,8 +82,3 @@ INLINE ints look_up(const int32_t *list, int count, ints index)
 {
     return gather(list, safe_indexes(index, count));
 }
-
-INLINE words rotate(words x, int bits)
-{
-    return TB_ROTATE(x, bits);
-}

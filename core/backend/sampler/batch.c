@@ -67,7 +67,9 @@ tb_batch *tb_batch_new(const tb_schedule *schedule, const tb_runtime *runtime, t
         .schedule = schedule,
         .runtime = runtime,
         .kernel = tb_kernel_table_of(runtime->kernel),
-        .lanes = {.memory = memory + -(uintptr_t)memory % TB_COLUMN_ALIGNMENT, .trial = schedule->trial},
+        .lanes = {.memory = memory + -(uintptr_t)memory % TB_COLUMN_ALIGNMENT,
+                  .trial = schedule->trial,
+                  .words = {schedule->words[0], schedule->words[1]}},
         .given = {(uint32_t)schedule->bytes, schedule->trial.step, false},
     };
     fill_presets(batch);
@@ -217,10 +219,7 @@ static void number_lanes(tb_batch *batch, int done)
     batch->first = (uint32_t)(batch->trials->first + (uint64_t)done);
     batch->count = left < batch->schedule->lanes ? left : batch->schedule->lanes;
     batch->lanes.chunks = batch->chunks = (batch->count + TB_CHUNK - 1) / TB_CHUNK;
-    uint32_t *numbers = lane_at(batch, batch->lanes.trial, 0), next = batch->first;
-    for (int chunk = batch->chunks; chunk--; numbers += TB_CHUNK, next += TB_CHUNK)
-        for (uint32_t lane = 0; lane < TB_CHUNK; lane++)
-            numbers[lane] = next + lane;
+    batch->kernel->begin_trials(&batch->lanes, batch->first);
 }
 
 bool tb_batch_run(tb_batch *batch, const tb_trials *trials, tb_error *error)

@@ -35,6 +35,8 @@ void tb_columns_begin(tb_columns *columns, const tb_program *program, tb_schedul
         .freed_at = TB_ARRAY(arena, int, program->node_count + 1),
     };
     schedule->trial = add_columns(schedule, false, 1); // at offset 0, so that offset means "none yet" for the rest
+    for (int i = 0; i < 2; i++)
+        schedule->words[i] = add_columns(schedule, false, 1);
     for (tb_ref at = 0; at < program->node_count; at++) {
         const tb_node *node = &program->nodes[at];
         bool touches = node->op == TB_OP_LOAD || node->op == TB_OP_STORE || node->op == TB_OP_LOOP;
@@ -130,5 +132,7 @@ const tb_carried *tb_carried_columns(const tb_columns *columns, tb_ref loop, con
         if (columns->temporaries[i].busy_until > loop)
             *TB_PUSH(columns->arena, carried->columns, carried->count) = columns->temporaries[i].column;
     *TB_PUSH(columns->arena, carried->columns, carried->count) = columns->schedule->trial;
+    for (int i = 0; i < 2; i++)
+        *TB_PUSH(columns->arena, carried->columns, carried->count) = columns->schedule->words[i];
     return carried;
 }

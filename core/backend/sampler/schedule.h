@@ -23,7 +23,8 @@ typedef struct tb_schedule {
         bool is_truth;
     } * outputs;
     int instruction_count, preset_count, output_count;
-    tb_column trial; // the low half of each lane's trial number
+    tb_column trial;    // the low half of each lane's trial number
+    tb_column words[2]; // the trial's random words
     int lanes;
     size_t bytes;
 } tb_schedule;
