@@ -25,21 +25,39 @@
                 OUT(double) = (expression);    \
     }
 
-ON_INTS(assume_ints, IN(ints, 0))
-ON_INTS(add_ints, IN(words, 0) + IN(words, 1))
-ON_INTS(subtract_ints, IN(words, 0) - IN(words, 1))
-ON_INTS(multiply_ints, IN(words, 0) * IN(words, 1))
-ON_INTS(min_ints, least(IN(ints, 0), IN(ints, 1)))
-ON_INTS(max_ints, most(IN(ints, 0), IN(ints, 1)))
-ON_INTS(abs_ints, most(IN(ints, 0), (ints)-IN(words, 0)))
-ON_INTS(less_ints, (IN(ints, 0) < IN(ints, 1)) & IN(ints, 2))
-ON_INTS(at_most_ints, ~(IN(ints, 0) > IN(ints, 1)) & IN(ints, 2))
-ON_INTS(equal_ints, (IN(ints, 0) == IN(ints, 1)) & IN(ints, 2))
-ON_INTS(unequal_ints, ~(IN(ints, 0) == IN(ints, 1)) & IN(ints, 2))
-ON_INTS(and_ints, IN(ints, 0) & IN(ints, 1))
-ON_INTS(or_ints, (IN(ints, 0) | IN(ints, 1)) & 1) // where the first is true, the second may be anything
-ON_INTS(and_not_ints, IN(ints, 0) & ~IN(ints, 1))
-ON_INTS(select_ints, blend(IN(ints, 0) == 0, IN(ints, 2), IN(ints, 1)))
+// What plain instructions and superinstructions have in common.
+#define OF_ADD(x, y) ((ints)((words)(x) + (words)(y)))
+#define OF_SUBTRACT(x, y) ((ints)((words)(x) - (words)(y)))
+#define OF_MULTIPLY(x, y) ((ints)((words)(x) * (words)(y)))
+#define OF_MIN(x, y) least(x, y)
+#define OF_MAX(x, y) most(x, y)
+#define OF_LESS(x, y, mask) (((x) < (y)) & (mask))
+#define OF_AT_MOST(x, y, mask) (~((x) > (y)) & (mask))
+#define OF_EQUAL(x, y, mask) (((x) == (y)) & (mask))
+#define OF_UNEQUAL(x, y, mask) (~((x) == (y)) & (mask))
+#define OF_AND(x, y) ((x) & (y))
+#define OF_SELECT(condition, yes, no) choose(condition, yes, no)
+#define OF_STORE(mask, value) choose(mask, value, OUT(ints))
+#define OF(op, ...) OF_##op(__VA_ARGS__)
+#define OPERAND(n) IN(ints, n)
+
+TB_FUSIONS(ON_INTS, OF, OPERAND, 1)
+
+ON_INTS(assume_ints, OPERAND(0))
+ON_INTS(add_ints, OF_ADD(OPERAND(0), OPERAND(1)))
+ON_INTS(subtract_ints, OF_SUBTRACT(OPERAND(0), OPERAND(1)))
+ON_INTS(multiply_ints, OF_MULTIPLY(OPERAND(0), OPERAND(1)))
+ON_INTS(min_ints, OF_MIN(OPERAND(0), OPERAND(1)))
+ON_INTS(max_ints, OF_MAX(OPERAND(0), OPERAND(1)))
+ON_INTS(abs_ints, most(OPERAND(0), (ints)-IN(words, 0)))
+ON_INTS(less_ints, OF_LESS(OPERAND(0), OPERAND(1), OPERAND(2)))
+ON_INTS(at_most_ints, OF_AT_MOST(OPERAND(0), OPERAND(1), OPERAND(2)))
+ON_INTS(equal_ints, OF_EQUAL(OPERAND(0), OPERAND(1), OPERAND(2)))
+ON_INTS(unequal_ints, OF_UNEQUAL(OPERAND(0), OPERAND(1), OPERAND(2)))
+ON_INTS(and_ints, OF_AND(OPERAND(0), OPERAND(1)))
+ON_INTS(or_ints, (OPERAND(0) | OPERAND(1)) & 1) // where the first is true, the second may be anything
+ON_INTS(and_not_ints, OPERAND(0) & ~OPERAND(1))
+ON_INTS(select_ints, OF_SELECT(OPERAND(0), OPERAND(1), OPERAND(2)))
 ON_INTS(mix_ints, (IN(words, 0) + IN(words, 1) + 1) * TB_SPREAD)
 
 // See tb_round_from.

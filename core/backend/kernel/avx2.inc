@@ -6,6 +6,16 @@ INLINE ints blend(ints mask, ints yes, ints no)
     return (ints)_mm256_blendv_ps((__m256)no, (__m256)yes, (__m256)mask);
 }
 
+INLINE ints choose(ints condition, ints yes, ints no)
+{
+    return blend(condition == 0, no, yes);
+}
+
+INLINE ints where_equal(ints x, int y, ints yes, ints no)
+{
+    return blend(x == y, yes, no);
+}
+
 INLINE reals blend_reals(longs mask, reals yes, reals no)
 {
     return _mm256_blendv_pd(no, yes, (reals)mask);

@@ -1,9 +1,16 @@
 // The operations of portable.inc, on 512-bit vectors.
 #include <immintrin.h>
 
-INLINE ints blend(ints mask, ints yes, ints no)
+INLINE ints choose(ints condition, ints yes, ints no)
 {
-    return (mask & yes) | (~mask & no);
+    __mmask16 holds = _mm512_test_epi32_mask((__m512i)condition, (__m512i)condition);
+    return (ints)_mm512_mask_blend_epi32(holds, (__m512i)no, (__m512i)yes);
+}
+
+INLINE ints where_equal(ints x, int y, ints yes, ints no)
+{
+    __mmask16 equal = _mm512_cmpeq_epi32_mask((__m512i)x, _mm512_set1_epi32(y));
+    return (ints)_mm512_mask_blend_epi32(equal, (__m512i)no, (__m512i)yes);
 }
 
 INLINE reals blend_reals(longs mask, reals yes, reals no)

@@ -119,10 +119,11 @@ INLINE void draw_entries(const tb_instruction *instruction, const tb_lanes *lane
 INLINE int list_unsure(const tb_instruction *instruction, const tb_lanes *lanes, table_draw *draw)
 {
     int listed = 0;
+    int32_t sign = ((const tb_guide *)instruction->data)->unsure;
     EACH_CHUNK {
         uint32_t unsure = 0;
         EACH_VECTOR (INT_VECTORS)
-            unsure |= sign_bits(OUT(ints) == TB_GUIDE_UNSURE) << i * WIDTH;
+            unsure |= sign_bits(OUT(ints) == sign) << i * WIDTH;
         draw->unsure[listed] = unsure;
         draw->unsure_chunks[listed] = at.chunk;
         listed += unsure != 0;
@@ -134,28 +135,34 @@ enum { IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
 
 // The guide is read one lane at a time, which is quicker than the instructions that gather. Loads are what it waits
 // for, so one brings two positions.
+#define READ_GUIDE(type)                                                                          \
+    for (int first = 0, end = lanes->chunks * TB_CHUNK; first < end; first += 16) {               \
+        _Pragma("GCC unroll 8") for (int lane = 0; lane < 16; lane += 2)                          \
+        {                                                                                         \
+            uint64_t pair;                                                                        \
+            memcpy(&pair, entries + first + lane, sizeof pair);                                   \
+            (out + first)[lane + IS_BIG_ENDIAN] = (int32_t)((const type *)known)[(uint32_t)pair]; \
+            (out + first)[lane + !IS_BIG_ENDIAN] = (int32_t)((const type *)known)[pair >> 32];    \
+        }                                                                                         \
+    }
+
 STEP(table_ints)
 {
     table_draw draw;
     const tb_guide *guide = instruction->data;
-    const int32_t *known = guide->entries;
+    const void *known = guide->entries;
     const uint32_t *entries = (const uint32_t *)draw.entries, *numbers = (const uint32_t *)draw.numbers;
     int32_t *out = (int32_t *)(lanes->memory + instruction->out.offset);
     draw_entries(instruction, lanes, &draw);
-    for (int first = 0, end = lanes->chunks * TB_CHUNK; first < end; first += 8) {
-#pragma GCC unroll 8
-        for (int lane = first; lane < first + 8; lane += 2) {
-            uint64_t pair;
-            memcpy(&pair, entries + lane, sizeof pair);
-            out[lane + IS_BIG_ENDIAN] = known[(uint32_t)pair];
-            out[lane + !IS_BIG_ENDIAN] = known[pair >> 32];
-        }
-    }
-    for (int i = 0, count = list_unsure(instruction, lanes, &draw); i < count; i++) {
-        TB_EACH_BIT (within, draw.unsure[i]) {
-            int lane = draw.unsure_chunks[i] * TB_CHUNK + within;
-            out[lane] = tb_guide_search(guide, (int)(entries[lane] >> guide->bits), numbers[lane])->value;
-        }
+    if (guide->in_bytes)
+        READ_GUIDE(int8_t)
+    else
+        READ_GUIDE(int32_t)
+    // One loop over chunks and lanes alike, so that only its end is mispredicted.
+    for (int i = 0, count = list_unsure(instruction, lanes, &draw); i < count; i += !draw.unsure[i]) {
+        int lane = draw.unsure_chunks[i] * TB_CHUNK + __builtin_ctz(draw.unsure[i]);
+        out[lane] = tb_guide_search(guide, (int)(entries[lane] >> guide->bits), numbers[lane])->value;
+        draw.unsure[i] &= draw.unsure[i] - 1;
     }
 }
 

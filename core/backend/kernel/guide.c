@@ -3,6 +3,8 @@
 // method, inversion is monotone, so two variants that share random numbers draw similar outcomes.
 #include "backend/kernel/guide.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
 enum { FEWEST_BITS = 4, MOST_BITS = 13, ENTRIES_AN_OUTCOME = 128, ENTRIES_IN_ALL = 1 << 19 };
@@ -20,18 +22,41 @@ static const uint32_t *limits_of(const tb_table *table, tb_arena *arena)
     return limits;
 }
 
-static void fill_entries(int32_t *entries, int bits, const tb_table *table, const uint32_t *limits)
+static void fill_run(const tb_guide *guide, void *entries, size_t from, size_t to, int32_t value)
 {
-    uint32_t width = all_numbers >> bits;
-    int first = 0, last = 0;
-    for (uint32_t start = 0; start < all_numbers; start += width) {
-        while (limits[first] <= start)
-            first++;
-        while (limits[last] < start + width)
-            last++;
-        int32_t value = table->outcomes[first].value;
-        *entries++ = value == table->outcomes[last].value ? value : TB_GUIDE_UNSURE;
+    if (guide->in_bytes)
+        memset((int8_t *)entries + from, value, to - from);
+    else
+        for (size_t at = from; at < to; at++)
+            ((int32_t *)entries)[at] = value;
+}
+
+// Outcomes with one value are neighbours. Together they get the slices that lie wholly within their numbers.
+static void fill_entries(const tb_guide *guide, void *entries, int number)
+{
+    const tb_table *table = &guide->tables[number];
+    size_t first = (size_t)number << guide->bits, filled = first;
+    uint32_t width = all_numbers >> guide->bits;
+    for (int i = 0; i < table->count; i++) {
+        if (i + 1 < table->count && table->outcomes[i + 1].value == table->outcomes[i].value)
+            continue;
+        uint32_t limit = guide->limits[number][i];
+        size_t end = first + limit / width;
+        if (end < filled)
+            continue;
+        fill_run(guide, entries, filled, end, table->outcomes[i].value);
+        filled = end + (limit % width != 0);
+        fill_run(guide, entries, end, filled, guide->unsure);
     }
+}
+
+static bool fit_in_bytes(const tb_table *tables, int count)
+{
+    for (const tb_table *table = tables; table < tables + count; table++)
+        for (int i = 0; i < table->count; i++)
+            if (table->outcomes[i].value <= INT8_MIN || table->outcomes[i].value > INT8_MAX)
+                return false;
+    return true;
 }
 
 static int bits_for(const tb_table *tables, int count, int tables_in_all)
@@ -48,13 +73,14 @@ const tb_guide *tb_make_guide(const tb_table *tables, int count, int tables_in_a
 {
     int bits = bits_for(tables, count, tables_in_all);
     const uint32_t **limits = TB_ARRAY(arena, const uint32_t *, count);
-    int32_t *entries = TB_ARRAY(arena, int32_t, count << bits);
+    bool in_bytes = fit_in_bytes(tables, count);
+    void *entries = tb_arena_allocate(arena, (size_t)count << bits, in_bytes ? sizeof(int8_t) : sizeof(int32_t));
+    tb_guide *guide = TB_NEW(arena, tb_guide);
+    *guide = (tb_guide){tables, limits, entries, bits, in_bytes, in_bytes ? INT8_MIN : INT32_MIN};
     for (int i = 0; i < count; i++) {
         limits[i] = limits_of(&tables[i], arena);
-        fill_entries(entries + (i << bits), bits, &tables[i], limits[i]);
+        fill_entries(guide, entries, i);
     }
-    tb_guide *guide = TB_NEW(arena, tb_guide);
-    *guide = (tb_guide){tables, limits, entries, bits};
     return guide;
 }
 

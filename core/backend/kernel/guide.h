@@ -5,13 +5,13 @@
 
 #include "ir/program.h"
 
-#define TB_GUIDE_UNSURE INT32_MIN
-
 typedef struct tb_guide {
     const tb_table *tables;
     const uint32_t **limits; // for each table and outcome, the first number that gives a later outcome
-    const int32_t *entries;  // 2^bits for each table
+    const void *entries;     // 2^bits for each table
     int bits;
+    bool in_bytes;  // entries are int8_t if every outcome fits, which keeps them in the nearest cache, or else int32_t
+    int32_t unsure; // the entry that calls for a search
 } tb_guide;
 
 // `tables_in_all` counts those of the whole program, which share a fixed amount of cache.

@@ -31,42 +31,76 @@ STEP(lookup_reals)
             OUT(double) = list[safe_index(IN(int32_t, 0), count)];
 }
 
-STEP(load_few_ints)
+#define EACH_CANDIDATE _Pragma("GCC unroll 4") for (int k = 0; k < count; k++)
+
+// The few elements that an index may pick, and their columns.
+typedef struct candidates {
+    int elements[FEW_ELEMENTS];
+    char *columns[FEW_ELEMENTS];
+} candidates;
+
+INLINE candidates candidates_of(const tb_instruction *instruction, const tb_lanes *lanes, int count)
 {
-    char *row = lanes->memory + instruction->row;
-    size_t row_step = instruction->row_step;
-    uint64_t elements = instruction->bits;
+    candidates found = {0};
+    uint64_t left = instruction->bits;
+    EACH_CANDIDATE {
+        found.elements[k] = __builtin_ctzll(left);
+        found.columns[k] = lanes->memory + instruction->row + (size_t)found.elements[k] * instruction->row_step;
+        left &= left - 1;
+    }
+    return found;
+}
+
+#define CANDIDATE(type, vectors) (((type *)among.columns[k])[at.chunk * (vectors) + i])
+
+INLINE void load_few_ints(const tb_instruction *instruction, const tb_lanes *lanes, int count)
+{
+    candidates among = candidates_of(instruction, lanes, count);
     EACH_CHUNK {
-        ints index[INT_VECTORS], found[INT_VECTORS];
         EACH_VECTOR (INT_VECTORS) {
-            index[i] = IN(ints, 0);
-            found[i] = (ints){0};
+            ints index = IN(ints, 0), found = {0};
+            EACH_CANDIDATE
+                found = where_equal(index, among.elements[k], CANDIDATE(ints, INT_VECTORS), found);
+            OUT(ints) = found;
         }
-        TB_EACH_BIT (element, elements) {
-            const ints *cells = (const ints *)element_chunk(row, row_step, element, at.chunk, sizeof(int32_t));
-            EACH_VECTOR (INT_VECTORS)
-                found[i] |= (index[i] == element) & cells[i];
-        }
-        EACH_VECTOR (INT_VECTORS)
-            OUT(ints) = found[i];
     }
 }
 
-STEP(store_few_ints)
+INLINE void store_few_ints(const tb_instruction *instruction, const tb_lanes *lanes, int count)
 {
-    char *row = lanes->memory + instruction->row;
-    size_t row_step = instruction->row_step;
-    uint64_t elements = instruction->bits;
+    candidates among = candidates_of(instruction, lanes, count);
     EACH_CHUNK {
-        ints index[INT_VECTORS], value[INT_VECTORS];
         EACH_VECTOR (INT_VECTORS) {
-            index[i] = IN(ints, 1) | (IN(ints, 0) == 0);
-            value[i] = IN(ints, 2);
+            ints index = IN(ints, 1) | (IN(ints, 0) == 0), value = IN(ints, 2);
+            EACH_CANDIDATE
+                CANDIDATE(ints, INT_VECTORS) =
+                    where_equal(index, among.elements[k], value, CANDIDATE(ints, INT_VECTORS));
         }
-        TB_EACH_BIT (element, elements) {
-            ints *cells = (ints *)element_chunk(row, row_step, element, at.chunk, sizeof(int32_t));
-            EACH_VECTOR (INT_VECTORS)
-                cells[i] = blend(index[i] == element, value[i], cells[i]);
+    }
+}
+
+INLINE void load_few_reals(const tb_instruction *instruction, const tb_lanes *lanes, int count)
+{
+    candidates among = candidates_of(instruction, lanes, count);
+    EACH_CHUNK {
+        EACH_VECTOR (REAL_VECTORS) {
+            reals index = widen(IN(halves, 0)), found = {0};
+            EACH_CANDIDATE
+                found = blend_reals((longs)(index == (double)among.elements[k]), CANDIDATE(reals, REAL_VECTORS), found);
+            OUT(reals) = found;
+        }
+    }
+}
+
+INLINE void store_few_reals(const tb_instruction *instruction, const tb_lanes *lanes, int count)
+{
+    candidates among = candidates_of(instruction, lanes, count);
+    EACH_CHUNK {
+        EACH_VECTOR (REAL_VECTORS) {
+            reals index = widen(IN(halves, 1) | (IN(halves, 0) == 0)), value = IN(reals, 2);
+            EACH_CANDIDATE
+                CANDIDATE(reals, REAL_VECTORS) =
+                    blend_reals((longs)(index == (double)among.elements[k]), value, CANDIDATE(reals, REAL_VECTORS));
         }
     }
 }
@@ -93,16 +127,28 @@ INLINE void *either(void *first, void *second, bool take_second)
 }
 
 BY_LANE(load_many_ints, OUT(int32_t) = CELL(int32_t, IN(int32_t, 0)))
-BY_LANE(load_reals, OUT(double) = CELL(double, IN(int32_t, 0)))
+BY_LANE(load_many_reals, OUT(double) = CELL(double, IN(int32_t, 0)))
 BY_LANE(store_many_ints, STORED(int32_t) = IN(int32_t, 2))
-BY_LANE(store_reals, STORED(double) = IN(double, 2))
+BY_LANE(store_many_reals, STORED(double) = IN(double, 2))
 
-STEP(load_ints)
-{
-    (__builtin_popcountll(instruction->bits) <= FEW_ELEMENTS ? load_few_ints : load_many_ints)(instruction, lanes);
-}
+// The usual sizes of a side get loops of their own, which keep the candidates in registers.
+#define BY_INDEX(name, few, many)                            \
+    STEP(name)                                               \
+    {                                                        \
+        int count = __builtin_popcountll(instruction->bits); \
+        if (count == 2)                                      \
+            few(instruction, lanes, 2);                      \
+        else if (count == 3)                                 \
+            few(instruction, lanes, 3);                      \
+        else if (count == 4)                                 \
+            few(instruction, lanes, 4);                      \
+        else if (count <= FEW_ELEMENTS)                      \
+            few(instruction, lanes, count);                  \
+        else                                                 \
+            many(instruction, lanes);                        \
+    }
 
-STEP(store_ints)
-{
-    (__builtin_popcountll(instruction->bits) <= FEW_ELEMENTS ? store_few_ints : store_many_ints)(instruction, lanes);
-}
+BY_INDEX(load_ints, load_few_ints, load_many_ints)
+BY_INDEX(load_reals, load_few_reals, load_many_reals)
+BY_INDEX(store_ints, store_few_ints, store_many_ints)
+BY_INDEX(store_reals, store_few_reals, store_many_reals)

@@ -2,6 +2,7 @@
 #ifndef TB_BACKEND_KERNEL_INSTRUCTION_H
 #define TB_BACKEND_KERNEL_INSTRUCTION_H
 
+#include "backend/kernel/fusions.h"
 #include "ir/program.h"
 
 // Lanes are worked on a chunk at a time whatever the width of the processor's vectors, so that every kernel groups
@@ -21,7 +22,8 @@ enum {
     TB_ON_REALS = TB_OP_COUNT,
     TB_CODE_TO_REAL = 2 * TB_ON_REALS,
     TB_CODE_TO_INTEGER,
-    TB_CODE_COUNT,
+    TB_CODE_FUSED, // and on, for each row of TB_FUSIONS
+    TB_CODE_COUNT = TB_CODE_FUSED + TB_FUSION_COUNT,
 };
 
 // Operands are as in the node, with these differences. A comparison is anded with its third operand. ASSUME is a copy.

@@ -8,6 +8,16 @@ INLINE ints blend(ints mask, ints yes, ints no)
     return (mask & yes) | (~mask & no);
 }
 
+INLINE ints choose(ints condition, ints yes, ints no)
+{
+    return blend(condition == 0, no, yes);
+}
+
+INLINE ints where_equal(ints x, int y, ints yes, ints no)
+{
+    return blend(x == y, yes, no);
+}
+
 INLINE reals blend_reals(longs mask, reals yes, reals no)
 {
     return (reals)((mask & (longs)yes) | (~mask & (longs)no));

@@ -5,10 +5,13 @@
 
 static bool any(const tb_lanes *lanes, tb_column truth)
 {
-    for (int chunk = 0; chunk < lanes->chunks; chunk++) {
+    enum { CHUNKS_AT_ONCE = 8 }; // where the search ends cannot be predicted, so it has few places to end
+    for (int chunk = 0; chunk < lanes->chunks;) {
         ints found = {0};
-        EACH_VECTOR (INT_VECTORS)
-            found |= CHUNK_OF(ints, truth, chunk)[i];
+        int end = chunk + CHUNKS_AT_ONCE < lanes->chunks ? chunk + CHUNKS_AT_ONCE : lanes->chunks;
+        for (; chunk < end; chunk++)
+            EACH_VECTOR (INT_VECTORS)
+                found |= CHUNK_OF(ints, truth, chunk)[i];
         if (sign_bits(found > 0))
             return true;
     }

@@ -80,6 +80,8 @@ tb_batch *tb_batch_new(const tb_schedule *schedule, const tb_runtime *runtime, t
 static bool report(const tb_batch *batch, const tb_instruction *instruction)
 {
     uint32_t bits[TB_MOST_LANES / TB_CHUNK];
+    if (!batch->kernel->any(&batch->lanes, instruction->in[0]))
+        return true;
     batch->kernel->to_bits(&batch->lanes, instruction->in[0], bits);
     for (int chunk = 0; chunk < batch->lanes.chunks; chunk++) {
         TB_EACH_BIT (within, bits[chunk]) {

@@ -1,82 +1,24 @@
-// Compiles a program for the sampler, in two passes. Fusion merges a comparison with the mask that it is anded with,
-// and drops assumptions that no longer matter. Instruction selection then picks one instruction for each node, in
-// order: on 32-bit integers where the ranges allow and on doubles otherwise, with conversions between. Columns are
-// allocated as it goes (columns.c).
+// Compiles a program for the sampler. After fusion (fusion.c), instruction selection picks one instruction for each
+// node, in order: on 32-bit integers where the ranges allow and on doubles otherwise, with conversions between. Columns
+// are allocated as it goes (columns.c).
 #include "backend/sampler/schedule.h"
 
 #include "backend/kernel/guide.h"
 #include "backend/sampler/columns.h"
+#include "backend/sampler/fusion.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "ir/range.h"
 
-// Past the first size the program is scheduled again on one chunk of lanes.
-enum { ROOMY_BYTES = 2 << 20, MOST_BYTES = 24 << 20 };
+// Past the first size the program is scheduled again on fewer lanes, and then on one chunk.
+enum { FEWER_LANES = TB_MOST_LANES / 4, ROOMY_BYTES = 2 << 20, MOST_BYTES = 24 << 20 };
 
 // With up to this many faces, 31 bits give each its share to within a part in ten million.
 enum { FEW_FACES = 200 };
 
-static bool is_bare_comparison(const tb_node *node)
-{
-    return tb_is_comparison(node->op) && node->in[2] == TB_TRUE;
-}
-
-// The values are finite wherever they matter, except in the check that they are, which is left as it is.
-static bool can_be_negated(const tb_node *nodes, const tb_node *node)
-{
-    return tb_within(nodes[node->in[0]].range, TB_FINITE) && tb_within(nodes[node->in[1]].range, TB_FINITE);
-}
-
-static tb_node negated(tb_node node)
-{
-    static const tb_op opposites[] = {[TB_OP_LESS] = TB_OP_AT_MOST,
-                                      [TB_OP_AT_MOST] = TB_OP_LESS,
-                                      [TB_OP_EQUAL] = TB_OP_UNEQUAL,
-                                      [TB_OP_UNEQUAL] = TB_OP_EQUAL};
-    return (tb_node){.op = opposites[node.op], .in = {node.in[1], node.in[0]}, .range = TB_TRUTH};
-}
-
-// A comparison costs the same with a mask as without, so it is repeated freely wherever it is anded.
-static void fuse_logic(const tb_node *nodes, tb_node *node)
-{
-    tb_ref mask = node->in[0], test = node->in[1];
-    if (node->op == TB_OP_AND && !is_bare_comparison(&nodes[test])) {
-        mask = node->in[1];
-        test = node->in[0];
-    }
-    if (!is_bare_comparison(&nodes[test]) || (node->op == TB_OP_AND_NOT && !can_be_negated(nodes, &nodes[test])))
-        return;
-    *node = node->op == TB_OP_AND ? nodes[test] : negated(nodes[test]);
-    node->in[2] = mask;
-}
-
-// A narrower range that changes no column's type is of no more use.
-static tb_ref without_assumption(const tb_node *nodes, tb_ref ref)
-{
-    const tb_node *node = &nodes[ref];
-    bool idle = node->op == TB_OP_ASSUME && tb_within(nodes[node->in[0]].range, TB_FINITE) &&
-                tb_fits_integer(node->range) == tb_fits_integer(nodes[node->in[0]].range);
-    return idle ? node->in[0] : ref;
-}
-
-// Gives a program that only the scheduler may read, since its nodes have the operands of instructions.
-static tb_program fuse(const tb_program *program, tb_arena *arena)
-{
-    tb_program fused = *program;
-    tb_node *nodes = fused.nodes = tb_arena_copy(arena, program->nodes, (size_t)program->node_count, sizeof(tb_node));
-    for (tb_node *node = nodes; node < nodes + fused.node_count; node++) {
-        for (int i = 0; i < TB_OPERANDS; i++)
-            node->in[i] = without_assumption(nodes, node->in[i]);
-        if (tb_is_comparison(node->op))
-            node->in[2] = TB_TRUE;
-        else if (node->op == TB_OP_AND || node->op == TB_OP_AND_NOT)
-            fuse_logic(nodes, node);
-    }
-    return tb_prune(&fused, (tb_pruning){.audience = ~TB_FOR_PARTS, .keep_naming = true}, arena);
-}
-
 typedef struct scheduler {
     const tb_program *program;
+    const int *fused_codes;
     tb_schedule *schedule;
     tb_arena *arena;
     tb_columns columns;
@@ -250,9 +192,23 @@ static void add_report(scheduler *plan, const tb_node *node)
     add(plan, with_operands(plan, node, false, reals))->data = node->op == TB_OP_FAIL ? node->failure : NULL;
 }
 
+static void add_fused(scheduler *plan, const tb_node *node)
+{
+    tb_instruction made = with_operands(plan, node, false, 0);
+    made.code = plan->fused_codes[plan->at];
+    if (node->op != TB_OP_STORE) {
+        add_with_result(plan, made, false);
+        return;
+    }
+    made.out = tb_cell_column(&plan->columns, node->variable, __builtin_ctzll(node->elements));
+    add(plan, made);
+}
+
 static void add_node(scheduler *plan, const tb_node *node)
 {
-    if (node->op == TB_OP_LOOKUP)
+    if (plan->fused_codes[plan->at])
+        add_fused(plan, node);
+    else if (node->op == TB_OP_LOOKUP)
         add_lookup(plan, node);
     else if (tb_is_pure(node->op))
         add_pure(plan, node);
@@ -321,9 +277,11 @@ static tb_schedule *schedule_on(scheduler plan, int lanes)
 
 const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, tb_error *error)
 {
-    tb_program program = fuse(pruned, arena);
+    tb_fused fused = tb_fuse(pruned, arena);
+    tb_program program = fused.program;
     scheduler plan = {
         .program = &program,
+        .fused_codes = fused.codes,
         .arena = arena,
         .last_uses = tb_last_uses(&program, arena),
         .next_stores = find_next_stores(&program, arena),
@@ -333,6 +291,7 @@ const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, t
     for (tb_ref at = 0; at < program.node_count; at++)
         plan.table_count += program.nodes[at].op == TB_OP_TABLE ? program.nodes[at].count : 0;
     const tb_schedule *schedule = schedule_on(plan, TB_MOST_LANES);
+    schedule = schedule ? schedule : schedule_on(plan, FEWER_LANES);
     schedule = schedule ? schedule : schedule_on(plan, TB_CHUNK);
     if (!schedule)
         tb_fail(error, "limit_exceeded", "scenario",
