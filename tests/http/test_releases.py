@@ -10,6 +10,9 @@ from contract import ROOT
 
 RELEASES = sorted(file.parent for file in ROOT.glob("tests/release/*/exchanges.json"))
 
+# By release, the exchanges that play battles anew with a sampler that has changed since. None reads the store.
+RESAMPLED = {"1.0.0": {24, 27, 30, 35, 39, 43, 44}}
+
 
 def as_far_as(old, new):
     """`new` without the fields that `old` lacks."""
@@ -20,7 +23,27 @@ def as_far_as(old, new):
     return new
 
 
+def measurements(answer):
+    """Each part of an answer that has metrics with intervals."""
+    if isinstance(answer, dict) and "intervals" in answer:
+        yield answer
+    elif isinstance(answer, (dict, list)):
+        for part in answer.values() if isinstance(answer, dict) else answer:
+            yield from measurements(part)
+
+
 class Releases(unittest.TestCase):
+    def assert_as_before_but_for_luck(self, server, method, path, body, status, answer):
+        reply = server.call(method, path, body)
+        self.assertEqual(reply.status, status)
+        self.assertEqual({key: type(reply.json.get(key)) for key in answer}, {key: type(answer[key]) for key in answer})
+        for old, new in zip(measurements(answer), measurements(reply.json), strict=True):
+            for metric, interval in old["intervals"].items():
+                if interval:  # the two widths together are 5.5 standard errors of the difference
+                    low, high = new["intervals"][metric]
+                    self.assertAlmostEqual(new["metrics"][metric], old["metrics"][metric], msg=metric,
+                                           delta=high - low + interval[1] - interval[0])
+
     def assert_as_before(self, server, method, path, body, status, answer):
         reply = server.call(method, path, body.encode() if isinstance(body, str) else body)
         self.assertEqual(reply.status, status)
@@ -35,6 +58,9 @@ class Releases(unittest.TestCase):
                 unfinished = server.call("GET", "/v1/jobs").json["jobs"][0]["id"]
                 for number, exchange in enumerate(json.loads((release / "exchanges.json").read_bytes())):
                     with self.subTest(release=release.name, number=number, path=exchange["path"]):
-                        self.assert_as_before(server, **exchange)
+                        if number in RESAMPLED.get(release.name, ()):
+                            self.assert_as_before_but_for_luck(server, **exchange)
+                        else:
+                            self.assert_as_before(server, **exchange)
                 self.assertEqual(server.call("GET", f"/v1/jobs/{unfinished}?wait=55").json["state"], "succeeded")
                 self.assertEqual(server.call("GET", f"/v1/jobs/{unfinished}/result").json["values"], {"enemy.hp": 139})
