@@ -2204,6 +2204,12 @@ components:
             else; `values` is the closest seen.
           enum: [tuned, cliff, unreachable]
         values: {$ref: "#/components/schemas/TunedValues"}
+        indistinguishable:
+          description: |
+            Of a sampled tune: for each tuned number, by its path in `values`, the lowest and highest value that the
+            trials cannot tell from the one chosen, with the other values held.
+          type: object
+          additionalProperties: {type: array, items: {type: number}, minItems: 2, maxItems: 2}
         types:
           description: The number type that each tuned number is published with, by its path in `values`.
           type: object

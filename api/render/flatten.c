@@ -72,6 +72,8 @@ static void add_group(flattening *flat, place at, const tb_value *owner, const c
     at.key = join(flat->arena, at.key, key);
     for (int i = 0; group && group->type == TB_OBJECT && i < group->count; i++) {
         const tb_value *interval = role == TB_FIGURE_METRIC ? interval_of(owner, group->keys[i]) : NULL;
+        if (is(key, "values"))
+            interval = as_interval(tb_get(tb_get(owner, "indistinguishable"), group->keys[i]));
         place own = at;
         own.exact = at.exact && !was_cut_to_one(group, i);
         add(flat, own, group->keys[i], (tb_line_figure){.value = group->items[i], .interval = interval, .role = role});
@@ -81,7 +83,8 @@ static void add_group(flattening *flat, place at, const tb_value *owner, const c
 static bool is_left_out(const tb_value *owner, const char *key, const tb_value *value)
 {
     if (value->type == TB_OBJECT)
-        return is(key, "at") || is(key, "values") || is(key, "types") || is(key, "intervals") || is(key, "provenance");
+        return is(key, "at") || is(key, "values") || is(key, "types") || is(key, "intervals") ||
+               is(key, "indistinguishable") || is(key, "provenance");
     if (is(key, "interval"))
         return tb_get(owner, "change") != NULL;
     return value->type == TB_LIST && (value->count == 0 || tb_is_table(value));

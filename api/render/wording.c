@@ -117,6 +117,9 @@ const char *tb_word_interval(const tb_line_figure *figure, const char *metric, t
     if (!figure->interval)
         return "";
     unit kind = unit_of(figure, metric);
+    if (kind == AS_GIVEN && figure->role == TB_FIGURE_SETTING)
+        return tb_message(arena, "%s to %s", word_as_given(figure->interval->items[0], arena),
+                          word_as_given(figure->interval->items[1], arena));
     return tb_message(arena, "%s to %s", word_number(figure->interval->items[0]->number, kind, figure, arena),
                       word_number(figure->interval->items[1]->number, kind, figure, arena));
 }

@@ -4,9 +4,10 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "search/resolution.h"
 #include "search/verdict.h"
 
-enum { FEWEST_EVALUATIONS = 3, SURE_EVALUATIONS = 33 };
+enum { FEWEST_EVALUATIONS = 3, SURE_EVALUATIONS = 33, MOST_JOURNAL_BYTES = 8 << 20 };
 
 // A path must follow the scenario's own spelling.
 static tb_field what_to_vary(tb_study *study, tb_field request)
@@ -38,7 +39,7 @@ static void *read_tune(tb_study *study, tb_field request)
     double sure = fmax(FEWEST_EVALUATIONS * tuner->dimensions.count, fmin(SURE_EVALUATIONS, points));
     double usual =
         fmin(tb_dimensions_size(&tuner->dimensions), TB_USUAL_EVALUATIONS_A_DIMENSION * tuner->dimensions.count);
-    tb_study_expect_runs(study, sure);
+    tb_study_expect_runs(study, study->settings.script ? sure : FEWEST_EVALUATIONS * tuner->dimensions.count);
     tb_study_guess_runs(study, fmax(sure, usual));
     return tuner;
 }
@@ -109,13 +110,14 @@ static bool verify(tb_tuner *tuner, tb_point *again, tb_value *result)
     return true;
 }
 
-static bool run_tune(tb_study *study, void *data, tb_value *answer)
+static bool answer_tune(tb_study *study, tb_tuner *tuner, tb_value *answer)
 {
-    tb_tuner *tuner = data;
     double precision = study->settings.precision; // the search turns it into trials
     if (!tb_tuner_search(tuner) || !write_point(tuner, 0, 0, answer))
         return false;
     bool is_sampled = study->settings.method != TB_METHOD_EXACT;
+    if (study->settings.method == TB_METHOD_SAMPLED && !tb_write_resolution(tuner, answer))
+        return false;
     tb_value *verification = tb_object(study->arena);
     tb_point again = {0};
     if (is_sampled && !verify(tuner, &again, verification))
@@ -128,6 +130,19 @@ static bool run_tune(tb_study *study, void *data, tb_value *answer)
     if (is_sampled)
         tb_put(study->arena, answer, "verification", verification);
     return true;
+}
+
+// A race adds trials to a point through a journal.
+static bool run_tune(tb_study *study, void *data, tb_value *answer)
+{
+    tb_tuner *tuner = data;
+    tb_runtime runtime = *study->runtime;
+    tb_journal *own = runtime.journal ? NULL : tb_memory_journal_new(MOST_JOURNAL_BYTES);
+    runtime.journal = own ? own : runtime.journal;
+    tuner->runtime = tb_arena_copy(study->arena, &runtime, 1, sizeof runtime);
+    bool answered = answer_tune(study, tuner, answer);
+    tb_memory_journal_free(own);
+    return answered;
 }
 
 // Once the foreseen points are measured, each depends on the last, and workers can share only its trials.

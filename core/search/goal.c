@@ -24,6 +24,7 @@ static const double share_of_rarer_side = 0.25, certainty_tolerance = 0.0005;
 static const double noticeable_timeouts = 0.0005, dragging_turns = 10000;
 static const double finest_scale = 1e-100; // any finer, and misses would overflow and all look alike
 static const double exactness = 1e-9;
+static const double sure_intervals = 1.6; // a little over three standard errors
 static const char target_forms[] = TB_PHRASE("a number such as 0.7, a band such as [0.6, 0.8], \"max\" or \"min\"");
 
 static double read_amount(const tb_goal *goal, tb_field field, double low, double fallback)
@@ -225,34 +226,69 @@ static bool is_clearly_missed(const tb_goals *goals, const tb_goal *goal, tb_fig
 }
 
 // NaN if this kind of game has no such metric.
-static double level_named(const tb_model *model, const tb_outcome *outcome, const char *metric)
+static tb_figure figure_named(const tb_model *model, const tb_outcome *outcome, const char *metric)
 {
     for (int i = 0; i < model->metric_count; i++)
         if (strcmp(model->measures[i].name, metric) == 0)
-            return outcome->figures[i].mean;
-    return NAN;
+            return outcome->figures[i];
+    return (tb_figure){NAN, NAN, NAN, 0};
 }
 
 double tb_turns_played(const tb_model *model, const tb_outcome *outcome)
 {
-    return outcome->trials * fmax(1, level_named(model, outcome, "avg_turns"));
+    return outcome->trials * fmax(1, figure_named(model, outcome, "avg_turns").mean);
 }
 
 // A limit that the designer wrote is a rule of the game, as a boss's timer is, so long as some fights end within it.
-static bool is_stalemate(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome)
+static bool is_stalemate(const tb_goals *goals, const tb_model *model, double timeouts)
 {
     for (int i = 0; i < goals->count; i++)
         if (strcmp(goals->items[i].metric, "timeout_rate") == 0)
             return false;
-    double timeouts = level_named(model, outcome, "timeout_rate");
     return timeouts >= noticeable_timeouts &&
            (timeouts > 1 - noticeable_timeouts || model->horizon.limit != TB_LIMIT_GIVEN);
 }
 
-bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome, tb_workplace at, tb_point *point)
+static double least_of(tb_figure figure)
+{
+    return figure.mean - sure_intervals * (figure.mean - figure.low);
+}
+
+static double most_of(tb_figure figure)
+{
+    return figure.mean + sure_intervals * (figure.high - figure.mean);
+}
+
+// The gap at some level, with the interval that all the trials would give. The figure has had this share of them.
+static double final_gap(const tb_goals *goals, const tb_goal *goal, double level, tb_figure figure, double share)
+{
+    if (share < 1)
+        figure = (tb_figure){level, level - sqrt(share) * (figure.mean - figure.low),
+                             level + sqrt(share) * (figure.high - figure.mean), figure.count};
+    return cautious_gap(goals, goal, level, figure);
+}
+
+// Takes the level within a rough reading's bounds that suits the goal best. Without bounds, any level may be true.
+static void weigh_hope(const tb_goals *goals, const tb_goal *goal, tb_figure figure, double share, tb_point *hope)
+{
+    double aim = !goals->extreme ? goal->low : goals->extreme > 0 ? goal->high : goal->low;
+    double level = fmax(least_of(figure), fmin(most_of(figure), aim));
+    double below = final_gap(goals, goal, least_of(figure), figure, share);
+    double above = final_gap(goals, goal, most_of(figure), figure, share);
+    tb_reading reading = {level, .gap = below > 0 ? below : above < 0 ? above : 0};
+    reading.met = fabs(gap_of(goals, goal, level)) <= goal->tolerance;
+    if (isfinite(level))
+        weigh(goals, goal, &reading, hope);
+    hope->is_placed = hope->is_placed && below == 0 && above == 0;
+}
+
+bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome, double all_trials,
+              tb_workplace at, tb_point *point)
 {
     tb_reading *readings = TB_ARRAY(at.arena, tb_reading, goals->count);
-    *point = (tb_point){.position = point->position, .readings = readings, .miss = -INFINITY, .met = true};
+    *point = (tb_point){point->position, readings, .miss = -INFINITY, .met = true, .trials = outcome->trials};
+    tb_point hope = {.miss = -INFINITY, .met = true, .is_placed = true};
+    double share = outcome->trials > 0 ? outcome->trials / all_trials : 1;
     for (int i = 0; i < goals->count; i++) {
         int metric = tb_find_metric(model, goals->items[i].metric, "target", at.error);
         if (metric < 0)
@@ -262,15 +298,28 @@ bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *ou
         double noise = outcome->trials > 0 ? (figure.high - figure.low) / 2 : exactness * fmax(1, fabs(level));
         const tb_goal *goal = &goals->items[i];
         double gap = gap_of(goals, goal, level);
-        readings[i] = (tb_reading){level, noise, gap, .met = fabs(gap) <= goal->tolerance};
+        readings[i] =
+            (tb_reading){level, noise, gap, fabs(gap) <= goal->tolerance, level - noise, level + noise, level};
         if (outcome->trials > 0) {
-            readings[i].gap = cautious_gap(goals, goal, level, figure);
+            readings[i].gap = final_gap(goals, goal, level, figure, share);
+            readings[i].least = least_of(figure);
+            readings[i].most = most_of(figure);
             point->refuted = point->refuted || is_clearly_missed(goals, goal, figure);
         }
         weigh(goals, goal, &readings[i], point);
+        if (share < 1)
+            weigh_hope(goals, goal, figure, share, &hope);
     }
-    point->stalemate = is_stalemate(goals, model, outcome);
-    point->drags = level_named(model, outcome, "avg_turns") >= dragging_turns;
+    tb_figure timeouts = figure_named(model, outcome, "timeout_rate");
+    point->stalemate = is_stalemate(goals, model, timeouts.mean);
+    point->turns = fmax(0, figure_named(model, outcome, "avg_turns").mean);
+    point->drags = point->turns >= dragging_turns;
     point->met = point->met && !point->stalemate;
+    if (share < 1) {
+        hope.stalemate = is_stalemate(goals, model, least_of(timeouts));
+        hope.met = hope.met && !hope.stalemate;
+        point->is_placed = goals->extreme ? !hope.met : hope.is_placed || hope.miss > 0;
+        point->hope = tb_arena_copy(at.arena, &hope, 1, sizeof hope);
+    }
     return true;
 }

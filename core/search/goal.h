@@ -27,9 +27,10 @@ typedef struct tb_goals {
 // Reads `target`, `tolerance` and `pick`, and opens the study, whose metric the target may name.
 bool tb_read_goals(tb_study *study, tb_field request, tb_goals *goals);
 
-// Fills in all of a point that follows from its outcome. Fails if the model lacks one of the metrics.
-bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome, tb_workplace at,
-              tb_point *point);
+// Fills in all of a point that follows from its outcome, which is rough if it was sampled with fewer than `all_trials`.
+// Fails if the model lacks one of the metrics.
+bool tb_score(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome, double all_trials,
+              tb_workplace at, tb_point *point);
 
 // About how many turns were sampled for an outcome; 0 if it is exact.
 double tb_turns_played(const tb_model *model, const tb_outcome *outcome);

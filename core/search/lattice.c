@@ -24,7 +24,7 @@ static bool take_refusal(tb_lattice *lattice, tb_point *point)
     *lattice->error = (tb_error){0};
     tb_reading *readings = TB_ARRAY(lattice->arena, tb_reading, lattice->goals->count);
     for (int i = 0; i < lattice->goals->count; i++)
-        readings[i] = (tb_reading){NAN, NAN, NAN, .met = false};
+        readings[i] = (tb_reading){NAN, NAN, NAN, .least = NAN, .most = NAN, .first_level = NAN};
     *point = (tb_point){.readings = readings, .miss = INFINITY, .distance = INFINITY, .wrong_side = true};
     return true;
 }
@@ -71,7 +71,8 @@ bool tb_lattice_line(tb_lattice *lattice, tb_spot spot, int dimension, tb_search
 
 void tb_lattice_refine(tb_lattice *lattice)
 {
-    const tb_visit **coarse = lattice->visits, *best = lattice->best;
+    tb_visit **coarse = lattice->visits;
+    const tb_visit *best = lattice->best;
     int count = lattice->count;
     lattice->visits = NULL;
     lattice->count = 0;

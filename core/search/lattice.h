@@ -29,7 +29,7 @@ typedef struct tb_lattice {
 
     bool (*is_cheap)(void *context); // whether the spots so far took little enough work to try many more
 
-    const tb_visit **visits;
+    tb_visit **visits;
     int count;
     const tb_visit *best;
 } tb_lattice;

@@ -11,7 +11,8 @@
 // 4. A curve that was seen to turn back is scanned at 256 more positions, or all that are left. A spike narrower than
 //    that grid can be missed.
 //
-// The points stay in order of position, and none is measured twice.
+// The points stay in order of position, and none is visited twice. Sampled ones may be rough, so each closing in ends
+// by having the caller settle which is best (race.c), and goes on if that has moved.
 #include "search/search.h"
 
 #include <math.h>
@@ -68,6 +69,8 @@ bool tb_point_is_tuned(const tb_point *point)
 
 bool tb_point_is_better(const tb_point *point, const tb_point *other)
 {
+    if (point->is_accepted != other->is_accepted)
+        return point->is_accepted;
     if (isfinite(point->miss) == isfinite(other->miss) && point->stalemate != other->stalemate)
         return other->stalemate;
     if (isfinite(point->miss) == isfinite(other->miss) && point->wrong_side != other->wrong_side)
@@ -95,12 +98,12 @@ static bool turns_back(const tb_search *search, int goal)
     bool rose = false, fell = false;
     for (int i = 0; i < search->count; i++) {
         const tb_reading *point = &search->points[i].readings[goal];
-        if (isnan(point->level + point->noise))
+        if (isnan(point->least + point->most))
             continue;
-        rose = rose || point->level - point->noise > lowest;
-        fell = fell || point->level + point->noise < highest;
-        lowest = fmin(lowest, point->level + point->noise);
-        highest = fmax(highest, point->level - point->noise);
+        rose = rose || point->least > lowest;
+        fell = fell || point->most < highest;
+        lowest = fmin(lowest, point->most);
+        highest = fmax(highest, point->least);
     }
     return rose && fell;
 }
@@ -134,6 +137,17 @@ bool tb_points_straddle(const tb_point *left, const tb_point *right, int goal)
     return (first < 0 && second > 0) || (first > 0 && second < 0);
 }
 
+// On trials that both have played.
+static double level_beside(const tb_point *point, const tb_point *other, int goal)
+{
+    return point->trials == other->trials ? point->readings[goal].level : point->readings[goal].first_level;
+}
+
+double tb_points_rise(const tb_point *left, const tb_point *right, int goal)
+{
+    return level_beside(right, left, goal) - level_beside(left, right, goal);
+}
+
 static bool crosses_after(const tb_search *search, int rank)
 {
     for (int goal = 0; goal < search->goal_count; goal++)
@@ -153,9 +167,13 @@ const tb_point *tb_search_crossing(const tb_search *search)
 
 static bool has_passed(const tb_search *search, int goal)
 {
-    for (const tb_point *point = search->points; point < search->points + search->count; point++)
-        if (point->readings[goal].gap == 0 || (point > search->points && tb_points_straddle(point - 1, point, goal)))
+    const tb_point *last = NULL; // whose side is sure
+    for (const tb_point *point = search->points; point < search->points + search->count; point++) {
+        bool is_sure = !point->hope || point->is_placed;
+        if (point->readings[goal].gap == 0 || (is_sure && last && tb_points_straddle(last, point, goal)))
             return true;
+        last = is_sure ? point : last;
+    }
     return false;
 }
 
@@ -253,11 +271,11 @@ static bool step_outward(tb_search *search, int side, int64_t stride)
     return true;
 }
 
-// Sampled points share their luck, so they too are equal where the value has ceased to matter.
+// Sampled points share their luck, so on the same trials they too are equal where the value has ceased to matter.
 static bool are_level(const tb_search *search, const tb_point *left, const tb_point *right)
 {
     for (int goal = 0; goal < search->goal_count; goal++) {
-        double first = left->readings[goal].level, second = right->readings[goal].level;
+        double first = level_beside(left, right, goal), second = level_beside(right, left, goal);
         if (isnan(first) != isnan(second) || fabs(first - second) > 1e-9 * fmax(1, fabs(first)))
             return false;
     }
@@ -360,6 +378,8 @@ static int64_t guess_after(const tb_search *search, int rank)
 // A guess is poor if it leaves more of the gap than halving would, as it does at a cliff.
 static bool close_in_on_crossings(tb_search *search)
 {
+    if (search->approach && tb_search_best(search)->is_accepted)
+        return true;
     int poor_guesses = 0;
     for (int i = 0; i + 1 < search->count; i++) {
         for (int64_t width = 0; (width = width_after(search, i)) > 1 && crosses_after(search, i);) {
@@ -384,10 +404,10 @@ static bool look_beside_best(tb_search *search)
 {
     const tb_point *best = tb_search_best(search);
     int rank = (int)(best - search->points);
-    bool cannot_improve = search->look == TB_LOOK_CLOSELY && best->met && best->miss <= 0;
+    bool cannot_improve = search->look == TB_LOOK_CLOSELY && best->met && (best->miss <= 0 || best->is_accepted);
     for (int side = DOWN; side <= UP; side++) {
         if (width_after(search, rank - 1 + side) > 1)
-            return borders_the_only_goal(search, rank, side)
+            return best->is_accepted || borders_the_only_goal(search, rank, side)
                        ? tb_search_visit(search, best->position + (side == UP ? 1 : -1)) != NULL
                        : halve_after(search, rank - 1 + side);
         if (best == outermost(search, side) && room_beyond(search, side) > 0)
@@ -396,9 +416,21 @@ static bool look_beside_best(tb_search *search)
     return false;
 }
 
+// Whether it tried anything new.
+static bool narrow(tb_search *search)
+{
+    int seen = search->count;
+    while ((search->look == TB_LOOK_NEARBY || close_in_on_crossings(search)) && look_beside_best(search))
+        continue;
+    return search->count > seen;
+}
+
 bool tb_search_close_in(tb_search *search)
 {
-    while ((search->look == TB_LOOK_NEARBY || close_in_on_crossings(search)) && look_beside_best(search))
+    if (search->approach && !search->approach(search->context, search))
+        return false;
+    narrow(search);
+    while (search->settle && !tb_failed(search->error) && search->settle(search->context, search) && narrow(search))
         continue;
     return !tb_failed(search->error);
 }

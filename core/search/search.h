@@ -18,21 +18,30 @@ typedef struct tb_reading {
     double noise; // how far the level may be off
     double gap;   // from the goal: negative below it, 0 on it, NaN with the level
     bool met;     // the level is within the goal's tolerance
+
+    double least, most; // bounds on the level that luck all but never passes; NaN if there are none
+    double first_level; // on the trials that every point starts with
 } tb_reading;
 
 typedef struct tb_point {
     int64_t position;
-    const tb_reading *readings; // one for each goal
-    double miss;                // what the search makes least; infinite where a metric has no value
-    double noise;               // how far the miss may be off
-    double distance;            // from the present value, which settles ties
-    bool met;                   // every goal is; such a point beats any other on its side
-    bool wrong_side;            // such a point is chosen only if there is no other
-    bool doubtful;              // luck may be all that put it on the right side
-    bool refuted;               // sampled, with an interval that lies wholly off some goal
-    bool stalemate;             // its fights do not end, so it is never met, and loses even to a wrong side
-    bool drags;                 // its fights are so long that it is slow to measure
-    const void *found;          // the caller's
+    tb_reading *readings; // one for each goal
+    double miss;          // what the search makes least; infinite where a metric has no value
+    double noise;         // how far the miss may be off
+    double distance;      // from the present value, which settles ties
+    bool met;             // every goal is; such a point beats any other on its side
+    bool wrong_side;      // such a point is chosen only if there is no other
+    bool doubtful;        // luck may be all that put it on the right side
+    bool refuted;         // sampled, with an interval that lies wholly off some goal
+    bool stalemate;       // its fights do not end, so it is never met, and loses even to a wrong side
+    bool drags;           // its fights are so long that it is slow to measure
+    const void *found;    // the caller's
+
+    double trials;               // 0 if exact
+    double turns;                // that its fights last on average; 0 in a game that has none
+    const struct tb_point *hope; // the best that it may prove to be; NULL unless it is rough: short of all its trials
+    bool is_accepted;            // the trials could show no point to be better, so it is best and the search ends
+    bool is_placed;              // though rough, it is sure to be off some goal, or else inside them all
 } tb_point;
 
 typedef enum tb_look {
@@ -64,6 +73,11 @@ typedef struct tb_search {
     tb_look look;
     tb_end ends[2]; // downward, then upward
     bool whole;     // every position is to be tried, however many
+
+    // NULL unless points may be rough. The first comes before closing in, and may visit points. The second comes after,
+    // and measures those seen more closely, until the best of them is sure.
+    bool (*approach)(void *context, struct tb_search *search);
+    bool (*settle)(void *context, struct tb_search *search);
 
     tb_point *points; // those seen, in order of position
     int count;
@@ -110,6 +124,9 @@ bool tb_point_is_better(const tb_point *point, const tb_point *other);
 
 // Whether the two are on opposite sides of a goal.
 bool tb_points_straddle(const tb_point *left, const tb_point *right, int goal);
+
+// How much higher the second's level is, on trials that both have played.
+double tb_points_rise(const tb_point *left, const tb_point *right, int goal);
 
 // Whether a failure says that the scenario cannot take a value, rather than that time or exactness ran out.
 bool tb_is_refusal(const tb_error *error);

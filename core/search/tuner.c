@@ -3,9 +3,8 @@
 // refined tenfold and the search closes in again from the points it has. A finer grid is kept only if it did better, so
 // a true jump is reported in round numbers. One dimension is refined up to six times, and several up to three.
 //
-// Every sampled point plays the same trials (common random numbers), so the curve that a search sees is about as smooth
-// as the true one. A search keeps no state to resume from: run again, it asks for the same spots and the journal has
-// them.
+// Sampled points play the same trials (common random numbers), as many of them as race.c finds each to be worth. A
+// search keeps no state to resume from: run again, it asks for the same spots and the journal has them.
 #include "search/tuner.h"
 
 #include <math.h>
@@ -13,6 +12,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "measure/cost.h"
+#include "search/race.h"
 
 enum { MOST_REFINEMENTS = 6, MOST_JOINT_REFINEMENTS = 3, FEWEST_STEPS_TO_A_PEAK = 10 };
 
@@ -25,21 +25,34 @@ const tb_point *tb_tuner_beside(const tb_tuner *tuner, int dimension, int offset
     return tb_search_find(&tuner->lines[dimension], tuner->chosen.at[dimension] + offset);
 }
 
+static bool stands_at(const tb_probe *probe, tb_changes changes)
+{
+    bool is_same = probe->changes.count == changes.count;
+    for (int i = 0; is_same && i < changes.count; i++) {
+        const tb_change *own = &probe->changes.items[i], *wanted = &changes.items[i];
+        is_same = own->place == wanted->place && own->value == wanted->value && own->number == wanted->number;
+    }
+    return is_same;
+}
+
 bool tb_tuner_move(tb_tuner *tuner, tb_spot spot)
 {
     tb_changes changes = {tuner->room, 0};
     for (int i = 0; i < tuner->dimensions.count; i++)
         tb_axis_add_changes(&tuner->dimensions.items[i].axis, spot.at[i], &changes);
-    return tb_probe_move(&tuner->study->probe, changes, tuner->study->error);
+    tb_probe *probe = &tuner->study->probe;
+    return (probe->prepared && stands_at(probe, changes)) || tb_probe_move(probe, changes, tuner->study->error);
 }
 
 bool tb_tuner_measure(tb_tuner *tuner, tb_spot spot, const tb_settings *settings, tb_point *point)
 {
     tb_study *study = tuner->study;
     tb_workplace at = tb_study_workplace(study, study->arena);
+    if (tuner->races && settings->trials >= TB_BLOCK_TRIALS)
+        at.runtime = tuner->runtime;
     tb_outcome *outcome = TB_NEW(study->arena, tb_outcome);
     if (!tb_tuner_move(tuner, spot) || !tb_measure_variant(&study->probe, settings, at, outcome) ||
-        !tb_score(&tuner->goals, study->probe.model, outcome, at, point))
+        !tb_score(&tuner->goals, study->probe.model, outcome, study->settings.trials, at, point))
         return false;
     point->found = outcome;
     for (int i = 0; i < tuner->dimensions.count; i++)
@@ -83,8 +96,9 @@ static bool measure_spot(void *context, tb_spot spot, tb_point *point)
     tb_tuner *tuner = context;
     tb_study *study = tuner->study;
     bool is_verified = study->settings.method != TB_METHOD_EXACT;
-    tb_meter_expect(study->meter, evaluations_left(tuner) + is_verified);
-    if (!tb_tuner_measure(tuner, spot, &study->settings, point))
+    if (!tuner->races)
+        tb_meter_expect(study->meter, evaluations_left(tuner) + is_verified);
+    if (tuner->races ? !tb_race_enter(tuner, spot, point) : !tb_tuner_measure(tuner, spot, &study->settings, point))
         return false;
     double done = ++tuner->measured, expected = expected_evaluations(&tuner->dimensions),
            work = ((const tb_outcome *)point->found)->work;
@@ -107,6 +121,16 @@ static bool is_cheap(void *context)
 static bool measure_position(void *context, tb_point *point)
 {
     return measure_spot(context, (tb_spot){{point->position}}, point);
+}
+
+static bool approach_on_line(void *context, tb_search *search)
+{
+    return tb_race_home(context, search);
+}
+
+static bool settle_line(void *context, tb_search *search)
+{
+    return tb_race_line(context, search);
 }
 
 static bool bisect_as_the_script_does(tb_tuner *tuner, tb_search *search)
@@ -168,6 +192,7 @@ static bool try_finer_steps(tb_tuner *tuner, tb_search *search)
     for (int i = 0; tb_dimension_can_refine(dimension) && i < MOST_REFINEMENTS && may_lie_between_steps(tuner, search);
          i++) {
         refine_line(dimension, search);
+        tuner->has_homed = false;
         if (!tb_search_close_in(search)) {
             if (!tb_is_refusal(search->error))
                 return false;
@@ -209,6 +234,8 @@ static bool search_one_dimension(tb_tuner *tuner)
     const tb_dimension *dimension = tuner->dimensions.items;
     tb_search *search = tuner->lines;
     *search = (tb_search){.measure = measure_position,
+                          .approach = tuner->races ? approach_on_line : NULL,
+                          .settle = tuner->races ? settle_line : NULL,
                           .context = tuner,
                           .arena = tuner->study->arena,
                           .error = tuner->study->error,
@@ -278,21 +305,25 @@ static bool search_jointly(tb_tuner *tuner)
     tb_lattice lattice = {measure_spot,       tuner,         study->arena,        study->error,
                           &tuner->dimensions, &tuner->goals, .is_cheap = is_cheap};
     do {
-        if (!tb_lattice_search(&lattice))
+        if (!tb_lattice_search(&lattice) || !tb_race_lattice(tuner, &lattice))
             return false;
     } while (reach_further(tuner, &lattice));
     if (!tb_lattice_is_tuned(&lattice) && !tuner->goals.extreme && !try_finer_grids(tuner, &lattice))
         return false;
+    if (!tb_race_lattice(tuner, &lattice))
+        return false;
     tuner->chosen = lattice.best->spot;
     for (int i = 0; i < tuner->dimensions.count; i++)
-        if (!tb_lattice_line(&lattice, tuner->chosen, i, &tuner->lines[i]))
+        if (!tb_lattice_line(&lattice, tuner->chosen, i, &tuner->lines[i]) ||
+            (tuner->races && !tb_race_turns(tuner, &tuner->lines[i], tuner->chosen, i)))
             return false;
     tuner->evaluations += lattice.count;
     tuner->exhaustive = lattice.count == tb_dimensions_size(&tuner->dimensions);
     return true;
 }
 
-// All points get the same trials, so that they share their luck. A rate ends up near its target, whatever it is now.
+// One number of trials serves all points, so that they share their luck. A rate ends up near its target, whatever it is
+// now.
 static bool settle_trials(tb_tuner *tuner)
 {
     tb_study *study = tuner->study;
@@ -348,21 +379,45 @@ static void share_foreseen(tb_tuner *tuner)
         (study->settings.method == TB_METHOD_EXACT && study->settings.effort == TB_EFFORT_QUICK))
         return;
     int64_t count = tb_tuner_foreseen(tuner);
-    tb_meter_expect(study->meter, (double)count + TB_USUAL_EVALUATIONS_A_DIMENSION);
-    tb_study_measure(study, (tb_variants){tuner, 0, count, .describe = describe_foreseen});
+    tb_settings settings = study->settings;
+    if (tuner->races) {
+        settings.trials = tb_first_trials(settings.trials);
+        settings.weight = 0;
+    } else {
+        tb_meter_expect(study->meter, (double)count + TB_USUAL_EVALUATIONS_A_DIMENSION);
+    }
+    tb_study_measure(study, (tb_variants){tuner, 0, count, .describe = describe_foreseen, .settings = &settings});
     *study->error = (tb_error){0};
 }
 
-static bool search_once(tb_study *study, void *data)
+static bool search_afresh(tb_tuner *tuner, bool may_race)
 {
-    tb_tuner *tuner = data;
+    tb_study *study = tuner->study;
     tuner->dimensions = copy_dimensions(study->arena, tuner->first_dimensions);
     tuner->measured = tuner->evaluations = 0;
     tuner->met_stalemate = false;
     if (!settle_trials(tuner))
         return false;
+    tuner->races = may_race && study->settings.method == TB_METHOD_SAMPLED &&
+                   tb_first_trials(study->settings.trials) < study->settings.trials;
+    tuner->listed = is_tried_whole(&tuner->dimensions) ? tb_tuner_foreseen(tuner) : 0;
+    tuner->is_homing = tb_can_home(tuner); // a first look needs only the fewest trials
+    if (tuner->races)
+        tb_study_guess_runs(study, tb_race_results(tuner));
     share_foreseen(tuner);
     return (tuner->dimensions.count == 1 ? search_one_dimension : search_jointly)(tuner);
+}
+
+static bool search_once(tb_study *study, void *data)
+{
+    tb_tuner *tuner = data;
+    if (search_afresh(tuner, true))
+        return true;
+    if (!tuner->was_misled)
+        return false;
+    tuner->was_misled = false;
+    *study->error = (tb_error){0};
+    return search_afresh(tuner, false);
 }
 
 bool tb_tuner_search(tb_tuner *tuner)

@@ -19,6 +19,13 @@ typedef struct tb_tuner {
     double work;  // of the exact answers so far
     double turns; // sampled so far
 
+    // Of a sampled search; see race.c.
+    bool races, was_misled, is_homing, has_homed;
+    const tb_runtime *runtime; // the study's, with a journal even if the host lends none
+    int64_t listed;            // the first so many points are tried whatever they show
+    double spent;              // trials, in results
+    tb_point leader;           // the best that got all its trials at once; nothing is `found` until there is one
+
     tb_spot chosen;
     tb_search lines[TB_MOST_DIMENSIONS]; // the points seen along each dimension through it; what each has `found` is a
                                          // tb_outcome
@@ -27,7 +34,7 @@ typedef struct tb_tuner {
     bool met_stalemate; // at any point measured
 } tb_tuner;
 
-// Leaves the study's method at the one that served.
+// Leaves the study's method at the one that served. The tuner's runtime must be set.
 bool tb_tuner_search(tb_tuner *tuner);
 
 // How many spots the search is sure to measure whatever it finds, so that workers can share them. It may be 0.

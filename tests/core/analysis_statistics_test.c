@@ -101,7 +101,7 @@ static bool measure(void *context, tb_point *point)
     curve *line = context;
     double position = (double)point->position;
     tb_reading *reading = TB_NEW(line->arena, tb_reading);
-    reading->level = reading->gap = line->gap(position);
+    reading->level = reading->least = reading->most = reading->gap = line->gap(position);
     point->readings = reading;
     point->miss = fabs(reading->gap);
     point->distance = fabs(position);

@@ -74,6 +74,7 @@ export interface Tuning extends Result {
   values: JsonObject;
   at?: JsonObject;
   neighbours: (Result & { values: JsonObject })[];
+  indistinguishable?: Record<string, [number, number]>;
   verification?: Result;
   warnings: Warning[];
 }

@@ -23,6 +23,7 @@ const words = defineWords(
     title: "Tune", lead: "Choose a target, and get the value that meets it.",
     apply: "Use in the scenario", publish: "Publish…",
     curve: "Around the answer", status: "Status", result: "Result", value: "Tuned value", fresh: "Measured again on a fresh seed:",
+    alike: (path: string, low: string, high: string) => `The trials cannot tell ${path} apart from ${low} to ${high}.`,
     gives: (point: string, figures: string) => `${point} gives ${figures}.`,
     jumps: (one: string, other: string) => `No value lands on the target: one step jumps across it. ${one} ${other} Try a finer step, or change another stat.`,
     jumpsElsewhere: (best: string) => `No value lands on the target: one step, away from this value, jumps across it. Nothing that was tried comes nearer than this: ${best} Try a finer step, or change another stat.`,
@@ -32,6 +33,7 @@ const words = defineWords(
     title: "調整", lead: "目標を決めると、それを満たす値を求めます。",
     apply: "シナリオに反映", publish: "公開…",
     curve: "解の周辺", status: "状態", result: "結果", value: "調整後の値", fresh: "別のシードでの再測定:",
+    alike: (path, low, high) => `この試行数では、${path} の ${low} から ${high} までを区別できません。`,
     gives: (point, figures) => `${point} では ${figures} です。`,
     jumps: (one, other) => `1刻みで目標を飛び越えるため、ちょうどの値がありません。${one}${other}刻みを細かくするか、別の値を動かしてください。`,
     jumpsElsewhere: (best) => `この値から離れた所で、1刻みで目標を飛び越えます。試した中で最も近いのは次の値です。${best}刻みを細かくするか、別の値を動かしてください。`,
@@ -64,7 +66,9 @@ function Explanation({ tuning, goals }: { tuning: Tuning; goals: [string, number
     cliff: across ? say.jumps(gives(tuning), gives(across)) : say.jumpsElsewhere(gives(tuning)),
     unreachable: say.closest(gives(tuning)),
   }[tuning.status];
-  return <p>{sentence} {tuning.verification && <span class="muted">{say.fresh} {figures(tuning.verification)}</span>}</p>;
+  const alike = Object.entries(tuning.indistinguishable ?? {}).filter(([, [low, high]]) => low < high)
+    .map(([path, [low, high]]) => `${say.alike(path, plain(low), plain(high))} `).join("");
+  return <p>{sentence} {alike}{tuning.verification && <span class="muted">{say.fresh} {figures(tuning.verification)}</span>}</p>;
 }
 
 /** Publishes by way of a job, so that the version keeps the evidence for its values. */
