@@ -101,6 +101,7 @@ static bool solve(tb_study *study, tb_probe *probe, double *exact)
     settings.weight = 0;
     settings.method = TB_METHOD_EXACT;
     settings.script = NULL;
+    settings.allowance.work = INFINITY; // no sample could stand in for this figure
     tb_outcome outcome;
     *exact = NAN;
     if (tb_measure_variant(probe, &settings, tb_study_workplace(study, study->arena), &outcome)) {

@@ -57,6 +57,8 @@ static tb_journal_key key_of_solution(const tb_probe *probe, const tb_settings *
 {
     tb_journal_key key = tb_key_start("exact");
     tb_key_add(&key, settings->effort);
+    tb_key_add_number(&key, settings->allowance.work);
+    tb_key_add_number(&key, settings->allowance.trials);
     tb_key_add_variant(&key, probe);
     return key;
 }
@@ -74,6 +76,7 @@ static bool solve_or_find(const tb_probe *probe, const tb_settings *settings, tb
     if (entry->is_found)
         return entry->numbers[IS_SOLVED] != 0 ||
                tb_fail(at.error, TB_ERROR_NOT_EXACT, "method", "an exact answer would take too long");
+    probe->model->allowance = settings->allowance;
     bool solved =
         tb_model_solve(probe->model, settings->effort, at.runtime, outcome->figures, outcome->counters, at.error);
     entry->numbers[IS_SOLVED] = solved;

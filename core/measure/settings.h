@@ -16,6 +16,7 @@ typedef struct tb_settings {
     tb_method method;
     const tb_script *script; // that the method repeats, if any
     tb_effort effort;
+    tb_work_allowance allowance; // for a quick exact answer
     uint64_t seed;
     double trials;
     double precision; // 0 if `trials` decides

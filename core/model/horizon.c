@@ -167,6 +167,7 @@ static bool solve_instead(tb_model *model, tb_model *other, tb_effort effort, co
 {
     if (counters)
         memset(counters, 0, (size_t)model->counter_count * sizeof *counters);
+    other->allowance = model->allowance;
     bool solved = other->kind->solve(other, effort, runtime, figures, counters, error) &&
                   tb_require_ended(other, figures[model->horizon.timeouts].mean, error);
     model->work += other->work;

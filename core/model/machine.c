@@ -8,12 +8,17 @@
 #include "base/text.h"
 #include "model/kind.h"
 
-// A step takes a few nanoseconds. A fight with many units passes the quick limit on states within its first turns,
-// which is what lets `auto` turn to sampling in milliseconds.
+// A step takes a few nanoseconds.
 static const tb_budget budgets[] = {
     [TB_EFFORT_QUICK] = {.steps = 2e8, .states = 6e4, .bytes = 64e6},
     [TB_EFFORT_FULL] = {.steps = 2e9, .states = 4e5, .bytes = 200e6},
 };
+
+// The lanes of the sampler play a trial of ordinary length in about this many steps for each node of the program.
+static const double steps_a_sampled_node = 0.4;
+
+// In multiples of the cost of sampling: what an exact answer is worth, and what is spent before asking whether it fits.
+static const double worth_of_exactness = 4, first_look = 0.02;
 
 typedef struct counting {
     const tb_machine *machine;
@@ -89,6 +94,15 @@ static bool solve_best_play(tb_solver *solver, tb_solving *solving, tb_arena *ar
     return solved || explain_need_of_exact(error, arena);
 }
 
+static void keep_within(tb_work_allowance allowance, const tb_program *program, tb_solving *solving)
+{
+    if (allowance.trials == 0)
+        return;
+    double sampling = allowance.trials * program->node_count * steps_a_sampled_node;
+    solving->budget.steps = floor(fmin(solving->budget.steps, fmax(allowance.work, worth_of_exactness * sampling)));
+    solving->first_forecast = first_look * sampling;
+}
+
 bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effort, const tb_runtime *runtime,
                       tb_figure *figures, double *counters, tb_error *error)
 {
@@ -96,9 +110,11 @@ bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effo
     tb_pruning pruning = {.audience = TB_FOR_PARTS | (machine->audience & TB_FOR_DETAIL)};
     tb_program program = tb_prune(&machine->builder.program, pruning, arena);
     bool chooses = tb_contains(&program, TB_OP_CHOICE);
-    tb_budget budget = budgets[chooses ? TB_EFFORT_FULL : effort];
     counting into = {machine, counters};
-    tb_solving solving = solving_for(&program, budget, runtime, arena);
+    tb_solving solving = solving_for(&program, budgets[chooses ? TB_EFFORT_FULL : effort], runtime, arena);
+    if (!chooses && effort == TB_EFFORT_QUICK)
+        keep_within(model->allowance, &program, &solving);
+    double steps = solving.budget.steps;
     solving.notes = solving.passes = listener_for(&into);
     tb_solver *solver = tb_solver_new(&program, arena);
     bool solved = chooses ? solve_best_play(solver, &solving, arena, error) : tb_solve(solver, &solving, error);
@@ -106,7 +122,7 @@ bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effo
         figures[i] = tb_exact_figure(solving.chances[i], solving.sums[i], model->measures[i].kind);
     model->horizon.is_in_reach = solving.possible >> model->horizon.timeouts & 1;
     model->horizon.states = solving.states;
-    model->work = budget.steps - solving.budget.steps;
+    model->work = steps - solving.budget.steps;
     if (!solved && counters)
         memset(counters, 0, (size_t)model->counter_count * sizeof *counters);
     tb_arena_free(arena);

@@ -60,6 +60,12 @@ typedef enum tb_effort {
     TB_EFFORT_FULL,
 } tb_effort;
 
+// What a quick exact answer is worth, given that it could be sampled instead. Zeros leave the effort's whole budget.
+typedef struct tb_work_allowance {
+    double work;   // that it may take however quick sampling would be
+    double trials; // that sampling would play; it may also take a few times as long as those
+} tb_work_allowance;
+
 typedef struct tb_block {
     uint64_t seed, first_trial;
     int trials;        // up to TB_BLOCK_TRIALS
@@ -144,6 +150,7 @@ typedef struct tb_model {
     tb_value *warnings;
     size_t program_bytes; // held outside the arena
     double work;          // that the last exact answer took, in steps of a few nanoseconds
+    tb_work_allowance allowance; // for the next one; set by the caller
     const char **unread;  // the places of stats and params that nothing reads
     int unread_count;
     tb_parameter *parameters; // listed when first asked for

@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "measure/cost.h"
 #include "variant/entry.h"
 
 enum { DEFAULT_TRIALS = 10000, MOST_LABELS = 100, MOST_WARNINGS = 100 };
@@ -114,11 +115,22 @@ bool tb_study_open(tb_study *study, tb_changes changes)
     return true;
 }
 
+// The results share the spare work equally. So a result's method follows from the request and its own fight alone, and
+// not from what was measured before it, on which thread or in which piece. Asking for few trials costs no exactness.
+static void share_spare_work(tb_study *study)
+{
+    tb_settings *settings = &study->settings;
+    if (settings->method == TB_METHOD_AUTO)
+        settings->allowance = (tb_work_allowance){TB_SPARE_WORK / fmax(1, study->runs) / (1 + study->other_rows),
+                                             fmax(DEFAULT_TRIALS, tb_guess_trials(settings))};
+}
+
 // A row of `for_each` has the same part of the work as it has of the time.
 void tb_study_guess_runs(tb_study *study, double runs)
 {
     double whole = study->thread_seconds;
     study->runs = runs;
+    share_spare_work(study);
     tb_meter_expect(study->meter, runs);
     study->meter->share = whole > 0 && isfinite(whole) ? thread_seconds(study) / whole / runs : 0;
 }

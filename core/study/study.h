@@ -9,6 +9,9 @@
 
 #define TB_COMMON_FIELDS "scenario", "set", "labels", "method", "trials", "seed", "precision", "metric"
 
+// The work (see tb_model) that `auto` spends on a whole request's exact answers even where sampling would be quicker.
+#define TB_SPARE_WORK 5e7
+
 typedef struct tb_study {
     tb_arena *arena; // the answer's
     tb_error *error;
@@ -24,6 +27,7 @@ typedef struct tb_study {
     const tb_piece *rows; // the only ones wanted, unless NULL
     tb_meter *meter;
     double thread_seconds; // allowed for the whole request
+    double other_rows; // of `for_each`, in the whole request and however it is cut
     double runs;           // the results that it expects to measure
 } tb_study;
 

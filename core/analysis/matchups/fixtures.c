@@ -13,7 +13,7 @@
 enum { FIRST_REVIEW = 16, FIGHTS_BETWEEN_REVIEWS = 256 };
 
 // About what one sampled trial of a duel costs, in the steps that exact work is counted in.
-static const double work_of_a_trial = 20;
+static const double work_of_a_trial = 20, far_quicker = 8;
 
 typedef struct pairing {
     const tb_fighter *player, *enemy;
@@ -192,9 +192,11 @@ static bool record_fight(void *context, int64_t index, const tb_measured *measur
     play->work += measured->outcome.work;
     double work_each = play->work / ++play->played;
     bool reviews = play->played % FIGHTS_BETWEEN_REVIEWS == FIRST_REVIEW;
+    double work_left = reviews ? work_each * (fixture_count(fixtures) - play->played) : 0;
     bool sampling_is_quicker = work_each > work_of_a_trial * study->settings.trials;
-    play->is_too_dear = reviews && sampling_is_quicker &&
-                        !tb_study_can_afford(study, work_each * (fixture_count(fixtures) - play->played));
+    bool is_far_quicker = work_each > far_quicker * work_of_a_trial * study->settings.allowance.trials;
+    bool is_overspent = is_far_quicker && work_left > 0 && play->work + work_left > TB_SPARE_WORK;
+    play->is_too_dear = sampling_is_quicker && !tb_study_can_afford(study, is_overspent ? INFINITY : work_left);
     return !play->is_too_dear;
 }
 
@@ -207,6 +209,8 @@ static bool play_all(tb_study *study, void *data)
     if (!exact && settings->precision > 0 &&
         !tb_accept_trials(settings, tb_trials_for_rate(0.5, settings->precision), study->error))
         return false;
+    // A roster's fights differ widely, so one may take more than an equal share. The reviews watch the total.
+    settings->allowance.work = fmax(settings->allowance.work, TB_SPARE_WORK / 2 / (1 + study->other_rows));
     fixtures->trials = exact ? 0 : settings->trials;
     season play = {study, fixtures, .played = 0};
     tb_variants fights = {

@@ -5,11 +5,15 @@
 
 #include <math.h>
 
+#include "backend/solver/forecast.h"
 #include "base/fail.h"
 #include "base/memory.h"
 
 // Packing and finding a state costs about as much as this many nodes, and one more for each value in it.
 static const double steps_an_arrival = 12, steps_between_polls = 1e5;
+
+// Forecasts are made as the steps spent grow by this factor.
+static const double steps_between_forecasts = 1.5;
 
 // As TB_NEGLIGIBLE_TAIL, for one state of the millions that there may be.
 static const double negligible_state = 1e-22;
@@ -85,14 +89,30 @@ static tb_ref run_to_merge(tb_solver *solver, tb_ref at)
     }
 }
 
+static void look_ahead(tb_solver *solver)
+{
+    double budget = solver->solving->budget.steps, spent = budget - solver->path.steps_left;
+    solver->next_forecast = spent * steps_between_forecasts;
+    if (tb_forecast_steps(solver, spent) > budget)
+        tb_path_too_long(&solver->path);
+}
+
+static void plan_poll(tb_solver *solver)
+{
+    double next_forecast = solver->solving->budget.steps - solver->next_forecast;
+    solver->next_poll = fmax(0, fmax(solver->path.steps_left - steps_between_polls, next_forecast));
+}
+
 bool tb_take_steps(tb_solver *solver, double steps)
 {
     tb_path *path = &solver->path;
     path->steps_left -= steps;
     if (path->steps_left < solver->next_poll) {
-        solver->next_poll = path->steps_left > steps_between_polls ? path->steps_left - steps_between_polls : 0;
         if (path->steps_left < 0)
             tb_path_too_long(path);
+        else if (solver->solving->budget.steps - path->steps_left >= solver->next_forecast)
+            look_ahead(solver);
+        plan_poll(solver);
         if (solver->solving->runtime)
             tb_may_continue(solver->solving->runtime, path->error);
     }
@@ -103,6 +123,7 @@ bool tb_walk(tb_solver *solver, tb_ref from, const uint64_t *key, double weight,
 {
     tb_path *path = &solver->path;
     bool fine = true;
+    solver->walks++;
     const tb_strategy *strategy = solver->solving->strategy;
     if (solver->program->nodes[from].op == TB_OP_CHOICE)
         path->plan = strategy ? tb_option_of(strategy, from, key, tb_pass_at(solver, from)) : TB_EVERY_OPTION;
@@ -215,8 +236,9 @@ void tb_start_solving(tb_solver *solver, tb_solving *solving, tb_error *error)
     solver->path.error = error;
     solver->path.inputs = solving->inputs;
     solver->path.steps_left = solver->next_poll = solving->budget.steps;
+    solver->next_forecast = solving->first_forecast > 0 ? solving->first_forecast : INFINITY;
     solver->bytes_left = solving->budget.bytes;
-    solver->waiting = solver->repeats = 0;
+    solver->waiting = solver->walks = solver->repeats = 0;
     solver->largest_figure = ordinary_figure;
     for (tb_ref at = 0; at < program->node_count; at++) {
         solver->passes[at] = 0;

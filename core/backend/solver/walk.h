@@ -37,6 +37,8 @@ struct tb_solver {
 
     tb_solving *solving;
     double bytes_left, next_poll;
+    double next_forecast; // in steps spent
+    double walks;
     double waiting;
     double largest_figure; // that any path has ended with
     tb_ref earliest;       // nothing waits at a junction before this
