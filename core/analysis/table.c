@@ -58,7 +58,7 @@ static void *read_table(tb_study *study, tb_field request)
         !tb_require_axes_read(study, plan->axes))
         return NULL;
     plan->study = study;
-    tb_study_expect_runs(study, cells);
+    tb_study_expect_cells(study, cells);
     return plan;
 }
 

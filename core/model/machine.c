@@ -94,10 +94,14 @@ static bool solve_best_play(tb_solver *solver, tb_solving *solving, tb_arena *ar
     return solved || explain_need_of_exact(error, arena);
 }
 
-static void keep_within(tb_work_allowance allowance, const tb_program *program, tb_solving *solving)
+// The plain duel comes here only at odd values that the race cannot take, which must not cost a tune its exactness.
+static void keep_within_allowance(const tb_model *model, const tb_program *program, tb_solving *solving)
 {
+    tb_work_allowance allowance = model->allowance;
     if (allowance.trials == 0)
         return;
+    if (tb_model_plain_duel(model, &(tb_plain_duel){0}, &(tb_error){0}))
+        allowance.work = INFINITY;
     double sampling = allowance.trials * program->node_count * steps_a_sampled_node;
     solving->budget.steps = floor(fmin(solving->budget.steps, fmax(allowance.work, worth_of_exactness * sampling)));
     solving->first_forecast = first_look * sampling;
@@ -113,7 +117,7 @@ bool tb_machine_solve(const tb_machine *machine, tb_model *model, tb_effort effo
     counting into = {machine, counters};
     tb_solving solving = solving_for(&program, budgets[chooses ? TB_EFFORT_FULL : effort], runtime, arena);
     if (!chooses && effort == TB_EFFORT_QUICK)
-        keep_within(model->allowance, &program, &solving);
+        keep_within_allowance(model, &program, &solving);
     double steps = solving.budget.steps;
     solving.notes = solving.passes = listener_for(&into);
     tb_solver *solver = tb_solver_new(&program, arena);

@@ -145,6 +145,14 @@ bool tb_study_expect_runs(tb_study *study, double runs)
     return !sure || tb_require_time(settings, settings->trials, study->error);
 }
 
+// A sampled cell costs the others nothing of their exactness, so the more there are, the less is spared for them in all.
+bool tb_study_expect_cells(tb_study *study, double cells)
+{
+    bool fits = tb_study_expect_runs(study, cells);
+    study->settings.allowance.work /= sqrt(fmax(1, cells));
+    return fits;
+}
+
 bool tb_require_rows(const tb_study *study, double rows, const char *path)
 {
     double most = fmin(study->options->most_cells, 1e15);

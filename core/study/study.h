@@ -10,7 +10,7 @@
 #define TB_COMMON_FIELDS "scenario", "set", "labels", "method", "trials", "seed", "precision", "metric"
 
 // The work (see tb_model) that `auto` spends on a whole request's exact answers even where sampling would be quicker.
-#define TB_SPARE_WORK 5e7
+#define TB_SPARE_WORK 1.5e8
 
 typedef struct tb_study {
     tb_arena *arena; // the answer's
@@ -63,6 +63,9 @@ bool tb_study_expect_runs(tb_study *study, double runs);
 
 // After that, for a search that will probably take more results than it is sure to. It only informs the meter.
 void tb_study_guess_runs(tb_study *study, double runs);
+
+// As tb_study_expect_runs, for results that each take whichever method suits them, such as the cells of a table.
+bool tb_study_expect_cells(tb_study *study, double cells);
 
 bool tb_require_rows(const tb_study *study, double rows, const char *path);
 

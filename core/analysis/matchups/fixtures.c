@@ -210,7 +210,7 @@ static bool play_all(tb_study *study, void *data)
         !tb_accept_trials(settings, tb_trials_for_rate(0.5, settings->precision), study->error))
         return false;
     // A roster's fights differ widely, so one may take more than an equal share. The reviews watch the total.
-    settings->allowance.work = fmax(settings->allowance.work, TB_SPARE_WORK / 2 / (1 + study->other_rows));
+    settings->allowance.work = fmax(settings->allowance.work, TB_SPARE_WORK / 6 / (1 + study->other_rows));
     fixtures->trials = exact ? 0 : settings->trials;
     season play = {study, fixtures, .played = 0};
     tb_variants fights = {
