@@ -1,5 +1,5 @@
-// table: a result for each cell of the crossed axes. A cell's result depends on no other cell, and each row is handed
-// over as soon as those before it have been, so a table may be far larger than memory.
+// table: a result for each cell of the crossed axes. A cell's result depends on no cell but the first, which guides
+// `auto`. Each row is handed over as soon as those before it have been, so a table may be far larger than memory.
 #include <math.h>
 
 #include "base/fail.h"
@@ -92,6 +92,8 @@ static bool add_row(void *context, int64_t cell, const tb_measured *measured, tb
 static bool run_table(tb_study *study, void *data, tb_value *answer)
 {
     table_plan *plan = data;
+    if (!tb_study_learn_from_probe(study)) // which stands at the first cell, in every piece
+        return false;
     for (int i = 0; i < plan->axes.count; i++)
         tb_axis_check_end(study, &plan->axes.items[i]);
     plan->rows = tb_list(study->arena);

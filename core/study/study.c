@@ -153,6 +153,26 @@ bool tb_study_expect_cells(tb_study *study, double cells)
     return fits;
 }
 
+// Any other failure is left to be met in its proper order. A player who plans needs the solver under every method.
+bool tb_study_learn_from_probe(tb_study *study)
+{
+    static const double fewest_runs = 8, share_left = 0.125;
+    tb_settings trying = study->settings;
+    if (trying.method != TB_METHOD_AUTO || study->runs < fewest_runs || study->probe.model->horizon.chooses)
+        return true;
+    trying.method = TB_METHOD_EXACT;
+    trying.weight = 0;
+    tb_arena *arena = tb_arena_new();
+    tb_measure_variant(&study->probe, &trying, tb_study_workplace(study, arena), &(tb_outcome){0});
+    tb_arena_free(arena);
+    if (tb_failed_with(study->error, TB_ERROR_STOPPED))
+        return false;
+    if (tb_failed_with(study->error, TB_ERROR_NOT_EXACT))
+        study->settings.allowance = (tb_work_allowance){.trials = share_left * trying.allowance.trials};
+    *study->error = (tb_error){0};
+    return true;
+}
+
 bool tb_require_rows(const tb_study *study, double rows, const char *path)
 {
     double most = fmin(study->options->most_cells, 1e15);

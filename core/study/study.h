@@ -67,6 +67,10 @@ void tb_study_guess_runs(tb_study *study, double runs);
 // As tb_study_expect_runs, for results that each take whichever method suits them, such as the cells of a table.
 bool tb_study_expect_cells(tb_study *study, double cells);
 
+// Under `auto`, before many like fights are measured: if the one that the probe stands at does not fit the solver, the
+// rest are solved only where that is quicker than sampling. Every piece of a job must ask this of the same fight.
+bool tb_study_learn_from_probe(tb_study *study);
+
 bool tb_require_rows(const tb_study *study, double rows, const char *path);
 
 // For results that stay in memory to the end. Each holds a figure for every measure of the model.

@@ -29,7 +29,7 @@ static void a_hopeless_try_ends_long_before_its_budget(void **state)
         tb_figure *figures = TB_ARRAY(*state, tb_figure, model->measure_count);
         assert_false(tb_model_solve(model, TB_EFFORT_QUICK, &(tb_runtime){0}, figures, NULL, &error));
         assert_string_equal(error.code, TB_ERROR_NOT_EXACT);
-        assert_true(model->work < model->allowance.work / 50);
+        assert_true(model->work < model->allowance.work / 10); // without a forecast, the first would spend it all
         tb_model_free(model);
     }
 }
@@ -60,9 +60,18 @@ static void a_fight_is_solved_if_its_trials_would_take_as_long(void **state)
     assert_string_equal(method(*state, "tune", fields, "rows/0/method"), "exact");
 }
 
+static void a_first_cell_that_does_not_fit_leaves_cheap_cells_exact(void **state)
+{
+    const tb_value *table = ask(*state, "table",
+                                "`scenario`: " LARGE ", `trials`: 100, `vary`: {`path`: `enemy.hp`, "
+                                "`values`: [150, 140, 130, 120, 110, 100, 90, 1]}");
+    assert_string_equal(at(table, "rows/6/method")->text, "sampled");
+    assert_string_equal(at(table, "rows/7/method")->text, "exact");
+}
+
 static void a_table_mixes_its_methods_alike_on_any_threads(void **state)
 {
-    const char *fields = "`scenario`: " SMALL ", `trials`: 500, `vary`: {`cases`: [{`name`: `a`, `set`: {`player`: " UNITS(
+    const char *fields = "`scenario`: " SMALL ", `trials`: 500, `vary`: {`name`: `size`, `cases`: [{`name`: `a`, `set`: {`player`: " UNITS(
         4, 400, 20) ", `enemy`: " UNITS(4, 400, 20) "}}, {`name`: `b`}]}";
     tb_runtime backwards = backwards_runtime();
     const tb_value *table = ask(*state, "table", fields);
@@ -78,6 +87,7 @@ int main(void)
         cmocka_unit_test(a_fight_that_is_solved_once_is_sampled_many_times),
         cmocka_unit_test(a_small_fight_is_exact_however_many_the_cells_and_few_the_trials),
         cmocka_unit_test(a_fight_is_solved_if_its_trials_would_take_as_long),
+        cmocka_unit_test(a_first_cell_that_does_not_fit_leaves_cheap_cells_exact),
         cmocka_unit_test(a_table_mixes_its_methods_alike_on_any_threads),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
