@@ -63,8 +63,8 @@ static void a_fight_is_solved_if_its_trials_would_take_as_long(void **state)
 static void a_first_cell_that_does_not_fit_leaves_cheap_cells_exact(void **state)
 {
     const tb_value *table = ask(*state, "table",
-                                "`scenario`: " LARGE ", `trials`: 100, `vary`: {`path`: `enemy.hp`, "
-                                "`values`: [150, 140, 130, 120, 110, 100, 90, 1]}");
+                                "`scenario`: " LARGE ", `trials`: 100, `vary`: {`path`: `player.hp`, "
+                                "`values`: [400, 380, 360, 340, 320, 300, 280, 1]}");
     assert_string_equal(at(table, "rows/6/method")->text, "sampled");
     assert_string_equal(at(table, "rows/7/method")->text, "exact");
 }
