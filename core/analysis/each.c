@@ -49,7 +49,7 @@ static tb_study open_row(const each_plan *plan, int64_t index, tb_workplace at)
                       .settings = whole->settings,
                       .meter = &frame->meter,
                       .thread_seconds = whole->thread_seconds,
-.other_rows = (double)plan->axis.count - 1};
+                      .other_rows = (double)plan->axis.count - 1};
     study.set.items = TB_ARRAY(study.arena, tb_change, whole->set.count + plan->axis.most_changes);
     for (; study.set.count < whole->set.count; study.set.count++)
         study.set.items[study.set.count] = whole->set.items[study.set.count];

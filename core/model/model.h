@@ -148,10 +148,10 @@ typedef struct tb_model {
     int measure_count; // the rest feed tb_model_report
     int counter_count; // plain totals that feed tb_model_report: summed over trials, or expected values if exact
     tb_value *warnings;
-    size_t program_bytes; // held outside the arena
-    double work;          // that the last exact answer took, in steps of a few nanoseconds
+    size_t program_bytes;        // held outside the arena
+    double work;                 // that the last exact answer took, in steps of a few nanoseconds
     tb_work_allowance allowance; // for the next one; set by the caller
-    const char **unread;  // the places of stats and params that nothing reads
+    const char **unread;         // the places of stats and params that nothing reads
     int unread_count;
     tb_parameter *parameters; // listed when first asked for
     int parameter_count;

@@ -122,7 +122,7 @@ static void share_spare_work(tb_study *study)
     tb_settings *settings = &study->settings;
     if (settings->method == TB_METHOD_AUTO)
         settings->allowance = (tb_work_allowance){TB_SPARE_WORK / fmax(1, study->runs) / (1 + study->other_rows),
-                                             fmax(DEFAULT_TRIALS, tb_guess_trials(settings))};
+                                                  fmax(DEFAULT_TRIALS, tb_guess_trials(settings))};
 }
 
 // A row of `for_each` has the same part of the work as it has of the time.
@@ -145,7 +145,8 @@ bool tb_study_expect_runs(tb_study *study, double runs)
     return !sure || tb_require_time(settings, settings->trials, study->error);
 }
 
-// A sampled cell costs the others nothing of their exactness, so the more there are, the less is spared for them in all.
+// A sampled cell costs the others nothing of their exactness, so the more there are, the less is spared for them in
+// all.
 bool tb_study_expect_cells(tb_study *study, double cells)
 {
     bool fits = tb_study_expect_runs(study, cells);

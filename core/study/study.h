@@ -27,7 +27,7 @@ typedef struct tb_study {
     const tb_piece *rows; // the only ones wanted, unless NULL
     tb_meter *meter;
     double thread_seconds; // allowed for the whole request
-    double other_rows; // of `for_each`, in the whole request and however it is cut
+    double other_rows;     // of `for_each`, in the whole request and however it is cut
     double runs;           // the results that it expects to measure
 } tb_study;
 

@@ -47,32 +47,36 @@ static void a_fight_that_is_solved_once_is_sampled_many_times(void **state)
 
 static void a_small_fight_is_exact_however_many_the_cells_and_few_the_trials(void **state)
 {
-    const tb_value *table = ask(
-        *state, "table", "`scenario`: " SMALL ", `trials`: 1, `vary`: {`path`: `player.atk`, `from`: 8, `to`: 12, `step`: 0.02}");
+    const tb_value *table =
+        ask(*state, "table",
+            "`scenario`: " SMALL ", `trials`: 1, `vary`: {`path`: `player.atk`, `from`: 8, `to`: 12, `step`: 0.02}");
     for (int i = 0; i < at(table, "rows")->count; i++)
         assert_string_equal(at(at(table, "rows")->items[i], "method")->text, "exact");
 }
 
 static void a_fight_is_solved_if_its_trials_would_take_as_long(void **state)
 {
-    const char *fields = "`scenario`: " MIDDLING ", `trials`: 1000000, `target`: 0.9, `vary`: {`path`: `player.hp`, "
+    const char *fields = "`scenario`: " MIDDLING
+                         ", `trials`: 1000000, `target`: 0.9, `vary`: [{`path`: `player.hp`, `values`: [400, 20]}, "
                          "`values`: [30, 40]}, `for_each`: {`path`: `player.atk`, `from`: 19, `to`: 22}";
     assert_string_equal(method(*state, "tune", fields, "rows/0/method"), "exact");
 }
 
 static void a_first_cell_that_does_not_fit_leaves_cheap_cells_exact(void **state)
 {
-    const tb_value *table = ask(*state, "table",
-                                "`scenario`: " LARGE ", `trials`: 100, `vary`: {`path`: `player.hp`, "
-                                "`values`: [400, 380, 360, 340, 320, 300, 280, 1]}");
-    assert_string_equal(at(table, "rows/6/method")->text, "sampled");
+    const tb_value *table =
+        ask(*state, "table",
+            "`scenario`: " LARGE ", `trials`: 100, `vary`: [{`path`: `player.hp`, `values`: [400, 20]}, "
+            "{`path`: `enemy.hp`, `values`: [150, 140, 130, 12]}]");
+    assert_string_equal(at(table, "rows/2/method")->text, "sampled");
     assert_string_equal(at(table, "rows/7/method")->text, "exact");
 }
 
 static void a_table_mixes_its_methods_alike_on_any_threads(void **state)
 {
-    const char *fields = "`scenario`: " SMALL ", `trials`: 500, `vary`: {`name`: `size`, `cases`: [{`name`: `a`, `set`: {`player`: " UNITS(
-        4, 400, 20) ", `enemy`: " UNITS(4, 400, 20) "}}, {`name`: `b`}]}";
+    const char *fields = "`scenario`: " SMALL
+                         ", `trials`: 500, `vary`: {`name`: `size`, `cases`: [{`name`: `a`, `set`: {`player`: " UNITS(
+                             4, 400, 20) ", `enemy`: " UNITS(4, 400, 20) "}}, {`name`: `b`}]}";
     tb_runtime backwards = backwards_runtime();
     const tb_value *table = ask(*state, "table", fields);
     assert_string_equal(at(table, "rows/0/method")->text, "sampled");

@@ -5,7 +5,8 @@
 //
 // A side counts only for the share of the states that have moved along it. So foes who are fought one after another add
 // their lengths, and foes who are all struck at random multiply them. Values that rise, and those that have not moved
-// yet, are left out, and the growth fades as trials end. A wrong forecast changes which method answers, and never an exact figure.
+// yet, are left out, and the growth fades as trials end. A wrong forecast changes which method answers, and never an
+// exact figure.
 #include "backend/solver/forecast.h"
 
 #include <math.h>
@@ -30,7 +31,8 @@ static const tb_states *states_at(const tb_junction *junction)
 
 static double growth_along(const tb_packed_field *field, const tb_states *states)
 {
-    double highest = 0, lowest = INFINITY, read = 0, at_highest = 0;
+    double highest = 0, lowest = INFINITY, at_highest = 0;
+    int read = 0;
     for (int i = 0; i < states->count; i += states->count / MOST_STATES_READ + 1, read++) {
         double offset = (double)(tb_state_at(states, i)[field->word] >> field->shift & field->bits);
         at_highest = offset > highest ? 1 : at_highest + (offset == highest);

@@ -32,7 +32,7 @@ typedef struct tb_solving {
     const tb_runtime *runtime; // may be NULL
     tb_listener notes;
     double first_forecast; // unless 0, from this many steps on it gives up once it is clearly going to pass its budget
-    const double *inputs; // for the program's INPUT nodes, if it has any
+    const double *inputs;  // for the program's INPUT nodes, if it has any
 
     // If set, hears the probability that a limited loop goes on, with the number of its passes so far as the figure.
     tb_listener passes;
