@@ -56,8 +56,7 @@ static void a_small_fight_is_exact_however_many_the_cells_and_few_the_trials(voi
 
 static void a_fight_is_solved_if_its_trials_would_take_as_long(void **state)
 {
-    const char *fields = "`scenario`: " MIDDLING
-                         ", `trials`: 1000000, `target`: 0.9, `vary`: [{`path`: `player.hp`, `values`: [400, 20]}, "
+    const char *fields = "`scenario`: " MIDDLING ", `trials`: 1000000, `target`: 0.9, `vary`: {`path`: `player.hp`, "
                          "`values`: [30, 40]}, `for_each`: {`path`: `player.atk`, `from`: 19, `to`: 22}";
     assert_string_equal(method(*state, "tune", fields, "rows/0/method"), "exact");
 }
