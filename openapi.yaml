@@ -1623,7 +1623,7 @@ components:
         set: {$ref: "#/components/schemas/Changes"}
         labels: {$ref: "#/components/schemas/Labels"}
         method:
-          description: "`auto` is exact where that fits a fixed budget of work, and otherwise sampled. It is the default."
+          description: "`auto` is exact where that is quick or not much slower than sampling, and otherwise sampled. It is the default."
           enum: [auto, exact, sampled, classic]
         trials: {description: By default 10000., type: integer, minimum: 1, maximum: 10000000000}
         seed: {$ref: "#/components/schemas/Seed"}
