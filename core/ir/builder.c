@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "math/random.h"
 
 enum { FIRST_CAPACITY = 256 };
 
@@ -25,7 +24,8 @@ static uint64_t hash_of(const tb_node *node)
     else if (node->op == TB_OP_INPUT)
         hash = (uint64_t)node->count;
     hash ^= (uint64_t)node->in[0] << 40 ^ (uint64_t)node->in[1] << 20 ^ (uint64_t)node->in[2];
-    return tb_derive(hash, node->op);
+    hash = (hash ^ hash >> 32 ^ (uint64_t)node->op << 58) * 0x9e3779b97f4a7c15;
+    return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15 >> 32;
 }
 
 static bool same_node(const tb_node *x, const tb_node *y)
@@ -98,6 +98,15 @@ void tb_builder_end(tb_builder *builder)
     *builder = (tb_builder){0};
 }
 
+void tb_builder_reserve(tb_builder *builder, int nodes)
+{
+    int capacity = builder->capacity;
+    while (capacity <= nodes)
+        capacity *= 2;
+    if (capacity > builder->capacity)
+        grow(builder, capacity);
+}
+
 bool tb_refuse_effort(tb_builder *builder)
 {
     return tb_fail(builder->error, "limit_exceeded", "scenario",
@@ -119,11 +128,12 @@ tb_ref tb_emit(tb_builder *builder, tb_node node)
 
 tb_ref tb_share(tb_builder *builder, tb_node node)
 {
-    tb_ref found = *find_slot(builder, &node) - 1;
-    if (found >= 0 && !builder->closed[found])
-        return found;
+    tb_ref *slot = find_slot(builder, &node);
+    if (*slot && !builder->closed[*slot - 1])
+        return *slot - 1;
+    int capacity = builder->capacity;
     tb_ref at = tb_emit(builder, node);
-    if (at != TB_FALSE)
-        *find_slot(builder, &node) = at + 1; // found again, since the table may have grown
+    if (at != TB_FALSE && capacity == builder->capacity) // growing has entered it already
+        *slot = at + 1;
     return at;
 }

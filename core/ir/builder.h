@@ -36,6 +36,7 @@ typedef struct tb_builder {
 // The program's nodes belong to the builder until tb_builder_end; all else is in the arena.
 void tb_builder_begin(tb_builder *builder, tb_arena *arena, tb_error *error);
 void tb_builder_end(tb_builder *builder);
+void tb_builder_reserve(tb_builder *builder, int nodes); // spares growing to a size that is expected
 
 // Counts work towards the limit on compiling, about a second. False once past it, or after any failure.
 enum { TB_MOST_EFFORT = 12000000 };

@@ -19,7 +19,9 @@ static const tb_measure built_in_metrics[TB_BATTLE_METRICS] = {
 
 static tb_builder *write_once(tb_battle *battle, bool is_lean, bool is_draft, tb_error *error)
 {
+    int last_size = battle->machine.builder.program.node_count;
     tb_builder *builder = tb_machine_begin(&battle->machine, error);
+    tb_builder_reserve(builder, last_size);
     builder->folding *= !is_draft;
     battle->fight = (tb_fight){builder,
                                &battle->rules,

@@ -76,7 +76,7 @@ static tb_ref has_what_it_needs(const tb_turn *turn, const tb_rule *rule)
 static void try_rule(const tb_turn *turn, const tb_rule *rule, bool plays_best, choice *made, tb_random_key random_key)
 {
     tb_builder *builder = turn->fight->builder;
-    if (!rule->option_count)
+    if (!rule->option_count || tb_is_idle_draft(turn->fight))
         return;
     tb_ref applies = tb_and(builder, made->is_open, has_what_it_needs(turn, rule)), outer = tb_narrow(builder, applies);
     tb_frame frame = tb_frame_of(turn, NULL);

@@ -69,6 +69,12 @@ static inline bool tb_is_idle_draft(const tb_fight *fight)
     return fight->is_draft && !tb_is_live(fight->builder);
 }
 
+// tb_check_the_unused checks each status's formulas once, and not again wherever an unused action would set them off.
+static inline bool tb_leaves_out_statuses(const tb_fight *fight)
+{
+    return fight->rules->library.only_checking || tb_is_idle_draft(fight);
+}
+
 // Who a formula is about.
 typedef struct tb_frame {
     tb_fight *fight;

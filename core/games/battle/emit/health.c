@@ -204,6 +204,8 @@ static void settle(void *context, tb_unit unit)
 {
     tb_fight *fight = context;
     tb_builder *builder = fight->builder;
+    if (!tb_is_live(builder))
+        return;
     tb_ref falls = tb_and(builder, tb_is_standing(unit), tb_is(builder, tb_hp(unit), 0));
     tb_if(builder, falls);
     tb_ref left = set_standing(unit, TB_FALSE), outer = tb_narrow(builder, tb_is(builder, left, 0));

@@ -55,13 +55,41 @@ tb_ref tb_row_get(const tb_row *row, tb_unit unit)
 
 // A bound that keeps moving jumps to the next size that matters: a few bits of a state, a 32-bit lane, a double that
 // can still be multiplied without a check.
+static const double widest_sum = 1e100;
+
 static double widened(double bound)
 {
-    static const double sizes[] = {0, 127, 0x1p30, 1e100};
+    const double sizes[] = {0, 127, 0x1p30, widest_sum};
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
         if (bound <= sizes[i])
             return sizes[i];
     return DBL_MAX;
+}
+
+static bool is_read_from(const tb_row *row, const tb_node *nodes, tb_ref ref)
+{
+    while (nodes[ref].op == TB_OP_ASSUME)
+        ref = nodes[ref].in[0];
+    return row->varying && nodes[ref].op == TB_OP_LOAD && nodes[ref].variable == row->variable;
+}
+
+// A step such as `tp = min(100, tp + 8)` would widen the row in every rewriting, up to its cap if it has one. This
+// gives where that ends.
+static tb_range range_if_repeated(const tb_row *row, const tb_node *nodes, tb_ref value, int depth)
+{
+    enum { MOST_CAPS = 2 };
+    const tb_node *node = &nodes[value];
+    tb_range range = node->range;
+    if ((node->op == TB_OP_MIN || node->op == TB_OP_MAX) && depth < MOST_CAPS)
+        return tb_range_of(node, range_if_repeated(row, nodes, node->in[0], depth + 1),
+                           range_if_repeated(row, nodes, node->in[1], depth + 1), range);
+    if ((node->op != TB_OP_ADD && node->op != TB_OP_SUBTRACT) || !is_read_from(row, nodes, node->in[0]))
+        return range;
+    tb_range step = nodes[node->in[1]].range;
+    bool adds = node->op == TB_OP_ADD;
+    range.high = (adds ? step.high > 0 : step.low < 0) ? fmax(range.high, widest_sum) : range.high;
+    range.low = (adds ? step.low < 0 : step.high > 0) ? fmin(range.low, -widest_sum) : range.low;
+    return range;
 }
 
 // Widenings count rewritings, not stores, so a stat that is set to many constants keeps a tight range.
@@ -89,7 +117,7 @@ void tb_row_set(const tb_row *row, tb_unit unit, tb_ref value)
     TB_EACH_BIT (i, unit.candidates & ~row->varying)
         fits &= start_of(row, i) == value;
     if (!fits)
-        learn(row, unit, tb_range_at(builder, value));
+        learn(row, unit, range_if_repeated(row, builder->program.nodes, value, 0));
     else if (unit.candidates & row->varying)
         tb_store_at(builder, row->variable, unit.index, unit.candidates, value);
 }

@@ -151,6 +151,8 @@ static tb_term modified_by(tb_frame frame, uint32_t holders)
 static tb_term modified_stat(tb_fight *fight, tb_unit unit, int stat, const tb_status *end)
 {
     tb_term term = tb_plain_stat(unit, stat);
+    if (tb_leaves_out_statuses(fight))
+        return term;
     tb_spend(fight->builder, fight->rules->status_count / 8.0);
     for (int i = 0; i < fight->rules->status_count && &fight->rules->statuses[i] != end; i++) {
         const tb_status *status = &fight->rules->statuses[i];

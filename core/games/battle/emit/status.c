@@ -265,10 +265,14 @@ void tb_fire_one(tb_frame frame, tb_trigger trigger, tb_ref condition, tb_random
 
 void tb_fire(tb_fight *fight, tb_trigger trigger, tb_unit holder, tb_unit other, tb_random_key random_key)
 {
+    if (tb_leaves_out_statuses(fight))
+        return;
     for (int i = 0; i < fight->rules->status_count; i++) {
+        if (!fight->rules->statuses[i].scripts[trigger] || !tb_holders(holder.side, i))
+            continue;
         tb_frame frame = {fight, holder, other, .status = &fight->rules->statuses[i]};
         tb_ref holds = TB_FALSE;
-        if (frame.status->scripts[trigger] && find_holder(&frame, &holds))
+        if (find_holder(&frame, &holds))
             tb_fire_one(frame, trigger, holds, random_key);
     }
 }
@@ -287,6 +291,8 @@ tb_ref tb_pass_through_statuses(tb_fight *fight, tb_unit holder, tb_unit attacke
                                 tb_random_key random_key)
 {
     tb_builder *builder = fight->builder;
+    if (tb_leaves_out_statuses(fight))
+        return amount;
     for (int i = 0; i < fight->rules->status_count; i++) {
         tb_frame frame = {fight, holder, attacker, .status = &fight->rules->statuses[i]};
         tb_ref holds = TB_FALSE;

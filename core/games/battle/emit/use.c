@@ -72,6 +72,8 @@ tb_ref tb_is_usable(const tb_turn *turn, const tb_action *action, tb_random_key 
 {
     tb_fight *fight = turn->fight;
     tb_builder *builder = fight->builder;
+    if (tb_is_idle_draft(fight))
+        return TB_FALSE;
     int number = number_of(turn, action);
     tb_ref outer = builder->mask, has_foe = tb_load(builder, turn->has_foe);
     tb_ref usable =
