@@ -78,6 +78,35 @@ static void a_figure_that_doubles_as_its_chance_halves_is_followed_to_the_end(vo
     assert_near(number(answer, "metrics/gold"), 201, 1e-9);
 }
 
+static void hp_follows_a_max_hp_that_falls_as_the_turn_starts(void **state)
+{
+    expect_everywhere(*state, "metrics/left", 30, 0,
+                      "`player`: {`hp`: 100, `policy`: [], `statuses`: [`wither`]}, `enemy`: {`hp`: 1, `policy`: []}, "
+                      "`statuses`: {`wither`: {`on_turn_start`: `a.max_hp = 30`}}, `rules`: {`max_turns`: 1}, "
+                      "`metrics`: {`left`: `a.hp`}");
+}
+
+static void a_stat_that_steps_reaches_its_cap_or_has_none(void **state)
+{
+    static const char scenario[] =
+        "`player`: {`hp`: 9, `n`: 0, `statuses`: [`grow`], `policy`: []}, `enemy`: {`hp`: 1, `policy`: []}, "
+        "`statuses`: {`grow`: {`on_round_end`: `%s`}}, `rules`: {`max_turns`: 40}, `metrics`: {`n`: `a.n`}";
+    expect_everywhere(*state, "metrics/n", 100, 0, tb_format(*state, scenario, "a.n = min(100, a.n + 8)"));
+    expect_everywhere(*state, "metrics/n", -200, 0, tb_format(*state, scenario, "a.n = max(-200, a.n - 8)"));
+    expect_everywhere(*state, "metrics/n", -4e9, 0, tb_format(*state, scenario, "a.n -= 1e8"));
+}
+
+// The rule that offers `bolt` cannot hold until the free action, which is written after it, has been used.
+static void a_free_action_may_open_the_way_to_another(void **state)
+{
+    expect_everywhere(*state, "metrics/lost", 7, 0,
+                      "`player`: {`hp`: 100, `policy`: []}, `enemy`: {`hp`: 1, `n`: 0, `statuses`: [`calm`], "
+                      "`policy`: [{`when`: `a.n == 1`, `use`: `bolt`}, `focus`]}, "
+                      "`statuses`: {`calm`: {`on_turn_start`: `a.n = 0`}}, `rules`: {`max_turns`: 1}, "
+                      "`actions`: {`focus`: {`free`: true, `target`: `self`, `effect`: `a.n = 1`}, "
+                      "`bolt`: {`damage`: 7}}, `metrics`: {`lost`: `100 - a.hp`}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +115,9 @@ int main(void)
         cmocka_unit_test(best_play_replays_a_roll_that_always_deals_the_same),
         cmocka_unit_test(a_race_for_little_hp_may_follow_one_for_very_much),
         cmocka_unit_test(a_figure_that_doubles_as_its_chance_halves_is_followed_to_the_end),
+        cmocka_unit_test(hp_follows_a_max_hp_that_falls_as_the_turn_starts),
+        cmocka_unit_test(a_stat_that_steps_reaches_its_cap_or_has_none),
+        cmocka_unit_test(a_free_action_may_open_the_way_to_another),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }
