@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import textwrap
 import unittest
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from contract import ROOT
 from process import DUEL, environment
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+ACTION_ROWS = "core/games/battle/read/actions.c"
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
 LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
 HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
@@ -164,6 +166,11 @@ class Reader:
         self.server.call("PUT", "/v1/values/live", {"values": {"enemy.hp": 77}})
         self.test.assertEqual(self.run(["node", "-e"], script), "77\n")
 
+    def compare_program(self, block):
+        scenario = self.blocks[self.blocks.index(block) - 1].text
+        dump = subprocess.check_output([Path(BINARY).parent / "tests/dump_program"], input=scenario, text=True)
+        self.test.assertIn(textwrap.dedent(block.text), dump)
+
     def check_example(self, block):
         place = self.page.name, block.headings[-1]
         if place in FRAGMENTS:
@@ -174,6 +181,10 @@ class Reader:
             self.ask("evaluate", {"scenario": json.loads(block.text)})
         elif block.language == "js" and place == ("values.md", "OpenFeature"):
             self.read_flag(block)
+        elif place == ("architecture.md", "One scenario, followed down"):
+            self.compare_program(block)
+        elif place == ("architecture.md", "Adding a battle rule"):
+            self.test.assertIn(" ".join(block.text.split()), " ".join((ROOT / ACTION_ROWS).read_text().split()))
         else:
             self.test.assertIn(place, DIAGRAMS | CHECKED_ELSEWHERE, f"nothing checks this block:\n{block.text}")
 
