@@ -8,14 +8,13 @@
 #include "model/usage.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/kind.h"
 
-enum { MOST_PASSES = 12, LONGEST_KEY = 512, DEEPEST_GLANCE = 4 };
+enum { MOST_PASSES = 12, LONGEST_NAME = 200, LONGEST_KEY = 512, DEEPEST_GLANCE = 4 };
 enum { FACTORS = TB_AS_FACTOR | TB_AS_SCALE | TB_AS_MULTIPLIER, CHANCES = TB_AS_CHANCE | TB_AS_PART_OF_CHANCE };
 
 // A whole number above this is more likely a power or a percentage than a multiplier.
@@ -62,7 +61,12 @@ static symbol *symbol_at(tb_usage *usage, const char *key)
 static symbol *owned(tb_usage *usage, const char *owner, int owner_length, const char *name)
 {
     char key[LONGEST_KEY];
-    (void)snprintf(key, sizeof key, "%.200s %.*s", name, owner_length, owner);
+    size_t length = strlen(name) < LONGEST_NAME ? strlen(name) : LONGEST_NAME, room = sizeof key - length - 2;
+    size_t rest = (size_t)owner_length < room ? (size_t)owner_length : room;
+    memcpy(key, name, length);
+    key[length] = ' ';
+    memcpy(key + length + 1, owner, rest);
+    key[length + 1 + rest] = '\0';
     return symbol_at(usage, key);
 }
 

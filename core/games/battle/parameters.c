@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "games/battle/battle.h"
 #include "games/battle/read/fields.h"
+#include "math/number.h"
 
 static void note_stats(tb_usage *usage, const tb_stat_list *stats)
 {
@@ -66,11 +67,29 @@ typedef struct entering_stat {
     bool is_text;
 } entering_stat;
 
+// False if any is a formula.
+static bool copy_written_stats(const tb_rules *rules, const tb_roster *roster, entering_stat *stats)
+{
+    for (int block = 0; block < roster->block_count; block++) {
+        for (int stat = 0; roster->blocks[block].count && stat < rules->stat_count; stat++) {
+            const tb_stat_entry *entry = tb_entry_of(rules, &roster->blocks[block], stat);
+            if (entry && entry->formula)
+                return false;
+            if (entry)
+                stats[block * rules->stat_count + stat] = (entering_stat){
+                    stat <= TB_STAT_MAX_HP ? tb_round(entry->number) : entry->number, entry->text != NULL};
+        }
+    }
+    return true;
+}
+
 static const entering_stat *work_out_stats(tb_battle *battle, int roster)
 {
     const tb_roster *of = &battle->rules.rosters[roster];
     int stat_count = battle->rules.stat_count;
     entering_stat *stats = TB_ARRAY(battle->model.arena, entering_stat, of->block_count * stat_count);
+    if (copy_written_stats(&battle->rules, of, stats))
+        return stats;
     tb_error error = {0};
     tb_builder builder;
     tb_builder_begin(&builder, tb_arena_new(), &error);
