@@ -75,11 +75,9 @@ static int64_t next_guess(bracket ends, const tb_point *from, bool halves)
     return llround(fmax(low + 1, fmin(high - 1, guess)));
 }
 
-// A gap of exactly 0 may be a plateau, whose nearest end is wanted.
 static bool is_near_enough(const tb_point *point)
 {
-    return !point->hope && tb_point_is_tuned(point) && gap_at(point) != 0 &&
-           fabs(gap_at(point)) <= accepted_share * point->readings->noise;
+    return !point->hope && tb_point_is_tuned(point) && fabs(gap_at(point)) <= accepted_share * point->readings->noise;
 }
 
 static bool home_in(tb_tuner *tuner, tb_search *line)

@@ -106,8 +106,10 @@ static bool may_beat(const tb_tuner *tuner, const tb_point *point, const tb_poin
 
 static bool can_steer_by(const tb_tuner *tuner, const tb_point *point)
 {
-    if (!point->hope || tuner->is_homing || tuner->measured < tuner->listed)
+    if (!point->hope || tuner->measured < tuner->listed)
         return true;
+    if (tuner->is_homing) // a search ends at a level right on its goal, which few trials hit by chance
+        return point->readings->gap != 0;
     if (tuner->dimensions.count == 1)
         return point->is_placed;
     if (point->trials < FEWEST_FOR_SLOPES)

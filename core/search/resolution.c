@@ -12,7 +12,7 @@
 #include "base/fail.h"
 #include "search/race.h"
 
-enum { MOST_PROBES = 6 };
+enum { MOST_PROBES = 8 };
 
 // In widths of the window, past its edge.
 static const double trusted_height = 6, probed_height = 3;
@@ -80,6 +80,9 @@ static int64_t next_probe(const end_search *search, int64_t limit, int probes)
         return (int64_t)fmin((double)llabs(limit - position), fmax(stride, 3 * (double)reach));
     }
     double width = (double)llabs(search->outside.position - position);
+    const tb_point *chosen = tb_tuner_beside(tuner, 0, 0);
+    if (reach > 0 && search->inside.miss == chosen->miss && search->inside.turns == chosen->turns)
+        return (int64_t)(width / 2); // on a stair, which may end anywhere
     if (width <= 1 || share_at(search, trusted_height) >= 1)
         return 0;
     // A straight line that has guessed wrong is on stairs or a peak.
