@@ -128,12 +128,13 @@ tb_ref tb_emit(tb_builder *builder, tb_node node)
 
 tb_ref tb_share(tb_builder *builder, tb_node node)
 {
-    tb_ref *slot = find_slot(builder, &node);
-    if (*slot && !builder->closed[*slot - 1])
-        return *slot - 1;
+    size_t slot = (size_t)(find_slot(builder, &node) - builder->slots);
+    tb_ref found = builder->slots[slot] - 1;
+    if (found >= 0 && !builder->closed[found])
+        return found;
     int capacity = builder->capacity;
     tb_ref at = tb_emit(builder, node);
     if (at != TB_FALSE && capacity == builder->capacity) // growing has entered it already
-        *slot = at + 1;
+        builder->slots[slot] = at + 1;
     return at;
 }
