@@ -25,7 +25,7 @@ typedef struct end_search {
     tb_tuner *tuner;
     window windows[TB_MOST_GOALS];
     int dimension, direction;
-    tb_point inside, outside; // the latter has nothing `found` until there is one
+    tb_point inside, outside; // the latter has no readings until there is one
 } end_search;
 
 // An infinite one if the metric has no interval.
@@ -74,7 +74,7 @@ static int64_t next_probe(const end_search *search, int64_t limit, int probes)
 {
     const tb_tuner *tuner = search->tuner;
     int64_t position = search->inside.position, reach = llabs(position - tuner->chosen.at[search->dimension]);
-    if (!search->outside.found) {
+    if (!search->outside.readings) {
         const tb_axis *axis = &tuner->dimensions.items[search->dimension].axis;
         double stride = axis->labels ? 1 : 1 + fabs(tb_axis_number(axis, position) / axis->step) / 16;
         return (int64_t)fmin((double)llabs(limit - position), fmax(stride, 3 * (double)reach));
@@ -120,7 +120,7 @@ static bool find_end(end_search *search, int64_t *end)
     int64_t limit = ends[search->direction > 0].limit;
     search->inside = *chosen;
     search->outside = (tb_point){0};
-    for (int64_t i = chosen - line->points + search->direction; i >= 0 && i < line->count && !search->outside.found;
+    for (int64_t i = chosen - line->points + search->direction; i >= 0 && i < line->count && !search->outside.readings;
          i += search->direction) {
         if (is_outside(search, &line->points[i]))
             search->outside = line->points[i];
@@ -131,8 +131,9 @@ static bool find_end(end_search *search, int64_t *end)
          probes++)
         if (!probe(search, &limit, search->inside.position + search->direction * ahead))
             return false;
-    double width = search->outside.found ? (double)llabs(search->outside.position - search->inside.position) : 0;
-    *end = search->inside.position + (width ? search->direction * llround(width * fmin(1, share_at(search, 0))) : 0);
+    *end = search->inside.position;
+    if (search->outside.readings)
+        *end += llround((double)(search->outside.position - *end) * fmin(1, share_at(search, 0)));
     return true;
 }
 
