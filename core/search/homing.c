@@ -8,7 +8,7 @@
 
 #include "search/race.h"
 
-enum { MOST_GUESSES = 40, MOST_FULL_GUESSES = 3, GROWTH = 4 };
+enum { MOST_GUESSES = 40, MOST_FULL_GUESSES = 5, GROWTH = 4 };
 
 // Of a 95% interval either way. The true miss then grows by about 7%.
 static const double accepted_share = 0.45;
@@ -25,11 +25,16 @@ static double gap_at(const tb_point *point)
     return point->readings->gap;
 }
 
-static bool is_surely_off(const tb_point *point)
+static bool is_off_by(const tb_point *point, double bounds)
 {
     const tb_reading *reading = point->readings;
-    return !point->stalemate &&
-           fabs(reading->gap) > (reading->gap > 0 ? reading->level - reading->least : reading->most - reading->level);
+    return !point->stalemate && fabs(reading->gap) > bounds * (reading->gap > 0 ? reading->level - reading->least
+                                                                                : reading->most - reading->level);
+}
+
+static bool is_surely_off(const tb_point *point)
+{
+    return is_off_by(point, 1);
 }
 
 typedef struct bracket {
@@ -63,14 +68,27 @@ static const tb_point *surest_of(bracket ends)
     return surest;
 }
 
+// A rough end was stopped as soon as it looked far off, so beside a point with all the trials it makes the slope too
+// steep. The slope is then taken from further out.
+static double slope_at(const tb_search *line, bracket ends, const tb_point *from)
+{
+    while (!from->hope && ends.left > line->points && !is_off_by(ends.left, 2) &&
+           gap_at(ends.left - 1) * gap_at(ends.left) > 0)
+        ends.left--;
+    while (!from->hope && ends.right + 1 < line->points + line->count && !is_off_by(ends.right, 2) &&
+           gap_at(ends.right + 1) * gap_at(ends.right) > 0)
+        ends.right++;
+    return (gap_at(ends.right) - gap_at(ends.left)) / (double)(ends.right->position - ends.left->position);
+}
+
 // A step from inside the bracket goes at most half the way to its end.
-static int64_t next_guess(bracket ends, const tb_point *from, bool halves)
+static int64_t next_guess(const tb_search *line, bracket ends, const tb_point *from, bool halves)
 {
     double low = (double)ends.left->position, high = (double)ends.right->position, start = (double)from->position;
-    double guess = start - gap_at(from) * (high - low) / (gap_at(ends.right) - gap_at(ends.left));
+    double guess = start - gap_at(from) / slope_at(line, ends, from);
     if (!is_surely_off(from))
         guess = fmax((low + start) / 2, fmin((start + high) / 2, guess));
-    else if (halves)
+    else if (halves && from->hope)
         guess = (low + high) / 2;
     return llround(fmax(low + 1, fmin(high - 1, guess)));
 }
@@ -88,7 +106,7 @@ static bool home_in(tb_tuner *tuner, tb_search *line)
             break;
         const tb_point *from = surest_of(ends);
         double trials = is_surely_off(from) ? from->trials : GROWTH * from->trials;
-        int64_t position = next_guess(ends, from, far % 3 == 2);
+        int64_t position = next_guess(line, ends, from, far % 3 == 2);
         if (!tb_search_visit(line, position))
             return false;
         tb_point *point = &line->points[tb_search_find(line, position) - line->points];
