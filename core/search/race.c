@@ -20,6 +20,9 @@
 
 enum { FEWEST_TRIALS = 256, FEWEST_FOR_SLOPES = 1024, FIRST_SHARE = 256, MOST_CLOSE_HEATS = 200 };
 
+// For the meter: compiling a point takes about as long as so many trials.
+static const double trials_to_compile = 2000;
+
 // A rival must hope to gain this much: of the best point's interval, or of a tolerance if neither can meet the goals.
 static const double least_gain_in_noise = 0.25, least_gain_when_unmet = 0.25;
 
@@ -41,8 +44,10 @@ double tb_first_trials(double all)
 double tb_race_results(const tb_tuner *tuner)
 {
     double count = tuner->dimensions.count, all = tuner->study->settings.trials;
-    double usual = fmin(2 + 3.5 * count * count, 1 + tb_dimensions_size(&tuner->dimensions));
-    return usual + (double)tb_tuner_foreseen(tuner) * tb_first_trials(all) / all;
+    double usual = fmin(1.25 + 3.5 * count * count, 1 + tb_dimensions_size(&tuner->dimensions));
+    double points = fmax((double)tb_tuner_foreseen(tuner),
+                         fmin(tb_dimensions_size(&tuner->dimensions), TB_USUAL_EVALUATIONS_A_DIMENSION * count));
+    return usual + points * (tb_first_trials(all) + trials_to_compile) / all;
 }
 
 // By about six standard errors.
@@ -69,7 +74,7 @@ static bool play(tb_tuner *tuner, tb_spot spot, double trials, tb_point *point)
     tb_study *study = tuner->study;
     tb_point before = *point;
     tb_settings settings = study->settings;
-    settings.weight = (trials - before.trials) / settings.trials;
+    settings.weight = (trials - before.trials + (before.found ? 0 : trials_to_compile)) / settings.trials;
     settings.trials = trials;
     tb_meter_expect(study->meter, fmax(tb_race_results(tuner) - tuner->spent, 1 + settings.weight + tuner->spent / 4));
     tuner->spent += settings.weight;
