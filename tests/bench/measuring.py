@@ -54,6 +54,13 @@ def ask(server: Process, analysis: str, request: Any) -> Any:
     return reply.json
 
 
+def wide_kernels(binary: str) -> list[str]:
+    """The processor's best kernel, after AVX2 if that is AVX-512."""
+    with Process(binary) as server:
+        best = ask(server, "evaluate", sampling(PARTY, 100, 1))["provenance"]["kernel"]
+    return ["avx2", best] if best == "avx512" else [best]
+
+
 def expect_rate(found: float, expected: float) -> None:
     """A ratio means nothing unless both sides played the same game."""
     if abs(found - expected) > 0.005:

@@ -33,9 +33,10 @@ def seconds_to_answer(server: Process, analysis: str, request: Any) -> float:
     return time.perf_counter() - start
 
 
-def gain_on_release(binary: str, analysis: str, request: Any) -> tuple[float, float]:
+def gain_on_release(binary: str, analysis: str, request: Any, *flags: str) -> tuple[float, float]:
     """How many times as fast as release 1.0.0 the binary answers on one thread, and its seconds."""
-    with Process(release_binary(), "--threads", "1") as old, Process(binary, "--threads", "1") as new:
+    flags = ("--threads", "1", *flags)
+    with Process(release_binary(), *flags) as old, Process(binary, *flags) as new:
         gain, _, seconds = compare(lambda run: seconds_to_answer(old, analysis, request | {"seed": run}),
                                    lambda run: seconds_to_answer(new, analysis, request | {"seed": run}))
     return gain, seconds

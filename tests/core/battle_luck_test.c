@@ -1,6 +1,9 @@
-// The generator against its authors' own library, Random123.
+// The generator against its authors' own library, Random123, and the independence of the draws that are hashed from it.
 #include <Random123/threefry.h>
 
+#include <math.h>
+
+#include "backend/kernel/kernel.h"
 #include "math/random.h"
 #include "support/check.h"
 
@@ -24,8 +27,91 @@ static void the_generator_is_threefry_with_13_rounds(void **state)
     }
 }
 
+typedef struct draw_key {
+    uint64_t site;
+    uint32_t stream, clock;
+} draw_key;
+
+enum { BATCHES = 64, TRIALS = BATCHES * TB_MOST_LANES, CELL_BITS = 9, CELLS = 1 << CELL_BITS };
+
+// Each trial's fraction from the kernel itself, as its 52 bits.
+static void draw_fractions(draw_key key, uint64_t *fractions)
+{
+    static _Alignas(TB_COLUMN_ALIGNMENT) struct {
+        uint32_t columns[3][TB_MOST_LANES], stream[TB_CHUNK], clock[TB_CHUNK];
+        double out[TB_MOST_LANES];
+    } memory;
+    enum { COLUMN = sizeof memory.columns[0], STEP = sizeof memory.stream };
+    for (int lane = 0; lane < TB_CHUNK; lane++)
+        memory.stream[lane] = key.stream, memory.clock[lane] = key.clock;
+    tb_lanes lanes = {(char *)&memory,
+                      TB_MOST_LANES / TB_CHUNK,
+                      {0, STEP, false},
+                      {{COLUMN, STEP, false}, {2 * COLUMN, STEP, false}},
+                      tb_seed_key(1, 0)};
+    tb_instruction draw = {.out = {3 * COLUMN + 2 * STEP, 2 * STEP, true}, .bits = key.site};
+    draw.in[TB_STREAM_OPERAND].offset = 3 * COLUMN;
+    draw.in[TB_CLOCK_OPERAND].offset = 3 * COLUMN + STEP;
+    const tb_kernel_table *kernel = tb_kernel_table_of(tb_kernel_best());
+    for (uint32_t first = 0; first < TRIALS; first += TB_MOST_LANES) {
+        kernel->begin_trials(&lanes, first);
+        kernel->steps[TB_OP_FRACTION + TB_ON_REALS](&draw, &lanes);
+        for (int lane = 0; lane < TB_MOST_LANES; lane++)
+            fractions[first + lane] = (uint64_t)(memory.out[lane] * 0x1p52);
+    }
+}
+
+// Pearson's statistic has a mean of CELLS - 1 and twice that variance. Six deviations are passed once in 30 million.
+static void expect_uniform(const int *counts)
+{
+    double expected = (double)TRIALS / CELLS, statistic = 0;
+    for (int cell = 0; cell < CELLS; cell++)
+        statistic += (counts[cell] - expected) * (counts[cell] - expected) / expected;
+    assert_near(statistic, CELLS - 1, 6 * sqrt(2 * (CELLS - 1)));
+}
+
+// Three bits of each draw together, and nine of their difference and of their exclusive or, at each place.
+static void expect_independent(const uint64_t *first, const uint64_t *second, const uint64_t *third)
+{
+    for (int shift = 52 - CELL_BITS; shift >= 0; shift -= 11) {
+        int joint[CELLS] = {0}, differences[CELLS] = {0}, flips[CELLS] = {0};
+        for (int i = 0; i < TRIALS; i++) {
+            int top = shift + CELL_BITS - 3;
+            joint[(first[i] >> top & 7) << 6 | (second[i] >> top & 7) << 3 | (third[i] >> top & 7)]++;
+            differences[(first[i] - second[i]) >> shift & (CELLS - 1)]++;
+            flips[(first[i] ^ second[i]) >> shift & (CELLS - 1)]++;
+        }
+        expect_uniform(joint);
+        expect_uniform(differences);
+        expect_uniform(flips);
+    }
+}
+
+static void expect_independent_steps(draw_key step)
+{
+    static uint64_t fractions[3][TRIALS];
+    for (uint32_t i = 0; i < 3; i++)
+        draw_fractions((draw_key){i * step.site, i * step.stream, 1 + i * step.clock}, fractions[i]);
+    expect_independent(fractions[0], fractions[1], fractions[2]);
+}
+
+static void the_draws_of_one_trial_are_independent(void **state)
+{
+    for (uint32_t gap = 1; gap <= 32; gap++) {
+        expect_independent_steps((draw_key){.site = gap});
+        expect_independent_steps((draw_key){.stream = gap * TB_SPREAD});
+        expect_independent_steps((draw_key){.clock = gap});
+        expect_independent_steps((draw_key){.stream = gap * TB_SPREAD, .clock = 1});
+        expect_independent_steps(
+            (draw_key){.stream = gap * TB_SPREAD, .clock = -gap * TB_SPREAD}); // these cancel at first
+    }
+    for (int bit = 6; bit < 24; bit++)
+        expect_independent_steps((draw_key){.clock = 1U << bit});
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_generator_is_threefry_with_13_rounds)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_generator_is_threefry_with_13_rounds),
+                                       cmocka_unit_test(the_draws_of_one_trial_are_independent)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
