@@ -32,7 +32,7 @@ typedef struct draw_key {
     uint32_t stream, clock;
 } draw_key;
 
-enum { BATCHES = 64, TRIALS = BATCHES * TB_MOST_LANES, CELL_BITS = 9, CELLS = 1 << CELL_BITS };
+enum { TRIALS = 1 << 16, CELL_BITS = 9, CELLS = 1 << CELL_BITS };
 
 // Each trial's fraction from the kernel itself, as its 52 bits.
 static void draw_fractions(draw_key key, uint64_t *fractions)

@@ -7,7 +7,7 @@
 
 // Lanes are worked on a chunk at a time whatever the width of the processor's vectors, so that every kernel groups
 // trials alike and gives the same sums.
-enum { TB_CHUNK = 32, TB_MOST_LANES = 1024, TB_COLUMN_ALIGNMENT = 64 };
+enum { TB_CHUNK = 32, TB_MOST_LANES = 2048, TB_COLUMN_ALIGNMENT = 64 };
 
 // A column holds 32-bit integers if the value's range allows, and doubles otherwise. A constant is a column of one
 // chunk that does not advance, so each operation needs only one loop.
