@@ -13,6 +13,9 @@
 // Past the first size the program is scheduled again on fewer lanes, and then on one chunk.
 enum { FEWER_LANES = TB_MOST_LANES / 4, ROOMY_BYTES = 2 << 20, MOST_BYTES = 24 << 20 };
 
+// A program this short gains more from keeping its columns in the nearest cache than from more lanes.
+enum { FEW_NODES = 128 };
+
 // With up to this many faces, 31 bits give each its share to within a part in ten million.
 enum { FEW_FACES = 200 };
 
@@ -290,7 +293,7 @@ const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, t
     };
     for (tb_ref at = 0; at < program.node_count; at++)
         plan.table_count += program.nodes[at].op == TB_OP_TABLE ? program.nodes[at].count : 0;
-    const tb_schedule *schedule = schedule_on(plan, TB_MOST_LANES);
+    const tb_schedule *schedule = schedule_on(plan, program.node_count < FEW_NODES ? TB_MOST_LANES / 2 : TB_MOST_LANES);
     schedule = schedule ? schedule : schedule_on(plan, FEWER_LANES);
     schedule = schedule ? schedule : schedule_on(plan, TB_CHUNK);
     if (!schedule)
