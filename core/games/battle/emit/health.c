@@ -173,7 +173,7 @@ tb_wounds tb_watch_wounds(tb_fight *fight, tb_unit focus)
     tb_wounds outer = fight->wounds;
     fight->wounds.focus = focus;
     fight->wounds.focus_is_hurt = false;
-    if (outer.focus_is_hurt)
+    if (outer.focus_is_hurt && outer.focus.side)
         tb_mark_wounded(fight, outer.focus);
     return outer;
 }

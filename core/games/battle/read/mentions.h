@@ -37,10 +37,10 @@ typedef struct tb_rule_mentions {
 
 tb_rule_mentions tb_find_mentions(const tb_rules *rules, tb_arena *arena);
 
-bool tb_is_action_named(const tb_rule_mentions *mentions, int action); // by a policy or a strike()
+bool tb_is_action_named(const tb_rule_mentions *found, int action); // by a policy or a strike()
 
 // The formula may be NULL.
-tb_deeds tb_deeds_of(tb_rule_mentions *mentions, const tb_formula *formula);
+tb_deeds tb_deeds_of(tb_rule_mentions *found, const tb_formula *formula);
 
 // idle.c: refuses scripts, revivals and priorities that can have no effect.
 void tb_refuse_idle_rules(tb_rule_mentions *mentions, tb_error *error);
