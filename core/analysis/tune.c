@@ -30,7 +30,7 @@ static void *read_tune(tb_study *study, tb_field request)
 {
     tb_tuner *tuner = TB_NEW(study->arena, tb_tuner);
     tuner->study = study;
-    if (!tb_read_goals(study, request, &tuner->goals))
+    if (!tb_read_goals(study, request, tb_member(request, "target"), &tuner->goals))
         return NULL;
     tb_field vary = what_to_vary(study, request);
     if (tb_failed(study->error) || !tb_read_dimensions(study, vary, &tuner->dimensions))

@@ -112,25 +112,34 @@ static void check_extreme(tb_field request, tb_goals *goals)
     goals->items[0].scale = 1;
 }
 
-// In order of name, but with the study's metric first. If that is not among them, the first becomes the study's.
-static void name_goals(tb_study *study, tb_field request, tb_field target, tb_goals *goals)
+// In order of name, but with `metric` first if it is among them.
+static void name_goals(tb_field target, const char *metric, tb_goals *goals)
 {
+    *goals = (tb_goals){.items = {{.metric = metric}}, .count = 1};
+    if (!tb_field_is(target, TB_OBJECT))
+        return;
     goals->count = tb_read_count(target, TB_OBJECT, TB_MOST_GOALS);
     if (goals->count == 0) {
         tb_field_fail(target, TB_PHRASE("a goal for each metric, such as {\"win_rate\": 0.7, \"avg_turns\": [6, 8]}"));
         return;
     }
     const int *order = tb_sorted_members(target);
-    bool has_metric = tb_get(target.value, study->settings.metric) != NULL;
-    if (!has_metric && tb_member(request, "metric").value)
-        tb_fail(study->error, "invalid_value", "metric", "the target is for '%.100s'; leave 'metric' out",
-                target.value->keys[order[0]]);
-    if (!has_metric)
-        study->settings.metric = target.value->keys[order[0]];
-    goals->items[0].metric = study->settings.metric;
+    if (!tb_get(target.value, metric))
+        goals->items[0].metric = target.value->keys[order[0]];
     for (int i = 0, next = 1; i < goals->count; i++)
-        if (strcmp(target.value->keys[order[i]], study->settings.metric) != 0)
+        if (strcmp(target.value->keys[order[i]], goals->items[0].metric) != 0)
             goals->items[next++].metric = target.value->keys[order[i]];
+}
+
+static void read_each_goal(tb_field target, const tb_model *model, tb_goals *goals)
+{
+    bool named = tb_field_is(target, TB_OBJECT);
+    for (tb_goal *goal = goals->items; goal < goals->items + goals->count; goal++) {
+        tb_field own = named ? tb_member(target, goal->metric) : target;
+        int metric = tb_find_metric(model, goal->metric, named ? own.path : "metric", target.error);
+        goal->is_rate = metric >= 0 && model->measures[metric].kind != TB_MEASURE_MEAN;
+        read_target(own, goals, goal);
+    }
 }
 
 static bool suits_script(const tb_goals *goals, const tb_script *script)
@@ -140,22 +149,17 @@ static bool suits_script(const tb_goals *goals, const tb_script *script)
            strcmp(goal->metric, script->metric) == 0;
 }
 
-bool tb_read_goals(tb_study *study, tb_field request, tb_goals *goals)
+bool tb_read_goals(tb_study *study, tb_field request, tb_field target, tb_goals *goals)
 {
     static const char *const picks[] = {"nearest", "at_least", "at_most", NULL};
-    tb_field target = tb_member(request, "target");
-    bool named = tb_field_is(target, TB_OBJECT);
-    *goals = (tb_goals){.items = {{.metric = study->settings.metric}}, .count = 1};
-    if (named)
-        name_goals(study, request, target, goals);
+    name_goals(target, study->settings.metric, goals);
+    if (strcmp(goals->items->metric, study->settings.metric) != 0 && tb_member(request, "metric").value)
+        tb_fail(study->error, "invalid_value", "metric", "the target is for '%.100s'; leave 'metric' out",
+                goals->items->metric);
+    study->settings.metric = goals->items->metric;
     if (tb_failed(study->error) || !tb_probe_move(&study->probe, (tb_changes){0}, study->error))
         return false;
-    for (tb_goal *goal = goals->items; goal < goals->items + goals->count; goal++) {
-        tb_field own = named ? tb_member(target, goal->metric) : target;
-        int metric = tb_find_metric(study->probe.model, goal->metric, named ? own.path : "metric", study->error);
-        goal->is_rate = metric >= 0 && study->probe.model->measures[metric].kind != TB_MEASURE_MEAN;
-        read_target(own, goals, goal);
-    }
+    read_each_goal(target, study->probe.model, goals);
     goals->pick = (tb_goal_side)tb_read_choice(tb_member(request, "pick"), picks, TB_PICK_NEAREST);
     (goals->extreme ? check_extreme : read_tolerances)(request, goals);
     if (study->settings.script && !suits_script(goals, study->settings.script))
@@ -163,6 +167,26 @@ bool tb_read_goals(tb_study *study, tb_field request, tb_goals *goals)
             study->error, "invalid_value", "method",
             "the classic method finds the last HP with a win_rate above one number; use \"auto\" for anything else");
     return tb_study_open(study, (tb_changes){0});
+}
+
+bool tb_read_target(tb_field target, tb_field tolerance, const char *metric, const tb_model *model, tb_goals *goals)
+{
+    name_goals(target, metric, goals);
+    read_each_goal(target, model, goals);
+    if (goals->extreme)
+        return tb_fail(target.error, "invalid_value", target.path,
+                       "only a tune can aim at \"max\" or \"min\"; give a number or a band, such as [0.9, 1]");
+    tolerance = (tb_field){tolerance.value, tolerance.value ? tolerance.path : "", target.arena, target.error};
+    bool one_each = tb_field_is(tolerance, TB_OBJECT);
+    for (tb_goal *goal = goals->items; goal < goals->items + goals->count; goal++)
+        read_tolerance(one_each ? tb_member(tolerance, goal->metric) : tolerance, goal);
+    return !tb_failed(target.error);
+}
+
+tb_interval tb_goal_band(const tb_goal *goal)
+{
+    tb_interval band = {tb_round_sum(goal->low, -goal->tolerance), tb_round_sum(goal->high, goal->tolerance)};
+    return goal->is_rate ? (tb_interval){fmax(0, band.low), fmin(1, band.high)} : band;
 }
 
 // Levels that differ by less than exact answers can tell apart must tie, or the last digit would choose the value.
@@ -247,6 +271,25 @@ static bool is_stalemate(const tb_goals *goals, const tb_model *model, double ti
             return false;
     return timeouts >= noticeable_timeouts &&
            (timeouts > 1 - noticeable_timeouts || model->horizon.limit != TB_LIMIT_GIVEN);
+}
+
+tb_judgement tb_judge_target(const tb_goals *goals, const tb_model *model, const tb_outcome *outcome)
+{
+    tb_judgement judged = {.stalemate = is_stalemate(goals, model, figure_named(model, outcome, "timeout_rate").mean)};
+    judged.met = !judged.stalemate;
+    bool is_refuted = judged.stalemate;
+    for (int i = 0; i < goals->count; i++) {
+        const tb_goal *goal = &goals->items[i];
+        tb_figure figure = figure_named(model, outcome, goal->metric);
+        tb_interval band = tb_goal_band(goal);
+        judged.missed[i] = !(fabs(gap_of(goals, goal, tb_round_digits(figure.mean))) <= goal->tolerance);
+        judged.met = judged.met && !judged.missed[i];
+        bool is_inside = tb_round_digits(figure.low) >= band.low && tb_round_digits(figure.high) <= band.high;
+        is_refuted = is_refuted || isnan(figure.mean) || figure.high < band.low || figure.low > band.high;
+        judged.uncertain = judged.uncertain || (outcome->trials > 0 && !is_inside);
+    }
+    judged.uncertain = judged.uncertain && !is_refuted;
+    return judged;
 }
 
 static double least_of(tb_figure figure)
