@@ -42,6 +42,8 @@ static tb_ref *weigh_options(const tb_turn *turn, const tb_rule *rule, tb_random
         tb_frame frame = tb_frame_of(turn, NULL);
         tb_scope scope = tb_scope_of(&frame, tb_random_key_for(own, "weight"));
         weights[i] = tb_evaluate_weight(&scope, rule->options[i].weight, tb_is_usable(turn, action, own));
+        if (action->is_banned && turn->actor.side->number == 0)
+            weights[i] = TB_FALSE;
         if (weights[i] != TB_FALSE && tb_is_live(turn->fight->builder))
             turn->fight->actions[rule->options[i].action].may_choose[turn->actor.side->number] |=
                 turn->actor.candidates;

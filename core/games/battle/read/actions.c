@@ -177,3 +177,15 @@ void tb_read_actions(tb_rules *rules, tb_field actions)
         }
     }
 }
+
+void tb_read_bans(tb_rules *rules, tb_field names)
+{
+    int count = tb_read_count(names, TB_LIST, TB_MOST_NAMED);
+    for (int i = 0; i < count; i++) {
+        tb_field name = tb_item(names, i);
+        int action = tb_find_named(name, TB_PHRASE("action"), tb_read_text(name, NULL), rules->action_names,
+                                   rules->action_count);
+        if (action >= 0)
+            rules->actions[action].is_banned = true;
+    }
+}

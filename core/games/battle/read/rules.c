@@ -151,6 +151,7 @@ static const tb_rule_field general_fields[] = {
     {"defaults",      &defaults_type,  TB_AT(tb_rules, defaults),      TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
     {"team",          &team_type,      TB_AT(tb_rules, team),          TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
     {"between_waves", &tb_script_type, TB_AT(tb_rules, between_waves), TB_PHASE_FIGHT, .traits = TB_RACE_SAFE},
+    {"banned",        &tb_staged_type, TB_NO_MEMBER,                   .phase = TB_PHASE_CHOOSING},
 };
 // clang-format on
 const tb_rule_table tb_general_table = {general_fields, .count = TB_COUNT(general_fields)};
@@ -184,5 +185,6 @@ void tb_read_rules(tb_rules *rules, tb_field scenario)
     tb_read_roster(rules, tb_member(scenario, "player"));
     read_enemies(rules, tb_member(scenario, "enemy"), tb_member(scenario, "waves"));
     tb_read_actions(rules, actions);
+    tb_read_bans(rules, tb_rule_member(&tb_general_table, general, "banned"));
     tb_read_statuses(rules);
 }

@@ -119,6 +119,7 @@ typedef struct tb_action {
     tb_selector target;
     bool aims_at_foe; // at the unit's foe for the turn, and not by `target`
     bool is_free, built_in_hit, built_in_damage, bars_race;
+    bool is_banned; // for the player's side
 } tb_action;
 
 typedef enum tb_trigger {
@@ -214,6 +215,7 @@ int tb_find_named(tb_field field, const char *what, const char *name, const char
 // actions.c and statuses.c: names come before the stat blocks that use them, and the rest after.
 void tb_name_actions(tb_rules *rules, tb_field actions);
 void tb_read_actions(tb_rules *rules, tb_field actions);
+void tb_read_bans(tb_rules *rules, tb_field names);
 void tb_name_statuses(tb_rules *rules, tb_field statuses);
 void tb_read_statuses(tb_rules *rules);
 int *tb_read_status_names(const tb_rules *rules, tb_field names, int *count); // one name, or a list of them

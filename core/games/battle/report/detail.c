@@ -168,7 +168,8 @@ static void warn_if_unused(const tb_detail *detail, const tb_report *report, int
         if (counters[USES] + counters[STRIKES] > 0)
             return;
     }
-    if (detail->battle->mentions.is_chosen[number] || detail->battle->mentions.is_struck[number])
+    if (!action->is_banned &&
+        (detail->battle->mentions.is_chosen[number] || detail->battle->mentions.is_struck[number]))
         tb_warn(
             report->arena, report->warnings, "unused_action", action->path,
             tb_message(report->arena,
