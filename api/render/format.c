@@ -130,4 +130,5 @@ void tb_printout_end(tb_printout *report, const tb_value *answer)
     if (answer)
         report->format->finish(report, answer);
     tb_grid_end(&report->grid, report->out);
+    tb_buffer_release(&report->misses);
 }

@@ -31,6 +31,8 @@ struct tb_printout {
     const char *metric; // the one that the request is about
     long rows;          // added so far
     tb_grid grid;       // a sheet's rows wait here, since its columns are known only at the end
+    long missed;        // of the rows, those that were not tuned or did not pass
+    tb_buffer misses;   // a line of text for each of the first few
 };
 
 tb_printout tb_printout_start(const tb_answer_format *format, const tb_value *request, tb_buffer *out);

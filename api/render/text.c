@@ -1,4 +1,4 @@
-// An answer for a person to read: its own figures one to a line, then each list as a table, then the warnings.
+// An answer for a person to read: what is wrong, then its own figures one to a line, then each list as a table.
 #include "render/text.h"
 
 #include <math.h>
@@ -69,6 +69,7 @@ static void add_line(void *context, tb_line line, tb_arena *arena)
 
 static void add_row(tb_printout *report, const tb_value *row)
 {
+    tb_note_miss(report, row);
     if (!tb_write_comparison(report, row))
         tb_each_line(row, add_line, report);
 }
@@ -168,18 +169,6 @@ static void write_tables_within(tb_printout *report, const tb_value *object, con
     }
 }
 
-static void write_warnings(tb_buffer *out, const tb_value *warnings, tb_arena *arena)
-{
-    for (int i = 0; warnings && i < warnings->count; i++) {
-        const tb_value *warning = warnings->items[i];
-        const char *path = text_at(warning, "path");
-        tb_buffer_print(out, i == 0 ? "\n" : "");
-        tb_terminal_print(out, tb_message(arena, "warning: %s%s%s [%s]", path, *path ? ": " : "",
-                                          text_at(warning, "message"), text_at(warning, "code")));
-        tb_buffer_print(out, "\n");
-    }
-}
-
 static void finish(tb_printout *report, const tb_value *answer)
 {
     tb_arena *arena = tb_arena_new();
@@ -188,7 +177,7 @@ static void finish(tb_printout *report, const tb_value *answer)
         flush_table(report, "");
         write_tables_within(report, answer, "", arena);
     }
-    write_warnings(report->out, tb_get(answer, "warnings"), arena);
+    tb_lead_with_faults(report, answer, arena);
     tb_arena_free(arena);
 }
 

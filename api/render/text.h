@@ -8,6 +8,13 @@
 // A blank line unless nothing has been written, and the title unless it is empty.
 void tb_start_paragraph(tb_buffer *out, const char *title);
 
+// Remembers a row that was not tuned or did not pass.
+void tb_note_miss(tb_printout *report, const tb_value *row);
+
+// The last step: puts those rows and the warnings at the head of all that has been written, and wraps long lines. The
+// text of an answer that failed starts with a paragraph that says why, and that stays first.
+void tb_lead_with_faults(tb_printout *report, const tb_value *answer, tb_arena *arena);
+
 // For each member of `distributions`, its percentiles on a line and its histogram as bars.
 void tb_write_distributions(tb_buffer *out, const tb_value *distributions, bool exact, tb_arena *arena);
 

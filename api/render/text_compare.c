@@ -1,4 +1,4 @@
-// A comparison for a person to read: a line and a bar for each case, what is wrong with it, and the verdict.
+// A comparison for a person to read: what is wrong, and then a line and a bar for each case.
 #include <math.h>
 #include <string.h>
 
@@ -119,16 +119,21 @@ bool tb_write_comparison(tb_printout *report, const tb_value *answer)
         return false;
     tb_arena *arena = tb_arena_new();
     tb_start_paragraph(report->out, at ? word_row(at, arena) : "");
-    if (cases) {
-        write_cases(report, cases, arena);
+    if (cases && passed->number == 0) {
+        write_line(report->out, TB_PHRASE("FAILED"));
         for (int i = 0; i < cases->count; i++)
             write_missed_bands(report->out, cases->items[i], arena);
         const tb_value *inversions = tb_get(answer, "inversions");
         for (int i = 0; i < inversions->count; i++)
             write_inversion(report, inversions->items[i], arena);
+        tb_buffer_print(report->out, at ? "" : "\n");
     }
-    tb_buffer_say(report->out, cases ? "" : TB_PHRASE("Overall: "));
-    write_line(report->out, passed->number != 0 ? TB_PHRASE("Passed") : TB_PHRASE("FAILED"));
+    if (cases)
+        write_cases(report, cases, arena);
+    if (!cases || passed->number != 0) {
+        tb_buffer_say(report->out, cases ? "" : TB_PHRASE("Overall: "));
+        write_line(report->out, passed->number != 0 ? TB_PHRASE("Passed") : TB_PHRASE("FAILED"));
+    }
     tb_arena_free(arena);
     return true;
 }

@@ -41,8 +41,10 @@ class Comparisons(ServerTest):
         self.assertRegex(text, r"easy +50.00% +- +OUT OF BAND +█{10}\n")
         self.assertRegex(text, r"=hard\\u001b +75.00% +\+25.00 pt +INVERTED +█{15}\n")
         self.assertIn("easy has win_rate 50.00%, not 80.00% to 90.00%\n", text)
-        self.assertTrue(text.endswith("out of order by 25.00 pt\nFAILED\n"), text)
-        self.assertRegex(self.text("compare", EACH), r"(?s)^player.acc = 0.9:.*FAILED.*0.5:.*Passed\n\nOverall: FAILED")
+        self.assertRegex(text, r"^FAILED\nOut of band: .*\nInversion: .* out of order by 25.00 pt\n\ncase")
+        self.assertRegex(self.text("compare", EACH),
+                         r"(?s)^FAILED in 1 of 2 rows:\n  player.acc 0.9\n\n"
+                         r"player.acc = 0.9:\nFAILED.*0.5:.*Passed\n\nOverall: FAILED")
 
     def test_a_sheet_has_a_line_for_each_case(self):
         easy, hard = self.sheet("compare", TIERS)
