@@ -12,11 +12,13 @@
 #include "system/console.h"
 #include "tenbin/analysis.h"
 
+enum { ANALYSES_A_LINE = 8 };
+
 static const char usage[] =
     TB_PHRASE("Tenbin works out win rates, tuned values and sensitivity from a game's stat blocks.\n"
               "\n"
               "Usage:\n"
-              "  tenbin ANALYSIS FILE|- [--format json|csv|text] [--threads N] [--server URL [--key-file FILE]]\n"
+              "  tenbin ANALYSIS FILE|- [FIELDS] [--format json|csv|text] [--server URL [--key-file FILE]]\n"
               "  tenbin records SHEET|- [--encoding NAME] [--sheet NAME] [--delimiter NAME] [--decimal point|comma]\n"
               "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
               "  tenbin import FILE|-    reads a roster from a sheet; see tenbin import --help\n"
@@ -27,9 +29,28 @@ static const char usage[] =
               "\n"
               "Analyses:");
 
+static const char fields[] =
+    TB_PHRASE("\n"
+              "FILE holds a scenario, or the whole request that POST /v1/ANALYSIS takes; - is standard input.\n"
+              "  tenbin survey game.json --mode hard\n"
+              "  tenbin balance game.json --vary 'units.*.hp' --step 5\n"
+              "  tenbin impact game.json --patch actions.mend.heal=20 --max-change 5%\n"
+              "\n"
+              "Fields of the request:\n"
+              "  --set PATH=VALUE    a change; also PATH*=1.2, PATH+=5, a file of changes, or a saved balance\n"
+              "  --patch PATH=VALUE  the same, for impact; or --before FILE, the scenario as it was\n"
+              "  --vary AXIS         PATH, PATH=1,2,3, PATH=100..200, modes or encounters; so too --for-each\n"
+              "  --step N            the step of the paths and ranges before it\n"
+              "  --target GOAL       0.7, 60%..80%, max, min, or avg_turns=5..8; repeat it for several metrics\n"
+              "  --fair PATH         for survey: the value at which each encounter meets its target, or --target\n"
+              "  --case NAME:PATH=V  a case for compare; so too --without, for worth\n"
+              "  --scenario FILE     the scenario for the request in FILE\n"
+              "  --encounter ID, --encounters A,B, --mode NAME, --modes A,B, --metric NAME, --method NAME,\n"
+              "  --trials N, --precision N, --seed N, --label NAME=TEXT, --detail, --by N, --tolerance N,\n"
+              "  --pick NAME, --rising A,B, --max-change N, --expect NAME, --roster FILE, --against FILE,\n"
+              "  --sizes N,N, --seeds N,N, --trial N, --find NAME, --ties NAME\n");
+
 static const char details[] = TB_PHRASE(
-    "\n"
-    "FILE holds the JSON that POST /v1/ANALYSIS takes; - reads it from standard input.\n"
     "\n"
     "Flags (each also a variable: --allow-origin is TENBIN_ALLOW_ORIGIN):\n"
     "  --format NAME       json (the default), csv or text\n"
@@ -52,7 +73,7 @@ static const char details[] = TB_PHRASE(
     "    \"player\": {\"hp\": 100, \"atk\": 12, \"acc\": 0.9, \"crit\": 0.1},\n"
     "    \"enemy\": {\"hp\": 140, \"atk\": 9, \"acc\": 0.85, \"crit\": 0.05}}}' | tenbin tune - --format text\n"
     "\n"
-    "Exit status: 0 answered, 1 a comparison did not pass, 2 a wrong command or request, 3 could not write,\n"
+    "Exit status: 0 answered, 1 a check did not pass, 2 a wrong command or request, 3 could not write,\n"
     "listen or have the server finish the job.\n");
 
 static int print_help(void)
@@ -60,9 +81,11 @@ static int print_help(void)
     tb_buffer text = {.language = tb_console_language()};
     tb_buffer_say(&text, usage);
     for (int i = 0; tb_analysis_name(i); i++) {
-        tb_buffer_print(&text, i > 0 ? ", " : " ");
+        tb_buffer_print(&text, i > 0 ? "," : "");
+        tb_buffer_print(&text, i % ANALYSES_A_LINE == 0 ? "\n  " : " ");
         tb_buffer_print(&text, tb_analysis_name(i));
     }
+    tb_buffer_say(&text, fields);
     tb_buffer_say(&text, details);
     int status = tb_print_output(&text);
     tb_buffer_release(&text);

@@ -1,10 +1,13 @@
 // `tenbin NAME FILE`: one analysis, from a file to standard output.
+#include <unistd.h>
+
 #include "answer.h"
 #include "base/fail.h"
 #include "command/commands.h"
 #include "command/interrupt.h"
 #include "command/progress.h"
 #include "command/remote.h"
+#include "command/request.h"
 #include "system/console.h"
 #include "system/pool.h"
 #include "system/resources.h"
@@ -78,9 +81,13 @@ int tb_run_analysis(const char *analysis, const tb_configuration *settings)
     tb_error error = {0};
     if (settings->sheet_flag && !tb_takes_sheets(analysis))
         tb_fail(&error, "usage", settings->sheet_flag, "only records and import read a sheet; leave this flag out");
-    int status = !tb_failed(&error) && tb_read_input(settings->file, tb_most_bytes_for(analysis), &body, &error)
-                     ? (settings->server ? tb_run_remotely : run_here)(analysis, &body, settings)
-                     : tb_print_complaint(&error, TB_EXIT_REFUSED);
+    bool is_scenario = false;
+    bool is_read = !tb_failed(&error) && tb_gather_request(analysis, settings, &body, &is_scenario, &error);
+    tb_configuration chosen = *settings;
+    if (!chosen.format) // whoever names a scenario at a terminal is going to read the answer
+        chosen.format = is_scenario && isatty(STDOUT_FILENO) ? &tb_text_format : &tb_json_format;
+    int status = is_read ? (settings->server ? tb_run_remotely : run_here)(analysis, &body, &chosen)
+                         : tb_print_complaint(&error, TB_EXIT_REFUSED);
     tb_buffer_release(&body);
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "answer.h"
 #include "base/fail.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "command/interrupt.h"
 #include "command/progress.h"
@@ -95,6 +96,15 @@ static void run_until_interrupted(remote_job *job, const char *analysis, const t
         tb_fail(&job->error, "cancelled", "", "interrupted");
 }
 
+static bool may_fail_a_check(const char *analysis)
+{
+    static const char *const judges[] = {"compare", "survey", "balance", "impact"};
+    for (int i = 0; i < TB_COUNT(judges); i++)
+        if (strcmp(analysis, judges[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool failed_its_check(remote_job *job)
 {
     const char *path = tb_format(job->arena, "%s/result?format=json&limit=1", job->path);
@@ -133,7 +143,7 @@ int tb_run_remotely(const char *analysis, const tb_buffer *body, const tb_config
 {
     remote_job job = {.arena = settings->arena};
     run_until_interrupted(&job, analysis, body, settings);
-    bool failed_check = !tb_failed(&job.error) && strcmp(analysis, "compare") == 0 && failed_its_check(&job);
+    bool failed_check = !tb_failed(&job.error) && may_fail_a_check(analysis) && failed_its_check(&job);
     int status = tb_failed(&job.error) ? TB_EXIT_FAILED : print_result(&job, settings->format);
     tb_remote_close(job.remote);
     if (tb_failed(&job.error))

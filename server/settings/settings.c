@@ -177,7 +177,6 @@ static tb_configuration defaults(tb_arena *arena)
         .arena = arena,
         .threads = (int)fmin(tb_usable_processors(), MOST_THREADS),
         .kernel = tb_kernel_best(),
-        .format = &tb_json_format,
         .logs_requests = true,
         .data = "tenbin-data",
         .most_jobs = 1000,
@@ -190,7 +189,7 @@ static tb_configuration defaults(tb_arena *arena)
 // The position of the flag among the options, or -1 with the error filled.
 static int find_option(const char *flag, tb_mode mode, tb_error *error)
 {
-    const char *known[OPTION_COUNT];
+    const char *known[OPTION_COUNT + TB_REQUEST_FLAG_COUNT];
     int count = 0;
     for (int i = 0; i < OPTION_COUNT; i++) {
         if (!(options[i].modes & mode))
@@ -199,15 +198,35 @@ static int find_option(const char *flag, tb_mode mode, tb_error *error)
             return i;
         known[count++] = options[i].flag;
     }
+    for (int i = 0; mode == TB_MODE_ANALYSE && i < TB_REQUEST_FLAG_COUNT; i++)
+        known[count++] = tb_request_flags[i].flag;
     tb_fail_unknown(error, "", TB_PHRASE("flag"), flag, known, count);
     return -1;
+}
+
+static int read_field(tb_configuration *settings, const tb_request_flag *flag, char **words, tb_error *error)
+{
+    const char *rest = words[0] + strlen(flag->flag);
+    bool stands_alone = *rest || flag->kind == TB_FLAG_SWITCH;
+    const char *text = stands_alone ? rest + (*rest != '\0') : words[1];
+    if (!text || (!stands_alone && strncmp(text, "--", 2) == 0))
+        return tb_fail(error, "usage", flag->flag, "needs a value after it");
+    if (may_hold_a_password(text))
+        return tb_fail(error, "usage", flag->flag,
+                       "this takes no URL with a password; a cluster's go in --postgres and --nats");
+    char *copy = tb_without_marks(tb_copy_text(settings->arena, text, strlen(text)));
+    *TB_PUSH(settings->arena, settings->fields, settings->field_count) = (tb_given_flag){flag, copy};
+    return stands_alone ? 1 : 2;
 }
 
 // Reads `--flag value` or `--flag=value`, and returns the number of words used.
 static int read_flag(tb_configuration *settings, tb_mode mode, char **words, bool *given, tb_error *error)
 {
     size_t length = strcspn(words[0], "=");
-    int index = find_option(tb_copy_text(settings->arena, words[0], length), mode, error);
+    const char *name = tb_copy_text(settings->arena, words[0], length);
+    if (mode == TB_MODE_ANALYSE && tb_request_flag_named(name))
+        return read_field(settings, tb_request_flag_named(name), words, error);
+    int index = find_option(name, mode, error);
     if (index < 0)
         return 0;
     char *value = words[0][length] ? words[0] + length + 1 : words[1];
@@ -255,6 +274,7 @@ bool tb_settings_read(tb_configuration *settings, tb_mode mode, char **words, tb
     if (mode == TB_MODE_BACKUP && (!settings->file || !*settings->file || strcmp(settings->file, "-") == 0))
         tb_fail(error, "usage", "", "name a folder or a new file for the backup; see tenbin --help");
     if (mode == TB_MODE_ANALYSE && !settings->file)
-        tb_fail(error, "usage", "", "name a FILE that holds the request, or - for standard input; see tenbin --help");
+        tb_fail(error, "usage", "",
+                "name a FILE that holds the scenario or the request, or - for standard input; see tenbin --help");
     return !tb_failed(error);
 }

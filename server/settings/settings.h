@@ -4,6 +4,7 @@
 
 #include "render/format.h"
 #include "settings/keys.h"
+#include "settings/request.h"
 #include "sheet/options.h"
 #include "system/network.h"
 #include "tenbin/runtime.h"
@@ -22,8 +23,10 @@ typedef struct tb_configuration {
     int threads;
     tb_kernel kernel;
 
-    const char *file; // "-" for standard input
-    const tb_answer_format *format;
+    const char *file;               // "-" for standard input
+    const tb_answer_format *format; // NULL unless given
+    tb_given_flag *fields;          // in the order given
+    int field_count;
     tb_sheet_options sheet;
     const char *sheet_flag;   // the last that set one of those, or NULL
     const char *server, *key; // NULL unless given
