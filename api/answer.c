@@ -38,14 +38,19 @@ bool tb_failed_its_check(const tb_value *answer)
     return passed && passed->number == 0;
 }
 
+static bool is_a_name(const tb_value *scenario)
+{
+    return scenario && scenario->type == TB_TEXT;
+}
+
 static const tb_value *resolve(const tb_question *question, const tb_value *request, tb_arena *arena, tb_error *error)
 {
-    const tb_value *scenario = tb_get(request, "scenario");
-    if (!scenario || scenario->type != TB_TEXT)
+    const char *key = is_a_name(tb_get(request, "scenario")) ? "scenario" : "before";
+    if (!is_a_name(tb_get(request, key)))
         return request;
     if (question->resolve)
         return question->resolve(question->context, request, arena, error);
-    tb_fail(error, "invalid_value", "scenario",
+    tb_fail(error, "invalid_value", key,
             "only a server knows stored scenarios by name; add --server URL, or give the scenario itself as an object");
     return NULL;
 }

@@ -11,7 +11,7 @@ static bool is_paired_rate(tb_measure_kind kind, const tb_outcome *outcome)
     return kind == TB_MEASURE_RATE && outcome->pairs.differences.count == outcome->trials;
 }
 
-static tb_interval change_interval(tb_measure_kind kind, const tb_outcome *outcome)
+tb_interval tb_change_interval(tb_measure_kind kind, const tb_outcome *outcome)
 {
     return is_paired_rate(kind, outcome) ? tb_rate_change_interval(outcome->pairs.differences)
                                          : tb_mean_change_interval(&outcome->pairs);
@@ -22,7 +22,7 @@ void tb_write_change(tb_arena *arena, tb_measure_kind kind, double before, const
     tb_put(arena, entry, "change", tb_number(arena, tb_round_sum(outcome->metric.mean, -before)));
     if (outcome->trials == 0)
         return;
-    tb_interval interval = change_interval(kind, outcome);
+    tb_interval interval = tb_change_interval(kind, outcome);
     tb_put(arena, entry, "interval", tb_write_interval(arena, interval));
     tb_put(arena, entry, "significant", tb_boolean(interval.low > 0 || interval.high < 0));
 }
@@ -42,7 +42,7 @@ double tb_normal_tails(double distance)
 double tb_change_p_value(tb_measure_kind kind, const tb_outcome *outcome)
 {
     static const double errors_to_an_end = 1.959963984540054;
-    tb_interval interval = change_interval(kind, outcome);
+    tb_interval interval = tb_change_interval(kind, outcome);
     tb_tally differences = outcome->pairs.differences;
     double middle =
         is_paired_rate(kind, outcome) ? differences.sum / (differences.count + 2) : (interval.low + interval.high) / 2;

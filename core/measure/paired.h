@@ -4,6 +4,9 @@
 
 #include "measure/outcome.h"
 
+// For a sampled outcome, against the first variant of its group.
+tb_interval tb_change_interval(tb_measure_kind kind, const tb_outcome *outcome);
+
 // Adds `change`, from the mean `before` to the outcome's, and for a sampled one `interval` and `significant`.
 void tb_write_change(tb_arena *arena, tb_measure_kind kind, double before, const tb_outcome *outcome, tb_value *entry);
 
