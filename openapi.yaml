@@ -1487,6 +1487,11 @@ components:
           maxProperties: 256
           additionalProperties: {type: [number, string, boolean]}
         between_waves: {$ref: "#/components/schemas/Script", description: Run for each survivor after a wave.}
+        banned:
+          description: Actions that the player's side may not choose.
+          type: array
+          maxItems: 256
+          items: {type: string}
 
     Adventure:
       description: docs/adventures.md gives the meaning of each field.
@@ -1827,11 +1832,27 @@ components:
         metric: {const: win_rate}
 
     Entrants:
-      description: Stat blocks, each with a `name` or `id` of its own.
+      description: Stat blocks, names of the scenario's `units`, and teams, each with a `name` or `id` of its own.
       type: array
       minItems: 1
       maxItems: 1000
-      items: {$ref: "#/components/schemas/Unit"}
+      items:
+        anyOf: [{$ref: "#/components/schemas/Unit"}, {type: string}, {$ref: "#/components/schemas/Team"}]
+
+    Team:
+      type: object
+      required: [units]
+      additionalProperties: false
+      properties:
+        name: {type: [string, number]}
+        id: {type: [string, number]}
+        description: {type: string}
+        units:
+          type: array
+          minItems: 1
+          maxItems: 64
+          items:
+            anyOf: [{$ref: "#/components/schemas/Unit"}, {type: string}]
 
     ReplayRequest:
       allOf: [{$ref: "#/components/schemas/Request"}]

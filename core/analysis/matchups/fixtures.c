@@ -41,8 +41,8 @@ static pairing pairing_at(const tb_fixtures *fixtures, int index)
 static tb_changes seat(tb_arena *arena, pairing pair)
 {
     tb_change *changes = TB_ARRAY(arena, tb_change, 2);
-    changes[0] = (tb_change){&pair.player->as_player, .value = pair.player->block};
-    changes[1] = (tb_change){&pair.enemy->as_enemy, .value = pair.enemy->block};
+    changes[0] = (tb_change){&pair.player->as_player, .value = pair.player->side};
+    changes[1] = (tb_change){&pair.enemy->as_enemy, .value = pair.enemy->side};
     return (tb_changes){changes, 2};
 }
 
@@ -66,12 +66,21 @@ static bool relocate_failure(tb_arena *arena, pairing pair, tb_error *error)
     return tb_fail(error, cause.code, path_in_request(arena, pair, cause.path), "%s", cause.message);
 }
 
-static bool has_stat(const tb_fighter *fighter, const char *stat)
+static bool has_key(const tb_value *block, const char *key)
 {
-    for (int i = 0; i < fighter->block->count; i++)
-        if (tb_same_name(fighter->block->keys[i], stat))
+    for (int i = 0; i < block->count; i++)
+        if (tb_same_name(block->keys[i], key))
             return true;
     return false;
+}
+
+// Of a team: whether every member has.
+static bool has_stat(const tb_fighter *fighter, const char *stat)
+{
+    for (int i = 0; i < fighter->members->count; i++)
+        if (!has_key(fighter->members->items[i], stat))
+            return false;
+    return true;
 }
 
 static bool some_fighter_lacks(tb_fighters fighters, const char *stat)
@@ -139,16 +148,20 @@ static bool names_action(const tb_value *policy, const char *action)
     return policy->type == TB_TEXT && strcmp(policy->text, action) == 0;
 }
 
+static bool uses(const tb_value *block, const char *action)
+{
+    for (int i = 0; i < block->count; i++)
+        if (tb_same_name(block->keys[i], "policy") && names_action(block->items[i], action))
+            return true;
+    return strcmp(action, "attack") == 0 && !has_key(block, "policy");
+}
+
 static bool some_fighter_uses(tb_fighters fighters, const char *action)
 {
-    for (int i = 0; i < fighters.count; i++) {
-        const tb_value *block = fighters.items[i].block;
-        for (int j = 0; j < block->count; j++)
-            if (tb_same_name(block->keys[j], "policy") && names_action(block->items[j], action))
+    for (int i = 0; i < fighters.count; i++)
+        for (int j = 0; j < fighters.items[i].members->count; j++)
+            if (uses(fighters.items[i].members->items[j], action))
                 return true;
-        if (!has_stat(&fighters.items[i], "policy") && strcmp(action, "attack") == 0)
-            return true;
-    }
     return false;
 }
 

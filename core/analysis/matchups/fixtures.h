@@ -6,7 +6,8 @@
 
 typedef struct tb_fighter {
     const char *name;
-    const tb_value *block;
+    const tb_value *side;    // as it is seated: a stat block, a unit's name, or a team's list of either
+    const tb_value *members; // their stat blocks, each with the keys of the unit that it stands for
     tb_place as_player, as_enemy;
 } tb_fighter;
 
@@ -29,8 +30,8 @@ typedef struct tb_fixtures {
     int losses;                     // the position of loss_rate among the metrics, by then too
 } tb_fixtures;
 
-// Reads a list of stat blocks, each with a name of its own.
-tb_fighters tb_read_fighters(tb_field field, const char *const sides[2]);
+// Reads a list of stat blocks, units of the scenario and teams, each with a name of its own.
+tb_fighters tb_read_fighters(tb_field field, const tb_value *scenario);
 
 // Checks the scenario and every fighter, without playing.
 bool tb_check_fixtures(tb_study *study, const tb_fixtures *fixtures);

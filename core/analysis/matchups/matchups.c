@@ -50,10 +50,9 @@ static void *read_matchups(tb_study *study, tb_field request)
     require_one_battle(study);
     if (tb_failed(study->error))
         return NULL;
-    const char *const *sides = tb_schema_of(study->scenario)->sides;
     fixtures->round_robin = !against.value;
-    fixtures->players = tb_read_fighters(roster, sides);
-    fixtures->enemies = against.value ? tb_read_fighters(against, sides) : fixtures->players;
+    fixtures->players = tb_read_fighters(roster, study->scenario);
+    fixtures->enemies = against.value ? tb_read_fighters(against, study->scenario) : fixtures->players;
     int count = fixtures->players.count * fixtures->enemies.count;
     if (fixtures->round_robin && count == 1)
         tb_fail(study->error, "invalid_value", roster.path, "a round robin needs two or more; add one, or 'against'");
