@@ -35,7 +35,7 @@ bool tb_is_sheet_request(const char *analysis, const tb_buffer *body)
 bool tb_failed_its_check(const tb_value *answer)
 {
     const tb_value *passed = tb_get(answer, "passed");
-    return passed && passed->number == 0;
+    return passed && passed->type == TB_BOOLEAN && passed->number == 0; // null says that nothing was checked
 }
 
 static bool is_a_name(const tb_value *scenario)

@@ -27,6 +27,9 @@ void tb_write_log(tb_buffer *out, const tb_value *log, tb_arena *arena);
 // Writes a comparison, one of its rows, or the verdict on all rows. False, with nothing written, for any other answer.
 bool tb_write_comparison(tb_printout *report, const tb_value *answer);
 
+// Writes an answer of survey. False, with nothing written, for any other answer.
+bool tb_write_survey(tb_buffer *out, const tb_value *answer);
+
 // Writes an answer of matchups. False, with nothing written, for any other answer.
 bool tb_write_matchups(tb_buffer *out, const tb_value *answer);
 
