@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "problem.h"
+#include "render/terminal.h"
 #include "sheet/roster.h"
 #include "json/json.h"
 
@@ -110,7 +111,7 @@ static void write_list(tb_buffer *out, const tb_sheet_roster *roster, bool of_sk
     tb_buffer_print(out, "]");
 }
 
-static void write_answer(tb_buffer *out, const tb_sheet_roster *roster)
+static void write_answer(tb_buffer *out, const tb_sheet_roster *roster, tb_sheet_game game)
 {
     const tb_value *facts = describe_file(roster);
     for (int i = 0; i < facts->count; i++) {
@@ -123,15 +124,76 @@ static void write_answer(tb_buffer *out, const tb_sheet_roster *roster)
     write_list(out, roster, false, write_block);
     tb_buffer_print(out, ",\"rows\":");
     write_list(out, roster, false, write_row_number);
+    if (game.scenario) {
+        tb_buffer_print(out, ",");
+        tb_json_write_member(out, "encounters", game.reading);
+        tb_buffer_print(out, ",");
+        tb_json_write_member(out, "scenario", game.scenario);
+    }
     tb_buffer_print(out, "}\n");
 }
 
-bool tb_import_sheet(const tb_buffer *file, const tb_sheet_options *options, tb_buffer *out, tb_error *error)
+// The file is kept and compared, so each unit and each encounter has a line of its own.
+static void write_lines(tb_buffer *out, const tb_value *value, int depth)
+{
+    bool is_list = value->type == TB_LIST;
+    if (depth == 2 || (!is_list && value->type != TB_OBJECT)) {
+        tb_json_write(out, value);
+        return;
+    }
+    tb_buffer_print(out, is_list ? "[" : "{");
+    for (int i = 0; i < value->count; i++) {
+        tb_buffer_print(out, i ? ",\n" : "\n");
+        tb_buffer_repeat(out, "  ", depth + 1);
+        if (!is_list) {
+            tb_json_write(out, &(tb_value){TB_TEXT, .text = value->keys[i]});
+            tb_buffer_print(out, ": ");
+        }
+        write_lines(out, value->items[i], depth + 1);
+    }
+    tb_buffer_print(out, depth ? "\n  " : "\n");
+    tb_buffer_print(out, is_list ? "]" : depth ? "}" : "}\n");
+}
+
+static void write_note(tb_buffer *notes, const char *path, const char *message)
+{
+    tb_buffer_print(notes, "tenbin: ");
+    tb_terminal_print(notes, path);
+    tb_buffer_print(notes, *path ? ": " : "");
+    tb_terminal_print(notes, message);
+    tb_buffer_print(notes, "\n");
+}
+
+static void write_notes(tb_buffer *notes, const tb_sheet_roster *roster, const tb_value *skipped)
+{
+    for (int i = 0; i < roster->warnings->count; i++)
+        write_note(notes, tb_get(roster->warnings->items[i], "path")->text,
+                   tb_message_of(tb_get(roster->warnings->items[i], "message")));
+    for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++)
+        if (unit->skipped_for)
+            write_note(notes, "",
+                       tb_message(roster->arena, "row %d was skipped: %s", unit->row->number, unit->skipped_for));
+    for (int i = 0; i < skipped->count; i++)
+        write_note(notes, "encounters",
+                   tb_message(roster->arena, "row %d was skipped: %s", (int)tb_get(skipped->items[i], "row")->number,
+                              tb_message_of(tb_get(skipped->items[i], "reason"))));
+}
+
+// With `notes`, only the scenario is written.
+static bool import(const tb_buffer *file, const tb_sheet_options *options, const tb_game_options *wanted,
+                   tb_buffer *out, tb_buffer *notes, tb_error *error)
 {
     tb_arena *arena = tb_arena_new();
     tb_sheet_roster roster;
-    if (tb_roster_open(&roster, file, options, arena, error))
-        write_answer(out, &roster);
+    tb_sheet_game game = {0};
+    if (tb_roster_open(&roster, file, options, arena, error) && (wanted->is_wanted || notes))
+        game = tb_make_game(&roster, file, wanted);
+    if (game.scenario && notes) {
+        write_lines(out, game.scenario, 0);
+        write_notes(notes, &roster, tb_get(game.reading, "skipped"));
+    } else if (!tb_failed(error)) {
+        write_answer(out, &roster, game);
+    }
     tb_roster_close(&roster);
     tb_arena_free(arena);
     if (out->state == TB_BUFFER_TOO_LONG)
@@ -143,4 +205,21 @@ bool tb_import_sheet(const tb_buffer *file, const tb_sheet_options *options, tb_
     if (tb_failed(error))
         tb_buffer_release(out);
     return !tb_failed(error);
+}
+
+bool tb_import_sheet(const tb_buffer *file, const tb_sheet_options *options, tb_buffer *out, tb_error *error)
+{
+    return import(file, options, &(tb_game_options){0}, out, NULL, error);
+}
+
+bool tb_import_sheets(const tb_buffer *file, const tb_sheet_options *options, const tb_game_options *game,
+                      tb_buffer *out, tb_error *error)
+{
+    return import(file, options, game, out, NULL, error);
+}
+
+bool tb_import_scenario(const tb_buffer *file, const tb_sheet_options *options, const tb_game_options *game,
+                        tb_buffer *out, tb_buffer *notes, tb_error *error)
+{
+    return import(file, options, game, out, notes, error);
 }

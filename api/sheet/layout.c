@@ -94,7 +94,7 @@ static bool choose_tab(tb_sheet_roster *roster)
 }
 
 // A header merged over two rows has its text in the upper one. A title, being alone in its row, is no such header.
-static const char *header_of(const tb_sheet_roster *roster, int column)
+const char *tb_roster_header_of(const tb_sheet_roster *roster, int column)
 {
     const tb_kept_row *row = roster->header;
     const char *text = tb_kept_cell_at(&roster->kept, row, column).text;
@@ -140,6 +140,6 @@ bool tb_roster_find_header(tb_sheet_roster *roster)
     roster->column_count = roster->kept.width;
     roster->columns = TB_ARRAY(roster->arena, tb_roster_column, roster->column_count);
     for (int i = 0; i < roster->column_count; i++)
-        roster->columns[i] = (tb_roster_column){header_of(roster, i), "", .role = TB_OTHER_STAT};
+        roster->columns[i] = (tb_roster_column){tb_roster_header_of(roster, i), "", .role = TB_OTHER_STAT};
     return true;
 }

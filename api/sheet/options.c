@@ -47,12 +47,18 @@ static bool add_word(tb_sheet_words *words, const char *name, const char *value,
            tb_fail(error, "limit_exceeded", name, "give '%s' at most %d times", name, MOST_REPEATS);
 }
 
+bool tb_check_option_text(const char *name, const char *value, tb_error *error)
+{
+    size_t length = strlen(value);
+    return (length <= LONGEST_OPTION && tb_utf8_prefix(value, length) == length) ||
+           tb_fail(error, "invalid_value", name, "expected UTF-8 text of at most %d bytes", LONGEST_OPTION);
+}
+
 bool tb_set_sheet_option(tb_sheet_options *options, const char *name, const char *value, tb_arena *arena,
                          tb_error *error)
 {
-    size_t length = strlen(value);
-    if (length > LONGEST_OPTION || tb_utf8_prefix(value, length) < length)
-        return tb_fail(error, "invalid_value", name, "expected UTF-8 text of at most %d bytes", LONGEST_OPTION);
+    if (!tb_check_option_text(name, value, error))
+        return false;
     if (strcmp(name, "encoding") == 0) {
         options->encoding = tb_encoding_named(value, error);
         return options->encoding != NULL;

@@ -25,6 +25,9 @@ typedef struct tb_sheet_options {
 bool tb_set_sheet_option(tb_sheet_options *options, const char *name, const char *value, tb_arena *arena,
                          tb_error *error);
 
+// Fails unless the value is short and UTF-8.
+bool tb_check_option_text(const char *name, const char *value, tb_error *error);
+
 const char *tb_delimiter_name(char delimiter);
 
 #endif

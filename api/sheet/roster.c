@@ -57,8 +57,8 @@ bool tb_roster_refuse(const tb_sheet_roster *roster, const char *code, int colum
     return tb_fail(roster->error, code, address_of(roster, column, row), "%s", placed(roster, column, row, message));
 }
 
-bool tb_roster_open(tb_sheet_roster *roster, const tb_buffer *file, const tb_sheet_options *options, tb_arena *arena,
-                    tb_error *error)
+bool tb_roster_open_file(tb_sheet_roster *roster, const tb_buffer *file, const tb_sheet_options *options,
+                         tb_arena *arena, tb_error *error)
 {
     *roster = (tb_sheet_roster){options, arena, error, .kept.allowance = file->allowance, .warnings = tb_list(arena)};
     if (!tb_sheet_open(&roster->sheet, file, options, arena, error))
@@ -68,8 +68,15 @@ bool tb_roster_open(tb_sheet_roster *roster, const tb_buffer *file, const tb_she
                        "the file is not Unicode, and was read as %s; if names look wrong, name its encoding, such as "
                        "encoding=shift_jis or encoding=gb18030",
                        roster->sheet.decoded.encoding);
-    return tb_roster_find_header(roster) && tb_roster_name_columns(roster) && tb_roster_find_units(roster) &&
-           tb_roster_survey(roster) && tb_roster_settle_chances(roster);
+    return true;
+}
+
+bool tb_roster_open(tb_sheet_roster *roster, const tb_buffer *file, const tb_sheet_options *options, tb_arena *arena,
+                    tb_error *error)
+{
+    return tb_roster_open_file(roster, file, options, arena, error) && tb_roster_find_header(roster) &&
+           tb_roster_name_columns(roster) && tb_roster_find_units(roster) && tb_roster_survey(roster) &&
+           tb_roster_settle_chances(roster);
 }
 
 void tb_roster_close(tb_sheet_roster *roster)

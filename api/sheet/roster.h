@@ -57,6 +57,12 @@ bool tb_roster_open(tb_sheet_roster *roster, const tb_buffer *file, const tb_she
                     tb_error *error);
 void tb_roster_close(tb_sheet_roster *roster);
 
+// Only the first step, for a sheet whose rows are not units.
+bool tb_roster_open_file(tb_sheet_roster *roster, const tb_buffer *file, const tb_sheet_options *options,
+                         tb_arena *arena, tb_error *error);
+
+const char *tb_roster_header_of(const tb_sheet_roster *roster, int column);
+
 bool tb_roster_find_header(tb_sheet_roster *roster);
 bool tb_roster_name_columns(tb_sheet_roster *roster);
 bool tb_roster_find_units(tb_sheet_roster *roster);
@@ -74,6 +80,9 @@ tb_value tb_roster_value(const tb_sheet_roster *roster, int column, tb_sheet_cel
 
 // Whether the text stands for no value, as a dash does.
 bool tb_is_placeholder(const char *text);
+
+// Whether it labels a row of totals or averages.
+bool tb_is_label_of_sum(const char *text);
 
 // A warning about a cell, or about none if the column is -1. Only the first of a run in one column is kept.
 void tb_roster_warn(tb_sheet_roster *roster, const char *code, int column, int row, const char *format, ...)

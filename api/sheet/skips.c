@@ -34,7 +34,7 @@ static bool repeats_header(const tb_sheet_roster *roster, const tb_kept_row *row
 }
 
 // The labels that people type, and those that Excel gives in each language to a total row.
-static bool is_label_of_sum(const char *text)
+bool tb_is_label_of_sum(const char *text)
 {
     static const char *const sums[] = {"total",  "totals",   "subtotal",       "grandtotal", "sum",          "average",
                                        "avg",    "mean",     "median",         "合計",       "小計",         "総計",
@@ -60,7 +60,7 @@ static bool sums_up(const tb_sheet_roster *roster, const tb_kept_row *row)
 {
     int column = 0;
     const char *text = tb_nth_kept_cell(&roster->kept, row, 0, &column).text;
-    return (column <= roster->column_of[TB_USUAL_NAME] || column == 0) && is_label_of_sum(text);
+    return (column <= roster->column_of[TB_USUAL_NAME] || column == 0) && tb_is_label_of_sum(text);
 }
 
 static tb_sheet_cell hp_of(const tb_sheet_roster *roster, const tb_kept_row *row)

@@ -5,6 +5,7 @@
 #include "documents/tune_rows.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -58,6 +59,20 @@ const char *tb_plain_path(const char *path, bool is_whole, tb_arena *arena)
     }
     *end = '\0';
     return plain;
+}
+
+// A wildcard stands for several units, and a factor for none of their stats.
+static bool is_one_number(const char *path)
+{
+    return !strstr(path, ".*") && !strstr(path, ".$") && *path != '*';
+}
+
+const char *tb_unit_key(const char *path, tb_arena *arena)
+{
+    static const char root[] = "units.";
+    size_t length = strlen(root);
+    bool is_stat = strncasecmp(path, root, length) == 0 && is_one_number(path);
+    return is_stat ? tb_plain_path(path + length, true, arena) : path;
 }
 
 static const tb_value *step_into(const tb_value *value, tb_step step)
@@ -195,20 +210,45 @@ static const tb_value *with_changes(const tb_value *scenario, const tb_value *se
     return tb_apply_changes(field.arena, scenario, row->changes);
 }
 
+// NULL for an encounter or a mode.
+static const tb_value *set_of(const tb_value *axis, const tb_value *answer, int index, tb_arena *arena)
+{
+    const tb_value *cases = tb_get(axis, "cases"), *path = tb_get(axis, "path");
+    if (cases && cases->type == TB_LIST)
+        return tb_get(cases->items[index], "set");
+    if (!path || path->type != TB_TEXT)
+        return NULL;
+    tb_value *set = tb_object(arena);
+    tb_put(arena, set, path->text, tb_get(answer, "at")->items[0]);
+    return set;
+}
+
 static void play(played_row *row, const tb_value *scenario, const tb_value *axis, const tb_value *answer, int index)
 {
     tb_arena *arena = row->scratch.arena;
-    const tb_value *cases = tb_get(axis, "cases"), *label = tb_get(answer, "at")->items[0];
+    const tb_value *set = set_of(axis, answer, index, arena);
     row->name = tb_row_name(answer, arena);
-    if (cases && cases->type == TB_LIST) {
-        row->scenario = with_changes(scenario, tb_get(cases->items[index], "set"), row);
-        return;
-    }
-    const char *path = tb_get(axis, "path")->text;
-    tb_value *set = tb_object(arena);
-    tb_put(arena, set, path, label);
-    row->is_number = label->type == TB_NUMBER && !tb_same_name(tb_plain_path(path, false, arena), "id");
+    row->is_number = set && tb_get(answer, "at")->items[0]->type == TB_NUMBER && !tb_get(axis, "cases") &&
+                     !tb_same_name(tb_plain_path(set->keys[0], false, arena), "id");
     row->scenario = with_changes(scenario, set, row);
+}
+
+static bool is_whole_game(const tb_value *scenario)
+{
+    return tb_get(scenario, "units") || tb_get(scenario, "encounters") || tb_get(scenario, "modes");
+}
+
+// In a whole game a row is often an encounter or a mode, whose name may be that of any unit. So the value is the row's
+// only if the row puts a unit of its own name in the very place whose stat is tuned.
+static tb_owner judge_in_game(const tb_value *set, const char *name, const char *path, tb_arena *arena)
+{
+    const char *dot = strrchr(path, '.');
+    const tb_value *put = dot ? tb_get(set, tb_copy_text(arena, path, (size_t)(dot - path))) : NULL;
+    played_row row = {.scratch.arena = arena, .name = name};
+    if (!put || !name || put->type == TB_LIST || strncasecmp(path, "units.", strlen("units.")) == 0)
+        return TB_OWNER_OTHER;
+    return (put->type == TB_TEXT ? strcmp(put->text, name) == 0 : is_namesake(&row, put)) ? TB_OWNER_ROW
+                                                                                          : TB_OWNER_OTHER;
 }
 
 static const tb_value *axis_of(const tb_value *answer)
@@ -269,7 +309,7 @@ tb_max_hp tb_played_max_hp(const tb_value *answer, int index, const char *hp_pat
     int length = length_before(hp_path, "hp");
     for (int i = 0; i < values->count; i++)
         length = tb_is_max_hp_of(values->keys[i], hp_path) ? 0 : length;
-    if (!length)
+    if (!length || !is_one_number(hp_path))
         return (tb_max_hp){0};
     tb_error ignored = {0};
     played_row row = {.scratch = {NULL, "", arena, &ignored}};
@@ -291,17 +331,27 @@ tb_owner **tb_find_owners(const tb_value *answer, tb_arena *arena)
 {
     const tb_value *rows = tb_get(answer, "rows"), *axis = axis_of(answer), *scenario = base_scenario(answer, arena);
 
-    int paths = tb_get(rows->items[0], "values")->count;
+    int paths = 0;
+    for (int i = 0; i < rows->count; i++)
+        paths = tb_get(rows->items[i], "values")->count > paths ? tb_get(rows->items[i], "values")->count : paths;
     tb_owner **owners = TB_ARRAY(arena, tb_owner *, rows->count);
     openness *open = TB_ARRAY(arena, openness, (size_t)rows->count * (size_t)paths);
     bool *is_ever_other = TB_ARRAY(arena, bool, paths), *is_ever_doubtful = TB_ARRAY(arena, bool, paths);
     for (int i = 0; i < rows->count; i++) {
         tb_error ignored = {0};
         played_row row = {.scratch = {NULL, "", tb_arena_new(), &ignored}};
-        play(&row, scenario, axis, rows->items[i], i);
+        const tb_value *values = tb_get(rows->items[i], "values");
+        const tb_value *set = set_of(axis, rows->items[i], i, row.scratch.arena);
+        if (!is_whole_game(scenario))
+            play(&row, scenario, axis, rows->items[i], i);
         owners[i] = TB_ARRAY(arena, tb_owner, paths);
-        for (int j = 0; j < paths; j++) {
-            owners[i][j] = judge(&row, tb_get(rows->items[i], "values")->keys[j], &open[i * paths + j]);
+        for (int j = 0; j < values->count; j++) {
+            if (!is_one_number(values->keys[j]))
+                owners[i][j] = TB_OWNER_OTHER;
+            else if (is_whole_game(scenario))
+                owners[i][j] = judge_in_game(set, tb_row_name(rows->items[i], arena), values->keys[j], arena);
+            else
+                owners[i][j] = judge(&row, values->keys[j], &open[i * paths + j]);
             is_ever_other[j] |= owners[i][j] == TB_OWNER_OTHER;
             is_ever_doubtful[j] |= owners[i][j] == TB_OWNER_DOUBTFUL;
         }

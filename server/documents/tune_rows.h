@@ -34,6 +34,9 @@ bool tb_is_max_hp_of(const char *path, const char *hp_path);
 // The row's case or value, or its stat block's id or name. NULL if it has none.
 const char *tb_row_name(const tb_value *row, tb_arena *arena);
 
+// What a value is published as where no row owns it: `orc.hp` for `units.orc.hp`, and any other path as it is.
+const char *tb_unit_key(const char *path, tb_arena *arena);
+
 // A path without its escapes: the whole of it, or only its last step.
 const char *tb_plain_path(const char *path, bool is_whole, tb_arena *arena);
 

@@ -16,7 +16,7 @@
 
 enum { MOST_ROWS = 2000, MOST_EVIDENCE_BYTES = 32 * 1024 * 1024, MOST_SECONDS_TO_CHECK = 5 };
 
-static const char *const statuses[] = {"tuned", "cliff", "unreachable", NULL};
+static const char *const statuses[] = {"tuned", "cliff", "unreachable", "conflict", NULL};
 enum { STATUS_COUNT = TB_COUNT(statuses) - 1 };
 
 typedef struct harvest {
@@ -48,15 +48,16 @@ static void read_options(harvest *crop, tb_field body)
     crop->is_used = TB_ARRAY(body.arena, bool, count);
 }
 
-static const tb_value *answer_of(tb_transaction *transaction, tb_field field)
+static const tb_value *answer_of(tb_transaction *transaction, tb_field field, bool *is_balance)
 {
     const char *id = tb_read_text(field, "");
     const tb_job *job = tb_find_job(transaction, id, field.arena);
+    *is_balance = job && strcmp(job->analysis, "balance") == 0;
     if (!job)
         tb_fail(field.error, "unknown_name", field.path, "no job '%.80s'; GET /v1/jobs lists them", id);
-    else if (strcmp(job->analysis, "tune") != 0)
-        tb_fail(field.error, "invalid_value", field.path, "only a tune gives values to publish, and this job is '%s'",
-                job->analysis);
+    else if (!*is_balance && strcmp(job->analysis, "tune") != 0)
+        tb_fail(field.error, "invalid_value", field.path,
+                "only a tune or a balance gives values to publish, and this job is '%s'", job->analysis);
     else if (job->state != TB_JOB_SUCCEEDED)
         tb_fail(field.error, "conflict", field.path, "the job's state is '%s'; publish one that has succeeded",
                 tb_job_state_names[job->state]);
@@ -74,9 +75,10 @@ static const char *renamed(const harvest *crop, const char *key, const char *fal
 
 static const char *key_of(const harvest *crop, const char *row_name, const char *path, bool is_whole)
 {
+    const char *own = tb_unit_key(path, crop->arena);
     if (!row_name)
-        return renamed(crop, path, path);
-    const char *stat = renamed(crop, path, tb_plain_path(path, is_whole, crop->arena));
+        return renamed(crop, path, renamed(crop, own, own));
+    const char *stat = renamed(crop, path, own != path ? own : tb_plain_path(path, is_whole, crop->arena));
     const char *key = tb_format(crop->arena, "%s.%s", row_name, stat);
     return renamed(crop, key, key);
 }
@@ -86,7 +88,11 @@ static void check_status(const harvest *crop, const char *row_name, const char *
     for (int i = 0; i < STATUS_COUNT; i++)
         if (crop->accepts[i] && strcmp(status, statuses[i]) == 0)
             return;
-    if (row_name)
+    if (strcmp(status, "conflict") == 0)
+        tb_fail(crop->error, "not_tuned", "job",
+                "the balance ended as 'conflict', so some encounters miss their targets; to publish its values anyway, "
+                "add \"accept\": [\"conflict\"]");
+    else if (row_name)
         tb_fail(crop->error, "not_tuned", "job",
                 "the tune of '%s' ended as '%s', so its values miss the target; to publish them anyway, add "
                 "\"accept\": [\"%s\"]",
@@ -256,11 +262,14 @@ tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const 
     tb_arena *arena = body.arena;
     harvest crop = {arena, body.error, id, present, .values = tb_object(arena), .sources = tb_object(arena)};
     read_options(&crop, body);
-    const tb_value *answer = answer_of(transaction, tb_member(body, "job"));
+    bool is_balance = false;
+    const tb_value *answer = answer_of(transaction, tb_member(body, "job"), &is_balance);
     if (!answer)
         return (tb_tuned){0};
-    const tb_value *rows = tb_get(answer, "rows");
-    check_stored_request(transaction, tb_member(body, "job"), answer);
+    // A balance has one value for each path, and its rows only measure them.
+    const tb_value *rows = is_balance ? NULL : tb_get(answer, "rows");
+    if (!is_balance)
+        check_stored_request(transaction, tb_member(body, "job"), answer);
     tb_owner **owners = rows ? tb_find_owners(answer, arena) : NULL;
     if (!rows)
         gather(&crop, answer, -1, NULL);

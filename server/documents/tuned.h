@@ -1,4 +1,4 @@
-// Publishing what a tune found.
+// Publishing what a tune or a balance found.
 #ifndef TB_DOCUMENTS_TUNED_H
 #define TB_DOCUMENTS_TUNED_H
 

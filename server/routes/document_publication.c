@@ -122,8 +122,9 @@ static bool has_one_source(tb_field body)
     bool has_job = tb_member(body, "job").value;
     int sources = has_job + (tb_member(body, "values").value != NULL) + (tb_member(body, "from").value != NULL);
     if (sources != 1)
-        return tb_fail(body.error, sources ? "invalid_value" : "missing_field", "",
-                       "give exactly one of 'values' (an object), 'job' (a finished tune) and 'from' (a value set)");
+        return tb_fail(
+            body.error, sources ? "invalid_value" : "missing_field", "",
+            "give exactly one of 'values' (an object), 'job' (a finished tune or balance) and 'from' (a value set)");
     tb_field option = tb_member(body, tb_member(body, "accept").value ? "accept" : "keys");
     return has_job || !option.value ||
            tb_fail(body.error, "invalid_value", option.path, "'%s' goes only with 'job'; leave it out", option.path);

@@ -19,13 +19,14 @@ typedef struct export_request {
 } export_request;
 
 static const char *const options[] = {TB_SHEET_OPTION_NAMES, NULL};
+static const char *const import_options[] = {TB_SHEET_OPTION_NAMES, TB_GAME_OPTION_NAMES, NULL};
 
 static void read_roster(tb_exchange *exchange)
 {
     tb_upload upload;
     exchange->content_type = "application/json";
-    if (tb_upload_open(&upload, exchange, options))
-        tb_import_sheet(upload.file, &upload.options, &exchange->reply, &exchange->error);
+    if (tb_upload_open(&upload, exchange, import_options))
+        tb_import_sheets(upload.file, &upload.options, &upload.game, &exchange->reply, &exchange->error);
     tb_upload_close(&upload);
 }
 
@@ -38,7 +39,7 @@ static tb_lane lane_for(const tb_exchange *exchange)
 
 static void serve_import(tb_exchange *exchange)
 {
-    if (tb_exchange_takes(exchange, options))
+    if (tb_exchange_takes(exchange, import_options))
         tb_exchange_defer(exchange, lane_for(exchange), read_roster);
 }
 

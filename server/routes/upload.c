@@ -19,6 +19,7 @@ typedef struct receiving {
     const char *file_key; // NULL until a file has begun
     const char *option;   // the field being gathered, or NULL
     tb_buffer value;
+    tb_buffer *file; // the one being gathered
 } receiving;
 
 static bool is_option(const receiving *run, const char *name)
@@ -32,9 +33,9 @@ static bool is_option(const receiving *run, const char *name)
 static bool set_option(const receiving *run, const char *name, const char *value)
 {
     tb_exchange *exchange = run->exchange;
-    return tb_set_sheet_option(&run->upload->options, name,
-                               tb_without_marks(tb_copy_text(exchange->arena, value, strlen(value))), exchange->arena,
-                               &exchange->error);
+    return tb_set_import_option(&run->upload->options, &run->upload->game, name,
+                                tb_without_marks(tb_copy_text(exchange->arena, value, strlen(value))), exchange->arena,
+                                &exchange->error);
 }
 
 static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, const char *name, const char *value)
@@ -76,12 +77,23 @@ static bool begin_part(receiving *run, const char *key, bool is_file, const char
         run->option = key;
         return true;
     }
+    tb_game_options *game = &run->upload->game;
+    if (strcmp(key, "encounters") == 0 && is_option(run, "player") && !game->file) {
+        if (!is_file)
+            return tb_fail(&run->exchange->error, "invalid_sheet", key,
+                           "send the encounters as a file, as curl -F encounters=@encounters.csv does");
+        game->file = run->file = &run->upload->encounters;
+        game->is_wanted = true;
+        game->encounter_sheet.charset = charset_of(type, arena);
+        return true;
+    }
     if (run->file_key)
         return tb_fail(&run->exchange->error, "invalid_sheet", "",
                        "the form has both '%.60s' and '%.60s', and neither is a reading option; send one file, and put "
                        "other parameters in the query",
                        run->file_key, key);
     run->file_key = key;
+    run->file = &run->upload->room;
     run->upload->options.charset = charset_of(type, arena);
     return true;
 }
@@ -96,7 +108,7 @@ static enum MHD_Result take_part(void *context, enum MHD_ValueKind kind, const c
         return MHD_YES;
     if (offset == 0 && !begin_part(run, key ? key : "", filename != NULL, type))
         return MHD_NO;
-    tb_buffer_write(run->option ? &run->value : &run->upload->room, bytes, size);
+    tb_buffer_write(run->option ? &run->value : run->file, bytes, size);
     return MHD_YES;
 }
 
@@ -108,7 +120,7 @@ static void read_form(receiving *run)
     if (form && MHD_destroy_post_processor(form) != MHD_YES)
         is_whole = false;
     finish_field(run);
-    if (run->upload->room.state != TB_BUFFER_SOUND)
+    if (run->upload->room.state != TB_BUFFER_SOUND || run->upload->encounters.state != TB_BUFFER_SOUND)
         tb_fail_no_memory(&exchange->error, TB_PHRASE("this sheet"));
     if (!is_whole)
         tb_fail(&exchange->error, "invalid_sheet", "",
@@ -120,6 +132,7 @@ bool tb_upload_open(tb_upload *upload, tb_exchange *exchange, const char *const 
 {
     static const char form_type[] = MHD_HTTP_POST_ENCODING_MULTIPART_FORMDATA;
     *upload = (tb_upload){&exchange->body, .room.allowance = exchange->body.allowance};
+    upload->encounters.allowance = exchange->body.allowance;
     receiving run = {upload, exchange, known, .value.most = LONGEST_FIELD};
     MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, take_parameter, &run);
     const char *type = tb_exchange_header(exchange, "Content-Type");
@@ -133,6 +146,7 @@ bool tb_upload_open(tb_upload *upload, tb_exchange *exchange, const char *const 
 void tb_upload_close(tb_upload *upload)
 {
     tb_buffer_release(&upload->room);
+    tb_buffer_release(&upload->encounters);
 }
 
 const char *const *tb_analysis_parameters(const char *analysis)

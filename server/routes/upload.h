@@ -4,12 +4,13 @@
 
 #include "answer.h"
 #include "http/exchange.h"
-#include "sheet/options.h"
+#include "sheet/game.h"
 
 typedef struct tb_upload {
     const tb_buffer *file;
     tb_sheet_options options; // from the query, the form's other fields and the Content-Type
-    tb_buffer room;
+    tb_game_options game;     // likewise, with the form's file `encounters`, for a route that takes a `player`
+    tb_buffer room, encounters;
 } tb_upload;
 
 // `known` names the options that the route takes, and ends with NULL. Close the upload even after a failure.

@@ -1,5 +1,5 @@
-// A sheet is imported, exported and read as records. Changed bytes would never pass a workbook's checksums, so an input
-// that starts with `<` is instead the parts of one, with `|` between them.
+// A sheet is imported, exported, made a game of and read as records. Changed bytes would never pass a workbook's
+// checksums, so an input that starts with `<` is instead the parts of one, with `|` between them.
 #include "fuzz/fuzz.h"
 
 #include <stdlib.h>
@@ -44,6 +44,25 @@ static void settle(bool has_answered, tb_buffer *out, tb_error *error)
     *error = (tb_error){0};
 }
 
+// The input is tried as the encounters of a fixed roster, and as the roster of fixed encounters.
+static void import_games(const tb_buffer *file)
+{
+    tb_buffer roster = {0}, encounters = {0}, out = {0}, notes = {0};
+    tb_buffer_print(&roster, "id,name,hp,atk,hp growth\nh,Hero,30,5,4\n1,Slime,6,2,\n2,オーガ,30,5,\n3,Wolf+,9,3,\n");
+    tb_buffer_print(&encounters, "id,enemies,target\na,Slime x2,80%\n");
+    tb_sheet_options guesses = {0};
+    tb_game_options game = {true, file, .player = "Hero"};
+    tb_error error = {0};
+    settle(tb_import_scenario(&roster, &guesses, &game, &out, &notes, &error), &out, &error);
+    game = (tb_game_options){true, &encounters, .player = "Slime", .damage = "max(1, a.atk - b.def)"};
+    settle(tb_import_sheets(file, &guesses, &game, &out, &error), &out, &error);
+    game.file = NULL;
+    settle(tb_import_sheets(file, &guesses, &game, &out, &error), &out, &error);
+    tb_buffer_release(&roster);
+    tb_buffer_release(&encounters);
+    tb_buffer_release(&notes);
+}
+
 void tb_fuzz_sheet(const char *bytes, size_t length)
 {
     tb_arena *arena = tb_arena_new();
@@ -60,6 +79,7 @@ void tb_fuzz_sheet(const char *bytes, size_t length)
     tb_error error = {0};
     settle(tb_import_sheet(&file, &guesses, &out, &error), &out, &error);
     settle(tb_export_sheet(&file, &guesses, &job, &out, &error), &out, &error);
+    import_games(&file);
     tb_fuzz_ask("records", &tb_text_format, &file);
     tb_buffer_release(&file);
     tb_arena_free(arena);
