@@ -269,6 +269,17 @@ paths:
         - {$ref: "#/components/parameters/SheetMap"}
         - {$ref: "#/components/parameters/SheetPercent"}
         - {$ref: "#/components/parameters/SheetPlain"}
+        - {name: player, in: query, description: "The player's unit of the roster, or a party: `Hero, Mage`. This and each option below ask for a whole game.", schema: {type: string}}
+        - {name: growth, in: query, description: "What a level adds to the player: `hp:12`, `hp:10%` or `hp:=FORMULA`. May be repeated.", schema: {type: array, items: {type: string}}}
+        - {name: damage, in: query, description: "The attack's formula, such as `max(1, a.atk - b.def)`.", schema: {type: string}}
+        - {name: hit, in: query, description: The attack's test to hit., schema: {type: string}}
+        - {name: order, in: query, description: "A formula such as `a.speed`, or a word of `rules.order`.", schema: {type: string}}
+        - {name: mode, in: query, description: "A change of a mode, such as `hard:enemy.*.hp*1.2`. May be repeated.", schema: {type: array, items: {type: string}}}
+        - {name: encounters_sheet, in: query, description: The workbook's sheet of encounters., schema: {type: string}}
+        - {name: encounters_encoding, in: query, schema: {type: string}}
+        - {name: encounters_delimiter, in: query, schema: {enum: [comma, semicolon, tab]}}
+        - {name: encounters_header, in: query, schema: {type: integer, minimum: 1}}
+        - {name: encounters_map, in: query, description: "`COLUMN:FIELD`, or `COLUMN:` to leave it out. May be repeated.", schema: {type: array, items: {type: string}}}
       requestBody:
         required: true
         description: >-
@@ -1105,6 +1116,7 @@ components:
       additionalProperties: {type: string}
       properties:
         file: {type: string, contentMediaType: application/octet-stream}
+        encounters: {description: "For an import, a second file, of encounters.", type: string, contentMediaType: application/octet-stream}
 
     ImportAnswer:
       type: object
@@ -1117,6 +1129,30 @@ components:
         sheet: {description: The workbook's sheet that was read., type: string}
         sheets: {description: All of the workbook's sheets., type: array, items: {type: string}}
         header_row: {type: integer, minimum: 1}
+        scenario: {description: "The whole game, if there are encounters.", type: object, additionalProperties: true}
+        encounters:
+          description: How the sheet of encounters was read. Its warnings are among the others.
+          type: object
+          required: [encoding, columns, rows, skipped]
+          additionalProperties: false
+          properties:
+            encoding: {type: string}
+            sheet: {type: string}
+            columns:
+              type: array
+              items:
+                type: object
+                required: [column, header, field]
+                additionalProperties: false
+                properties: {column: {type: string}, header: {type: string}, field: {type: [string, "null"]}}
+            rows: {description: The row of each encounter., type: array, items: {type: integer}}
+            skipped:
+              type: array
+              items:
+                type: object
+                required: [row, reason, text]
+                additionalProperties: false
+                properties: {row: {type: integer}, reason: {type: string}, text: {type: string}}
         columns:
           type: array
           items:
@@ -2846,7 +2882,7 @@ components:
         accept:
           description: With `job`, the statuses to publish besides `tuned`.
           type: array
-          items: {enum: [tuned, cliff, unreachable]}
+          items: {enum: [tuned, cliff, unreachable, conflict]}
         keys:
           description: With `job`, new names for tuned paths, or for keys such as `Orc.hp` and `Orc.player.hp`.
           type: object
@@ -2880,7 +2916,7 @@ components:
             properties:
               tune: {description: A key of `tunes`., type: string}
               path: {type: string}
-              status: {enum: [tuned, cliff, unreachable]}
+              status: {enum: [tuned, cliff, unreachable, conflict]}
               row: {description: "Its position in the answer's `rows`, with `for_each`.", type: integer, minimum: 0}
         tunes:
           description: By the version that first published each.

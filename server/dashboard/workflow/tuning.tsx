@@ -7,8 +7,8 @@ import { isObject, type Json, type JsonObject } from "../study/json";
 import { Badge } from "../widgets/status";
 
 const words = defineWords(
-  { tuned: "On target", cliff: "Cliff", unreachable: "Unreachable" },
-  { tuned: "目標達成", cliff: "段差あり", unreachable: "到達不能" },
+  { tuned: "On target", cliff: "Cliff", unreachable: "Unreachable", conflict: "Conflict" },
+  { tuned: "目標達成", cliff: "段差あり", unreachable: "到達不能", conflict: "目標が競合" },
 );
 
 export type { Tuning };
@@ -27,8 +27,8 @@ export function caseOf({ at = {} }: Tuning): string {
   return plain(isObject(label) ? (label.id ?? label.name ?? label) : (label ?? ""));
 }
 
-export function StatusBadge({ status }: { status: Tuning["status"] }) {
-  return <Badge tone={({ tuned: "good", cliff: "warn", unreachable: "bad" } as const)[status]}>{useWords(words)[status]}</Badge>;
+export function StatusBadge({ status }: { status: Tuning["status"] | "conflict" }) {
+  return <Badge tone={({ tuned: "good", cliff: "warn", unreachable: "bad", conflict: "bad" } as const)[status]}>{useWords(words)[status]}</Badge>;
 }
 
 /** A search favours lucky points, so a sampled figure is quoted from its fresh seed. */
