@@ -21,6 +21,8 @@ typedef struct reader {
     int column_of[TB_ENCOUNTER_FIELDS + 1]; // the first, or -1
     bool targets_are_in_points, has_levels;
     tb_name_index ids;
+    tb_name_index tags; // by their plain forms, the place of each in `spellings`
+    tb_value *spellings;
     const tb_kept_row *row;
 } reader;
 
@@ -129,7 +131,7 @@ static double whole_number_in(const reader *run, int column, const char *const *
     text += *words ? strlen(*words) : 0;
     tb_numeral numeral = tb_read_numeral((tb_sheet_cell){text, TB_CELL_TYPED});
     double number = isnan(numeral.with_point) ? numeral.with_comma : numeral.with_point;
-    bool is_plain = !numeral.is_percent && !tb_numeral_is_ambiguous(numeral) && !strpbrk(text, "+(") &&
+    bool is_plain = !numeral.is_percent && !tb_numeral_is_ambiguous(numeral) && !strchr(text, '(') &&
                     cell_at(run, column).kind != TB_CELL_PERCENT;
     return is_plain && number >= 0 && number <= HIGHEST_LEVEL && number == trunc(number) ? number : NAN;
 }
@@ -226,7 +228,8 @@ static bool read_level(const reader *run, double *level)
     *level = whole_number_in(run, column, (const char *const[]){"level", "lvl.", "lvl", "lv.", "lv", "レベル", NULL});
     return !run->has_levels || !isnan(*level) ||
            tb_roster_refuse(run->table, "invalid_value", column, run->row->number,
-                            "expected the player's level as one whole number, not '%.60s'", cell_at(run, column).text);
+                            "expected the player's level as one whole number, not '%.60s'",
+                            tb_kept_cell_at(&run->table->kept, run->row, column).text);
 }
 
 static const tb_value *read_goal(const reader *run, tb_encounter_field field)
@@ -263,8 +266,22 @@ static const tb_value *read_target(const reader *run)
     return goals;
 }
 
-static void add_tags(tb_arena *arena, const char *text, tb_value *tags)
+// "Early" and "early" are one tag, spelt as it first was, or else choosing by it would miss some encounters.
+static void add_tag(const reader *run, const char *text, tb_value *tags)
 {
+    tb_arena *arena = run->table->arena;
+    const char *plain = tb_plain_form(arena, text);
+    tb_name_entry *entry = tb_name_index_find(&run->tags, plain);
+    if (!entry->name) {
+        *entry = (tb_name_entry){plain, run->spellings->count};
+        tb_append(arena, run->spellings, tb_text(arena, text));
+    }
+    tb_append(arena, tags, run->spellings->items[entry->number]);
+}
+
+static void add_tags(const reader *run, const char *text, tb_value *tags)
+{
+    tb_arena *arena = run->table->arena;
     static const char *const separators[] = {",", ";", "|", "\n", "\r", "、", "，", "；"};
     for (const char *at = text, *start = text; tags->count <= MOST_TAGS; at++) {
         size_t size = 0;
@@ -276,8 +293,7 @@ static void add_tags(tb_arena *arena, const char *text, tb_value *tags)
         for (start += strspn(start, " "); end > start && end[-1] == ' ';)
             end--;
         if (end > start)
-            tb_append(arena, tags,
-                      tb_text(arena, tb_shortened(arena, tb_copy_text(arena, start, (size_t)(end - start)))));
+            add_tag(run, tb_shortened(arena, tb_copy_text(arena, start, (size_t)(end - start))), tags);
         if (!*at)
             return;
         at += size - 1;
@@ -291,7 +307,7 @@ static const tb_value *read_tags(const reader *run)
     for (int i = 0, column; i < run->row->count; i++) {
         tb_nth_kept_cell(&run->table->kept, run->row, i, &column);
         if (run->fields[column] == TB_ENCOUNTER_TAGS)
-            add_tags(run->table->arena, cell_at(run, column).text, tags);
+            add_tags(run, cell_at(run, column).text, tags);
         if (tags->count > MOST_TAGS)
             tb_roster_refuse(run->table, "limit_exceeded", column, run->row->number, "an encounter has up to %d tags",
                              MOST_TAGS);
@@ -359,6 +375,8 @@ bool tb_read_encounters(tb_encounter_sheet *sheet, const tb_buffer *file, const 
     *sheet = (tb_encounter_sheet){.skipped = tb_list(arena)};
     tb_sheet_roster *table = &sheet->table;
     reader run = {sheet, table, bestiary, .ids = tb_name_index_for(MOST_ENCOUNTERS, arena)};
+    run.tags = tb_name_index_for(MOST_ENCOUNTERS * (MOST_TAGS + 1), arena);
+    run.spellings = tb_list(arena);
     if (!tb_roster_open_file(table, file, options, arena, error) ||
         !(run.fields = tb_find_encounter_columns(table, taken_tab)))
         return false;

@@ -142,10 +142,17 @@ static gain gain_in(const tb_growth *growth, const tb_roster_unit *unit, int col
 }
 
 // NULL if level leaves the stat alone. A percentage of a chance is that many points, as in "+1% crit a level".
-static const char *formula_of(const tb_growth *growth, const tb_roster_unit *unit, int column, gain step)
+static const char *formula_of(const tb_growth *growth, const tb_roster_unit *unit, int column, const gain *gains)
 {
     const tb_sheet_roster *roster = growth->roster;
-    const char *given = growth->given[column];
+    // HP is held to its maximum, which must therefore grow with it.
+    bool follows_hp =
+        tb_same_name(roster->columns[column].stat, "max_hp") && !growth->given[column] && gains[column].amount == 0;
+    if (follows_hp && value_at(roster, unit, column).type == TB_NULL)
+        return NULL;
+    int source = follows_hp ? roster->column_of[TB_USUAL_HP] : column;
+    const char *given = growth->given[source];
+    gain step = gains[source];
     if (given && *given == '=')
         return given;
     if (given)
@@ -177,7 +184,7 @@ const tb_value *tb_grown_block(tb_growth *growth, const tb_roster_unit *unit, bo
         const tb_roster_column *column = &roster->columns[i];
         if (!column->stat || column->role < TB_USUAL_HP || growth->grown_by[i] >= 0)
             continue;
-        const char *formula = is_player ? formula_of(growth, unit, i, gains[i]) : NULL;
+        const char *formula = is_player ? formula_of(growth, unit, i, gains) : NULL;
         growth->is_used |= formula != NULL;
         if (is_player && i == growth->level_column)
             formula = "=params.level";

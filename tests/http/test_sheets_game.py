@@ -49,8 +49,10 @@ class Reading(GameTest):
                   "SLIME*3 & 1 ogre,", "ｓｌｉｍｅ　ｘ３，ｏｇｒｅ", "3 x slimes, ogre x 1"), [SLIMES, "Ogre"]),
                 (("スライム×3、オーガ", "ｽﾗｲﾑ×３､ｵｰｶﾞ", "スライム3体とオーガ", "3匹のスライム、オーガ"), japanese),
                 (("オーガ、とかげ", "オーガととかげ"), ["オーガ", "とかげ"]),
-                (("Slime 2, Knight, Dark, Wolf+", "slime_2 + knight, dark + wolf+"), ["Slime 2", "Knight, Dark", "Wolf+"]),
-                (("2 wolves", "wolf x2"), {"$unit": "Wolf", "count": 2}), (("2 xorns",), {"$unit": "Xorn", "count": 2})):
+                (("Slime 2, Knight, Dark, Wolf+", "slime_2 + knight, dark + wolf+"),
+                 ["Slime 2", "Knight, Dark", "Wolf+"]),
+                (("2 wolves", "wolf x2"), {"$unit": "Wolf", "count": 2}),
+                (("2 xorns",), {"$unit": "Xorn", "count": 2})):
             for text in texts:
                 self.assertEqual(self.first(["enemies"], [text]), {"enemy": side}, text)
 
@@ -94,8 +96,12 @@ class Reading(GameTest):
         self.assert_problem(self.send("enemies,level\nogre,2"), 422, "growth", "growth=hp:12")
         self.assert_problem(self.send("enemies\nogre", growth="akt:2"), 422, "growth", "'atk'")
         self.assert_problem(self.send("enemies\nrat", "name,hp,atk,def\nHero,5,2,1\nrat,5,2,0"), 422, "damage", "b.def")
-        self.assert_problem(self.send("enemies\nrat", "name,hp,atk,hp growth\nHero,5,2,1\nrat,5,2,1"), 422, "D3", "enemy")
+        self.assert_problem(self.send("enemies\nrat", "name,hp,hp growth\nHero,5,1\nrat,5,1"), 422, "C3", "enemy")
         self.assert_problem(self.send(None, player="Hero"), 422, "encounters", "second file")
+
+    def test_a_tag_has_one_spelling(self):
+        game = self.game("enemies,tags\nogre,early\nogre,Early.\nogre,ｅａｒｌｙ")
+        self.assertEqual([each["tags"] for each in game["encounters"]], [["early"]] * 3)
 
     def test_japanese_sheets_in_shift_jis(self):
         roster = "名前,体力,攻撃力,HP成長\r\n勇者,30,5,4\r\nスライム,6,2,\r\n".encode("cp932")
@@ -110,6 +116,8 @@ class Reading(GameTest):
         reply = self.send(None, workbook({"C2": "0%"}, Fights=fights, Units=units), player="Hero")
         self.assertEqual(reply.json["scenario"]["encounters"],
                          [{"id": "a", "tags": ["early", "cave"], "enemy": SLIMES, "target": 0.6}])
-        self.assertEqual((reply.json["warnings"], [row["row"] for row in reply.json["encounters"]["skipped"]]), ([], [3]))
+        self.assertEqual((reply.json["warnings"], [row["row"] for row in reply.json["encounters"]["skipped"]]),
+                         ([], [3]))
         fights[1][2] = datetime.date(2026, 5, 8)
-        self.assert_problem(self.send(None, workbook(Units=units, Fights=fights), player="Hero"), 422, "encounters!C2", "date")
+        self.assert_problem(self.send(None, workbook(Units=units, Fights=fights), player="Hero"), 422,
+                            "encounters!C2", "date")
