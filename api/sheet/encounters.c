@@ -374,9 +374,7 @@ bool tb_read_encounters(tb_encounter_sheet *sheet, const tb_buffer *file, const 
     tb_arena *arena = bestiary->roster->arena;
     *sheet = (tb_encounter_sheet){.skipped = tb_list(arena)};
     tb_sheet_roster *table = &sheet->table;
-    reader run = {sheet, table, bestiary, .ids = tb_name_index_for(MOST_ENCOUNTERS, arena)};
-    run.tags = tb_name_index_for(MOST_ENCOUNTERS * (MOST_TAGS + 1), arena);
-    run.spellings = tb_list(arena);
+    reader run = {sheet, table, bestiary, .spellings = tb_list(arena)};
     if (!tb_roster_open_file(table, file, options, arena, error) ||
         !(run.fields = tb_find_encounter_columns(table, taken_tab)))
         return false;
@@ -384,6 +382,8 @@ bool tb_read_encounters(tb_encounter_sheet *sheet, const tb_buffer *file, const 
         return tb_fail(error, "limit_exceeded", "", "a game has up to %d encounters; split the sheet", MOST_ENCOUNTERS);
     if (!tb_fill_merged_cells(&table->kept, &table->sheet, table->header->number, is_any_row, NULL))
         return false;
+    run.ids = tb_name_index_for(table->kept.row_count, arena);
+    run.tags = tb_name_index_for(table->kept.row_count * (MOST_TAGS + 1), arena);
     memset(run.column_of, -1, sizeof run.column_of);
     for (int i = table->column_count - 1; i >= 0; i--)
         run.column_of[run.fields[i]] = i;
