@@ -122,12 +122,13 @@ tb_value *tb_copy_shallow(tb_arena *arena, const tb_value *value)
     copy->is_float = value->is_float;
     copy->text = value->text;
     copy->is_message = value->is_message;
-    for (int i = 0; i < value->count; i++) {
-        if (value->type == TB_OBJECT)
-            tb_put(arena, copy, value->keys[i], value->items[i]);
-        else
-            tb_append(arena, copy, value->items[i]);
-    }
+    if (value->count == 0)
+        return copy;
+    copy->count = value->count;
+    copy->capacity = value->count + 1;
+    copy->items = with_room(arena, value->items, copy->count, copy->capacity);
+    if (value->type == TB_OBJECT)
+        copy->keys = with_room(arena, value->keys, copy->count, copy->capacity);
     return copy;
 }
 
@@ -142,4 +143,16 @@ const tb_value *tb_copy_deep(tb_arena *arena, const tb_value *value)
             ((const char **)copy->keys)[i] = tb_copy_text(arena, copy->keys[i], strlen(copy->keys[i]));
     }
     return copy;
+}
+
+bool tb_same_value(const tb_value *left, const tb_value *right)
+{
+    if (left == right || !left || !right || left->type != right->type || left->count != right->count)
+        return left == right;
+    for (int i = 0; i < left->count; i++) {
+        bool is_in_line = left->type == TB_LIST || strcmp(left->keys[i], right->keys[i]) == 0;
+        if (!tb_same_value(left->items[i], is_in_line ? right->items[i] : tb_get(right, left->keys[i])))
+            return false;
+    }
+    return left->type == TB_TEXT ? strcmp(left->text, right->text) == 0 : left->number == right->number;
 }

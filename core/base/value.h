@@ -7,4 +7,7 @@
 // Replaces the member of that key, or else adds one as tb_put does.
 void tb_set(tb_arena *arena, tb_value *object, const char *key, const tb_value *item);
 
+// The order of keys does not matter. Either may be NULL.
+bool tb_same_value(const tb_value *left, const tb_value *right);
+
 #endif

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "tenbin/version.h"
+#include "variant/game.h"
 
 enum { WORD_DIGITS = 16 };
 
@@ -84,17 +85,20 @@ tb_journal_key tb_key_start(const char *kind)
 }
 
 // A model that has been adjusted still has the scenario that it was compiled from, so the probe's changes are hashed.
+// A fight of a whole game is never adjusted. It is hashed by itself, so changes to the rest of the game leave its key.
 void tb_key_add_variant(tb_journal_key *key, const tb_probe *probe)
 {
     tb_model_options options = probe->options;
-    const int choices[] = {options.script != NULL, options.detail,      options.replay,      options.lists_checks,
-                           options.max_turns,      options.gauges_wear, probe->changes.count};
+    bool is_resolved = tb_is_game(probe->scenario) && probe->model;
+    int count = is_resolved ? 0 : probe->changes.count;
+    const int choices[] = {options.script != NULL, options.detail,      options.replay, options.lists_checks,
+                           options.max_turns,      options.gauges_wear, count};
     for (int i = 0; i < TB_COUNT(choices); i++)
         tb_key_add(key, (uint64_t)choices[i]);
-    add_value(key, probe->scenario);
-    for (int i = 0; i < probe->changes.count; i++) {
+    add_value(key, is_resolved ? probe->model->scenario : probe->scenario);
+    for (int i = 0; i < count; i++) {
         const tb_change *change = &probe->changes.items[i];
-        add_text(key, change->place->text);
+        add_text(key, tb_is_plain(change->place) ? change->place->text : change->place->path);
         add_value(key, change->value ? change->value : &(tb_value){TB_NUMBER, .number = change->number});
     }
 }

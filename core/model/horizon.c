@@ -188,7 +188,8 @@ static plan plan_of(const tb_model *model, const tb_figure *figures)
 
 static bool plan_in_half_the_turns(const tb_model *model, const tb_runtime *runtime, plan *half, tb_error *error)
 {
-    tb_model *other = tb_model_compile(model->scenario, (tb_model_options){.max_turns = PROVISIONAL_TURNS / 2}, error);
+    tb_model_options options = {.origins = model->options.origins, .max_turns = PROVISIONAL_TURNS / 2};
+    tb_model *other = tb_model_compile(model->scenario, options, error);
     tb_figure *figures = other ? TB_ARRAY(other->arena, tb_figure, other->measure_count) : NULL;
     bool solved = other && other->kind->solve(other, TB_EFFORT_FULL, runtime, figures, NULL, error);
     if (solved)

@@ -1,6 +1,7 @@
 // Hands each question to the kind of game that a model is.
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "model/kind.h"
 
 #include <string.h>
@@ -58,8 +59,10 @@ tb_model *tb_model_compile_variant(const tb_value *scenario, tb_model_options op
         kind->use_cache(model, cache);
     if (!tb_failed(error))
         kind->compile(model, field, options);
+    tb_relocate_warnings(options.origins, arena, model->warnings, 0);
     if (!tb_failed(error))
         return model;
+    tb_relocate_error(options.origins, error);
     tb_model_free(model);
     return NULL;
 }
@@ -82,12 +85,53 @@ const tb_parameter *tb_model_parameters(tb_model *model, int *count)
     return model->parameters;
 }
 
-bool tb_model_reads(const tb_model *model, const char *place)
+static bool fight_reads(const tb_model *model, const char *place)
 {
     for (int i = 0; i < model->unread_count; i++)
         if (strcmp(model->unread[i], place) == 0)
             return false;
     return true;
+}
+
+// `inside` is what follows "units.".
+static bool reads_of_a_unit(const tb_model *model, const char *place, const char *inside, tb_arena *arena)
+{
+    while (*inside && *inside != '.')
+        inside += 1 + (inside[0] == '\\' && inside[1]);
+    const tb_origins *origins = model->options.origins;
+    for (const tb_provenance *block = origins->items; block < origins->items + origins->count; block++) {
+        const char *there = block->is_block ? tb_format(arena, "%s%s", tb_place_of(block->from), inside) : NULL;
+        if (there && tb_comes_from(origins, there, place) && fight_reads(model, there))
+            return true;
+    }
+    return false;
+}
+
+static bool was_dropped(const tb_model *model, const char *place, tb_arena *arena)
+{
+    for (const tb_collection *kind = model->kind->schema->collections; kind->key; kind++) {
+        const char *rest = kind->outer ? NULL : tb_path_within(place, kind->key);
+        if (!rest || !*rest || (kind->built_in && tb_path_within(rest + 1, kind->built_in)))
+            continue;
+        const tb_value *entries = tb_get(model->scenario, kind->key);
+        for (int i = 0; entries && entries->type == TB_OBJECT && i < entries->count; i++)
+            if (tb_path_within(place, tb_path_key(arena, kind->key, entries->keys[i])))
+                return false;
+        return true;
+    }
+    return false;
+}
+
+bool tb_model_reads(const tb_model *model, const char *place)
+{
+    if (!model->options.origins)
+        return fight_reads(model, place);
+    tb_arena *arena = tb_arena_new();
+    const char *rest = tb_path_within(place, "units");
+    bool reads = rest && *rest ? reads_of_a_unit(model, place, rest + 1, arena)
+                               : fight_reads(model, place) && !was_dropped(model, place, arena);
+    tb_arena_free(arena);
+    return reads;
 }
 
 bool tb_model_adjust(tb_model *model, const char *place, double value)
@@ -100,8 +144,9 @@ bool tb_model_solve(tb_model *model, tb_effort effort, const tb_runtime *runtime
 {
     if (!model->kind->solve)
         return tb_fail(error, TB_ERROR_NOT_EXACT, "method", "this method only samples");
-    return model->kind->solve(model, effort, runtime, figures, counters, error) &&
-           tb_solve_to_the_end(model, effort, runtime, figures, counters, error);
+    return (model->kind->solve(model, effort, runtime, figures, counters, error) &&
+            tb_solve_to_the_end(model, effort, runtime, figures, counters, error)) ||
+           tb_relocate_error(model->options.origins, error);
 }
 
 bool tb_model_prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)
@@ -112,7 +157,7 @@ bool tb_model_prepare(tb_model *model, const tb_runtime *runtime, tb_error *erro
                         error))
         return false;
     tb_model *played = horizon->played ? horizon->played : model;
-    return played->kind->prepare(played, runtime, error);
+    return played->kind->prepare(played, runtime, error) || tb_relocate_error(model->options.origins, error);
 }
 
 tb_sampler *tb_sampler_new(const tb_model *model, const tb_runtime *runtime)
@@ -156,7 +201,7 @@ bool tb_sampler_run(tb_sampler *sampler, const tb_block *block, tb_error *error)
     if (counter_bytes)
         memcpy(sampler->counters_before, block->counters, counter_bytes);
     if (!model->kind->sample(model, sampler->state, block, error))
-        return false;
+        return tb_relocate_error(model->options.origins, error);
     double timeouts = block->tallies[model->horizon.timeouts].sum;
     if (!may_lengthen || timeouts == 0)
         return tb_require_ended(model, timeouts, error);
@@ -182,12 +227,14 @@ bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const
     const tb_model *played = sampler->longer ? sampler->longer : sampler->model;
     fine = fine && played->kind->replay(played, seed, trial, runtime, report, error);
     tb_sampler_free(sampler);
-    return fine;
+    return fine || tb_relocate_error(model->options.origins, error);
 }
 
 void tb_model_report(const tb_model *model, const tb_report *report)
 {
+    int earlier = report->warnings ? report->warnings->count : 0;
     model->kind->report(model, report);
+    tb_relocate_warnings(model->options.origins, report->arena, report->warnings, earlier);
 }
 
 bool tb_model_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *error)

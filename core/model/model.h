@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "math/tally.h"
+#include "model/origin.h"
 #include "model/schema.h"
 #include "tenbin/error.h"
 #include "tenbin/runtime.h"
@@ -126,6 +127,8 @@ extern const tb_script tb_classic_script;
 typedef struct tb_model_options {
     const tb_script *script; // unless NULL, the scenario is played as that plays it
 
+    const tb_origins *origins; // unless NULL, the scenario is one fight of a whole game; they must outlive the model
+
     bool detail;       // count what tb_model_report needs for distributions and figures by unit and action
     bool replay;       // keep what tb_model_replay needs
     bool lists_checks; // report an adventure's table of checks, which would swamp the rows of other analyses
@@ -165,6 +168,7 @@ void tb_model_free(tb_model *model); // accepts NULL
 const tb_parameter *tb_model_parameters(tb_model *model, int *count);
 
 // Whether anything reads the stat or param at `place` (see tb_parameter). True for places of any other sort.
+// In a whole game the place may be in `units`, and nothing reads an entry that this fight does not use.
 bool tb_model_reads(const tb_model *model, const char *place);
 
 // Changes the number at `place` without compiling again, where the model can: a table or a tune over a duel's HP then

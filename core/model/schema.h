@@ -2,7 +2,7 @@
 #ifndef TB_MODEL_SCHEMA_H
 #define TB_MODEL_SCHEMA_H
 
-#include "base/message.h"
+#include "base/field.h"
 
 // An object that a scenario may leave out and a path may still pass through.
 typedef struct tb_optional_object {
@@ -32,6 +32,18 @@ typedef struct tb_collection {
     {NULL, "tables", TB_NAMED_BY_PART, TB_PHRASE("table"), TB_PHRASE("use it in a formula"), NULL}
 // clang-format on
 
+// For a kind whose scenarios may be whole games (see variant/game.h). Any of these may be NULL.
+typedef struct tb_database_hooks {
+    // Once a request, on the game as written. It may fail. Threads then share what it made.
+    const void *(*index)(tb_field scenario);
+
+    // Drops from one fight the entries that it does not use. Changes may have added to those indexed, or replaced them.
+    const tb_value *(*narrow)(const void *index, const tb_value *fight, tb_arena *arena);
+
+    // Once a request, on the game with its `set`: refuses, or warns of, what no encounter reads.
+    void (*review)(const void *index, tb_field scenario, tb_value *warnings);
+} tb_database_hooks;
+
 // Each list ends with a NULL key, and none is NULL itself.
 typedef struct tb_schema {
     const tb_optional_object *optional_objects;
@@ -41,6 +53,8 @@ typedef struct tb_schema {
     const char *const *sides; // each holds a stat block or a list of them; the player's is first
     const char *waves;        // a list of sides that are met in turn, or NULL
     bool has_matchups;        // any stat block may be put on either of two sides
+
+    const tb_database_hooks *database; // NULL if there are no whole games of this kind
 
     const char *const *tuned;  // the spellings of what a tune varies unless it is told, the usual one first
     const char *how_to_tune;   // the refusal, if there is no such thing

@@ -48,14 +48,16 @@ static void read_cases(const tb_study *study, tb_field field, tb_axis *axis)
     axis->name = read_name(tb_member(field, "name"), TB_PHRASE("a name for the axis, such as \"difficulty\""));
     axis->count = read_filled_list(cases, MOST_CASES, TB_PHRASE("a list of one or more {name, set}"));
     axis->cases = TB_ARRAY(field.arena, tb_changes, axis->count);
+    axis->targets = TB_ARRAY(field.arena, tb_field, axis->count);
     axis->labels = names;
     for (int i = 0; i < axis->count && !tb_failed(field.error) && tb_may_continue(study->runtime, field.error); i++) {
         tb_field item = tb_item(cases, i);
         if (!tb_require(item, TB_PHRASE("{name, set}")) ||
-            !tb_read_object(item, (const char *const[]){"name", "set", NULL}))
+            !tb_read_object(item, (const char *const[]){"name", "set", "target", NULL}))
             return;
         tb_append(field.arena, names, tb_text(field.arena, tb_read_case_name(tb_member(item, "name"), &taken)));
         axis->cases[i] = tb_read_changes(study->scenario, tb_member(item, "set"));
+        axis->targets[i] = tb_member(item, "target");
         if (axis->cases[i].count > axis->most_changes)
             axis->most_changes = axis->cases[i].count;
     }
@@ -104,24 +106,92 @@ static void read_path(const tb_study *study, tb_field path, tb_axis *axis)
         axis->place = tb_find_place(study->scenario, axis->name, path);
 }
 
+static tb_axis open_axis(const char *field)
+{
+    return (tb_axis){TB_AXIS_OPEN, .field = field,     .from = NAN,      .to = NAN,
+                     .step = NAN,  .least = -INFINITY, .most = INFINITY, .most_changes = 1};
+}
+
+static tb_axis axis_of_choices(tb_arena *arena, const tb_place *place, const tb_value *labels, const char *field)
+{
+    tb_axis axis = open_axis(field);
+    tb_place *own = tb_arena_copy(arena, place, 1, sizeof *place);
+    own->field = field;
+    axis.kind = TB_AXIS_VALUES;
+    axis.name = place->path;
+    axis.place = own;
+    axis.labels = labels;
+    axis.count = labels->count;
+    return axis;
+}
+
+tb_axis tb_encounter_axis(tb_arena *arena, tb_encounters encounters, const char *field)
+{
+    if (encounters.count == 0)
+        return open_axis(field);
+    tb_value *ids = tb_list(arena);
+    tb_field *targets = TB_ARRAY(arena, tb_field, encounters.count);
+    for (int i = 0; i < encounters.count; i++) {
+        const tb_encounter *encounter = &encounters.items[i];
+        tb_append(arena, ids, encounter->change.value);
+        targets[i] = (tb_field){encounter->target, tb_path_key(arena, encounter->path, "target"), .arena = arena};
+    }
+    tb_axis axis = axis_of_choices(arena, encounters.items->change.place, ids, field);
+    axis.encounters = encounters.items;
+    axis.targets = targets;
+    return axis;
+}
+
+// `key` is "encounters" or "modes".
+static void read_choices(const tb_study *study, tb_field field, const char *key, tb_axis *axis)
+{
+    tb_read_object(field, (const char *const[]){key, NULL});
+    if (strcmp(key, "encounters") == 0) {
+        *axis = tb_encounter_axis(field.arena, tb_read_encounters(study->scenario, tb_member(field, key)), field.path);
+        for (int i = 0; i < axis->count; i++)
+            axis->targets[i].error = field.error;
+        return;
+    }
+    const tb_value *names = tb_read_modes(study->scenario, tb_member(field, key));
+    if (names)
+        *axis = axis_of_choices(field.arena, tb_mode_change(NULL).place, names, field.path);
+}
+
+static void check_values(const tb_study *study, tb_field field, const tb_axis *axis)
+{
+    if (!axis->labels && axis->place->operation != TB_ASSIGN)
+        tb_check_change(study->scenario, &(tb_change){axis->place, .number = 2}, field);
+    for (int i = 0; axis->labels && i < axis->count && !tb_failed(field.error); i++) {
+        const tb_value *value = axis->labels->items[i];
+        if ((value->type != TB_NUMBER || (i == 0 && !tb_is_plain(axis->place))) &&
+            tb_may_continue(study->runtime, field.error))
+            tb_check_change(study->scenario, &(tb_change){axis->place, .value = value},
+                            tb_item(tb_member(field, "values"), i));
+    }
+}
+
 static void read_axis(const tb_study *study, tb_field field, tb_axis *axis)
 {
-    static const char *const fields[] = {"path", "values", "from", "to", "step", "name", "cases", NULL};
-    *axis =
-        (tb_axis){.kind = TB_AXIS_OPEN, .field = field.path, .from = NAN, .to = NAN, .step = NAN, .most_changes = 1};
-    axis->least = -INFINITY;
-    axis->most = INFINITY;
+    static const char *const fields[] = {"path", "values", "from",       "to",    "step",
+                                         "name", "cases",  "encounters", "modes", NULL};
+    *axis = open_axis(field.path);
     if (tb_field_is(field, TB_TEXT)) {
         read_path(study, field, axis);
     } else if (!tb_require(field, TB_PHRASE("a path or an axis")) || !tb_read_object(field, fields)) {
         return;
     } else if (tb_member(field, "cases").value) {
         read_cases(study, field, axis);
+    } else if (tb_member(field, "encounters").value) {
+        read_choices(study, field, "encounters", axis);
+    } else if (tb_member(field, "modes").value) {
+        read_choices(study, field, "modes", axis);
     } else {
         read_path(study, tb_member(field, "path"), axis);
         tb_field name = tb_member(field, "name");
         axis->name = name.value ? read_name(name, TB_PHRASE("a name for the axis")) : axis->name;
         (tb_member(field, "values").value ? read_values : read_range)(field, axis);
+        if (!tb_failed(field.error))
+            check_values(study, field, axis);
     }
 }
 
@@ -202,6 +272,11 @@ static bool require_known(const tb_study *study, const tb_place *place)
 bool tb_fail_no_number(const tb_study *study, const tb_axis *axis, const char *instead)
 {
     const tb_value *value = axis->place->value;
+    if (axis->place->matches.count > 1)
+        return tb_fail(study->error, "invalid_value", axis->field,
+                       "'%.200s' stands for several values, so there is no one value to start from; move them all "
+                       "with '%.200s.$times', or give %s",
+                       axis->place->path, axis->place->path, instead);
     if (!value && !require_known(study, axis->place))
         return false;
     const char *path = axis->place->path;

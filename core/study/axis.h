@@ -1,4 +1,4 @@
-// An axis is a row of variants of a scenario: values for one path, or named cases.
+// An axis is a row of variants of a scenario: values for one path, or named cases. Encounters and modes are values.
 #ifndef TB_STUDY_AXIS_H
 #define TB_STUDY_AXIS_H
 
@@ -20,7 +20,9 @@ typedef struct tb_axis {
     int64_t count;          // 0 if open
     const tb_value *labels; // a list: the values, or the names of the cases
     tb_changes *cases;
-    double from, to, step; // NaN where not given, except that a range always has a step, which may be negative
+    const tb_encounter *encounters; // one for each point, or NULL
+    tb_field *targets;              // of each case or encounter, which may have none; NULL on any other axis
+    double from, to, step;          // NaN where not given, except that a range always has a step, which may be negative
     bool step_given;
     bool whole;         // a range's points are rounded
     double least, most; // a range's points go no further, so that a last, shorter step can land on an end
@@ -34,6 +36,8 @@ typedef struct tb_axes {
 
 // Reads one axis or a list of them. A bare path is an open axis. None on failure, or if the field is absent.
 tb_axes tb_read_axes(const tb_study *study, tb_field field, int most);
+
+tb_axis tb_encounter_axis(tb_arena *arena, tb_encounters encounters, const char *field);
 
 // Gives a range another step, of the same sign.
 bool tb_axis_set_step(tb_axis *axis, double size, tb_error *error);

@@ -20,7 +20,7 @@ typedef struct place_list {
 static bool is_in_unnamed_entry(const tb_model *model, const tb_place *place)
 {
     static const char *const holders[] = {"actions", "statuses", "formulas", "tables", "cards"};
-    for (int i = 0; place->depth > 1 && place->steps[1].key && i < TB_COUNT(holders); i++) {
+    for (int i = 0; !place->is_pattern && place->depth > 1 && place->steps[1].key && i < TB_COUNT(holders); i++) {
         if (strcmp(place->steps[0].key, holders[i]) != 0)
             continue;
         bool is_attack = i == 0 && strcmp(place->steps[1].key, "attack") == 0;
@@ -34,7 +34,7 @@ static void drop_those_read(const tb_study *study, const tb_model *model, place_
 {
     int kept = 0;
     for (int i = 0; i < places->count && tb_may_continue(study->runtime, study->error); i++)
-        if (!tb_model_reads(model, places->items[i]->text) || is_in_unnamed_entry(model, places->items[i]))
+        if (!tb_place_is_read(model, places->items[i]) || is_in_unnamed_entry(model, places->items[i]))
             places->items[kept++] = places->items[i];
     places->count = kept;
 }

@@ -79,6 +79,54 @@ static double thread_seconds(const tb_study *study)
     return study->options->most_seconds * fmax(1, study->runtime->threads);
 }
 
+static bool require_new_units_named(tb_field request, const tb_value *scenario, tb_changes set)
+{
+    for (int i = 0; i < set.count && tb_is_game(scenario); i++) {
+        const tb_place *place = set.items[i].place;
+        if (!place->value && place->depth == 2 && tb_starts_at(place, "units") && !tb_value_names(request.value, place))
+            return tb_fail_unknown(request.error, place->field, TB_PHRASE("unit"), place->steps[1].key,
+                                   tb_get(scenario, "units") ? tb_get(scenario, "units")->keys : NULL,
+                                   tb_get(scenario, "units") ? tb_get(scenario, "units")->count : 0);
+    }
+    return true;
+}
+
+// NULL on failure.
+static const tb_value *read_scenario(tb_study *study, tb_field request, tb_field field, tb_changes *set)
+{
+    if (!tb_field_is(field, TB_OBJECT)) {
+        tb_field_fail(field, TB_PHRASE("an object with a 'player' and an 'enemy'"));
+        return NULL;
+    }
+    const tb_value *scenario = tb_open_game(field, study->runtime);
+    scenario = scenario ? tb_choose_in_game(scenario, request) : NULL;
+    if (!scenario)
+        return NULL;
+    *set = tb_read_changes(scenario, tb_member(request, "set"));
+    for (int i = 0; i < set->count && tb_may_continue(study->runtime, study->error); i++)
+        set->items[i].serves_variants = tb_variants_name_entry(request.value, set->items[i].place);
+    require_new_units_named(request, scenario, *set);
+    scenario = tb_make_changes(study->arena, scenario, *set, study->error);
+    return tb_failed(study->error) ? NULL : scenario;
+}
+
+bool tb_study_open_game(tb_study *study, tb_field request, tb_field scenario, const tb_value **opened)
+{
+    *opened = read_scenario(study, request, scenario, &(tb_changes){0});
+    return *opened != NULL;
+}
+
+tb_encounters tb_study_encounters(tb_study *study, tb_field request)
+{
+    tb_field field = tb_member(request, "encounters");
+    const tb_encounter *chosen = tb_chosen_encounter(study->scenario);
+    if (!chosen)
+        return tb_read_encounters(study->scenario, field);
+    if (field.value)
+        tb_fail(study->error, "invalid_value", field.path, "give either 'encounter' or 'encounters'; not both");
+    return (tb_encounters){chosen, !field.value};
+}
+
 bool tb_study_read(tb_study *study, tb_field request)
 {
     tb_field scenario = tb_member(request, "scenario");
@@ -87,10 +135,13 @@ bool tb_study_read(tb_study *study, tb_field request)
     study->settings = read_settings(request);
     study->thread_seconds = thread_seconds(study);
     tb_check_labels(tb_member(request, "labels"));
-    study->set = tb_read_changes(scenario.value, tb_member(request, "set"));
-    for (int i = 0; i < study->set.count && tb_may_continue(study->runtime, study->error); i++)
-        study->set.items[i].serves_variants = tb_variants_name_entry(request.value, study->set.items[i].place);
-    study->scenario = tb_apply_changes(study->arena, scenario.value, study->set);
+    if (tb_failed(study->error) || (study->scenario = read_scenario(study, request, scenario, &study->set)) == NULL)
+        return false;
+    if (tb_is_game(study->scenario)) {
+        tb_value *warnings = tb_list(study->arena);
+        tb_review_game(study->arena, study->scenario, warnings, study->error);
+        tb_study_add_warnings(study, study->game_warnings = warnings);
+    }
     study->probe = (tb_probe){.scenario = study->scenario, .options.script = study->settings.script};
     return !tb_failed(study->error);
 }
@@ -100,9 +151,10 @@ bool tb_study_open(tb_study *study, tb_changes changes)
     if (tb_failed(study->error) || !tb_probe_move(&study->probe, changes, study->error))
         return false;
     tb_model *model = study->probe.model;
-    for (int i = 0; i < study->set.count; i++) {
+    for (int i = 0; i < study->set.count && !tb_is_game(study->scenario); i++) { // whose probe sees to this
         const tb_change *change = &study->set.items[i];
-        if (!change->place->value && !change->serves_variants && !tb_require_read(model, change->place, study->error))
+        if (!change->place->value && !change->place->is_pattern && !change->serves_variants &&
+            !tb_require_read(model, change->place, study->error))
             return false;
     }
     int metric = tb_find_metric(model, study->settings.metric, "metric", study->error);
@@ -205,6 +257,7 @@ bool tb_study_attempt(tb_study *study, bool (*attempt)(tb_study *study, void *pl
     *study->error = (tb_error){0};
     study->settings.method = TB_METHOD_SAMPLED;
     study->warnings = tb_list(study->arena);
+    tb_study_add_warnings(study, study->game_warnings);
     tb_meter_expect(study->meter, study->runs);
     return attempt(study, plan);
 }

@@ -5,9 +5,11 @@
 #include "measure/variants.h"
 #include "study/piece.h"
 #include "tenbin/analysis.h"
+#include "variant/game.h"
 #include "variant/probe.h"
 
-#define TB_COMMON_FIELDS "scenario", "set", "labels", "method", "trials", "seed", "precision", "metric"
+#define TB_COMMON_FIELDS \
+    "scenario", "encounter", "mode", "set", "labels", "method", "trials", "seed", "precision", "metric"
 
 // The work (see tb_model) that `auto` spends on a whole request's exact answers even where sampling would be quicker.
 #define TB_SPARE_WORK 1.5e8
@@ -17,14 +19,15 @@ typedef struct tb_study {
     tb_error *error;
     const tb_runtime *runtime;
     const tb_analysis_options *options;
-    const tb_value *scenario; // with `set` applied
+    const tb_value *scenario; // with `set` applied; a whole game is open (see variant/game.h)
     tb_changes set;
     tb_changes row; // the last of those, if they make a row of `for_each`
     tb_settings settings;
     tb_probe probe;
     tb_measure_kind metric_kind; // known once it is open
     tb_value *warnings;
-    const tb_piece *rows; // the only ones wanted, unless NULL
+    const tb_value *game_warnings; // of those, the ones about a whole game's database; may be NULL
+    const tb_piece *rows;          // the only ones wanted, unless NULL
     tb_meter *meter;
     double thread_seconds; // allowed for the whole request
     double other_rows;     // of `for_each`, in the whole request and however it is cut
@@ -54,6 +57,12 @@ bool tb_check_labels(tb_field labels);
 
 // Reads the common fields.
 bool tb_study_read(tb_study *study, tb_field request);
+
+// Another scenario, with the request's `encounter`, `mode` and `set`.
+bool tb_study_open_game(tb_study *study, tb_field request, tb_field scenario, const tb_value **opened);
+
+// Those that the request's `encounters` picks, or else its one `encounter`, or else all. None on failure.
+tb_encounters tb_study_encounters(tb_study *study, tb_field request);
 
 // Compiles the first variant, and checks against it what only a model can tell.
 bool tb_study_open(tb_study *study, tb_changes changes);

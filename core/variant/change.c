@@ -7,9 +7,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/value.h"
-#include "variant/path.h"
+#include "variant/relative.h"
+#include "variant/stage.h"
 
-enum { MOST_CHANGES = 1000 };
+enum { MOST_PATTERNS = 100, MOST_PLACES = 20000 }; // in one set
 
 static int compare_steps(tb_step left, tb_step right)
 {
@@ -34,7 +35,7 @@ static int by_place(const void *left_claim, const void *right_claim)
 }
 
 // Once sorted, a place is followed directly by all that lie inside it.
-bool tb_require_apart(tb_claim *claims, int count, tb_error *error)
+static bool require_single_places_apart(tb_claim *claims, int count, tb_error *error)
 {
     if (count > 1)
         qsort(claims, (size_t)count, sizeof *claims, by_place);
@@ -49,22 +50,77 @@ bool tb_require_apart(tb_claim *claims, int count, tb_error *error)
     return true;
 }
 
+bool tb_require_apart(tb_claim *claims, int count, tb_error *error)
+{
+    bool are_single = true;
+    for (int i = 0; i < count; i++)
+        are_single &= claims[i].place->matches.count == 0;
+    if (are_single)
+        return require_single_places_apart(claims, count, error);
+    tb_arena *arena = tb_arena_new();
+    tb_claim *each = NULL;
+    int total = 0;
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < tb_match_count(claims[i].place); j++)
+            *TB_PUSH(arena, each, total) = (tb_claim){tb_match(claims[i].place, j), claims[i].owner};
+    bool are_apart = require_single_places_apart(each, total, error);
+    tb_arena_free(arena);
+    return are_apart;
+}
+
+// There, text is a formula only if it starts with "=".
+static bool holds_plain_text(const tb_value *scenario, const tb_place *place)
+{
+    return tb_is_stat(scenario, place) || tb_starts_at(place, "params") || tb_starts_at(place, "tables") ||
+           tb_path_within(place->text, "rules.defaults");
+}
+
+bool tb_check_change(const tb_value *scenario, const tb_change *change, tb_field field)
+{
+    if (tb_is_game(scenario) && !tb_check_choice(tb_stage_of(scenario), change, field))
+        return false;
+    if (!tb_is_relative(change))
+        return true;
+    tb_arena *arena = tb_arena_new();
+    for (int i = 0; i < tb_match_count(change->place) && !tb_failed(field.error); i++) {
+        tb_place place = *tb_match(change->place, i);
+        place.field = field.path;
+        tb_moved_value(arena, &(tb_change){&place, change->value, .number = change->number},
+                       place.value ? place.value : place.inherited, holds_plain_text(scenario, &place), field.error);
+    }
+    tb_arena_free(arena);
+    return !tb_failed(field.error);
+}
+
+// Patterns come first, so that a set may make an exception to one.
 tb_changes tb_read_changes(const tb_value *scenario, tb_field field)
 {
-    int count = tb_read_count(field, TB_OBJECT, MOST_CHANGES);
+    int count = tb_read_count(field, TB_OBJECT, TB_MOST_CHANGES);
     if (count == 0)
         return (tb_changes){0};
     tb_change *items = TB_ARRAY(field.arena, tb_change, count);
     tb_claim *claims = TB_ARRAY(field.arena, tb_claim, count);
     const int *order = tb_sorted_members(field);
+    int patterns = 0, places = 0;
     for (int i = 0; i < count; i++) {
         const tb_place *place = tb_find_place(scenario, field.value->keys[order[i]], tb_item(field, order[i]));
         if (!place)
             return (tb_changes){0};
-        items[i] = (tb_change){.place = place, .value = field.value->items[order[i]]};
-        claims[i] = (tb_claim){place, i};
+        int at = place->is_pattern ? patterns++ : i;
+        memmove(items + at + 1, items + at, (size_t)(i - at) * sizeof *items);
+        items[at] = (tb_change){.place = place, .value = field.value->items[order[i]]};
+        places += tb_match_count(place);
+        if (patterns > MOST_PATTERNS || places > MOST_PLACES)
+            tb_fail(field.error, "limit_exceeded", field.path,
+                    "a set has at most %d paths with a `*`, and changes at most %d places", MOST_PATTERNS, MOST_PLACES);
+        if (tb_failed(field.error) || !tb_check_change(scenario, &items[at], tb_item(field, order[i])))
+            return (tb_changes){0};
     }
-    return (tb_changes){items, tb_require_apart(claims, count, field.error) ? count : 0};
+    for (int i = 0; i < count; i++)
+        claims[i] = (tb_claim){items[i].place, i};
+    bool are_apart = tb_require_apart(claims, patterns, field.error) &&
+                     tb_require_apart(claims + patterns, count - patterns, field.error);
+    return (tb_changes){items, are_apart ? count : 0};
 }
 
 // The branches copied so far. Each is copied once, however many changes pass through it.
@@ -76,9 +132,9 @@ typedef struct copy_list {
 
 static tb_value *own(copy_list *copies, const tb_value *branch)
 {
-    for (int i = copies->count - 1; i >= 0; i--)
-        if (copies->items[i] == branch)
-            return copies->items[i];
+    for (int low = 0, high = copies->count - 1; low <= high; low++, high--) // the root is first, and the newest last
+        if (copies->items[low] == branch || copies->items[high] == branch)
+            return (tb_value *)branch;
     tb_value *copy = branch->type == TB_NULL ? tb_object(copies->arena) : tb_copy_shallow(copies->arena, branch);
     *TB_PUSH(copies->arena, copies->items, copies->count) = copy;
     return copy;
@@ -89,8 +145,11 @@ static const tb_value *with_change(copy_list *copies, const tb_value *value, con
     tb_arena *arena = copies->arena;
     if (depth == change->place->depth)
         return change->value ? change->value : tb_number(arena, change->number);
-    tb_value *branch = own(copies, value);
     tb_step step = change->place->steps[depth];
+    if (step.key ? value->type != TB_OBJECT && value->type != TB_NULL
+                 : value->type != TB_LIST || step.index >= value->count)
+        return value; // a pattern has replaced what held the place
+    tb_value *branch = own(copies, value);
     const tb_value *before = step.key ? tb_get(branch, step.key) : branch->items[step.index];
     const tb_value *after = with_change(copies, before ? before : tb_null(), change, depth + 1);
     if (step.key)
@@ -112,9 +171,7 @@ static const char *key_of_stat(const tb_value *block, const char *stat)
 // A stat of the block that holds the place, or else of the defaults. NULL if neither has it.
 static const tb_value *stat_beside(const tb_value *scenario, const tb_place *place, const char *stat, const char **key)
 {
-    const tb_value *block = scenario;
-    for (int i = 0; block && i < place->depth - 1; i++)
-        block = place->steps[i].key ? tb_get(block, place->steps[i].key) : block->items[place->steps[i].index];
+    const tb_value *block = tb_value_at(scenario, place->steps, place->depth - 1);
     *key = key_of_stat(block, stat);
     if (*key)
         return tb_get(block, *key);
@@ -140,6 +197,7 @@ static bool is_hp_of_a_unit(const tb_place *place)
     const char *first = place->steps[0].key, *last = place->steps[place->depth - 1].key;
     return place->depth > 1 && last && tb_same_name(last, "hp") &&
            (strcmp(first, "player") == 0 || strcmp(first, "enemy") == 0 || strcmp(first, "waves") == 0 ||
+            strcmp(first, "units") == 0 ||
             (strcmp(first, "rules") == 0 && place->depth == 3 && place->steps[1].key &&
              strcmp(place->steps[1].key, "defaults") == 0));
 }
@@ -183,14 +241,35 @@ static const tb_value *carry_max_hp(copy_list *copies, const tb_value *before, c
     return with_change(copies, after, &change, 0);
 }
 
-const tb_value *tb_apply_changes(tb_arena *arena, const tb_value *scenario, tb_changes changes)
+static const tb_value *with_one(copy_list *copies, const tb_value *root, tb_change change, tb_error *error)
 {
+    if (!tb_is_relative(&change))
+        return with_change(copies, root, &change, 0);
+    const tb_place *place = change.place;
+    const tb_value *before = tb_value_at(root, place->steps, place->depth);
+    change.value = tb_moved_value(copies->arena, &change, before ? before : tb_inherited_stat(root, place),
+                                  holds_plain_text(root, place), error);
+    return change.value ? with_change(copies, root, &change, 0) : root;
+}
+
+const tb_value *tb_make_changes(tb_arena *arena, const tb_value *scenario, tb_changes changes, tb_error *error)
+{
+    if (tb_is_game(scenario))
+        return tb_stage_changes(arena, tb_stage_of(scenario), changes, error);
     copy_list copies = {.arena = arena};
     const tb_value *root = scenario;
-    for (int i = 0; i < changes.count; i++)
-        root = with_change(&copies, root, &changes.items[i], 0);
-    for (int i = 0; i < changes.count; i++)
-        if (is_hp_of_a_unit(changes.items[i].place))
-            root = carry_max_hp(&copies, scenario, root, changes.items[i].place);
+    for (const tb_change *change = changes.items; change < changes.items + changes.count; change++)
+        for (int i = 0; i < tb_match_count(change->place); i++)
+            root = with_one(&copies, root,
+                            (tb_change){tb_match(change->place, i), change->value, .number = change->number}, error);
+    for (const tb_change *change = changes.items; change < changes.items + changes.count; change++)
+        for (int i = 0; i < tb_match_count(change->place); i++)
+            if (is_hp_of_a_unit(tb_match(change->place, i)))
+                root = carry_max_hp(&copies, scenario, root, tb_match(change->place, i));
     return root;
+}
+
+const tb_value *tb_apply_changes(tb_arena *arena, const tb_value *scenario, tb_changes changes)
+{
+    return changes.count ? tb_make_changes(arena, scenario, changes, &(tb_error){0}) : scenario;
 }

@@ -166,3 +166,10 @@ bool tb_variants_name_entry(const tb_value *request, const tb_place *place)
             return true;
     return false;
 }
+
+bool tb_value_names(const tb_value *value, const tb_place *place)
+{
+    const char *name = place->steps[place->depth - 1].key;
+    size_t length = name ? strcspn(name, "(") : 0;
+    return length == 0 || request_names(&(entry){.place = place, .name = name, .length = length}, value);
+}

@@ -13,4 +13,7 @@ bool tb_require_entry_named(const tb_model *model, const tb_place *place, tb_err
 // and others not.
 bool tb_variants_name_entry(const tb_value *request, const tb_place *place);
 
+// Whether the last name of the place is a word in any text or key of the value, other than a path to the place itself.
+bool tb_value_names(const tb_value *value, const tb_place *place);
+
 #endif

@@ -1,4 +1,4 @@
-// Following a dotted path through a scenario.
+// Following a dotted path through a scenario. At a `*` the walk forks, and goes on through each entry by itself.
 #include "variant/path.h"
 
 #include <float.h>
@@ -9,16 +9,33 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/value.h"
 #include "variant/entry.h"
+#include "variant/stage.h"
 
 enum { LONGEST_PATH = 1024, DEEPEST_PATH = 64, NOWHERE = -1, AMBIGUOUS = -2 };
 
+enum { MOST_FORKS = 100000, MOST_MATCHES = 10000, MOST_PATTERN_HINTS = 2000 };
+
+// What the branches of a walk have come to.
+typedef struct findings {
+    tb_arena *arena; // that the places are made in
+    tb_places places;
+    int forks;
+    bool has_star;
+    bool is_quiet;       // nobody will read of a failure
+    const char *nearest; // to a name that an entry lacked
+} findings;
+
 typedef struct path_walk {
     tb_field field;
+    findings *found;
+    const tb_value *scenario;
     const tb_schema *schema;
     tb_place *place;
     const char *rest; // of the path; NULL after its last name
-    bool by_position; // lists are entered by index alone
+    tb_following following;
+    bool after_star;  // so the rest must be there already
     bool block_named; // a lone stat block has been called by its own name already
 } path_walk;
 
@@ -55,7 +72,7 @@ static bool answers_to(const tb_value *item, const char *name)
 static int find_item(const path_walk *walk, const tb_value *list, const char *name)
 {
     int found = index_spelt(name) < list->count ? index_spelt(name) : NOWHERE;
-    for (int i = 0; i < list->count && !walk->by_position; i++) {
+    for (int i = 0; i < list->count && walk->following != TB_BY_POSITION; i++) {
         if (i == found || !answers_to(list->items[i], name))
             continue;
         if (found != NOWHERE)
@@ -78,24 +95,77 @@ static int find_member(const tb_value *object, const char *name)
     return found;
 }
 
-static bool starts_with(const tb_place *place, const char *key)
+bool tb_starts_at(const tb_place *place, const char *key)
 {
     return place->depth > 0 && place->steps[0].key && strcmp(place->steps[0].key, key) == 0;
+}
+
+static bool is_side(const tb_schema *schema, const tb_place *place, int depth)
+{
+    return (depth == 1 && tb_is_listed(schema->sides, place->steps[0].key)) ||
+           (depth == 2 && schema->waves && tb_starts_at(place, schema->waves));
 }
 
 static bool names_lone_block(const path_walk *walk, const char *name)
 {
     const tb_place *place = walk->place;
-    bool side = (place->depth == 1 && tb_is_listed(walk->schema->sides, place->steps[0].key)) ||
-                (place->depth == 2 && walk->schema->waves && starts_with(place, walk->schema->waves));
-    return side && place->value && !walk->block_named && (index_spelt(name) == 0 || answers_to(place->value, name));
+    return is_side(walk->schema, place, place->depth) && place->value && !walk->block_named &&
+           (index_spelt(name) == 0 || answers_to(place->value, name));
+}
+
+const tb_value *tb_value_at(const tb_value *scenario, const tb_step *steps, int depth)
+{
+    const tb_value *value = scenario;
+    for (int i = 0; value && i < depth; i++) {
+        bool is_in_line = steps[i].index < value->count && value->type == (steps[i].key ? TB_OBJECT : TB_LIST) &&
+                          (!steps[i].key || strcmp(value->keys[steps[i].index], steps[i].key) == 0);
+        value = is_in_line ? value->items[steps[i].index] : steps[i].key ? tb_get(value, steps[i].key) : NULL;
+    }
+    return value && value->type != TB_NULL ? value : NULL;
+}
+
+bool tb_is_stat(const tb_value *scenario, const tb_place *place)
+{
+    const tb_schema *schema = tb_schema_of(scenario);
+    int depth = place->depth - 1;
+    if (depth < 1 || !place->steps[depth].key)
+        return false;
+    return (depth == 2 && schema->database && tb_starts_at(place, "units")) || is_side(schema, place, depth) ||
+           (!place->steps[depth - 1].key && is_side(schema, place, depth - 1));
+}
+
+static const tb_value *stat_of(const tb_value *block, const char *stat)
+{
+    int found = block && block->type == TB_OBJECT ? find_member(block, stat) : NOWHERE;
+    return found >= 0 && block->items[found]->type != TB_NULL ? block->items[found] : NULL;
+}
+
+const tb_value *tb_inherited_stat(const tb_value *scenario, const tb_place *place)
+{
+    static const tb_value one = {.type = TB_NUMBER, .number = 1};
+    if (!tb_is_stat(scenario, place))
+        return NULL;
+    const char *stat = place->steps[place->depth - 1].key;
+    const tb_value *block = tb_value_at(scenario, place->steps, place->depth - 1);
+    for (int i = 0; i < DEEPEST_PATH && tb_get(block, "$unit") && tb_get(block, "$unit")->type == TB_TEXT; i++) {
+        block = tb_get(tb_get(scenario, "units"), tb_get(block, "$unit")->text);
+        if (stat_of(block, stat))
+            return stat_of(block, stat);
+    }
+    return tb_same_name(stat, "count") ? &one : stat_of(tb_get(tb_get(scenario, "rules"), "defaults"), stat);
+}
+
+// No name is left, except perhaps that of an operation.
+static bool is_last_name(const path_walk *walk)
+{
+    return !walk->rest || strcmp(walk->rest, "$times") == 0 || strcmp(walk->rest, "$plus") == 0;
 }
 
 static bool may_create(const path_walk *walk, const char *name)
 {
     const tb_place *place = walk->place;
-    if (!walk->rest) // a mistyped key of a table would be accepted in silence, since no model checks those
-        return !(place->depth > 1 && starts_with(place, "tables"));
+    if (is_last_name(walk)) // a mistyped key of a table would be accepted in silence, since no model checks those
+        return !(place->depth > 1 && tb_starts_at(place, "tables"));
     for (const tb_optional_object *object = walk->schema->optional_objects; object->key; object++)
         if (strcmp(object->holder, place->text) == 0 && strcmp(object->key, name) == 0)
             return true;
@@ -138,8 +208,13 @@ static bool fail_nowhere(const path_walk *walk, const char *name)
 {
     const tb_place *place = walk->place;
     tb_arena *arena = walk->field.arena;
+    findings *found = walk->found;
+    if (found->is_quiet || found->places.count || found->nearest || found->forks > MOST_PATTERN_HINTS)
+        return false;
     name_list names = names_here(walk);
-    const char *nearest = tb_nearest_name(name, names.items, names.count);
+    const char *nearest = found->nearest = tb_nearest_name(name, names.items, names.count);
+    if (nearest && found->forks) // it is more telling than what other branches have met
+        *walk->field.error = (tb_error){0};
     const char *hint = nearest ? tb_message(arena, "; did you mean '%.100s'?", nearest) : "";
     if (place->value && place->value->type == TB_LIST)
         hint =
@@ -153,10 +228,18 @@ static bool enter(path_walk *walk, tb_step step, const tb_value *value)
 {
     tb_place *place = walk->place;
     tb_arena *arena = walk->field.arena;
-    *TB_PUSH(arena, place->steps, place->depth) = step;
+    place->steps[place->depth++] = step;
     place->text = step.key ? tb_path_key(arena, place->text, step.key) : tb_path_index(arena, place->text, step.index);
     place->value = value && value->type != TB_NULL ? value : NULL;
     return true;
+}
+
+// What a unit has from one that it is based on is changed there.
+static bool has_by_default(const path_walk *walk, const char *name)
+{
+    tb_place stat = *walk->place;
+    stat.steps[stat.depth++] = (tb_step){name, 0};
+    return !tb_get(stat.value, "$unit") && tb_inherited_stat(walk->scenario, &stat);
 }
 
 static bool follow(path_walk *walk, const char *name)
@@ -175,14 +258,17 @@ static bool follow(path_walk *walk, const char *name)
         return tb_fail(walk->field.error, "ambiguous_path", walk->field.path,
                        "'%.200s' is ambiguous: more than one entry answers to '%.100s'; give each an id of its own",
                        walk->place->path, name);
-    bool dead_end = found == NOWHERE || (walk->rest && here->items[found]->type < TB_LIST);
+    bool dead_end = found == NOWHERE || (!is_last_name(walk) && here->items[found]->type < TB_LIST);
     if (!in_list && dead_end && names_lone_block(walk, name)) {
         walk->block_named = true;
         return true;
     }
     if (found != NOWHERE)
         return enter(walk, (tb_step){in_list ? NULL : here->keys[found], found}, here->items[found]);
-    return !in_list && may_create(walk, name) ? enter(walk, (tb_step){name, 0}, NULL) : fail_nowhere(walk, name);
+    if (in_list || !may_create(walk, name) ||
+        (walk->after_star && (!is_last_name(walk) || !has_by_default(walk, name))))
+        return fail_nowhere(walk, name);
+    return enter(walk, (tb_step){name, 0}, NULL);
 }
 
 static tb_place *copy_place(tb_arena *arena, const tb_place *place)
@@ -195,57 +281,282 @@ static tb_place *copy_place(tb_arena *arena, const tb_place *place)
     return copy;
 }
 
-static tb_place *find(const tb_value *scenario, const char *path, tb_field field, bool by_position)
+static bool is_past_limits(const findings *found)
 {
-    if (strlen(path) > LONGEST_PATH) {
-        tb_fail(field.error, "limit_exceeded", field.path, "a path has at most %d bytes", LONGEST_PATH);
-        return NULL;
+    return found->forks > MOST_FORKS || found->places.count > MOST_MATCHES;
+}
+
+static void walk_on(path_walk walk, tb_place place);
+
+static void fork_into(path_walk walk, int index)
+{
+    tb_place place = *walk.place;
+    const tb_value *here = place.value;
+    walk.place = &place;
+    walk.found->forks++;
+    if (place.depth == DEEPEST_PATH || is_past_limits(walk.found) || here->items[index]->type == TB_NULL)
+        return;
+    enter(&walk, (tb_step){here->type == TB_OBJECT ? here->keys[index] : NULL, index}, here->items[index]);
+    walk_on(walk, place);
+}
+
+// "enemy.*.hp" is for the units of every wave. In a whole game, so is "enemy.ogre.hp".
+static bool fork_into_waves(path_walk *walk, const char *name)
+{
+    const tb_schema *schema = walk->schema;
+    const char *rest = walk->rest;
+    if (walk->place->depth || !schema->waves || !rest || !tb_same_name(name, schema->sides[1]) ||
+        stat_of(walk->scenario, name))
+        return false;
+    const tb_value *waves = tb_get(walk->scenario, schema->waves);
+    bool names_a_unit = walk->following == TB_IN_GAME && strchr(rest, '.') && rest[strspn(rest, "0123456789")] != '.';
+    if (!waves || waves->type != TB_LIST || !(tb_path_within(rest, "*") || names_a_unit))
+        return false;
+    enter(walk, (tb_step){schema->waves, 0}, waves);
+    for (int i = 0; i < waves->count; i++)
+        fork_into(*walk, i);
+    return true;
+}
+
+static bool fork_at_star(path_walk *walk, const char *name)
+{
+    const tb_value *here = walk->place->value;
+    if (strcmp(name, "*") != 0 || tb_get(here, "*"))
+        return false;
+    walk->after_star = walk->found->has_star = true;
+    if (here && here->type == TB_OBJECT && names_lone_block(walk, "0")) {
+        walk->block_named = true;
+        walk_on(*walk, *walk->place);
+        return true;
     }
-    tb_place place = {.path = path, .field = field.path, .text = "", .value = scenario};
-    path_walk walk = {
-        .field = field, .schema = tb_schema_of(scenario), .place = &place, .rest = path, .by_position = by_position};
-    walk.field.arena = tb_arena_new(); // a walk leaves behind the square of its length
-    bool going = true;
-    while (going && walk.rest)
-        going = follow(&walk, take_name(&walk));
-    tb_place *found = going ? copy_place(field.arena, &place) : NULL;
-    tb_arena_free(walk.field.arena);
-    return found;
+    for (int i = 0; here && i < here->count; i++)
+        if (is_last_name(walk) || here->items[i]->type >= TB_LIST)
+            fork_into(*walk, i);
+    return true;
+}
+
+static bool fork_at_namesakes(path_walk *walk, const char *name)
+{
+    const tb_value *here = walk->place->value;
+    if (walk->following != TB_IN_GAME || !is_side(walk->schema, walk->place, walk->place->depth) || !here ||
+        here->type != TB_LIST || index_spelt(name) != NOWHERE || find_item(walk, here, name) != AMBIGUOUS)
+        return false;
+    for (int i = 0; i < here->count; i++)
+        if (answers_to(here->items[i], name))
+            fork_into(*walk, i);
+    return true;
+}
+
+// Inside an object, such as a mode's own {"$times": 1.2}, these are keys like any other.
+static tb_operation operation_at(const path_walk *walk)
+{
+    const tb_value *here = walk->place->value;
+    if (!walk->place->depth || *walk->rest != '$' || (here && here->type == TB_OBJECT))
+        return TB_ASSIGN;
+    return strcmp(walk->rest, "$times") == 0 ? TB_TIMES : strcmp(walk->rest, "$plus") == 0 ? TB_PLUS : TB_ASSIGN;
+}
+
+static void walk_on(path_walk walk, tb_place place)
+{
+    walk.place = &place;
+    bool may_fork = walk.following != TB_BY_POSITION;
+    while (walk.rest && (place.operation = operation_at(&walk)) == TB_ASSIGN) {
+        const char *name = take_name(&walk);
+        if (may_fork && (fork_into_waves(&walk, name) || fork_at_star(&walk, name) || fork_at_namesakes(&walk, name)))
+            return;
+        if (!follow(&walk, name))
+            return;
+    }
+    place.inherited = place.value ? NULL : tb_inherited_stat(walk.scenario, &place);
+    findings *found = walk.found;
+    *TB_PUSH(found->arena, found->places.items, found->places.count) = copy_place(found->arena, &place);
+}
+
+static void explain_miss(const findings *found, const tb_error *miss, const char *path, tb_field field)
+{
+    if (is_past_limits(found))
+        tb_fail(field.error, "limit_exceeded", field.path,
+                "'%.200s' matches too much: the most is %d places, out of %d entries", path, MOST_MATCHES, MOST_FORKS);
+    else if (found->has_star && found->nearest)
+        tb_fail(field.error, "unknown_path", field.path, "'%.200s' matches nothing; did you mean '%.100s'?", path,
+                found->nearest);
+    else if (found->has_star || !tb_failed(miss))
+        tb_fail(field.error, "unknown_path", field.path,
+                "'%.200s' matches nothing; a `*` stands only for entries in which the rest of the path is written",
+                path);
+    else if (!tb_failed(field.error))
+        *field.error = *miss;
+}
+
+static bool require_short_path(const char *path, tb_field field)
+{
+    return strlen(path) <= LONGEST_PATH || (field.error && tb_fail(field.error, "limit_exceeded", field.path,
+                                                                   "a path has at most %d bytes", LONGEST_PATH));
+}
+
+tb_place *tb_follow_path(const tb_value *scenario, const char *path, tb_field field, tb_following following)
+{
+    if (!require_short_path(path, field))
+        return NULL;
+    tb_step steps[DEEPEST_PATH + 1];
+    tb_value written = {.type = TB_TEXT, .text = path};
+    tb_error miss = {0};
+    findings found = {field.arena, .is_quiet = !field.error};
+    tb_arena *scratch = tb_arena_new(); // a walk leaves behind the square of its length
+    walk_on((path_walk){{&written, field.path, scratch, &miss},
+                        &found,
+                        scenario,
+                        tb_schema_of(scenario),
+                        .rest = path,
+                        .following = following},
+            (tb_place){path, field.path, "", steps, .value = scenario, .is_by_name = following != TB_BY_POSITION});
+    bool has_failed = found.places.count == 0 || is_past_limits(&found);
+    if (has_failed && field.error)
+        explain_miss(&found, &miss, path, field);
+    tb_arena_free(scratch);
+    if (has_failed)
+        return NULL;
+    if (!found.has_star && found.places.count == 1)
+        return (tb_place *)found.places.items[0];
+    tb_place *all = tb_arena_copy(field.arena, found.places.items[0], 1, sizeof *all);
+    all->matches = found.places;
+    all->is_pattern = found.has_star;
+    return all;
+}
+
+tb_place *tb_start_of_path(const tb_schema *schema, const char *path, tb_field field)
+{
+    enum { NAMES = 3 };
+    if (!require_short_path(path, field))
+        return NULL;
+    tb_place *place = TB_NEW(field.arena, tb_place);
+    *place = (tb_place){path, field.path, path, TB_ARRAY(field.arena, tb_step, NAMES), .is_by_name = true};
+    for (path_walk walk = {field, .rest = path}; walk.rest;) {
+        const char *name = take_name(&walk);
+        place->is_pattern |= strcmp(name, "*") == 0;
+        if (place->depth < NAMES)
+            place->steps[place->depth++].key = name;
+    }
+    const char *roots[] = {"units", "encounters", "modes", schema->sides[0], schema->sides[1], schema->waves};
+    for (int i = 0; i < TB_COUNT(roots); i++)
+        if (roots[i] && tb_same_name(roots[i], place->steps[0].key))
+            place->steps[0].key = roots[i];
+    if (!tb_starts_at(place, "*"))
+        return place;
+    tb_fail(field.error, "unknown_path", field.path,
+            "in a whole game a path starts with a name, as in 'units.*.hp' or 'enemy.*.hp'");
+    return NULL;
 }
 
 tb_place *tb_find_place(const tb_value *scenario, const char *path, tb_field field)
 {
-    tb_value written = {.type = TB_TEXT, .text = path};
-    field.value = &written;
-    return find(scenario, path, field, false);
+    return tb_is_game(scenario) ? tb_find_in_game(tb_stage_of(scenario), path, field)
+                                : tb_follow_path(scenario, path, field, TB_BY_NAME);
+}
+
+tb_places tb_find_places(const tb_value *scenario, const char *path, tb_field field)
+{
+    const tb_place *all = tb_find_place(scenario, path, field);
+    tb_places places = {0};
+    for (int i = 0; all && i < tb_match_count(all); i++) {
+        tb_place *place = tb_arena_copy(field.arena, tb_match(all, i), 1, sizeof *place);
+        const char *ending = (const char *[]){"", ".$times", ".$plus"}[place->operation];
+        if (all->matches.count)
+            place->path = tb_format(field.arena, "%s%s", place->text, ending);
+        *TB_PUSH(field.arena, places.items, places.count) = place;
+    }
+    return places;
 }
 
 tb_place *tb_place_of_parameter(const tb_value *scenario, const tb_parameter *parameter, tb_field field)
 {
-    tb_place *place = find(scenario, parameter->place, field, true);
+    tb_place *place = tb_follow_path(scenario, parameter->place, field, TB_BY_POSITION);
     if (place)
         place->path = tb_copy_text(field.arena, parameter->path, strlen(parameter->path));
     return place;
 }
 
-bool tb_parameter_at(tb_model *model, const tb_place *place, tb_parameter *parameter)
+static double number_in(const tb_value *value)
+{
+    double number = value ? value->number : NAN;
+    return value && (value->type == TB_NUMBER || (value->type == TB_TEXT && tb_spells_number(value->text, &number)))
+               ? number
+               : NAN;
+}
+
+static const tb_value *written_at(const tb_place *place)
+{
+    return place->value ? place->value : place->inherited;
+}
+
+static const tb_parameter *find_parameter(tb_model *model, const tb_place *place)
 {
     int count = 0;
-    const tb_parameter *parameters = tb_model_parameters(model, &count);
-    *parameter = (tb_parameter){.value = NAN, .low = -DBL_MAX, .high = DBL_MAX, .given = true};
+    const tb_parameter *parameters = tb_model_parameters(model, &count), *found = NULL;
     for (int i = 0; i < count; i++)
         if (place->value ? strcmp(parameters[i].place, place->text) == 0
                          : tb_same_name(parameters[i].place, place->text))
-            *parameter = parameters[i];
+            found = &parameters[i];
+    for (int i = 0; i < count && !found && model->options.origins; i++)
+        if (tb_comes_from(model->options.origins, parameters[i].place, place->text))
+            found = &parameters[i];
+    return found;
+}
+
+// A mode comes after any change, so what is to be turned is the value before it.
+static void undo_later_changes(const tb_model *model, const tb_place *place, tb_parameter *parameter)
+{
+    tb_arena *arena = tb_arena_new();
+    const tb_place *played =
+        tb_follow_path(model->scenario, parameter->place, (tb_field){.arena = arena}, TB_BY_POSITION);
+    const tb_value *written = written_at(place);
+    if (written && played && !tb_same_value(written, written_at(played))) {
+        parameter->value = parameter->worked_out = number_in(written);
+        parameter->is_formula = isnan(parameter->value);
+        parameter->low = fmin(parameter->low, parameter->whole ? 1 : parameter->value);
+        parameter->high = fmax(parameter->high, parameter->value);
+    }
+    tb_arena_free(arena);
+}
+
+static bool has_one_value(const tb_place *place)
+{
+    for (int i = 1; i < place->matches.count; i++)
+        if (!tb_same_value(written_at(place), written_at(place->matches.items[i])))
+            return false;
+    return true;
+}
+
+bool tb_parameter_at(tb_model *model, const tb_place *place, tb_parameter *parameter)
+{
+    *parameter = (tb_parameter){.value = NAN, .low = -DBL_MAX, .high = DBL_MAX, .given = true};
+    const tb_parameter *found = NULL;
+    for (int i = 0; i < tb_match_count(place) && !found && place->operation == TB_ASSIGN; i++)
+        found = find_parameter(model, tb_match(place, i));
+    if (found)
+        *parameter = *found;
+    if (found && model->options.origins)
+        undo_later_changes(model, place, parameter);
     parameter->path = place->path; // so that it outlives the model
     parameter->place = place->text;
-    if (!isnan(parameter->value) || !place->value)
-        return !isnan(parameter->value);
-    double number = place->value->number;
-    if (place->value->type == TB_NUMBER ||
-        (place->value->type == TB_TEXT && tb_spells_number(place->value->text, &number)))
-        parameter->value = number;
+    if (place->operation != TB_ASSIGN) {
+        parameter->value = place->operation == TB_TIMES;
+        parameter->use = place->operation == TB_TIMES ? TB_PARAMETER_MULTIPLIER : TB_PARAMETER_AMOUNT;
+    } else if (!has_one_value(place)) {
+        parameter->value = parameter->worked_out = NAN;
+        parameter->is_formula = false;
+    } else if (isnan(parameter->value)) {
+        parameter->value = number_in(place->value);
+    }
     return !isnan(parameter->value);
+}
+
+bool tb_place_is_read(const tb_model *model, const tb_place *place)
+{
+    for (int i = 0; i < tb_match_count(place); i++)
+        if (tb_model_reads(model, tb_match(place, i)->text))
+            return true;
+    return false;
 }
 
 static const char *last_name(const char *path)
@@ -256,8 +567,13 @@ static const char *last_name(const char *path)
 
 bool tb_require_read(tb_model *model, const tb_place *place, tb_error *error)
 {
-    if (tb_model_reads(model, place->text))
+    if (tb_place_is_read(model, place))
         return tb_require_entry_named(model, place, error);
+    if (model->options.origins && place->value)
+        return tb_fail(error, "unread_path", place->field,
+                       "this encounter makes no use of '%.200s', so changing it would do nothing; choose another "
+                       "path or encounter",
+                       place->path);
     int count = 0;
     const tb_parameter *parameters = tb_model_parameters(model, &count);
     const char **paths = TB_ARRAY(model->arena, const char *, count);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/kind.h"
+#include "variant/stage.h"
 
 enum { MOST_BLAMED = 4 };
 
@@ -61,8 +62,8 @@ static bool adjust(tb_probe *probe, tb_changes changes)
         if (!unchanged && same_value(&probe->changes.items[i], change))
             continue;
         double number = 0;
-        if (!change->place->value || !number_of(change, &number) ||
-            !tb_model_adjust(probe->model, change->place->text, number))
+        if (!change->place->value || !tb_is_plain(change->place) || tb_is_game(probe->scenario) ||
+            !number_of(change, &number) || !tb_model_adjust(probe->model, change->place->text, number))
             return false;
         probe->adjusted = true;
         if (!unchanged)
@@ -77,16 +78,43 @@ static bool require_new_stats_read(const tb_probe *probe, tb_error *error)
 {
     for (int i = 0; i < probe->changes.count; i++) {
         const tb_place *place = probe->changes.items[i].place;
-        if (!place->value && !tb_require_read(probe->model, place, error))
+        if (!place->value && !place->is_pattern && !tb_require_read(probe->model, place, error))
             return false;
     }
     return true;
 }
 
+// What this fight does not read, another of the game may.
+static bool compile_fight(tb_probe *probe, tb_error *error)
+{
+    const tb_stage *stage = tb_stage_of(probe->scenario);
+    tb_resolved *fight = TB_NEW(probe->arena, tb_resolved);
+    *fight = tb_resolve_stage(probe->arena, stage, probe->changes, TB_TO_PLAY, error);
+    tb_model_options options = probe->options;
+    options.origins = &fight->origins;
+    if (!tb_failed(error))
+        probe->model = tb_model_compile_variant(fight->scenario, options, probe->parse_cache, error);
+    if (!probe->model)
+        return tb_blame(probe->changes, error);
+    for (int i = 0; i < fight->additions.count; i++) {
+        const tb_place *place = fight->additions.items[i].place;
+        if (!tb_require_read(probe->model, place, &(tb_error){0}) && !tb_game_names(stage, probe->changes, place))
+            return tb_require_read(probe->model, place, error);
+    }
+    return true;
+}
+
+static bool compile_variant(tb_probe *probe, tb_error *error)
+{
+    const tb_value *variant = tb_make_changes(probe->arena, probe->scenario, probe->changes, error);
+    probe->model = tb_model_compile_variant(variant, probe->options, probe->parse_cache, error);
+    return probe->model ? require_new_stats_read(probe, error) : tb_blame(probe->changes, error);
+}
+
 static bool compile(tb_probe *probe, tb_changes changes, tb_error *error)
 {
     tb_probe fresh = {.scenario = probe->scenario, .options = probe->options};
-    if (changes.count) {
+    if (changes.count || tb_is_game(probe->scenario)) {
         fresh.arena = tb_arena_new();
         fresh.changes = copy_changes(fresh.arena, changes);
     }
@@ -94,9 +122,7 @@ static bool compile(tb_probe *probe, tb_changes changes, tb_error *error)
     probe->parse_cache = NULL;
     tb_probe_close(probe); // only now, since the changes may be its own
     *probe = fresh;
-    const tb_value *variant = tb_apply_changes(probe->arena, probe->scenario, probe->changes);
-    probe->model = tb_model_compile_variant(variant, probe->options, probe->parse_cache, error);
-    if (probe->model ? require_new_stats_read(probe, error) : tb_blame(probe->changes, error))
+    if (tb_is_game(probe->scenario) ? compile_fight(probe, error) : compile_variant(probe, error))
         return true;
     tb_probe_close(probe);
     return false;

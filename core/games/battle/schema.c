@@ -23,6 +23,7 @@ const tb_schema tb_battle_schema = {
     .sides = (const char *const[]){"player", "enemy", NULL},
     .waves = "waves",
     .has_matchups = true,
+    .database = &(const tb_database_hooks){0},
     .tuned = (const char *const[]){"enemy.hp", NULL},
     .shifts = (const char *const[]){NULL},
 };

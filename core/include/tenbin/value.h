@@ -23,6 +23,7 @@ typedef struct tb_value {
     int capacity;    // the library's own; leave it 0 in a value filled by hand, whose arrays are then never written to
     bool is_float;   // for hosts that tell the number 2.0 from 2. Copies keep it, and no analysis reads or sets it
     bool is_message; // the library's own; leave it false in a value filled by hand
+    bool is_game;    // likewise
 } tb_value;
 
 const tb_value *tb_null(void);
