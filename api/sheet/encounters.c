@@ -368,8 +368,8 @@ static bool is_any_row(const void *context, const tb_kept_row *row)
     return true;
 }
 
-bool tb_read_encounters(tb_encounter_sheet *sheet, const tb_buffer *file, const tb_sheet_options *options,
-                        int taken_tab, tb_bestiary *bestiary, tb_error *error)
+bool tb_read_encounter_sheet(tb_encounter_sheet *sheet, const tb_buffer *file, const tb_sheet_options *options,
+                             int taken_tab, tb_bestiary *bestiary, tb_error *error)
 {
     tb_arena *arena = bestiary->roster->arena;
     *sheet = (tb_encounter_sheet){.skipped = tb_list(arena)};

@@ -20,7 +20,7 @@ typedef struct tb_encounter_sheet {
 } tb_encounter_sheet;
 
 // `taken_tab` is the roster's, if it is in the same file, or else -1. Close the table even after a failure.
-bool tb_read_encounters(tb_encounter_sheet *sheet, const tb_buffer *file, const tb_sheet_options *options,
-                        int taken_tab, tb_bestiary *bestiary, tb_error *error);
+bool tb_read_encounter_sheet(tb_encounter_sheet *sheet, const tb_buffer *file, const tb_sheet_options *options,
+                             int taken_tab, tb_bestiary *bestiary, tb_error *error);
 
 #endif

@@ -81,8 +81,8 @@ static bool read_encounters(maker *run, const tb_buffer *roster_file)
     reading->encoding = reading->encoding ? reading->encoding : run->roster->options->encoding;
     reading->charset = options->file ? reading->charset : run->roster->options->charset;
     tb_error *cause = TB_NEW(run->arena, tb_error);
-    return tb_read_encounters(&run->encounters, options->file ? options->file : roster_file, reading,
-                              options->file ? -1 : run->roster->tab, &run->bestiary, cause) ||
+    return tb_read_encounter_sheet(&run->encounters, options->file ? options->file : roster_file, reading,
+                                   options->file ? -1 : run->roster->tab, &run->bestiary, cause) ||
            tb_fail(run->error, cause->code, encounter_path(run->arena, cause->path), "%s", cause->message);
 }
 
