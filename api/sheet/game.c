@@ -11,9 +11,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/value.h"
-#include "model/model.h"
 #include "sheet/growth.h"
-#include "sheet/numeral.h"
+#include "variant/game.h"
+#include "variant/probe.h"
 
 enum { MOST_UNITS = 2000, MOST_STATS = 100000, MOST_REPEATS = 256 };
 
@@ -330,10 +330,43 @@ static bool add_encounters(maker *run)
     return true;
 }
 
+// The option that a place in the scenario came from, or else the place itself.
+static const char *origin_of(const char *path)
+{
+    static const char *const origins[][2] = {{"scenario.actions.attack.damage", "damage"},
+                                             {"scenario.actions.attack.hit", "hit"},
+                                             {"scenario.rules.order", "order"},
+                                             {"scenario.modes", "mode"}};
+    for (int i = 0; i < TB_COUNT(origins); i++)
+        if (strncmp(path, origins[i][0], strlen(origins[i][0])) == 0)
+            return origins[i][1];
+    return path;
+}
+
+// A slip in a formula shows in any fight, so the first is compiled. What is wrong with only a later one is for a
+// survey.
 static bool check_rules(const maker *run)
 {
-    (void)run;
-    return true;
+    tb_error *cause = TB_NEW(run->arena, tb_error);
+    tb_field field = {run->scenario, "scenario", run->arena, cause};
+    tb_value *warnings = tb_list(run->arena);
+    tb_probe probe = {.scenario = tb_open_game(field, NULL)};
+    if (probe.scenario && tb_review_game(run->arena, probe.scenario, warnings, cause)) {
+        tb_change first = tb_find_encounter(probe.scenario, run->encounters.items->id)->change;
+        tb_probe_move(&probe, (tb_changes){&first, 1}, cause);
+        const tb_value *modes = tb_get(run->scenario, "modes");
+        for (int i = 0; modes && i < modes->count && !tb_failed(cause); i++) {
+            field.value = object_of(run->arena, "mode", tb_text(run->arena, modes->keys[i]));
+            tb_choose_in_game(probe.scenario, field);
+        }
+        tb_probe_close(&probe);
+    }
+    for (int i = 0; i < warnings->count; i++) {
+        tb_value *warning = tb_copy_shallow(run->arena, warnings->items[i]);
+        tb_set(run->arena, warning, "row", tb_number(run->arena, fmax(1, run->roster->header->number)));
+        tb_append(run->arena, run->roster->warnings, warning);
+    }
+    return !tb_failed(cause) || tb_fail(run->error, cause->code, origin_of(cause->path), "%s", cause->message);
 }
 
 static const tb_value *describe_reading(const maker *run)

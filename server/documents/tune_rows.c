@@ -67,11 +67,15 @@ static bool is_one_number(const char *path)
     return !strstr(path, ".*") && !strstr(path, ".$") && *path != '*';
 }
 
-const char *tb_unit_key(const char *path, tb_arena *arena)
+const char *tb_unit_key(const tb_value *scenario, const char *path, tb_arena *arena)
 {
     static const char root[] = "units.";
     size_t length = strlen(root);
     bool is_stat = strncasecmp(path, root, length) == 0 && is_one_number(path);
+    tb_error ignored = {0};
+    const tb_place *place = is_stat ? tb_find_place(scenario, path, (tb_field){NULL, "", arena, &ignored}) : NULL;
+    if (place && place->value && place->value->type == TB_TEXT && *place->value->text == '=')
+        return path;
     return is_stat ? tb_plain_path(path + length, true, arena) : path;
 }
 

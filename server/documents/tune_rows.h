@@ -35,7 +35,8 @@ bool tb_is_max_hp_of(const char *path, const char *hp_path);
 const char *tb_row_name(const tb_value *row, tb_arena *arena);
 
 // What a value is published as where no row owns it: `orc.hp` for `units.orc.hp`, and any other path as it is.
-const char *tb_unit_key(const char *path, tb_arena *arena);
+// A number that took the place of one of the scenario's formulas holds at one level only, so it keeps its path too.
+const char *tb_unit_key(const tb_value *scenario, const char *path, tb_arena *arena);
 
 // A path without its escapes: the whole of it, or only its last step.
 const char *tb_plain_path(const char *path, bool is_whole, tb_arena *arena);

@@ -25,8 +25,9 @@ typedef struct harvest {
     const char *id;
     const tb_value *present;
     bool accepts[STATUS_COUNT];
-    const tb_value *renames; // in the order of their keys
-    bool *is_used;           // for each of them
+    const tb_value *renames;  // in the order of their keys
+    bool *is_used;            // for each of them
+    const tb_value *scenario; // that the job started from
     tb_value *values, *sources;
 } harvest;
 
@@ -75,7 +76,7 @@ static const char *renamed(const harvest *crop, const char *key, const char *fal
 
 static const char *key_of(const harvest *crop, const char *row_name, const char *path, bool is_whole)
 {
-    const char *own = tb_unit_key(path, crop->arena);
+    const char *own = tb_unit_key(crop->scenario, path, crop->arena);
     if (!row_name)
         return renamed(crop, path, renamed(crop, own, own));
     const char *stat = renamed(crop, path, own != path ? own : tb_plain_path(path, is_whole, crop->arena));
@@ -266,6 +267,7 @@ tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const 
     const tb_value *answer = answer_of(transaction, tb_member(body, "job"), &is_balance);
     if (!answer)
         return (tb_tuned){0};
+    crop.scenario = tb_row_scenario(answer, -1, arena);
     // A balance has one value for each path, and its rows only measure them.
     const tb_value *rows = is_balance ? NULL : tb_get(answer, "rows");
     if (!is_balance)
