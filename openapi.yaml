@@ -1225,6 +1225,12 @@ components:
             player: {$ref: "#/components/schemas/Side"}
             waves: {$ref: "#/components/schemas/BattleFields/properties/waves"}
             enemy: false
+        - title: A whole game
+          required: [encounters]
+          properties:
+            encounters: {$ref: "#/components/schemas/BattleFields/properties/encounters"}
+            enemy: false
+            waves: false
 
     BattleFields:
       type: object
@@ -1254,8 +1260,23 @@ components:
           minItems: 1
           maxItems: 100
           items: {$ref: "#/components/schemas/Side"}
-        actions: {type: object, maxProperties: 256, additionalProperties: {$ref: "#/components/schemas/Action"}}
-        statuses: {type: object, maxProperties: 256, additionalProperties: {$ref: "#/components/schemas/Status"}}
+        units:
+          description: Stat blocks by name (docs/games.md).
+          type: object
+          maxProperties: 2000
+          additionalProperties: {$ref: "#/components/schemas/Combatant"}
+        encounters:
+          description: In the order of play.
+          type: array
+          maxItems: 2000
+          items: {$ref: "#/components/schemas/Encounter"}
+        modes:
+          description: Named sets of changes, which are made after all others.
+          type: object
+          maxProperties: 100
+          additionalProperties: {$ref: "#/components/schemas/Changes"}
+        actions: {type: object, maxProperties: 2000, additionalProperties: {$ref: "#/components/schemas/Action"}}
+        statuses: {type: object, maxProperties: 2000, additionalProperties: {$ref: "#/components/schemas/Status"}}
         rules: {$ref: "#/components/schemas/Rules"}
         metrics:
           description: Metrics of your own, each summed over the player's units standing at the end.
@@ -1325,8 +1346,35 @@ components:
     Side:
       description: At most 32 units, copies and reserves included.
       oneOf:
+        - $ref: "#/components/schemas/Combatant"
+        - {type: array, minItems: 1, items: {$ref: "#/components/schemas/Combatant"}}
+
+    Combatant:
+      anyOf:
         - $ref: "#/components/schemas/Unit"
-        - {type: array, minItems: 1, items: {$ref: "#/components/schemas/Unit"}}
+        - {title: The name of one of the scenario's `units`, type: string}
+        - title: One of those, with overrides
+          type: object
+          required: [$unit]
+          properties:
+            $unit: {type: [string, number]}
+          additionalProperties: true
+
+    Encounter:
+      description: One fight of a whole game. It needs `enemy` or `waves`.
+      type: object
+      required: [id]
+      additionalProperties: false
+      properties:
+        id: {type: [string, number]}
+        name: {type: [string, number]}
+        description: {type: string}
+        tags: {type: array, maxItems: 100, items: {type: [string, number]}}
+        player: {$ref: "#/components/schemas/Side"}
+        enemy: {$ref: "#/components/schemas/Side"}
+        waves: {$ref: "#/components/schemas/BattleFields/properties/waves"}
+        set: {$ref: "#/components/schemas/Changes"}
+        target: {$ref: "#/components/schemas/TuneRequest/properties/target"}
 
     Unit:
       description: A stat block. It needs `hp`; every key not listed here is a stat, in any letter case.
@@ -1661,6 +1709,8 @@ components:
       required: [scenario]
       properties:
         scenario: {oneOf: [{$ref: "#/components/schemas/Scenario"}, {$ref: "#/components/schemas/DocumentReference"}]}
+        encounter: {description: The id of the whole game's encounter to play., type: [string, number]}
+        mode: {description: One of the scenario's `modes`., type: [string, number]}
         set: {$ref: "#/components/schemas/Changes"}
         labels: {$ref: "#/components/schemas/Labels"}
         method:
@@ -1675,12 +1725,16 @@ components:
         metric: {description: By default `win_rate`., type: string}
 
     Path:
-      description: Dotted, picking from a list by id, name or index. A dot inside a name is written `\.`.
+      description: >-
+        Dotted, picking from a list by id, name or index. A dot inside a name is written `\.`. A `*` is every entry that
+        has the rest of the path, and a last name of `$times` or `$plus` moves what is there.
       type: string
       examples: [enemy.hp, params.heal_at]
 
     Changes:
-      description: New values by path, put into the scenario first. Paths may not overlap.
+      description: >-
+        New values by path, put into the scenario first. Paths may not overlap, except with one that has a `*`.
+        `{"$times": 1.2}` and `{"$plus": 5}` move a number or a formula's result.
       type: object
       additionalProperties: true
       examples: [{enemy.hp: 120}]
@@ -1717,6 +1771,22 @@ components:
             from: {type: number}
             to: {type: number}
             step: {type: number}
+        - title: Encounters
+          type: object
+          required: [encounters]
+          additionalProperties: false
+          properties:
+            encounters:
+              description: '`"*"`, or ids and tags. The key in `at` is `encounter`.'
+              oneOf: [{type: [string, number]}, {type: array, minItems: 1, items: {type: [string, number]}}]
+        - title: Modes
+          type: object
+          required: [modes]
+          additionalProperties: false
+          properties:
+            modes:
+              description: '`"*"`, or names, with null for no mode. The key in `at` is `mode`.'
+              oneOf: [{type: string}, {type: array, minItems: 1, items: {type: [string, number, "null"]}}]
         - title: Named cases
           type: object
           required: [name, cases]
@@ -1733,6 +1803,7 @@ components:
                 properties:
                   name: {type: string}
                   set: {$ref: "#/components/schemas/Changes"}
+                  target: {$ref: "#/components/schemas/TuneRequest/properties/target"}
 
     PathsOrAxes:
       oneOf:
@@ -1859,6 +1930,8 @@ components:
           oneOf: [{$ref: "#/components/schemas/BattleFields"}, {$ref: "#/components/schemas/DocumentReference"}]
         roster: {$ref: "#/components/schemas/Entrants"}
         against: {$ref: "#/components/schemas/Entrants"}
+        encounter: {$ref: "#/components/schemas/Request/properties/encounter"}
+        mode: {$ref: "#/components/schemas/Request/properties/mode"}
         set: {$ref: "#/components/schemas/Changes"}
         labels: {$ref: "#/components/schemas/Labels"}
         method: {$ref: "#/components/schemas/Request/properties/method"}

@@ -10,8 +10,6 @@
 #include "variant/relative.h"
 #include "variant/stage.h"
 
-enum { MOST_PATTERNS = 100, MOST_PLACES = 20000 }; // in one set
-
 static int compare_steps(tb_step left, tb_step right)
 {
     return left.key && right.key ? strcmp(left.key, right.key) : left.index - right.index;
@@ -92,6 +90,14 @@ bool tb_check_change(const tb_value *scenario, const tb_change *change, tb_field
     return !tb_failed(field.error);
 }
 
+bool tb_require_small_set(tb_field set, int patterns, int places)
+{
+    return (patterns <= TB_MOST_PATTERNS && places <= TB_MOST_PLACES) ||
+           tb_fail(set.error, "limit_exceeded", set.path,
+                   "a set has at most %d paths with a `*`, and changes at most %d places", TB_MOST_PATTERNS,
+                   TB_MOST_PLACES);
+}
+
 // Patterns come first, so that a set may make an exception to one.
 tb_changes tb_read_changes(const tb_value *scenario, tb_field field)
 {
@@ -110,10 +116,8 @@ tb_changes tb_read_changes(const tb_value *scenario, tb_field field)
         memmove(items + at + 1, items + at, (size_t)(i - at) * sizeof *items);
         items[at] = (tb_change){.place = place, .value = field.value->items[order[i]]};
         places += tb_match_count(place);
-        if (patterns > MOST_PATTERNS || places > MOST_PLACES)
-            tb_fail(field.error, "limit_exceeded", field.path,
-                    "a set has at most %d paths with a `*`, and changes at most %d places", MOST_PATTERNS, MOST_PLACES);
-        if (tb_failed(field.error) || !tb_check_change(scenario, &items[at], tb_item(field, order[i])))
+        if (!tb_require_small_set(field, patterns, places) ||
+            !tb_check_change(scenario, &items[at], tb_item(field, order[i])))
             return (tb_changes){0};
     }
     for (int i = 0; i < count; i++)

@@ -10,7 +10,7 @@ typedef struct tb_step {
     int index;       // in a list
 } tb_step;
 
-enum { TB_MOST_CHANGES = 1000 }; // in one set
+enum { TB_MOST_CHANGES = 1000, TB_MOST_PATTERNS = 100, TB_MOST_PLACES = 20000 }; // in one set
 
 // What a number at a place does. A path that ends with "$times" or "$plus" moves what is there.
 typedef enum tb_operation { TB_ASSIGN, TB_TIMES, TB_PLUS } tb_operation;
@@ -110,6 +110,9 @@ bool tb_require_read(tb_model *model, const tb_place *place, tb_error *error);
 
 // Reads {path: value}. Absent is no changes.
 tb_changes tb_read_changes(const tb_value *scenario, tb_field field);
+
+// Fails if a set has more paths with a `*`, or leads to more places, than it may.
+bool tb_require_small_set(tb_field set, int patterns, int places);
 
 // Fails if the change, whose value is at `field`, cannot be made: it moves what is no number, or names no mode.
 bool tb_check_change(const tb_value *scenario, const tb_change *change, tb_field field);

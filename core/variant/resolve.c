@@ -83,14 +83,18 @@ static void add_written_layer(resolving *at, tb_field set, bool is_for_this)
     int count = tb_read_count(set, TB_OBJECT, TB_MOST_CHANGES);
     const int *order = count ? tb_sorted_members(set) : NULL;
     tb_changes changes = {TB_ARRAY(at->arena, tb_change, count), 0};
-    for (int i = 0; i < count && !tb_failed(at->error); i++) {
+    for (int i = 0, patterns = 0; i < count && !tb_failed(at->error); i++) {
         const char *path = set.value->keys[order[i]];
         tb_field field = tb_item(set, order[i]);
         const tb_place *place = read_written_path(at, path, field);
         if (place && is_for_this && place->is_pattern && tb_starts_at(place, "units"))
             place = tb_follow_path(at->database, path, field, TB_IN_GAME);
-        if (place)
-            changes.items[changes.count++] = (tb_change){place, .value = set.value->items[order[i]]};
+        if (!place || !tb_require_small_set(set, patterns + place->is_pattern, 0))
+            return;
+        int position = place->is_pattern ? patterns++ : i; // as in tb_read_changes
+        memmove(changes.items + position + 1, changes.items + position, (size_t)(i - position) * sizeof(tb_change));
+        changes.items[position] = (tb_change){place, .value = set.value->items[order[i]]};
+        changes.count++;
     }
     add_layer(at, (layer){changes, true, is_for_this});
 }
@@ -122,6 +126,8 @@ static void bind(resolving *at, const layer *of, const tb_value *scenario, const
     tb_field field = {NULL, place->field, at->arena, may_miss(at, of, place) ? NULL : at->error};
     const tb_place *found = place->is_by_name ? tb_follow_path(scenario, place->path, field, TB_IN_GAME)
                                               : tb_follow_path(scenario, place->text, field, TB_BY_POSITION);
+    if (found && !tb_require_small_set(field_at(at, NULL, place->field), 0, bound->count + tb_match_count(found)))
+        return;
     for (int i = 0; found && i < tb_match_count(found); i++) {
         tb_change *one = TB_PUSH(at->arena, bound->items, bound->count);
         *one = *change;
