@@ -154,7 +154,7 @@ void tb_check_quotations(tb_scope scope)
 {
     tb_comparisons *all = scope.library->comparisons;
     const tb_texts *texts = &scope.library->texts;
-    while (all && all->quotations_checked < all->quotation_count) {
+    while (all && !scope.library->is_partial && all->quotations_checked < all->quotation_count) {
         const quotation *quoted = &all->quotations[all->quotations_checked++];
         const char *meant =
             texts->uses[quoted->text] & TB_TEXT_HELD ? NULL : misspelt_by(scope.library, quoted, scope.builder->arena);

@@ -73,15 +73,15 @@ static void read_function(tb_library *library, tb_field field, const char *key)
     library->initials |= initial_of(function.name);
 }
 
-static void read_functions(tb_library *library, tb_field formulas)
+static void read_functions(tb_library *library, tb_field formulas, int most)
 {
-    int count = tb_read_named(formulas, MOST_FUNCTIONS);
+    int count = tb_read_named(formulas, most);
     const int *order = count ? tb_sorted_members(formulas) : NULL;
     for (int i = 0; i < count && !tb_failed(formulas.error); i++)
         read_function(library, tb_item(formulas, order[i]), formulas.value->keys[order[i]]);
 }
 
-void tb_read_library(tb_library *library, tb_field scenario, tb_parse_cache *parse_cache)
+static void read_library(tb_library *library, tb_field scenario, tb_parse_cache *parse_cache, int most_functions)
 {
     *library =
         (tb_library){.parse_cache = parse_cache, .texts.arena = scenario.arena, .warnings = tb_list(scenario.arena)};
@@ -93,7 +93,17 @@ void tb_read_library(tb_library *library, tb_field scenario, tb_parse_cache *par
     if (tb_read_count(tables, TB_OBJECT, INT32_MAX))
         library->tables = tables.value;
     read_params(library, tb_member(scenario, "params"));
-    read_functions(library, tb_member(scenario, "formulas"));
+    read_functions(library, tb_member(scenario, "formulas"), most_functions);
+}
+
+void tb_read_library(tb_library *library, tb_field scenario, tb_parse_cache *parse_cache)
+{
+    read_library(library, scenario, parse_cache, MOST_FUNCTIONS);
+}
+
+void tb_read_whole_library(tb_library *library, tb_field scenario, int most_functions)
+{
+    read_library(library, scenario, NULL, most_functions);
 }
 
 tb_function *tb_find_function(const tb_library *library, const char *name)

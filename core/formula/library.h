@@ -42,10 +42,15 @@ typedef struct tb_library {
     // Set while writing what play never uses, only to check its names. Nothing then counts as read, and a parameter,
     // which stands for anything, may have parts.
     bool only_checking;
+
+    bool is_partial; // it serves one fight of a whole game, so a name that nothing here has may be another fight's
 } tb_library;
 
 // Reads the common fields.
 void tb_read_library(tb_library *library, tb_field scenario, tb_parse_cache *parse_cache);
+
+// As that, with room for the reusable formulas of a whole game.
+void tb_read_whole_library(tb_library *library, tb_field scenario, int most_functions);
 
 tb_function *tb_find_function(const tb_library *library, const char *name);
 

@@ -156,6 +156,8 @@ typedef struct tb_model {
     tb_work_allowance allowance; // for the next one; set by the caller
     const char **unread;         // the places of stats and params that nothing reads
     int unread_count;
+    const char **player_actions; // those that the player's side may choose, and tb_schema's `bans` may take away
+    int player_action_count;
     tb_parameter *parameters; // listed when first asked for
     int parameter_count;
 } tb_model;

@@ -40,8 +40,9 @@ typedef struct tb_database_hooks {
     // Drops from one fight the entries that it does not use. Changes may have added to those indexed, or replaced them.
     const tb_value *(*narrow)(const void *index, const tb_value *fight, tb_arena *arena);
 
-    // Once a request, on the game with its `set`: refuses, or warns of, what no encounter reads.
-    void (*review)(const void *index, tb_field scenario, tb_value *warnings);
+    // Once a request, on the game with its `set`: refuses, or warns of, what no encounter reads. The request,
+    // which may be NULL, counts for what its rosters, axes and cases give or read.
+    void (*review)(const void *index, tb_field scenario, const tb_value *request, tb_value *warnings);
 } tb_database_hooks;
 
 // Each list ends with a NULL key, and none is NULL itself.
@@ -53,6 +54,7 @@ typedef struct tb_schema {
     const char *const *sides; // each holds a stat block or a list of them; the player's is first
     const char *waves;        // a list of sides that are met in turn, or NULL
     bool has_matchups;        // any stat block may be put on either of two sides
+    const char *bans;         // the path of a list of actions that the player's side may not choose, or NULL
 
     const tb_database_hooks *database; // NULL if there are no whole games of this kind
 

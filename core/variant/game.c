@@ -155,12 +155,19 @@ const tb_value *tb_stage_changes(tb_arena *arena, const tb_stage *stage, tb_chan
 
 bool tb_review_game(tb_arena *arena, const tb_value *scenario, tb_value *warnings, tb_error *error)
 {
+    return tb_review_game_for(NULL, arena, scenario, warnings, error);
+}
+
+bool tb_review_game_for(const tb_value *request, tb_arena *arena, const tb_value *scenario, tb_value *warnings,
+                        tb_error *error)
+{
     const tb_game *game = tb_is_game(scenario) ? tb_stage_of(scenario)->game : NULL;
     if (!game || !game->schema->database->review || tb_failed(error))
         return !tb_failed(error);
     tb_resolved whole = tb_resolve_stage(arena, tb_stage_of(scenario), (tb_changes){0}, TB_TO_REVIEW, error);
     if (!tb_failed(error))
-        game->schema->database->review(game->index, (tb_field){whole.scenario, "scenario", arena, error}, warnings);
+        game->schema->database->review(game->index, (tb_field){whole.scenario, "scenario", arena, error}, request,
+                                       warnings);
     return !tb_failed(error);
 }
 

@@ -49,6 +49,10 @@ const tb_value *tb_choose_in_game(const tb_value *scenario, tb_field request);
 // Judges the database as a whole, with the changes made so far. True at once for any other scenario.
 bool tb_review_game(tb_arena *arena, const tb_value *scenario, tb_value *warnings, tb_error *error);
 
+// As that, for a request whose rosters, axes and cases may give or read what the game alone does not.
+bool tb_review_game_for(const tb_value *request, tb_arena *arena, const tb_value *scenario, tb_value *warnings,
+                        tb_error *error);
+
 // The plain scenario that a variant comes to, which is not yet checked. NULL on failure.
 const tb_value *tb_resolve(tb_arena *arena, const tb_value *scenario, tb_changes changes, tb_error *error);
 

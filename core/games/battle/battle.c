@@ -39,14 +39,14 @@ static tb_builder *write_once(tb_battle *battle, bool is_lean, bool is_draft, tb
 static bool write_program(tb_battle *battle, bool is_lean, tb_error *error)
 {
     bool is_draft = battle->rules.status_count || battle->rules.action_count > 1;
-    double effort = 0;
+    battle->effort = 0;
     for (int pass = 0; !tb_failed(error); pass++) {
-        effort += write_once(battle, is_lean, is_draft, error)->effort;
+        battle->effort += write_once(battle, is_lean, is_draft, error)->effort;
         bool is_settled = !tb_has_learnt(&battle->fight);
         if (is_settled && !is_draft)
             break;
         is_draft = !is_settled;
-        if (!is_settled && (pass >= MOST_REWRITINGS || effort > most_effort_in_all))
+        if (!is_settled && (pass >= MOST_REWRITINGS || battle->effort > most_effort_in_all))
             tb_fail(error, "limit_exceeded", "scenario",
                     "too many stats depend on one another for the rules to be compiled; use fewer, or bound those that "
                     "grow with min and max");
@@ -104,13 +104,13 @@ static void use_cache(tb_model *model, tb_parse_cache *cache)
     ((tb_battle *)model)->rules.library.parse_cache = cache;
 }
 
-static void compile(tb_model *model, tb_field scenario, tb_model_options options)
+static bool read_and_write(tb_battle *battle, tb_field scenario)
 {
-    tb_battle *battle = (tb_battle *)model;
+    tb_model *model = &battle->model;
     const tb_rules *rules = &battle->rules;
     tb_read_rules(&battle->rules, scenario);
     if (tb_failed(scenario.error))
-        return;
+        return false;
     model->horizon = (tb_horizon){.path = "scenario.rules.max_turns", .timeouts = TB_TIMEOUT, .turns = TB_AVG_TURNS};
     if (!rules->has_turn_limit)
         battle->rules.max_turns = tb_leave_open_ended(model);
@@ -124,17 +124,54 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
             TB_ARRAY(model->arena, tb_abstract_value, tb_most_abstract_values(rules));
     }
     list_measures(battle, scenario.error);
-    if (!write_program(battle, !options.detail && tb_is_exchange_of_blows(rules), scenario.error))
+    return write_program(battle, !model->options.detail && tb_is_exchange_of_blows(rules), scenario.error);
+}
+
+static void list_player_actions(tb_battle *battle)
+{
+    const tb_rules *rules = &battle->rules;
+    tb_model *model = &battle->model;
+    bool *is_named = TB_ARRAY(model->arena, bool, rules->action_count);
+    for (int unit = 0; unit < rules->rosters->unit_count; unit++) {
+        const tb_rule *named = &tb_block_of(rules->rosters, unit)->policy.named;
+        for (int i = 0; i < named->option_count; i++)
+            is_named[named->options[i].action] = true;
+    }
+    for (int i = 0; i < rules->action_count; i++)
+        if (is_named[i] && !rules->actions[i].is_banned)
+            *TB_PUSH(model->arena, model->player_actions, model->player_action_count) = rules->action_names[i];
+}
+
+// An encounter's slips are judged with the rest of its game, in game.c.
+static void review(tb_battle *battle, tb_error *error)
+{
+    const tb_library *library = &battle->rules.library;
+    bool is_alone = battle->rules.extent == TB_LONE_FIGHT;
+    battle->mentions = tb_find_mentions(&battle->rules, battle->model.arena);
+    if (is_alone)
+        tb_refuse_idle_rules(&battle->mentions, error);
+    tb_review_the_unread(battle, error);
+    if (is_alone)
+        tb_add_unread_params(&battle->model, library);
+    for (int i = 0; !is_alone && i < library->param_count; i++)
+        if (!library->params[i].read)
+            tb_add_unread(&battle->model, library->params[i].path, NULL, NULL);
+}
+
+static void compile(tb_model *model, tb_field scenario, tb_model_options options)
+{
+    tb_battle *battle = (tb_battle *)model;
+    const tb_rules *rules = &battle->rules;
+    battle->rules.extent = options.origins ? TB_ENCOUNTER : TB_LONE_FIGHT;
+    if (!read_and_write(battle, scenario))
         return;
     model->horizon.chooses = tb_contains(&battle->machine.builder.program, TB_OP_CHOICE);
     model->horizon.reads_turn = battle->fight.reads_turn;
     model->horizon.nodes = battle->machine.builder.program.node_count;
     refuse_foresight(battle, scenario.error);
     tb_add_formula_warnings(model, &rules->library);
-    battle->mentions = tb_find_mentions(rules, model->arena);
-    tb_refuse_idle_rules(&battle->mentions, scenario.error);
-    tb_review_the_unread(battle, scenario.error);
-    tb_add_unread_params(model, &rules->library);
+    review(battle, scenario.error);
+    list_player_actions(battle);
     tb_find_race(battle);
     battle->machine.audience = options.replay ? TB_FOR_REPLAY : 0;
     if (options.detail)
@@ -146,6 +183,20 @@ static void release(tb_model *model)
     tb_battle *battle = (tb_battle *)model;
     tb_machine_release(&battle->machine);
     tb_race_free(battle->race);
+}
+
+double tb_find_demands(const tb_value *fight, struct tb_demands *demands)
+{
+    tb_error ignored = {0};
+    tb_arena *arena = tb_arena_new();
+    tb_battle *battle = TB_NEW(arena, tb_battle);
+    battle->model = (tb_model){.kind = &tb_battle_kind, .scenario = fight, .arena = arena, .warnings = tb_list(arena)};
+    battle->rules = (tb_rules){.extent = TB_ENCOUNTER, .demands = demands};
+    read_and_write(battle, (tb_field){fight, "scenario", arena, &ignored});
+    double effort = battle->effort;
+    release(&battle->model);
+    tb_arena_free(arena);
+    return effort;
 }
 
 // A race with few but enormous blows has too many totals and hardly any states, so the solver is tried after it.

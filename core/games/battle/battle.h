@@ -18,12 +18,19 @@ typedef struct tb_battle {
     tb_machine machine;
     tb_fight fight; // as the last writing of the program left it
     bool is_stale;  // it was lean, or an HP has been adjusted since
+    double effort;  // that the writing took
 
     tb_detail *detail; // NULL unless asked for
 
     tb_race *race; // NULL unless the battle is one
     int race_hp[2];
 } tb_battle;
+
+// Writes an encounter's program only to learn what its formulas name, and gives the effort that this took.
+double tb_find_demands(const tb_value *fight, struct tb_demands *demands);
+
+// game.c
+extern const tb_database_hooks tb_battle_database;
 
 // unread.c
 int tb_stat_uses(const tb_battle *battle, int roster, int block, int stat);

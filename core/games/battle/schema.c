@@ -1,5 +1,5 @@
 // How a battle is written, as paths and analyses see it.
-#include "model/schema.h"
+#include "games/battle/battle.h"
 
 const tb_schema tb_battle_schema = {
     .optional_objects = (const tb_optional_object[]){{"", "rules"},
@@ -23,7 +23,8 @@ const tb_schema tb_battle_schema = {
     .sides = (const char *const[]){"player", "enemy", NULL},
     .waves = "waves",
     .has_matchups = true,
-    .database = &(const tb_database_hooks){0},
+    .bans = "rules.banned",
+    .database = &tb_battle_database,
     .tuned = (const char *const[]){"enemy.hp", NULL},
     .shifts = (const char *const[]){NULL},
 };

@@ -32,14 +32,27 @@ typedef struct holder {
     int roster, position;
 } holder;
 
+// A database has no program to show who reads what, so a stat that any formula reads is read of everyone.
+static int uses_in_database(const tb_battle *battle, int stat)
+{
+    const tb_stat_mentions *mentions = &battle->mentions.stats[stat];
+    bool is_built_in = stat == TB_STAT_CRIT_MULT && battle->rules.actions->built_in_damage;
+    return (stat <= TB_STAT_MAX_HP || mentions->read_on_entry || mentions->read_in_play ? TB_READ : 0) |
+           (is_built_in ? TB_READ_BY_BUILT_IN : 0);
+}
+
 int tb_stat_uses(const tb_battle *battle, int roster, int block, int stat)
 {
+    if (battle->rules.extent == TB_DATABASE)
+        return uses_in_database(battle, stat);
     int uses = battle->range_analysis[roster].uses[block * battle->rules.stat_count + stat];
     return stat <= TB_STAT_MAX_HP ? uses | TB_READ : uses;
 }
 
 int tb_stat_uses_by_all(const tb_battle *battle, int stat, bool only_defaulted)
 {
+    if (battle->rules.extent == TB_DATABASE)
+        return uses_in_database(battle, stat);
     int uses = 0;
     for (int roster = 0; roster < battle->rules.roster_count; roster++)
         for (int block = 0; block < battle->rules.rosters[roster].block_count; block++)
@@ -188,13 +201,15 @@ static const char *setting_meant(const review *it, holder whose, const tb_stat_e
 {
     const tb_rules *rules = &it->battle->rules;
     const char *bare = it->bare_names[entry->stat], *text = entry->text;
+    bool may_name = text && (it->usual_keys[entry->stat] || bare[0] == 's' || bare[0] == 'p');
     const struct {
         const char *key;
         bool suits;
     } settings[] = {
-        {"statuses", is_among(text, rules->status_names, rules->status_count)},
+        {"statuses", may_name && is_among(text, rules->status_names, rules->status_count)},
         {"target", sounds_like_a_selector(text) || (text && is(bare, "targeting"))},
-        {"policy", is_among(text, rules->action_names + 1, rules->action_count - 1) || is(text, "optimal")},
+        {"policy",
+         may_name && (is_among(text, rules->action_names + 1, rules->action_count - 1) || is(text, "optimal"))},
         {"count", !text && !is_number(entry, 1)},
         {"mistakes", !text && !is_number(entry, 0)},
         {"reserve", entry->is_truth && !is_number(entry, 0)},
@@ -273,7 +288,7 @@ static void review_stat(review *it, holder whose, const tb_stat_entry *entry, bo
         return;
     if (!is_used)
         tb_add_unread(&it->battle->model, entry->path, NULL, NULL);
-    if (it->notes[entry->stat].is_ignored)
+    if (it->notes[entry->stat].is_ignored || it->battle->rules.extent == TB_ENCOUNTER)
         return;
     refuse_if_meant_to_count(it, whose, entry);
     // A default that every unit overrides does no harm.
@@ -342,6 +357,7 @@ void tb_review_the_unread(tb_battle *battle, tb_error *error)
                  .notes = TB_ARRAY(battle->model.arena, stat_note, battle->rules.stat_count)};
     for (int stat = 0; stat < battle->rules.stat_count; stat++)
         it.notes[stat].is_ignored = tb_is_ignored(&battle->rules, battle->rules.stat_names[stat]);
-    review_actions(&it);
+    if (battle->rules.extent != TB_ENCOUNTER)
+        review_actions(&it);
     review_stats(&it);
 }

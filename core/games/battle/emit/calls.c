@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "games/battle/emit/fight.h"
+#include "games/battle/read/closure.h"
 
 typedef struct call {
     tb_scope *scope;
@@ -14,23 +15,41 @@ typedef struct call {
     int rest_count;
 } call;
 
-// -1 after a complaint, and also for the parameter of a reusable formula that is only being checked.
-static int name_among(const call *made, const char *what, const char *const *names, int count)
+// NULL after a complaint, and also for the parameter of a reusable formula that is only being checked.
+static const char *name_given(const call *made)
 {
     if (made->scope->library->only_checking && made->rest[0].is_text != TB_TRUE)
-        return -1;
-    const char *name = tb_as_fixed_text(made->scope, made->rest[0], TB_PHRASE("a name"));
+        return NULL;
+    return tb_as_fixed_text(made->scope, made->rest[0], TB_PHRASE("a name"));
+}
+
+// -1 if there is no name, or it is not there. That is a fault unless `what` is NULL.
+static int name_among(const call *made, const char *what, const char *const *names, int count)
+{
+    const char *name = name_given(made);
     for (int i = 0; name && i < count; i++)
         if (tb_same_text(names[i], name))
             return i;
-    if (name)
+    if (name && what)
         tb_complain_unknown(made->scope, what, name, names, count);
     return -1;
 }
 
+static int entry_among(const call *made, tb_entry_kind kind, const char *what, const char *const *names, int count)
+{
+    tb_demands *demands = made->fight->rules->demands;
+    if (!demands)
+        return name_among(made, what, names, count);
+    int found = name_among(made, NULL, names, count);
+    if (found < 0 && name_given(made))
+        tb_demand(demands, kind, name_given(made));
+    return found;
+}
+
 static int status_named(const call *made)
 {
-    return name_among(made, TB_PHRASE("status"), made->fight->rules->status_names, made->fight->rules->status_count);
+    return entry_among(made, TB_STATUSES, TB_PHRASE("status"), made->fight->rules->status_names,
+                       made->fight->rules->status_count);
 }
 
 static tb_term has(const call *made)
@@ -65,7 +84,8 @@ static tb_term strike(const call *made)
 {
     tb_fight *fight = made->fight;
     tb_builder *builder = fight->builder;
-    int action = name_among(made, TB_PHRASE("action"), fight->rules->action_names, fight->rules->action_count);
+    int action =
+        entry_among(made, TB_ACTIONS, TB_PHRASE("action"), fight->rules->action_names, fight->rules->action_count);
     if (action < 0 || !tb_is_live(builder))
         return tb_no_term();
     if (fight->actions[action].is_striking)
@@ -110,13 +130,14 @@ static const char **list_reserves(const tb_rules *rules, tb_arena *arena, int *c
     return names;
 }
 
-// An action may be shared by sides or waves of which only some have the reserve.
+// An action may be shared by sides, waves or encounters of which only some have the reserve.
 static tb_term summon(const call *made)
 {
     int count = 0;
     const char **names = list_reserves(made->fight->rules, made->fight->builder->arena, &count);
     tb_spend(made->fight->builder, count + 16.0 * made->fight->rules->roster_count);
-    int named = name_among(made, TB_PHRASE("unit with \"reserve\": true is called"), names, count);
+    bool may_lack = made->fight->rules->extent == TB_ENCOUNTER;
+    int named = name_among(made, may_lack ? NULL : TB_PHRASE("unit with \"reserve\": true is called"), names, count);
     const tb_roster *roster = made->frame->a.side->roster;
     uint32_t reserves = 0;
     for (int i = 0; named >= 0 && i < roster->block_count; i++)

@@ -37,10 +37,9 @@ static tb_term as_given(tb_scope *scope, tb_term term, tb_unit unit, int stat)
     return tb_given(scope, term, rules->stat_names[stat], entry ? entry->path : NULL, range);
 }
 
-static void refuse_missing(tb_scope *scope, const tb_stat_block *block, int stat)
+static void refuse_missing(tb_scope *scope, const tb_stat_block *block, const char *name)
 {
     const tb_frame *frame = scope->context;
-    const char *name = frame->fight->rules->stat_names[stat];
     tb_fail(scope->builder->error, "missing_stat", tb_path_key(scope->builder->arena, block->path, name),
             "%s needs '%.100s' of this unit, which has none; add it here or to rules.defaults",
             frame->is_built_in ? TB_PHRASE("the built-in attack") : scope->formula->path, name);
@@ -83,13 +82,14 @@ static void note_use(tb_scope *scope, tb_unit unit, int stat, uint8_t uses)
         const tb_start *start = tb_start_of(frame->fight, unit.side, i, stat);
         unit.side->range_analysis->uses[roster->blocks_of_units[i] * frame->fight->rules->stat_count + stat] |= uses;
         if (!start->is_present && tb_may_be_live_for(scope->builder, unit.index, i))
-            refuse_missing(scope, tb_block_of(roster, i), stat);
+            refuse_missing(scope, tb_block_of(roster, i), frame->fight->rules->stat_names[stat]);
         else if (start->is_present && frame->is_built_in)
             check_for_built_in(scope, tb_block_of(roster, i), start, stat);
     }
 }
 
-static int find_stat(tb_scope *scope, const char *name)
+// In an encounter, a stat that nobody has is like one that only others have.
+static int find_stat(tb_scope *scope, tb_unit unit, const char *name)
 {
     const tb_frame *frame = scope->context;
     const tb_rules *rules = frame->fight->rules;
@@ -97,6 +97,12 @@ static int find_stat(tb_scope *scope, const char *name)
     tb_spend(scope->builder, rules->stat_count / 32.0);
     if (stat >= 0 && (rules->stat_is_given[stat] || frame->is_built_in))
         return stat;
+    if (rules->extent == TB_ENCOUNTER) {
+        TB_EACH_BIT (i, scope->library->only_checking ? 0 : unit.candidates)
+            if (tb_may_be_live_for(scope->builder, unit.index, i))
+                refuse_missing(scope, tb_block_of(unit.side->roster, i), name);
+        return -1;
+    }
     const char **given = TB_ARRAY(scope->builder->arena, const char *, rules->stat_count);
     for (int i = 0; i < rules->stat_count; i++)
         if (rules->stat_is_given[i])
@@ -108,7 +114,7 @@ static int find_stat(tb_scope *scope, const char *name)
 int tb_find_stat_to_read(tb_scope *scope, tb_unit unit, const char *name)
 {
     const tb_frame *frame = scope->context;
-    int stat = find_stat(scope, name);
+    int stat = find_stat(scope, unit, name);
     if (stat >= 0)
         note_use(scope, unit, stat, TB_READ | (frame->is_built_in ? TB_READ_BY_BUILT_IN : 0));
     return stat;
@@ -215,7 +221,7 @@ void tb_set_stat(tb_frame *frame, tb_unit unit, int stat, tb_term value)
 
 void tb_assign_stat(tb_scope *scope, tb_unit unit, const char *name, tb_term value)
 {
-    int stat = find_stat(scope, name);
+    int stat = find_stat(scope, unit, name);
     if (stat == TB_STAT_NAME || stat == TB_STAT_ID)
         tb_complain(scope, "invalid_formula", "a unit's %s is read-only; keep what changes in a stat", name);
     if (stat < 0)

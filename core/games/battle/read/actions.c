@@ -11,14 +11,23 @@ static const char built_in_hit[] = "chance(a.acc)";
 static const char built_in_damage[] =
     "a.atk * uniform(1 - a.variance, 1 + a.variance) * (chance(a.crit) ? a.crit_mult : 1)";
 
+static void name_action(tb_rules *rules, const char *name, tb_field field)
+{
+    int count = rules->action_count;
+    *TB_PUSH(field.arena, rules->action_fields, count) = field;
+    *TB_PUSH(field.arena, rules->action_names, rules->action_count) = name;
+}
+
 void tb_name_actions(tb_rules *rules, tb_field actions)
 {
-    int count = tb_read_named(actions, TB_MOST_NAMED);
+    int count = tb_read_named(actions, tb_most_entries(rules));
     const int *order = count ? tb_sorted_members(actions) : NULL;
-    *TB_PUSH(actions.arena, rules->action_names, rules->action_count) = "attack";
-    for (int i = 0; i < count; i++)
-        if (tb_item(actions, order[i]).value && strcmp(actions.value->keys[order[i]], "attack") != 0)
-            *TB_PUSH(actions.arena, rules->action_names, rules->action_count) = actions.value->keys[order[i]];
+    name_action(rules, "attack", tb_member(actions, "attack"));
+    for (int i = 0; i < count; i++) {
+        tb_field field = tb_item(actions, order[i]);
+        if (field.value && strcmp(actions.value->keys[order[i]], "attack") != 0)
+            name_action(rules, actions.value->keys[order[i]], field);
+    }
 }
 
 static void refuse_repeated_cost(const tb_action *action, tb_cost cost, tb_field field)
@@ -45,7 +54,9 @@ static void read_costs(const tb_rule_reading *at)
                                             rules->team_count);
             cost.stat = NULL;
         }
-        for (int j = 0; cost.stat && tb_find_stat(rules, cost.stat) < 0 && j < rules->team_count; j++)
+        for (int j = 0;
+             cost.stat && rules->extent != TB_ENCOUNTER && tb_find_stat(rules, cost.stat) < 0 && j < rules->team_count;
+             j++)
             if (strcmp(cost.stat, rules->team_names[j]) == 0)
                 tb_fail(field.error, "unknown_name", field.path,
                         "no unit has the stat '%.100s'; did you mean 'team.%.100s'?", cost.stat, cost.stat);
@@ -63,14 +74,9 @@ static void walk_costs(const tb_rule_field *row, const void *record, tb_formula_
                       (tb_formula_site){row, action->costs[i].amount, TB_AS_AMOUNT, .cost = &action->costs[i]});
 }
 
-static int find_status(const tb_rules *rules, tb_field name)
-{
-    return tb_find_named(name, TB_PHRASE("status"), tb_read_text(name, NULL), rules->status_names, rules->status_count);
-}
-
 static void read_status(const tb_rule_reading *at)
 {
-    *(int *)at->member = find_status(at->rules, at->field);
+    *(int *)at->member = tb_find_status(at->rules, at->field);
 }
 
 static const tb_rule_type status_type = {read_status, .reads_absent = true};
@@ -94,7 +100,7 @@ static void read_applications(const tb_rule_reading *at)
         tb_field field = is_list ? tb_item(at->field, i) : at->field;
         tb_application application = {0};
         if (tb_field_is(field, TB_TEXT)) {
-            application.status = find_status(at->rules, field);
+            application.status = tb_find_status(at->rules, field);
         } else {
             tb_check_rule_keys(&application_table, field);
             tb_read_rule_fields(at->rules, &application_table, &application, field);
@@ -159,11 +165,11 @@ static void add_built_in(tb_action *action, tb_field field)
         action->damage = tb_parse_formula(built_in_damage, tb_member(field, "damage").path, field.arena, field.error);
 }
 
-void tb_read_actions(tb_rules *rules, tb_field actions)
+void tb_read_actions(tb_rules *rules)
 {
-    rules->actions = TB_ARRAY(actions.arena, tb_action, rules->action_count);
-    for (int i = 0; i < rules->action_count && !tb_failed(actions.error); i++) {
-        tb_field field = tb_member(actions, rules->action_names[i]);
+    rules->actions = TB_ARRAY(rules->action_fields->arena, tb_action, rules->action_count);
+    for (int i = 0; i < rules->action_count && !tb_failed(rules->action_fields->error); i++) {
+        tb_field field = rules->action_fields[i];
         tb_action *action = &rules->actions[i];
         *action = (tb_action){rules->action_names[i], field.path,
                               .aims_at_foe = !tb_rule_member(&tb_action_table, field, "target").value};
@@ -183,8 +189,7 @@ void tb_read_bans(tb_rules *rules, tb_field names)
     int count = tb_read_count(names, TB_LIST, TB_MOST_NAMED);
     for (int i = 0; i < count; i++) {
         tb_field name = tb_item(names, i);
-        int action = tb_find_named(name, TB_PHRASE("action"), tb_read_text(name, NULL), rules->action_names,
-                                   rules->action_count);
+        int action = tb_find_action(rules, name, tb_read_text(name, NULL));
         if (action >= 0)
             rules->actions[action].is_banned = true;
     }

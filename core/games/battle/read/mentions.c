@@ -1,7 +1,7 @@
 // A walk over the syntax of every formula in a battle. Writing the program shows only what the units at hand use, but
 // a slip must not depend on them: in a round robin, two mages may never use the sword skill that reads `def`. A
 // reusable formula counts only if something calls it, and is summarised the first time, so the walk is linear.
-// It follows the writing of the program, which has refused recursion and bounded the depth of calls.
+// A database is not written into a program first, so calls are followed only as deep as a program's could go.
 #include "games/battle/read/mentions.h"
 
 #include "base/memory.h"
@@ -14,9 +14,10 @@ typedef struct walk {
     tb_deeds *deeds;
     bool is_on_entry;
     int own_stat; // whose next value is being worked out, or -1
+    int depth;
 } walk;
 
-enum { NO_STAT = -1, SOME_STAT = -2 };
+enum { NO_STAT = -1, SOME_STAT = -2, DEEPEST_WALK = 2048 };
 
 static void visit(walk at, const tb_syntax *syntax);
 
@@ -118,12 +119,13 @@ static void visit_function(walk at, const char *name)
 {
     const tb_library *library = &at.found->rules->library;
     const tb_function *function = tb_find_function(library, name);
-    if (!function || !function->body)
+    if (!function || !function->body || at.depth > DEEPEST_WALK)
         return;
     struct tb_summary *summary = &at.found->summaries[at.is_on_entry][function - library->functions];
     if (!summary->is_made) {
         summary->is_made = true;
-        visit((walk){at.found, function->body, &summary->deeds, at.is_on_entry, NO_STAT}, function->body->root);
+        visit((walk){at.found, function->body, &summary->deeds, at.is_on_entry, NO_STAT, at.depth},
+              function->body->root);
     }
     at.deeds->changes |= summary->deeds.changes;
     at.deeds->hurts |= summary->deeds.hurts;
@@ -135,6 +137,7 @@ static void visit_function(walk at, const char *name)
 
 static void visit(walk at, const tb_syntax *syntax)
 {
+    at.depth++;
     if (syntax->kind == TB_SYNTAX_ASSIGN) {
         visit_assignment(at, syntax);
         return;
@@ -152,7 +155,7 @@ static tb_deeds note_formula(tb_rule_mentions *found, const tb_formula *formula,
 {
     tb_deeds deeds = {0};
     if (formula)
-        visit((walk){found, formula, &deeds, is_on_entry, own_stat}, formula->root);
+        visit((walk){found, formula, &deeds, is_on_entry, own_stat, 0}, formula->root);
     return deeds;
 }
 

@@ -50,15 +50,10 @@ static void add_option(tb_rule *rule, tb_arena *arena, tb_option option)
     *TB_PUSH(arena, rule->options, rule->option_count) = option;
 }
 
-static int find_action(const tb_rules *rules, tb_field field, const char *name)
-{
-    return tb_find_named(field, TB_PHRASE("action"), name, rules->action_names, rules->action_count);
-}
-
 static void read_options(const tb_rules *rules, tb_rule *rule, tb_field use)
 {
     if (tb_field_is(use, TB_TEXT)) {
-        add_option(rule, use.arena, (tb_option){find_action(rules, use, use.value->text), NULL});
+        add_option(rule, use.arena, (tb_option){tb_find_action(rules, use, use.value->text), NULL});
         return;
     }
     int count = tb_field_is(use, TB_OBJECT) ? tb_read_named(use, TB_MOST_NAMED) : 0;
@@ -69,7 +64,7 @@ static void read_options(const tb_rules *rules, tb_rule *rule, tb_field use)
         tb_field weight = tb_item(use, order[i]);
         if (weight.value)
             add_option(rule, use.arena,
-                       (tb_option){find_action(rules, weight, use.value->keys[order[i]]),
+                       (tb_option){tb_find_action(rules, weight, use.value->keys[order[i]]),
                                    tb_read_cached_formula(rules->library.parse_cache, weight)});
     }
 }
@@ -118,7 +113,8 @@ static tb_policy read_optimal(const tb_rules *rules, tb_field field, bool for_pl
         tb_fail(field.error, "invalid_value", field.path, "`optimal` is for the player's side; give an enemy rules");
     for (int i = 0; i < count; i++) {
         tb_field name = tb_item(names, i);
-        add_option(&policy.named, field.arena, (tb_option){find_action(rules, name, tb_read_text(name, NULL)), NULL});
+        add_option(&policy.named, field.arena,
+                   (tb_option){tb_find_action(rules, name, tb_read_text(name, NULL)), NULL});
     }
     return policy;
 }

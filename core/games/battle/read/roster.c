@@ -49,9 +49,11 @@ static void read_odds(const tb_rule_reading *at)
 
 static void read_held_statuses(const tb_rule_reading *at)
 {
-    bool *holds = *(bool **)at->member = TB_ARRAY(at->field.arena, bool, at->rules->status_count);
     int count = 0;
     const int *held = tb_read_status_names(at->rules, at->field, &count);
+    if (at->rules->extent == TB_DATABASE)
+        return;
+    bool *holds = *(bool **)at->member = TB_ARRAY(at->field.arena, bool, at->rules->status_count);
     for (int i = 0; i < count; i++)
         holds[held[i]] = true;
 }
@@ -96,17 +98,28 @@ static void add_copies(tb_roster *roster, tb_stat_block *block, tb_error *error)
     }
 }
 
+static tb_stat_block *add_block(tb_rules *rules, tb_roster *roster, tb_field field)
+{
+    tb_stat_block *block = TB_PUSH(field.arena, roster->blocks, roster->block_count);
+    tb_field id = reserved(field, "id"), name = reserved(field, "name");
+    *block = (tb_stat_block){field.path, .stats = tb_read_stats(rules, field), .written = field.value};
+    add_label(block, TB_STAT_NAME, name, id);
+    add_label(block, TB_STAT_ID, id, name);
+    return block;
+}
+
+void tb_read_lone_block(tb_rules *rules, tb_field block)
+{
+    tb_read_rule_fields(rules, &tb_block_table, add_block(rules, rules->rosters, block), block);
+}
+
 static void read_block(tb_rules *rules, tb_roster *roster, tb_field field)
 {
     if (!tb_field_is(field, TB_OBJECT)) {
         tb_field_fail(field, TB_PHRASE("a stat block such as {\"hp\": 100, \"atk\": 12}"));
         return;
     }
-    tb_stat_block *block = TB_PUSH(field.arena, roster->blocks, roster->block_count);
-    tb_field id = reserved(field, "id"), name = reserved(field, "name");
-    *block = (tb_stat_block){field.path, .stats = tb_read_stats(rules, field), .written = field.value};
-    add_label(block, TB_STAT_NAME, name, id);
-    add_label(block, TB_STAT_ID, id, name);
+    tb_stat_block *block = add_block(rules, roster, field);
     if (!tb_entry_of(rules, block, TB_STAT_HP))
         tb_require(tb_member(field, "hp"), TB_PHRASE("a number from 1 to 1000000000"));
     block->bars_race = tb_read_rule_fields(rules, &tb_block_table, block, field);

@@ -22,6 +22,21 @@ int tb_find_named(tb_field field, const char *what, const char *name, const char
     return -1;
 }
 
+int tb_find_action(const tb_rules *rules, tb_field field, const char *name)
+{
+    int found = name ? tb_find_text(&rules->action_index, name) : -1;
+    return found >= 0 ? found
+                      : tb_find_named(field, TB_PHRASE("action"), name, rules->action_names, rules->action_count);
+}
+
+int tb_find_status(const tb_rules *rules, tb_field field)
+{
+    const char *name = tb_read_text(field, NULL);
+    int found = name ? tb_find_text(&rules->status_index, name) : -1;
+    return found >= 0 ? found
+                      : tb_find_named(field, TB_PHRASE("status"), name, rules->status_names, rules->status_count);
+}
+
 static tb_order read_order(tb_field field)
 {
     static const char *const orders[] = {"player_first", "enemy_first", "coin", "simultaneous", NULL};
@@ -170,21 +185,46 @@ static const tb_rule_field scenario_fields[] = {
 const tb_rule_table tb_scenario_table = {scenario_fields, .count = TB_COUNT(scenario_fields),
                                          .other_keys = (const char *const[]){TB_SCENARIO_FIELDS, NULL}};
 
-// Names come before the stat blocks that use them, and the stats of those before the actions and statuses that do.
-void tb_read_rules(tb_rules *rules, tb_field scenario)
+static void index_names(tb_texts *index, tb_arena *arena, const char *const *names, int count)
 {
-    tb_check_rule_keys(&tb_scenario_table, scenario);
-    tb_read_library(&rules->library, scenario, rules->library.parse_cache);
-    tb_field general = tb_member(scenario, "rules"), actions = tb_member(scenario, "actions");
+    index->arena = arena;
+    for (int i = 0; i < count; i++)
+        tb_text_number(index, names[i]);
+}
+
+void tb_read_rules_before_sides(tb_rules *rules, tb_field scenario)
+{
+    if (rules->extent == TB_DATABASE)
+        tb_read_whole_library(&rules->library, scenario, TB_MOST_IN_A_DATABASE);
+    else
+        tb_read_library(&rules->library, scenario, rules->library.parse_cache);
+    rules->library.is_partial = rules->extent == TB_ENCOUNTER;
+    tb_field general = tb_member(scenario, "rules");
     tb_check_rule_keys(&tb_general_table, general);
     rules->bars_race = tb_read_rule_fields(rules, &tb_general_table, rules, general);
     rules->bars_race |= tb_read_rule_fields(rules, &tb_scenario_table, rules, scenario);
     rules->has_turn_limit = tb_rule_member(&tb_general_table, general, "max_turns").value != NULL;
-    tb_name_actions(rules, actions);
+    tb_name_actions(rules, tb_member(scenario, "actions"));
     tb_name_statuses(rules, tb_member(scenario, "statuses"));
+    if (rules->extent != TB_DATABASE)
+        return;
+    index_names(&rules->action_index, scenario.arena, rules->action_names, rules->action_count);
+    index_names(&rules->status_index, scenario.arena, rules->status_names, rules->status_count);
+}
+
+void tb_read_rules_after_sides(tb_rules *rules, tb_field scenario)
+{
+    tb_read_actions(rules);
+    tb_read_bans(rules, tb_rule_member(&tb_general_table, tb_member(scenario, "rules"), "banned"));
+    tb_read_statuses(rules);
+}
+
+// Names come before the stat blocks that use them, and the stats of those before the actions and statuses that do.
+void tb_read_rules(tb_rules *rules, tb_field scenario)
+{
+    tb_check_rule_keys(&tb_scenario_table, scenario);
+    tb_read_rules_before_sides(rules, scenario);
     tb_read_roster(rules, tb_member(scenario, "player"));
     read_enemies(rules, tb_member(scenario, "enemy"), tb_member(scenario, "waves"));
-    tb_read_actions(rules, actions);
-    tb_read_bans(rules, tb_rule_member(&tb_general_table, general, "banned"));
-    tb_read_statuses(rules);
+    tb_read_rules_after_sides(rules, scenario);
 }

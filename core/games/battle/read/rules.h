@@ -7,6 +7,7 @@
 enum { TB_MOST_UNITS = 32, TB_MOST_HP = 1000000000, TB_MOST_TURNS = 100000 };
 enum { TB_MOST_NAMED = 256 }; // actions, statuses, rules of a policy, and the like
 enum { TB_MOST_OPTIMAL_ACTIONS = 24 };
+enum { TB_MOST_IN_A_DATABASE = 2000 }; // units, actions, statuses or reusable formulas of a whole game
 
 // Stats are numbered across the scenario. These come first in every one.
 enum {
@@ -173,7 +174,16 @@ typedef struct tb_own_metric {
     const tb_formula *formula;
 } tb_own_metric;
 
+// What the rules are those of.
+typedef enum tb_extent {
+    TB_LONE_FIGHT,
+    TB_ENCOUNTER, // a stat or a reserve that it lacks may be another encounter's
+    TB_DATABASE,  // see database.h
+} tb_extent;
+
 typedef struct tb_rules {
+    tb_extent extent;           // set before reading
+    struct tb_demands *demands; // NULL but while a closure is being found (closure.h)
     tb_library library;
     const char **stat_names;
     bool *stat_is_given; // by any block or default
@@ -186,6 +196,8 @@ typedef struct tb_rules {
     tb_own_metric *metrics;
     int roster_count, action_count, status_count, team_count, metric_count;
     const char **action_names, **status_names, **team_names;
+    tb_texts action_index, status_index; // of a database only: numbered as the names are
+    tb_field *action_fields;
     const char **ignored; // names that are meant to change nothing
     int ignored_count;
     bool has_waves;
@@ -197,6 +209,8 @@ typedef struct tb_rules {
 } tb_rules;
 
 void tb_read_rules(tb_rules *rules, tb_field scenario);
+void tb_read_rules_before_sides(tb_rules *rules, tb_field scenario);
+void tb_read_rules_after_sides(tb_rules *rules, tb_field scenario);
 bool tb_is_ignored(const tb_rules *rules, const char *name);
 
 // stats.c
@@ -211,10 +225,17 @@ const tb_stat_entry *tb_entry_of(const tb_rules *rules, const tb_stat_block *blo
 
 // The position of `name` among `names`; -1, after failing at the field, if it is not there.
 int tb_find_named(tb_field field, const char *what, const char *name, const char *const *names, int count);
+int tb_find_action(const tb_rules *rules, tb_field field, const char *name);
+int tb_find_status(const tb_rules *rules, tb_field field); // by the name that the field holds
+
+static inline int tb_most_entries(const tb_rules *rules)
+{
+    return rules->extent == TB_DATABASE ? TB_MOST_IN_A_DATABASE : TB_MOST_NAMED;
+}
 
 // actions.c and statuses.c: names come before the stat blocks that use them, and the rest after.
 void tb_name_actions(tb_rules *rules, tb_field actions);
-void tb_read_actions(tb_rules *rules, tb_field actions);
+void tb_read_actions(tb_rules *rules);
 void tb_read_bans(tb_rules *rules, tb_field names);
 void tb_name_statuses(tb_rules *rules, tb_field statuses);
 void tb_read_statuses(tb_rules *rules);
@@ -225,6 +246,7 @@ tb_selector tb_read_selector(tb_field field);
 
 // roster.c
 void tb_read_roster(tb_rules *rules, tb_field side);
+void tb_read_lone_block(tb_rules *rules, tb_field block); // into a database's roster; it need not have HP
 
 static inline const tb_stat_block *tb_block_of(const tb_roster *roster, int unit)
 {

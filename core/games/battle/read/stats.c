@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "games/battle/read/synonyms.h"
 
-enum { MOST_KEYS_IN_A_BLOCK = 256, MOST_STATS = 512 };
+enum { MOST_KEYS_IN_A_BLOCK = 256, MOST_STATS = 512, MOST_STATS_OF_A_DATABASE = 1024 };
 
 static const char *const known_stats[TB_KNOWN_STATS] = {"hp",       "max_hp",    "atk",  "acc", "crit",
                                                         "variance", "crit_mult", "name", "id"};
@@ -93,6 +93,7 @@ static tb_stat_entry read_entry(const tb_rules *rules, tb_field field, const cha
 static void read_stat(tb_rules *rules, tb_stat_list *list, tb_field field, const char *key)
 {
     int stat = add_stat(rules, field.arena, key, true);
+    int most = rules->extent == TB_DATABASE ? MOST_STATS_OF_A_DATABASE : MOST_STATS;
     const tb_stat_entry *twin = tb_find_entry(list, stat);
     if (key[0] == '$')
         tb_fail(field.error, "unknown_field", field.path,
@@ -100,8 +101,8 @@ static void read_stat(tb_rules *rules, tb_stat_list *list, tb_field field, const
     else if (twin)
         tb_fail(field.error, "invalid_value", field.path,
                 "'%.100s' and '%.100s' are the same stat, since letter case is ignored; keep one", twin->key, key);
-    else if (rules->stat_count > MOST_STATS)
-        tb_fail(field.error, "limit_exceeded", field.path, "a scenario has at most %d different stats", MOST_STATS);
+    else if (rules->stat_count > most)
+        tb_fail(field.error, "limit_exceeded", field.path, "a scenario has at most %d different stats", most);
     else
         *TB_PUSH(field.arena, list->entries, list->count) = read_entry(rules, field, key, stat);
 }

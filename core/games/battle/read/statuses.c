@@ -16,8 +16,7 @@ int *tb_read_status_names(const tb_rules *rules, tb_field names, int *count)
     int given = is_one ? 1 : tb_read_count(names, TB_LIST, TB_MOST_NAMED), *found = NULL;
     for (int i = 0; i < given; i++) {
         tb_field name = is_one ? names : tb_item(names, i);
-        int status = tb_find_named(name, TB_PHRASE("status"), tb_read_text(name, NULL), rules->status_names,
-                                   rules->status_count);
+        int status = tb_find_status(rules, name);
         if (status >= 0)
             *TB_PUSH(names.arena, found, *count) = status;
     }
@@ -27,6 +26,8 @@ int *tb_read_status_names(const tb_rules *rules, tb_field names, int *count)
 static void read_modifier(const tb_rules *rules, tb_status *status, tb_field field, const char *key)
 {
     tb_modifier modifier = {tb_find_stat(rules, key), tb_read_cached_formula(rules->library.parse_cache, field)};
+    if (modifier.stat < 0 && rules->extent == TB_ENCOUNTER)
+        return;
     if (modifier.stat < 0)
         tb_fail_unknown(field.error, field.path, TB_PHRASE("unit has the stat"), key, rules->stat_names,
                         rules->stat_count);
@@ -99,7 +100,7 @@ static int by_precedence(const void *left, const void *right)
 // The fields of the setup name no stat or status, so they can be read now, to sort by.
 void tb_name_statuses(tb_rules *rules, tb_field statuses)
 {
-    int count = tb_read_named(statuses, TB_MOST_NAMED);
+    int count = tb_read_named(statuses, tb_most_entries(rules));
     const int *order = count ? tb_sorted_members(statuses) : NULL;
     for (int i = 0; i < count; i++) {
         tb_field field = tb_item(statuses, order[i]);

@@ -190,6 +190,6 @@ void tb_report_detail(const tb_battle *battle, const tb_report *report)
     list_actions_of(detail, report, 0, actions);
     list_actions_of(detail, report, 1, actions);
     tb_put(arena, report->fields, "actions", actions);
-    for (int i = 0; i < battle->rules.action_count; i++)
+    for (int i = 0; battle->rules.extent == TB_LONE_FIGHT && i < battle->rules.action_count; i++)
         warn_if_unused(detail, report, i);
 }
