@@ -84,6 +84,21 @@ static bool require_new_stats_read(const tb_probe *probe, tb_error *error)
     return true;
 }
 
+// A mode that only moves a value is not to blame if that was wrong already.
+static void prefer_fault_without_mode(const tb_probe *probe, tb_error *error)
+{
+    tb_changes changes = {TB_ARRAY(probe->arena, tb_change, probe->changes.count + 1), 0};
+    for (; changes.count < probe->changes.count; changes.count++)
+        changes.items[changes.count] = probe->changes.items[changes.count];
+    changes.items[changes.count++] = tb_mode_change(tb_null());
+    tb_error fault = {0};
+    tb_resolved fight = tb_resolve_stage(probe->arena, tb_stage_of(probe->scenario), changes, TB_TO_PLAY, &fault);
+    if (!tb_failed(&fault))
+        tb_model_free(tb_model_compile(fight.scenario, (tb_model_options){.origins = &fight.origins}, &fault));
+    if (tb_failed(&fault))
+        *error = fault;
+}
+
 // What this fight does not read, another of the game may.
 static bool compile_fight(tb_probe *probe, tb_error *error)
 {
@@ -94,6 +109,8 @@ static bool compile_fight(tb_probe *probe, tb_error *error)
     options.origins = &fight->origins;
     if (!tb_failed(error))
         probe->model = tb_model_compile_variant(fight->scenario, options, probe->parse_cache, error);
+    if (!probe->model && strncmp(error->path, "scenario.modes.", strlen("scenario.modes.")) == 0)
+        prefer_fault_without_mode(probe, error);
     if (!probe->model)
         return tb_blame(probe->changes, error);
     for (int i = 0; i < fight->additions.count; i++) {

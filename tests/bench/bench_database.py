@@ -1,4 +1,7 @@
-"""What one more result of an encounter costs in a game of 2,000 entries of each kind, against one of 20."""
+"""An encounter's cost in a database of 2,000 units, actions and encounters, against one of 20.
+
+Each database is asked for a long table and a short one, and the difference leaves out the reading of the request.
+"""
 
 import time
 from collections.abc import Iterator
@@ -7,37 +10,31 @@ from typing import Any
 from measuring import Figure, ask, compare
 from process import Process
 
-FEW, MANY = 10, 2010
+PLAYED, FEW, MANY = 20, 10, 310
 
 
 def game(size: int) -> Any:
-    """Each monster has a skill and a status of its own."""
-    monsters = {f"m{i}": {"hp": 40, "atk": 4, "policy": [f"a{i}", "attack"]} for i in range(size - 1)}
-    return {
-        "units": monsters | {"hero": {"hp": 90, "atk": 9, "acc": 0.9}},
-        "actions": {f"a{i}": {"damage": "a.atk + d6", "cooldown": 2, "apply": {"status": f"s{i}", "turns": 2}}
-                    for i in range(size - 1)},
-        "statuses": {f"s{i}": {"on_turn_start": "a.hp -= 2"} for i in range(size - 1)},
-        "player": "hero",
-        "encounters": [{"id": f"e{i}", "enemy": [f"m{i % (size - 1)}", f"m{size - 2}"]} for i in range(size)],
-    }
+    units = {f"monster{i}": {"hp": 10 + i % 7, "atk": 3, "policy": [f"skill{i}"]} for i in range(size)}
+    return {"units": units | {"monster0": {"hp": 30, "atk": 4, "acc": 0.8}}, "player": "monster0",
+            "actions": {f"skill{i}": {"damage": "a.atk + d2"} for i in range(1, size)},
+            "encounters": [{"id": f"fight{i}", "enemy": [f"monster{i}"] * 2, "tags": ["played"] * (i < PLAYED)}
+                           for i in range(size)],
+            "modes": {"hard": {"units.*.hp": {"$times": 1.2}, "enemy.*.atk": {"$plus": 1}}}}
 
 
-def seconds(server: Process, size: int, rows: int, seed: int) -> float:
-    request = {"scenario": game(size), "encounter": f"e{size - 3}", "method": "sampled", "trials": 1000, "seed": seed,
-               "vary": {"path": "units.hero.hp", "from": 90, "to": 89 + rows}}
-    start = time.perf_counter()
-    ask(server, "table", request)
-    return time.perf_counter() - start
+def seconds_a_fight(server: Process, scenario: Any) -> float:
+    seconds = []
+    for levels in FEW, MANY:
+        axes = [{"encounters": "played"}, {"path": "units.monster0.hp", "from": 21, "to": 20 + levels}]
+        start = time.perf_counter()
+        ask(server, "table", {"scenario": scenario, "mode": "hard", "vary": axes, "method": "sampled", "trials": 32})
+        seconds.append(time.perf_counter() - start)
+    return (seconds[1] - seconds[0]) / ((MANY - FEW) * PLAYED)
 
 
 def measure(binary: str) -> Iterator[Figure]:
-    with Process(binary) as server:
-        def a_result(size: int, seed: int) -> float:
-            return (seconds(server, size, MANY, seed) - seconds(server, size, FEW, seed)) / (MANY - FEW)
-
-        ratio, large, _ = compare(lambda run: a_result(2000, run), lambda run: a_result(20, run))
-        once, _, _ = compare(lambda run: seconds(server, 2000, 1, run), lambda _: 1)
-    yield Figure(ratio, "x", "a result in a database of 2,000, against one of 20", at_most=1.2)
-    yield Figure(large * 1e3, "ms", "a result of 1,000 trials")
-    yield Figure(once * 1e3, "ms", "sending, reading and reviewing that database, once a request")
+    large, small = game(2000), game(PLAYED)
+    with Process(binary, "--threads", "1") as server:
+        ratio, seconds, _ = compare(lambda _: seconds_a_fight(server, large), lambda _: seconds_a_fight(server, small))
+    yield Figure(ratio, "x", "an encounter's time in a database of 2,000, against one of 20", at_most=1.3)
+    yield Figure(seconds * 1e3, "ms", "an encounter of 32 trials in the database of 2,000")

@@ -154,8 +154,8 @@ class Reader:
         return answer
 
     def send_request(self, block):
-        """Its analysis is that of the section, and the next paragraph may quote members of the answer."""
-        analysis = [heading for heading in block.headings if heading.islower()][-1]
+        """Its analysis is the section's, or else evaluate. The next paragraph may quote members of the answer."""
+        analysis = ["evaluate", *(heading for heading in block.headings if heading.islower())][-1]
         answer = self.ask(analysis, json.loads(block.text))
         for member in re.findall(r'`("\w+": [^`]+)`', block.after.strip().split("\n\n")[0]):
             (key, value), = json.loads(f"{{{member}}}").items()
