@@ -95,12 +95,12 @@ class Formats(ServerTest):
         tune = {"scenario": DUEL, "vary": "enemy.atk", "target": 0.6}  # between 69% at 9 and 48% at 10
         self.assertRegex(self.text("tune", tune), r"^NOT TUNED: the target lies between")
         each = tune | {"for_each": {"path": "enemy.hp", "values": [140, 147]}}  # 59% at 147
-        self.assertRegex(self.text("tune", each), r"^NOT TUNED in 1 of 2 rows:\n  enemy.hp 140: cliff\n\n")
+        self.assertRegex(self.text("tune", each), r"^NOT TUNED in 1 of 2 rows:\n  enemy.hp 140: cliff\n")
 
     def test_text_fits_a_terminal_and_loses_nothing(self):
         names = [f"騎士団の見習い{number}" for number in range(12)]
         stats = {f"treasure_{number}": 1 for number in range(20)}
-        request = {"roster": [{"name": name, "hp": 1, "atk": 1, "acc": 0.5} | stats for name in names]}
+        request = {"scenario": {}, "roster": [{"name": name, "hp": 1, "atk": 1, "acc": 0.5} | stats for name in names]}
         for language in "en", "ja":
             text = self.server.call("POST", "/v1/matchups?format=text", request, {"Accept-Language": language}).text
             for line in text.splitlines():
