@@ -36,6 +36,7 @@
 #define OF_EQUAL(x, y, mask) (((x) == (y)) & (mask))
 #define OF_UNEQUAL(x, y, mask) (~((x) == (y)) & (mask))
 #define OF_AND(x, y) ((x) & (y))
+#define OF_OR(x, y) (((x) | (y)) & 1) // where the first is true, the second may be anything
 #define OF_SELECT(condition, yes, no) choose(condition, yes, no)
 #define OF_STORE(mask, value) choose(mask, value, OUT(ints))
 #define OF(op, ...) OF_##op(__VA_ARGS__)
@@ -55,7 +56,7 @@ ON_INTS(at_most_ints, OF_AT_MOST(OPERAND(0), OPERAND(1), OPERAND(2)))
 ON_INTS(equal_ints, OF_EQUAL(OPERAND(0), OPERAND(1), OPERAND(2)))
 ON_INTS(unequal_ints, OF_UNEQUAL(OPERAND(0), OPERAND(1), OPERAND(2)))
 ON_INTS(and_ints, OF_AND(OPERAND(0), OPERAND(1)))
-ON_INTS(or_ints, (OPERAND(0) | OPERAND(1)) & 1) // where the first is true, the second may be anything
+ON_INTS(or_ints, OF_OR(OPERAND(0), OPERAND(1)))
 ON_INTS(and_not_ints, OPERAND(0) & ~OPERAND(1))
 ON_INTS(select_ints, OF_SELECT(OPERAND(0), OPERAND(1), OPERAND(2)))
 ON_INTS(mix_ints, (IN(words, 0) + IN(words, 1) + 1) * TB_SPREAD)

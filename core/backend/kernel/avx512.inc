@@ -79,3 +79,55 @@ INLINE ints look_up(const int32_t *list, int count, ints index)
         return (ints)_mm512_permutexvar_epi32((__m512i)index, _mm512_loadu_si512(list));
     return gather(list, safe_indexes(index, count));
 }
+
+// What follows has no portable form. tables.inc and swaps.inc reach the same results without it by other means.
+#define HAS_WIDE_PERMUTES
+
+INLINE ints add_where_greater(ints x, ints y, ints sum, int more)
+{
+    __mmask16 greater = _mm512_cmpgt_epi32_mask((__m512i)x, (__m512i)y);
+    return (ints)_mm512_mask_add_epi32((__m512i)sum, greater, (__m512i)sum, _mm512_set1_epi32(more));
+}
+
+INLINE ints among_32(const int32_t *list, ints index)
+{
+    return (ints)_mm512_permutex2var_epi32(_mm512_loadu_si512(list), (__m512i)index, _mm512_loadu_si512(list + WIDTH));
+}
+
+INLINE ints among_64(const int32_t *list, ints index)
+{
+    return choose(index & 32, among_32(list + 32, index), among_32(list, index));
+}
+
+INLINE ints among_128(const int32_t *list, ints index)
+{
+    return choose(index & 64, among_64(list + 64, index), among_64(list, index));
+}
+
+#define PERMUTE_ALL(expression) _Pragma("GCC unroll 8") for (int i = 0; i < count; i++) found[i] = (expression)
+
+// Looks up `count` vectors in a list of up to 256, which can be read up to the next power of two and for a vector.
+INLINE void permute_all(const int32_t *list, int length, const ints *indexes, ints *found, int count)
+{
+    if (length <= WIDTH)
+        PERMUTE_ALL(look_up(list, WIDTH, indexes[i]));
+    else if (length <= 32)
+        PERMUTE_ALL(among_32(list, indexes[i]));
+    else if (length <= 64)
+        PERMUTE_ALL(among_64(list, indexes[i]));
+    else if (length <= 128)
+        PERMUTE_ALL(among_128(list, indexes[i]));
+    else
+        PERMUTE_ALL(choose(indexes[i] & 128, among_128(list + 128, indexes[i]), among_128(list, indexes[i])));
+}
+
+// Writes the lanes that `bits` names side by side, and anything in the rest of a vector after them.
+INLINE void pack(int32_t *packed, uint16_t bits, ints x)
+{
+    _mm512_storeu_si512(packed, _mm512_mask_compress_epi32((__m512i)x, bits, (__m512i)x));
+}
+
+INLINE ints unpack(const int32_t *packed, uint16_t bits, ints others)
+{
+    return (ints)_mm512_mask_expand_epi32((__m512i)others, bits, _mm512_loadu_si512(packed));
+}

@@ -2,8 +2,6 @@
 // site, the stream and the clock (math/random.h). So no draw depends on which were made before it.
 #include <stdlib.h>
 
-#include "backend/kernel/guide.h"
-
 #define ADD_TO_VECTORS(to_x, to_y) \
     EACH_VECTOR (INT_VECTORS)      \
         x[i] += (to_x), y[i] += (to_y);
@@ -92,84 +90,6 @@ DRAW(below_reals, REAL_VECTORS, OUT(reals) = round_down(fraction_of(&drawn, i) *
 // For a count under 2^15: the 31 bits times the count, over 2^31, in two halves that do not overflow.
 DRAW(below_ints, INT_VECTORS,
      OUT(words) = ((drawn.high[i] >> 15) * IN(words, 1) + ((drawn.high[i] & 0x7fff) * IN(words, 1) >> 15)) >> 16)
-
-// A draw from a table makes several passes over all the lanes, so that the branches of the last, which cannot be
-// predicted, do not hold up the long sums of the first.
-typedef struct table_draw {
-    ints numbers[TB_MOST_LANES / WIDTH], entries[TB_MOST_LANES / WIDTH];
-    uint32_t unsure[TB_MOST_LANES / TB_CHUNK + 1];
-    int unsure_chunks[TB_MOST_LANES / TB_CHUNK + 1];
-} table_draw;
-
-INLINE void draw_entries(const tb_instruction *instruction, const tb_lanes *lanes, table_draw *draw)
-{
-    int bits = ((const tb_guide *)instruction->data)->bits, count = instruction->count;
-    source from = source_of(instruction, lanes);
-    EACH_CHUNK {
-        random_words drawn = draw_chunk(from, at);
-        EACH_VECTOR (INT_VECTORS) {
-            ints number = draw->numbers[at.chunk * INT_VECTORS + i] = (ints)drawn.high[i];
-            draw->entries[at.chunk * INT_VECTORS + i] =
-                safe_indexes(IN(ints, 1), count) << bits | number >> (31 - bits);
-        }
-    }
-}
-
-// Gives how many chunks have any.
-INLINE int list_unsure(const tb_instruction *instruction, const tb_lanes *lanes, table_draw *draw)
-{
-    int listed = 0;
-    int32_t sign = ((const tb_guide *)instruction->data)->unsure;
-    EACH_CHUNK {
-        uint32_t unsure = 0;
-        EACH_VECTOR (INT_VECTORS)
-            unsure |= sign_bits(OUT(ints) == sign) << i * WIDTH;
-        draw->unsure[listed] = unsure;
-        draw->unsure_chunks[listed] = at.chunk;
-        listed += unsure != 0;
-    }
-    return listed;
-}
-
-enum { IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
-
-// The guide is read one lane at a time, which is quicker than the instructions that gather. Loads are what it waits
-// for, so one brings two positions.
-#define READ_GUIDE(type)                                                                          \
-    for (int first = 0, end = lanes->chunks * TB_CHUNK; first < end; first += 16) {               \
-        _Pragma("GCC unroll 8") for (int lane = 0; lane < 16; lane += 2)                          \
-        {                                                                                         \
-            uint64_t pair;                                                                        \
-            memcpy(&pair, entries + first + lane, sizeof pair);                                   \
-            (out + first)[lane + IS_BIG_ENDIAN] = (int32_t)((const type *)known)[(uint32_t)pair]; \
-            (out + first)[lane + !IS_BIG_ENDIAN] = (int32_t)((const type *)known)[pair >> 32];    \
-        }                                                                                         \
-    }
-
-STEP(table_ints)
-{
-    table_draw draw;
-    const tb_guide *guide = instruction->data;
-    const void *known = guide->entries;
-    const uint32_t *entries = (const uint32_t *)draw.entries, *numbers = (const uint32_t *)draw.numbers;
-    int32_t *out = (int32_t *)(lanes->memory + instruction->out.offset);
-    draw_entries(instruction, lanes, &draw);
-    if (guide->in_bytes)
-        READ_GUIDE(int8_t)
-    else
-        READ_GUIDE(int32_t)
-    // One loop over chunks and lanes alike, so that only its end is mispredicted.
-    for (int i = 0, count = list_unsure(instruction, lanes, &draw); i < count; i += !draw.unsure[i]) {
-        int lane = draw.unsure_chunks[i] * TB_CHUNK + __builtin_ctz(draw.unsure[i]);
-        out[lane] = tb_guide_search(guide, (int)(entries[lane] >> guide->bits), numbers[lane])->value;
-        draw.unsure[i] &= draw.unsure[i] - 1;
-    }
-}
-
-DRAW(table_flags_ints, TB_CHUNK,
-     OUT(int32_t) = tb_guide_search(instruction->data, safe_index(IN(int32_t, 1), instruction->count),
-                                    drawn.high[i / WIDTH][i % WIDTH])
-                        ->proc_flags)
 
 static int most_dice_in_chunk(cursor at)
 {

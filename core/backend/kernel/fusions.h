@@ -15,6 +15,7 @@
     X(and_four,          F(AND, F(AND, F(AND, A(0), A(1)), A(2)), A(3))) \
     X(less_if_three,     F(LESS, A(0), A(1), F(AND, F(AND, A(2), A(3)), A(4)))) \
     X(store_capped_sum,  F(STORE, A(0), F(MIN, F(ADD, A(1), A(2)), A(3)))) \
+    X(or_four,           F(OR, F(OR, F(OR, A(0), A(1)), A(2)), A(3))) \
     X(take_capped,       F(SUBTRACT, A(0), F(MIN, A(1), A(2)))) \
     X(clamp,             F(MIN, F(MAX, A(0), A(1)), A(2))) \
     X(cap_sum,           F(MIN, F(ADD, A(0), A(1)), A(2))) \
@@ -27,6 +28,8 @@
     X(subtract_two,      F(SUBTRACT, F(SUBTRACT, A(0), A(1)), A(2))) \
     X(multiply_subtract, F(SUBTRACT, F(MULTIPLY, A(0), A(1)), A(2))) \
     X(and_three,         F(AND, F(AND, A(0), A(1)), A(2))) \
+    X(or_three,          F(OR, F(OR, A(0), A(1)), A(2))) \
+    X(product_is_less,   F(LESS, F(MULTIPLY, A(0), A(1)), A(2), A(3))) \
     X(less_if_both,      F(LESS, A(0), A(1), F(AND, A(2), A(3)))) \
     X(equal_if_both,     F(EQUAL, A(0), A(1), F(AND, A(2), A(3)))) \
     X(unequal_if_both,   F(UNEQUAL, A(0), A(1), F(AND, A(2), A(3)))) \

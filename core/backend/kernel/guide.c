@@ -8,6 +8,7 @@
 #include "base/memory.h"
 
 enum { FEWEST_BITS = 4, MOST_BITS = 13, ENTRIES_AN_OUTCOME = 128, ENTRIES_IN_ALL = 1 << 19 };
+enum { MOST_LEAVES = 256, FEWEST_READ = 16 }; // a kernel reads a level in whole vectors
 
 static const uint32_t all_numbers = 1U << 31;
 
@@ -31,14 +32,20 @@ static void fill_run(const tb_guide *guide, void *entries, size_t from, size_t t
             ((int32_t *)entries)[at] = value;
 }
 
-// Outcomes with one value are neighbours. Together they get the slices that lie wholly within their numbers.
+// Outcomes with one value are neighbours.
+static bool ends_value(const tb_table *table, int outcome)
+{
+    return outcome + 1 == table->count || table->outcomes[outcome + 1].value != table->outcomes[outcome].value;
+}
+
+// Outcomes with one value together get the slices that lie wholly within their numbers.
 static void fill_entries(const tb_guide *guide, void *entries, int number)
 {
     const tb_table *table = &guide->tables[number];
     size_t first = (size_t)number << guide->bits, filled = first;
     uint32_t width = all_numbers >> guide->bits;
     for (int i = 0; i < table->count; i++) {
-        if (i + 1 < table->count && table->outcomes[i + 1].value == table->outcomes[i].value)
+        if (!ends_value(table, i))
             continue;
         uint32_t limit = guide->limits[number][i];
         size_t end = first + limit / width;
@@ -69,6 +76,41 @@ static int bits_for(const tb_table *tables, int count, int tables_in_all)
     return bits;
 }
 
+static int depth_for(const tb_table *tables, int count)
+{
+    int depth = 0;
+    for (const tb_table *table = tables; table < tables + count; table++)
+        for (int i = 0, values = 0; i < table->count && (int64_t)count << depth <= MOST_LEAVES; i++)
+            depth += ends_value(table, i) && ++values > 1 << depth;
+    return depth;
+}
+
+// The node that parts a leaf from the next is their nearest common ancestor, and holds the leaf's last number.
+static void plant_table(const tb_guide *guide, int32_t *tree, int count, int number)
+{
+    const tb_table *table = &guide->tables[number];
+    for (int leaf = 0, outcome = 0, leaves = 1 << guide->depth; leaf < leaves; leaf++) {
+        while (!ends_value(table, outcome))
+            outcome++;
+        int place = number * leaves + leaf, height = __builtin_ctz((unsigned)leaf + 1) + 1;
+        tree[count * (leaves - 1) + place] = table->outcomes[outcome].value;
+        if (height <= guide->depth)
+            tree[count * ((leaves >> height) - 1) + (place >> height)] = (int32_t)(guide->limits[number][outcome] - 1);
+        outcome += outcome + 1 < table->count;
+    }
+}
+
+static void plant_tree(tb_guide *guide, int count, tb_arena *arena)
+{
+    guide->depth = depth_for(guide->tables, count);
+    if ((int64_t)count << guide->depth > MOST_LEAVES)
+        return;
+    int32_t *tree = TB_ARRAY(arena, int32_t, 3 * (count << guide->depth) + FEWEST_READ);
+    for (int i = 0; i < count; i++)
+        plant_table(guide, tree, count, i);
+    guide->tree = tree;
+}
+
 const tb_guide *tb_make_guide(const tb_table *tables, int count, int tables_in_all, tb_arena *arena)
 {
     int bits = bits_for(tables, count, tables_in_all);
@@ -76,11 +118,12 @@ const tb_guide *tb_make_guide(const tb_table *tables, int count, int tables_in_a
     bool in_bytes = fit_in_bytes(tables, count);
     void *entries = tb_arena_allocate(arena, (size_t)count << bits, in_bytes ? sizeof(int8_t) : sizeof(int32_t));
     tb_guide *guide = TB_NEW(arena, tb_guide);
-    *guide = (tb_guide){tables, limits, entries, bits, in_bytes, in_bytes ? INT8_MIN : INT32_MIN};
+    *guide = (tb_guide){tables, limits, entries, bits, in_bytes, .unsure = in_bytes ? INT8_MIN : INT32_MIN};
     for (int i = 0; i < count; i++) {
         limits[i] = limits_of(&tables[i], arena);
         fill_entries(guide, entries, i);
     }
+    plant_tree(guide, count, arena);
     return guide;
 }
 

@@ -26,6 +26,9 @@ typedef struct tb_kernel_table {
     bool (*any)(const tb_lanes *lanes, tb_column truth);
     int (*to_bits)(const tb_lanes *lanes, tb_column truth, uint32_t *bits); // a word a chunk; gives how many are set
 
+    // Swaps the nth lane of `bits` in the first `kept` chunks with the nth in the rest, where there must be as many.
+    void (*swap_lanes)(const tb_lanes *lanes, const uint32_t *bits, int kept, const tb_column *columns, int count);
+
     // Over the lanes where `given` holds. Values that are 0 or 1 are a column of integers, any others of doubles.
     tb_tally (*tally)(const tb_lanes *lanes, tb_column value, tb_column given);
 

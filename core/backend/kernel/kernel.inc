@@ -6,6 +6,8 @@
 
 #include "backend/kernel/draws.inc"
 #include "backend/kernel/sums.inc"
+#include "backend/kernel/swaps.inc"
+#include "backend/kernel/tables.inc"
 
 #define ON_LANES_NONE(op, ints, reals)
 #define ON_LANES_INTS(op, ints, reals) [op] = (ints),
@@ -21,6 +23,7 @@ const tb_kernel_table KERNEL = {
     .begin_trials = begin_trials,
     .any = any,
     .to_bits = to_bits,
+    .swap_lanes = swap_lanes,
     .tally = tally,
     .convolve = convolve,
 };

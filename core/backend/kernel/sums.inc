@@ -72,7 +72,8 @@ INLINE double sum_given(const tb_lanes *lanes, tb_column value, tb_column given,
 
 static tb_tally tally(const tb_lanes *lanes, tb_column value, tb_column given)
 {
-    double count = count_both(lanes, given, given);
+    bool is_constant = given.step == 0;
+    double count = is_constant ? *CHUNK_OF(int32_t, given, 0) * lanes->chunks * TB_CHUNK : count_both(lanes, given, given);
     if (count == 0)
         return (tb_tally){0};
     if (!value.real) {
