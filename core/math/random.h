@@ -40,10 +40,15 @@ static inline uint64_t tb_random_bits(uint64_t key, uint32_t x, uint32_t y)
 // and trials are as independent as Threefry makes them; the hash only has to keep one trial's draws apart.
 // `first` is the first word plus the low half of the site's key, the stream and the clock. `second` is the second word
 // plus the key's high half and the stream. `bits` is set to the result.
-#define TB_HASH_DRAW(bits, first, second)                                                            \
-    ((bits) = (first), (bits) = ((bits) ^ (bits) >> 17) * 0xed5ad4bbU ^ (second),                    \
-     (bits) = ((bits) ^ (bits) >> 11) * 0xac4c1b51U, (bits) = ((bits) ^ (bits) >> 15) * 0x31848babU, \
-     (bits) ^= (bits) >> 14)
+// Each step waits for the one before, so EACH, which leads every step, can be a loop over several draws.
+// clang-format off
+#define TB_HASH_DRAW(EACH, bits, first, second)                        \
+    EACH (bits) = (first);                                             \
+    EACH (bits) = ((bits) ^ (bits) >> 17) * 0xed5ad4bbU ^ (second);    \
+    EACH (bits) = ((bits) ^ (bits) >> 11) * 0xac4c1b51U;               \
+    EACH (bits) = ((bits) ^ (bits) >> 15) * 0x31848babU;               \
+    EACH (bits) ^= (bits) >> 14
+// clang-format on
 
 // More bits for a draw that needs them, best at the top. A draw is independent of the trial's first word, so the two
 // results together are exactly uniform too.

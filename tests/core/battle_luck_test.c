@@ -48,7 +48,7 @@ static void draw_fractions(draw_key key, uint64_t *fractions)
                       TB_MOST_LANES / TB_CHUNK,
                       {0, STEP, false},
                       {{COLUMN, STEP, false}, {2 * COLUMN, STEP, false}},
-                      tb_seed_key(1, 0)};
+                      .seed_key = tb_seed_key(1, 0)};
     tb_instruction draw = {.out = {3 * COLUMN + 2 * STEP, 2 * STEP, true}, .bits = key.site};
     draw.in[TB_STREAM_OPERAND].offset = 3 * COLUMN;
     draw.in[TB_CLOCK_OPERAND].offset = 3 * COLUMN + STEP;

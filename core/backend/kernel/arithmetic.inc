@@ -17,12 +17,12 @@
     }
 
 // For the few that have no vector form.
-#define ON_EACH_LANE(name, expression)         \
-    STEP(name)                                 \
-    {                                          \
-        EACH_CHUNK                             \
-            for (int i = 0; i < TB_CHUNK; i++) \
-                OUT(double) = (expression);    \
+#define ON_EACH_LANE(name, expression)      \
+    STEP(name)                              \
+    {                                       \
+        EACH_CHUNK                          \
+            for (int i = 0; i < CHUNK; i++) \
+                OUT(double) = (expression); \
     }
 
 // What plain instructions and superinstructions have in common.

@@ -16,6 +16,11 @@ INLINE ints where_equal(ints x, int y, ints yes, ints no)
     return blend(x == y, yes, no);
 }
 
+INLINE void store_where_equal(ints x, int y, ints value, ints *to)
+{
+    *to = where_equal(x, y, value, *to);
+}
+
 INLINE reals blend_reals(longs mask, reals yes, reals no)
 {
     return _mm256_blendv_pd(no, yes, (reals)mask);

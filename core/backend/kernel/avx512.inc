@@ -13,6 +13,11 @@ INLINE ints where_equal(ints x, int y, ints yes, ints no)
     return (ints)_mm512_mask_blend_epi32(equal, (__m512i)no, (__m512i)yes);
 }
 
+INLINE void store_where_equal(ints x, int y, ints value, ints *to)
+{
+    _mm512_mask_store_epi32(to, _mm512_cmpeq_epi32_mask((__m512i)x, _mm512_set1_epi32(y)), (__m512i)value);
+}
+
 INLINE reals blend_reals(longs mask, reals yes, reals no)
 {
     return (reals)((mask & (longs)yes) | (~mask & (longs)no));
@@ -89,6 +94,13 @@ INLINE ints add_where_greater(ints x, ints y, ints sum, int more)
     return (ints)_mm512_mask_add_epi32((__m512i)sum, greater, (__m512i)sum, _mm512_set1_epi32(more));
 }
 
+// The high half of `pair` where x is greater than y, and the low half elsewhere, with its sign.
+INLINE ints half_where_greater(ints x, ints y, ints pair)
+{
+    __mmask16 low = _mm512_cmple_epi32_mask((__m512i)x, (__m512i)y);
+    return (ints)_mm512_mask_slli_epi32((__m512i)pair, low, (__m512i)pair, 16) >> 16;
+}
+
 INLINE ints among_32(const int32_t *list, ints index)
 {
     return (ints)_mm512_permutex2var_epi32(_mm512_loadu_si512(list), (__m512i)index, _mm512_loadu_si512(list + WIDTH));
@@ -106,7 +118,7 @@ INLINE ints among_128(const int32_t *list, ints index)
 
 #define PERMUTE_ALL(expression) _Pragma("GCC unroll 8") for (int i = 0; i < count; i++) found[i] = (expression)
 
-// Looks up `count` vectors in a list of up to 256, which can be read up to the next power of two and for a vector.
+// Looks up `count` vectors in a list of up to 128, which can be read up to the next power of two and for a vector.
 INLINE void permute_all(const int32_t *list, int length, const ints *indexes, ints *found, int count)
 {
     if (length <= WIDTH)
@@ -115,10 +127,8 @@ INLINE void permute_all(const int32_t *list, int length, const ints *indexes, in
         PERMUTE_ALL(among_32(list, indexes[i]));
     else if (length <= 64)
         PERMUTE_ALL(among_64(list, indexes[i]));
-    else if (length <= 128)
-        PERMUTE_ALL(among_128(list, indexes[i]));
     else
-        PERMUTE_ALL(choose(indexes[i] & 128, among_128(list + 128, indexes[i]), among_128(list, indexes[i])));
+        PERMUTE_ALL(among_128(list, indexes[i]));
 }
 
 // Writes the lanes that `bits` names side by side, and anything in the rest of a vector after them.

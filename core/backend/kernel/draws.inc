@@ -2,6 +2,7 @@
 // site, the stream and the clock (math/random.h). So no draw depends on which were made before it.
 #include <stdlib.h>
 
+#ifndef LISTED
 #define ADD_TO_VECTORS(to_x, to_y) \
     EACH_VECTOR (INT_VECTORS)      \
         x[i] += (to_x), y[i] += (to_y);
@@ -31,6 +32,7 @@ static void begin_trials(const tb_lanes *lanes, uint32_t first_trial)
             firsts[at + i] = x[i], seconds[at + i] = y[i];
     }
 }
+#endif
 
 typedef struct source {
     const words *firsts, *seconds;
@@ -52,13 +54,14 @@ INLINE source source_of(const tb_instruction *instruction, const tb_lanes *lanes
 INLINE random_words draw_chunk(source from, cursor at)
 {
     random_words drawn;
+    const words *firsts = from.firsts + at.chunk * INT_VECTORS, *seconds = from.seconds + at.chunk * INT_VECTORS;
+    words bits[INT_VECTORS];
+    TB_HASH_DRAW(EACH_VECTOR (INT_VECTORS), bits[i],
+                 firsts[i] + (uint32_t)from.key + IN(words, TB_STREAM_OPERAND) + IN(words, TB_CLOCK_OPERAND),
+                 seconds[i] + (uint32_t)(from.key >> 32) + IN(words, TB_STREAM_OPERAND));
     EACH_VECTOR (INT_VECTORS) {
-        words first = from.firsts[at.chunk * INT_VECTORS + i], second = from.seconds[at.chunk * INT_VECTORS + i];
-        words stream = IN(words, TB_STREAM_OPERAND), bits;
-        TB_HASH_DRAW(bits, first + (uint32_t)from.key + stream + IN(words, TB_CLOCK_OPERAND),
-                     second + (uint32_t)(from.key >> 32) + stream);
-        drawn.high[i] = bits >> 1; // 31 bits convert and compare as signed numbers, which every instruction set can do
-        drawn.low[i] = TB_FURTHER_BITS(bits, first) >> 11;
+        drawn.high[i] = bits[i] >> 1; // 31 bits convert and compare as signed numbers, as every instruction set can
+        drawn.low[i] = TB_FURTHER_BITS(bits[i], firsts[i]) >> 11;
     }
     return drawn;
 }
@@ -94,7 +97,7 @@ DRAW(below_ints, INT_VECTORS,
 static int most_dice_in_chunk(cursor at)
 {
     int count = 0;
-    for (int i = 0; i < TB_CHUNK; i++)
+    for (int i = 0; i < CHUNK; i++)
         if (IN(int32_t, 0) && IN(int32_t, 1) > count)
             count = IN(int32_t, 1);
     return count < TB_MOST_DICE ? count : TB_MOST_DICE;

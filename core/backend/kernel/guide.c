@@ -57,11 +57,11 @@ static void fill_entries(const tb_guide *guide, void *entries, int number)
     }
 }
 
-static bool fit_in_bytes(const tb_table *tables, int count)
+static bool fit_within(const tb_table *tables, int count, int32_t most)
 {
     for (const tb_table *table = tables; table < tables + count; table++)
         for (int i = 0; i < table->count; i++)
-            if (table->outcomes[i].value <= INT8_MIN || table->outcomes[i].value > INT8_MAX)
+            if (table->outcomes[i].value < -most || table->outcomes[i].value > most)
                 return false;
     return true;
 }
@@ -78,7 +78,7 @@ static int bits_for(const tb_table *tables, int count, int tables_in_all)
 
 static int depth_for(const tb_table *tables, int count)
 {
-    int depth = 0;
+    int depth = 1;
     for (const tb_table *table = tables; table < tables + count; table++)
         for (int i = 0, values = 0; i < table->count && (int64_t)count << depth <= MOST_LEAVES; i++)
             depth += ends_value(table, i) && ++values > 1 << depth;
@@ -93,7 +93,8 @@ static void plant_table(const tb_guide *guide, int32_t *tree, int count, int num
         while (!ends_value(table, outcome))
             outcome++;
         int place = number * leaves + leaf, height = __builtin_ctz((unsigned)leaf + 1) + 1;
-        tree[count * (leaves - 1) + place] = table->outcomes[outcome].value;
+        ((uint32_t *)tree)[count * (leaves - 1) + place / 2] |= (uint32_t)(uint16_t)table->outcomes[outcome].value
+                                                                << leaf % 2 * 16;
         if (height <= guide->depth)
             tree[count * ((leaves >> height) - 1) + (place >> height)] = (int32_t)(guide->limits[number][outcome] - 1);
         outcome += outcome + 1 < table->count;
@@ -103,9 +104,9 @@ static void plant_table(const tb_guide *guide, int32_t *tree, int count, int num
 static void plant_tree(tb_guide *guide, int count, tb_arena *arena)
 {
     guide->depth = depth_for(guide->tables, count);
-    if ((int64_t)count << guide->depth > MOST_LEAVES)
+    if ((int64_t)count << guide->depth > MOST_LEAVES || !fit_within(guide->tables, count, INT16_MAX))
         return;
-    int32_t *tree = TB_ARRAY(arena, int32_t, 3 * (count << guide->depth) + FEWEST_READ);
+    int32_t *tree = TB_ARRAY(arena, int32_t, 2 * (count << guide->depth) + FEWEST_READ);
     for (int i = 0; i < count; i++)
         plant_table(guide, tree, count, i);
     guide->tree = tree;
@@ -115,7 +116,7 @@ const tb_guide *tb_make_guide(const tb_table *tables, int count, int tables_in_a
 {
     int bits = bits_for(tables, count, tables_in_all);
     const uint32_t **limits = TB_ARRAY(arena, const uint32_t *, count);
-    bool in_bytes = fit_in_bytes(tables, count);
+    bool in_bytes = fit_within(tables, count, INT8_MAX);
     void *entries = tb_arena_allocate(arena, (size_t)count << bits, in_bytes ? sizeof(int8_t) : sizeof(int32_t));
     tb_guide *guide = TB_NEW(arena, tb_guide);
     *guide = (tb_guide){tables, limits, entries, bits, in_bytes, .unsure = in_bytes ? INT8_MIN : INT32_MIN};

@@ -15,7 +15,8 @@ typedef struct tb_guide {
     int32_t unsure; // the entry that calls for a search
 
     // NULL, or a level after another: a root for each table, and then twice as many nodes each time. A number above
-    // node n leads to node 2n + 1 of the next level, and any other to 2n. The level after `depth` of them is the values.
+    // node n leads to node 2n + 1 of the next level, and any other to 2n. After `depth` levels come the values, two to
+    // a word with the earlier in its low half.
     const int32_t *tree;
     int depth;
 } tb_guide;

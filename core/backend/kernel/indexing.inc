@@ -10,7 +10,7 @@ INLINE int safe_index(int32_t index, int count)
 
 INLINE char *element_chunk(char *row, size_t row_step, int element, int chunk, size_t lane_bytes)
 {
-    return row + (size_t)element * row_step + (size_t)chunk * TB_CHUNK * lane_bytes;
+    return row + (size_t)element * row_step + (size_t)chunk * CHUNK * lane_bytes;
 }
 
 STEP(lookup_ints)
@@ -27,7 +27,7 @@ STEP(lookup_reals)
     const double *list = instruction->data;
     int count = instruction->count;
     EACH_CHUNK
-        EACH_VECTOR (TB_CHUNK)
+        EACH_VECTOR (CHUNK)
             OUT(double) = list[safe_index(IN(int32_t, 0), count)];
 }
 
@@ -73,8 +73,7 @@ INLINE void store_few_ints(const tb_instruction *instruction, const tb_lanes *la
         EACH_VECTOR (INT_VECTORS) {
             ints index = IN(ints, 1) | (IN(ints, 0) == 0), value = IN(ints, 2);
             EACH_CANDIDATE
-                CANDIDATE(ints, INT_VECTORS) =
-                    where_equal(index, among.elements[k], value, CANDIDATE(ints, INT_VECTORS));
+                store_where_equal(index, among.elements[k], value, &CANDIDATE(ints, INT_VECTORS));
         }
     }
 }
@@ -114,7 +113,7 @@ INLINE void store_few_reals(const tb_instruction *instruction, const tb_lanes *l
         size_t row_step = instruction->row_step;      \
         int count = instruction->count;               \
         EACH_CHUNK                                    \
-            EACH_VECTOR (TB_CHUNK)                    \
+            EACH_VECTOR (CHUNK)                       \
                 (statement);                          \
     }
 
@@ -136,7 +135,9 @@ BY_LANE(store_many_reals, STORED(double) = IN(double, 2))
     STEP(name)                                               \
     {                                                        \
         int count = __builtin_popcountll(instruction->bits); \
-        if (count == 2)                                      \
+        if (CHUNK == 1)                                      \
+            many(instruction, lanes);                        \
+        else if (count == 2)                                 \
             few(instruction, lanes, 2);                      \
         else if (count == 3)                                 \
             few(instruction, lanes, 3);                      \

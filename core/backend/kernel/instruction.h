@@ -34,7 +34,7 @@ typedef struct tb_instruction {
     int count; // as in the node; for a region, the position of its other end
     tb_column out, in[TB_OPERANDS];
     uint32_t row, row_step;
-    uint64_t bits; // the node's site or elements, or a loop's limit
+    uint64_t bits; // the node's site or elements, a loop's limit, or 1 for an IF that may run on a list of lanes
     const void *data;
 } tb_instruction;
 

@@ -14,7 +14,11 @@ typedef struct tb_lanes {
     int chunks; // under way; finished trials are moved past them
     tb_column trial, words[2];
     uint64_t seed_key;
+    const uint16_t *listed; // the lanes that tb_listed_kernel works on
+    int listed_count;
 } tb_lanes;
+
+enum { TB_LIST_ROOM = TB_MOST_LANES + 8 };
 
 typedef void tb_step(const tb_instruction *instruction, const tb_lanes *lanes);
 
@@ -25,6 +29,10 @@ typedef struct tb_kernel_table {
 
     bool (*any)(const tb_lanes *lanes, tb_column truth);
     int (*to_bits)(const tb_lanes *lanes, tb_column truth, uint32_t *bits); // a word a chunk; gives how many are set
+
+    // Lists the lanes where `truth` holds and gives their number, or -1 if whole vectors would be quicker than the
+    // list.
+    int (*list_if_few)(const tb_lanes *lanes, tb_column truth, uint16_t listed[TB_LIST_ROOM]);
 
     // Swaps the nth lane of `bits` in the first `kept` chunks with the nth in the rest, where there must be as many.
     void (*swap_lanes)(const tb_lanes *lanes, const uint32_t *bits, int kept, const tb_column *columns, int count);
@@ -37,6 +45,12 @@ typedef struct tb_kernel_table {
 } tb_kernel_table;
 
 extern const tb_kernel_table tb_scalar_kernel, tb_baseline_kernel, tb_avx2_kernel, tb_avx512_kernel;
+
+// Has only `steps`, `any` and `to_bits`, which leave out the lanes that are not listed.
+extern const tb_kernel_table tb_listed_kernel;
+
+// For each byte, the positions of its set bits, lowest first.
+extern const uint16_t tb_places_of_bits[256][8];
 
 const tb_kernel_table *tb_kernel_table_of(tb_kernel kernel);
 

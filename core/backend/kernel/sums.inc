@@ -18,10 +18,10 @@ static bool any(const tb_lanes *lanes, tb_column truth)
     return false;
 }
 
-static int to_bits(const tb_lanes *lanes, tb_column truth, uint32_t *bits)
+INLINE int bits_of_chunks(const tb_lanes *lanes, tb_column truth, int first, int end, uint32_t *bits)
 {
     int count = 0;
-    for (int chunk = 0; chunk < lanes->chunks; chunk++) {
+    for (int chunk = first; chunk < end; chunk++) {
         uint32_t found = 0;
         EACH_VECTOR (INT_VECTORS)
             found |= sign_bits(CHUNK_OF(ints, truth, chunk)[i] > 0) << i * WIDTH;
@@ -29,6 +29,11 @@ static int to_bits(const tb_lanes *lanes, tb_column truth, uint32_t *bits)
         count += __builtin_popcount(found);
     }
     return count;
+}
+
+static int to_bits(const tb_lanes *lanes, tb_column truth, uint32_t *bits)
+{
+    return bits_of_chunks(lanes, truth, 0, lanes->chunks, bits);
 }
 
 static double count_both(const tb_lanes *lanes, tb_column first, tb_column second)
@@ -73,7 +78,8 @@ INLINE double sum_given(const tb_lanes *lanes, tb_column value, tb_column given,
 static tb_tally tally(const tb_lanes *lanes, tb_column value, tb_column given)
 {
     bool is_constant = given.step == 0;
-    double count = is_constant ? *CHUNK_OF(int32_t, given, 0) * lanes->chunks * TB_CHUNK : count_both(lanes, given, given);
+    double count =
+        is_constant ? *CHUNK_OF(int32_t, given, 0) * lanes->chunks * TB_CHUNK : count_both(lanes, given, given);
     if (count == 0)
         return (tb_tally){0};
     if (!value.real) {

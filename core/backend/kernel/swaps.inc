@@ -1,32 +1,45 @@
-// Swaps finished lanes with running ones, for stream compaction. Every kernel leaves the lanes in the same order.
+// Lists lanes for a sparse branch, and swaps them for stream compaction. Every kernel leaves them in the same order.
 
-// Gives how many lanes there are, and may write four more. It has no branch on the bits, which could not be predicted.
+// Gives how many lanes there are, and may write eight more. It has no branch on the bits, which could not be predicted.
 static int list_lanes(const uint32_t *bits, int first_chunk, int end_chunk, uint16_t *listed)
 {
-    typedef VECTOR(uint16_t, 4) four;
-    static const four places[16] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-                                    {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    typedef VECTOR(uint16_t, 8) eight;
     size_t count = 0;
-    four first = (four){0} + (uint16_t)(first_chunk * TB_CHUNK);
+    eight first = (eight){0} + (uint16_t)(first_chunk * TB_CHUNK), found;
     for (int chunk = first_chunk; chunk < end_chunk; chunk++) {
         uint32_t left = bits[chunk];
-#pragma GCC unroll 8
-        for (int i = 0; i < TB_CHUNK / 4; i++, left >>= 4, first += 4) {
-            four found = places[left & 15] + first;
+#pragma GCC unroll 4
+        for (int i = 0; i < TB_CHUNK / 8; i++, left >>= 8, first += 8) {
+            memcpy(&found, tb_places_of_bits[left & 255], sizeof found);
+            found += first;
             memcpy(listed + count, &found, sizeof found);
-            count += counts[left & 15];
+            count += (size_t)__builtin_popcount(left & 255);
         }
     }
     return (int)count;
 }
 
-#define SWAP_LISTED(type)                                         \
-    _Pragma("GCC unroll 4") for (int i = 0; i < swaps; i++)       \
-    {                                                             \
+// Most branches are dense, and the first few chunks are enough to show it.
+static int list_if_few(const tb_lanes *lanes, tb_column truth, uint16_t listed[TB_LIST_ROOM])
+{
+    enum { CHUNKS_TO_JUDGE = 4, FEW_IN_A_CHUNK = TB_CHUNK / 2 / WIDTH };
+    uint32_t bits[TB_MOST_LANES / TB_CHUNK];
+    int judged = lanes->chunks < CHUNKS_TO_JUDGE ? lanes->chunks : CHUNKS_TO_JUDGE;
+    int count = bits_of_chunks(lanes, truth, 0, judged, bits);
+    if (count > FEW_IN_A_CHUNK * judged)
+        return -1;
+    count += bits_of_chunks(lanes, truth, judged, lanes->chunks, bits);
+    if (count > FEW_IN_A_CHUNK * lanes->chunks)
+        return -1;
+    return count ? list_lanes(bits, 0, lanes->chunks, listed) : 0;
+}
+
+#define SWAP_LISTED(type)                                                                             \
+    _Pragma("GCC unroll 4") for (int i = 0; i < swaps; i++)                                           \
+    {                                                                                                 \
         type *early = (type *)start + holes[i], *late = (type *)start + stragglers[i], moved = *late; \
-        *late = *early;                                           \
-        *early = moved;                                           \
+        *late = *early;                                                                               \
+        *early = moved;                                                                               \
     }
 
 #ifdef HAS_WIDE_PERMUTES
@@ -48,7 +61,7 @@ static void swap_packed(ints *column, const uint32_t *bits, int kept, int chunks
 
 static void swap_lanes(const tb_lanes *lanes, const uint32_t *bits, int kept, const tb_column *columns, int count)
 {
-    uint16_t holes[TB_MOST_LANES / 2 + 4], stragglers[TB_MOST_LANES / 2 + 4];
+    uint16_t holes[TB_LIST_ROOM], stragglers[TB_LIST_ROOM];
     int swaps = -1;
     for (const tb_column *column = columns; column < columns + count; column++) {
         char *start = lanes->memory + column->offset;

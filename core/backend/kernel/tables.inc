@@ -1,6 +1,21 @@
 // Draws from a table, by either of the means in guide.h. Both give the same outcome for the same number.
 #include "backend/kernel/guide.h"
 
+#ifdef LISTED
+STEP(table_ints)
+{
+    const tb_guide *guide = instruction->data;
+    source from = source_of(instruction, lanes);
+    EACH_CHUNK {
+        uint32_t number = draw_chunk(from, at).high[0][0];
+        int table = safe_index(*(const int32_t *)at.in[1], instruction->count);
+        uint32_t entry = (uint32_t)table << guide->bits | number >> (31 - guide->bits);
+        int32_t value =
+            guide->in_bytes ? ((const int8_t *)guide->entries)[entry] : ((const int32_t *)guide->entries)[entry];
+        *(int32_t *)at.out = value == guide->unsure ? tb_guide_search(guide, table, number)->value : value;
+    }
+}
+#else
 // A draw from a table makes several passes over all the lanes, so that the branches of the last, which cannot be
 // predicted, do not hold up the long sums of the first.
 typedef struct table_draw {
@@ -77,22 +92,26 @@ static void draw_by_guide(const tb_instruction *instruction, const tb_lanes *lan
 #ifdef HAS_WIDE_PERMUTES
 // Each level waits for the one above, so several vectors go down the tree side by side.
 enum { SIDE_BY_SIDE = 4 * INT_VECTORS };
-#define EACH_OF_GROUP _Pragma("GCC unroll 8") for (int i = 0; i < count; i++)
 
 INLINE void descend(const tb_guide *guide, int roots, const ints *numbers, ints *nodes, int count)
 {
     const int32_t *level = guide->tree;
-    ints at[SIDE_BY_SIDE];
-    EACH_OF_GROUP
+    ints at[SIDE_BY_SIDE], lasts[SIDE_BY_SIDE], pairs[SIDE_BY_SIDE];
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++)
         at[i] = nodes[i];
     int width = roots;
-    for (int left = guide->depth; left > 0; left--, level += width, width *= 2) {
-        ints lasts[SIDE_BY_SIDE];
+    for (int left = guide->depth; left > 1; left--, level += width, width *= 2) {
         permute_all(level, width, at, lasts, count);
-        EACH_OF_GROUP
+#pragma GCC unroll 8
+        for (int i = 0; i < count; i++)
             at[i] = add_where_greater(numbers[i], lasts[i], at[i] + at[i], 1);
     }
-    permute_all(level, width, at, nodes, count);
+    permute_all(level, width, at, lasts, count);
+    permute_all(level + width, width, at, pairs, count);
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++)
+        nodes[i] = half_where_greater(numbers[i], lasts[i], pairs[i]);
 }
 
 static void draw_by_tree(const tb_instruction *instruction, const tb_lanes *lanes)
@@ -126,7 +145,9 @@ STEP(table_ints)
     draw_by_guide(instruction, lanes);
 }
 
-DRAW(table_flags_ints, TB_CHUNK,
+#endif
+
+DRAW(table_flags_ints, CHUNK,
      OUT(int32_t) = tb_guide_search(instruction->data, safe_index(IN(int32_t, 1), instruction->count),
                                     drawn.high[i / WIDTH][i % WIDTH])
                         ->proc_flags)

@@ -16,7 +16,14 @@ typedef VECTOR(double, REAL_WIDTH) reals;
 typedef VECTOR(int64_t, REAL_WIDTH) longs;
 typedef VECTOR(int32_t, REAL_WIDTH) halves; // the integers of the lanes in one vector of doubles
 
-enum { INT_VECTORS = TB_CHUNK / WIDTH, REAL_VECTORS = TB_CHUNK / REAL_WIDTH };
+// The listed kernel takes each of its lanes as a chunk.
+#ifdef LISTED
+enum { CHUNK = 1 };
+#else
+enum { CHUNK = TB_CHUNK };
+#endif
+
+enum { INT_VECTORS = CHUNK / WIDTH, REAL_VECTORS = CHUNK / REAL_WIDTH };
 
 INLINE reals keep(longs mask, reals x)
 {
@@ -59,6 +66,26 @@ INLINE cursor begin(const tb_instruction *instruction, const tb_lanes *lanes)
     return at;
 }
 
+#ifdef LISTED
+INLINE cursor at_lane(cursor at, int lane)
+{
+    at.chunk = lane;
+    at.chunks = 1;
+    at.out += (size_t)lane * (at.out_step / TB_CHUNK);
+#pragma GCC unroll 8
+    for (int i = 0; i < TB_OPERANDS; i++)
+        at.in[i] += (size_t)lane * (at.steps[i] / TB_CHUNK);
+    return at;
+}
+
+#define EACH_CHUNK                                                                                 \
+    for (struct {                                                                                  \
+             cursor start;                                                                         \
+             const uint16_t *lane, *end;                                                           \
+         } walk = {begin(instruction, lanes), lanes->listed, lanes->listed + lanes->listed_count}; \
+         walk.lane < walk.end; walk.lane++)                                                        \
+        for (cursor at = at_lane(walk.start, *walk.lane); at.chunks; at.chunks = 0)
+#else
 INLINE void advance(cursor *at)
 {
     at->chunk++;
@@ -69,6 +96,8 @@ INLINE void advance(cursor *at)
 }
 
 #define EACH_CHUNK for (cursor at = begin(instruction, lanes); at.chunk < at.chunks; advance(&at))
+#endif
+
 #define EACH_VECTOR(count) _Pragma("GCC unroll 4") for (int i = 0; i < (count); i++)
 #define IN(type, input) (((const type *)at.in[input])[i])
 #define OUT(type) (((type *)at.out)[i])

@@ -1,5 +1,6 @@
 // A vectorised interpreter. Each instruction runs over all the lanes of a batch, one trial a lane, so the cost of
 // dispatch is shared among hundreds of trials. Branches are masks, and a region is skipped only where no lane wants it.
+// Where very few do, they are listed, and the region runs on those lanes alone.
 // Fights end at different turns, so between passes of the outermost loop stream compaction moves the finished lanes to
 // the end, and the rest run on in fewer chunks. A lane's draws follow from its trial number, not its position.
 #include "backend/sampler/batch.h"
@@ -16,8 +17,9 @@ enum { STEPS_BETWEEN_POLLS = 512 };
 struct tb_batch {
     const tb_schedule *schedule;
     const tb_runtime *runtime;
-    const tb_kernel_table *kernel;
+    const tb_kernel_table *kernel; // tb_listed_kernel inside a sparse branch
     tb_lanes lanes;
+    uint16_t listed[TB_LIST_ROOM];
     tb_column given; // spare, for an output's `given` without the lanes that only fill up the last chunk
     int steps_to_poll;
     uint64_t passes; // begun, of the outermost loop
@@ -72,6 +74,7 @@ tb_batch *tb_batch_new(const tb_schedule *schedule, const tb_runtime *runtime, t
                   .words = {schedule->words[0], schedule->words[1]}},
         .given = {(uint32_t)schedule->bytes, schedule->trial.step, false},
     };
+    batch->lanes.listed = batch->listed;
     fill_presets(batch);
     return batch;
 }
@@ -139,12 +142,28 @@ static bool goes_on(tb_batch *batch, const tb_instruction *instruction)
     return false;
 }
 
+static bool run_instructions(tb_batch *batch, int first, int last);
+
+static int branch(tb_batch *batch, const tb_instruction *instruction, int at)
+{
+    const tb_kernel_table *kernel = batch->kernel;
+    if (!instruction->bits || kernel == &tb_listed_kernel)
+        return kernel->any(&batch->lanes, instruction->in[0]) ? at : instruction->count;
+    batch->lanes.listed_count = kernel->list_if_few(&batch->lanes, instruction->in[0], batch->listed);
+    if (batch->lanes.listed_count <= 0)
+        return batch->lanes.listed_count ? at : instruction->count;
+    batch->kernel = &tb_listed_kernel;
+    bool fine = run_instructions(batch, at + 1, instruction->count);
+    batch->kernel = kernel;
+    return fine ? instruction->count : -1;
+}
+
 // Runs an instruction that is not a kernel's. Gives the last one that it has dealt with, or -1 at a failure.
 static int control(tb_batch *batch, const tb_instruction *instruction, int at)
 {
     switch (instruction->code) {
     case TB_OP_IF:
-        return batch->kernel->any(&batch->lanes, instruction->in[0]) ? at : instruction->count;
+        return branch(batch, instruction, at);
     case TB_OP_LOOP:
         return goes_on(batch, instruction) ? at : instruction->count;
     case TB_OP_AGAIN:
@@ -156,12 +175,13 @@ static int control(tb_batch *batch, const tb_instruction *instruction, int at)
     }
 }
 
-static bool run_instructions(tb_batch *batch)
+static bool run_instructions(tb_batch *batch, int first, int last)
 {
     const tb_instruction *instructions = batch->schedule->instructions;
-    for (int at = 0, end = batch->schedule->instruction_count; at < end; at++) {
+    tb_step *const *steps = batch->kernel->steps;
+    for (int at = first; at <= last; at++) {
         const tb_instruction *instruction = &instructions[at];
-        tb_step *step = batch->kernel->steps[instruction->code];
+        tb_step *step = steps[instruction->code];
         if (step)
             step(instruction, &batch->lanes);
         else
@@ -221,7 +241,7 @@ bool tb_batch_run(tb_batch *batch, const tb_trials *trials, tb_error *error)
         trials->tallies[i] = (tb_tally){0};
     for (int done = 0; done < trials->count; done += batch->count) {
         number_lanes(batch, done);
-        if (!run_instructions(batch))
+        if (!run_instructions(batch, 0, batch->schedule->instruction_count - 1))
             return false;
         collect(batch, trials->values ? trials->values + done : NULL);
     }

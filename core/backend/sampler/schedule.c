@@ -19,6 +19,9 @@ enum { FEW_NODES = 128 };
 // With up to this many faces, 31 bits give each its share to within a part in ten million.
 enum { FEW_FACES = 200 };
 
+// Listing the lanes that take a branch costs about as much as this many instructions.
+enum { FEWEST_TO_LIST = 4 };
+
 typedef struct scheduler {
     const tb_program *program;
     const int *fused_codes;
@@ -167,6 +170,15 @@ static void add_store(scheduler *plan, const tb_node *node)
         add(plan, (tb_instruction){.code = TB_OP_SELECT + variant, .out = cell, .in = {mask, value, cell}});
 }
 
+// An outermost loop moves its lanes, so no list would last.
+static bool is_worth_listing(const tb_schedule *schedule, int start)
+{
+    for (int at = start + 1; at < schedule->instruction_count; at++)
+        if (schedule->instructions[at].code == TB_OP_LOOP && schedule->instructions[at].data)
+            return false;
+    return schedule->instruction_count - start > FEWEST_TO_LIST;
+}
+
 static void add_region_edge(scheduler *plan, const tb_node *node)
 {
     tb_schedule *schedule = plan->schedule;
@@ -183,7 +195,9 @@ static void add_region_edge(scheduler *plan, const tb_node *node)
         made.data = schedule->instructions[made.count].data;
         schedule->instructions[made.count].count = schedule->instruction_count - (node->op == TB_OP_END);
     }
-    if (node->op != TB_OP_END)
+    if (node->op == TB_OP_END)
+        schedule->instructions[made.count].bits = is_worth_listing(schedule, made.count);
+    else
         add(plan, made);
 }
 
