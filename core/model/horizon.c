@@ -95,12 +95,18 @@ static bool run_pilot(const tb_model *model, int max_turns, const tb_runtime *ru
     double *turns = TB_ARRAY(arena, double, seen->trials);
     seen->wear = TB_ARRAY(arena, double, seen->trials);
     seen->longest = 0;
-    bool fine = other && other->kind->prepare(other, runtime, error) &&
-                sample_pilot(other, runtime, other->horizon.wear, arena, seen, seen->wear, error);
-    bool some_ended = fine && seen->survivors < seen->trials;
-    fine = fine && (!some_ended || sample_pilot(other, runtime, other->horizon.turns, arena, seen, turns, error));
+    bool fine = other && other->kind->prepare(other, runtime, error);
+
+    // A run watches one measure. Wear is given only by survivors and turns matter only for the rest, so the survivors
+    // of the last pilot say which is likely to be enough.
+    bool has_turns = fine && seen->survivors < seen->trials;
+    fine = fine && (!has_turns || sample_pilot(other, runtime, other->horizon.turns, arena, seen, turns, error));
+    bool has_wear = fine && (!has_turns || (other->horizon.wear && seen->survivors));
+    fine = fine && (!has_wear || sample_pilot(other, runtime, other->horizon.wear, arena, seen, seen->wear, error));
+    if (fine && !has_turns && seen->survivors < seen->trials)
+        fine = sample_pilot(other, runtime, other->horizon.turns, arena, seen, turns, error);
     for (int i = 0; fine && i < seen->trials; i++) {
-        seen->wear[i] = other->horizon.wear ? seen->wear[i] : NAN;
+        seen->wear[i] = has_wear && other->horizon.wear ? seen->wear[i] : NAN;
         if (isnan(seen->wear[i]) && (other->horizon.wear || turns[i] < max_turns))
             seen->longest = fmax(seen->longest, turns[i]);
     }
@@ -119,12 +125,17 @@ static bool is_worn_down(const pilot *early, const pilot *late)
 // Enough trials that about PILOT_SURVIVORS outlast the provisional limit. Stalemates are slow to play, so no more.
 static bool size_pilot(const tb_model *model, const tb_runtime *runtime, tb_arena *arena, pilot *seen, tb_error *error)
 {
-    for (seen->trials = PILOT_SURVIVORS;; seen->trials *= 2) {
-        if (!sample_pilot(model, runtime, 0, arena, seen, NULL, error))
+    void *sampler = model->kind->new_sampler(model, runtime, arena);
+    tb_tally *tallies = TB_ARRAY(arena, tb_tally, model->measure_count);
+    while (seen->survivors < PILOT_SURVIVORS && seen->trials < TB_BLOCK_TRIALS) {
+        tb_block more = {pilot_seed, (uint64_t)seen->trials, seen->trials ? seen->trials : PILOT_SURVIVORS,
+                         .tallies = tallies};
+        if (!model->kind->sample(model, sampler, &more, error))
             return false;
-        if (seen->survivors >= PILOT_SURVIVORS || seen->trials == TB_BLOCK_TRIALS)
-            return true;
+        seen->trials += more.trials;
+        seen->survivors += (int)tallies[model->horizon.timeouts].sum;
     }
+    return true;
 }
 
 // Gives the limit to play to, or 0 after a failure.
@@ -137,7 +148,7 @@ static int choose_horizon(const tb_model *model, const tb_runtime *runtime, tb_a
         return 0;
     if (late.survivors == 0)
         return (int)fmin(TB_LONGEST_RUN, fmax(PILOT_TURNS, 8 * late.longest));
-    pilot early = {.trials = late.trials};
+    pilot early = {.trials = late.trials, .survivors = late.survivors};
     if (!run_pilot(model, PILOT_TURNS / 2, runtime, arena, &early, error))
         return 0;
     *must_end = is_worn_down(&early, &late);
@@ -227,7 +238,7 @@ static bool is_planned_stalemate(const tb_model *model, int max_turns, plan half
         whole.states < MANY_STATES || whole.states > steady_growth * half.states || has_later_rule(model, error))
         return false;
     tb_arena *arena = tb_arena_new();
-    pilot early = {.trials = PILOT_SURVIVORS}, late = early;
+    pilot early = {.trials = PILOT_SURVIVORS, .survivors = PILOT_SURVIVORS}, late = early;
     bool is_stalemate = run_pilot(model, max_turns / 2, runtime, arena, &early, error) &&
                         run_pilot(model, max_turns, runtime, arena, &late, error) && late.survivors &&
                         !is_worn_down(&early, &late);
