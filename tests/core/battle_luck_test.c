@@ -2,8 +2,11 @@
 #include <Random123/threefry.h>
 
 #include <math.h>
+#include <stdlib.h>
 
+#include "backend/kernel/guide.h"
 #include "backend/kernel/kernel.h"
+#include "base/memory.h"
 #include "math/random.h"
 #include "support/check.h"
 
@@ -109,9 +112,80 @@ static void the_draws_of_one_trial_are_independent(void **state)
         expect_independent_steps((draw_key){.clock = 1U << bit});
 }
 
+enum { LANES = 5 * TB_CHUNK, MOST_TABLES = 9, MOST_OUTCOMES = 70 };
+
+static int by_size(const void *x, const void *y)
+{
+    return (*(const double *)x > *(const double *)y) - (*(const double *)x < *(const double *)y);
+}
+
+// Each outcome ends just at or just past the number of one of the lanes, where a wrong comparison would show.
+static void expect_inversion(const tb_kernel_table *kernel, int table_count, int outcomes, int scale)
+{
+    static _Alignas(TB_COLUMN_ALIGNMENT) struct {
+        int32_t zero[TB_CHUNK], trial[LANES], words[2][LANES], table[LANES], out[LANES];
+        double fractions[LANES];
+    } memory;
+    enum { STEP = sizeof memory.zero, COLUMN = sizeof memory.trial };
+    uint16_t listed[LANES];
+    tb_lanes lanes = {(char *)&memory,
+                      LANES / TB_CHUNK,
+                      {STEP, STEP, false},
+                      {{STEP + COLUMN, STEP, false}, {STEP + 2 * COLUMN, STEP, false}},
+                      1,
+                      listed,
+                      LANES};
+    tb_scalar_kernel.begin_trials(&lanes, 0);
+    tb_instruction draw = {.count = table_count, .out = {STEP + 5 * COLUMN, 2 * STEP, true}};
+    tb_scalar_kernel.steps[TB_OP_FRACTION + TB_ON_REALS](&draw, &lanes);
+    for (int lane = 0; lane < LANES; lane++)
+        memory.table[lane] = lane % table_count, listed[lane] = (uint16_t)lane;
+
+    tb_face faces[MOST_TABLES][MOST_OUTCOMES];
+    double ends[MOST_TABLES][MOST_OUTCOMES];
+    tb_table tables[MOST_TABLES];
+    for (int table = 0; table < table_count; table++) {
+        int count = table % 2 ? (outcomes + 1) / 2 : outcomes;
+        for (int i = 0; i < count; i++)
+            ends[table][i] = (floor(memory.fractions[(table + i * table_count) % LANES] * 0x1p31) + i % 2) * 0x1p-31;
+        ends[table][count - 1] = 1;
+        qsort(ends[table], (size_t)count, sizeof(double), by_size);
+        for (int i = 0; i < count; i++)
+            faces[table][i] =
+                (tb_face){ends[table][i] - (i ? ends[table][i - 1] : 0), .value = (i - i / 8 - 3 + table) * scale};
+        tables[table] = (tb_table){faces[table], count};
+    }
+    tb_arena *arena = tb_arena_new();
+    draw.data = tb_make_guide(tables, table_count, table_count, arena);
+    draw.in[1] = (tb_column){STEP + 3 * COLUMN, STEP, false};
+    draw.out = (tb_column){STEP + 4 * COLUMN, STEP, false};
+    kernel->steps[TB_OP_TABLE](&draw, &lanes);
+    for (int lane = 0; lane < LANES; lane++) {
+        int table = lane % table_count, outcome = 0;
+        while (memory.fractions[lane] >= ends[table][outcome])
+            outcome++;
+        assert_int_equal(memory.out[lane], faces[table][outcome].value);
+    }
+    tb_arena_free(arena);
+}
+
+static void every_kernel_draws_from_a_table_by_inversion(void **state)
+{
+    for (int tables = 1; tables <= MOST_TABLES; tables++) {
+        for (int outcomes = 1; outcomes <= MOST_OUTCOMES; outcomes++) {
+            for (int scale = 1; scale <= 1000000; scale *= 100) {
+                expect_inversion(&tb_listed_kernel, tables, outcomes, scale);
+                for (tb_kernel kernel = TB_KERNEL_SCALAR; kernel <= TB_KERNEL_AVX512; kernel++)
+                    expect_inversion(tb_kernel_table_of(kernel), tables, outcomes, scale);
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_generator_is_threefry_with_13_rounds),
-                                       cmocka_unit_test(the_draws_of_one_trial_are_independent)};
+                                       cmocka_unit_test(the_draws_of_one_trial_are_independent),
+                                       cmocka_unit_test(every_kernel_draws_from_a_table_by_inversion)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
