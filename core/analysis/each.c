@@ -8,6 +8,8 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
+#include "base/value.h"
 #include "measure/cost.h"
 #include "study/axis.h"
 
@@ -61,9 +63,28 @@ static tb_study open_row(const each_plan *plan, int64_t index, tb_workplace at)
     return study;
 }
 
-static void *read_row(tb_study *study, const each_plan *plan)
+// NULL unless the row brings its tune a target.
+static const tb_field *own_target(const each_plan *plan, int64_t index)
 {
-    return plan->analysis->read(study, (tb_field){plan->request, "", study->arena, study->error});
+    const tb_field *targets = plan->analysis == &tb_tune ? plan->axis.targets : NULL;
+    return targets && targets[index].value ? &targets[index] : NULL;
+}
+
+// A row's own target takes the place of the request's, and a fault in it is told where it was written.
+static void *read_row(tb_study *study, const each_plan *plan, int64_t index)
+{
+    const tb_field *target = own_target(plan, index);
+    tb_value *request = tb_copy_shallow(study->arena, plan->request);
+    if (target)
+        tb_set(study->arena, request, "target", target->value);
+    void *own_plan = plan->analysis->read(study, (tb_field){request, "", study->arena, study->error});
+    if (target && strncmp(study->error->path, "target", strlen("target")) == 0) {
+        tb_error cause = *study->error;
+        *study->error = (tb_error){0};
+        tb_fail(study->error, cause.code, tb_format(study->arena, "%s%s", target->path, cause.path + strlen("target")),
+                "%s", cause.message);
+    }
+    return own_plan;
 }
 
 static void close_row(tb_study *study)
@@ -74,32 +95,54 @@ static void close_row(tb_study *study)
     tb_arena_free(study->arena);
 }
 
+// Where the rows bring a tune its targets, the one that brings none is named before any is tuned.
+static bool require_targets(const tb_study *study, tb_field request, const tb_axis *axis)
+{
+    int64_t lacking = -1, brought = 0;
+    for (int64_t i = 0; axis->targets && i < axis->count; i++) {
+        brought += axis->targets[i].value != NULL;
+        lacking = lacking < 0 && !axis->targets[i].value ? i : lacking;
+    }
+    const tb_encounter *chosen = axis->encounters ? NULL : tb_chosen_encounter(study->scenario);
+    if (lacking < 0 || (!brought && !axis->encounters) || tb_member(request, "target").value ||
+        (chosen && chosen->target))
+        return true;
+    return tb_fail(study->error, "missing_field", "target",
+                   "'%.200s' has no target; give it one, or give the request a 'target' for the rows that have none",
+                   axis->labels->items[lacking]->text);
+}
+
 void *tb_read_each(tb_study *study, tb_field request, const tb_analysis *analysis)
 {
     tb_field field = tb_member(request, "for_each");
     tb_axes axes = tb_read_axes(study, field, 1);
     if (axes.count == 0 || !tb_require_points(axes.items, study->error) ||
-        !tb_require_rows(study, (double)axes.items->count, field.path))
+        !tb_require_rows(study, (double)axes.items->count, field.path) ||
+        (analysis == &tb_tune && !require_targets(study, request, axes.items)))
         return NULL;
     each_plan *plan = TB_NEW(study->arena, each_plan);
     *plan = (each_plan){analysis, request.value, .axis = axes.items[0], .whole = study};
     plan->wanted = tb_study_rows(study, plan->axis.count);
     // The first row stands for the scenario, which need not be whole without what the axis supplies.
     tb_study first = open_row(plan, 0, tb_study_workplace(study, study->arena));
-    read_row(&first, plan);
+    read_row(&first, plan, 0);
     plan->metric = tb_text(study->arena, first.settings.metric)->text;
     plan->seconds_a_row = USUAL_RESULTS_A_ROW * tb_guess_seconds(&first.probe, &first.settings);
     close_row(&first);
     return plan;
 }
 
-static const tb_value *write_row(const tb_study *study, const tb_axis *axis, int64_t index, const tb_value *answer)
+// A row names its metric only if its own target made that differ from the answer's.
+static const tb_value *write_row(const tb_study *study, const each_plan *plan, int64_t index, const tb_value *answer)
 {
+    const tb_axis *axis = &plan->axis;
     tb_value *row = tb_object(study->arena), *at = tb_object(study->arena);
     tb_put(study->arena, at, axis->name, tb_axis_label(study->arena, axis, index));
     tb_put(study->arena, row, "at", at);
+    if (own_target(plan, index))
+        tb_put(study->arena, row, "target", own_target(plan, index)->value);
     for (int i = 0; i < answer->count; i++)
-        if (strcmp(answer->keys[i], "metric") != 0)
+        if (strcmp(answer->keys[i], "metric") != 0 || strcmp(answer->items[i]->text, plan->metric) != 0)
             tb_put(study->arena, row, answer->keys[i], answer->items[i]);
     tb_put(study->arena, row, "warnings", study->warnings);
     return row;
@@ -110,10 +153,10 @@ static bool answer_row(void *context, tb_work_item *item, tb_workplace at)
 {
     const each_plan *plan = context;
     tb_study study = open_row(plan, item->index, at);
-    void *own_plan = read_row(&study, plan);
+    void *own_plan = read_row(&study, plan, item->index);
     tb_value *answer = tb_object(study.arena);
     if (!tb_failed(study.error) && plan->analysis->run(&study, own_plan, answer)) {
-        item->result = (void *)tb_copy_deep(at.arena, write_row(&study, &plan->axis, item->index, answer));
+        item->result = (void *)tb_copy_deep(at.arena, write_row(&study, plan, item->index, answer));
         tb_meter_finish(study.meter);
     }
     close_row(&study);

@@ -1,11 +1,14 @@
 // tune: the values at which metrics come nearest to their targets. This file reads the request and writes the answer;
 // tuner.c chooses the values, and verdict.c says how near they came.
 #include <math.h>
+#include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "search/resolution.h"
 #include "search/verdict.h"
+#include "variant/game.h"
 
 enum { FEWEST_EVALUATIONS = 3, SURE_EVALUATIONS = 33, MOST_JOURNAL_BYTES = 8 << 20 };
 
@@ -26,11 +29,24 @@ static tb_field what_to_vary(tb_study *study, tb_field request)
     return vary;
 }
 
+// Without one of its own, a request takes the target of the encounter that it plays.
+static tb_field what_to_aim_at(tb_study *study, tb_field request)
+{
+    tb_field target = tb_member(request, "target");
+    const tb_encounter *encounter = tb_chosen_encounter(study->scenario);
+    if (!encounter || !encounter->target || (target.value && target.value != encounter->target))
+        return target;
+    if (encounter->target->type != TB_OBJECT && strcmp(study->settings.metric, "win_rate") != 0)
+        tb_fail(study->error, "invalid_value", "metric", "the target is for '%.100s'; leave 'metric' out", "win_rate");
+    return (tb_field){encounter->target, tb_path_key(study->arena, encounter->path, "target"), study->arena,
+                      study->error};
+}
+
 static void *read_tune(tb_study *study, tb_field request)
 {
     tb_tuner *tuner = TB_NEW(study->arena, tb_tuner);
     tuner->study = study;
-    if (!tb_read_goals(study, request, tb_member(request, "target"), &tuner->goals))
+    if (!tb_read_goals(study, request, what_to_aim_at(study, request), &tuner->goals))
         return NULL;
     tb_field vary = what_to_vary(study, request);
     if (tb_failed(study->error) || !tb_read_dimensions(study, vary, &tuner->dimensions))

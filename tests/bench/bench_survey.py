@@ -1,0 +1,42 @@
+"""A survey against its encounters evaluated one by one, and against a survey of ten times as many. By processor time."""
+
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from measuring import PARTY, Figure, ask, compare
+from process import Process
+
+RULES = {key: value for key, value in PARTY.items() if key != "enemy"}
+
+
+def game(encounters: int) -> Any:
+    """As many monsters as encounters, three to a fight."""
+    dice = random.Random(1)
+    units = {f"m{i}": {"hp": dice.randrange(90, 200, 5), "atk": dice.randint(26, 34), "def": dice.randint(4, 10),
+                       "agi": dice.randint(1, 9), "target": "random_foe"} for i in range(encounters)}
+    fights = [{"id": f"e{i}", "enemy": dice.sample(list(units), 3), "target": [0.4, 0.8]} for i in range(encounters)]
+    return RULES | {"units": units, "encounters": fights}
+
+
+def seconds(server: Process, analysis: str, requests: list[Any]) -> float:
+    start = server.processor_seconds()
+    for request in requests:
+        if any("error" in row for row in ask(server, analysis, request).get("rows", [])):
+            raise SystemExit("an encounter was not played")
+    return server.processor_seconds() - start
+
+
+def measure(binary: str) -> Iterator[Figure]:
+    few, many = game(200), game(2000)
+    fights = [RULES | {"enemy": [few["units"][name] for name in fight["enemy"]]} for fight in few["encounters"]]
+    with Process(binary, "--threads", "2") as server:
+        for settings in {}, {"method": "sampled"}:
+            ratio, _, _ = compare(lambda _: seconds(server, "survey", [{"scenario": few} | settings]),
+                                  lambda _: seconds(server, "evaluate", [{"scenario": f} | settings for f in fights]))
+            meaning = f"a survey of 200 encounters against evaluating each, method {settings.get('method', 'auto')}"
+            yield Figure(ratio, "x", meaning, at_most=1.2)
+        ratio, _, _ = compare(lambda _: seconds(server, "survey", [{"scenario": many, "trials": 2000}]),
+                              lambda _: seconds(server, "survey", [{"scenario": few, "trials": 2000}]))
+        yield Figure(ratio, "x", "a survey of 2,000 encounters against one of 200", at_most=12)
+        yield Figure(server.peak_megabytes(), "MB", "peak memory for 2,000 encounters", at_most=256)
