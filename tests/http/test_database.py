@@ -75,7 +75,7 @@ class Database(ServerTest):
             self.assert_slip(large | {section: large[section] | {"more": {}}}, f"scenario.{section}", "2000")
         large["units"]["rat"]["policy"] = [f"a{i}" for i in range(200)]
         large["units"]["hero"]["policy"] = [f"a{i}" for i in range(200, 400)]
-        self.assert_slip(large, "scenario.actions", "256")
+        self.assert_slip(large, "scenario.actions", "uses 400 of these, and the most is 256")
 
     def test_computed_names_take_only_what_they_come_to(self):
         game = padded(changed(

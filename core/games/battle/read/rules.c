@@ -192,8 +192,23 @@ static void index_names(tb_texts *index, tb_arena *arena, const char *const *nam
         tb_text_number(index, names[i]);
 }
 
+// The designer wrote more entries than are here, so the usual refusal would mislead.
+static void require_small_closure(tb_field scenario)
+{
+    static const char *const limited[] = {"actions", "statuses", "formulas"};
+    for (int i = 0; i < TB_COUNT(limited); i++) {
+        const tb_value *used = tb_get(scenario.value, limited[i]);
+        if (used && used->count > TB_MOST_NAMED)
+            tb_fail(scenario.error, "limit_exceeded", tb_member(scenario, limited[i]).path,
+                    "this encounter uses %d of these, and the most is %d; give its units fewer", used->count,
+                    TB_MOST_NAMED);
+    }
+}
+
 void tb_read_rules_before_sides(tb_rules *rules, tb_field scenario)
 {
+    if (rules->extent == TB_ENCOUNTER)
+        require_small_closure(scenario);
     if (rules->extent == TB_DATABASE)
         tb_read_whole_library(&rules->library, scenario, TB_MOST_IN_A_DATABASE);
     else
