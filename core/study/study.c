@@ -139,7 +139,7 @@ bool tb_study_read(tb_study *study, tb_field request)
         return false;
     if (tb_is_game(study->scenario)) {
         tb_value *warnings = tb_list(study->arena);
-        tb_review_game(study->arena, study->scenario, warnings, study->error);
+        tb_review_game_for(request.value, study->arena, study->scenario, warnings, study->error);
         tb_study_add_warnings(study, study->game_warnings = warnings);
     }
     study->probe = (tb_probe){.scenario = study->scenario, .options.script = study->settings.script};

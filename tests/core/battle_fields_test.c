@@ -23,7 +23,8 @@ static bool bars_race(tb_arena *arena, unsigned traits, const char *written)
     };
     tb_error error = {0};
     tb_field field = {json(arena, "%s", written), "action", arena, &error};
-    bool bars = tb_read_rule_fields(NULL, &(tb_rule_table){rows, .count = TB_COUNT(rows)}, &(invention){0}, field);
+    bool bars =
+        tb_read_rule_fields(&(tb_rules){0}, &(tb_rule_table){rows, .count = TB_COUNT(rows)}, &(invention){0}, field);
     assert_false(tb_failed(&error));
     return bars;
 }
