@@ -247,6 +247,7 @@ static void finish(tb_printout *report, const tb_value *answer)
 {
     tb_arena *arena = tb_arena_new();
     answer = tb_matchups_as_rows(answer, arena);
+    answer = tb_worth_as_rows(answer, arena);
     const tb_value *table = tb_main_table(answer);
     for (int i = 0; table && i < table->count; i++)
         add_row(report, table->items[i]);

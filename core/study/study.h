@@ -45,7 +45,7 @@ typedef struct tb_analysis {
 } tb_analysis;
 
 extern const tb_analysis tb_evaluate, tb_table, tb_tune, tb_sensitivity, tb_convergence, tb_compare, tb_matchups,
-    tb_replay, tb_records;
+    tb_replay, tb_records, tb_impact, tb_worth;
 
 // Read the request and then run it, or say how to cut it. The study starts with only its first four members set.
 const tb_value *tb_study_answer(tb_study *study, const char *name, const tb_value *request);
