@@ -388,8 +388,19 @@ static bool changes_name(tb_changes changes, const tb_place *place)
     return false;
 }
 
+// As `actions.bite.hit` is. The review has checked the field, and says so if no encounter uses the entry.
+static bool is_field_of_an_entry(const tb_game *game, const tb_place *place)
+{
+    for (const tb_collection *kind = game->schema->collections; place->depth > 2 && kind->key; kind++)
+        if (!kind->outer && tb_starts_at(place, kind->key) && place->steps[1].key)
+            return tb_get(tb_get(game->database, kind->key), place->steps[1].key) != NULL;
+    return false;
+}
+
 bool tb_game_names(const tb_stage *stage, tb_changes changes, const tb_place *place)
 {
+    if (is_field_of_an_entry(stage->game, place))
+        return true;
     for (int i = 0; i < stage->layer_count; i++)
         if (changes_name(stage->layers[i], place))
             return true;

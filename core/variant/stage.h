@@ -53,7 +53,7 @@ const tb_value *tb_stage_changes(tb_arena *arena, const tb_stage *stage, tb_chan
 tb_place *tb_find_in_game(const tb_stage *stage, const char *path, tb_field field);
 bool tb_check_choice(const tb_stage *stage, const tb_change *change, tb_field field);
 
-// Whether the word that a new place ends with is anywhere else in the game, so that some encounter may read it.
+// Whether some encounter may read a new place: it is in one of the game's entries, or its last word is elsewhere too.
 bool tb_game_names(const tb_stage *stage, tb_changes changes, const tb_place *place);
 
 // Text as it is, and a number spelt out. NULL for anything else.

@@ -91,6 +91,10 @@ class Database(ServerTest):
     def test_a_change_may_bring_in_an_entry(self):
         self.assertEqual(self.hp_left(GAME, "cellar", set={"units.rat.policy": "club"}), 30 - 2 * 3)
 
+    def test_a_change_may_add_to_an_entry_that_only_other_encounters_use(self):
+        never_hits = {"actions.bite.hit": 0}
+        self.assertEqual([self.hp_left(GAME, encounter, set=never_hits) for encounter in ("cellar", "marsh")], [28, 29])
+
     def test_a_formula_may_name_what_this_encounter_lacks(self):
         game = changed(
             units={"slime1": {"hp": 6, "atk": 1}, "slime2": {"hp": 6, "atk": 1, "ooze": 3},
