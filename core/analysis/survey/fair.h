@@ -5,9 +5,6 @@
 #include "search/goal.h"
 #include "study/axis.h"
 
-// About how many results one search takes.
-enum { TB_USUAL_FAIR_RESULTS = 8 };
-
 typedef struct tb_fair {
     tb_field range; // `fair` without its target, which leaves an axis; absent if it was not asked for
     tb_axis axis;

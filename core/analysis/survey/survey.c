@@ -228,7 +228,6 @@ static bool add_fair(const survey_plan *plan, tb_changes changes, double win_rat
     tb_study study = {tb_arena_new(), &error, at.runtime, whole->options, .settings = whole->settings};
     study.meter = at.meter;
     study.settings.weight = 0;
-    study.settings.allowance.work /= TB_USUAL_FAIR_RESULTS;
     study.scenario = study.probe.scenario = tb_apply_changes(study.arena, whole->scenario, changes);
     study.probe.options = whole->probe.options;
     study.warnings = tb_list(study.arena);
