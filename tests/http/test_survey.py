@@ -117,7 +117,7 @@ class Surveys(JobTest):
     def test_noise_is_no_spike(self):
         """Each action has luck of its own, so at ten trials the figures are far apart."""
         scenario = game(*({"id": f"e{i}", "enemy": "rat", "set": {"player.policy": [f"a{i}"]}} for i in range(40)),
-                        actions={f"a{i}": {"damage": 1, "hit": 0.5} for i in range(40)})
+                        actions={f"a{i}": {"damage": 1, "hit": "chance(0.5)"} for i in range(40)})
         del scenario["player"]["acc"], scenario["player"]["atk"]
         answer = self.survey(scenario, method="sampled", trials=10)
         rates = [metrics["win_rate"] for metrics in column(answer, "metrics")]
