@@ -2772,6 +2772,16 @@ components:
             examples: [unused_stat, unused_action, timeouts, not_monotone, search_cut_short]
           message: {type: string, minLength: 1}
           path: {type: string}
+          at:
+            description: The first encounter, cell, row or case that it is about. Any figure in the message is from there.
+            type: object
+            additionalProperties: true
+          also_at:
+            description: The next places where it arose.
+            type: array
+            maxItems: 9
+            items: {type: object, additionalProperties: true}
+          more_places: {type: boolean, description: "True if it arose in still more."}
 
     Provenance:
       type: object

@@ -111,7 +111,11 @@ static void record(tb_study *study, compare_plan *plan, int index, const tb_meas
     of->mean = outcome->metric.mean;
     of->result = tb_object(study->arena);
     tb_put(study->arena, of->result, "name", tb_text(study->arena, of->name));
+    tb_value *place = tb_object(study->arena);
+    tb_put(study->arena, place, "case", tb_get(of->result, "name"));
+    study->place = place;
     tb_study_add_result(study, measured, of->result);
+    study->place = NULL;
     if (index > 0)
         tb_write_change(study->arena, study->metric_kind, plan->cases[index - 1].mean, outcome, of->result);
     else

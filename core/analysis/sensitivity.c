@@ -181,7 +181,9 @@ static void record(tb_study *study, sensitivity_plan *plan, variant which, const
         tb_value *at = tb_object(arena);
         tb_put(arena, at, of->axis.name, tb_axis_label(arena, &of->axis, which.index));
         tb_put(arena, entry, "at", at);
+        study->place = at;
         tb_study_add_result(study, measured, entry);
+        study->place = NULL;
     }
     tb_check_precision(study, outcome, plan->precision);
     tb_write_change(arena, study->metric_kind, plan->base.metric.mean, outcome, entry);

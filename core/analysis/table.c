@@ -84,8 +84,10 @@ static bool add_row(void *context, int64_t cell, const tb_measured *measured, tb
     tb_put(arena, row, "at", at);
     for (int i = 0; i < result->count; i++)
         tb_put(arena, row, result->keys[i], result->items[i]);
+    study->place = at;
     tb_study_add_warnings(study, measured->warnings);
     tb_check_precision(study, &measured->outcome, study->settings.precision);
+    study->place = NULL;
     return tb_study_add_row(study, plan->rows, row);
 }
 

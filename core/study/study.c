@@ -10,11 +10,7 @@
 #include "measure/cost.h"
 #include "variant/entry.h"
 
-enum { DEFAULT_TRIALS = 10000, MOST_LABELS = 100, MOST_WARNINGS = 100 };
-
-// A piece cannot know which of its warnings earlier pieces gave too. It keeps more than a whole answer has room for,
-// one of each code included, so that joining leaves out the same ones as a single run.
-enum { MOST_WARNINGS_OF_A_PIECE = 3 * MOST_WARNINGS };
+enum { DEFAULT_TRIALS = 10000, MOST_LABELS = 100 };
 
 // Several times what a thread does on the plain duel, so that nothing which might finish is turned away.
 static const double most_trials_a_second = 1e8;
@@ -268,49 +264,6 @@ bool tb_study_can_afford(const tb_study *study, double work)
     if (study->settings.method != TB_METHOD_EXACT || study->settings.effort != TB_EFFORT_QUICK || work <= most_work)
         return true;
     return tb_fail(study->error, TB_ERROR_NOT_EXACT, "method", "exact answers at every point would take too long");
-}
-
-static const char *text_at(const tb_value *warning, const char *key)
-{
-    const tb_value *text = tb_get(warning, key);
-    return text && text->type == TB_TEXT ? text->text : "";
-}
-
-static bool is_known(const tb_value *known, const char *code, const char *path)
-{
-    for (int i = 0; i < known->count; i++)
-        if (strcmp(text_at(known->items[i], "code"), code) == 0 && strcmp(text_at(known->items[i], "path"), path) == 0)
-            return true;
-    return false;
-}
-
-void tb_study_warn(tb_study *study, const char *code, const char *path, const char *message)
-{
-    if (!is_known(study->warnings, code, path))
-        tb_warn(study->arena, study->warnings, code, path, message);
-}
-
-static bool has_code(const tb_value *warnings, const char *code)
-{
-    for (int i = 0; i < warnings->count; i++)
-        if (strcmp(text_at(warnings->items[i], "code"), code) == 0)
-            return true;
-    return false;
-}
-
-// The first of each code is kept even past the limit, so that a flood of one kind cannot hide another.
-void tb_study_add_warnings(tb_study *study, const tb_value *warnings)
-{
-    int most = study->rows ? MOST_WARNINGS_OF_A_PIECE : MOST_WARNINGS;
-    for (int i = 0; warnings && i < warnings->count; i++) {
-        const tb_value *warning = warnings->items[i];
-        const char *code = text_at(warning, "code");
-        if (study->warnings->count < most || !has_code(study->warnings, code))
-            tb_study_warn(study, code, text_at(warning, "path"), tb_message_of(tb_get(warning, "message")));
-        else if (!is_known(study->warnings, code, text_at(warning, "path")))
-            tb_study_warn(study, "more_warnings", "",
-                          TB_PHRASE("only the first 100 warnings are listed, and one of each code"));
-    }
 }
 
 tb_piece tb_study_rows(const tb_study *study, int64_t count)

@@ -26,6 +26,7 @@ typedef struct tb_study {
     tb_probe probe;
     tb_measure_kind metric_kind; // known once it is open
     tb_value *warnings;
+    const tb_value *place;         // the `at` of the row or cell that warnings are now about, or NULL; they copy it
     const tb_value *game_warnings; // of those, the ones about a whole game's database; may be NULL
     const tb_piece *rows;          // the only ones wanted, unless NULL
     tb_meter *meter;
@@ -93,7 +94,7 @@ bool tb_study_attempt(tb_study *study, bool (*attempt)(tb_study *study, void *pl
 // tb_model) and that is more than a few seconds' worth: each may be quick and the whole still keep a designer waiting.
 bool tb_study_can_afford(const tb_study *study, double work);
 
-// Copies in those warnings of a list whose code and path are new, up to a limit.
+// Copies in those warnings of a list whose code and path are new, up to a limit. The others only add their places.
 void tb_study_add_warnings(tb_study *study, const tb_value *warnings);
 void tb_study_warn(tb_study *study, const char *code, const char *path, const char *message);
 
