@@ -406,12 +406,12 @@ static bool take_fight(void *context, int64_t index, void *result, tb_arena *scr
     fight *played = &plan->fights[index];
     *played = *(const fight *)result;
     played->error = played->error ? tb_copy_deep(study->arena, played->error) : NULL;
-    (void)scratch;
+    study->place = played->encounter ? write_position(scratch, played) : NULL;
     tb_study_add_warnings(study, played->warnings);
     if (played->status == CHANGED && isnan(played->contrast.change))
         tb_study_warn(study, "metric_missing", "metric",
                       TB_PHRASE("no trial gives the metric in one version or both, so its change is unknown"));
-    played->warnings = NULL;
+    study->place = played->warnings = NULL;
     return true;
 }
 

@@ -309,8 +309,11 @@ static bool take_fight(void *context, int64_t index, void *result, tb_arena *scr
     tb_study *study = plan->study;
     const fight_prices *prices = result;
     const tb_value *id = plan->encounters.count ? tb_text(study->arena, plan->encounters.items[index].id) : tb_null();
-    (void)scratch;
+    tb_value *place = tb_object(scratch);
+    tb_put(scratch, place, "encounter", id);
+    study->place = plan->encounters.count ? place : NULL;
     tb_study_add_warnings(study, prices->warnings);
+    study->place = NULL;
     for (int i = 0; i < prices->count; i++)
         record(plan, id, &prices->items[i]);
     plan->rows += prices->count;

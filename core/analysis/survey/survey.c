@@ -314,6 +314,7 @@ static bool answer_row(void *context, tb_work_item *item, tb_workplace at)
 static void warn_of_row(survey_plan *plan, const survey_row *row)
 {
     tb_study *study = plan->study;
+    study->place = tb_get(row->value, "at");
     tb_study_add_warnings(study, row->warnings);
     tb_check_precision(study, &row->outcome, study->settings.precision);
     if (row->judgement.uncertain)
@@ -325,6 +326,7 @@ static void warn_of_row(survey_plan *plan, const survey_row *row)
                       TB_PHRASE("luck may have chosen this fair value over the next; give more 'trials'"));
     if (row->fair_error)
         tb_study_warn(study, "fair_unknown", row->fair_error->path, row->fair_error->message);
+    study->place = NULL;
 }
 
 static bool keep_row(void *context, int64_t index, void *result, tb_arena *scratch)
