@@ -169,6 +169,56 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /v1/impact:
+    post:
+      operationId: impact
+      summary: Find what a patch moves, and hold it to a limit
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/ImpactRequest"}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ImpactAnswer"}}
+            text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
+            text/plain: {schema: {$ref: "#/components/schemas/Text"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /v1/worth:
+    post:
+      operationId: worth
+      summary: Price each action by banning it
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/WorthRequest"}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/WorthAnswer"}}
+            text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
+            text/plain: {schema: {$ref: "#/components/schemas/Text"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /v1/matchups:
     post:
       operationId: matchups
@@ -448,6 +498,8 @@ paths:
                   - $ref: "#/components/schemas/SensitivityAnswer"
                   - $ref: "#/components/schemas/ConvergenceAnswer"
                   - $ref: "#/components/schemas/CompareAnswer"
+                  - $ref: "#/components/schemas/ImpactAnswer"
+                  - $ref: "#/components/schemas/WorthAnswer"
                   - $ref: "#/components/schemas/MatchupsAnswer"
                   - $ref: "#/components/schemas/ReplayAnswer"
                   - $ref: "#/components/schemas/RecordsAnswer"
@@ -1920,6 +1972,36 @@ components:
       minProperties: 1
       additionalProperties: {type: array, minItems: 2, maxItems: 2, items: {type: [number, string]}}
 
+    ImpactRequest:
+      description: Takes `patch` or `before`.
+      allOf: [{$ref: "#/components/schemas/Request"}]
+      unevaluatedProperties: false
+      properties:
+        patch: {$ref: "#/components/schemas/Changes"}
+        before: {oneOf: [{$ref: "#/components/schemas/Scenario"}, {$ref: "#/components/schemas/DocumentReference"}]}
+        max_change: {description: "How far the metric may move, either way.", type: [number, string], minimum: 0}
+        encounters: {description: Ids or tags. By default all., type: [string, array], items: {type: string}}
+        modes: {description: "Modes to play as well: names, or `*`.", type: [string, array], items: {type: string}}
+
+    WorthRequest:
+      allOf: [{$ref: "#/components/schemas/Request"}]
+      unevaluatedProperties: false
+      properties:
+        encounters: {description: Ids or tags. By default all., type: [string, array], items: {type: string}}
+        better:
+          description: Which way the metric is good. By default lower for turns and for outcomes other than a win.
+          enum: [higher, lower]
+        without:
+          type: array
+          maxItems: 100
+          items:
+            type: object
+            required: [name, set]
+            additionalProperties: false
+            properties:
+              name: {type: string}
+              set: {$ref: "#/components/schemas/Changes"}
+
     MatchupsRequest:
       type: object
       required: [scenario, roster]
@@ -2556,6 +2638,88 @@ components:
         out_of_band: {description: The metrics that miss the band., type: array, items: {type: string}}
         out_of_order_with: {description: The earlier cases of its inversions., type: array, items: {type: string}}
 
+    ImpactAnswer:
+      type: object
+      required: [metric, compared, untouched, unchecked_modes, rows, warnings, provenance]
+      additionalProperties: false
+      properties:
+        metric: {$ref: "#/components/schemas/Metric"}
+        max_change: {type: number}
+        passed: {description: "Given with `max_change`, or if an encounter is broken.", type: boolean}
+        compared: {description: The rows that were played in both versions., type: integer}
+        untouched: {description: The rows that are the same fight in both., type: integer}
+        unchecked_modes: {description: Those in which the changed fights were not played., type: array, items: {type: string}}
+        rows: {description: The largest change first., type: array, items: {$ref: "#/components/schemas/ImpactRow"}}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        provenance: {$ref: "#/components/schemas/Provenance"}
+
+    ImpactRow:
+      type: object
+      required: [at, status, before, after, change]
+      additionalProperties: false
+      properties:
+        at:
+          type: object
+          additionalProperties: false
+          properties: {encounter: {type: string}, mode: {type: string}}
+        status: {enum: [changed, untouched, added, removed, broken, repaired]}
+        before: {description: The metric; null where it was not measured., type: [number, "null"]}
+        after: {type: [number, "null"]}
+        change: {type: [number, "null"]}
+        interval: {$ref: "#/components/schemas/Interval"}
+        significant: {$ref: "#/components/schemas/Significant"}
+        method: {$ref: "#/components/schemas/Method"}
+        trials: {$ref: "#/components/schemas/Trials"}
+        check: {description: Against `max_change`. Only `within` passes., enum: [within, beyond, uncertain]}
+        error:
+          description: Why it cannot be played if `broken`, or could not be if `repaired`.
+          type: object
+          required: [code, path, detail]
+          additionalProperties: false
+          properties: {code: {type: string}, path: {type: string}, detail: {type: string}}
+
+    WorthAnswer:
+      type: object
+      required: [metric, better, actions, warnings, provenance]
+      additionalProperties: false
+      properties:
+        metric: {$ref: "#/components/schemas/Metric"}
+        better: {enum: [higher, lower]}
+        actions:
+          description: The actions and the cases of `without`, the most valuable first.
+          type: array
+          items:
+            type: object
+            required: [name, kind, worth, verdict, encounters]
+            additionalProperties: false
+            properties:
+              name: {type: string}
+              kind: {enum: [action, case]}
+              worth: {description: "The metric lost without it, as a mean over the encounters.", type: [number, "null"]}
+              interval: {$ref: "#/components/schemas/Interval"}
+              verdict: {$ref: "#/components/schemas/WorthVerdict"}
+              encounters: {description: Those that it is in., type: array, items: {$ref: "#/components/schemas/WorthInEncounter"}}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        provenance: {$ref: "#/components/schemas/Provenance"}
+
+    WorthVerdict:
+      description: Null if no trial gives the metric.
+      enum: [unused, harmful, minor, useful, essential, null]
+
+    WorthInEncounter:
+      type: object
+      required: [encounter, worth, verdict, with, without, method]
+      additionalProperties: false
+      properties:
+        encounter: {description: Null in a scenario that has none., type: [string, "null"]}
+        worth: {type: [number, "null"]}
+        interval: {$ref: "#/components/schemas/Interval"}
+        verdict: {$ref: "#/components/schemas/WorthVerdict"}
+        with: {type: [number, "null"]}
+        without: {type: [number, "null"]}
+        method: {$ref: "#/components/schemas/Method"}
+        trials: {$ref: "#/components/schemas/Trials"}
+
     MatchupsAnswer:
       allOf: [{$ref: "#/components/schemas/MatchupsFields"}]
       oneOf:
@@ -2806,7 +2970,7 @@ components:
       required: [analysis, request]
       additionalProperties: false
       properties:
-        analysis: {enum: [evaluate, table, tune, sensitivity, convergence, compare, matchups, replay, records]}
+        analysis: {enum: [evaluate, table, tune, sensitivity, convergence, compare, matchups, replay, records, impact, worth]}
         request: {description: The body of the direct call.}
         priority: {description: Higher goes first. By default 0., type: integer, minimum: -100, maximum: 100}
       oneOf:
@@ -2816,6 +2980,8 @@ components:
         - properties: {analysis: {const: sensitivity}, request: {$ref: "#/components/schemas/SensitivityRequest"}}
         - properties: {analysis: {const: convergence}, request: {$ref: "#/components/schemas/ConvergenceRequest"}}
         - properties: {analysis: {const: compare}, request: {$ref: "#/components/schemas/CompareRequest"}}
+        - properties: {analysis: {const: impact}, request: {$ref: "#/components/schemas/ImpactRequest"}}
+        - properties: {analysis: {const: worth}, request: {$ref: "#/components/schemas/WorthRequest"}}
         - properties: {analysis: {const: matchups}, request: {$ref: "#/components/schemas/MatchupsRequest"}}
         - properties: {analysis: {const: replay}, request: {$ref: "#/components/schemas/ReplayRequest"}}
         - properties: {analysis: {const: records}, request: {$ref: "#/components/schemas/RecordsRequest"}}
