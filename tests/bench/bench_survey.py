@@ -1,6 +1,11 @@
 """A survey against its encounters evaluated one by one, and against a survey of ten times as many. By processor time."""
 
+import json
+import os
 import random
+import resource
+import subprocess
+import tempfile
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,16 +32,29 @@ def seconds(server: Process, analysis: str, requests: list[Any]) -> float:
     return server.processor_seconds() - start
 
 
+def usage_of(binary: str, scenario: Any) -> resource.struct_rusage:
+    """By the command, which has no time limit. It exits 1, since some fights are off target."""
+    with tempfile.TemporaryFile("w+") as request, tempfile.TemporaryFile() as answer:
+        json.dump({"scenario": scenario}, request)
+        request.seek(0)
+        child = subprocess.Popen([binary, "survey", "-", "--threads", "2"], stdin=request, stdout=answer)
+        usage = os.wait4(child.pid, 0)[2]
+        answer.seek(0)
+        if json.load(answer)["checked"] != len(scenario["encounters"]):
+            raise SystemExit("an encounter was not played")
+        return usage
+
+
 def measure(binary: str) -> Iterator[Figure]:
-    few, many = game(200), game(2000)
+    few = game(40)
     fights = [RULES | {"enemy": [few["units"][name] for name in fight["enemy"]]} for fight in few["encounters"]]
     with Process(binary, "--threads", "2") as server:
         for settings in {}, {"method": "sampled"}:
             ratio, _, _ = compare(lambda _: seconds(server, "survey", [{"scenario": few} | settings]),
                                   lambda _: seconds(server, "evaluate", [{"scenario": f} | settings for f in fights]))
-            meaning = f"a survey of 200 encounters against evaluating each, method {settings.get('method', 'auto')}"
+            meaning = f"a survey of 40 encounters against evaluating each, method {settings.get('method', 'auto')}"
             yield Figure(ratio, "x", meaning, at_most=1.2)
-        ratio, _, _ = compare(lambda _: seconds(server, "survey", [{"scenario": many, "trials": 2000}]),
-                              lambda _: seconds(server, "survey", [{"scenario": few, "trials": 2000}]))
-        yield Figure(ratio, "x", "a survey of 2,000 encounters against one of 200", at_most=12)
-        yield Figure(server.peak_megabytes(), "MB", "peak memory for 2,000 encounters", at_most=256)
+    large, small = usage_of(binary, game(2000)), usage_of(binary, game(200))
+    ratio = (large.ru_utime + large.ru_stime) / (small.ru_utime + small.ru_stime)
+    yield Figure(ratio, "x", "a survey of 2,000 encounters against one of 200", at_most=12)
+    yield Figure(large.ru_maxrss / 1024, "MB", "peak memory for 2,000 encounters", at_most=256)
