@@ -48,7 +48,7 @@ static const char fields[] =
               "  --encounter ID, --encounters A,B, --mode NAME, --modes A,B, --metric NAME, --method NAME,\n"
               "  --trials N, --precision N, --seed N, --label NAME=TEXT, --detail, --by N, --tolerance N,\n"
               "  --pick NAME, --rising A,B, --max-change N, --expect NAME, --roster FILE, --against FILE,\n"
-              "  --sizes N,N, --seeds N,N, --trial N, --find NAME, --ties NAME\n");
+              "  --sizes N,N, --seeds N,N, --trial N, --find NAME, --ties NAME, --spike N, --better NAME\n");
 
 static const char details[] = TB_PHRASE(
     "\n"

@@ -15,6 +15,7 @@
 #include "json/json.h"
 
 typedef struct gathering {
+    const char *analysis;
     const tb_configuration *settings;
     tb_arena *arena;
     tb_error *error;
@@ -160,6 +161,14 @@ static void give(gathering *state, const char *field, const tb_value *value)
     tb_set(state->arena, state->from_flags, field, value);
 }
 
+// For a field that has room for one, where a second flag would be expected to add to the first.
+static void give_once(gathering *state, const tb_value *value)
+{
+    if (tb_get(state->from_flags, state->flag->field))
+        tb_fail(state->error, "usage", state->flag->flag, "give this flag only once");
+    give(state, state->flag->field, value);
+}
+
 static void add_items(gathering *state, const tb_value *items)
 {
     const tb_value *earlier = tb_get(state->from_flags, state->flag->field);
@@ -216,6 +225,17 @@ static const tb_value *read_label(gathering *state, const char *text)
 static const tb_value *read_names(gathering *state, const char *text)
 {
     return !text || is(text, "*") ? tb_text(state->arena, "*") : read_list(state, text, read_text);
+}
+
+static const tb_value *merged_names(const gathering *state, const tb_value *names)
+{
+    const tb_value *earlier = tb_get(state->from_flags, "modes");
+    if (!earlier || names->type != TB_LIST || earlier->type != TB_LIST)
+        return earlier && earlier->type != TB_LIST ? earlier : names;
+    tb_value *both = tb_copy_shallow(state->arena, earlier);
+    for (int i = 0; i < names->count; i++)
+        tb_append(state->arena, both, names->items[i]);
+    return both;
 }
 
 static const tb_value *read_axis(gathering *state, const char *text)
@@ -376,15 +396,23 @@ static void take_flag(gathering *state, const char *text)
         give(state, field, merged(arena, tb_get(state->request, field), read_label(state, text)));
         break;
     case TB_FLAG_AXIS:
-        add_items(state, read_axis(state, text));
+        if (is(field, "for_each"))
+            give_once(state, read_axis(state, text));
+        else
+            add_items(state, read_axis(state, text));
         state->last_axes = field;
         break;
     case TB_FLAG_MODES:
-        add_items(state, object_of(arena, "modes", read_names(state, text)));
+        if (is(state->analysis, "impact"))
+            give(state, "modes", merged_names(state, read_names(state, text)));
+        else
+            add_items(state, object_of(arena, "modes", read_names(state, text)));
         break;
     case TB_FLAG_STEP:
         if (state->last_axes)
             give_step(state, state->last_axes, read_number(state, text));
+        else if (is(state->analysis, "sensitivity"))
+            give(state, field, read_number(state, text));
         else
             state->early_step = read_number(state, text);
         break;
@@ -423,14 +451,11 @@ static void move_target_into_fair(gathering *state)
     state->request = request;
 }
 
-static void take_flags(gathering *state, const char *analysis)
+static void take_flags(gathering *state)
 {
     for (int i = 0; i < state->settings->field_count && !tb_failed(state->error); i++) {
         state->flag = state->settings->fields[i].flag;
-        if (state->flag->kind == TB_FLAG_STEP && is(analysis, "sensitivity") && !state->last_axes)
-            give(state, "step", read_number(state, state->settings->fields[i].text));
-        else
-            take_flag(state, state->settings->fields[i].text);
+        take_flag(state, state->settings->fields[i].text);
     }
     if (state->early_step)
         give_step(state, "vary", state->early_step);
@@ -470,9 +495,9 @@ bool tb_gather_request(const char *analysis, const tb_configuration *settings, t
     *is_scenario = is_a_scenario(given);
     if (!given || given->type != TB_OBJECT || (body->length > 0 && !*is_scenario && settings->field_count == 0))
         return !tb_failed(error);
-    gathering state = {settings, arena, error, .from_flags = tb_object(arena)};
+    gathering state = {analysis, settings, arena, error, .from_flags = tb_object(arena)};
     state.request = *is_scenario ? object_of(arena, "scenario", given) : tb_copy_shallow(arena, given);
-    take_flags(&state, analysis);
+    take_flags(&state);
     tb_buffer_release(body);
     tb_json_write(body, state.request);
     return !tb_failed(error);

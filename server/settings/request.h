@@ -12,7 +12,7 @@ typedef enum tb_flag_kind {
     TB_FLAG_CHANGES,  // path=value, or a file of changes
     TB_FLAG_LABEL,    // name=text
     TB_FLAG_AXIS,     // path, path=1,2, path=1..9, or modes
-    TB_FLAG_MODES,    // short for --vary modes=...
+    TB_FLAG_MODES,    // short for --vary modes=..., but an impact's own field
     TB_FLAG_STEP,     // of the axes before it
     TB_FLAG_TARGET,   // 0.7, 0.6..0.8, or metric=either
     TB_FLAG_FAIR,     // a path, to which --target then belongs
@@ -31,7 +31,7 @@ typedef struct tb_given_flag {
     const char *text;
 } tb_given_flag;
 
-enum { TB_REQUEST_FLAG_COUNT = 35 };
+enum { TB_REQUEST_FLAG_COUNT = 37 };
 extern const tb_request_flag tb_request_flags[TB_REQUEST_FLAG_COUNT];
 
 // NULL if there is none of that name.

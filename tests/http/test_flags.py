@@ -24,7 +24,7 @@ MEANINGS = {
     "tune --vary enemy.hp=50.. --vary enemy.atk --target 70% --target avg_turns=6..7": {
         "vary": [HP | {"from": 50}, "enemy.atk"], "target": {"win_rate": 0.7, "avg_turns": [6, 7]}},
     "tune --target 0.7 --pick at_least --for-each player.atk=12,14": {
-        "target": 0.7, "pick": "at_least", "for_each": [{"path": "player.atk", "values": [12, 14]}]},
+        "target": 0.7, "pick": "at_least", "for_each": {"path": "player.atk", "values": [12, 14]}},
     "sensitivity --step 2": {"step": 2},
     "convergence --sizes 10,20 --seeds 1,2": {"sizes": [10, 20], "seeds": [1, 2]},
     "compare --case normal --case hard:enemy.hp=150 --case hard:enemy.atk=10 --expect decreasing": {
@@ -33,7 +33,24 @@ MEANINGS = {
     "replay --find loss": {"find": "loss"},
 }
 
+GAME = {"player": DUEL["player"], "units": {"orc": DUEL["enemy"], "rat": {"hp": 9, "atk": 1}},
+        "encounters": [{"id": "cellar", "enemy": "rat"}, {"id": "bridge", "enemy": "orc", "target": [0.6, 0.8]}],
+        "modes": {"easy": {"enemy.*.atk": 1}, "hard": {"enemy.*.hp": {"$times": 1.2}}}}
+MEANINGS_IN_A_GAME = {
+    "evaluate --encounter bridge --mode hard": {"encounter": "bridge", "mode": "hard"},
+    "survey": {},
+    "survey --mode hard": {"mode": "hard"},
+    "survey --encounters cellar,bridge --modes easy,hard": {
+        "encounters": ["cellar", "bridge"], "vary": [{"modes": ["easy", "hard"]}]},
+    "survey --encounters bridge --fair player.hp --target 90%": {
+        "encounters": ["bridge"], "fair": {"path": "player.hp", "target": 0.9}},
+    "impact --patch units.orc.hp*=1.1 --max-change 5% --modes easy --modes hard": {
+        "patch": {"units.orc.hp": {"$times": 1.1}}, "max_change": 0.05, "modes": ["easy", "hard"]},
+    "worth --without tired:player.atk=10": {"without": [{"name": "tired", "set": {"player.atk": 10}}]},
+}
+
 REFUSALS = {
+    "tune --for-each enemy.atk=1 --for-each player.atk=1": "--for-each: give this flag only once",
     "evaluate --trials many": "--trials: expected a number, not 'many'",
     "evaluate --trails 5": "did you mean '--trials'?",
     "evaluate --mode --trials 5": "--mode: needs a value",
@@ -59,13 +76,22 @@ class Flags(ServerTest):
         return parse_json(ended.stdout)
 
     def test_flags_ask_what_their_request_does_here_and_on_a_server(self):
-        duel = self.file("duel.json", DUEL)
-        for line, fields in MEANINGS.items():
-            analysis, *flags = shlex.split(line)
-            expected = self.server.ask(analysis, {"scenario": DUEL} | fields)
-            for where in [], ["--server", self.server.url]:
-                with self.subTest(line, where=where):
-                    self.assertEqual(self.answer(analysis, duel, *flags, *where), expected)
+        for scenario, meanings in (DUEL, MEANINGS), (GAME, MEANINGS_IN_A_GAME):
+            file = self.file("scenario.json", scenario)
+            for line, fields in meanings.items():
+                analysis, *flags = shlex.split(line)
+                expected = self.server.ask(analysis, {"scenario": scenario} | fields)
+                status = int(expected.get("passed") is False)
+                for where in [], ["--server", self.server.url]:
+                    with self.subTest(line, where=where):
+                        self.assertEqual(self.answer(analysis, file, *flags, *where, status=status), expected)
+
+    def test_before_is_a_file_or_a_stored_scenario(self):
+        before = GAME | {"units": GAME["units"] | {"orc": DUEL["enemy"] | {"hp": 139}}}
+        self.server.call("PUT", "/v1/scenarios/released", {"scenario": before})
+        for flags in [self.file("before.json", before)], ["released@1", "--server", self.server.url]:
+            answer = self.answer("impact", self.file("game.json", GAME), "--before", *flags)
+            self.assertAlmostEqual(answer["rows"][0]["change"], 0.6863 - 0.6987, 3)
 
     def test_a_flag_replaces_a_field_of_the_file_and_adds_to_its_changes(self):
         request = self.file("request.json", {"target": 0.5, "set": {"player.atk": 14, "enemy.atk": 20}})
