@@ -246,8 +246,13 @@ static bool open_any_fight(impact_plan *plan)
 {
     tb_study *study = plan->study;
     tb_error first = {0};
+    tb_field everything = {NULL, "", study->arena, study->error};
     for (int i = 0; i < plan->count && tb_may_continue(study->runtime, study->error); i++) {
-        tb_changes changes = changes_for(study->arena, &(version){0}, &plan->fights[i]);
+        fight tried = plan->fights[i];
+        if (!has_fight(&(version){.patched = study->scenario}, &tried)) // it is in the other version alone
+            tried =
+                (fight){.encounter = tried.encounter ? tb_read_encounters(study->scenario, everything).items : NULL};
+        tb_changes changes = changes_for(study->arena, &(version){0}, &tried);
         if (tb_probe_move(&study->probe, changes, i == 0 ? &first : &(tb_error){0}))
             return tb_study_open(study, changes);
     }
