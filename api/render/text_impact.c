@@ -39,7 +39,8 @@ static void put(tb_grid *grid, const char *key, const char *label, bool numeric,
 // A member of an entry, to be worded as the figure called `name` would be.
 static tb_line_figure figure_at(const tb_value *entry, const char *key, const char *name)
 {
-    return (tb_line_figure){.name = name, .value = tb_get(entry, key), .role = TB_FIGURE_OTHER, .exact = true};
+    return (tb_line_figure){
+        .name = name, .value = tb_get(entry, key), .role = TB_FIGURE_OTHER, .exact = !tb_get(entry, "trials")};
 }
 
 static const char *word_member(const tb_value *entry, const char *key, const char *name, const char *metric,
@@ -128,6 +129,8 @@ static void write_verdict(tb_printout *report, const tb_value *answer, tb_arena 
     write_names(report->out, TB_PHRASE("Removed"), name_those(rows, "status", "removed", arena), arena);
     write_names(report->out, TB_PHRASE("Could not be played before"), name_those(rows, "status", "repaired", arena),
                 arena);
+    write_names(report->out, TB_PHRASE("Modes not checked (give 'modes')"),
+                name_those(tb_get(answer, "unchecked_modes"), NULL, NULL, arena), arena);
 }
 
 static const char *word_remark(const tb_value *row)
@@ -177,8 +180,6 @@ bool tb_write_impact(tb_printout *report, const tb_value *answer)
     tb_grid_end(&grid, report->out);
     write_line(report->out, tb_message(arena, "Played with no change found: %d. Untouched, and not played: %.0f.",
                                        still, tb_get(answer, "untouched")->number));
-    write_names(report->out, TB_PHRASE("Modes not checked (give 'modes')"),
-                name_those(tb_get(answer, "unchecked_modes"), NULL, NULL, arena), arena);
     tb_arena_free(arena);
     return true;
 }

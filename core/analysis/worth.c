@@ -42,8 +42,9 @@ typedef struct priced {
     const char *name;
     int position;
     bool is_case, is_used, is_sampled;
-    gain total;    // its count is of the encounters that are left out, until the end
-    double surest; // the highest low end of its gain in one encounter, over the scale there
+    bool is_priceless; // some fight gives the metric only with it, or only without
+    gain total;        // its count is of the encounters that are left out, until the end
+    double surest;     // the highest low end of its gain in one encounter, over the scale there
     tb_value *encounters;
 } priced;
 
@@ -71,8 +72,9 @@ static tb_changes changes_for(const worth_plan *plan, int64_t fight, tb_changes 
     return changes;
 }
 
-static void read_cases(worth_plan *plan, tb_field cases)
+static void read_cases(worth_plan *plan, tb_field request)
 {
+    tb_field cases = tb_member(request, "without");
     tb_texts names = {.arena = cases.arena};
     plan->case_count = tb_read_count(cases, TB_LIST, MOST_CASES);
     plan->cases = TB_ARRAY(cases.arena, price, plan->case_count);
@@ -84,6 +86,7 @@ static void read_cases(worth_plan *plan, tb_field cases)
         tb_field set = tb_member(field, "set");
         const char *name = tb_read_case_name(tb_member(field, "name"), &names);
         plan->cases[i] = (price){name, i, .changes = tb_read_changes(plan->study->scenario, set)};
+        tb_require_new_units_named(request, plan->study->scenario, plan->cases[i].changes);
         if (plan->cases[i].changes.count == 0)
             tb_field_fail(set, TB_PHRASE("the changes that take it away, such as {\"player.atk\": 8}"));
     }
@@ -105,7 +108,7 @@ static void *read_worth(tb_study *study, tb_field request)
         tb_member(request, "encounters").value)
         plan->encounters = tb_study_encounters(study, request);
     plan->fight_count = plan->encounters.count ? plan->encounters.count : 1;
-    read_cases(plan, tb_member(request, "without"));
+    read_cases(plan, request);
     if (tb_failed(study->error) || !tb_study_open(study, changes_for(plan, 0, (tb_changes){0}, study->arena)))
         return NULL;
     bool can_ban = tb_schema_of(study->scenario)->bans && !study->settings.script;
@@ -280,11 +283,11 @@ static void record(worth_plan *plan, const tb_value *id, const price *measured)
     item->is_sampled |= contrast->trials > 0;
     if (isnan(here.sum)) {
         item->total.count++;
-        tb_study_warn(
-            study, "metric_missing", "metric",
-            tb_message(arena,
-                       "no trial gives the metric with '%.100s' or without it, so this fight is left out of its mean",
-                       item->name));
+        item->is_priceless |= !isnan(contrast->before) || !isnan(contrast->after);
+        tb_study_warn(study, "metric_missing", "metric",
+                      tb_message(arena,
+                                 "no trial gives the metric with '%.100s' or without it, so its worth here is unknown",
+                                 item->name));
     } else {
         item->total = (gain){item->total.sum + here.sum, item->total.low + here.low, item->total.high + here.high,
                              item->total.scale + here.scale, item->total.count};
@@ -334,7 +337,7 @@ static const tb_value *write_item(const worth_plan *plan, const priced *item)
     double measured = item->encounters->count - total.count;
     total.count = plan->fight_count - total.count;
     total.scale *= measured > 0 ? total.count / measured : 1;
-    bool is_known = !item->is_used || measured > 0;
+    bool is_known = !item->is_used || (measured > 0 && !item->is_priceless);
     total.sum = is_known ? total.sum : NAN;
     tb_value *entry = tb_object(arena);
     tb_put(arena, entry, "name", tb_text(arena, item->name));

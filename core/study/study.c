@@ -75,7 +75,7 @@ static double thread_seconds(const tb_study *study)
     return study->options->most_seconds * fmax(1, study->runtime->threads);
 }
 
-static bool require_new_units_named(tb_field request, const tb_value *scenario, tb_changes set)
+bool tb_require_new_units_named(tb_field request, const tb_value *scenario, tb_changes set)
 {
     for (int i = 0; i < set.count && tb_is_game(scenario); i++) {
         const tb_place *place = set.items[i].place;
@@ -101,7 +101,7 @@ static const tb_value *read_scenario(tb_study *study, tb_field request, tb_field
     *set = tb_read_changes(scenario, tb_member(request, "set"));
     for (int i = 0; i < set->count && tb_may_continue(study->runtime, study->error); i++)
         set->items[i].serves_variants = tb_variants_name_entry(request.value, set->items[i].place);
-    require_new_units_named(request, scenario, *set);
+    tb_require_new_units_named(request, scenario, *set);
     scenario = tb_make_changes(study->arena, scenario, *set, study->error);
     return tb_failed(study->error) ? NULL : scenario;
 }

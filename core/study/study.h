@@ -56,6 +56,9 @@ uint64_t tb_read_seed(tb_field field);
 
 bool tb_check_labels(tb_field labels);
 
+// Fails if a change adds a unit to a whole game that nothing in the request names, which is as a rule a slip.
+bool tb_require_new_units_named(tb_field request, const tb_value *scenario, tb_changes set);
+
 // Reads the common fields.
 bool tb_study_read(tb_study *study, tb_field request);
 

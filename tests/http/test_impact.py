@@ -134,6 +134,7 @@ class Impact(JobTest):
                               ({"patch": patch, "max_change": 5}, "max_change"),
                               ({"patch": patch, "modes": ["hrad"]}, "modes.0"),
                               ({"patch": patch, "encounters": ["cav"]}, "encounters.0"),
+                              ({"patch": {"units.owll": {"hp": 3}}}, r"patch.units\.owll"),
                               ({"patch": {"units.owl.hpp": 3}}, r"patch.units\.owl\.hpp"),
                               ({"scenario": SHOT, "patch": {"enemy.hpp": 3}}, r"patch.enemy\.hpp")):
             with self.subTest(request=list(request), path=path):
@@ -177,6 +178,10 @@ class Worth(JobTest):
         for seed in range(60):
             found = self.ask(["snipe", "attack"], {"snipe": shot(0.5)}, SHOT, method="sampled", trials=100, seed=seed)
             self.assertNotEqual(found["snipe"]["verdict"], "harmful")
+
+    def test_what_no_fight_is_won_without_is_not_called_minor(self):
+        found = self.ask("attack", {}, metric="avg_turns_to_win")
+        self.assertEqual((found["attack"]["worth"], found["attack"]["verdict"]), (None, None))
 
     def test_without_prices_anything_else(self):
         found = self.ask("attack", {}, without=[{"name": "lens", "set": {"units.hero.acc": 0.4}},
