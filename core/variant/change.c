@@ -251,6 +251,8 @@ static const tb_value *with_one(copy_list *copies, const tb_value *root, tb_chan
         return with_change(copies, root, &change, 0);
     const tb_place *place = change.place;
     const tb_value *before = tb_value_at(root, place->steps, place->depth);
+    if (before && before->type == TB_OBJECT && place->value) // the place has what a relative override comes to
+        before = place->value;
     change.value = tb_moved_value(copies->arena, &change, before ? before : tb_inherited_stat(root, place),
                                   holds_plain_text(root, place), error);
     return change.value ? with_change(copies, root, &change, 0) : root;

@@ -64,6 +64,14 @@ class WholeGames(ServerTest):
                 chosen = {"encounter": encounter, "set": changes} | ({"mode": mode} if mode else {})
                 self.assertAlmostEqual(self.rate(**chosen), wins(strikes, hp), 9)
 
+    def test_a_relative_override_follows_the_unit_that_it_is_based_on(self):
+        game = game_with("units", "chief", hp={"$plus": 1}) | {"params": {"level": 4}}
+        game["encounters"][3]["set"] = {}
+        for changes, strikes, hp in [({}, 12, 5), ({"units.*.hp": DOUBLE}, 24, 9), ({"units.chief.hp": DOUBLE}, 12, 10),
+                                     ({"units.chief.hp.$times": 2}, 12, 10), ({"units.chief.hp": 3}, 12, 3)]:
+            with self.subTest(changes):
+                self.assertAlmostEqual(self.rate(game, encounter="throne", set=changes), wins(strikes, hp), 9)
+
     def test_a_fight_is_that_of_the_scenario_written_out(self):
         for mode, slime, ogre in ("hard", 4, 8), ("ogres", 2, 5):
             written = {"rules": GAME["rules"], "player": {"name": "hero", "hp": 22, "acc": 0.5}, "waves": [
