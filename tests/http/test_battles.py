@@ -66,6 +66,8 @@ class Answers(ServerTest):
             if "records" in whole:
                 continue
             request = {"scenario": whole["scenario"]}
+            if "encounters" in whole["scenario"]:
+                request["encounter"] = whole["scenario"]["encounters"][0]["id"]
             if "roster" in whole:
                 request["scenario"] |= {"player": whole["roster"][0], "enemy": whole.get("against", whole["roster"])[1]}
             detailed = request | {"detail": True, "method": "sampled", "trials": 200}
