@@ -43,7 +43,8 @@ static const char *word_miss(const tb_value *result)
 
 static bool did_not_pass(const tb_value *result)
 {
-    return tb_get(result, "passed") && tb_get(result, "passed")->number == 0;
+    const tb_value *passed = tb_get(result, "passed");
+    return passed && passed->type == TB_BOOLEAN && passed->number == 0;
 }
 
 void tb_note_miss(tb_printout *report, const tb_value *row)

@@ -190,6 +190,16 @@ static const tb_value *merged(tb_arena *arena, const tb_value *earlier, const tb
     return both;
 }
 
+// A request changes a path once. A later value may replace an earlier one, but a relative change would lose it.
+static const tb_value *merged_changes(gathering *state, const tb_value *earlier, const tb_value *later)
+{
+    for (int i = 0; later->type == TB_OBJECT && i < later->count; i++)
+        if (tb_get(earlier, later->keys[i]) && (tb_get(later->items[i], "$times") || tb_get(later->items[i], "$plus")))
+            tb_fail(state->error, "usage", state->flag->flag,
+                    "'%.200s' is already changed; give the value that you want", later->keys[i]);
+    return merged(state->arena, earlier, later);
+}
+
 // PATH=VALUE, PATH*=N, PATH+=N or PATH-=N. A star that is a whole step of the path, as in `enemy.*=`, is a wildcard.
 static const tb_value *read_change(gathering *state, assignment change)
 {
@@ -334,8 +344,8 @@ static void add_case(gathering *state, const char *text)
     const tb_value *last = cases && cases->count > 0 ? cases->items[cases->count - 1] : NULL;
     const tb_value *last_name = tb_get(last, "name");
     tb_value *entry = object_of(state->arena, "name", tb_text(state->arena, name));
-    if (last_name && last_name->type == TB_TEXT && is(last_name->text, name)) {
-        changes = merged(state->arena, tb_get(last, "set"), changes);
+    if (last && last_name && last_name->type == TB_TEXT && is(last_name->text, name)) {
+        changes = merged_changes(state, tb_get(last, "set"), changes);
         tb_value *others = tb_list(state->arena);
         for (int i = 0; i < cases->count - 1; i++)
             tb_append(state->arena, others, cases->items[i]);
@@ -390,7 +400,7 @@ static void take_flag(gathering *state, const char *text)
         add_items(state, read_list(state, text, read_number));
         break;
     case TB_FLAG_CHANGES:
-        give(state, field, merged(arena, tb_get(state->request, field), read_changes(state, text)));
+        give(state, field, merged_changes(state, tb_get(state->request, field), read_changes(state, text)));
         break;
     case TB_FLAG_LABEL:
         give(state, field, merged(arena, tb_get(state->request, field), read_label(state, text)));

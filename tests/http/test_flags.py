@@ -1,6 +1,8 @@
 """A scenario in a file of its own, and the fields of a request as flags."""
 
 import json
+import os
+import pty
 import shlex
 from pathlib import Path
 
@@ -50,6 +52,7 @@ MEANINGS_IN_A_GAME = {
 }
 
 REFUSALS = {
+    "evaluate --set enemy.hp=100 --set enemy.hp*=2": "'enemy.hp' is already changed",
     "tune --for-each enemy.atk=1 --for-each player.atk=1": "--for-each: give this flag only once",
     "evaluate --trials many": "--trials: expected a number, not 'many'",
     "evaluate --trails 5": "did you mean '--trials'?",
@@ -109,6 +112,14 @@ class Flags(ServerTest):
         self.server.call("PUT", "/v1/scenarios/duel", {"scenario": DUEL})
         answer = self.answer("tune", "duel@1", "--target", "0.7", "--server", self.server.url)
         self.assertEqual(answer["values"], {"enemy.hp": 139})
+
+    def test_a_terminal_gets_text_for_a_scenario_and_json_for_a_request(self):
+        for content, start in (DUEL, b"win_rate "), ({"scenario": DUEL}, b'{"metrics"'):
+            reader, terminal = pty.openpty()
+            self.addCleanup(os.close, reader)
+            self.addCleanup(os.close, terminal)
+            command("evaluate", self.file("duel.json", content), stdout=terminal)
+            self.assertEqual(os.read(reader, len(start)), start)
 
     def test_a_wrong_flag_is_named(self):
         duel = self.file("duel.json", DUEL)
