@@ -219,6 +219,31 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /v1/balance:
+    post:
+      operationId: balance
+      summary: Find one value for each stat, so that every encounter meets its target
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/BalanceRequest"}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/BalanceAnswer"}}
+            text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
+            text/plain: {schema: {$ref: "#/components/schemas/Text"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /v1/matchups:
     post:
       operationId: matchups
@@ -500,6 +525,7 @@ paths:
                   - $ref: "#/components/schemas/CompareAnswer"
                   - $ref: "#/components/schemas/ImpactAnswer"
                   - $ref: "#/components/schemas/WorthAnswer"
+                  - $ref: "#/components/schemas/BalanceAnswer"
                   - $ref: "#/components/schemas/MatchupsAnswer"
                   - $ref: "#/components/schemas/ReplayAnswer"
                   - $ref: "#/components/schemas/RecordsAnswer"
@@ -1983,6 +2009,19 @@ components:
         encounters: {description: Ids or tags. By default all., type: [string, array], items: {type: string}}
         modes: {description: "Modes to play as well: names, or `*`.", type: [string, array], items: {type: string}}
 
+    BalanceRequest:
+      allOf: [{$ref: "#/components/schemas/Request"}]
+      unevaluatedProperties: false
+      required: [vary]
+      properties:
+        vary: {$ref: "#/components/schemas/PathsOrAxes", description: "The numbers that may change. `*` gives one for each entry."}
+        rising:
+          description: Paths whose values must not fall from one to the next, or several such lists.
+          type: array
+          items: {type: [string, array], items: {type: string}}
+        tolerance: {description: As in a tune., type: [number, object], minimum: 0, additionalProperties: {type: number, minimum: 0}}
+        encounters: {description: Ids or tags. By default all., type: [string, array], items: {type: string}}
+
     WorthRequest:
       allOf: [{$ref: "#/components/schemas/Request"}]
       unevaluatedProperties: false
@@ -2678,6 +2717,46 @@ components:
           additionalProperties: false
           properties: {code: {type: string}, path: {type: string}, detail: {type: string}}
 
+    BalanceAnswer:
+      type: object
+      required: [status, metric, values, types, changes, conflicts, evaluations, rows, warnings, provenance]
+      additionalProperties: false
+      properties:
+        status: {enum: [tuned, conflict]}
+        metric: {$ref: "#/components/schemas/Metric"}
+        values: {description: "Every varied path, changed or not.", type: object, additionalProperties: {type: number}}
+        types: {type: object, additionalProperties: {enum: [integer, float]}}
+        changes:
+          type: array
+          items:
+            type: object
+            required: [path, before, after, change]
+            additionalProperties: false
+            properties:
+              path: {type: string}
+              before: {type: number}
+              after: {type: number}
+              change: {description: "In proportion to `before`; null if that is 0.", type: [number, "null"]}
+        conflicts:
+          description: Groups of encounters that pull against each other. One by itself is out of reach.
+          type: array
+          items: {type: array, minItems: 1, items: {type: string}}
+        evaluations: {type: integer}
+        rows:
+          type: array
+          items:
+            type: object
+            required: [encounter, before, after]
+            additionalProperties: false
+            properties:
+              encounter: {type: string}
+              target: {description: As the encounter gives it.}
+              on_target: {type: boolean}
+              before: {allOf: [{$ref: "#/components/schemas/ResultRules"}], properties: {on_target: {type: boolean}}}
+              after: {$ref: "#/components/schemas/ResultRules"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        provenance: {$ref: "#/components/schemas/Provenance"}
+
     WorthAnswer:
       type: object
       required: [metric, better, actions, warnings, provenance]
@@ -2970,7 +3049,7 @@ components:
       required: [analysis, request]
       additionalProperties: false
       properties:
-        analysis: {enum: [evaluate, table, tune, sensitivity, convergence, compare, matchups, replay, records, impact, worth]}
+        analysis: {enum: [evaluate, table, tune, sensitivity, convergence, compare, matchups, replay, records, impact, worth, balance]}
         request: {description: The body of the direct call.}
         priority: {description: Higher goes first. By default 0., type: integer, minimum: -100, maximum: 100}
       oneOf:
@@ -2982,6 +3061,7 @@ components:
         - properties: {analysis: {const: compare}, request: {$ref: "#/components/schemas/CompareRequest"}}
         - properties: {analysis: {const: impact}, request: {$ref: "#/components/schemas/ImpactRequest"}}
         - properties: {analysis: {const: worth}, request: {$ref: "#/components/schemas/WorthRequest"}}
+        - properties: {analysis: {const: balance}, request: {$ref: "#/components/schemas/BalanceRequest"}}
         - properties: {analysis: {const: matchups}, request: {$ref: "#/components/schemas/MatchupsRequest"}}
         - properties: {analysis: {const: replay}, request: {$ref: "#/components/schemas/ReplayRequest"}}
         - properties: {analysis: {const: records}, request: {$ref: "#/components/schemas/RecordsRequest"}}

@@ -34,7 +34,9 @@ bool tb_is_sheet_request(const char *analysis, const tb_buffer *body)
 
 bool tb_failed_its_check(const tb_value *answer)
 {
-    const tb_value *passed = tb_get(answer, "passed");
+    const tb_value *passed = tb_get(answer, "passed"), *conflicts = tb_get(answer, "conflicts");
+    if (conflicts)
+        return conflicts->count > 0;
     return passed && passed->type == TB_BOOLEAN && passed->number == 0; // null says that nothing was checked
 }
 

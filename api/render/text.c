@@ -172,8 +172,9 @@ static void write_tables_within(tb_printout *report, const tb_value *object, con
 static void finish(tb_printout *report, const tb_value *answer)
 {
     tb_arena *arena = tb_arena_new();
-    if (!tb_write_impact(report, answer) && !tb_write_worth(report, answer) && !tb_write_survey(report->out, answer) &&
-        !tb_write_comparison(report, answer) && !tb_write_matchups(report->out, answer)) {
+    if (!tb_write_balance(report, answer) && !tb_write_impact(report, answer) && !tb_write_worth(report, answer) &&
+        !tb_write_survey(report->out, answer) && !tb_write_comparison(report, answer) &&
+        !tb_write_matchups(report->out, answer)) {
         write_figures(report, tb_flatten(answer, arena), arena);
         flush_table(report, "");
         write_tables_within(report, answer, "", arena);

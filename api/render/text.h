@@ -37,6 +37,9 @@ bool tb_write_worth(tb_printout *report, const tb_value *answer);
 // A worth with each action's mean, and then its figure in each encounter, as `rows`. Any other answer as it is.
 const tb_value *tb_worth_as_rows(const tb_value *answer, tb_arena *arena);
 
+// Writes a balance. False, with nothing written, for any other answer.
+bool tb_write_balance(tb_printout *report, const tb_value *answer);
+
 // Writes an answer of matchups. False, with nothing written, for any other answer.
 bool tb_write_matchups(tb_buffer *out, const tb_value *answer);
 

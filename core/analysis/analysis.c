@@ -4,14 +4,15 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/balance/balance.h"
 #include "analysis/each.h"
 #include "analysis/survey/survey.h"
 #include "base/fail.h"
 #include "base/memory.h"
 
-static const tb_analysis *const analyses[] = {&tb_evaluate,    &tb_table,   &tb_tune,     &tb_sensitivity,
-                                              &tb_convergence, &tb_compare, &tb_matchups, &tb_replay,
-                                              &tb_records,     &tb_impact,  &tb_worth,    &tb_survey};
+static const tb_analysis *const analyses[] = {&tb_evaluate, &tb_table,    &tb_tune,   &tb_sensitivity, &tb_convergence,
+                                              &tb_compare,  &tb_matchups, &tb_replay, &tb_records,     &tb_impact,
+                                              &tb_worth,    &tb_survey,   &tb_balance};
 enum { ANALYSIS_COUNT = sizeof analyses / sizeof(const tb_analysis *) };
 
 const char *tb_analysis_name(int index)

@@ -1,0 +1,460 @@
+// balance: one value for each varied number, so that every encounter meets its target at once. This file plays the
+// encounters for the search in search/balance/, and writes the answer.
+//
+// The search fits its own luck, so its values are then measured on luck that it never saw. Where that disagrees, the
+// encounter gets more trials and the search goes on from where it stood, to be checked on new luck again. Only such a
+// check can make a balance `tuned`.
+#include "analysis/balance/balance.h"
+
+#include <math.h>
+
+#include "analysis/balance/plan.h"
+#include "base/fail.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "measure/cost.h"
+
+enum { MOST_CHECKS = 3, TRIALS_GROWTH = 4, USUAL_SURVEYS = 16, SURE_SURVEYS = 2, TRIALS_TO_SEE_AN_END = 2048 };
+
+static const double trials_to_compile = 2000; // for the meter: compiling a fight takes about as long as so many trials
+static const double errors_in_interval = 1.96;
+
+typedef struct check {
+    const tb_value *result, *warnings;
+    tb_judgement judged;
+    double trials; // 0 if exact
+} check;
+
+typedef struct row {
+    check before, after;
+    int demand;          // -1 if the search has none for it
+    double trials;       // of its check, if that is sampled
+    uint64_t checked_at; // a hash of the values and trials of `after`
+    bool is_given_up;
+} row;
+
+typedef struct balancing {
+    tb_study *study;
+    const tb_balance_plan *plan;
+    tb_arena *arena; // of the search
+    row *rows;
+    int *row_of_demand;
+    tb_balance_problem problem;
+    tb_balance_found found;
+    double evaluations;
+
+    tb_playtest *const *samples; // being measured
+    int64_t taken;
+    int *checked; // the rows being checked
+    const char *luck;
+} balancing;
+
+// Makes room for the values that bear on it.
+static tb_changes start_changes(const tb_balanced *own, tb_arena *arena)
+{
+    tb_changes changes = {TB_ARRAY(arena, tb_change, own->knob_count + 1), 1};
+    changes.items[0] = own->encounter->change;
+    return changes;
+}
+
+static void add_change(const tb_balance_plan *plan, int knob, int64_t position, tb_changes *changes)
+{
+    double value = tb_knob_value(&plan->knobs[knob], position);
+    if (value != plan->knobs[knob].present)
+        changes->items[changes->count++] = (tb_change){.place = plan->varied[knob].place, .number = value};
+}
+
+static void describe_sample(void *context, int64_t index, tb_group *group, tb_arena *arena)
+{
+    const balancing *state = context;
+    const tb_playtest *sample = state->samples[index];
+    int position = state->row_of_demand[sample->demand];
+    const tb_balanced *own = &state->plan->encounters[position];
+    group->changes[0] = start_changes(own, arena);
+    for (int i = 0; i < own->knob_count; i++)
+        add_change(state->plan, own->knobs[i], sample->positions[i], group->changes);
+    double all = state->rows[position].trials;
+    group->settings.precision = 0;
+    group->settings.trials = sample->trials > 0 ? sample->trials : all;
+    group->settings.weight = (group->settings.trials + trials_to_compile) / (all + trials_to_compile);
+    if (sample->trials > 0)
+        group->settings.method = TB_METHOD_SAMPLED;
+}
+
+static bool take_sample(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch)
+{
+    (void)scratch;
+    balancing *state = context;
+    tb_playtest *sample = state->samples[index];
+    const tb_balanced *own = &state->plan->encounters[state->row_of_demand[sample->demand]];
+    const tb_outcome *outcome = &measured->outcome;
+    sample->is_unusable = tb_judge_target(&own->goals, &own->outline, outcome).stalemate;
+    for (int i = 0; i < own->goals.count; i++) {
+        int metric = tb_find_metric(&own->outline, own->goals.items[i].metric, "target", state->study->error);
+        tb_figure figure = outcome->figures[metric];
+        sample->levels[i] = tb_round_digits(figure.mean);
+        sample->spreads[i] =
+            outcome->trials > 0 ? (figure.high - figure.low) / (2 * errors_in_interval) * sqrt(outcome->trials) : 0;
+    }
+    state->taken = index + 1;
+    return true;
+}
+
+// Values that the game refuses are no failure: they show the search where it cannot go.
+static bool measure_samples(void *context, tb_playtest *const *samples, int count)
+{
+    balancing *state = context;
+    tb_study *study = state->study;
+    state->samples = samples;
+    state->evaluations += count;
+    for (state->taken = 0; state->taken < count; state->taken++) {
+        tb_variants variants = {
+            state, state->taken, count, describe_sample, take_sample, &study->probe, .settings = &study->settings};
+        tb_arena *scratch = tb_arena_new();
+        bool measured = tb_measure_variants(&variants, tb_study_workplace(study, scratch));
+        tb_arena_free(scratch);
+        if (measured || !tb_is_refusal(study->error))
+            return measured;
+        *study->error = (tb_error){0};
+        samples[state->taken]->is_unusable = true;
+    }
+    return true;
+}
+
+static void describe_check(void *context, int64_t index, tb_group *group, tb_arena *arena)
+{
+    const balancing *state = context;
+    const tb_balanced *own = &state->plan->encounters[state->checked[index]];
+    group->changes[0] = start_changes(own, arena);
+    for (int i = 0; state->found.positions && i < own->knob_count; i++)
+        add_change(state->plan, own->knobs[i], state->found.positions[own->knobs[i]], group->changes);
+    group->is_written[0] = true;
+    group->settings.seed = tb_derive_seed(group->settings.seed, state->luck);
+    if (!state->found.positions)
+        return;
+    group->settings.precision = 0;
+    group->settings.trials = state->rows[state->checked[index]].trials;
+}
+
+static bool take_check(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch)
+{
+    (void)scratch;
+    balancing *state = context;
+    const tb_balanced *own = &state->plan->encounters[state->checked[index]];
+    row *to = &state->rows[state->checked[index]];
+    *(state->found.positions ? &to->after : &to->before) =
+        (check){tb_copy_deep(state->arena, measured->result), tb_copy_deep(state->arena, measured->warnings),
+                tb_judge_target(&own->goals, &own->outline, &measured->outcome), measured->outcome.trials};
+    return true;
+}
+
+static bool run_checks(balancing *state, int count, int round)
+{
+    state->luck = tb_format(state->arena, "verification-%d", round);
+    state->evaluations += count;
+    return tb_study_measure(state->study, (tb_variants){state, 0, count, describe_check, .take = take_check});
+}
+
+// An encounter with no target must only stay playable, with fights that end.
+static tb_demand demand_of(const tb_balanced *own, const row *seen)
+{
+    tb_demand demand = {
+        own->knobs, own->knob_count, {{true, 0, 1}}, .aim_count = own->goals.count ? own->goals.count : 1};
+    for (int i = 0; i < own->goals.count; i++) {
+        tb_interval band = tb_goal_band(&own->goals.items[i]);
+        demand.aims[i] = (tb_aim){own->goals.items[i].is_rate, band.low, band.high};
+    }
+    demand.margin_trials = own->goals.count ? seen->trials : fmin(seen->trials, TRIALS_TO_SEE_AN_END);
+    demand.trials = seen->before.trials > 0 ? demand.margin_trials : 0;
+    return demand;
+}
+
+static void pose_problem(balancing *state)
+{
+    const tb_balance_plan *plan = state->plan;
+    tb_balance_problem *problem = &state->problem;
+    const tb_settings *settings = &state->study->settings;
+    *problem = (tb_balance_problem){plan->knobs, plan->knob_count,      .measure = measure_samples,
+                                    state,       state->study->runtime, state->study->error};
+    problem->demands = TB_ARRAY(state->arena, tb_demand, plan->encounter_count + plan->order_count);
+    state->row_of_demand = TB_ARRAY(state->arena, int, plan->encounter_count);
+    for (int i = 0; i < plan->encounter_count; i++) {
+        row *own = &state->rows[i];
+        own->trials =
+            settings->precision > 0 ? fmax(own->before.trials, ceil(tb_guess_trials(settings))) : settings->trials;
+        own->demand = -1;
+        if (plan->encounters[i].goals.count == 0 && own->before.judged.stalemate)
+            continue;
+        own->demand = problem->demand_count++;
+        state->row_of_demand[own->demand] = i;
+        problem->demands[own->demand] = demand_of(&plan->encounters[i], own);
+    }
+    for (int i = 0; i < plan->order_count; i++)
+        problem->demands[problem->demand_count++] = plan->orders[i];
+}
+
+// Checks the rows whose values or trials are not those of their last check.
+static bool check_values(balancing *state, int round)
+{
+    int count = 0;
+    for (int i = 0; i < state->plan->encounter_count; i++) {
+        const tb_balanced *own = &state->plan->encounters[i];
+        row *seen = &state->rows[i];
+        uint64_t key = (uint64_t)seen->trials;
+        bool has_changed = false;
+        for (int j = 0; j < own->knob_count; j++) {
+            const tb_knob *knob = &state->plan->knobs[own->knobs[j]];
+            int64_t position = state->found.positions[own->knobs[j]];
+            key = tb_hash_text(key + (uint64_t)position, "position");
+            has_changed = has_changed || tb_knob_value(knob, position) != knob->present;
+        }
+        if (round == 0 && !has_changed)
+            seen->after = seen->before;
+        else if (round == 0 || key != seen->checked_at)
+            state->checked[count++] = i;
+        seen->checked_at = key;
+        seen->is_given_up = false;
+    }
+    for (int i = 0; i < state->found.conflict_count; i++)
+        state->rows[state->row_of_demand[state->found.conflicts[i].yielding]].is_given_up = true;
+    return run_checks(state, count, round);
+}
+
+// Tells the search what a check has shown it to be wrong about. Gives whether there was anything.
+static bool correct(balancing *state, tb_balancer *balancer)
+{
+    bool is_wrong = false;
+    for (row *own = state->rows; own < state->rows + state->plan->encounter_count; own++) {
+        if (own->demand < 0)
+            continue;
+        tb_demand *demand = &state->problem.demands[own->demand];
+        bool is_missed = !own->after.judged.met && (!own->is_given_up || own->after.judged.uncertain);
+        bool was_taken_for_exact = demand->trials == 0 && own->after.trials > 0;
+        if (!is_missed && !was_taken_for_exact && !(own->is_given_up && own->after.judged.met))
+            continue;
+        is_wrong = true;
+        if ((demand->trials > 0) != (own->after.trials > 0))
+            tb_balancer_forget(balancer, own->demand);
+        else
+            own->trials = fmin(TB_MOST_TRIALS, TRIALS_GROWTH * own->trials);
+        demand->trials = own->after.trials > 0 ? own->trials : 0;
+    }
+    return is_wrong;
+}
+
+static bool search(balancing *state)
+{
+    const tb_balance_plan *plan = state->plan;
+    for (int i = 0; i < plan->encounter_count; i++)
+        state->checked[i] = i;
+    if (!run_checks(state, plan->encounter_count, 0))
+        return false;
+    pose_problem(state);
+    tb_balancer *balancer = tb_balancer_new(&state->problem, state->arena);
+    for (int round = 0;; round++) {
+        if (!tb_balancer_search(balancer, &state->found) || !check_values(state, round))
+            return false;
+        if (round + 1 == MOST_CHECKS || !correct(state, balancer))
+            return true;
+        tb_meter_expect(state->study->meter, SURE_SURVEYS * plan->encounter_count);
+    }
+}
+
+static void write_values(const balancing *state, tb_value *answer)
+{
+    tb_arena *arena = state->study->arena;
+    tb_value *values = tb_object(arena), *types = tb_object(arena), *changes = tb_list(arena);
+    for (int i = 0; i < state->plan->knob_count; i++) {
+        const tb_varied *varied = &state->plan->varied[i];
+        double before = state->plan->knobs[i].present;
+        double after = tb_knob_value(&state->plan->knobs[i], state->found.positions[i]);
+        if (varied->is_pinned)
+            continue;
+        tb_put(arena, values, varied->place->path, tb_number(arena, after));
+        tb_put(arena, types, varied->place->path, tb_text(arena, varied->is_float ? "float" : "integer"));
+        if (after == before)
+            continue;
+        tb_value *change = tb_object(arena);
+        tb_put(arena, change, "path", tb_text(arena, varied->place->path));
+        tb_put(arena, change, "before", tb_number(arena, before));
+        tb_put(arena, change, "after", tb_number(arena, after));
+        tb_put(arena, change, "change",
+               before != 0 ? tb_number(arena, tb_round_digits((after - before) / fabs(before))) : tb_null());
+        tb_append(arena, changes, change);
+    }
+    tb_put(arena, answer, "values", values);
+    tb_put(arena, answer, "types", types);
+    tb_put(arena, answer, "changes", changes);
+}
+
+static const tb_value *ids_of(const balancing *state, const int *demands, int count)
+{
+    tb_value *ids = tb_list(state->study->arena);
+    for (int i = 0; i < count; i++)
+        tb_append(
+            state->study->arena, ids,
+            tb_text(state->study->arena, state->plan->encounters[state->row_of_demand[demands[i]]].encounter->id));
+    return ids;
+}
+
+// Says what stands in the way of an encounter that is in conflict with no other.
+static void explain_alone(const balancing *state, int position)
+{
+    tb_study *study = state->study;
+    const tb_balanced *own = &state->plan->encounters[position];
+    const char *id = own->encounter->id, *path = own->encounter->path;
+    if (state->rows[position].after.judged.stalemate)
+        tb_study_warn(study, "stalemate", path,
+                      tb_message(study->arena, "the fights of '%.200s' do not end, so it cannot meet a target", id));
+    else if (own->knob_count == 0)
+        tb_study_warn(study, "unreachable", path,
+                      tb_message(study->arena, "nothing in 'vary' bears on '%.200s'; vary one of its stats", id));
+    else
+        tb_study_warn(study, "unreachable", path,
+                      tb_message(study->arena,
+                                 "no values tried put '%.200s' on target even by itself; widen its target, or allow "
+                                 "smaller steps, wider ends or more values",
+                                 id));
+}
+
+// A target that the search met and fresh luck clearly does not is a conflict by itself.
+static const tb_value *list_conflicts(const balancing *state)
+{
+    tb_study *study = state->study;
+    tb_value *conflicts = tb_list(study->arena);
+    for (int i = state->found.conflict_count - 1; i >= 0; i--) {
+        const tb_conflict *conflict = &state->found.conflicts[i];
+        tb_append(study->arena, conflicts, ids_of(state, conflict->demands, conflict->count));
+        if (conflict->count == 1)
+            explain_alone(state, state->row_of_demand[conflict->yielding]);
+    }
+    for (int i = 0; i < state->plan->encounter_count; i++) {
+        const row *own = &state->rows[i];
+        const tb_encounter *encounter = state->plan->encounters[i].encounter;
+        if (own->demand < 0 || own->is_given_up || own->after.judged.met)
+            continue;
+        if (!own->after.judged.uncertain)
+            tb_append(study->arena, conflicts, ids_of(state, &own->demand, 1));
+        tb_study_warn(
+            study, "not_verified", encounter->path,
+            tb_message(
+                study->arena,
+                own->after.judged.uncertain
+                    ? "on fresh luck '%.200s' misses its target, though by no more than luck explains; use more trials"
+                    : "'%.200s' met its target only by luck, and on fresh luck clearly misses it; use more trials",
+                encounter->id));
+    }
+    if (state->found.is_cut_short)
+        tb_study_warn(study, "search_cut_short", "vary",
+                      TB_PHRASE("the search used up its evaluations, so a conflict may name too many encounters or too "
+                                "few; narrow 'encounters' to look at one more closely"));
+    return conflicts;
+}
+
+static tb_value *result_of(tb_arena *arena, const check *seen)
+{
+    return tb_copy_shallow(arena, tb_copy_deep(arena, seen->result));
+}
+
+static const tb_value *list_rows(const balancing *state)
+{
+    tb_arena *arena = state->study->arena;
+    tb_value *rows = tb_list(arena);
+    for (int i = 0; i < state->plan->encounter_count; i++) {
+        const tb_encounter *encounter = state->plan->encounters[i].encounter;
+        const row *own = &state->rows[i];
+        tb_value *written = tb_object(arena), *before = result_of(arena, &own->before), *at = tb_object(arena);
+        tb_put(arena, written, "encounter", tb_text(arena, encounter->id));
+        if (encounter->target) {
+            tb_put(arena, written, "target", encounter->target);
+            tb_put(arena, written, "on_target", tb_boolean(own->after.judged.met));
+            tb_put(arena, before, "on_target", tb_boolean(own->before.judged.met));
+        }
+        tb_put(arena, written, "before", before);
+        tb_put(arena, written, "after", result_of(arena, &own->after));
+        tb_put(arena, at, "encounter", tb_text(arena, encounter->id));
+        state->study->place = at;
+        tb_study_add_warnings(state->study, own->after.warnings);
+        state->study->place = NULL;
+        tb_append(arena, rows, written);
+    }
+    return rows;
+}
+
+// An encounter that `encounters` left out is not held to its target, and may have been moved off it.
+static void warn_of_others(const balancing *state)
+{
+    tb_study *study = state->study;
+    const tb_balance_plan *plan = state->plan;
+    tb_encounters all = tb_read_encounters(study->scenario, (tb_field){NULL, "encounters", state->arena, study->error});
+    if (all.count == plan->encounter_count)
+        return;
+    bool *is_balanced = TB_ARRAY(state->arena, bool, all.count);
+    for (int i = 0; i < plan->encounter_count; i++)
+        is_balanced[plan->encounters[i].encounter->position] = true;
+    tb_places changed = {.items = TB_ARRAY(state->arena, const tb_place *, plan->knob_count)};
+    for (int i = 0; i < plan->knob_count; i++)
+        if (tb_knob_value(&plan->knobs[i], state->found.positions[i]) != plan->knobs[i].present)
+            changed.items[changed.count++] = plan->varied[i].place;
+    const tb_reach *reach = tb_find_reach(state->arena, study->scenario, changed, all);
+    for (int i = 0; i < changed.count; i++)
+        for (int j = 0; j < reach[i].count; j++)
+            if (!is_balanced[reach[i].items[j]])
+                tb_study_warn(study, "shared_outside", "encounters",
+                              tb_message(state->arena,
+                                         "the changes also reach encounters that were left out, such as '%.200s' "
+                                         "through '%.200s'; survey the whole game with them",
+                                         all.items[reach[i].items[j]].id, changed.items[i]->path));
+}
+
+static bool run_balance(tb_study *study, void *data, tb_value *answer)
+{
+    const tb_balance_plan *plan = data;
+    tb_arena *arena = tb_arena_new();
+    balancing state = {study, plan, arena, TB_ARRAY(arena, row, plan->encounter_count),
+                       .checked = TB_ARRAY(arena, int, plan->encounter_count)};
+    bool searched = search(&state);
+    if (searched) {
+        const tb_value *conflicts = list_conflicts(&state);
+        tb_put(study->arena, answer, "status", tb_text(study->arena, conflicts->count ? "conflict" : "tuned"));
+        tb_put(study->arena, answer, "metric", tb_text(study->arena, study->settings.metric));
+        write_values(&state, answer);
+        tb_put(study->arena, answer, "conflicts", conflicts);
+        tb_put(study->arena, answer, "evaluations", tb_number(study->arena, state.evaluations));
+        warn_of_others(&state);
+        tb_put(study->arena, answer, "rows", list_rows(&state));
+    }
+    tb_arena_free(arena);
+    return searched;
+}
+
+static void *read_balance(tb_study *study, tb_field request)
+{
+    if (study->settings.script) {
+        tb_fail(study->error, "invalid_value", "method",
+                "the classic method plays one duel only; use \"auto\" for a balance");
+        return NULL;
+    }
+    tb_balance_plan *plan = tb_read_balance(study, request);
+    if (!plan)
+        return NULL;
+    tb_arena *scratch = tb_arena_new();
+    if (!tb_balancer_new(
+            &(tb_balance_problem){plan->knobs, plan->knob_count, plan->orders, .demand_count = plan->order_count},
+            scratch))
+        tb_fail(study->error, "invalid_value", "rising",
+                "these values cannot be put in this order within their ends; vary them all, or widen the ends");
+    tb_arena_free(scratch);
+    tb_study_expect_runs(study, SURE_SURVEYS * plan->encounter_count);
+    tb_study_guess_runs(study, USUAL_SURVEYS * plan->encounter_count);
+    return plan;
+}
+
+// Each round depends on the last, so workers can share only the encounters of one round.
+static void cut_balance(tb_study *study, void *plan, tb_cutting *cutting)
+{
+    cutting->workers = tb_useful_workers(study, ((const tb_balance_plan *)plan)->encounter_count);
+}
+
+static const char *const fields[] = {TB_COMMON_FIELDS, "vary", "rising", "tolerance", "encounters", NULL};
+const tb_analysis tb_balance = {"balance", fields, read_balance, run_balance, cut_balance};

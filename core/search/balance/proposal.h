@@ -1,0 +1,16 @@
+// The next positions that a balance's search should measure, found on its models alone.
+#ifndef TB_SEARCH_BALANCE_PROPOSAL_H
+#define TB_SEARCH_BALANCE_PROPOSAL_H
+
+#include "search/balance/surrogate.h"
+
+// Whether any demand that counts for now bears on the knob.
+bool tb_is_movable(const tb_balancer *balancer, int knob);
+
+// The best values within the trust region as if they were continuous, each rounded to its nearest position.
+void tb_propose_rounded(tb_balancer *balancer, int64_t *positions, tb_arena *scratch);
+
+// Improves positions within the trust region by moves of a step or two.
+void tb_repair(tb_balancer *balancer, int64_t *positions, tb_arena *scratch);
+
+#endif
