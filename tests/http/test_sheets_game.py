@@ -3,9 +3,11 @@
 import csv
 import datetime
 import io
+import json
 import urllib.parse
 
-from client import ServerTest
+from client import ServerTest, command
+from contract import ROOT
 from test_sheets import workbook
 
 ROSTER = "name,hp,atk\nHero,30,5\nSlime,6,2\nOgre,34,5\nWolf,11,3\nスライム,6,2\nオーガ,34,5\nとかげ,5,1\n" \
@@ -121,3 +123,84 @@ class Reading(GameTest):
         fights[1][2] = datetime.date(2026, 5, 8)
         self.assert_problem(self.send(None, workbook(Units=units, Fights=fights), player="Hero"), 422,
                             "encounters!C2", "date")
+
+
+class Playing(GameTest):
+    def play(self, game, **more):
+        return self.server.ask("evaluate", {"scenario": game, "encounter": "a"} | more)
+
+    def job(self, analysis, **request):
+        submitted = self.server.call("POST", "/v1/jobs", {"analysis": analysis, "request": request})
+        self.assertEqual(submitted.status, 202, submitted.text)
+        self.assertEqual(self.server.call("GET", f"/v1/jobs/{submitted.json['id']}?wait=50").json["state"], "succeeded")
+        return submitted.json["id"]
+
+    def publish(self, name, job, **more):
+        reply = self.server.call("PUT", f"/v1/values/{name}", {"job": job} | more)
+        self.assertLess(reply.status, 300, reply.text)
+        self.assertEqual(self.server.call("GET", f"/v1/values/{name}/evidence").status, 200)
+        return reply.json["values"]
+
+    def export(self, name, roster):
+        return self.server.call("POST", f"/v1/export?values={name}", roster.encode())
+
+    def test_level_and_damage_are_those_of_the_sheets(self):
+        roster = "name,lv,hp,atk,def,atk/lv\nHero,2,100,10,1,3\nogre,,60,3,4,\n"
+        game = self.game("id,enemies,level\na,ogre,4", roster, growth="hp:10%", damage="a.atk - b.def",
+                         mode="hard:enemy.*.hp*2")
+        # At level 4 the hero has 120 HP and deals 16 - 4. The ogre deals 3 - 1, in every turn but the last.
+        for mode, turns in (({}, 5), ({"mode": "hard"}, 10)):
+            metrics = self.play(game, **mode)["metrics"]
+            self.assertEqual((metrics["avg_turns"], metrics["avg_hp_left"]), (turns, 120 - 2 * (turns - 1)))
+
+    def test_a_maximum_grows_with_hp(self):
+        game = self.game("id,enemies,level\na,rat,3", "name,hp,max hp,atk\nHero,10,10,9\nrat,1,1,1", growth="hp:5")
+        self.assertEqual(self.play(game)["metrics"]["avg_hp_left"], 20)
+
+    def test_crits_still_count_under_a_damage_formula(self):
+        game = self.game("id,enemies\na,rat", "name,hp,atk,crit\nHero,1,5,25%\nrat,10,9,0%", damage="a.atk")
+        self.assertAlmostEqual(self.play(game)["metrics"]["win_rate"], 0.25)
+
+    def test_a_slip_in_a_formula_is_refused_at_its_option(self):
+        self.assert_problem(self.send("enemies\nogre", damage="a.atack"), 422, "damage", "atk")
+        self.assert_problem(self.send("enemies\nogre", mode="hard:enemy.*.hpp*2"), 422, "mode", "'hp'")
+
+    def test_the_command_prints_a_scenario(self):
+        sheets = ROOT / "examples/sheets"
+        done = command("import", sheets / "roster.csv", "--encounters", sheets / "encounters.csv",
+                       "--damage", "max(1, a.atk - b.def)")
+        self.assertEqual((done.returncode, done.stderr), (0, b""))
+        self.assertEqual(self.play(json.loads(done.stdout), encounter="road")["warnings"], [])
+
+    def test_a_tuned_unit_is_published_under_its_name(self):
+        game = self.game("id,enemies\norc,rat", ONE_BLOW)
+        job = self.job("tune", scenario=game, encounter="orc", vary="units.Hero.acc", target=0.7)
+        self.assertEqual(self.publish("one", job), {"Hero.acc": 0.7})
+        self.assertEqual(self.export("one", ONE_BLOW).text, ONE_BLOW.replace("0.5", "0.7"))
+
+    def test_a_stat_tuned_at_one_level_is_not_the_rosters(self):
+        game = self.game("id,enemies,level\na,rat,3", ONE_BLOW, growth="acc:5%")
+        vary = {"path": "units.Hero.acc", "values": [0.5, 0.7]}
+        job = self.job("tune", scenario=game, encounter="a", vary=vary, target=0.7)
+        self.assertEqual(self.publish("grown", job), {"units.Hero.acc": 0.7})
+        self.assert_problem(self.export("grown", ONE_BLOW), 422, "values", "units.Hero.acc")
+
+    def test_a_row_called_as_a_unit_does_not_reach_that_unit(self):
+        game = self.game("id,enemies\norc,rat", ONE_BLOW)
+        for path, key in (("units.Hero.acc", "orc.Hero.acc"), ("player.acc", "orc.player.acc")):
+            job = self.job("tune", scenario=game, for_each={"encounters": "*"}, vary=path, target=0.7)
+            self.assertEqual(self.publish("rows", job), {key: 0.7})
+            self.assert_problem(self.export("rows", ONE_BLOW), 422, "values", key)
+
+    def test_a_row_that_is_a_unit_reaches_only_its_own_stats(self):
+        units = {"hero": {"hp": 1, "atk": 9, "acc": 0.5}, "orc": {"hp": 1, "atk": 9, "acc": 0.5}}
+        request = {"scenario": {"units": units, "player": "hero", "enemy": "orc"}, "target": 0.8,
+                   "for_each": {"path": "enemy", "values": ["orc"]}}
+        for path, key in (("enemy.acc", "orc.acc"), ("player.acc", "orc.player.acc")):
+            self.assertEqual(list(self.publish("own", self.job("tune", vary=path, **request))), [key])
+
+    def test_a_raised_hp_takes_its_maximum_along(self):
+        units = {"hero": {"hp": 99, "atk": 1, "variance": 0}, "orc": {"hp": 5, "max_hp": 5, "atk": 1}}
+        game = {"units": units, "player": "hero", "encounters": [{"id": "a", "enemy": "orc"}]}
+        job = self.job("tune", scenario=game, encounter="a", vary="units.orc.hp", target={"avg_turns": 8})
+        self.assertEqual(self.publish("most", job), {"orc.hp": 8, "orc.max_hp": 8})
