@@ -1,4 +1,4 @@
-"""A survey against its encounters evaluated one by one, and against a survey of ten times as many. By processor time."""
+"""A survey against its encounters evaluated one by one, and against a survey of ten times as many. By CPU time."""
 
 import json
 import os

@@ -131,7 +131,8 @@ class Surveys(JobTest):
         self.assertEqual(column(self.survey(ladder(0, 3), fair="params.level"), "fair"), [5, 8])
 
     def test_fair_is_the_most_of_what_makes_a_fight_harder(self):
-        self.assertEqual(column(self.survey(ladder(0, 5), fair={"path": "params.guard", "target": 0.3}), "fair"), [3, 3])
+        answer = self.survey(ladder(0, 5), fair={"path": "params.guard", "target": 0.3})
+        self.assertEqual(column(answer, "fair"), [3, 3])
 
     def test_the_exit_status_says_whether_it_passed(self):
         for scenario, status in (game(fight("a", 0.5, 0.5)), 0), (curve(0.5), 0), (MIXED, 1):
