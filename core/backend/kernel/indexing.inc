@@ -135,7 +135,7 @@ BY_LANE(store_many_reals, STORED(double) = IN(double, 2))
     STEP(name)                                               \
     {                                                        \
         int count = __builtin_popcountll(instruction->bits); \
-        if (CHUNK == 1)                                      \
+        if (CHUNK == 1 || count > FEW_ELEMENTS)              \
             many(instruction, lanes);                        \
         else if (count == 2)                                 \
             few(instruction, lanes, 2);                      \
@@ -143,10 +143,8 @@ BY_LANE(store_many_reals, STORED(double) = IN(double, 2))
             few(instruction, lanes, 3);                      \
         else if (count == 4)                                 \
             few(instruction, lanes, 4);                      \
-        else if (count <= FEW_ELEMENTS)                      \
-            few(instruction, lanes, count);                  \
         else                                                 \
-            many(instruction, lanes);                        \
+            few(instruction, lanes, count);                  \
     }
 
 BY_INDEX(load_ints, load_few_ints, load_many_ints)

@@ -34,13 +34,16 @@ static int list_if_few(const tb_lanes *lanes, tb_column truth, uint16_t listed[T
     return count ? list_lanes(bits, 0, lanes->chunks, listed) : 0;
 }
 
-#define SWAP_LISTED(type)                                                                             \
-    _Pragma("GCC unroll 4") for (int i = 0; i < swaps; i++)                                           \
-    {                                                                                                 \
-        type *early = (type *)start + holes[i], *late = (type *)start + stragglers[i], moved = *late; \
-        *late = *early;                                                                               \
-        *early = moved;                                                                               \
+INLINE void swap_listed(char *column, size_t bytes, const uint16_t *holes, const uint16_t *stragglers, int swaps)
+{
+#pragma GCC unroll 4
+    for (int i = 0; i < swaps; i++) {
+        char *early = column + holes[i] * bytes, *late = column + stragglers[i] * bytes, moved[sizeof(double)];
+        memcpy(moved, late, bytes);
+        memcpy(late, early, bytes);
+        memcpy(early, moved, bytes);
     }
+}
 
 #ifdef HAS_WIDE_PERMUTES
 static void swap_packed(ints *column, const uint32_t *bits, int kept, int chunks)
@@ -76,8 +79,8 @@ static void swap_lanes(const tb_lanes *lanes, const uint32_t *bits, int kept, co
             list_lanes(bits, kept, lanes->chunks, stragglers);
         }
         if (column->real)
-            SWAP_LISTED(double)
+            swap_listed(start, sizeof(double), holes, stragglers, swaps);
         else
-            SWAP_LISTED(int32_t)
+            swap_listed(start, sizeof(int32_t), holes, stragglers, swaps);
     }
 }
