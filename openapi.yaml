@@ -169,6 +169,31 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /v1/survey:
+    post:
+      operationId: survey
+      summary: Hold every encounter of a game to its target
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/SurveyRequest"}}
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/SurveyAnswer"}}
+            text/csv: {schema: {$ref: "#/components/schemas/Sheet"}}
+            text/plain: {schema: {$ref: "#/components/schemas/Text"}}
+        "400": {$ref: "#/components/responses/NotJson"}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/WrongContent"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /v1/impact:
     post:
       operationId: impact
@@ -523,6 +548,7 @@ paths:
                   - $ref: "#/components/schemas/SensitivityAnswer"
                   - $ref: "#/components/schemas/ConvergenceAnswer"
                   - $ref: "#/components/schemas/CompareAnswer"
+                  - $ref: "#/components/schemas/SurveyAnswer"
                   - $ref: "#/components/schemas/ImpactAnswer"
                   - $ref: "#/components/schemas/WorthAnswer"
                   - $ref: "#/components/schemas/BalanceAnswer"
@@ -1913,10 +1939,11 @@ components:
     TuneRequest:
       allOf: [{$ref: "#/components/schemas/Request"}]
       unevaluatedProperties: false
-      required: [target]
       properties:
         target:
-          description: The goal for `metric`, or goals by metric. "max" or "min" must be the only goal.
+          description: |
+            The goal for `metric`, or goals by metric. "max" or "min" must be the only goal. It is needed unless the
+            encounter or every row of `for_each` has its own.
           oneOf:
             - $ref: "#/components/schemas/Goal"
             - {type: object, minProperties: 1, maxProperties: 8, additionalProperties: {$ref: "#/components/schemas/Goal"}}
@@ -1991,6 +2018,38 @@ components:
               band: {$ref: "#/components/schemas/Band"}
         expect: {description: How the metric should move from case to case., enum: [decreasing, increasing]}
         for_each: {$ref: "#/components/schemas/Axis"}
+
+    SurveyRequest:
+      allOf: [{$ref: "#/components/schemas/Request"}]
+      unevaluatedProperties: false
+      properties:
+        encounters: {description: Ids or tags; all by default., type: [string, array], items: {type: string}}
+        vary:
+          description: Axes to cross with the encounters. A case's `target` outranks the encounter's.
+          oneOf:
+            - $ref: "#/components/schemas/Axis"
+            - {type: array, minItems: 1, maxItems: 15, items: {$ref: "#/components/schemas/Axis"}}
+        target: {$ref: "#/components/schemas/SurveyTarget", description: For the encounters that have none.}
+        tolerance: {description: As in a tune., type: [number, object], minimum: 0, additionalProperties: {type: number, minimum: 0}}
+        spike: {description: The drop in win rate that makes a spike. By default 0.2., type: [number, string], minimum: 0.001, maximum: 1}
+        fair:
+          description: The path whose last fair value each row is to give, such as the level needed.
+          oneOf:
+            - $ref: "#/components/schemas/Path"
+            - type: object
+              required: [path]
+              additionalProperties: false
+              properties:
+                path: {$ref: "#/components/schemas/Path"}
+                target: {$ref: "#/components/schemas/SurveyTarget", description: "The least win rate that is fair; by default, that of the row's target."}
+                from: {type: number}
+                to: {type: number}
+                step: {type: number}
+
+    SurveyTarget:
+      oneOf:
+        - $ref: "#/components/schemas/Goal"
+        - {type: object, minProperties: 1, maxProperties: 8, additionalProperties: {$ref: "#/components/schemas/Goal"}}
 
     Band:
       description: For each metric named, the lowest and highest value allowed.
@@ -2440,6 +2499,8 @@ components:
       unevaluatedProperties: false
       required: [at]
       properties:
+        target: {description: "The row's own, as it was written."}
+        metric: {$ref: "#/components/schemas/Metric", description: Only if it is not the answer's.}
         at: {$ref: "#/components/schemas/Position"}
 
     Tuning:
@@ -2634,6 +2695,57 @@ components:
             passed: {description: Whether every row passed., type: boolean}
             warnings: {$ref: "#/components/schemas/Warnings"}
             provenance: {$ref: "#/components/schemas/Provenance"}
+
+    SurveyAnswer:
+      type: object
+      required: [rows, metric, passed, checked, spikes, warnings, provenance]
+      additionalProperties: false
+      properties:
+        rows:
+          description: The encounter moves slowest.
+          type: array
+          minItems: 1
+          items: {oneOf: [{$ref: "#/components/schemas/SurveyRow"}, {$ref: "#/components/schemas/UnplayedRow"}]}
+        metric: {$ref: "#/components/schemas/Metric"}
+        passed: {description: "Every row was played and met its target, if it has one. Null if all were played and none has.", type: [boolean, "null"]}
+        checked: {description: The rows that were held to a target., type: integer, minimum: 0}
+        spikes: {description: The ids of the encounters that have a row with `spike`., type: array, items: {type: string}}
+        fair_path: {type: string}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        provenance: {$ref: "#/components/schemas/Provenance"}
+
+    SurveyRow:
+      allOf: [{$ref: "#/components/schemas/ResultRules"}]
+      type: object
+      required: [at]
+      properties:
+        at: {$ref: "#/components/schemas/Position"}
+        on_target: {description: Absent without a target., type: boolean}
+        uncertain: {description: "It is sampled, and too near an end of its band to tell.", type: boolean}
+        stalemate: {description: "Its fights do not end, so it is off target.", const: true}
+        band: {$ref: "#/components/schemas/Band", description: The target with its tolerance.}
+        out_of_band: {description: The metrics that miss the band., type: array, items: {type: string}}
+        spike: {description: How far its win rate is under that of its harder neighbour., type: number, exclusiveMinimum: 0}
+        fair: {description: The last value of `fair_path` at which it is fair., type: [number, "null"]}
+        fair_status: {enum: [found, always, never, unknown]}
+        fair_win_rate: {$ref: "#/components/schemas/Rate"}
+        fair_uncertain: {description: Luck may have chosen this value over the next., const: true}
+
+    UnplayedRow:
+      type: object
+      required: [at, error]
+      additionalProperties: false
+      properties:
+        at: {$ref: "#/components/schemas/Position"}
+        error:
+          description: As in a Problem.
+          type: object
+          required: [code, detail, path]
+          additionalProperties: false
+          properties:
+            code: {type: string, pattern: "^[a-z_]+$"}
+            detail: {type: string, minLength: 1}
+            path: {type: string}
 
     Comparison:
       type: object
@@ -3049,7 +3161,7 @@ components:
       required: [analysis, request]
       additionalProperties: false
       properties:
-        analysis: {enum: [evaluate, table, tune, sensitivity, convergence, compare, matchups, replay, records, impact, worth, balance]}
+        analysis: {enum: [evaluate, table, tune, sensitivity, convergence, compare, matchups, replay, records, impact, worth, balance, survey]}
         request: {description: The body of the direct call.}
         priority: {description: Higher goes first. By default 0., type: integer, minimum: -100, maximum: 100}
       oneOf:
@@ -3059,6 +3171,7 @@ components:
         - properties: {analysis: {const: sensitivity}, request: {$ref: "#/components/schemas/SensitivityRequest"}}
         - properties: {analysis: {const: convergence}, request: {$ref: "#/components/schemas/ConvergenceRequest"}}
         - properties: {analysis: {const: compare}, request: {$ref: "#/components/schemas/CompareRequest"}}
+        - properties: {analysis: {const: survey}, request: {$ref: "#/components/schemas/SurveyRequest"}}
         - properties: {analysis: {const: impact}, request: {$ref: "#/components/schemas/ImpactRequest"}}
         - properties: {analysis: {const: worth}, request: {$ref: "#/components/schemas/WorthRequest"}}
         - properties: {analysis: {const: balance}, request: {$ref: "#/components/schemas/BalanceRequest"}}
