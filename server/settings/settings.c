@@ -215,6 +215,10 @@ static int read_field(tb_configuration *settings, const tb_request_flag *flag, c
         return tb_fail(error, "usage", flag->flag,
                        "this takes no URL with a password; a cluster's go in --postgres and --nats");
     char *copy = tb_without_marks(tb_copy_text(settings->arena, text, strlen(text)));
+    tb_drop_broken_characters(copy);
+    if (strcmp(copy, text) != 0)
+        return tb_fail(error, "usage", flag->flag,
+                       "this is not UTF-8; set the terminal to UTF-8, or put the field in the file");
     *TB_PUSH(settings->arena, settings->fields, settings->field_count) = (tb_given_flag){flag, copy};
     return stands_alone ? 1 : 2;
 }
