@@ -3369,7 +3369,7 @@ components:
             additionalProperties: false
             properties:
               job: {description: It may since have been deleted., type: string}
-              answer: {$ref: "#/components/schemas/TuneAnswer"}
+              answer: {anyOf: [{$ref: "#/components/schemas/TuneAnswer"}, {$ref: "#/components/schemas/BalanceAnswer"}]}
 
     FlagRequest:
       type: object

@@ -204,3 +204,18 @@ class Playing(GameTest):
         game = {"units": units, "player": "hero", "encounters": [{"id": "a", "enemy": "orc"}]}
         job = self.job("tune", scenario=game, encounter="a", vary="units.orc.hp", target={"avg_turns": 8})
         self.assertEqual(self.publish("most", job), {"orc.hp": 8, "orc.max_hp": 8})
+
+    def test_a_balance_goes_back_into_the_roster(self):
+        roster = "Name;HP;Attack\r\nHero;99;1\r\nSt. Orc;5;1\r\nrat;3;1\r\nunmet;7;1\r\n"
+        game = self.game("id,enemies,turns\na,St. Orc,8\nb,2 rats,4", roster, damage="a.atk")
+        vary = ["units.St\\. Orc.hp", "units.rat.hp", "units.unmet.hp"]
+        self.server.call("PUT", "/v1/values/live", {"values": {"rat.hp": 3.0}})
+        values = self.publish("live", self.job("balance", scenario=game, vary=vary))
+        self.assertEqual(json.dumps(values), '{"St. Orc.hp": 8, "rat.hp": 2.0, "unmet.hp": 7}')
+        self.assertEqual(self.export("live", roster).text, roster.replace(";5;", ";8;").replace(";3;", ";2;"))
+
+    def test_a_conflict_is_published_only_if_accepted(self):
+        game = self.game("id,enemies,target\na,orc,90%\nb,orc,30%", ONE_BLOW)
+        job = self.job("balance", scenario=game, vary=["units.Hero.acc"])
+        self.assert_problem(self.server.call("PUT", "/v1/values/torn", {"job": job}), 422, "job", '["conflict"]')
+        self.assertEqual(list(self.publish("torn", job, accept=["conflict"])), ["Hero.acc"])
