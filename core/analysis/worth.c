@@ -16,6 +16,9 @@
 
 enum { MOST_CASES = 100 };
 
+// Uses are counted only to tell an action that is never chosen from one that does just what its stand-in would.
+enum { MOST_TRIALS_COUNTED = 1000 };
+
 // As fractions: of 1 for a rate, and for any other metric of its value with nothing banned.
 static const double harm = 0.01, use = 0.02, use_in_one = 0.1, need = 0.2, need_in_one = 0.5;
 
@@ -144,7 +147,7 @@ static const tb_value *count_uses(const worth_plan *plan, const tb_probe *plain,
     tb_probe probe = {.scenario = plain->scenario, .options.detail = true};
     tb_settings settings = plan->study->settings;
     settings.method = like->trials > 0 ? TB_METHOD_SAMPLED : TB_METHOD_AUTO;
-    settings.trials = like->trials > 0 ? like->trials : settings.trials;
+    settings.trials = fmin(like->trials > 0 ? like->trials : settings.trials, MOST_TRIALS_COUNTED);
     settings.precision = settings.weight = 0;
     tb_value *result = tb_object(at.arena);
     tb_outcome outcome;
