@@ -1937,7 +1937,12 @@ components:
             - {type: array, minItems: 1, items: {$ref: "#/components/schemas/Axis"}}
 
     TuneRequest:
-      allOf: [{$ref: "#/components/schemas/Request"}]
+      allOf:
+        - $ref: "#/components/schemas/Request"
+        - anyOf:
+            - {type: object, required: [target], properties: {target: {$ref: "#/components/schemas/Target"}}}
+            - {type: object, required: [for_each], properties: {for_each: {$ref: "#/components/schemas/Axis"}}}
+            - {type: object, required: [encounter], properties: {encounter: {type: string}}}
       unevaluatedProperties: false
       properties:
         target:
@@ -2029,7 +2034,7 @@ components:
           oneOf:
             - $ref: "#/components/schemas/Axis"
             - {type: array, minItems: 1, maxItems: 15, items: {$ref: "#/components/schemas/Axis"}}
-        target: {$ref: "#/components/schemas/SurveyTarget", description: For the encounters that have none.}
+        target: {$ref: "#/components/schemas/Target", description: For the encounters that have none.}
         tolerance: {description: As in a tune., type: [number, object], minimum: 0, additionalProperties: {type: number, minimum: 0}}
         spike: {description: The drop in win rate that makes a spike. By default 0.2., type: [number, string], minimum: 0.001, maximum: 1}
         fair:
@@ -2041,12 +2046,12 @@ components:
               additionalProperties: false
               properties:
                 path: {$ref: "#/components/schemas/Path"}
-                target: {$ref: "#/components/schemas/SurveyTarget", description: "The least win rate that is fair; by default, that of the row's target."}
+                target: {$ref: "#/components/schemas/Target", description: "The least win rate that is fair; by default, that of the row's target."}
                 from: {type: number}
                 to: {type: number}
                 step: {type: number}
 
-    SurveyTarget:
+    Target:
       oneOf:
         - $ref: "#/components/schemas/Goal"
         - {type: object, minProperties: 1, maxProperties: 8, additionalProperties: {$ref: "#/components/schemas/Goal"}}
