@@ -171,7 +171,9 @@ static bool add_row(void *context, int64_t index, void *row, tb_arena *scratch)
     const tb_value *passed = tb_get(row, "passed");
     if (passed)
         plan->passed = tb_boolean(passed->number != 0 && (!plan->passed || plan->passed->number != 0));
+    study->place = tb_get(row, "at");
     tb_study_add_warnings(study, tb_get(row, "warnings"));
+    study->place = NULL;
     return tb_study_add_row(study, plan->rows, study->options->on_row ? row : tb_copy_deep(study->arena, row));
 }
 

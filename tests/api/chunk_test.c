@@ -231,9 +231,14 @@ static const char *sweep_with_warnings(tb_arena *arena, int distinct)
 static void warnings_keep_their_order_and_their_limit(void **state)
 {
     tb_arena *arena = tb_arena_new();
-    assert_same("table", sweep_with_warnings(arena, 100), TB_CUT_ROWS, "scenario.enemy.spare99\"}]");
+    assert_same("table", sweep_with_warnings(arena, 100), TB_CUT_ROWS,
+                "scenario.enemy.spare99\",\"at\":{\"foe\":\"c99\"}}]");
     assert_same("table", sweep_with_warnings(arena, 101), TB_CUT_ROWS, "more_warnings");
     assert_same("table", sweep_with_warnings(arena, 320), TB_CUT_ROWS, "more_warnings");
+    assert_same("table",
+                "{\"scenario\":{\"player\":{\"hp\":9,\"atk\":1},\"enemy\":{\"hp\":3,\"atk\":0},"
+                "\"rules\":{\"max_turns\":5}},\"vary\":{\"path\":\"enemy.hp\",\"from\":1,\"to\":20}}",
+                TB_CUT_ROWS, "{\"enemy.hp\":15}],\"more_places\":true");
     tb_arena_free(arena);
 }
 
