@@ -4,7 +4,8 @@
 // up a whole game.
 //
 // Models are blind to the flat treads of a staircase, which fixed damage makes of a win rate. So a descent ends with
-// line searches on measurements alone: out to a band that is still missed, and back towards each present value.
+// line searches on measurements alone: out to a band that is still missed, and back towards each present value. If
+// that leaves a band missed, the knobs near it are profiled one by one, and searched together on those profiles.
 #include "search/balance/descent.h"
 
 #include <math.h>
@@ -298,6 +299,22 @@ static bool draw_back(tb_balancer *balancer, int knob)
     return *position != start;
 }
 
+static void follow_profiles(tb_balancer *balancer)
+{
+    static const double spacings[] = {0.06, 0.1, 0.06, 0.04};
+    int count = balancer->problem->knob_count;
+    for (int i = 0, refused = 0; i < TB_COUNT(spacings) && refused < 2 && is_any_missed(balancer); i++) {
+        tb_arena *scratch = tb_arena_new();
+        int64_t *proposed = TB_ARRAY(scratch, int64_t, count);
+        int *knobs = TB_ARRAY(scratch, int, count);
+        for (int knob = 0; knob < count; knob++)
+            knobs[knob] = knob;
+        refused += !tb_propose_from_profiles(balancer, spacings[i], proposed, scratch) ||
+                   !tb_try_positions(balancer, knobs, proposed, count);
+        tb_arena_free(scratch);
+    }
+}
+
 bool tb_descend(tb_balancer *balancer, tb_descent_goal goal)
 {
     const tb_balance_problem *problem = balancer->problem;
@@ -315,6 +332,8 @@ bool tb_descend(tb_balancer *balancer, tb_descent_goal goal)
             break;
     }
     balancer->is_rough = false;
+    if (goal == TB_DESCEND_TO_LEAST)
+        follow_profiles(balancer);
     has_moved = goal == TB_DESCEND_TO_LEAST;
     for (int cycle = 0; has_moved && cycle < MOST_CYCLES; cycle++) {
         has_moved = false;

@@ -7,6 +7,7 @@
 #include "search/balance/proposal.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -15,6 +16,9 @@
 enum { SWEEPS = 1200, WINDOW = 3, WINDOW_SIZE = 2 * WINDOW + 1 };
 enum { DESCENT_WORK = 150, ANNEALING_WORK = 1200, FEWEST_LINKS = 20, TEMPERATURES = 20 }; // work is in links visited
 
+enum { PROFILE_ANNEALINGS = 4, PROFILE_HEAT = 4 };
+
+static const double unusable_height = 1000;
 static const double dual_pace = 8;
 static const double centring = 0.45, most_inset = 0.5; // of a band's width from each end, and as a height
 static const double most_miss_price = 100, most_margin_price = 10, order_price = 1000; // for rows of length 1
@@ -180,6 +184,8 @@ void tb_propose_rounded(tb_balancer *balancer, int64_t *positions, tb_arena *scr
 typedef struct window {
     int64_t low, high;
     double offsets[WINDOW_SIZE];
+    int64_t stride;
+    double (*profiles)[WINDOW_SIZE][TB_MOST_GOALS]; // unless NULL, each link's heights as this knob alone moves
 } window;
 
 typedef struct forecast {
@@ -212,7 +218,8 @@ static double move(walk *state, int knob, int64_t to)
     const tb_balancer *balancer = state->balancer;
     const window *range = &state->windows[knob];
     int64_t from = state->positions[knob];
-    double before = range->offsets[from - range->low], after = range->offsets[to - range->low];
+    int64_t left = (from - range->low) / range->stride, reached = (to - range->low) / range->stride;
+    double before = range->offsets[left], after = range->offsets[reached];
     double rise = tb_cost_of_offset(after) - tb_cost_of_offset(before);
     uint64_t key_change = tb_key_of_position(knob, to) - tb_key_of_position(knob, from);
     state->positions[knob] = to;
@@ -226,7 +233,9 @@ static double move(walk *state, int knob, int64_t to)
         if (model->weight == 0)
             continue;
         for (int aim = 0; aim < demand->aim_count; aim++)
-            own->heights[aim] += model->slopes[aim * demand->knob_count + link.slot] * (after - before);
+            own->heights[aim] += range->profiles
+                                     ? range->profiles[i][reached][aim] - range->profiles[i][left][aim]
+                                     : model->slopes[aim * demand->knob_count + link.slot] * (after - before);
         own->key += key_change;
         double penalty = penalty_of(state, link.demand);
         rise += penalty - own->penalty;
@@ -242,8 +251,9 @@ static int draw(walk *state, int count)
 
 static int64_t draw_neighbour(walk *state, int knob)
 {
-    int64_t step = draw(state, 4) ? 1 : 2, to = state->positions[knob] + (draw(state, 2) ? step : -step);
     const window *range = &state->windows[knob];
+    int64_t step = (draw(state, 4) ? 1 : 2) * range->stride;
+    int64_t to = state->positions[knob] + (draw(state, 2) ? step : -step);
     return to < range->low ? range->low : to > range->high ? range->high : to;
 }
 
@@ -274,11 +284,11 @@ static void descend(walk *state)
 }
 
 // Ends at the best positions that it came across at the end of a temperature, which may be its first.
-static void anneal(walk *state, tb_arena *scratch)
+static void anneal(walk *state, double temperature, tb_arena *scratch)
 {
     size_t count = (size_t)state->balancer->problem->knob_count;
     int64_t *best = tb_arena_copy(scratch, state->positions, count, sizeof *best);
-    double temperature = first_temperature, excess = 0;
+    double excess = 0;
     for (int i = 0; i < TEMPERATURES; i++, temperature *= cooling) {
         for (state->work = 0; state->work * TEMPERATURES < ANNEALING_WORK * state->links;)
             excess += wander(state, temperature);
@@ -315,7 +325,7 @@ static void choose_knobs(walk *state, bool only_missed)
 
 static window window_of(const tb_balancer *balancer, int knob, int64_t position)
 {
-    window range = {end_of_region(balancer, knob, -1), .high = end_of_region(balancer, knob, 1)};
+    window range = {end_of_region(balancer, knob, -1), .high = end_of_region(balancer, knob, 1), .stride = 1};
     range.low = range.low > position ? position : range.low < position - WINDOW ? position - WINDOW : range.low;
     range.high = range.high < position ? position : range.high > position + WINDOW ? position + WINDOW : range.high;
     for (int64_t at = range.low; at <= range.high; at++)
@@ -323,7 +333,7 @@ static window window_of(const tb_balancer *balancer, int knob, int64_t position)
     return range;
 }
 
-void tb_repair(tb_balancer *balancer, int64_t *positions, tb_arena *scratch)
+static walk start_walk(tb_balancer *balancer, int64_t *positions, tb_arena *scratch)
 {
     const tb_balance_problem *problem = balancer->problem;
     walk state = {balancer, positions, TB_ARRAY(scratch, window, problem->knob_count),
@@ -342,12 +352,91 @@ void tb_repair(tb_balancer *balancer, int64_t *positions, tb_arena *scratch)
             expected->key += tb_key_of_position(own->knobs[i], positions[own->knobs[i]]);
         expected->penalty = penalty_of(&state, demand);
     }
+    return state;
+}
+
+void tb_repair(tb_balancer *balancer, int64_t *positions, tb_arena *scratch)
+{
+    walk state = start_walk(balancer, positions, scratch);
     choose_knobs(&state, false);
     descend(&state);
     choose_knobs(&state, true);
     if (state.knob_count == 0 || balancer->is_rough)
         return;
-    anneal(&state, scratch);
+    anneal(&state, first_temperature, scratch);
     choose_knobs(&state, false);
     descend(&state);
+}
+
+static window wide_window_of(const tb_balancer *balancer, int knob, bool is_wanted, double spacing)
+{
+    const tb_knob *own = &balancer->problem->knobs[knob];
+    int64_t position = balancer->positions[knob];
+    int64_t stride = llabs(tb_knob_moved(own, position, position + 1 < own->count ? spacing : -spacing) - position);
+    window range = {position, position, .stride = stride ? stride : 1};
+    for (int i = 0; is_wanted && i < WINDOW; i++) {
+        range.low -= range.low >= range.stride ? range.stride : 0;
+        range.high += range.high + range.stride < own->count ? range.stride : 0;
+    }
+    for (int i = 0; range.low + i * range.stride <= range.high; i++)
+        range.offsets[i] = tb_knob_offset(own, range.low + i * range.stride);
+    return range;
+}
+
+static bool measure_profiles(walk *state, int knob, tb_arena *scratch)
+{
+    tb_balancer *balancer = state->balancer;
+    const tb_knob_state *own = &balancer->knobs[knob];
+    window *range = &state->windows[knob];
+    range->profiles = tb_arena_allocate(scratch, (size_t)own->link_count, sizeof *range->profiles);
+    for (int at = 0; range->low + at * range->stride <= range->high; at++) {
+        state->positions[knob] = range->low + at * range->stride;
+        for (int i = 0; i < own->link_count; i++) {
+            int demand = own->links[i].demand, aims = balancer->problem->demands[demand].aim_count;
+            if (aims == 0 || balancer->surrogates[demand].weight == 0)
+                continue;
+            const tb_observation *seen = tb_observe(balancer, demand, state->positions);
+            if (!seen)
+                return false;
+            for (int aim = 0; aim < aims; aim++)
+                range->profiles[i][at][aim] = isnan(seen->heights[aim]) ? unusable_height : seen->heights[aim];
+        }
+    }
+    state->positions[knob] = balancer->positions[knob];
+    return true;
+}
+
+bool tb_propose_from_profiles(tb_balancer *balancer, double spacing, int64_t *positions, tb_arena *scratch)
+{
+    const tb_balance_problem *problem = balancer->problem;
+    memcpy(positions, balancer->positions, (size_t)problem->knob_count * sizeof *positions);
+    balancer->setbacks = 1;
+    const bool *is_near = demands_to_centre(balancer, scratch);
+    balancer->setbacks = 0;
+    walk state = start_walk(balancer, positions, scratch);
+    for (int demand = 0; demand < problem->demand_count; demand++) {
+        const tb_observation *here = tb_recall(balancer, state.forecasts[demand].key);
+        for (int aim = 0; here && aim < problem->demands[demand].aim_count; aim++)
+            state.forecasts[demand].heights[aim] = isnan(here->heights[aim]) ? unusable_height : here->heights[aim];
+        if (here)
+            state.forecasts[demand].penalty = penalty_of(&state, demand);
+    }
+    state.links = FEWEST_LINKS;
+    for (int knob = 0; knob < problem->knob_count; knob++) {
+        const tb_knob_state *own = &balancer->knobs[knob];
+        bool is_wanted = false;
+        for (int i = 0; i < own->link_count; i++)
+            is_wanted |= is_near[own->links[i].demand] && balancer->surrogates[own->links[i].demand].weight > 0;
+        state.windows[knob] = wide_window_of(balancer, knob, is_wanted, spacing);
+        if (!is_wanted)
+            continue;
+        if (!measure_profiles(&state, knob, scratch))
+            return false;
+        state.knobs[state.knob_count++] = knob;
+        state.links += own->link_count;
+    }
+    for (int i = 0; state.knob_count && i < PROFILE_ANNEALINGS; i++)
+        anneal(&state, PROFILE_HEAT * first_temperature, scratch);
+    descend(&state);
+    return true;
 }

@@ -13,4 +13,9 @@ void tb_propose_rounded(tb_balancer *balancer, int64_t *positions, tb_arena *scr
 // Improves positions within the trust region by moves of a step or two.
 void tb_repair(tb_balancer *balancer, int64_t *positions, tb_arena *scratch);
 
+// The same search on an additive model, which sees the treads of a staircase: each knob near a missed demand is
+// measured alone at a few positions, about `spacing` apart in offset. That is dear, so it is the last resort. False on
+// failure.
+bool tb_propose_from_profiles(tb_balancer *balancer, double spacing, int64_t *positions, tb_arena *scratch);
+
 #endif
