@@ -395,8 +395,9 @@ static bool measure_profiles(walk *state, int knob, tb_arena *scratch)
             int demand = own->links[i].demand, aims = balancer->problem->demands[demand].aim_count;
             if (aims == 0 || balancer->surrogates[demand].weight == 0)
                 continue;
-            const tb_observation *seen = tb_observe(balancer, demand, state->positions);
-            if (!seen)
+            const tb_observation *seen =
+                tb_ask(balancer, demand, state->positions, tb_rough_trials(&balancer->problem->demands[demand]));
+            if (!tb_measure_waiting(balancer))
                 return false;
             for (int aim = 0; aim < aims; aim++)
                 range->profiles[i][at][aim] = isnan(seen->heights[aim]) ? unusable_height : seen->heights[aim];
