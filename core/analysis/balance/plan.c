@@ -57,11 +57,12 @@ static wish *add_wish(reading *state, const tb_place *place)
 static void wish_for(reading *state, const tb_place *place, const tb_axis *axis, bool is_spelt_out)
 {
     int known = tb_find_text(&state->places, place->text);
-    wish *own = known < 0 ? add_wish(state, place) : &state->wishes[known];
-    if (known >= 0 && own->is_spelt_out == is_spelt_out)
+    bool is_known = known >= 0 && known < state->count;
+    wish *own = is_known ? &state->wishes[known] : add_wish(state, place);
+    if (is_known && own->is_spelt_out == is_spelt_out)
         tb_fail(state->study->error, "invalid_value", axis->field, "'%.200s' is varied twice; give it once",
                 place->path);
-    if (known < 0 || is_spelt_out) {
+    if (!is_known || is_spelt_out) {
         own->axis = axis;
         own->is_spelt_out = is_spelt_out;
     }
@@ -103,7 +104,7 @@ static bool read_vary(reading *state, tb_field vary)
     tb_axes axes = tb_read_axes(study, vary, MOST_ENTRIES);
     for (int i = 0; i < axes.count && state->count <= MOST_KNOBS && tb_may_continue(study->runtime, study->error); i++)
         expand_axis(state, &axes.items[i]);
-    return !tb_failed(study->error);
+    return state->wishes && !tb_failed(study->error);
 }
 
 static void read_order(reading *state, tb_field paths)

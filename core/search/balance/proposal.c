@@ -70,7 +70,7 @@ static void add_row(program *to, row wanted, double most_price)
 
 static void add_order(const tb_balancer *balancer, const tb_demand *demand, program *to)
 {
-    double slopes[2], room = 0;
+    double *slopes = TB_ARRAY(to->arena, double, 2), room = 0;
     for (int i = 0; i < 2; i++) {
         const tb_knob *knob = &balancer->problem->knobs[demand->knobs[i]];
         int64_t position = balancer->positions[demand->knobs[i]];
@@ -289,9 +289,10 @@ static void anneal(walk *state, double temperature, tb_arena *scratch)
     size_t count = (size_t)state->balancer->problem->knob_count;
     int64_t *best = tb_arena_copy(scratch, state->positions, count, sizeof *best);
     double excess = 0;
-    for (int i = 0; i < TEMPERATURES; i++, temperature *= cooling) {
+    for (int i = 0; i < TEMPERATURES; i++) {
         for (state->work = 0; state->work * TEMPERATURES < ANNEALING_WORK * state->links;)
             excess += wander(state, temperature);
+        temperature *= cooling;
         if (excess < 0) {
             memcpy(best, state->positions, count * sizeof *best);
             excess = 0;
