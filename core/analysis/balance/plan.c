@@ -315,7 +315,7 @@ static bool make_knobs(reading *state)
         if (!make_knob(study, wanted, &plan->varied[i], &plan->knobs[i]))
             return false;
         is_any_read = is_any_read || wanted->is_read;
-        if (wanted->is_spelt_out && !wanted->is_read)
+        if (wanted->axis && wanted->is_spelt_out && !wanted->is_read)
             tb_study_warn(study, "not_varied", wanted->axis->field,
                           tb_message(study->arena, "none of these encounters reads '%.200s'", wanted->place->path));
     }
