@@ -29,6 +29,19 @@ static tb_field what_to_vary(tb_study *study, tb_field request)
     return vary;
 }
 
+static bool read_dimensions(tb_study *study, tb_field request, tb_dimensions *dimensions)
+{
+    tb_field vary = what_to_vary(study, request);
+    if (!tb_failed(study->error) && tb_read_dimensions(study, vary, dimensions))
+        return true;
+    const char *advice = tb_schema_of(study->scenario)->how_to_tune;
+    if (!advice || tb_member(request, "vary").value || !tb_failed_with(study->error, "unknown_path") ||
+        strcmp(study->error->path, vary.path) != 0)
+        return false;
+    *study->error = (tb_error){0};
+    return tb_fail(study->error, "unknown_path", vary.path, "%s", advice);
+}
+
 // Without one of its own, a request takes the target of the encounter that it plays.
 static tb_field what_to_aim_at(tb_study *study, tb_field request)
 {
@@ -48,8 +61,7 @@ static void *read_tune(tb_study *study, tb_field request)
     tuner->study = study;
     if (!tb_read_goals(study, request, what_to_aim_at(study, request), &tuner->goals))
         return NULL;
-    tb_field vary = what_to_vary(study, request);
-    if (tb_failed(study->error) || !tb_read_dimensions(study, vary, &tuner->dimensions))
+    if (!read_dimensions(study, request, &tuner->dimensions))
         return NULL;
     double points = (double)tuner->dimensions.items[0].axis.count;
     double sure = fmax(FEWEST_EVALUATIONS * tuner->dimensions.count, fmin(SURE_EVALUATIONS, points));

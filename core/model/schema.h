@@ -46,6 +46,11 @@ typedef struct tb_database_hooks {
 } tb_database_hooks;
 
 // Each list ends with a NULL key, and none is NULL itself.
+typedef struct tb_built_in_stat {
+    const char *name;
+    tb_value value;
+} tb_built_in_stat;
+
 typedef struct tb_schema {
     const tb_optional_object *optional_objects;
     const tb_collection *collections;
@@ -56,10 +61,12 @@ typedef struct tb_schema {
     bool has_matchups;        // any stat block may be put on either of two sides
     const char *bans;         // the path of a list of actions that the player's side may not choose, or NULL
 
+    const tb_built_in_stat *built_in_stats; // that a stat block has unless it says otherwise, or NULL
+
     const tb_database_hooks *database; // NULL if there are no whole games of this kind
 
     const char *const *tuned;  // the spellings of what a tune varies unless it is told, the usual one first
-    const char *how_to_tune;   // the refusal, if there is no such thing
+    const char *how_to_tune;   // the refusal, if there is no such thing or it leads nowhere
     const char *const *shifts; // numbers that are added to others, and so have no side of zero to keep to
 } tb_schema;
 

@@ -149,7 +149,11 @@ const tb_value *tb_inherited_stat(const tb_value *scenario, const tb_place *plac
         if (stat_of(block, stat))
             return stat_of(block, stat);
     }
-    return tb_same_name(stat, "count") ? &one : stat_of(tb_get(tb_get(scenario, "rules"), "defaults"), stat);
+    const tb_value *given =
+        tb_same_name(stat, "count") ? &one : stat_of(tb_get(tb_get(scenario, "rules"), "defaults"), stat);
+    for (const tb_built_in_stat *own = tb_schema_of(scenario)->built_in_stats; !given && own && own->name; own++)
+        given = tb_same_name(stat, own->name) ? &own->value : NULL;
+    return given;
 }
 
 // No name is left, except perhaps that of an operation.

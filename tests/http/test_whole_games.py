@@ -47,6 +47,38 @@ class WholeGames(ServerTest):
     def rate(self, scenario=GAME, **request):
         return self.server.ask("evaluate", {"scenario": scenario} | request)["metrics"]["win_rate"]
 
+    def test_a_built_in_default_is_changed_like_a_written_stat(self):
+        """With 1 HP each and the hero first, the hero wins 0.5 / (1 - 0.5 * the enemy's chance to miss)."""
+        duel = one_on_one({"hp": 1}, {"hp": 1})
+        game = duel | {"units": {"bat": {"hp": 1}}, "encounters": [{"id": "cave", "waves": [["bat"]]}],
+                       "modes": {"fog": {"enemy.*.acc": {"$times": 0.5}}}}
+        del game["enemy"]
+        for scenario, request in [(duel, {"set": {"enemy.acc": {"$times": 0.5}}}),
+                                  (duel, {"set": {"enemy.*.acc": {"$plus": -0.5}}}),
+                                  (game, {"encounter": "cave", "mode": "fog"}),
+                                  (game, {"encounter": "cave", "set": {"units.*.acc": {"$times": 0.5}}})]:
+            with self.subTest(request):
+                self.assertAlmostEqual(self.rate(scenario, **request), 2 / 3, 7)
+
+    def test_a_tune_with_no_single_enemy_says_what_to_vary(self):
+        for encounter in "keep", "road":
+            request = {"scenario": GAME, "encounter": encounter, "target": 0.5}
+            self.assert_refused("tune", request, None, "'enemy.*.hp.$times'")
+            self.server.ask("tune", request | {"vary": "enemy.*.hp.$times"})
+
+    def test_a_balance_holds_once_it_is_written_into_the_game(self):
+        game = GAME | {"modes": {}, "encounters": [
+            {"id": "meadow", "enemy": "slime", "target": [0.6, 0.7]},
+            {"id": "elite", "enemy": "ogre", "set": {"units.ogre.hp": {"$plus": 1}}, "target": [0.6, 0.7]}]}
+        answer = self.server.ask("balance", {"scenario": game, "vary": ["units.*.hp"]})
+        self.assertEqual((answer["values"], answer["conflicts"]), ({"units.slime.hp": 3}, [["elite"]]))
+        self.assert_refused("balance", {"scenario": game, "vary": ["units.ogre.hp"]}, None, "'elite'")
+        self.assert_refused("balance", {"scenario": game, "vary": ["enemy.*.hp"]}, None, "'units.*.hp'")
+        game["encounters"][1]["set"] = {"enemy.*.hp": {"$plus": 1}}
+        answer = self.server.ask("balance", {"scenario": game, "vary": ["units.*.hp"]})
+        self.assertEqual(answer["values"], {"units.slime.hp": 3, "units.ogre.hp": 2})
+        self.assertAlmostEqual(answer["rows"][1]["after"]["metrics"]["win_rate"], wins(6, 3), 9)
+
     def test_changes_are_made_in_their_order(self):
         for encounter, mode, changes, strikes, hp in [
                 ("meadow", None, {}, 6, 2), ("pond", None, {}, 6, 3), ("keep", None, {}, 10, 4),
@@ -163,7 +195,7 @@ class WholeGames(ServerTest):
                 (one_on_one(enemy={"acc": 1}, actions=scripted), {"actions.*.damage": {"$plus": 1}}, 3, 1)]:
             with self.subTest(changes):
                 self.assertAlmostEqual(self.rate(scenario, set=changes), wins(strikes, hp), 9)
-        for changes, words in [({"enemy.*.hpp": 1}, "'hp'"), ({"enemy.acc": DOUBLE}, "nothing to start from"),
+        for changes, words in [({"enemy.*.hpp": 1}, "'hp'"), ({"enemy.max_hp": DOUBLE}, "nothing to start from"),
                                ({"enemy.hp": {"$time": 2}}, "'$times'"), ({"enemy": DOUBLE}, "neither"),
                                ({"enemy.hp": {"$times": 1e308}}, "too large")]:
             with self.subTest(changes):

@@ -29,8 +29,9 @@ typedef struct reading {
     tb_study *study;
     tb_balance_plan *plan;
     wish *wishes;
-    int count;
-    tb_texts places; // of the wishes, in their order
+    int count, varied_count;
+    tb_texts places;  // of the wishes, in their order
+    bool has_several; // encounters
 } reading;
 
 // A factor starts from 1 and a sum from 0, which change nothing.
@@ -76,6 +77,14 @@ static void expand_axis(reading *state, const tb_axis *axis)
                 "a balance varies numbers; give a path such as \"units.*.hp\", or {path, from, to, step}");
         return;
     }
+    const tb_schema *schema = tb_schema_of(study->scenario);
+    if (state->has_several && (tb_path_within(axis->place->path, schema->sides[1]) ||
+                               (schema->waves && tb_path_within(axis->place->path, schema->waves)))) {
+        tb_fail(study->error, "invalid_value", axis->field,
+                "'%.200s' is another enemy in each encounter; vary the units themselves, as in 'units.*.hp'",
+                axis->place->path);
+        return;
+    }
     tb_places places =
         tb_find_places(study->scenario, axis->place->path, (tb_field){NULL, axis->field, study->arena, study->error});
     bool is_spelt_out = places.count == 1 && strcmp(places.items[0]->path, axis->place->path) == 0;
@@ -105,6 +114,62 @@ static bool read_vary(reading *state, tb_field vary)
     for (int i = 0; i < axes.count && state->count <= MOST_KNOBS && tb_may_continue(study->runtime, study->error); i++)
         expand_axis(state, &axes.items[i]);
     return state->wishes && !tb_failed(study->error);
+}
+
+// A varied value would outrank the encounter's `set` here, and be outranked by it once it is written into the game.
+static void leave_to_encounter(reading *state, int known, const tb_encounter *encounter)
+{
+    tb_study *study = state->study;
+    wish *wanted = known < 0 ? NULL : &state->wishes[known];
+    if (!wanted || !wanted->axis || wanted->place->operation != TB_ASSIGN)
+        return;
+    const char *reason = tb_message(study->arena,
+                                    "'%.200s' cannot be varied, since the encounter '%.100s' changes it; have that "
+                                    "encounter set a side's stat instead, as in 'enemy.*.hp', or leave it out",
+                                    wanted->place->path, encounter->id);
+    if (wanted->is_spelt_out || --state->varied_count == 0)
+        tb_fail(study->error, "invalid_value", wanted->axis->field, "%s", reason);
+    else
+        tb_study_warn(study, "not_varied", wanted->axis->field, reason);
+    wanted->axis = NULL;
+    wanted->is_spelt_out = false;
+}
+
+static void leave_path_to_encounter(reading *state, const char *path, const tb_encounter *encounter)
+{
+    tb_arena *scratch = tb_arena_new();
+    tb_error ignored = {0}; // a fault is met when the encounter is played
+    tb_places places = tb_find_places(state->study->scenario, path, (tb_field){NULL, "", scratch, &ignored});
+    for (int i = 0; i < places.count; i++) {
+        const tb_place *place = places.items[i];
+        leave_to_encounter(state, tb_find_text(&state->places, place->text), encounter);
+        for (int j = 0; place->value && place->value->type >= TB_LIST && j < state->count; j++)
+            if (tb_path_within(state->wishes[j].place->text, place->text))
+                leave_to_encounter(state, j, encounter);
+    }
+    tb_arena_free(scratch);
+}
+
+static bool leave_what_encounters_set(reading *state, tb_encounters encounters)
+{
+    tb_study *study = state->study;
+    const tb_value *written = tb_get(study->scenario, "encounters");
+    tb_texts seen = {.arena = study->arena};
+    state->varied_count = state->count;
+    for (const tb_encounter *each = encounters.items; each < encounters.items + encounters.count; each++) {
+        const tb_value *set = written && each->position < written->count && written->type == TB_LIST
+                                  ? tb_get(written->items[each->position], "set")
+                                  : NULL;
+        for (int i = 0; set && set->type == TB_OBJECT && i < set->count; i++) {
+            if (tb_find_text(&seen, set->keys[i]) >= 0)
+                continue;
+            if (!tb_may_continue(study->runtime, study->error))
+                return false;
+            tb_text_number(&seen, set->keys[i]);
+            leave_path_to_encounter(state, set->keys[i], each);
+        }
+    }
+    return !tb_failed(study->error);
 }
 
 static void read_order(reading *state, tb_field paths)
@@ -327,9 +392,11 @@ tb_balance_plan *tb_read_balance(tb_study *study, tb_field request)
 {
     reading state = {study, TB_NEW(study->arena, tb_balance_plan), .places.arena = study->arena};
     tb_encounters encounters = tb_study_encounters(study, request);
+    state.has_several = encounters.count > 1;
     if (tb_failed(study->error) || !tb_require_rows(study, encounters.count, "encounters") ||
-        !read_vary(&state, tb_member(request, "vary")) || !read_rising(&state, tb_member(request, "rising")) ||
-        !link_encounters(&state, encounters))
+        !read_vary(&state, tb_member(request, "vary")) ||
+        (state.has_several && !leave_what_encounters_set(&state, encounters)) ||
+        !read_rising(&state, tb_member(request, "rising")) || !link_encounters(&state, encounters))
         return NULL;
     bool has_target = false;
     for (int i = 0; i < encounters.count; i++) {

@@ -1,6 +1,8 @@
 // How a battle is written, as paths and analyses see it.
 #include "games/battle/battle.h"
 
+#include "base/fail.h"
+
 const tb_schema tb_battle_schema = {
     .optional_objects = (const tb_optional_object[]){{"", "rules"},
                                                      TB_LIBRARY_OBJECTS,
@@ -24,7 +26,14 @@ const tb_schema tb_battle_schema = {
     .waves = "waves",
     .has_matchups = true,
     .bans = "rules.banned",
+    .built_in_stats = (const tb_built_in_stat[]){{"acc", {.type = TB_NUMBER, .number = 1}},
+                                                 {"crit", {.type = TB_NUMBER, .number = 0}},
+                                                 {"variance", {.type = TB_NUMBER, .number = 0.2}},
+                                                 {"crit_mult", {.type = TB_NUMBER, .number = 2}},
+                                                 {0}},
     .database = &tb_battle_database,
     .tuned = (const char *const[]){"enemy.hp", NULL},
+    .how_to_tune = TB_PHRASE("there is no single 'enemy.hp' to tune here; give 'vary', such as 'enemy.NAME.hp' for one "
+                             "enemy, or 'enemy.*.hp.$times' to scale them all"),
     .shifts = (const char *const[]){NULL},
 };

@@ -18,7 +18,7 @@ const words = defineWords(
   { title: "新しいジョブ", example: "サンプルから始める", choose: "選択…", analysis: "分析", priority: "優先度", request: "リクエスト", submit: "ジョブを実行" },
 );
 
-const analyses = ["evaluate", "table", "tune", "sensitivity", "convergence", "compare", "matchups", "replay", "records"];
+const analyses = ["evaluate", "table", "tune", "sensitivity", "convergence", "compare", "matchups", "survey", "balance", "impact", "worth", "replay", "records"];
 const firstRequest = { scenario: plainDuel, vary: [{ path: "enemy.hp", from: 50, to: 300 }, { path: "enemy.atk", from: 5, to: 20 }] };
 
 function ExamplePicker() {

@@ -5,16 +5,12 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "games/battle/read/synonyms.h"
+#include "model/schema.h"
 
 enum { MOST_KEYS_IN_A_BLOCK = 256, MOST_STATS = 512, MOST_STATS_OF_A_DATABASE = 1024 };
 
 static const char *const known_stats[TB_KNOWN_STATS] = {"hp",       "max_hp",    "atk",  "acc", "crit",
                                                         "variance", "crit_mult", "name", "id"};
-
-static const struct {
-    int stat;
-    double number;
-} built_in_defaults[] = {{TB_STAT_ACC, 1}, {TB_STAT_CRIT, 0}, {TB_STAT_VARIANCE, 0.2}, {TB_STAT_CRIT_MULT, 2}};
 
 bool tb_is_reserved(const char *key)
 {
@@ -135,10 +131,10 @@ void tb_read_defaults(tb_rules *rules, tb_field defaults)
         if (tb_is_reserved(defaults.value->keys[i]))
             tb_fail(defaults.error, "unknown_field", tb_item(defaults, i).path,
                     "`defaults` holds stats only; put '%s' in each stat block", defaults.value->keys[i]);
-    for (int i = 0; i < TB_COUNT(built_in_defaults); i++) {
-        int stat = built_in_defaults[i].stat;
+    for (const tb_built_in_stat *built_in = tb_battle_schema.built_in_stats; built_in->name; built_in++) {
+        int stat = TB_STAT_ACC + (int)(built_in - tb_battle_schema.built_in_stats); // they are in one order
         if (!tb_find_entry(&rules->defaults, stat))
             *TB_PUSH(defaults.arena, rules->defaults.entries, rules->defaults.count) =
-                (tb_stat_entry){stat, known_stats[stat], .number = built_in_defaults[i].number};
+                (tb_stat_entry){stat, known_stats[stat], .number = built_in->value.number};
     }
 }
