@@ -2532,6 +2532,7 @@ components:
           type: object
           additionalProperties: {enum: [integer, float]}
         metrics: {$ref: "#/components/schemas/Metrics"}
+        waves: {$ref: "#/components/schemas/Waves"}
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
@@ -2560,6 +2561,7 @@ components:
       properties:
         values: {$ref: "#/components/schemas/TunedValues"}
         metrics: {$ref: "#/components/schemas/Metrics"}
+        waves: {$ref: "#/components/schemas/Waves"}
         method: {$ref: "#/components/schemas/Method"}
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
