@@ -74,6 +74,8 @@ class WholeGames(ServerTest):
         self.assertEqual((answer["values"], answer["conflicts"]), ({"units.slime.hp": 3}, [["elite"]]))
         self.assert_refused("balance", {"scenario": game, "vary": ["units.ogre.hp"]}, None, "'elite'")
         self.assert_refused("balance", {"scenario": game, "vary": ["enemy.*.hp"]}, None, "'units.*.hp'")
+        solo = game | {"encounters": [game["encounters"][0], game["encounters"][1] | {"player": "chief"}]}
+        self.assert_refused("balance", {"scenario": solo, "vary": ["player.acc"]}, None, "their own player")
         game["encounters"][1]["set"] = {"enemy.*.hp": {"$plus": 1}}
         answer = self.server.ask("balance", {"scenario": game, "vary": ["units.*.hp"]})
         self.assertEqual(answer["values"], {"units.slime.hp": 3, "units.ogre.hp": 2})

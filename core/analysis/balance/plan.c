@@ -32,6 +32,7 @@ typedef struct reading {
     int count, varied_count;
     tb_texts places;  // of the wishes, in their order
     bool has_several; // encounters
+    bool has_other_players;
 } reading;
 
 // A factor starts from 1 and a sum from 0, which change nothing.
@@ -82,6 +83,13 @@ static void expand_axis(reading *state, const tb_axis *axis)
                                (schema->waves && tb_path_within(axis->place->path, schema->waves)))) {
         tb_fail(study->error, "invalid_value", axis->field,
                 "'%.200s' is another enemy in each encounter; vary the units themselves, as in 'units.*.hp'",
+                axis->place->path);
+        return;
+    }
+    if (state->has_other_players && tb_path_within(axis->place->path, schema->sides[0])) {
+        tb_fail(study->error, "invalid_value", axis->field,
+                "some encounters have their own player, so '%.200s' is no one value; vary the units themselves, as in "
+                "'units.*.hp'",
                 axis->place->path);
         return;
     }
@@ -150,16 +158,19 @@ static void leave_path_to_encounter(reading *state, const char *path, const tb_e
     tb_arena_free(scratch);
 }
 
+static const tb_value *written_in(const tb_study *study, const tb_encounter *encounter, const char *key)
+{
+    const tb_step steps[] = {{"encounters", 0}, {NULL, encounter->position}, {key, 0}};
+    return tb_value_at(study->scenario, steps, TB_COUNT(steps));
+}
+
 static bool leave_what_encounters_set(reading *state, tb_encounters encounters)
 {
     tb_study *study = state->study;
-    const tb_value *written = tb_get(study->scenario, "encounters");
     tb_texts seen = {.arena = study->arena};
     state->varied_count = state->count;
     for (const tb_encounter *each = encounters.items; each < encounters.items + encounters.count; each++) {
-        const tb_value *set = written && each->position < written->count && written->type == TB_LIST
-                                  ? tb_get(written->items[each->position], "set")
-                                  : NULL;
+        const tb_value *set = written_in(study, each, "set");
         for (int i = 0; set && set->type == TB_OBJECT && i < set->count; i++) {
             if (tb_find_text(&seen, set->keys[i]) >= 0)
                 continue;
@@ -393,6 +404,8 @@ tb_balance_plan *tb_read_balance(tb_study *study, tb_field request)
     reading state = {study, TB_NEW(study->arena, tb_balance_plan), .places.arena = study->arena};
     tb_encounters encounters = tb_study_encounters(study, request);
     state.has_several = encounters.count > 1;
+    for (int i = 0; state.has_several && i < encounters.count; i++)
+        state.has_other_players |= !!written_in(study, &encounters.items[i], tb_schema_of(study->scenario)->sides[0]);
     if (tb_failed(study->error) || !tb_require_rows(study, encounters.count, "encounters") ||
         !read_vary(&state, tb_member(request, "vary")) ||
         (state.has_several && !leave_what_encounters_set(&state, encounters)) ||
