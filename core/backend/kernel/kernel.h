@@ -6,6 +6,7 @@
 #define TB_BACKEND_KERNEL_KERNEL_H
 
 #include "backend/kernel/instruction.h"
+#include "backend/kernel/network.h"
 #include "math/tally.h"
 #include "tenbin/runtime.h"
 
@@ -42,6 +43,12 @@ typedef struct tb_kernel_table {
 
     // out[i] = the sum of weights[k] * in[i - offsets[k]], in the order of k, for `count` rounded up to a chunk.
     void (*convolve)(double *out, const double *in, int count, const double *weights, const int *offsets, int terms);
+
+    // The value network: two for play, and two for training. A descent takes TB_MINIBATCH examples.
+    void (*sum_inputs)(const tb_scoring *network, const tb_positions *positions);
+    void (*score)(const tb_scoring *network, const tb_positions *positions, float *scores);
+    void (*predict)(const float *weights, int count, const int16_t *inputs, float *heads);
+    void (*fit)(const tb_descent *descent, const tb_example *examples);
 } tb_kernel_table;
 
 extern const tb_kernel_table tb_scalar_kernel, tb_baseline_kernel, tb_avx2_kernel, tb_avx512_kernel;

@@ -10,6 +10,8 @@
 #include "backend/kernel/swaps.inc"
 #include "backend/kernel/tables.inc"
 
+#include "backend/kernel/network.inc"
+
 const tb_kernel_table KERNEL = {
     .steps = STEPS,
     .begin_trials = begin_trials,
@@ -19,4 +21,8 @@ const tb_kernel_table KERNEL = {
     .swap_lanes = swap_lanes,
     .tally = tally,
     .convolve = convolve,
+    .sum_inputs = sum_inputs,
+    .score = score,
+    .predict = predict,
+    .fit = fit,
 };

@@ -1,0 +1,115 @@
+#include "backend/learner/agent.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "math/random.h"
+
+struct tb_agent {
+    const tb_kernel_table *kernel;
+    const tb_network *network;
+    tb_experience *experience;
+    float *sums; // of the first layer at the last look, a row for each lane
+};
+
+tb_experience tb_experience_new(int count, int room, int inputs, tb_arena *arena)
+{
+    tb_experience made = {.count = count, .room = room, .episodes = TB_ARRAY(arena, tb_episode, count)};
+    int16_t *states = tb_arena_take(arena, (size_t)count * (size_t)room * (size_t)inputs, sizeof *states);
+    struct tb_moment *moments = tb_arena_take(arena, (size_t)count * (size_t)room, sizeof *moments);
+    for (ptrdiff_t i = 0; i < count; i++)
+        made.episodes[i] = (tb_episode){.inputs = states + i * room * inputs, .moments = moments + i * room};
+    return made;
+}
+
+void tb_experience_begin(tb_experience *experience, uint32_t first)
+{
+    experience->first = first;
+    for (tb_episode *each = experience->episodes; each < experience->episodes + experience->count; each++)
+        *each = (tb_episode){.inputs = each->inputs, .moments = each->moments};
+}
+
+tb_agent *tb_agent_new(int lanes, tb_kernel kernel, tb_arena *arena)
+{
+    tb_agent *agent = TB_NEW(arena, tb_agent);
+    *agent = (tb_agent){tb_kernel_table_of(kernel), .sums = tb_rows_new(lanes, arena)};
+    return agent;
+}
+
+static tb_ending ending_at(const tb_sight *sight, int lane)
+{
+    return (tb_ending){sight->features[TB_FEATURE_WON][lane], sight->features[TB_FEATURE_PROGRESS][lane],
+                       sight->features[TB_FEATURE_HEALTH][lane], sight->features[TB_FEATURE_TIME][lane]};
+}
+
+static tb_positions positions_of(const tb_agent *agent, const tb_sight *sight)
+{
+    return (tb_positions){sight->lanes, sight->count, sight->features, agent->sums, sight->before, sight->changed,
+                       sight->changed_count};
+}
+
+static void look(void *context, const tb_sight *sight)
+{
+    const tb_agent *agent = context;
+    tb_positions positions = positions_of(agent, sight);
+    agent->kernel->sum_inputs(&agent->network->scoring, &positions);
+}
+
+static void value(void *context, const tb_sight *sight, float *values)
+{
+    const tb_agent *agent = context;
+    tb_positions positions = positions_of(agent, sight);
+    agent->kernel->score(&agent->network->scoring, &positions, values);
+    const float *over = sight->features[TB_FEATURE_OVER];
+    for (const uint16_t *lane = sight->lanes; lane < sight->lanes + sight->count; lane++)
+        if (over[*lane] > 0)
+            values[*lane] = tb_final_score(agent->network, ending_at(sight, *lane));
+}
+
+static void halve(tb_episode *episode, int inputs)
+{
+    int kept = 0;
+    episode->halvings++;
+    for (int i = 0; i < episode->length; i++) {
+        if (episode->moments[i].level < episode->halvings)
+            continue;
+        memmove(episode->inputs + (ptrdiff_t)kept * inputs, episode->inputs + (ptrdiff_t)i * inputs,
+                (size_t)inputs * sizeof *episode->inputs);
+        episode->moments[kept++] = episode->moments[i];
+    }
+    episode->length = kept;
+}
+
+// States are dropped by a hash and not by their position, or one hero's turns might be all that is left.
+static void record(const tb_agent *agent, tb_episode *episode, const tb_sight *sight, int lane)
+{
+    int inputs = agent->network->scoring.inputs, room = agent->experience->room;
+    int level = __builtin_ctzll(tb_derive(sight->trials[lane], (uint64_t)episode->decisions++) | UINT64_C(1) << 32);
+    while (room && level >= episode->halvings && episode->length == room)
+        halve(episode, inputs);
+    if (!room || level < episode->halvings)
+        return;
+    int16_t *state = episode->inputs + (ptrdiff_t)episode->length * inputs;
+    for (int i = 0; i < inputs; i++)
+        state[i] = (int16_t)(sight->features[i][lane] * TB_FIXED_ONE);
+    episode->moments[episode->length++] = (struct tb_moment){(uint8_t)level, .is_explored = sight->explored[lane] != 0};
+}
+
+static void observe(void *context, const tb_sight *sight)
+{
+    const tb_agent *agent = context;
+    for (const uint16_t *lane = sight->lanes; lane < sight->lanes + sight->count; lane++) {
+        tb_episode *episode = &agent->experience->episodes[sight->trials[*lane] - agent->experience->first];
+        if (sight->features[TB_FEATURE_OVER][*lane] > 0)
+            episode->ending = ending_at(sight, *lane);
+        else
+            record(agent, episode, sight, *lane);
+    }
+}
+
+tb_player tb_agent_player(tb_agent *agent, const tb_network *network, tb_experience *experience)
+{
+    agent->network = network;
+    agent->experience = experience;
+    return (tb_player){look, value, experience ? observe : NULL, .context = agent};
+}

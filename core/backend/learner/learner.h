@@ -1,0 +1,66 @@
+// A learned player: a value network, and where its training stands. It is all plain numbers, to be kept and gone on with.
+#ifndef TB_BACKEND_LEARNER_LEARNER_H
+#define TB_BACKEND_LEARNER_LEARNER_H
+
+#include "backend/learner/network.h"
+
+typedef struct tb_learner {
+    double *numbers;
+    size_t count;
+} tb_learner;
+
+typedef struct tb_training {
+    uint64_t seed;          // training's luck is derived from it, and has nothing to do with that of its trials
+    double effort;          // multiplies the fights played; 1 is the usual
+    const tb_learner *start; // NULL, or one who has learnt a like fight, which takes far fewer
+} tb_training;
+
+typedef struct tb_learning {
+    bool is_done;
+    bool is_improving; // as its effort ran out
+    double share_done; // a guess, which never falls
+    double fights;
+    double win_rate; // in the best player's last check, which is rough and flatters it
+    int features;
+} tb_learning;
+
+// The numbers are a tb_course, a hash of each feature's name, and then these sets of weights.
+typedef enum tb_weight_set {
+    TB_WEIGHTS_BEST,
+    TB_WEIGHTS_LATEST,
+    TB_WEIGHTS_FIRST_MOMENTS,
+    TB_WEIGHTS_SECOND_MOMENTS,
+    TB_WEIGHT_SETS,
+} tb_weight_set;
+
+// How a player did in some fights without exploring.
+typedef struct tb_check {
+    double means[TB_HEADS], variances[TB_HEADS]; // of the rewards; the variances are those of the means
+} tb_check;
+
+enum { TB_CHECKS_KEPT = 6 };
+
+typedef struct tb_course {
+    double features, seed_halves[2], effort, is_warm;
+    double steps, fights, descents;
+    double cooling_from, cooling_steps; // 0 until the last phase is planned
+    double is_done, is_improving, share_done;
+    double decisions; // in a usual fight
+    double worth_of_progress; // to the best player
+    tb_check best, checks[TB_CHECKS_KEPT]; // the latest first
+} tb_course;
+
+size_t tb_learner_numbers(int features);
+tb_learner tb_learner_new(const char *const *features, int count, tb_training training, tb_arena *arena);
+tb_learning tb_learner_progress(const tb_learner *player);
+
+// Gives a network the player's best weights. It ignores a feature that the player never knew.
+void tb_learner_load(const tb_learner *player, const char *const *features, tb_network *network);
+
+// For training.
+tb_course tb_learner_course(const tb_learner *player);
+void tb_learner_set_course(tb_learner *player, const tb_course *course);
+float *tb_learner_weights(const tb_learner *player, tb_weight_set set, tb_arena *arena); // a copy
+void tb_learner_set_weights(tb_learner *player, tb_weight_set set, const float *weights);
+
+#endif
