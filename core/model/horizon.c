@@ -16,6 +16,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "model/kind.h"
+#include "model/learner.h"
 
 enum { PROVISIONAL_TURNS = 200, PILOT_TURNS = 32 * PROVISIONAL_TURNS };
 enum { PILOT_SURVIVORS = 64, FEWEST_WORN = 4 }; // trials that outlast the provisional limit, and the pilot's
@@ -54,12 +55,20 @@ bool tb_require_ended(const tb_model *model, double timeouts, tb_error *error)
     return model->horizon.limit != TB_LIMIT_MUST_END || timeouts < TB_RAREST || refuse_as_too_long(model, error);
 }
 
+static tb_model *compile_again(const tb_model *model, tb_model_options options, tb_error *error)
+{
+    tb_model *other = tb_model_compile(model->scenario, options, error);
+    if (other && model->player)
+        tb_model_set_player(other, model->player);
+    return other;
+}
+
 // The same model with another limit, whose counters can stand for its own.
 static tb_model *with_limit(const tb_model *model, int max_turns, tb_error *error)
 {
     tb_model_options options = model->options;
     options.max_turns = max_turns;
-    tb_model *other = tb_model_compile(model->scenario, options, error);
+    tb_model *other = compile_again(model, options, error);
     if (!other || other->counter_count == model->counter_count)
         return other;
     tb_model_free(other);
@@ -91,7 +100,7 @@ static bool run_pilot(const tb_model *model, int max_turns, const tb_runtime *ru
                       tb_error *error)
 {
     tb_model_options options = {.max_turns = max_turns, .gauges_wear = true};
-    tb_model *other = tb_model_compile(model->scenario, options, error);
+    tb_model *other = compile_again(model, options, error);
     double *turns = TB_ARRAY(arena, double, seen->trials);
     seen->wear = TB_ARRAY(arena, double, seen->trials);
     seen->longest = 0;

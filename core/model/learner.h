@@ -21,4 +21,7 @@ bool tb_learner_train(tb_model *model, tb_learner *player, const tb_runtime *run
 void tb_model_set_player(tb_model *model, const tb_learner *player);
 bool tb_model_has_player(const tb_model *model);
 
+// Trains a player to the end, and sets it.
+bool tb_model_learn(tb_model *model, tb_training training, const tb_runtime *runtime, tb_error *error);
+
 #endif

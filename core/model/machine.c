@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "backend/learner/agent.h"
 #include "backend/sampler/batch.h"
 #include "base/fail.h"
 #include "base/memory.h"
@@ -31,6 +32,12 @@ typedef struct player {
     tb_solving solving;
 } player;
 
+// What samples a program with learned units.
+typedef struct learned_batch {
+    tb_batch *batch;
+    tb_agent *agent;
+} learned_batch;
+
 static void count_note(void *context, int what, const double *figures, double weight)
 {
     const counting *into = context;
@@ -50,6 +57,7 @@ void tb_machine_release(tb_machine *machine)
     machine->arena = NULL;
     machine->schedule = NULL;
     machine->played = NULL;
+    machine->network = NULL;
 }
 
 tb_builder *tb_machine_begin(tb_machine *machine, tb_error *error)
@@ -161,6 +169,12 @@ bool tb_machine_prepare(tb_machine *machine, const tb_runtime *runtime, tb_error
 
 void *tb_machine_new_sampler(const tb_machine *machine, const tb_runtime *runtime, tb_arena *arena)
 {
+    if (machine->network) {
+        learned_batch *made = TB_NEW(arena, learned_batch);
+        *made = (learned_batch){tb_batch_new(machine->schedule, runtime, arena),
+                                tb_agent_new(machine->schedule->lanes, runtime->kernel, arena)};
+        return made;
+    }
     if (machine->schedule)
         return tb_batch_new(machine->schedule, runtime, arena);
     player *made = TB_NEW(arena, player);
@@ -188,8 +202,17 @@ static bool play_best(const tb_machine *machine, player *best, const tb_trials *
     return true;
 }
 
+static bool play_learned(const tb_machine *machine, const learned_batch *sampler, tb_trials trials, tb_error *error)
+{
+    tb_player hooks = tb_agent_player(sampler->agent, machine->network, NULL);
+    trials.player = &hooks;
+    return tb_batch_run(sampler->batch, &trials, error);
+}
+
 static bool run_trials(const tb_machine *machine, void *sampler, const tb_trials *trials, tb_error *error)
 {
+    if (machine->network)
+        return play_learned(machine, sampler, *trials, error);
     return machine->schedule ? tb_batch_run(sampler, trials, error) : play_best(machine, sampler, trials, error);
 }
 

@@ -2,6 +2,7 @@
 #ifndef TB_MODEL_MACHINE_H
 #define TB_MODEL_MACHINE_H
 
+#include "backend/learner/network.h"
 #include "backend/sampler/schedule.h"
 #include "backend/solver/strategy.h"
 #include "ir/builder.h"
@@ -17,6 +18,7 @@ typedef struct tb_machine {
     const tb_schedule *schedule;
     const tb_program *played; // instead of a schedule, where there are choices to make
     tb_strategy strategy;     // for that program
+    tb_network *network; // that plays the learned units, if there are any
     int audience;             // whose notes are wanted
     tb_counting *count;       // NULL if there are no counters
     const void *context;

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "model/kind.h"
+#include "model/learner.h"
 
 #include <string.h>
 
@@ -16,6 +17,7 @@ struct tb_sampler {
     double *counters_before; // the block's
 
     bool has_piloted;
+    int player_changes; // the model's, at that time
     tb_model *longer; // NULL if the provisional limit stands
     tb_sampler *of_longer;
 };
@@ -151,6 +153,8 @@ bool tb_model_solve(tb_model *model, tb_effort effort, const tb_runtime *runtime
 
 bool tb_model_prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)
 {
+    if (tb_model_learns(model) && !model->player && !tb_model_learn(model, (tb_training){.effort = 1}, runtime, error))
+        return false;
     tb_horizon *horizon = &model->horizon;
     if (horizon->chooses && horizon->limit == TB_LIMIT_PROVISIONAL && horizon->states == 0 &&
         !tb_model_solve(model, TB_EFFORT_FULL, runtime, TB_ARRAY(model->arena, tb_figure, model->measure_count), NULL,
@@ -181,9 +185,13 @@ void tb_sampler_free(tb_sampler *sampler)
 
 static bool find_longer_sampler(tb_sampler *sampler, tb_error *error)
 {
-    if (sampler->has_piloted)
+    if (sampler->has_piloted && sampler->player_changes == sampler->model->player_changes)
         return true;
-    tb_model_free(sampler->longer); // that could not be prepared
+    tb_sampler_free(sampler->of_longer);
+    tb_model_free(sampler->longer); // that could not be prepared, or has an earlier player
+    sampler->of_longer = NULL;
+    sampler->has_piloted = false;
+    sampler->player_changes = sampler->model->player_changes;
     if (!tb_lengthen(sampler->model, sampler->runtime, &sampler->longer, error) ||
         (sampler->longer && !tb_model_prepare(sampler->longer, sampler->runtime, error)))
         return false;

@@ -160,6 +160,11 @@ typedef struct tb_model {
     int player_action_count;
     tb_parameter *parameters; // listed when first asked for
     int parameter_count;
+
+    // For learner.h.
+    struct tb_machine *machine; // NULL unless this kind of game can have learned units
+    struct tb_learner *player;  // NULL until one is set
+    int player_changes;
 } tb_model;
 
 // Checks and compiles a scenario, which must outlive the model. Paths in errors and warnings start with "scenario".

@@ -5,6 +5,9 @@
 #include "base/memory.h"
 #include "math/random.h"
 
+#include "backend/learner/course.h"
+#define SAMPLES (int)K("SAMPLES", 8)
+
 struct tb_agent {
     const tb_kernel_table *kernel;
     const tb_network *network;
@@ -111,5 +114,5 @@ tb_player tb_agent_player(tb_agent *agent, const tb_network *network, tb_experie
 {
     agent->network = network;
     agent->experience = experience;
-    return (tb_player){look, value, experience ? observe : NULL, .context = agent};
+    return (tb_player){look, value, experience ? observe : NULL, .context = agent, .samples = SAMPLES};
 }
