@@ -18,7 +18,7 @@ typedef struct tb_machine {
     const tb_schedule *schedule;
     const tb_program *played; // instead of a schedule, where there are choices to make
     tb_strategy strategy;     // for that program
-    tb_network *network; // that plays the learned units, if there are any
+    tb_network *network;      // that plays the learned units, if there are any
     int audience;             // whose notes are wanted
     tb_counting *count;       // NULL if there are no counters
     const void *context;

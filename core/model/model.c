@@ -18,7 +18,7 @@ struct tb_sampler {
 
     bool has_piloted;
     int player_changes; // the model's, at that time
-    tb_model *longer; // NULL if the provisional limit stands
+    tb_model *longer;   // NULL if the provisional limit stands
     tb_sampler *of_longer;
 };
 

@@ -1,8 +1,8 @@
 // The value network. Vectors run across the hidden units, so no sum's order depends on their width, but for a head's,
 // which is always made in sixteen stripes.
 //
-// In play, the state after a choice differs from the state before in few inputs. So the first layer is summed once for a
-// decision, and each choice adds only its changes, as an efficiently updatable network (NNUE) does in chess.
+// In play, the state after a choice differs from the state before in few inputs. So the first layer is summed once for
+// a decision, and each choice adds only its changes, as an efficiently updatable network (NNUE) does in chess.
 
 typedef VECTOR(float, WIDTH) floats;
 typedef VECTOR(float, 4) four_floats;
@@ -13,7 +13,7 @@ typedef floats loose_floats __attribute__((aligned(4)));
 enum { UNIT_VECTORS = TB_HIDDEN / WIDTH, HEAD_STRIPES = 16, HEAD_VECTORS = HEAD_STRIPES / WIDTH, LEAK_BITS = 4 };
 
 #define EACH_UNIT_VECTOR _Pragma("GCC unroll 16") for (int i = 0; i < UNIT_VECTORS; i++)
-#define ROW(weights, row) ((loose_floats *)((weights) + (ptrdiff_t)(row) * TB_HIDDEN))
+#define ROW(weights, row) ((loose_floats *)((weights) + (ptrdiff_t)(row)*TB_HIDDEN))
 
 INLINE floats blend_floats(ints mask, floats yes, floats no)
 {
@@ -42,11 +42,12 @@ INLINE float head_sum(const floats *units, const float *weights)
         floats wide[HEAD_VECTORS];
         four_floats fours[HEAD_STRIPES / 4];
     } stripes;
-    EACH_UNIT_VECTOR {
+    EACH_UNIT_VECTOR
+    {
         floats product = units[i] * ROW(weights, 0)[i];
         if (i >= HEAD_VECTORS)
- product += stripes.wide[i % HEAD_VECTORS];
- stripes.wide[i % HEAD_VECTORS] = product;
+            product += stripes.wide[i % HEAD_VECTORS];
+        stripes.wide[i % HEAD_VECTORS] = product;
     }
     four_floats sum = (stripes.fours[0] + stripes.fours[2]) + (stripes.fours[1] + stripes.fours[3]);
     return (sum[0] + sum[2]) + (sum[1] + sum[3]);
@@ -62,14 +63,14 @@ static void sum_inputs(const tb_scoring *network, const tb_positions *positions)
     for (const uint16_t *lane = positions->lanes; lane < positions->lanes + positions->count; lane++) {
         floats sums[UNIT_VECTORS];
         EACH_UNIT_VECTOR
-            sums[i] = ROW(network->weights, network->inputs + TB_ROW_BIAS)[i];
+        sums[i] = ROW(network->weights, network->inputs + TB_ROW_BIAS)[i];
         for (int input = 0; input < network->inputs; input++) {
             float x = positions->inputs[input][*lane];
             EACH_UNIT_VECTOR
-                sums[i] += ROW(network->weights, input)[i] * x;
+            sums[i] += ROW(network->weights, input)[i] * x;
         }
         EACH_UNIT_VECTOR
-            ROW(positions->sums, *lane)[i] = sums[i];
+        ROW(positions->sums, *lane)[i] = sums[i];
     }
 }
 
@@ -77,14 +78,14 @@ INLINE void sum_heads(const tb_scoring *network, const tb_positions *positions, 
 {
     floats units[UNIT_VECTORS];
     EACH_UNIT_VECTOR
-        units[i] = ROW(positions->sums, lane)[i];
+    units[i] = ROW(positions->sums, lane)[i];
     for (const int *input = positions->changed; input < positions->changed + positions->changed_count; input++) {
         float change = positions->inputs[*input][lane] - positions->before[*input][lane];
         EACH_UNIT_VECTOR
-            units[i] += ROW(network->weights, *input)[i] * change;
+        units[i] += ROW(network->weights, *input)[i] * change;
     }
     EACH_UNIT_VECTOR
-        units[i] = leak(units[i], units[i]);
+    units[i] = leak(units[i], units[i]);
     *win = head_sum(units, network->weights + (ptrdiff_t)(network->inputs + TB_ROW_HEADS + TB_HEAD_WIN) * TB_HIDDEN);
     *extra = head_sum(units, network->extra);
 }
@@ -111,10 +112,11 @@ INLINE void forward(const float *weights, int count, const int16_t *inputs, floa
     for (int input = 0; input < count; input++) {
         float x = inputs[input];
         EACH_UNIT_VECTOR
-            sums[i] += ROW(weights, input)[i] * x;
+        sums[i] += ROW(weights, input)[i] * x;
     }
     const float *others = weights + (ptrdiff_t)count * TB_HIDDEN;
-    EACH_UNIT_VECTOR {
+    EACH_UNIT_VECTOR
+    {
         floats sum = sums[i] * (1.0F / TB_FIXED_ONE) + ROW(others, TB_ROW_BIAS)[i];
         units[i] = leak(sum, sum);
     }
@@ -134,7 +136,8 @@ static void predict(const float *weights, int count, const int16_t *inputs, floa
 INLINE void move_row(const tb_descent *descent, int row, float rate, floats *gradient)
 {
     const float tiny = 1e-15F; // keeps the moments of an idle weight from becoming denormal, which is slow
-    EACH_UNIT_VECTOR {
+    EACH_UNIT_VECTOR
+    {
         floats first = ROW(descent->first_moments, row)[i] * TB_FIRST_DECAY + gradient[i] * (1 - TB_FIRST_DECAY) + tiny;
         floats second = ROW(descent->second_moments, row)[i] * TB_SECOND_DECAY +
                         gradient[i] * gradient[i] * (1 - TB_SECOND_DECAY) + tiny;
@@ -160,12 +163,14 @@ static void fit(const tb_descent *descent, const tb_example *examples)
         for (int head = 0; head < TB_HEADS; head++) {
             float error = heads[head] - examples[n].targets[head];
             others[TB_ROW_HEAD_BIAS][head / WIDTH][head % WIDTH] += error;
-            EACH_UNIT_VECTOR {
+            EACH_UNIT_VECTOR
+            {
                 others[TB_ROW_HEADS + head][i] += units[i] * error;
                 back[i] += ROW(descent->weights, count + TB_ROW_HEADS + head)[i] * error;
             }
         }
-        EACH_UNIT_VECTOR {
+        EACH_UNIT_VECTOR
+        {
             errors[n][i] = leak(units[i], back[i]);
             others[TB_ROW_BIAS][i] += errors[n][i];
         }
@@ -178,11 +183,11 @@ static void fit(const tb_descent *descent, const tb_example *examples)
         for (int n = 0; n < TB_MINIBATCH; n++) {
             float x = (float)examples[n].inputs[input] * (1.0F / TB_FIXED_ONE) - mean;
             EACH_UNIT_VECTOR
-                gradient[i] += errors[n][i] * x;
+            gradient[i] += errors[n][i] * x;
         }
         move_row(descent, input, descent->rate * descent->gains[input], gradient);
         EACH_UNIT_VECTOR
-            ROW(descent->weights, count + TB_ROW_BIAS)[i] -= gradient[i] * mean;
+        ROW(descent->weights, count + TB_ROW_BIAS)[i] -= gradient[i] * mean;
     }
     for (int row = 0; row < TB_OTHER_ROWS; row++)
         move_row(descent, count + row, descent->rate, others[row]);

@@ -47,8 +47,8 @@ static tb_ending ending_at(const tb_sight *sight, int lane)
 
 static tb_positions positions_of(const tb_agent *agent, const tb_sight *sight)
 {
-    return (tb_positions){sight->lanes, sight->count, sight->features, agent->sums, sight->before, sight->changed,
-                       sight->changed_count};
+    return (tb_positions){sight->lanes,  sight->count,   sight->features,     agent->sums,
+                          sight->before, sight->changed, sight->changed_count};
 }
 
 static void look(void *context, const tb_sight *sight)

@@ -14,10 +14,10 @@ typedef struct tb_episode {
     int halvings;    // of the share that is kept
     int16_t *inputs; // for each state
     struct tb_moment {
-        uint8_t level; // the halvings that it outlasts
- bool is_explored; // the choice that led here was made at random
+        uint8_t level;    // the halvings that it outlasts
+        bool is_explored; // the choice that led here was made at random
         float targets[TB_HEADS];
-    } *moments;
+    } * moments;
     tb_ending ending;
 } tb_episode;
 

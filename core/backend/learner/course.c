@@ -1,14 +1,18 @@
-// Training has two phases. The first learns at a steady rate, exploring and with a reward for damage done, for as long as
-// the checks improve, between a least and a most number of steps. The second cools: the rate, the exploring and that
-// reward fall away, so that the player settles on what wins. A fight that is always won goes straight to a short cooling.
-// Every decision is made on counts and on the checks, so it is the same on any machine.
+// Training has two phases. The first learns at a steady rate, exploring and with a reward for damage done, for as long
+// as the checks improve, between a least and a most number of steps. The second cools: the rate, the exploring and that
+// reward fall away, so that the player settles on what wins. A fight that is always won goes straight to a short
+// cooling. Every decision is made on counts and on the checks, so it is the same on any machine.
 #include "backend/learner/course.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-double K(const char *name, double usual) { const char *v = getenv(name); return v ? atof(v) : usual; }
+double K(const char *name, double usual)
+{
+    const char *v = getenv(name);
+    return v ? atof(v) : usual;
+}
 
 typedef struct phases {
     double least, most, cooling; // steps, at the usual effort
@@ -31,7 +35,8 @@ static phases phases_of(const tb_course *course)
 tb_lesson tb_plan_lesson(const tb_course *course, double share)
 {
     phases plan = phases_of(course);
-    double heat = course->cooling_steps ? 1 - (course->steps + share - course->cooling_from) / course->cooling_steps : 1;
+    double heat =
+        course->cooling_steps ? 1 - (course->steps + share - course->cooling_from) / course->cooling_steps : 1;
     double wins = (course->checks[0].means[TB_HEAD_WIN]);
     double exploring = fmin(most_exploring, plan.exploring / fmax(1, course->decisions));
 
@@ -39,7 +44,8 @@ tb_lesson tb_plan_lesson(const tb_course *course, double share)
     double worth = course->worth_of_progress;
     if (course->steps > 0 || !course->is_warm)
         worth = (1 - wins) * (0.02 + heat * heat * K("PROG", 1) * rare_win / (rare_win + wins));
-    return (tb_lesson){exploring * (K("EFLOOR", 0.15) + (1 - K("EFLOOR", 0.15)) * heat), plan.rate * (0.03 + 0.97 * heat), worth};
+    return (tb_lesson){exploring * (K("EFLOOR", 0.15) + (1 - K("EFLOOR", 0.15)) * heat),
+                       plan.rate * (0.03 + 0.97 * heat), worth};
 }
 
 // By how many standard errors the mean of `count` checks is above that of as many others.
@@ -86,7 +92,9 @@ bool tb_review(tb_course *course, tb_check check)
     course->checks[0] = check;
     course->steps++;
     bool is_best = keep_best(course, &check), is_easy = check.means[TB_HEAD_WIN] >= sure_win;
-    if (K("TRACE", 0)) fprintf(stderr, "%.0f/%.2f/%.3f%s ", 100 * check.means[0], check.means[1], check.means[2], course->cooling_steps ? "c" : "");
+    if (K("TRACE", 0))
+        fprintf(stderr, "%.0f/%.2f/%.3f%s ", 100 * check.means[0], check.means[1], check.means[2],
+                course->cooling_steps ? "c" : "");
     if (course->cooling_steps) {
         course->is_done = course->steps >= course->cooling_from + course->cooling_steps;
     } else if (is_easy || course->steps >= plan.most || (course->steps >= plan.least && !is_rising(course))) {

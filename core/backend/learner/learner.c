@@ -105,7 +105,8 @@ tb_learner tb_learner_new(const char *const *features, int count, tb_training tr
 {
     tb_learner player = {TB_ARRAY(arena, double, tb_learner_numbers(count)), tb_learner_numbers(count)};
     uint64_t seed = tb_derive(training.seed, hash_of("training"));
-    tb_course course = {count, {(double)(seed >> 32), (uint32_t)seed}, .effort = training.effort > 0 ? training.effort : 1};
+    tb_course course = {
+        count, {(double)(seed >> 32), (uint32_t)seed}, .effort = training.effort > 0 ? training.effort : 1};
     if (training.start && tb_learner_course(training.start).steps > 0) {
         tb_course earlier = tb_learner_course(training.start);
         course.is_warm = true;

@@ -1,4 +1,5 @@
-// A learned player: a value network, and where its training stands. It is all plain numbers, to be kept and gone on with.
+// A learned player: a value network, and where its training stands. It is all plain numbers, to be kept and gone on
+// with.
 #ifndef TB_BACKEND_LEARNER_LEARNER_H
 #define TB_BACKEND_LEARNER_LEARNER_H
 
@@ -10,8 +11,8 @@ typedef struct tb_learner {
 } tb_learner;
 
 typedef struct tb_training {
-    uint64_t seed;          // training's luck is derived from it, and has nothing to do with that of its trials
-    double effort;          // multiplies the fights played; 1 is the usual
+    uint64_t seed;           // training's luck is derived from it, and has nothing to do with that of its trials
+    double effort;           // multiplies the fights played; 1 is the usual
     const tb_learner *start; // NULL, or one who has learnt a like fight, which takes far fewer
 } tb_training;
 
@@ -45,8 +46,8 @@ typedef struct tb_course {
     double steps, fights, descents;
     double cooling_from, cooling_steps; // 0 until the last phase is planned
     double is_done, is_improving, share_done;
-    double decisions; // in a usual fight
-    double worth_of_progress; // to the best player
+    double decisions;                      // in a usual fight
+    double worth_of_progress;              // to the best player
     tb_check best, checks[TB_CHECKS_KEPT]; // the latest first
 } tb_course;
 

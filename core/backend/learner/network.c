@@ -9,7 +9,7 @@ static const float worth_of_style = 0.03F, style_of_speed = 2, style_of_health =
 
 float *tb_rows_new(int count, tb_arena *arena)
 {
-    char *memory = TB_ARRAY(arena, char, (size_t)count * TB_HIDDEN * sizeof(float) + TB_COLUMN_ALIGNMENT);
+    char *memory = TB_ARRAY(arena, char, (size_t)count *TB_HIDDEN * sizeof(float) + TB_COLUMN_ALIGNMENT);
     return (float *)(memory + -(uintptr_t)memory % TB_COLUMN_ALIGNMENT);
 }
 

@@ -1,10 +1,11 @@
-// TD(lambda) in batches (Sutton and Barto, chapter 12). A round plays some hundreds of fights with the network held still,
-// and gives each state its lambda-return as a target. Adam then fits the network to those, in shuffled minibatches.
+// TD(lambda) in batches (Sutton and Barto, chapter 12). A round plays some hundreds of fights with the network held
+// still, and gives each state its lambda-return as a target. Adam then fits the network to those, in shuffled
+// minibatches.
 //
 // A minibatch is too little work to share, so rounds are pipelined instead: one task fits the last round's fights while
-// the others play the next round, with the weights as they were before. The tasks of a round share nothing that changes,
-// and how many there are is fixed, so threads change no bit. A step is a few rounds, and then a check of the player on
-// other luck and without exploring, which runs beside the last fit.
+// the others play the next round, with the weights as they were before. The tasks of a round share nothing that
+// changes, and how many there are is fixed, so threads change no bit. A step is a few rounds, and then a check of the
+// player on other luck and without exploring, which runs beside the last fit.
 #include "backend/learner/training.h"
 
 #include <math.h>
@@ -156,22 +157,22 @@ static void fit(trainer *run, int round)
 {
     double rate = tb_plan_lesson(&run->course, (double)round / ROUNDS).rate;
     for (int epoch = 0; epoch < EPOCHS; epoch++) {
-    int count = gather_shuffled(run, round);
-    if (count == 0)
-        return;
-    gauge_inputs(run, count);
-    if (is_opening(run, round) && !epoch)
-        centre_units(run);
-    for (int i = count; i % TB_MINIBATCH; i++)
-        run->examples[i] = run->examples[i % count];
-    for (int first = 0; first < count; first += TB_MINIBATCH) {
-        // The second moments start at zero, so early steps would be too long by about the inverse of this.
-        double share = ++run->descents * (1 - TB_SECOND_DECAY);
-        run->descent.rate = (float)(rate * sqrt(share / (1 + share)));
-        run->kernel->fit(&run->descent, run->examples + first);
-        if (first % (32 * TB_MINIBATCH) == 0 && !tb_may_continue(run->runtime, &(tb_error){0}))
+        int count = gather_shuffled(run, round);
+        if (count == 0)
             return;
-    }
+        gauge_inputs(run, count);
+        if (is_opening(run, round) && !epoch)
+            centre_units(run);
+        for (int i = count; i % TB_MINIBATCH; i++)
+            run->examples[i] = run->examples[i % count];
+        for (int first = 0; first < count; first += TB_MINIBATCH) {
+            // The second moments start at zero, so early steps would be too long by about the inverse of this.
+            double share = ++run->descents * (1 - TB_SECOND_DECAY);
+            run->descent.rate = (float)(rate * sqrt(share / (1 + share)));
+            run->kernel->fit(&run->descent, run->examples + first);
+            if (first % (32 * TB_MINIBATCH) == 0 && !tb_may_continue(run->runtime, &(tb_error){0}))
+                return;
+        }
     }
 }
 
@@ -190,7 +191,7 @@ static void gauge_fights(trainer *run)
     for (int i = 0; i < SHARDS; i++) {
         const tb_experience *played = &run->shards[i].rounds[run->round % 2];
         for (int n = 0; n < played->count; n++)
- decisions += played->episodes[n].decisions;
+            decisions += played->episodes[n].decisions;
     }
     run->course.decisions = decisions / (SHARDS * SHARD_FIGHTS);
 }
@@ -264,8 +265,8 @@ static void keep_step(trainer *run, tb_learner *player)
     run->course.fights += SHARDS * (ROUNDS * SHARD_FIGHTS + CHECK_FIGHTS);
     if (tb_review(&run->course, sum_check(run))) {
         tb_learner_set_weights(player, TB_WEIGHTS_BEST, run->network->weights);
-run->course.worth_of_progress = run->network->worth_of_progress;
-}
+        run->course.worth_of_progress = run->network->worth_of_progress;
+    }
     tb_learner_set_weights(player, TB_WEIGHTS_LATEST, run->descent.weights);
     tb_learner_set_weights(player, TB_WEIGHTS_FIRST_MOMENTS, run->descent.first_moments);
     tb_learner_set_weights(player, TB_WEIGHTS_SECOND_MOMENTS, run->descent.second_moments);
