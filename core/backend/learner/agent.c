@@ -39,9 +39,9 @@ tb_agent *tb_agent_new(int lanes, tb_kernel kernel, tb_arena *arena)
     return agent;
 }
 
-static tb_ending ending_at(const tb_sight *sight, int lane)
+static tb_finish ending_at(const tb_sight *sight, int lane)
 {
-    return (tb_ending){sight->features[TB_FEATURE_WON][lane], sight->features[TB_FEATURE_PROGRESS][lane],
+    return (tb_finish){sight->features[TB_FEATURE_WON][lane], sight->features[TB_FEATURE_PROGRESS][lane],
                        sight->features[TB_FEATURE_HEALTH][lane], sight->features[TB_FEATURE_TIME][lane]};
 }
 

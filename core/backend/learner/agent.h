@@ -18,7 +18,7 @@ typedef struct tb_episode {
         bool is_explored; // the choice that led here was made at random
         float targets[TB_HEADS];
     } * moments;
-    tb_ending ending;
+    tb_finish ending;
 } tb_episode;
 
 // The episodes of consecutive trials.

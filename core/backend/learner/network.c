@@ -35,14 +35,14 @@ void tb_network_load(tb_network *network, const float *weights, double worth_of_
     scoring->extra_bias = worth * biases[TB_HEAD_PROGRESS] + worth_of_style * biases[TB_HEAD_STYLE];
 }
 
-void tb_rewards(tb_ending ending, float rewards[TB_HEADS])
+void tb_rewards(tb_finish ending, float rewards[TB_HEADS])
 {
     rewards[TB_HEAD_WIN] = ending.won;
     rewards[TB_HEAD_PROGRESS] = ending.won > 0 ? 1 : ending.progress;
     rewards[TB_HEAD_STYLE] = ending.won * (style_of_speed * (1 - ending.time) + style_of_health * ending.health);
 }
 
-float tb_final_score(const tb_network *network, tb_ending ending)
+float tb_final_score(const tb_network *network, tb_finish ending)
 {
     float rewards[TB_HEADS];
     tb_rewards(ending, rewards);

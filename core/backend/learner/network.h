@@ -5,9 +5,9 @@
 #include "backend/kernel/network.h"
 #include "tenbin/arena.h"
 
-typedef struct tb_ending {
+typedef struct tb_finish {
     float won, progress, health, time; // as the features of those names
-} tb_ending;
+} tb_finish;
 
 typedef struct tb_network {
     tb_scoring scoring;
@@ -26,7 +26,7 @@ tb_network *tb_network_new(int inputs, tb_arena *arena);
 void tb_network_load(tb_network *network, const float *weights, double worth_of_progress);
 
 // What each head should have foretold of a fight that ended so, and the score that those come to.
-void tb_rewards(tb_ending ending, float rewards[TB_HEADS]);
-float tb_final_score(const tb_network *network, tb_ending ending);
+void tb_rewards(tb_finish ending, float rewards[TB_HEADS]);
+float tb_final_score(const tb_network *network, tb_finish ending);
 
 #endif
