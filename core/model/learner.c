@@ -19,7 +19,7 @@ bool tb_model_learns(const tb_model *model)
 
 size_t tb_learner_size(const tb_model *model)
 {
-    return tb_learner_numbers(0);
+    return tb_learner_numbers(model->machine->builder.program.node_count);
 }
 
 tb_learner tb_learner_begin(const tb_model *model, tb_training training, tb_arena *arena)
