@@ -1827,6 +1827,15 @@ components:
           type: number
           exclusiveMinimum: 0
         metric: {description: By default `win_rate`., type: string}
+        learning:
+          description: The effort of training `learned` players, which scales their fights. By default 1.
+          oneOf:
+            - {type: number, minimum: 0.05, maximum: 100}
+            - type: object
+              additionalProperties: false
+              properties:
+                effort: {type: number, minimum: 0.05, maximum: 100}
+                seed: {description: The luck of training. By default 0., type: integer, minimum: 0, maximum: 9007199254740991}
 
     Path:
       description: >-
@@ -2124,6 +2133,7 @@ components:
         seed: {$ref: "#/components/schemas/Seed"}
         precision: {$ref: "#/components/schemas/Request/properties/precision"}
         metric: {const: win_rate}
+        learning: {$ref: "#/components/schemas/Request/properties/learning"}
 
     Entrants:
       description: Stat blocks, names of the scenario's `units`, and teams, each with a `name` or `id` of its own.
@@ -2299,6 +2309,17 @@ components:
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
+        learning: {$ref: "#/components/schemas/Learning"}
+
+    Learning:
+      description: What `learned` players cost. In a result it is of that result's player, and at the top of an answer of all.
+      type: object
+      required: [fights, still_improving]
+      additionalProperties: false
+      properties:
+        players: {description: How many were trained., type: integer, minimum: 1}
+        fights: {description: Played in training., type: integer, minimum: 0}
+        still_improving: {description: Training ended while the player was getting better., type: boolean}
 
     Position:
       description: The value or case name on each axis.
@@ -2321,6 +2342,7 @@ components:
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
+        learning: {$ref: "#/components/schemas/Learning"}
 
     EvaluateAnswer:
       allOf: [{$ref: "#/components/schemas/ResultRules"}]
@@ -2336,6 +2358,7 @@ components:
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
+        learning: {$ref: "#/components/schemas/Learning"}
         jobs: {type: array, items: {$ref: "#/components/schemas/JobFigures"}}
         checks: {type: array, items: {$ref: "#/components/schemas/CheckFigures"}}
         ways: {type: array, items: {$ref: "#/components/schemas/WayFigures"}}
@@ -2540,6 +2563,7 @@ components:
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
+        learning: {$ref: "#/components/schemas/Learning"}
         evaluations: {type: integer, minimum: 1}
         exhaustive: {description: Whether every point of the range was tried., type: boolean}
         monotone: {description: Whether the metric kept to one direction over the points seen., type: boolean}
@@ -2569,6 +2593,7 @@ components:
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
+        learning: {$ref: "#/components/schemas/Learning"}
 
     SensitivityAnswer:
       type: object
@@ -2584,6 +2609,7 @@ components:
             oneOf:
               - $ref: "#/components/schemas/PathEffect"
               - $ref: "#/components/schemas/AxisEffect"
+        learning: {$ref: "#/components/schemas/Learning"}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 
@@ -2622,6 +2648,7 @@ components:
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
+        learning: {$ref: "#/components/schemas/Learning"}
         change: {$ref: "#/components/schemas/Change"}
         interval: {$ref: "#/components/schemas/Interval"}
         significant: {$ref: "#/components/schemas/Significant"}
@@ -2672,6 +2699,7 @@ components:
               stddev: {type: [number, "null"], minimum: 0}
         exact: {description: "The metric's exact value, where it is known.", type: [number, "null"]}
         trials_needed: {description: To reach `precision`., type: [integer, "null"], minimum: 0}
+        learning: {$ref: "#/components/schemas/Learning"}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 
@@ -2718,6 +2746,7 @@ components:
         checked: {description: The rows that were held to a target., type: integer, minimum: 0}
         spikes: {description: The ids of the encounters that have a row with `spike`., type: array, items: {type: string}}
         fair_path: {type: string}
+        learning: {$ref: "#/components/schemas/Learning"}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 
@@ -2771,6 +2800,7 @@ components:
               later: {type: string}
               gap: {type: number, exclusiveMinimum: 0}
         passed: {description: There is no inversion and every band is met., type: boolean}
+        learning: {$ref: "#/components/schemas/Learning"}
         warnings: {$ref: "#/components/schemas/Warnings"}
 
     ComparedCase:
@@ -2788,6 +2818,7 @@ components:
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
+        learning: {$ref: "#/components/schemas/Learning"}
         change: {description: "Of the metric, from the case before; null for the first.", type: [number, "null"]}
         interval: {$ref: "#/components/schemas/Interval"}
         significant: {$ref: "#/components/schemas/Significant"}
@@ -2808,6 +2839,7 @@ components:
         untouched: {description: The rows that are the same fight in both., type: integer}
         unchecked_modes: {description: Those in which the changed fights were not played., type: array, items: {type: string}}
         rows: {description: The largest change first., type: array, items: {$ref: "#/components/schemas/ImpactRow"}}
+        learning: {$ref: "#/components/schemas/Learning"}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 
@@ -2873,6 +2905,7 @@ components:
               on_target: {type: boolean}
               before: {allOf: [{$ref: "#/components/schemas/ResultRules"}], properties: {on_target: {type: boolean}}}
               after: {$ref: "#/components/schemas/ResultRules"}
+        learning: {$ref: "#/components/schemas/Learning"}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 
@@ -2897,6 +2930,7 @@ components:
               interval: {$ref: "#/components/schemas/Interval"}
               verdict: {$ref: "#/components/schemas/WorthVerdict"}
               encounters: {description: Those that it is in., type: array, items: {$ref: "#/components/schemas/WorthInEncounter"}}
+        learning: {$ref: "#/components/schemas/Learning"}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 
@@ -2973,6 +3007,7 @@ components:
           properties:
             win_rate: {type: array, items: {type: array, items: {$ref: "#/components/schemas/Interval"}}}
             first_side_advantage: {$ref: "#/components/schemas/Interval"}
+        learning: {$ref: "#/components/schemas/Learning"}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 
@@ -3081,6 +3116,7 @@ components:
               score: {type: number}
         log: {type: array, maxItems: 20000, items: {$ref: "#/components/schemas/LogEntry"}}
         truncated: {description: Whether the log stops short of the end., type: boolean}
+        learning: {$ref: "#/components/schemas/Learning"}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
 

@@ -86,6 +86,7 @@ static void suggest_sampling(tb_error *error)
 static void close_study(tb_study *study)
 {
     tb_probe_close(&study->probe);
+    tb_coaching_close(&study->settings.coaching);
     study->meter = NULL;
     if (tb_failed_with(study->error, TB_ERROR_NOT_EXACT))
         suggest_sampling(study->error);
@@ -115,6 +116,8 @@ const tb_value *tb_study_answer(tb_study *study, const char *name, const tb_valu
     bool answered = analysis.run && analysis.run(study, plan, answer);
     if (answered)
         tb_meter_finish(&meter);
+    if (answered && analysis.run != tb_table.run) // whose pieces must each give the same answer but for their rows
+        tb_write_all_learning(study->arena, &study->settings.coaching, answer);
     close_study(study);
     tb_put(study->arena, answer, "warnings", study->warnings);
     return answered ? answer : NULL;

@@ -195,6 +195,11 @@ static bool run_convergence(tb_study *study, void *data, tb_value *answer)
     double exact = NAN;
     if (!find_exact(study, &exact))
         return false;
+    if (tb_model_learns(study->probe.model)) { // once, on all the threads
+        tb_study_guess_runs(study, 1 + TB_LEARNING_SHARE);
+        if (!tb_seat_player(&study->probe, 0, &study->settings, tb_study_workplace(study, arena)))
+            return false;
+    }
     tb_value *rows = tb_list(arena);
     for (int i = 0; i < plan->size_count; i++)
         if (!run_size(study, plan, plan->sizes[i], rows))

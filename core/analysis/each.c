@@ -52,6 +52,7 @@ static tb_study open_row(const each_plan *plan, int64_t index, tb_workplace at)
                       .meter = &frame->meter,
                       .thread_seconds = whole->thread_seconds,
                       .other_rows = (double)plan->axis.count - 1};
+    study.settings.coaching = tb_coaching_for_row(whole->settings.coaching, arena);
     study.set.items = TB_ARRAY(study.arena, tb_change, whole->set.count + plan->axis.most_changes);
     for (; study.set.count < whole->set.count; study.set.count++)
         study.set.items[study.set.count] = whole->set.items[study.set.count];
@@ -156,6 +157,7 @@ static bool answer_row(void *context, tb_work_item *item, tb_workplace at)
     void *own_plan = read_row(&study, plan, item->index);
     tb_value *answer = tb_object(study.arena);
     if (!tb_failed(study.error) && plan->analysis->run(&study, own_plan, answer)) {
+        tb_write_all_learning(study.arena, &study.settings.coaching, answer);
         item->result = (void *)tb_copy_deep(at.arena, write_row(&study, plan, item->index, answer));
         tb_meter_finish(study.meter);
     }

@@ -61,7 +61,11 @@ static void *read_replay(tb_study *study, tb_field request)
     check_settings(study);
     study->settings.method = TB_METHOD_SAMPLED;
     study->probe.options.replay = plan->find == BY_NUMBER; // a search runs faster without it
-    if (!tb_study_open(study, (tb_changes){0}) || plan->find == BY_NUMBER)
+    if (!tb_study_open(study, (tb_changes){0}))
+        return plan;
+    if (tb_model_learns(study->probe.model))
+        tb_study_guess_runs(study, 1);
+    if (plan->find == BY_NUMBER)
         return plan;
     plan_search(study, plan->find, &plan->search);
     if (plan->find == SHORTEST || plan->find == LONGEST) // the others may end at once, however many trials they have
@@ -83,10 +87,17 @@ static bool fail_not_found(const tb_study *study, wanted find)
                    study->settings.trials);
 }
 
+static bool prepare(tb_study *study)
+{
+    tb_workplace at = tb_study_workplace(study, study->arena);
+    return tb_seat_player(&study->probe, 0, &study->settings, at) &&
+           tb_probe_prepare(&study->probe, at.runtime, at.error);
+}
+
 static bool find_trial(tb_study *study, replay_plan *plan)
 {
     tb_probe *probe = &study->probe;
-    if (!tb_probe_prepare(probe, study->runtime, study->error))
+    if (!prepare(study))
         return false;
     plan->search.probe = probe;
     tb_found_trial best;
@@ -103,8 +114,7 @@ static bool find_trial(tb_study *study, replay_plan *plan)
 static bool run_replay(tb_study *study, void *data, tb_value *answer)
 {
     replay_plan *plan = data;
-    if ((plan->find != BY_NUMBER && !find_trial(study, plan)) ||
-        !tb_probe_prepare(&study->probe, study->runtime, study->error))
+    if ((plan->find != BY_NUMBER && !find_trial(study, plan)) || !prepare(study))
         return false;
     tb_put(study->arena, answer, "trial", tb_number(study->arena, (double)plan->trial));
     tb_report report = {.trials = 1, .arena = study->arena, .fields = answer, .warnings = tb_list(study->arena)};

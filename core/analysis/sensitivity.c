@@ -15,6 +15,10 @@
 
 enum { MOST_EFFECTS = 2000, MOST_FIGURES = 450000, GROUP = TB_MOST_SAMPLED_TOGETHER - 1 };
 
+// A learned player has little to gain by adapting to a nudge of up to this part of a value, and less than two trainings
+// differ by. So the base's plays it, and the change is free of that noise.
+static const double most_held_nudge = 0.15;
+
 typedef struct effect {
     tb_axis axis;
     int order; // in the request
@@ -193,6 +197,15 @@ static void record(tb_study *study, sensitivity_plan *plan, variant which, const
     of->highest = fmax(of->highest, outcome->metric.mean);
 }
 
+static bool is_slight(variant to)
+{
+    const tb_nudge *nudge = &to.effect->nudges[is_nudged(to.effect) ? to.index : 0];
+    double present = to.effect->nudged.parameter.value;
+    return is_nudged(to.effect) &&
+           (nudge->obstacle || (nudge->value->type == TB_NUMBER &&
+                                fabs(nudge->value->number - present) <= most_held_nudge * fabs(present)));
+}
+
 // Sampled variants are played beside the base a few at a time: pairing then needs no record of every trial.
 static void describe_group(void *context, int64_t index, tb_group *group, tb_arena *arena)
 {
@@ -201,6 +214,7 @@ static void describe_group(void *context, int64_t index, tb_group *group, tb_are
     group->count = group->is_paired;
     int first = plan->first + (int)index * plan->group_size;
     for (int i = first; i < first + plan->group_size && i < plan->end; i++) {
+        group->settings.coaching.held |= (unsigned)is_slight(plan->queue[i]) << group->count;
         group->is_written[group->count] = !is_nudged(plan->queue[i].effect);
         group->changes[group->count++] = changes_of(plan->queue[i], arena);
     }
@@ -268,9 +282,11 @@ static bool raise_trials_for(tb_study *study, variant which, double *most)
 {
     tb_probe probe = {.scenario = study->scenario, .options = study->probe.options};
     tb_workplace at = tb_study_workplace(study, tb_arena_new());
+    tb_settings settings = study->settings;
+    settings.coaching.held = is_slight(which);
     bool is_settled = tb_may_continue(at.runtime, at.error) &&
                       tb_probe_move(&probe, changes_of(which, at.arena), at.error) &&
-                      tb_raise_trials(&probe, study->settings, at, most);
+                      tb_raise_trials(&probe, settings, at, most);
     tb_probe_close(&probe);
     tb_arena_free(at.arena);
     return is_settled;
@@ -293,6 +309,11 @@ static bool settle_trials(tb_study *study, sensitivity_plan *plan, tb_workplace 
 static bool measure_base(tb_study *study, sensitivity_plan *plan)
 {
     tb_workplace at = tb_study_workplace(study, study->arena);
+    if (study->settings.method == TB_METHOD_SAMPLED && tb_model_learns(study->probe.model)) {
+        study->settings.coaching.start = tb_learn_fight(&study->probe, &study->settings, at);
+        if (!study->settings.coaching.start)
+            return false;
+    }
     if (!settle_trials(study, plan, at) || !tb_measure_variant(&study->probe, &study->settings, at, &plan->base) ||
         !tb_study_can_afford(study, plan->base.work * 2 * plan->count))
         return false;

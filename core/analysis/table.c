@@ -1,5 +1,6 @@
 // table: a result for each cell of the crossed axes. A cell's result depends on no cell but the first, which guides
-// `auto`. Each row is handed over as soon as those before it have been, so a table may be far larger than memory.
+// `auto`, and the one whose learned player it starts from. Each row is handed over as soon as those before it have
+// been, so a table may be far larger than memory.
 #include <math.h>
 
 #include "base/fail.h"
@@ -14,6 +15,7 @@ typedef struct table_plan {
     tb_axes axes;
     int64_t cells;
     int most_changes;
+    bool learns; // in the first cell
     tb_study *study;
     tb_value *rows;
 } table_plan;
@@ -58,6 +60,7 @@ static void *read_table(tb_study *study, tb_field request)
         !tb_require_axes_read(study, plan->axes))
         return NULL;
     plan->study = study;
+    plan->learns = plan->axes.count > 0 && tb_model_learns(study->probe.model);
     tb_study_expect_cells(study, cells);
     return plan;
 }
@@ -67,6 +70,10 @@ static void describe_cell(void *context, int64_t cell, tb_group *group, tb_arena
     const table_plan *plan = context;
     group->changes[0] = changes_at(plan, cell, TB_ARRAY(arena, tb_change, plan->most_changes));
     group->is_written[0] = true;
+    int64_t teacher = plan->learns ? tb_teacher_of(&plan->axes.items[plan->axes.count - 1], cell) : cell;
+    group->has_teacher = teacher != cell;
+    if (group->has_teacher)
+        group->teacher = changes_at(plan, teacher, TB_ARRAY(arena, tb_change, plan->most_changes));
 }
 
 static bool add_row(void *context, int64_t cell, const tb_measured *measured, tb_arena *scratch)
@@ -116,6 +123,9 @@ static void cut_table(tb_study *study, void *data, tb_cutting *cutting)
     double last = tb_guess_seconds(&study->probe, &study->settings);
     tb_probe_move(&study->probe, changes_at(plan, 0, room), &(tb_error){0});
     *cutting = tb_cut_rows(plan->cells, fmax(last, tb_guess_seconds(&study->probe, &study->settings)));
+    if (plan->learns) // so that no other piece has to learn the same teacher
+        cutting->units_a_piece +=
+            (TB_CELLS_A_TEACHER - cutting->units_a_piece % TB_CELLS_A_TEACHER) % TB_CELLS_A_TEACHER;
 }
 
 static const char *const fields[] = {TB_COMMON_FIELDS, "vary", NULL};

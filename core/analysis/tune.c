@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "search/adapting.h"
 #include "search/resolution.h"
 #include "search/verdict.h"
 #include "variant/game.h"
@@ -126,11 +127,12 @@ static bool write_neighbours(tb_tuner *tuner, tb_value *answer)
 }
 
 // The search favours a point whose luck happened to suit the target, so its own figure is slightly too good.
-static bool verify(tb_tuner *tuner, tb_point *again, tb_value *result)
+static bool verify(tb_tuner *tuner, bool is_adapted, tb_point *again, tb_value *result)
 {
     tb_study *study = tuner->study;
     tb_settings settings = study->settings;
     settings.seed = tb_derive_seed(settings.seed, "verification");
+    settings.coaching.held = is_adapted ? settings.coaching.held : 0;
     tb_meter_expect(study->meter, 1);
     if (!tb_tuner_measure(tuner, tuner->chosen, &settings, again))
         return false;
@@ -141,14 +143,15 @@ static bool verify(tb_tuner *tuner, tb_point *again, tb_value *result)
 static bool answer_tune(tb_study *study, tb_tuner *tuner, tb_value *answer)
 {
     double precision = study->settings.precision; // the search turns it into trials
-    if (!tb_tuner_search(tuner) || !write_point(tuner, 0, 0, answer))
+    bool is_adapted = true;
+    if (!tb_tuner_adapt(tuner, &is_adapted) || !write_point(tuner, 0, 0, answer))
         return false;
     bool is_sampled = study->settings.method != TB_METHOD_EXACT;
     if (study->settings.method == TB_METHOD_SAMPLED && !tb_write_resolution(tuner, answer))
         return false;
     tb_value *verification = tb_object(study->arena);
     tb_point again = {0};
-    if (is_sampled && !verify(tuner, &again, verification))
+    if (is_sampled && !verify(tuner, is_adapted, &again, verification))
         return false;
     write_types(tuner, answer);
     tb_write_verdict(tuner, is_sampled ? &again : NULL, answer);

@@ -2,9 +2,12 @@
 
 #include <math.h>
 
+#include "measure/learning.h"
+
 static const double seconds_to_compile = 1e-4;
 static const double seconds_to_solve_a_duel = 5e-6, seconds_to_solve_any = 0.02;
 static const double seconds_a_duel_turn = 5e-9, seconds_any_trial = 5e-7;
+static const double seconds_to_learn = 2, seconds_a_learned_trial = 2e-5;
 static const double usual_duel_turns = 10;
 
 // The turns that a plain duel lasts, or 0 for any other game.
@@ -30,6 +33,9 @@ double tb_guess_trials(const tb_settings *settings)
 
 double tb_guess_seconds(const tb_probe *probe, const tb_settings *settings)
 {
+    if (probe->model && tb_model_learns(probe->model))
+        return tb_guess_trials(settings) * seconds_a_learned_trial +
+               (tb_must_learn(probe, 0, settings) ? settings->coaching.effort * seconds_to_learn : 0);
     double turns = duel_turns(probe);
     double sampling = tb_guess_trials(settings) * seconds_a_trial(turns);
     if (settings->method >= TB_METHOD_SAMPLED)

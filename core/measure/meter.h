@@ -8,7 +8,13 @@
 #include "tenbin/runtime.h"
 
 // The kinds of work whose speed is noted, so that only slow work is claimed in a shared journal.
-typedef enum tb_work_kind { TB_WORK_SOLVING, TB_WORK_SAMPLING, TB_WORK_BUNDLE, TB_WORK_KINDS } tb_work_kind;
+typedef enum tb_work_kind {
+    TB_WORK_SOLVING,
+    TB_WORK_SAMPLING,
+    TB_WORK_BUNDLE,
+    TB_WORK_LEARNING,
+    TB_WORK_KINDS
+} tb_work_kind;
 
 typedef struct tb_meter {
     const tb_runtime *runtime;

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "measure/crossplay.h"
 #include "measure/journal.h"
 
 enum { PILOT_TRIALS = 2 * TB_BLOCK_TRIALS, FEWEST_TRIALS = 100 };
@@ -113,15 +114,19 @@ bool tb_measure_paired(tb_probe *probes, int count, const tb_settings *settings,
     tb_sampling sampling = {probes, .count = count, settings->seed, (uint64_t)settings->trials, settings->weight};
     for (int i = 0; i < count; i++) {
         sampling.watched[i] = tb_find_metric(probes[i].model, settings->metric, "metric", at.error);
-        if (sampling.watched[i] < 0)
+        if (sampling.watched[i] < 0 || !tb_seat_player(&probes[i], i, settings, at))
             return false;
+        if (tb_must_learn(&probes[i], i, settings))
+            sampling.weight -= TB_LEARNING_SHARE * settings->weight / count;
     }
     tb_totals totals[TB_MOST_SAMPLED_TOGETHER];
     if (!tb_sample(&sampling, at, totals))
         return false;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         outcomes[i] = summarise(at.arena, probes[i].model, settings, sampling.watched[i], &totals[i]);
-    return true;
+        outcomes[i].seated = probes[i].seated;
+    }
+    return tb_cross_play(probes, count, settings, at, outcomes);
 }
 
 uint64_t tb_derive_seed(uint64_t seed, const char *purpose)
@@ -151,7 +156,7 @@ bool tb_settle_trials(tb_probe *probe, tb_settings *settings, tb_workplace at)
     pilot.weight = 0;
     pilot.seed = tb_derive_seed(settings->seed, "pilot");
     tb_outcome seen;
-    if (!tb_measure_paired(probe, 1, &pilot, at, &seen))
+    if (!tb_seat_player(probe, 0, settings, at) || !tb_measure_paired(probe, 1, &pilot, at, &seen))
         return false;
     double needed = ceil(pilot_margin * tb_trials_for_mean(seen.pairs.after, PILOT_TRIALS, settings->precision));
     if (probe->model->measures[tb_find_metric(probe->model, settings->metric, "", at.error)].kind == TB_MEASURE_RATE) {
@@ -207,6 +212,7 @@ void tb_write_result(tb_arena *arena, const tb_model *model, const tb_outcome *o
         tb_put(arena, result, "trials", tb_number(arena, outcome->trials));
         tb_put(arena, result, "intervals", intervals);
     }
+    tb_write_learning(arena, &outcome->seated, result, warnings);
     for (int i = 0; model->warnings && i < model->warnings->count; i++)
         tb_append(arena, warnings, tb_copy_deep(arena, model->warnings->items[i]));
     tb_model_report(model, &(tb_report){outcome->figures, outcome->counters, outcome->trials, arena, result, warnings});

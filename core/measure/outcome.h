@@ -2,6 +2,7 @@
 #ifndef TB_MEASURE_OUTCOME_H
 #define TB_MEASURE_OUTCOME_H
 
+#include "measure/learning.h"
 #include "measure/sampling.h"
 #include "measure/settings.h"
 #include "model/estimate.h"
@@ -14,6 +15,9 @@ typedef struct tb_outcome {
     double *counters;
     tb_figure metric; // the one that the analysis is about, as the answer shows it
     tb_pairs pairs;   // of that metric, unless exact; `after` is this outcome's own tally
+    tb_seated seated;
+    bool has_doubt;    // its player is not that of the first variant of its group
+    tb_interval doubt; // then the change from that may as well lie here; see crossplay.c
 } tb_outcome;
 
 // Solves if the method allows and the answer fits, and else samples.

@@ -17,7 +17,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "measure/cost.h"
-#include "measure/journal.h"
+#include "measure/learning.h"
 
 enum { WINDOW_BLOCKS = 1024, WINDOW_STRETCHES = 256, MOST_STRETCH_SPANS = 64, MOST_STRETCH_NUMBERS = 1 << 16 };
 enum { TALLY_NUMBERS = sizeof(tb_tally) / sizeof(double), PAIRS_NUMBERS = sizeof(tb_pairs) / sizeof(double) };
@@ -255,6 +255,7 @@ static tb_journal_key key_of(const tb_sampling *sampling)
     tb_key_add(&key, (uint64_t)sampling->count);
     for (int i = 0; i < sampling->count; i++) {
         tb_key_add_variant(&key, &sampling->probes[i]);
+        tb_key_add_player(&key, &sampling->probes[i]);
         tb_key_add(&key, (uint64_t)sampling->watched[i]);
     }
     return key;

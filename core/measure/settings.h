@@ -12,6 +12,18 @@ typedef enum tb_method { TB_METHOD_AUTO, TB_METHOD_EXACT, TB_METHOD_SAMPLED, TB_
 
 extern const char *const tb_method_names[]; // ends with NULL
 
+enum { TB_ALL_HELD = 0xffff };
+
+// How the variants with learned units come by their players. See learning.h.
+typedef struct tb_coaching {
+    struct tb_coach *coach; // the request's players
+    struct tb_roll *roll;   // those that the answer rests on
+    double effort;
+    uint64_t seed;
+    const struct tb_learnt *start; // unless NULL, a neighbour's player to start from
+    unsigned held;                 // a bit for each variant of a group in which `start` plays as it is
+} tb_coaching;
+
 typedef struct tb_settings {
     tb_method method;
     const tb_script *script; // that the method repeats, if any
@@ -23,6 +35,7 @@ typedef struct tb_settings {
     const char *metric;
     double most_trials_in_time; // past this, one run is plainly more than the caller will wait for
     double weight;              // how many results the meter counts it as: 1 as a rule, and 0 for a pilot
+    tb_coaching coaching;
 } tb_settings;
 
 const char *tb_method_name(tb_method method);

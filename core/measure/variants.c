@@ -78,6 +78,23 @@ static bool measure_alone(const variants_run *run, const tb_work_item *item, tb_
     return tb_put_off(at);
 }
 
+static bool find_start(const tb_probe *probe, tb_group *group, tb_workplace at)
+{
+    if (!group->has_teacher || !tb_model_learns(probe->model) || group->settings.method == TB_METHOD_EXACT)
+        return true;
+    return tb_start_from(probe, group->teacher, &group->settings, at);
+}
+
+static bool give_player(const tb_probe *probe, const tb_group *group, tb_workplace at, tb_measured *measured)
+{
+    tb_settings again = group->settings;
+    again.weight = 0;
+    if (!group->gives_player || !probe->seated.has_player)
+        return true;
+    measured->player = tb_learn_fight(probe, &again, at);
+    return measured->player != NULL;
+}
+
 static bool measure_group(void *context, tb_work_item *item, tb_workplace at)
 {
     const variants_run *run = context;
@@ -91,6 +108,8 @@ static bool measure_group(void *context, tb_work_item *item, tb_workplace at)
             return false;
     group_result *result = item->result = item->result ? item->result : TB_NEW(at.arena, group_result);
     tb_outcome outcomes[TB_MOST_SAMPLED_TOGETHER];
+    if (!find_start(probes, &group, at))
+        return false;
     if (group.is_paired ? !tb_measure_paired(probes, group.count, &group.settings, at, outcomes)
                         : !measure_alone(run, item, &group.settings, at, outcomes))
         return tb_blame(group.blamed, at.error);
@@ -104,7 +123,7 @@ static bool measure_group(void *context, tb_work_item *item, tb_workplace at)
         measured->warnings = tb_list(at.arena);
         tb_write_result(at.arena, probes[i].model, &outcomes[i], measured->result, measured->warnings);
     }
-    return true;
+    return give_player(probes, &group, at, result->measured);
 }
 
 static bool take_group(void *context, int64_t index, void *result, tb_arena *scratch)

@@ -13,11 +13,17 @@ typedef struct tb_group {
     tb_settings settings;                      // the batch's, unless they are changed
     bool is_paired;    // so it is sampled, even if it is only one, to a settled number of trials
     tb_changes blamed; // for a failure in sampling that
+
+    // For variants with learned units.
+    bool has_teacher;
+    tb_changes teacher; // a neighbouring variant, whose player theirs start from
+    bool gives_player;  // that of the first
 } tb_group;
 
 typedef struct tb_measured {
     tb_outcome outcome;
     tb_value *result, *warnings; // NULL unless it was to be written
+    const tb_learnt *player;     // NULL unless it was to be given, and there is one
 } tb_measured;
 
 typedef struct tb_variants {

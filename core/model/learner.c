@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "backend/learner/training.h"
 #include "backend/sampler/batch.h"
 #include "base/memory.h"
 #include "model/kind.h"

@@ -2,7 +2,7 @@
 #ifndef TB_MODEL_LEARNER_H
 #define TB_MODEL_LEARNER_H
 
-#include "backend/learner/training.h"
+#include "backend/learner/progress.h"
 #include "model/model.h"
 
 // Whether it needs a player before it is sampled. If it has none by then, tb_model_prepare trains one with seed 0.

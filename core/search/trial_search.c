@@ -6,7 +6,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "measure/journal.h"
+#include "measure/learning.h"
 
 enum { WINDOW_BLOCKS = 64 };
 enum { BLOCKS_SEEN, BEST_TRIAL, BEST_SCORE, CHECKPOINT_NUMBERS };
@@ -76,6 +76,7 @@ static bool read_checkpoint(search_run *run)
                             search->enough};
     run->key = tb_key_start("trial search"); // not a message
     tb_key_add_variant(&run->key, search->probe);
+    tb_key_add_player(&run->key, search->probe);
     for (int i = 0; i < TB_COUNT(terms); i++)
         tb_key_add_number(&run->key, terms[i]);
     run->checkpointed_at = tb_seconds_now();

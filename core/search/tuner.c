@@ -420,11 +420,15 @@ static bool search_once(tb_study *study, void *data)
     return search_afresh(tuner, false);
 }
 
-bool tb_tuner_search(tb_tuner *tuner)
+void tb_tuner_open(tb_tuner *tuner)
 {
     for (int i = 0; i < tuner->dimensions.count; i++)
         tuner->most_changes += tuner->dimensions.items[i].axis.most_changes;
     tuner->first_dimensions = tuner->dimensions;
     tuner->room = TB_ARRAY(tuner->study->arena, tb_change, tuner->most_changes);
+}
+
+bool tb_tuner_search(tb_tuner *tuner)
+{
     return tb_study_attempt(tuner->study, search_once, tuner);
 }

@@ -34,6 +34,9 @@ typedef struct tb_tuner {
     bool met_stalemate; // at any point measured
 } tb_tuner;
 
+// Call once, before anything below. Copies of an open tuner may then each search.
+void tb_tuner_open(tb_tuner *tuner);
+
 // Leaves the study's method at the one that served. The tuner's runtime must be set.
 bool tb_tuner_search(tb_tuner *tuner);
 

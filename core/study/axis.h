@@ -51,6 +51,12 @@ double tb_axis_number(const tb_axis *axis, int64_t index);
 // The value or case name of a point.
 const tb_value *tb_axis_label(tb_arena *arena, const tb_axis *axis, int64_t index);
 
+// The cells of crossed axes are taken so many at a time, and learned players start from that of one among them.
+enum { TB_CELLS_A_TEACHER = 5 };
+
+// That cell, which differs only along the last axis. It is the cell itself unless that axis is one of numbers.
+int64_t tb_teacher_of(const tb_axis *last, int64_t cell);
+
 // Warns if the steps of a range stop short of its `to`, which the designer may think was tried.
 void tb_axis_check_end(tb_study *study, const tb_axis *axis);
 

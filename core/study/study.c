@@ -67,6 +67,7 @@ static tb_settings read_settings(tb_field request)
     settings.metric = tb_read_text(tb_member(request, "metric"), "win_rate");
     settings.most_trials_in_time = INFINITY;
     settings.weight = 1;
+    settings.coaching = tb_read_coaching(tb_member(request, "learning"));
     return settings;
 }
 

@@ -9,7 +9,7 @@
 #include "variant/probe.h"
 
 #define TB_COMMON_FIELDS \
-    "scenario", "encounter", "mode", "set", "labels", "method", "trials", "seed", "precision", "metric"
+    "scenario", "encounter", "mode", "set", "labels", "method", "trials", "seed", "precision", "metric", "learning"
 
 // The work (see tb_model) that `auto` spends on a whole request's exact answers even where sampling would be quicker.
 #define TB_SPARE_WORK 1.5e8

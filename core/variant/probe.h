@@ -4,6 +4,15 @@
 
 #include "variant/path.h"
 
+// The player that a model with learned units has been given (see measure/learning.h).
+typedef struct tb_seated {
+    bool has_player;
+    uint64_t key[2];
+    double fights; // of its training
+    bool is_improving;
+    uint64_t asked; // a hash of the coaching under which it was learnt for this very fight, or 0
+} tb_seated;
+
 // Start one with `scenario` and `options` alone. It belongs to one thread at a time.
 typedef struct tb_probe {
     const tb_value *scenario;
@@ -13,6 +22,7 @@ typedef struct tb_probe {
     tb_changes changes; // those that the model stands at
     bool adjusted;      // moved since it was compiled, which only exact answers allow for
     bool prepared;
+    tb_seated seated;
     struct tb_parse_cache *parse_cache; // from its second model on
 } tb_probe;
 

@@ -4,6 +4,9 @@
 // The search fits its own luck, so its values are then measured on luck that it never saw. Where that disagrees, the
 // encounter gets more trials and the search goes on from where it stood, to be checked on new luck again. Only such a
 // check can make a balance `tuned`.
+//
+// Learned players are held still while it searches. A check has each of them learn its changed fight, and where that
+// disagrees, the search goes on with the new player in place of more trials.
 #include "analysis/balance/balance.h"
 
 #include <math.h>
@@ -16,6 +19,8 @@
 
 enum { MOST_CHECKS = 3, TRIALS_GROWTH = 4, USUAL_SURVEYS = 16, SURE_SURVEYS = 2, TRIALS_TO_SEE_AN_END = 2048 };
 
+enum { MOST_CHECKS_OF_LEARNERS = 4, USUAL_SURVEYS_OF_LEARNERS = 4 };
+
 static const double trials_to_compile = 2000; // for the meter: compiling a fight takes about as long as so many trials
 static const double errors_in_interval = 1.96;
 
@@ -25,12 +30,19 @@ typedef struct check {
     double trials; // 0 if exact
 } check;
 
+typedef struct own_player {
+    tb_arena *arena;
+    const tb_learnt *learnt; // NULL if there is none
+} own_player;
+
 typedef struct row {
     check before, after;
     int demand;          // -1 if the search has none for it
     double trials;       // of its check, if that is sampled
     uint64_t checked_at; // a hash of the values and trials of `after`
     bool is_given_up;
+    own_player held;    // that the search plays with
+    own_player adapted; // that of `after`, if it is another
 } row;
 
 typedef struct balancing {
@@ -79,6 +91,10 @@ static void describe_sample(void *context, int64_t index, tb_group *group, tb_ar
     group->settings.weight = (group->settings.trials + trials_to_compile) / (all + trials_to_compile);
     if (sample->trials > 0)
         group->settings.method = TB_METHOD_SAMPLED;
+    group->settings.coaching.start = state->rows[position].held.learnt;
+    group->settings.coaching.held = TB_ALL_HELD;
+    if (group->settings.coaching.start)
+        group->settings.weight *= 1 - TB_LEARNING_SHARE;
 }
 
 static bool take_sample(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch)
@@ -130,10 +146,22 @@ static void describe_check(void *context, int64_t index, tb_group *group, tb_are
         add_change(state->plan, own->knobs[i], state->found.positions[own->knobs[i]], group->changes);
     group->is_written[0] = true;
     group->settings.seed = tb_derive_seed(group->settings.seed, state->luck);
+    group->gives_player = true;
     if (!state->found.positions)
         return;
+    const row *seen = &state->rows[state->checked[index]];
+    group->settings.coaching.start = seen->adapted.learnt ? seen->adapted.learnt : seen->held.learnt;
     group->settings.precision = 0;
-    group->settings.trials = state->rows[state->checked[index]].trials;
+    group->settings.trials = seen->trials;
+}
+
+// The new one may be the very player that it replaces.
+static void replace_player(own_player *player, const tb_learnt *learnt)
+{
+    tb_arena *arena = learnt ? tb_arena_new() : NULL;
+    own_player copy = {arena, learnt ? tb_copy_learnt(arena, learnt) : NULL};
+    tb_arena_free(player->arena);
+    *player = copy;
 }
 
 static bool take_check(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch)
@@ -145,6 +173,8 @@ static bool take_check(void *context, int64_t index, const tb_measured *measured
     *(state->found.positions ? &to->after : &to->before) =
         (check){tb_copy_deep(state->arena, measured->result), tb_copy_deep(state->arena, measured->warnings),
                 tb_judge_target(&own->goals, &own->outline, &measured->outcome), measured->outcome.trials};
+    if (measured->player && !(to->held.learnt && tb_same_player(to->held.learnt, measured->player)))
+        replace_player(to->held.learnt ? &to->adapted : &to->held, measured->player);
     return true;
 }
 
@@ -230,6 +260,13 @@ static bool correct(balancing *state, tb_balancer *balancer)
         tb_demand *demand = &state->problem.demands[own->demand];
         bool is_missed = !own->after.judged.met && (!own->is_given_up || own->after.judged.uncertain);
         bool was_taken_for_exact = demand->trials == 0 && own->after.trials > 0;
+        if (own->adapted.learnt && (!own->after.judged.met || own->is_given_up)) {
+            replace_player(&own->held, own->adapted.learnt);
+            replace_player(&own->adapted, NULL);
+            tb_balancer_forget(balancer, own->demand);
+            is_wrong = true;
+            continue;
+        }
         if (!is_missed && !was_taken_for_exact && !(own->is_given_up && own->after.judged.met))
             continue;
         is_wrong = true;
@@ -251,10 +288,13 @@ static bool search(balancing *state)
         return false;
     pose_problem(state);
     tb_balancer *balancer = tb_balancer_new(&state->problem, state->arena);
+    int most_checks = MOST_CHECKS;
+    for (int i = 0; i < plan->encounter_count; i++)
+        most_checks = state->rows[i].held.learnt ? MOST_CHECKS_OF_LEARNERS : most_checks;
     for (int round = 0;; round++) {
         if (!tb_balancer_search(balancer, &state->found) || !check_values(state, round))
             return false;
-        if (round + 1 == MOST_CHECKS || !correct(state, balancer))
+        if (round + 1 == most_checks || !correct(state, balancer))
             return true;
         tb_meter_expect(state->study->meter, SURE_SURVEYS * plan->encounter_count);
     }
@@ -424,6 +464,10 @@ static bool run_balance(tb_study *study, void *data, tb_value *answer)
         warn_of_others(&state);
         tb_put(study->arena, answer, "rows", list_rows(&state));
     }
+    for (row *own = state.rows; own < state.rows + plan->encounter_count; own++) {
+        replace_player(&own->held, NULL);
+        replace_player(&own->adapted, NULL);
+    }
     tb_arena_free(arena);
     return searched;
 }
@@ -446,7 +490,8 @@ static void *read_balance(tb_study *study, tb_field request)
                 "these values cannot be put in this order within their ends; vary them all, or widen the ends");
     tb_arena_free(scratch);
     tb_study_expect_runs(study, SURE_SURVEYS * plan->encounter_count);
-    tb_study_guess_runs(study, USUAL_SURVEYS * plan->encounter_count);
+    bool learns = study->probe.model && tb_model_learns(study->probe.model);
+    tb_study_guess_runs(study, (learns ? USUAL_SURVEYS_OF_LEARNERS : USUAL_SURVEYS) * plan->encounter_count);
     return plan;
 }
 

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "search/adapting.h"
 #include "search/dimension.h"
 
 // Without `from` and `to`, the search goes so many steps, or so many times the present value if that is further.
@@ -178,28 +179,72 @@ static const fair_point *harder_edge(const fair_search *search)
     return &edges[search->line->axis.step < 0];
 }
 
+// Leaves the last fair point and the first unfair one. If all are alike, both are like the start.
+static bool find_boundary(fair_search *search, fair_point *inside, fair_point *outside)
+{
+    fair_point near, far;
+    if (!measure(search, tb_dimension_start(search->line), &search->start))
+        return false;
+    set_limits(search);
+    if (!bracket(search, &near, &far))
+        return false;
+    *inside = near.is_fair ? near : far;
+    *outside = near.is_fair ? far : near;
+    return near.is_fair == far.is_fair || bisect(search, inside, outside);
+}
+
+// Learns the fight where the probe stands, and holds that player still.
+static bool hold_new_player(tb_study *study)
+{
+    tb_coaching *coaching = &study->settings.coaching;
+    coaching->start = tb_learn_fight(&study->probe, &study->settings, tb_study_workplace(study, study->arena));
+    coaching->held = TB_ALL_HELD;
+    return coaching->start != NULL;
+}
+
+// As in a tune (search/adapting.c). Adapting can only make a fight fairer, so the one to learn is the first unfair one.
+static bool adapt_player(fair_search *search)
+{
+    tb_study *study = search->study;
+    tb_settings asked = study->settings;
+    if (!hold_new_player(study))
+        return false;
+    study->settings.precision = 0;
+    study->settings.trials = fmin(asked.trials, TB_TRIALS_TO_STEER);
+    fair_point taught = {.position = tb_dimension_start(search->line)}, inside, outside;
+    for (int round = 0; round < TB_MOST_RELEARNINGS; round++) {
+        if (!find_boundary(search, &inside, &outside) || !measure(search, taught.position, &taught))
+            return false;
+        if (!inside.is_fair) // anywhere, so the easiest has the best hope
+            outside = search->edges[search->edges[1].rate.mean > search->edges[0].rate.mean];
+        if (outside.is_fair ||
+            (fabs(taught.rate.mean - outside.rate.mean) <= TB_NEAR_ENOUGH && (round > 0 || inside.is_fair)))
+            break;
+        if (!measure(search, outside.position, &taught) || !hold_new_player(study))
+            return false;
+    }
+    study->settings.precision = asked.precision;
+    study->settings.trials = asked.trials;
+    return true;
+}
+
 bool tb_find_fair(tb_study *study, const tb_fair *fair, double win_rate, tb_value *row)
 {
+    bool learns = tb_model_learns(study->probe.model);
     tb_dimensions dimensions;
     if (!tb_read_dimensions(study, (tb_field){fair->range.value, fair->range.path, study->arena, study->error},
                             &dimensions))
         return false;
     fair_search search = {study, dimensions.items, .win_rate = win_rate};
-    fair_point near, far;
-    if (!measure(&search, tb_dimension_start(search.line), &search.start))
+    fair_point inside, outside;
+    if ((learns && !adapt_player(&search)) || !find_boundary(&search, &inside, &outside))
         return false;
-    set_limits(&search);
-    if (!bracket(&search, &near, &far))
-        return false;
-    if (near.is_fair == far.is_fair) {
-        write_fair(&search, near.is_fair ? "always" : "never", near.is_fair ? harder_edge(&search) : NULL, row);
+    if (inside.is_fair == outside.is_fair) {
+        write_fair(&search, inside.is_fair ? "always" : "never", inside.is_fair ? harder_edge(&search) : NULL, row);
         return true;
     }
-    fair_point *inside = near.is_fair ? &near : &far, *outside = near.is_fair ? &far : &near;
-    if (!bisect(&search, inside, outside))
-        return false;
-    write_fair(&search, "found", inside, row);
-    if (inside->rate.low < win_rate || (outside->rate.mean < win_rate && outside->rate.high >= win_rate))
+    write_fair(&search, "found", &inside, row);
+    if (inside.rate.low < win_rate || (outside.rate.mean < win_rate && outside.rate.high >= win_rate))
         tb_put(study->arena, row, "fair_uncertain", tb_boolean(true));
     return true;
 }

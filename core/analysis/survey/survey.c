@@ -221,11 +221,12 @@ static void write_judgement(const tb_goals *goals, survey_row *row, tb_arena *ar
 }
 
 // The search has a study of its own, since what a path holds differs from one encounter to the next.
-static bool add_fair(const survey_plan *plan, tb_changes changes, double win_rate, tb_workplace at, survey_row *row)
+static bool add_fair(const survey_plan *plan, tb_changes changes, const tb_settings *settings, double win_rate,
+                     tb_workplace at, survey_row *row)
 {
     const tb_study *whole = plan->study;
     tb_error error = {0};
-    tb_study study = {tb_arena_new(), &error, at.runtime, whole->options, .settings = whole->settings};
+    tb_study study = {tb_arena_new(), &error, at.runtime, whole->options, .settings = *settings};
     study.meter = at.meter;
     study.settings.weight = 0;
     study.scenario = study.probe.scenario = tb_apply_changes(study.arena, whole->scenario, changes);
@@ -252,14 +253,23 @@ static bool add_fair(const survey_plan *plan, tb_changes changes, double win_rat
     return !ends_survey(&error);
 }
 
+static bool find_start(const survey_plan *plan, int64_t index, const tb_probe *probe, tb_settings *settings,
+                       tb_workplace at)
+{
+    if (plan->axes.count == 1 || !tb_model_learns(probe->model) || settings->method == TB_METHOD_EXACT)
+        return true;
+    int64_t teacher = tb_teacher_of(&plan->axes.items[plan->axes.count - 1], index);
+    return teacher == index || tb_start_from(probe, changes_at(plan, teacher, at.arena), settings, at);
+}
+
 static bool play_row(const survey_plan *plan, int64_t index, tb_probe *probe, tb_workplace at, survey_row *row)
 {
-    const tb_settings *settings = &plan->study->settings;
+    tb_settings settings = plan->study->settings;
     tb_changes changes = changes_at(plan, index, at.arena);
     tb_goals goals;
     tb_outcome outcome;
     if (!tb_probe_move(probe, changes, at.error) || !read_row_goals(plan, index, probe->model, at, &goals) ||
-        !tb_measure_variant(probe, settings, at, &outcome) ||
+        !find_start(plan, index, probe, &settings, at) || !tb_measure_variant(probe, &settings, at, &outcome) ||
         (tb_judge_target(&goals, probe->model, &outcome).uncertain && !settle_exactly(plan, probe, at, &outcome)))
         return false;
     double fair_win_rate = tb_fair_win_rate(moved_to(plan->fair.target, at), probe->model, &goals);
@@ -273,7 +283,7 @@ static bool play_row(const survey_plan *plan, int64_t index, tb_probe *probe, tb
         row->judgement = tb_judge_target(&goals, probe->model, &outcome);
         write_judgement(&goals, row, at.arena);
     }
-    return !plan->fair.range.value || add_fair(plan, changes, fair_win_rate, at, row);
+    return !plan->fair.range.value || add_fair(plan, changes, &settings, fair_win_rate, at, row);
 }
 
 static const tb_value *write_error(const tb_error *error, tb_arena *arena)

@@ -4,26 +4,7 @@
 #define TB_BACKEND_LEARNER_LEARNER_H
 
 #include "backend/learner/network.h"
-
-typedef struct tb_learner {
-    double *numbers;
-    size_t count;
-} tb_learner;
-
-typedef struct tb_training {
-    uint64_t seed;           // training's luck is derived from it, and has nothing to do with that of its trials
-    double effort;           // multiplies the fights played; 1 is the usual
-    const tb_learner *start; // NULL, or one who has learnt a like fight, which takes far fewer
-} tb_training;
-
-typedef struct tb_learning {
-    bool is_done;
-    bool is_improving; // as its effort ran out
-    double share_done; // a guess, which never falls
-    double fights;
-    double win_rate; // in the best player's last check, which is rough and flatters it
-    int features;
-} tb_learning;
+#include "backend/learner/progress.h"
 
 // The numbers are a tb_course, a hash of each feature's name, and then these sets of weights.
 typedef enum tb_weight_set {
@@ -53,7 +34,6 @@ typedef struct tb_course {
 
 size_t tb_learner_numbers(int features);
 tb_learner tb_learner_new(const char *const *features, int count, tb_training training, tb_arena *arena);
-tb_learning tb_learner_progress(const tb_learner *player);
 
 // Gives a network the player's best weights. It ignores a feature that the player never knew.
 void tb_learner_load(const tb_learner *player, const char *const *features, tb_network *network);
