@@ -144,7 +144,7 @@ static tb_changes ban_of(const worth_plan *plan, const tb_model *model, const ch
 static const tb_value *count_uses(const worth_plan *plan, const tb_probe *plain, const tb_contrast *like,
                                   tb_workplace at)
 {
-    tb_probe probe = {.scenario = plain->scenario, .options.detail = true};
+    tb_probe probe = {.scenario = plain->scenario, .options = {.detail = true, .only_uses = like->trials > 0}};
     tb_settings settings = plan->study->settings;
     settings.method = like->trials > 0 ? TB_METHOD_SAMPLED : TB_METHOD_AUTO;
     settings.trials = fmin(like->trials > 0 ? like->trials : settings.trials, MOST_TRIALS_COUNTED);

@@ -91,8 +91,8 @@ void tb_key_add_variant(tb_journal_key *key, const tb_probe *probe)
     tb_model_options options = probe->options;
     bool is_resolved = tb_is_game(probe->scenario) && probe->model;
     int count = is_resolved ? 0 : probe->changes.count;
-    const int choices[] = {options.script != NULL, options.detail,      options.replay, options.lists_checks,
-                           options.max_turns,      options.gauges_wear, count};
+    const int choices[] = {options.script != NULL, options.detail,      options.replay,    options.lists_checks,
+                           options.max_turns,      options.gauges_wear, options.only_uses, count};
     for (int i = 0; i < TB_COUNT(choices); i++)
         tb_key_add(key, (uint64_t)choices[i]);
     add_value(key, is_resolved ? probe->model->scenario : probe->scenario);

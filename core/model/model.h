@@ -130,6 +130,7 @@ typedef struct tb_model_options {
     const tb_origins *origins; // unless NULL, the scenario is one fight of a whole game; they must outlive the model
 
     bool detail;       // count what tb_model_report needs for distributions and figures by unit and action
+    bool only_uses;    // with `detail`, for the sampler: only each action's `uses` need be right
     bool replay;       // keep what tb_model_replay needs
     bool lists_checks; // report an adventure's table of checks, which would swamp the rows of other analyses
 

@@ -21,7 +21,7 @@ typedef enum tb_log_form {
 // Every event: its name, who listens for it, and how a log shows it.
 // clang-format off
 #define TB_EVENTS(X) \
-    X(USE,           TB_FOR_DETAIL | TB_FOR_REPLAY, TURN)     /* x: by mistake */ \
+    X(USE,           TB_FOR_DETAIL | TB_FOR_REPLAY | TB_FOR_USES, TURN) /* x: by mistake */ \
     X(STRIKE,        TB_FOR_DETAIL | TB_FOR_REPLAY, STRIKE)   /* x: it hit; y: the proc flags that came up */ \
     X(DAMAGE,        TB_FOR_DETAIL | TB_FOR_REPLAY, HP)       /* x: HP lost; y: HP left */ \
     X(HEAL,          TB_FOR_DETAIL | TB_FOR_REPLAY, HP)       /* x: HP gained; y: HP now */ \

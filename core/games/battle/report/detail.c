@@ -88,7 +88,7 @@ void tb_count_detail(tb_battle *battle)
     double most_turns = battle->rules.has_turn_limit ? battle->rules.max_turns : TB_LONGEST_RUN;
     detail->turns = tb_histogram_new(&model->counter_count, most_turns * (battle->rules.roster_count - 1));
     detail->hp_left = tb_histogram_new(&model->counter_count, tb_range_at(builder, outputs[TB_AVG_HP_LEFT].value).high);
-    battle->machine.audience |= TB_FOR_DETAIL | TB_FOR_SAMPLED_DETAIL;
+    battle->machine.audience |= model->options.only_uses ? TB_FOR_USES : TB_FOR_DETAIL | TB_FOR_SAMPLED_DETAIL;
     battle->machine.count = count_note;
     battle->machine.context = detail;
 }
