@@ -306,15 +306,23 @@ static bool settle_trials(tb_study *study, sensitivity_plan *plan, tb_workplace 
     return tb_accept_trials(&study->settings, most, study->error);
 }
 
+// Every variant starts from the base's player, whose training takes as long as several of them.
+static bool learn_base(tb_study *study, const sensitivity_plan *plan, tb_workplace at)
+{
+    tb_settings settings = study->settings;
+    if (settings.method != TB_METHOD_SAMPLED || !tb_model_learns(study->probe.model))
+        return true;
+    settings.weight = 1 / (1 - TB_LEARNING_SHARE);
+    tb_study_guess_runs(study, settings.weight + 1 + plan->variants + ceil(plan->variants / plan->group_size));
+    study->settings.coaching.start = tb_learn_fight(&study->probe, &settings, at);
+    return study->settings.coaching.start != NULL;
+}
+
 static bool measure_base(tb_study *study, sensitivity_plan *plan)
 {
     tb_workplace at = tb_study_workplace(study, study->arena);
-    if (study->settings.method == TB_METHOD_SAMPLED && tb_model_learns(study->probe.model)) {
-        study->settings.coaching.start = tb_learn_fight(&study->probe, &study->settings, at);
-        if (!study->settings.coaching.start)
-            return false;
-    }
-    if (!settle_trials(study, plan, at) || !tb_measure_variant(&study->probe, &study->settings, at, &plan->base) ||
+    if (!learn_base(study, plan, at) || !settle_trials(study, plan, at) ||
+        !tb_measure_variant(&study->probe, &study->settings, at, &plan->base) ||
         !tb_study_can_afford(study, plan->base.work * 2 * plan->count))
         return false;
     plan->base_result = tb_object(study->arena);

@@ -179,11 +179,31 @@ static bool find_unused(const worth_plan *plan, const tb_probe *plain, fight_pri
     return !tb_failed(at.error);
 }
 
+// A learned player adapts to the loss, unless that is of an action which it never misses.
+static bool measure_losses(tb_contrasting *run, const price *prices, int count, tb_settings settings, tb_workplace at,
+                           tb_contrast *contrasts)
+{
+    if (settings.coaching.start && prices->item < 0) {
+        tb_settings held = settings;
+        held.coaching.held = TB_ALL_HELD;
+        held.weight = 0;
+        if (!tb_measure_contrasts(run, count, &held, at, contrasts) || contrasts->is_identical)
+            return !tb_failed(at.error);
+    }
+    return tb_measure_contrasts(run, count, &settings, at, contrasts);
+}
+
 // Keeps the prices that were measured, in groups that share the baseline's trials.
 static bool measure_prices(const worth_plan *plan, int64_t fight, tb_contrasting *run, fight_prices *prices,
                            tb_workplace at)
 {
     int most = tb_most_partners(run->probes->model), kept = 0, waiting = 0;
+    tb_settings settings = plan->study->settings;
+    if (tb_model_learns(run->probes->model) && settings.method != TB_METHOD_EXACT) {
+        most = 1;
+        if ((settings.coaching.start = tb_learn_fight(run->probes, &settings, at)) == NULL)
+            return tb_blame(run->probes->changes, at.error);
+    }
     for (int i = 0; i < prices->count; i++) {
         tb_probe *probe = &run->probes[waiting + 1];
         if (!tb_probe_move(probe, changes_for(plan, fight, prices->items[i].changes, at.arena), at.error))
@@ -193,7 +213,7 @@ static bool measure_prices(const worth_plan *plan, int64_t fight, tb_contrasting
         if (waiting == 0 || (waiting < most && i + 1 < prices->count))
             continue;
         tb_contrast contrasts[TB_MOST_SAMPLED_TOGETHER];
-        if (!tb_measure_contrasts(run, waiting, &plan->study->settings, at, contrasts))
+        if (!measure_losses(run, &prices->items[kept], waiting, settings, at, contrasts))
             return tb_blame(run->is_solved ? (tb_changes){0} : changes_for(plan, fight, (tb_changes){0}, at.arena),
                             at.error);
         for (int j = 0; j < waiting; j++) {
