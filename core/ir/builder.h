@@ -80,8 +80,8 @@ tb_ref tb_lookup(tb_builder *builder, const double *list, int count, tb_ref inde
 tb_ref tb_assume(tb_builder *builder, tb_ref x, tb_range range);
 tb_ref tb_truth(tb_builder *builder, tb_ref x);
 
-// A number that is given anew for each run, and that the caller keeps in the range. The evaluator and the solver
-// take inputs; the sampler does not.
+// A number that is given anew for each run, and that the caller keeps in the range. The sampler takes only those
+// of features.h.
 tb_ref tb_input(tb_builder *builder, int index, tb_range range);
 
 #define TB_OPERATOR(name, op)                                          \

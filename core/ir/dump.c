@@ -90,6 +90,8 @@ static void put_attributes(dump *out, const tb_node *node)
 {
     if (node->op == TB_OP_INPUT)
         PRINT(out, " %d", node->count);
+    else if (node->op == TB_OP_FEATURE)
+        PRINT(out, " as %s", out->program->feature_names[node->count]);
     else if (node->op == TB_OP_LOOKUP)
         put_list(out, node);
     else if (node->op == TB_OP_DICE && node->count)

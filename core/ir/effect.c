@@ -19,7 +19,7 @@ int tb_declare(tb_builder *builder, int count, tb_range range)
     tb_program *program = &builder->program;
     tb_spend(builder, program->cell_count + count > TB_MOST_CELLS ? INFINITY : (double)count);
     *TB_PUSH(builder->arena, program->variables, program->variable_count) =
-        (tb_variable){program->cell_count, count, range};
+        (tb_variable){program->cell_count, count, range, program->node_count};
     for (int i = 0; i < count; i++)
         *TB_PUSH(builder->arena, builder->stored, program->cell_count) = 0;
     return program->variable_count - 1;

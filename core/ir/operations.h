@@ -49,6 +49,10 @@
     X(TABLE_FLAGS, table_flags, DRAW,       3, INTS)  /* the proc flags of the TABLE that is its second argument */ \
     X(INPUT,       input,       READ,       0, NONE)  /* inputs[`count`], given anew for each run */ \
     X(LOAD,        load,        READ,       1, BOTH)  /* index */ \
+    X(VALUE,       value,       READ,       1, NONE)  /* mask; what the player thinks of the FEATUREs' state */ \
+    X(FEATURE,     feature,     EFFECT,     3, NONE)  /* mask, value, scale; `count` is which, `variable` 1 for a VALUE */ \
+    X(LOOK,        look,        EFFECT,     1, NONE)  /* shows the FEATUREs since the last, before a choice */ \
+    X(OBSERVE,     observe,     EFFECT,     2, NONE)  /* the same after it: mask, whether it was made at random */ \
     X(STORE,       store,       EFFECT,     3, BOTH)  /* mask, index, value */ \
     X(FAIL,        fail,        EFFECT,     2, NONE)  /* mask, the value to show */ \
     X(NOTE,        note,        EFFECT,     5, NONE)  /* mask, four figures; `count` is what, `variable` for whom */ \

@@ -67,6 +67,7 @@ typedef struct tb_node {
 typedef struct tb_variable {
     int first_cell, count;
     tb_range range;
+    tb_ref declared_at; // the length of the builder's program at the time
 } tb_variable;
 
 enum { TB_MOST_ELEMENTS = 64, TB_MOST_DICE = 1000 };
@@ -88,6 +89,8 @@ typedef struct tb_program {
     tb_variable *variables;
     tb_output *outputs;
     int node_count, variable_count, cell_count, output_count;
+    const char **feature_names; // none unless it has a player (lookahead.h)
+    int feature_count;
 } tb_program;
 
 // Hears each NOTE that happens, with its probability (1 in a sampled trial).

@@ -219,8 +219,8 @@ static bool run_trials(const tb_machine *machine, void *sampler, const tb_trials
 bool tb_machine_sample(const tb_machine *machine, void *sampler, const tb_block *block, tb_error *error)
 {
     counting into = {machine, block->counters};
-    tb_trials trials = {block->seed,    block->first_trial, block->trials,      block->tallies,
-                        block->watched, block->values,      listener_for(&into)};
+    tb_trials trials = {block->seed,   block->first_trial,          block->trials, block->tallies, block->watched,
+                        block->values, .notes = listener_for(&into)};
     return run_trials(machine, sampler, &trials, error);
 }
 

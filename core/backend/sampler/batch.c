@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+#include "backend/sampler/sight.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "math/random.h"
@@ -24,7 +25,10 @@ struct tb_batch {
     int steps_to_poll;
     uint64_t passes; // begun, of the outermost loop
 
+    tb_viewer *viewer; // NULL unless the schedule has features
+
     const tb_trials *trials;
+    const tb_player *player;
     uint32_t first; // the batch's first trial, as in the trial column
     int count, chunks;
     tb_error *error;
@@ -48,10 +52,25 @@ static int trial_in(const tb_batch *batch, int lane)
     return (int)(*(const uint32_t *)lane_at(batch, batch->lanes.trial, lane) - batch->first);
 }
 
-static void fill_presets(const tb_batch *batch)
+static double input_of(const tb_player *player, int input)
+{
+    const double inputs[] = {
+        [TB_INPUT_EXPLORATION] = player->exploration,
+        [TB_INPUT_MAKES_MISTAKES] = !player->ignores_mistakes,
+        [TB_INPUT_SAMPLES] = fmin(fmax(player->samples, 1), TB_MOST_SAMPLES),
+        [TB_INPUT_OBSERVES] = player->observe != NULL,
+    };
+    return inputs[input];
+}
+
+// The constants, or with a player the inputs.
+static void fill_presets(const tb_batch *batch, const tb_player *player)
 {
     for (int i = 0; i < batch->schedule->preset_count; i++) {
         tb_preset preset = batch->schedule->presets[i];
+        if (preset.is_input != (player != NULL))
+            continue;
+        preset.value = player ? input_of(player, (int)preset.value) : preset.value;
         for (int lane = 0; lane < TB_CHUNK; lane++) {
             if (preset.column.real)
                 *(double *)lane_at(batch, preset.column, lane) = preset.value;
@@ -75,7 +94,8 @@ tb_batch *tb_batch_new(const tb_schedule *schedule, const tb_runtime *runtime, t
         .given = {(uint32_t)schedule->bytes, schedule->trial.step, false},
     };
     batch->lanes.listed = batch->listed;
-    fill_presets(batch);
+    batch->viewer = schedule->feature_count ? tb_viewer_new(schedule, arena) : NULL;
+    fill_presets(batch, NULL);
     return batch;
 }
 
@@ -168,6 +188,13 @@ static int control(tb_batch *batch, const tb_instruction *instruction, int at)
         return goes_on(batch, instruction) ? at : instruction->count;
     case TB_OP_AGAIN:
         return goes_on(batch, instruction) ? instruction->count : at;
+    case TB_OP_VALUE:
+    case TB_OP_FEATURE:
+    case TB_OP_LOOK:
+    case TB_OP_OBSERVE:
+        tb_show(batch->viewer, batch->player, instruction,
+                (tb_view){batch->kernel, &batch->lanes, batch->first, (uint32_t)batch->count});
+        return at;
     case TB_OP_NOTE:
         return !batch->trials->notes.hear || report(batch, instruction) ? at : -1;
     default:
@@ -232,10 +259,23 @@ static void number_lanes(tb_batch *batch, int done)
     batch->kernel->begin_trials(&batch->lanes, batch->first);
 }
 
+static void value_at_a_glance(void *context, const tb_sight *sight, float *values)
+{
+    (void)context;
+    for (int i = 0; i < sight->count; i++) {
+        int lane = sight->lanes[i];
+        values[lane] = sight->features[TB_FEATURE_PROGRESS][lane] + sight->features[TB_FEATURE_HEALTH][lane];
+    }
+}
+
 bool tb_batch_run(tb_batch *batch, const tb_trials *trials, tb_error *error)
 {
     batch->trials = trials;
     batch->error = error;
+    static const tb_player stand_in = {.value = value_at_a_glance};
+    batch->player = trials->player ? trials->player : &stand_in;
+    if (batch->viewer)
+        fill_presets(batch, batch->player);
     batch->lanes.seed_key = tb_seed_key(trials->seed, trials->first);
     for (int i = 0; i < batch->schedule->output_count; i++)
         trials->tallies[i] = (tb_tally){0};

@@ -59,7 +59,7 @@ tb_column tb_preset_column(tb_columns *columns, double value, bool real)
     tb_schedule *schedule = columns->schedule;
     tb_column column = {(uint32_t)schedule->bytes, 0, real};
     schedule->bytes += chunk_bytes(real);
-    *TB_PUSH(columns->arena, schedule->presets, schedule->preset_count) = (tb_preset){column, value};
+    *TB_PUSH(columns->arena, schedule->presets, schedule->preset_count) = (tb_preset){column, .value = value};
     return column;
 }
 

@@ -10,7 +10,8 @@
 #include "base/memory.h"
 #include "ir/range.h"
 
-// Past the first size the program is scheduled again on fewer lanes, and then on one chunk.
+// Past the first size the program is scheduled again on fewer lanes, and then on one chunk. One with a player starts
+// on fewer, since the player keeps much for each lane.
 enum { FEWER_LANES = TB_MOST_LANES / 4, ROOMY_BYTES = 2 << 20, MOST_BYTES = 24 << 20 };
 
 // A program this short gains more from keeping its columns in the nearest cache than from more lanes.
@@ -209,6 +210,19 @@ static void add_report(scheduler *plan, const tb_node *node)
     add(plan, with_operands(plan, node, false, reals))->data = node->op == TB_OP_FAIL ? node->failure : NULL;
 }
 
+static void add_input(scheduler *plan, const tb_node *node)
+{
+    plan->locations[plan->at] = tb_preset_column(&plan->columns, node->count, is_real(plan, plan->at));
+    plan->schedule->presets[plan->schedule->preset_count - 1].is_input = true;
+}
+
+static void add_feature(scheduler *plan, const tb_node *node)
+{
+    tb_instruction made = with_operands(plan, node, false, is_real(plan, node->in[1]) ? 6 : 4);
+    made.bits = (uint64_t)node->variable;
+    add(plan, made);
+}
+
 static void add_fused(scheduler *plan, const tb_node *node)
 {
     tb_instruction made = with_operands(plan, node, false, 0);
@@ -237,7 +251,13 @@ static void add_node(scheduler *plan, const tb_node *node)
         add_load(plan, node);
     else if (node->op == TB_OP_STORE)
         add_store(plan, node);
-    else if (node->op == TB_OP_FAIL || node->op == TB_OP_NOTE)
+    else if (node->op == TB_OP_INPUT)
+        add_input(plan, node);
+    else if (node->op == TB_OP_FEATURE)
+        add_feature(plan, node);
+    else if (node->op == TB_OP_VALUE)
+        add_with_result(plan, with_operands(plan, node, false, 0), true);
+    else if (node->op == TB_OP_FAIL || node->op == TB_OP_NOTE || node->op == TB_OP_LOOK || node->op == TB_OP_OBSERVE)
         add_report(plan, node);
     else
         add_region_edge(plan, node);
@@ -279,8 +299,10 @@ static tb_schedule *schedule_on(scheduler plan, int lanes)
     const tb_program *program = plan.program;
     plan.schedule = TB_NEW(plan.arena, tb_schedule);
     plan.schedule->lanes = lanes;
+    plan.schedule->feature_names = program->feature_names;
+    plan.schedule->feature_count = program->feature_count;
     tb_columns_begin(&plan.columns, program, plan.schedule, plan.arena);
-    size_t most = lanes == TB_CHUNK ? MOST_BYTES : ROOMY_BYTES;
+    size_t most = lanes == TB_CHUNK || program->feature_count ? MOST_BYTES : ROOMY_BYTES;
     for (plan.at = 0; plan.at < program->node_count && plan.schedule->bytes <= most; plan.at++) {
         if (program->nodes[plan.at].op != TB_OP_CONSTANT)
             add_node(&plan, &program->nodes[plan.at]);
@@ -307,7 +329,8 @@ const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, t
     };
     for (tb_ref at = 0; at < program.node_count; at++)
         plan.table_count += program.nodes[at].op == TB_OP_TABLE ? program.nodes[at].count : 0;
-    const tb_schedule *schedule = schedule_on(plan, program.node_count < FEW_NODES ? TB_MOST_LANES / 2 : TB_MOST_LANES);
+    int lanes = program.node_count < FEW_NODES ? TB_MOST_LANES / 2 : TB_MOST_LANES;
+    const tb_schedule *schedule = program.feature_count ? NULL : schedule_on(plan, lanes);
     schedule = schedule ? schedule : schedule_on(plan, FEWER_LANES);
     schedule = schedule ? schedule : schedule_on(plan, TB_CHUNK);
     if (!schedule)

@@ -13,6 +13,7 @@ typedef struct tb_carried {
 typedef struct tb_preset {
     tb_column column;
     double value;
+    bool is_input; // `value` is then its number
 } tb_preset;
 
 typedef struct tb_schedule {
@@ -27,6 +28,8 @@ typedef struct tb_schedule {
     tb_column words[2]; // the trial's random words
     int lanes;
     size_t bytes;
+    const char **feature_names; // as in the program
+    int feature_count;
 } tb_schedule;
 
 // From a pruned program. NULL, with the error, if it holds too many values at once.

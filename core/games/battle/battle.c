@@ -38,7 +38,7 @@ static tb_builder *write_once(tb_battle *battle, bool is_lean, bool is_draft, tb
 // cannot reach, which together take far longer than the rest. A duel's are settled from the start.
 static bool write_program(tb_battle *battle, bool is_lean, tb_error *error)
 {
-    bool is_draft = battle->rules.status_count || battle->rules.action_count > 1;
+    bool is_draft = battle->rules.status_count || battle->rules.action_count > 1 || battle->rules.rosters->learned;
     battle->effort = 0;
     for (int pass = 0; !tb_failed(error); pass++) {
         battle->effort += write_once(battle, is_lean, is_draft, error)->effort;
@@ -99,6 +99,14 @@ static void refuse_foresight(const tb_battle *battle, tb_error *error)
                 "`optimal` cannot be solved where a reserve's stats are rolled; give this one fixed stats");
 }
 
+static void refuse_mixed_play(const tb_roster *player, tb_field scenario)
+{
+    for (const tb_stat_block *block = player->blocks; block < player->blocks + player->block_count; block++)
+        if (player->learned && block->count && block->policy.is_optimal)
+            tb_fail(scenario.error, "invalid_value", tb_format(scenario.arena, "%s.policy", block->path),
+                    "`optimal` cannot play beside `learned`; make this unit `learned` too");
+}
+
 static void use_cache(tb_model *model, tb_parse_cache *cache)
 {
     ((tb_battle *)model)->rules.library.parse_cache = cache;
@@ -109,6 +117,8 @@ static bool read_and_write(tb_battle *battle, tb_field scenario)
     tb_model *model = &battle->model;
     const tb_rules *rules = &battle->rules;
     tb_read_rules(&battle->rules, scenario);
+    if (!tb_failed(scenario.error))
+        refuse_mixed_play(rules->rosters, scenario);
     if (tb_failed(scenario.error))
         return false;
     model->horizon = (tb_horizon){.path = "scenario.rules.max_turns", .timeouts = TB_TIMEOUT, .turns = TB_AVG_TURNS};
@@ -204,6 +214,8 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
                   tb_error *error)
 {
     tb_battle *battle = (tb_battle *)model;
+    if (battle->rules.rosters->learned)
+        return tb_fail(error, TB_ERROR_NOT_EXACT, "method", "a `learned` policy is found by playing");
     if (battle->race && tb_solve_race(battle, effort, runtime, figures, error))
         return true;
     if (tb_failed_with(error, TB_ERROR_NOT_EXACT))

@@ -15,7 +15,8 @@ static bool only_strikes_or_passes(const tb_rules *rules, const tb_roster *roste
 {
     const tb_stat_block *block = tb_block_of(roster, 0);
     const tb_policy *policy = &block->policy;
-    if (block->bars_race || roster->unit_count > 1 || block->target.where || block->target.key || policy->is_optimal)
+    if (block->bars_race || roster->unit_count > 1 || block->target.where || block->target.key || policy->is_optimal ||
+        policy->is_learned)
         return false;
     const tb_rule *rule = policy->rules;
     return policy->rule_count == 0 || (policy->rule_count == 1 && !rule->bars_race && rule->option_count == 1 &&

@@ -208,8 +208,8 @@ static const char *setting_meant(const review *it, holder whose, const tb_stat_e
     } settings[] = {
         {"statuses", may_name && is_among(text, rules->status_names, rules->status_count)},
         {"target", sounds_like_a_selector(text) || (text && is(bare, "targeting"))},
-        {"policy",
-         may_name && (is_among(text, rules->action_names + 1, rules->action_count - 1) || is(text, "optimal"))},
+        {"policy", may_name && (is_among(text, rules->action_names + 1, rules->action_count - 1) ||
+                                is(text, "optimal") || is(text, "learned"))},
         {"count", !text && !is_number(entry, 1)},
         {"mistakes", !text && !is_number(entry, 0)},
         {"reserve", entry->is_truth && !is_number(entry, 0)},

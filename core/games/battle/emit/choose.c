@@ -1,5 +1,5 @@
 // Policies. Units with the same policy share one piece of program.
-#include "games/battle/emit/turn.h"
+#include "games/battle/emit/learned.h"
 
 #include "base/memory.h"
 
@@ -29,6 +29,8 @@ void tb_draw_mistake(tb_turn *turn, tb_random_key random_key)
         tb_ref errs = tb_chance(builder, tb_random_key_for(random_key, "errs"),
                                 tb_evaluate_chance(&scope, block->policy.mistakes));
         builder->mask = outer;
+        if (block->policy.is_learned)
+            errs = tb_and(builder, errs, tb_input(builder, TB_INPUT_MAKES_MISTAKES, TB_TRUTH));
         turn->is_mistake = tb_or(builder, turn->is_mistake, tb_and(builder, is_alike, errs));
     }
 }
@@ -100,6 +102,8 @@ static void try_rule(const tb_turn *turn, const tb_rule *rule, bool plays_best, 
 static tb_ref follow(const tb_turn *turn, const tb_policy *policy, tb_random_key random_key)
 {
     tb_builder *builder = turn->fight->builder;
+    if (policy->is_learned)
+        return tb_decide(turn, policy, random_key);
     choice made = {tb_constant(builder, TB_NO_ACTION), policy->mistakes ? turn->is_mistake : TB_FALSE};
     tb_ref follows = tb_not(builder, made.is_open);
     if (policy->mistakes)

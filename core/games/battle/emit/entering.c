@@ -225,6 +225,8 @@ tb_side *tb_enter_side(tb_fight *fight, int roster)
                 (tb_event){TB_EVENT_ENTER, .target = tb_unit_at(side, unit), side->stats[TB_STAT_HP].starts[unit].value,
                            side->stats[TB_STAT_MAX_HP].starts[unit].value});
     }
+    side->first_variable = fight->builder->program.variable_count;
     lay_out_rows(fight->rules, side);
+    side->variable_end = fight->builder->program.variable_count;
     return side;
 }

@@ -1,5 +1,5 @@
 // A fight from its start to its figures.
-#include "games/battle/emit/fight.h"
+#include "games/battle/emit/learned.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ typedef struct standings {
     tb_ref *metrics;
 } standings;
 
-static tb_ref ending_of_wave(tb_fight *fight)
+tb_ref tb_ending_of_wave(tb_fight *fight)
 {
     tb_builder *builder = fight->builder;
     tb_ref player = tb_positive(builder, tb_headcount(fight->sides[0]));
@@ -83,7 +83,7 @@ static tb_ref hp_standing(tb_fight *fight, tb_side *side)
 static standings take_stock(tb_fight *fight, tb_ref was_fought)
 {
     tb_builder *builder = fight->builder;
-    standings now = {ending_of_wave(fight), .metrics = TB_ARRAY(builder->arena, tb_ref, fight->rules->metric_count)};
+    standings now = {tb_ending_of_wave(fight), .metrics = TB_ARRAY(builder->arena, tb_ref, fight->rules->metric_count)};
     now.turns = tb_select(builder, was_fought, tb_load(builder, fight->turn), TB_FALSE);
     now.uncounted_turns = fight->rules->order.kind == TB_TIMELINE ? now.turns : was_fought;
     now.hp_left = hp_standing(fight, fight->sides[0]);
@@ -169,7 +169,10 @@ static tb_ref write_wave(tb_fight *fight)
     if (fight->rules->has_waves)
         tb_tell_if(fight, is_fought, (tb_event){TB_EVENT_WAVE, .x = tb_constant(builder, fight->wave + 1)});
     fight->sides[1] = tb_enter_side(fight, fight->wave + 1);
+    tb_ref start = builder->program.node_count;
     tb_write_rounds(fight);
+    if (fight->is_draft && player->roster->learned)
+        tb_study_wave(fight, start);
     return tb_and(builder, builder->mask, is_fought);
 }
 
@@ -220,7 +223,10 @@ void tb_write_fight(tb_fight *fight)
     for (fight->wave = 0; fight->wave < waves && !tb_failed(builder->error); fight->wave++) {
         standings now = take_stock(fight, write_wave(fight));
         tb_ref reached = builder->mask, cleared = tb_and(builder, reached, tb_is(builder, now.ending, TB_WIN));
-        add_to_totals(fight, &totals, now, fight->wave + 1 == waves ? reached : tb_and_not(builder, reached, cleared));
+        tb_ref is_last = fight->wave + 1 == waves ? reached : tb_and_not(builder, reached, cleared);
+        tb_observe_end(fight, is_last, now.ending);
+        add_to_totals(fight, &totals, now, is_last);
+        fight->earlier_turns = totals.turns;
         builder->mask = TB_TRUE;
         if (rules->has_waves)
             give_wave(fight, now, cleared, outputs);

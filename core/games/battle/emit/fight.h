@@ -16,13 +16,24 @@ typedef struct tb_wounds {
 // What the units of a side chose as the round started, under `choose_first`.
 typedef struct tb_plans {
     int action, foe, has_foe, is_mistake; // variables
+    int aim;                              // a variable, if the side has learned units
     uint32_t *choosers;                   // for each action
 } tb_plans;
 
 typedef struct tb_timeline {
     int due[2], clock[2]; // variables, for each side
     tb_ref now;
+    bool hides_delays; // from a learned player, since they are drawn. It sees `began` in the place of `due`
+    int began[2];      // variables: when each unit's present delay started
 } tb_timeline;
+
+// How far a round has come, for a learned player.
+typedef struct tb_round_state {
+    tb_ref is_player_first;
+    bool is_under_way; // of a ranked order: `place` is that of the unit whose turn it is
+    tb_ref place;
+    const tb_ref *places[2], *lasting_places[2]; // for each side and unit: in this round, and as rolled once
+} tb_round_state;
 
 typedef struct tb_action_state {
     bool is_written;
@@ -54,6 +65,8 @@ typedef struct tb_fight {
     tb_firing *firing;
     tb_plans *plans;       // for each side; NULL but under `choose_first`
     tb_timeline *timeline; // NULL but while one runs
+    tb_round_state round;
+    tb_ref earlier_turns; // of the waves before this
 
     tb_ref blows[2];  // each side's last strike, as one number: its damage, or -1 for a miss
     bool is_draft;    // written only for what range analysis learns
@@ -194,6 +207,7 @@ void tb_check_the_unused(tb_fight *fight);
 
 // fight.c: the whole program. Its outputs are these, then the scenario's own metrics, then those of each wave.
 void tb_write_fight(tb_fight *fight);
+tb_ref tb_ending_of_wave(tb_fight *fight); // if it ended now
 bool tb_has_learnt(const tb_fight *fight); // something for which the program must be written again
 
 enum { TB_AVG_TURNS = TB_ENDINGS, TB_AVG_HP_LEFT, TB_AVG_DEATHS, TB_AVG_TURNS_TO_WIN, TB_BATTLE_METRICS };

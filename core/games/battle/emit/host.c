@@ -19,6 +19,8 @@ static tb_term write_state_of_play(tb_scope *scope, const char *name)
         return thing_term(scope, TB_THING_TEAM, tb_unit_at(frame->a.side, 0));
     if (tb_same_text(name, "turn")) {
         frame->fight->reads_turn = true;
+        if (frame->fight->sides[1] && tb_is_live(scope->builder))
+            frame->fight->sides[1]->range_analysis->reads_turn = true;
         return tb_number_term(tb_load(scope->builder, frame->fight->turn));
     }
     return tb_number_term(tb_headcount(name[0] == 'a' ? frame->a.side : tb_foes_of(frame->fight, frame->a)));
@@ -90,6 +92,7 @@ static tb_term read_status_part(tb_scope *scope, const char *name)
     const tb_frame *frame = scope->context;
     const tb_status_rows *rows = rows_of_status(frame);
     int part = find_part(scope, TB_PHRASE("part of a status"), name, parts, TB_COUNT(parts));
+    rows->age.abstract_value->is_read |= part == 2;
     if (part == 0)
         return as_applied(scope, tb_number_term(tb_row_get(&rows->power, frame->a)));
     return tb_number_term(tb_row_get(part == 1 ? &rows->stacks : &rows->age, frame->a));

@@ -56,6 +56,7 @@ static void write_side_by_side(tb_fight *fight)
     if (kind == TB_COIN)
         player_first = tb_chance(builder, tb_random_key_for((tb_random_key){.site = (uint64_t)fight->wave}, "coin"),
                                  tb_constant(builder, 0.5));
+    fight->round.is_player_first = player_first;
     tb_begin_rounds(fight);
     write_side(fight, fight->sides[0], player_first);
     write_side(fight, fight->sides[1], TB_TRUE);
@@ -145,10 +146,12 @@ static tb_ref who_is_at(const ranking *order, tb_ref place)
     return who;
 }
 
-static void take_turn_of(const ranking *order, tb_ref who)
+static void take_turn_at(const ranking *order, tb_ref place)
 {
     tb_fight *fight = order->fight;
     tb_builder *builder = fight->builder;
+    tb_ref who = who_is_at(order, place);
+    fight->round.place = place;
     tb_ref players = tb_constant(builder, order->players), is_player = tb_less(builder, who, players);
     for (int number = 0; number < 2; number++) {
         tb_ref is_ours = number ? tb_not(builder, is_player) : is_player;
@@ -171,11 +174,11 @@ static void take_turns(const ranking *order)
     for (int i = 0; i < order->count; i++)
         is_fixed &= tb_is_constant(builder, order->places[i]);
     for (int place = 0; is_fixed && place < order->count; place++)
-        take_turn_of(order, who_is_at(order, tb_constant(builder, place)));
+        take_turn_at(order, tb_constant(builder, place));
     if (is_fixed)
         return;
     tb_counted_loop loop = tb_count_from(builder, 0, tb_constant(builder, order->count));
-    take_turn_of(order, who_is_at(order, loop.pass));
+    take_turn_at(order, loop.pass);
     tb_count_on(builder, loop, tb_is_going(order->fight));
 }
 
@@ -197,6 +200,8 @@ static void make_plans(ranking *order)
         plans[i].foe = declare_for_each(side, tb_wholes(0, fight->sides[!i]->roster->unit_count - 1));
         plans[i].has_foe = declare_for_each(side, TB_TRUTH);
         plans[i].is_mistake = declare_for_each(side, TB_TRUTH);
+        if (side->roster->learned)
+            plans[i].aim = declare_for_each(side, tb_wholes(TB_NOBODY, TB_MOST_UNITS - 1));
         plans[i].choosers = TB_ARRAY(fight->builder->arena, uint32_t, fight->rules->action_count);
     }
     for (int i = 0; i < order->count; i++)
@@ -220,6 +225,9 @@ void tb_write_ranked_rounds(tb_fight *fight)
     order.count = order.players + fight->sides[1]->roster->unit_count;
     if (!rules->reroll)
         roll_once(&order);
+    const tb_ref *lasting = tb_arena_copy(fight->builder->arena, order.places, (size_t)order.count, sizeof(tb_ref));
+    fight->round = (tb_round_state){.places = {order.places, order.places + order.players},
+                                    .lasting_places = {lasting, lasting + order.players}};
     tb_begin_rounds(fight);
     if (rules->choose_first)
         make_plans(&order);
@@ -227,7 +235,9 @@ void tb_write_ranked_rounds(tb_fight *fight)
         evaluate_keys(&order);
     if (rules->reroll || rules->choose_first)
         find_places(&order);
+    fight->round.is_under_way = true;
     take_turns(&order);
+    fight->round = (tb_round_state){0};
     fight->plans = NULL;
     tb_next_round(fight);
     tb_again(fight->builder);

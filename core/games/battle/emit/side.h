@@ -13,6 +13,7 @@ typedef struct tb_abstract_value {
     uint32_t units; // that are stored to
     tb_range range; // of what is stored
     int widenings;
+    bool is_read; // by a formula; known only of a status's age
 } tb_abstract_value;
 
 typedef struct tb_row {
@@ -39,6 +40,10 @@ typedef struct tb_range_analysis {
     tb_abstract_value *abstract_values;
     uint32_t revivable, summonable; // units
     bool are_new;                   // some abstract value has widened since the side entered play
+
+    // For the features of a learned player.
+    bool reads_turn, draws_delays;
+    uint32_t periods; // bit n is set if a formula takes the turn modulo n
 } tb_range_analysis;
 
 // A unit's stat as it enters play.
@@ -76,7 +81,9 @@ typedef struct tb_side {
     tb_row *cooldowns; // for each action: the holder's turn ends to go
     tb_row *team;      // kept as if by the first unit
     tb_row standing, is_waiting, coming_hp;
-    int headcount; // a variable
+    int headcount;                    // a variable
+    int first_variable, variable_end; // those of its rows
+    int first_feature;                // of a wave, once it has been described
 } tb_side;
 
 // The side is always known while compiling; which unit it is may be left to play.

@@ -1,5 +1,5 @@
 // The timeline order. Each pass of its loop ends a round or takes one turn.
-#include "games/battle/emit/turn.h"
+#include "games/battle/emit/learned.h"
 
 enum { MOST_TURNS_A_ROUND = 100000 };
 
@@ -17,12 +17,20 @@ static void set_due(const tb_fight *fight, tb_unit unit, tb_ref time)
     tb_store_at(fight->builder, fight->timeline->due[unit.side->number], unit.index, unit.candidates, time);
 }
 
+static void set_began(const tb_fight *fight, tb_unit unit, tb_ref time)
+{
+    tb_store_at(fight->builder, fight->timeline->began[unit.side->number], unit.index, unit.candidates, time);
+}
+
 static tb_ref evaluate_delay(tb_fight *fight, tb_unit unit, tb_random_key random_key)
 {
     tb_builder *builder = fight->builder;
     tb_frame frame = {fight, .a = unit};
     tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, "delay"));
-    tb_ref delay = tb_evaluate_number(&scope, fight->rules->order.formula);
+    tb_ref start = builder->program.node_count, delay = tb_evaluate_number(&scope, fight->rules->order.formula);
+    fight->range_analysis->draws_delays |= tb_has_drawn_since(builder, start);
+    if (fight->timeline->hides_delays)
+        set_began(fight, unit, fight->timeline->now);
     tb_check(&scope, tb_at_most(builder, delay, tb_constant(builder, same_time)), TB_PHRASE("a delay came to "), delay,
              TB_PHRASE("; it must be more than 0, or time would stand still"));
     return tb_assume(builder, tb_min(builder, delay, tb_constant(builder, longest_delay)),
@@ -53,6 +61,10 @@ void tb_advance(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref time)
     set_due(
         fight, unit,
         tb_select(builder, tb_is_same_unit(unit, fight->actor), moved, tb_max(builder, moved, fight->timeline->now)));
+    if (fight->timeline->hides_delays) {
+        tb_ref began = tb_load_at(builder, fight->timeline->began[unit.side->number], unit.index, unit.candidates);
+        set_began(fight, unit, tb_subtract(builder, began, time));
+    }
     tb_tell(fight, (tb_event){TB_EVENT_ADVANCE, cause, unit, .x = time});
     builder->mask = outer;
 }
@@ -61,6 +73,11 @@ static void line_up(tb_fight *fight, tb_side *side)
 {
     tb_builder *builder = fight->builder;
     tb_timeline *timeline = fight->timeline;
+    if (timeline->hides_delays) {
+        timeline->began[side->number] = tb_declare(builder, side->roster->unit_count, times);
+        TB_EACH_BIT (i, side->everyone)
+            tb_initialise(builder, timeline->began[side->number], i, TB_FALSE);
+    }
     timeline->due[side->number] = tb_declare(builder, side->roster->unit_count, times);
     timeline->clock[side->number] = tb_declare(builder, side->roster->unit_count, tb_wholes(INT32_MIN, INT32_MAX));
     TB_EACH_BIT (i, side->everyone) {
@@ -170,7 +187,7 @@ static void end_round(tb_fight *fight, tb_ref is_over, int turns_in_round)
 void tb_write_timeline(tb_fight *fight)
 {
     tb_builder *builder = fight->builder;
-    tb_timeline timeline = {.now = TB_FALSE};
+    tb_timeline timeline = {.hides_delays = fight->rules->rosters->learned && fight->range_analysis->draws_delays};
     fight->timeline = &timeline;
     line_up(fight, fight->sides[0]);
     line_up(fight, fight->sides[1]);

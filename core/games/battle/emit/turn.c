@@ -1,6 +1,6 @@
 // A unit's turn: picking its foe, and using the actions that it chooses. The foe is picked once and kept in a variable,
 // so that every formula of the turn sees the same `b` until that unit falls.
-#include "games/battle/emit/turn.h"
+#include "games/battle/emit/learned.h"
 
 #include "base/memory.h"
 
@@ -31,6 +31,10 @@ void tb_keep_foe(tb_turn *turn, tb_selection foe)
     int last = tb_foes_of(turn->fight, turn->actor)->roster->unit_count - 1;
     turn->foe = tb_declare_one(builder, tb_wholes(0, last), foe.index);
     turn->has_foe = tb_declare_one(builder, tb_wholes(is_sure, 1), is_sure ? TB_TRUE : foe.found);
+    if (!tb_may_be_learned(turn->actor))
+        return;
+    turn->aim = tb_declare_one(builder, tb_wholes(TB_NOBODY, TB_MOST_UNITS - 1), tb_constant(builder, TB_NOBODY));
+    turn->explored = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
 }
 
 void tb_pick_foe(tb_turn *turn, tb_random_key random_key)
@@ -140,7 +144,9 @@ static void act_until_not_free(tb_turn *turn, tb_ref first, uint32_t *choosers, 
     tb_ref chosen = tb_load(builder, action);
     use_the_chosen(turn, chosen, choosers, random_key);
     tb_store(builder, again, TB_FALSE);
-    tb_if(builder, tb_and(builder, tb_is_able(fight, turn->actor), spend(turn, chosen)));
+    tb_ref was_free = spend(turn, chosen), goes_on = tb_and(builder, tb_is_able(fight, turn->actor), was_free);
+    tb_observe_action(turn, goes_on);
+    tb_if(builder, goes_on);
     random_key = tb_random_key_for(random_key, "again");
     tb_narrow(builder, tb_not(builder, tb_must_skip(fight, turn->actor, random_key)));
     tb_replace_fallen_foe(turn, random_key);
@@ -165,6 +171,8 @@ static tb_ref take_up_plan(tb_turn *turn, const tb_plans *plans, tb_random_key r
     tb_ref foe = tb_load_at(builder, plans->foe, actor.index, actor.candidates);
     tb_keep_foe(turn, (tb_selection){foe, .found = tb_load_at(builder, plans->has_foe, actor.index, actor.candidates)});
     turn->is_mistake = tb_load_at(builder, plans->is_mistake, actor.index, actor.candidates);
+    if (tb_may_be_learned(actor))
+        tb_store(builder, turn->aim, tb_load_at(builder, plans->aim, actor.index, actor.candidates));
     tb_replace_fallen_foe(turn, random_key);
     turn->foe_seen_standing = builder->program.node_count;
     for (int i = 0; i < turn->fight->rules->action_count; i++) {
@@ -190,10 +198,20 @@ static void act(tb_fight *fight, tb_unit actor, tb_random_key random_key)
         plans ? plans->choosers : TB_ARRAY(fight->builder->arena, uint32_t, fight->rules->action_count);
     tb_ref chosen = plans ? take_up_plan(&turn, plans, random_key) : choose_afresh(&turn, choosers, random_key);
     turn.is_spent = declare_spent(&turn, choosers);
-    if (turn.is_spent)
+    if (turn.is_spent) {
         act_until_not_free(&turn, chosen, choosers, random_key);
-    else
-        use_the_chosen(&turn, chosen, choosers, random_key);
+        return;
+    }
+    use_the_chosen(&turn, chosen, choosers, random_key);
+    if (!plans)
+        tb_observe_action(&turn, TB_FALSE);
+}
+
+void tb_follow_plan(tb_fight *fight, tb_unit actor, tb_random_key random_key)
+{
+    tb_turn turn = {fight, .actor = actor};
+    const tb_plans *plans = &fight->plans[actor.side->number];
+    use_the_chosen(&turn, take_up_plan(&turn, plans, random_key), plans->choosers, random_key);
 }
 
 static void cool_down(tb_fight *fight, tb_unit actor)
@@ -253,12 +271,15 @@ tb_ref tb_plan_turn(tb_fight *fight, tb_unit actor)
     const tb_plans *plans = &fight->plans[actor.side->number];
     tb_random_key random_key = tb_random_key_of_unit(fight, actor, "plan", tb_load(builder, fight->turn));
     tb_ref outer = tb_narrow(builder, tb_is_standing(actor));
-    tb_turn turn = {fight, .actor = tb_seen_standing(actor)};
+    tb_turn turn = {fight, .actor = tb_seen_standing(actor), .is_planning = true};
     tb_ref chosen = choose_afresh(&turn, plans->choosers, random_key);
     tb_store_at(builder, plans->action, actor.index, actor.candidates, chosen);
     tb_store_at(builder, plans->foe, actor.index, actor.candidates, tb_load(builder, turn.foe));
     tb_store_at(builder, plans->has_foe, actor.index, actor.candidates, tb_load(builder, turn.has_foe));
     tb_store_at(builder, plans->is_mistake, actor.index, actor.candidates, turn.is_mistake);
+    if (tb_may_be_learned(actor))
+        tb_store_at(builder, plans->aim, actor.index, actor.candidates, tb_load(builder, turn.aim));
+    tb_observe_plan(&turn, random_key);
     tb_ref priority = priority_of(&turn, chosen, plans->choosers, random_key);
     builder->mask = outer;
     return priority;

@@ -4,7 +4,7 @@
 
 #include "games/battle/emit/fight.h"
 
-enum { TB_NO_ACTION = -1 };
+enum { TB_NO_ACTION = -1, TB_NOBODY = -1 };
 
 typedef struct tb_turn {
     tb_fight *fight;
@@ -12,8 +12,19 @@ typedef struct tb_turn {
     int foe, has_foe; // variables
     tb_ref foe_seen_standing;
     tb_ref is_mistake;
-    int *is_spent; // for each free action, a variable; NULL until one may have been used
+    int *is_spent;    // for each free action, a variable; NULL until one may have been used
+    bool is_planning; // under `choose_first`, as the round starts
+
+    // Only where the actor may be a learned unit.
+    int aim, explored; // variables: the target that it chose for a selector, and whether it chose at random
+    bool is_aim_sure;  // nothing has happened since the aim was found to qualify
+    bool is_imagined;
 } tb_turn;
+
+static inline bool tb_may_be_learned(tb_unit unit)
+{
+    return (unit.candidates & unit.side->roster->learned) != 0;
+}
 
 // select.c
 typedef struct tb_selection {
@@ -43,11 +54,14 @@ void tb_draw_mistake(tb_turn *turn, tb_random_key random_key);
 tb_ref tb_choose(const tb_turn *turn, uint32_t *choosers, tb_random_key random_key);
 
 // use.c
+bool tb_needs_foe(const tb_fight *fight, const tb_action *action);
+bool tb_may_be_aimed(const tb_action *action); // its selector picks one unit, and not by weight
 tb_ref tb_is_usable(const tb_turn *turn, const tb_action *action, tb_random_key random_key);
 void tb_use(tb_turn *turn, const tb_action *action, tb_random_key random_key);
 
 // turn.c: the turn itself.
 void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock);
-tb_ref tb_plan_turn(tb_fight *fight, tb_unit actor); // gives the priority of what it chose
+void tb_follow_plan(tb_fight *fight, tb_unit actor, tb_random_key random_key); // its one action, and no more of a turn
+tb_ref tb_plan_turn(tb_fight *fight, tb_unit actor);                           // gives the priority of what it chose
 
 #endif

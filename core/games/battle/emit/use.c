@@ -23,7 +23,7 @@ static void look_for_foe(void *context, const tb_formula_site *site)
             tb_leads_to_name(&search->fight->rules->library, site->formula, "b", search->fight->builder->arena);
 }
 
-static bool needs_foe(const tb_fight *fight, const tb_action *action)
+bool tb_needs_foe(const tb_fight *fight, const tb_action *action)
 {
     foe_search search = {fight, action->aims_at_foe};
     if (!search.is_needed)
@@ -80,7 +80,7 @@ tb_ref tb_is_usable(const tb_turn *turn, const tb_action *action, tb_random_key 
         also(builder, TB_TRUE, tb_is(builder, tb_row_get(&turn->actor.side->cooldowns[number], turn->actor), 0));
     if (turn->is_spent && turn->is_spent[number] >= 0)
         usable = also(builder, usable, tb_not(builder, tb_load(builder, turn->is_spent[number])));
-    if (has_foe != TB_TRUE && needs_foe(fight, action))
+    if (has_foe != TB_TRUE && tb_needs_foe(fight, action))
         usable = also(builder, usable, has_foe);
     tb_frame frame = tb_frame_of(turn, action);
     tb_scope scope = tb_scope_of(&frame, random_key);
@@ -167,6 +167,34 @@ static void strike_all(striking *use, tb_side *side)
     tb_for_each_unit(side, possible ? possible : 1, strike_one_of_all, use);
 }
 
+bool tb_may_be_aimed(const tb_action *action)
+{
+    const tb_selector *selector = &action->target;
+    return !action->aims_at_foe && selector->whom != TB_SELF && selector->picking <= TB_PICK_HIGHEST;
+}
+
+// A learned unit's aim holds for as long as that target qualifies, and then the selector takes over.
+static tb_selection pick_target(const striking *use)
+{
+    const tb_turn *turn = use->turn;
+    const tb_action *action = use->action;
+    tb_builder *builder = turn->fight->builder;
+    bool aims = tb_may_be_learned(turn->actor) && tb_may_be_aimed(action);
+    tb_ref aim = aims ? tb_load(builder, turn->aim) : TB_FALSE;
+    if (aims && turn->is_aim_sure && !action->before && !action->repeat && tb_is_constant(builder, aim) &&
+        tb_constant_at(builder, aim) != TB_NOBODY)
+        return (tb_selection){aim, TB_TRUE, 1U << (int)tb_constant_at(builder, aim)};
+    tb_selection pick =
+        tb_pick_unit(turn->fight, &action->target, turn->actor, tb_random_key_for(use->random_key, "target"));
+    tb_ref eligible[TB_MOST_UNITS];
+    TB_EACH_BIT (i, aims ? tb_find_eligible(turn->fight, &action->target, turn->actor, eligible) : 0) {
+        tb_ref holds = tb_and(builder, tb_is(builder, aim, i), eligible[i]);
+        pick.index = tb_select(builder, holds, tb_constant(builder, i), pick.index);
+        pick.candidates |= (uint32_t)(holds != TB_FALSE) << i;
+    }
+    return pick;
+}
+
 static void strike_one(const striking *use, tb_side *side)
 {
     tb_builder *builder = side->builder;
@@ -176,7 +204,7 @@ static void strike_one(const striking *use, tb_side *side)
         tb_replace_fallen_foe(use->turn, use->random_key);
         pick = (tb_selection){tb_foe_of(use->turn).index, tb_load(builder, use->turn->has_foe), side->everyone};
     } else {
-        pick = tb_pick_unit(use->turn->fight, selector, use->turn->actor, tb_random_key_for(use->random_key, "target"));
+        pick = pick_target(use);
     }
     tb_if(builder, pick.found);
     tb_unit target = tb_one_of((tb_unit){side, pick.index, .candidates = side->everyone}, pick.candidates);
@@ -230,7 +258,7 @@ void tb_use(tb_turn *turn, const tb_action *action, tb_random_key random_key)
     if (tb_is_idle_draft(fight))
         return;
     fight->actions[number_of(turn, action)].is_written = true;
-    random_key = tb_random_key_for(tb_random_key_for(random_key, "use"), action->name);
+    random_key = tb_random_key_for(tb_random_key_for(random_key, "use"), turn->is_imagined ? "any" : action->name);
     tb_frame frame = tb_frame_of(turn, action);
     tb_tell(fight, (tb_event){TB_EVENT_USE, tb_cause_of(&frame), .x = turn->is_mistake});
     tb_wounds wounds = tb_watch_wounds(fight, turn->actor);

@@ -182,6 +182,7 @@ static void search_policy(search *it, const tb_value *policy)
     }
     require_each(it, TB_ACTIONS, use);
     require_each(it, TB_ACTIONS, tb_get(policy, "optimal"));
+    require_each(it, TB_ACTIONS, tb_get(policy, "learned"));
     search_formulas(it, tb_get(policy, "when"));
 }
 

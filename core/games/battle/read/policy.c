@@ -101,15 +101,20 @@ static tb_rule read_rule(tb_rules *rules, tb_field field)
     return rule;
 }
 
-static tb_policy read_optimal(const tb_rules *rules, tb_field field, bool for_player)
+static tb_policy read_best_play(const tb_rules *rules, tb_field field, bool for_player)
 {
-    tb_policy policy = {.is_optimal = true};
-    tb_read_object(field, (const char *const[]){"optimal", NULL});
-    tb_field names = tb_member(field, "optimal");
-    int count = tb_read_count(names, TB_LIST, TB_MOST_OPTIMAL_ACTIONS);
+    tb_read_object(field, (const char *const[]){"optimal", "learned", NULL});
+    tb_field optimal = tb_member(field, "optimal"), learned = tb_member(field, "learned");
+    tb_policy policy = {.is_optimal = !learned.value, .is_learned = learned.value != NULL};
+    if (optimal.value && learned.value)
+        tb_fail(field.error, "invalid_value", field.path, "a policy is `optimal` or `learned`, not both; keep one");
+    tb_field names = policy.is_learned ? learned : optimal;
+    int count = tb_read_count(names, TB_LIST, policy.is_learned ? TB_MOST_LEARNED_ACTIONS : TB_MOST_OPTIMAL_ACTIONS);
     if (!count)
         tb_field_fail(names, TB_PHRASE("a list of the actions to choose among"));
-    if (!for_player)
+    if (!for_player && policy.is_learned)
+        tb_fail(field.error, "invalid_value", field.path, "`learned` is for the player's side; give an enemy rules");
+    else if (!for_player)
         tb_fail(field.error, "invalid_value", field.path, "`optimal` is for the player's side; give an enemy rules");
     for (int i = 0; i < count; i++) {
         tb_field name = tb_item(names, i);
@@ -123,7 +128,7 @@ static tb_policy read_policy(tb_rules *rules, tb_field field, bool for_player)
 {
     static const tb_value attack = {.type = TB_TEXT, .text = "attack"};
     if (tb_field_is(field, TB_OBJECT))
-        return read_optimal(rules, field, for_player);
+        return read_best_play(rules, field, for_player);
     field.value = field.value ? field.value : &attack;
     tb_policy policy = {.rule_count = tb_field_is(field, TB_TEXT) ? 1 : tb_read_count(field, TB_LIST, TB_MOST_NAMED)};
     policy.rules = TB_ARRAY(field.arena, tb_rule, policy.rule_count);

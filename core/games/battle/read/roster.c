@@ -38,6 +38,7 @@ static void read_own_target(const tb_rule_reading *at)
         tb_fail(at->field.error, "invalid_value", at->field.path,
                 "a unit's own `target` picks one standing foe; give any other selector to an action's `target`");
     *(tb_selector *)at->member = target;
+    ((tb_stat_block *)at->record)->has_target = true;
 }
 
 static void read_odds(const tb_rule_reading *at)
@@ -94,6 +95,7 @@ static void add_copies(tb_roster *roster, tb_stat_block *block, tb_error *error)
     }
     for (int i = 0; i < block->count; i++) {
         block->units |= 1U << roster->unit_count;
+        roster->learned |= (uint32_t)block->policy.is_learned << roster->unit_count;
         roster->blocks_of_units[roster->unit_count++] = roster->block_count - 1;
     }
 }
@@ -154,6 +156,8 @@ static void find_the_alike(tb_roster *roster, const tb_field *fields)
             if (i == j || agree_on(fields[i], fields[j], TB_PHASE_CHOOSING))
                 block->same_policy |= roster->blocks[j].units;
         }
+        if (block->policy.is_learned) // its choices depend on whether it has a target
+            block->same_policy &= block->same_target;
     }
 }
 

@@ -6,7 +6,8 @@
 
 enum { TB_MOST_UNITS = 32, TB_MOST_HP = 1000000000, TB_MOST_TURNS = 100000 };
 enum { TB_MOST_NAMED = 256 }; // actions, statuses, rules of a policy, and the like
-enum { TB_MOST_OPTIMAL_ACTIONS = 24 };
+enum { TB_MOST_OPTIMAL_ACTIONS = 24, TB_MOST_LEARNED_ACTIONS = 64 };
+enum { TB_MOST_CHOICES = 256 };        // of a learned unit: an action and a target each
 enum { TB_MOST_IN_A_DATABASE = 2000 }; // units, actions, statuses or reusable formulas of a whole game
 
 // Stats are numbered across the scenario. These come first in every one.
@@ -70,7 +71,7 @@ typedef struct tb_policy {
     int rule_count;
     tb_rule named; // each action of the rules once, with no weight
     const tb_formula *mistakes;
-    bool is_optimal;
+    bool is_optimal, is_learned;
 } tb_policy;
 
 typedef struct tb_stat_block {
@@ -81,6 +82,7 @@ typedef struct tb_stat_block {
     bool is_reserve;
     bool *holds; // for each status: whether it is held for good
     tb_selector target;
+    bool has_target; // it was given
     tb_policy policy;
     uint32_t units;
     uint32_t same_target, same_policy; // the units for which one piece of program will do
@@ -96,6 +98,7 @@ typedef struct tb_roster {
     int block_count;
     int blocks_of_units[TB_MOST_UNITS];
     int unit_count;
+    uint32_t learned; // units
 } tb_roster;
 
 typedef struct tb_cost {

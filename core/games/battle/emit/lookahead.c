@@ -1,0 +1,354 @@
+// A learned unit's choice, by a lookahead of one action. Each legal choice is played on the state with no notes, and on
+// luck that no real draw shares. The player values what it leads to, and the cells that it stored to are put back.
+//
+// Each choice is written out with its target as a constant, so it touches few cells, and the player is told of only the
+// features that depend on those. All choices meet the same imagined luck, so that none wins by a better roll.
+//
+// Under `choose_first` nothing happens as a unit chooses. The player then sees what the side's plans so far would do.
+#include "games/battle/emit/learned.h"
+
+#include "base/fail.h"
+#include "base/memory.h"
+
+typedef struct choice {
+    int action, foe, aim; // the last two are TB_NOBODY where they are not the unit's to choose
+} choice;
+
+typedef struct decision {
+    const tb_turn *turn;
+    choice choices[TB_MOST_CHOICES];
+    tb_ref is_legal[TB_MOST_CHOICES];
+    int count;
+
+    tb_moment moment;
+    tb_snapshot snapshot;
+    tb_description before;
+    int best, best_value, total, tries, is_trying; // variables
+} decision;
+
+static const tb_stat_block *block_of(tb_unit actor)
+{
+    return tb_block_of(actor.side->roster, __builtin_ctz(actor.candidates));
+}
+
+// The turn as it would be with that foe and aim, under a mask where they are legal.
+static tb_turn turn_with(const tb_turn *turn, choice made)
+{
+    tb_builder *builder = turn->fight->builder;
+    tb_turn with = *turn;
+    tb_selection foe = {tb_constant(builder, made.foe), .found = TB_TRUE};
+    if (made.foe == TB_NOBODY)
+        foe = (tb_selection){tb_load(builder, turn->foe), .found = tb_load(builder, turn->has_foe)};
+    tb_keep_foe(&with, foe);
+    tb_initialise(builder, with.aim, 0, tb_constant(builder, made.aim));
+    with.foe_seen_standing = turn->is_planning ? 0 : builder->program.node_count;
+    with.actor = tb_seen_standing(turn->actor);
+    return with;
+}
+
+static void offer(decision *it, choice made, tb_ref is_legal)
+{
+    tb_fight *fight = it->turn->fight;
+    if (is_legal == TB_FALSE)
+        return;
+    if (it->count == TB_MOST_CHOICES) {
+        tb_fail(fight->builder->error, "limit_exceeded", block_of(it->turn->actor)->path,
+                "a learned unit has at most %d choices, counting each action once for each of its targets; list fewer "
+                "actions, or give the unit a `target`",
+                TB_MOST_CHOICES);
+        return;
+    }
+    fight->actions[made.action].may_choose[0] |= it->turn->actor.candidates;
+    it->choices[it->count] = made;
+    it->is_legal[it->count++] = is_legal;
+}
+
+static bool picks_without_chance(const tb_turn *turn, const tb_action *action, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    if (!tb_may_be_aimed(action))
+        return false;
+    tb_ref start = builder->program.node_count;
+    if (action->target.key)
+        tb_pick_unit(turn->fight, &action->target, turn->actor, random_key);
+    return !tb_has_drawn_since(builder, start);
+}
+
+static void offer_aims(decision *it, choice made, tb_ref has_foe, tb_random_key random_key)
+{
+    tb_fight *fight = it->turn->fight;
+    tb_builder *builder = fight->builder;
+    const tb_action *action = &fight->rules->actions[made.action];
+    tb_ref outer = tb_narrow(builder, has_foe);
+    tb_turn with = turn_with(it->turn, made);
+    tb_ref is_usable = tb_and(builder, has_foe, tb_is_usable(&with, action, random_key));
+    tb_narrow(builder, is_usable);
+    if (!tb_is_live(builder) || action->is_banned) {
+        builder->mask = outer;
+        return;
+    }
+    tb_ref eligible[TB_MOST_UNITS];
+    bool aims = picks_without_chance(&with, action, random_key);
+    TB_EACH_BIT (i, aims ? tb_find_eligible(fight, &action->target, with.actor, eligible) : 0)
+        offer(it, (choice){made.action, made.foe, i}, tb_and(builder, is_usable, eligible[i]));
+    if (!aims)
+        offer(it, made, is_usable);
+    builder->mask = outer;
+}
+
+static void list_choices(decision *it, const tb_rule *named, tb_random_key random_key)
+{
+    tb_fight *fight = it->turn->fight;
+    tb_side *foes = fight->sides[1];
+    bool picks_foe = !block_of(it->turn->actor)->has_target && !tb_is_single(foes->everyone);
+    for (int i = 0; i < named->option_count; i++) {
+        int action = named->options[i].action;
+        tb_random_key own =
+            tb_random_key_for(tb_random_key_for(random_key, "option"), fight->rules->action_names[action]);
+        if (!picks_foe || !tb_needs_foe(fight, &fight->rules->actions[action])) {
+            offer_aims(it, (choice){action, TB_NOBODY, TB_NOBODY}, TB_TRUE, own);
+            continue;
+        }
+        TB_EACH_BIT (foe, foes->everyone)
+            offer_aims(it, (choice){action, foe, TB_NOBODY}, tb_is_standing(tb_unit_at(foes, foe)), own);
+    }
+}
+
+// What is written between these two tells nothing, and is the actor's doing.
+typedef struct reality {
+    bool is_lean;
+    tb_unit actor;
+} reality;
+
+static reality start_imagining(tb_fight *fight, tb_unit actor)
+{
+    reality real = {fight->is_lean, fight->actor};
+    fight->is_lean = true;
+    fight->actor = actor;
+    return real;
+}
+
+static void stop_imagining(tb_fight *fight, reality real)
+{
+    fight->is_lean = real.is_lean;
+    fight->actor = real.actor;
+}
+
+static void imagine_plans(tb_fight *fight, uint32_t units, tb_random_key random_key)
+{
+    TB_EACH_BIT (i, units) {
+        tb_unit unit = tb_unit_at(fight->sides[0], i);
+        reality real = start_imagining(fight, unit);
+        tb_if(fight->builder, tb_is_able(fight, unit));
+        tb_follow_plan(fight, tb_seen_standing(unit), tb_random_key_of(fight->builder, random_key, unit.index));
+        tb_end(fight->builder);
+        stop_imagining(fight, real);
+    }
+}
+
+// The plans of others may have spent what this one needs.
+static void imagine_plan(tb_turn *with, choice made, tb_random_key random_key)
+{
+    tb_fight *fight = with->fight;
+    tb_builder *builder = fight->builder;
+    const tb_action *action = &fight->rules->actions[made.action];
+    with->actor.seen_standing = 0;
+    tb_store_at(builder, fight->plans->action, with->actor.index, 0, tb_constant(builder, made.action));
+    tb_if(builder, tb_is_able(fight, with->actor));
+    if (with->actor.candidates == 1) // the first to plan
+        with->foe_seen_standing = builder->program.node_count + 1;
+    tb_replace_fallen_foe(with, random_key);
+    tb_narrow(builder, tb_is_usable(with, action, random_key));
+    tb_use(with, action, random_key);
+    tb_end(builder);
+}
+
+static void imagine(const tb_turn *turn, choice made, tb_random_key random_key)
+{
+    tb_turn with = turn_with(turn, made);
+    with.is_imagined = true;
+    with.is_aim_sure = !turn->is_planning;
+    reality real = start_imagining(turn->fight, turn->actor);
+    if (turn->is_planning)
+        imagine_plan(&with, made, random_key);
+    else
+        tb_use(&with, &turn->fight->rules->actions[made.action], random_key);
+    stop_imagining(turn->fight, real);
+}
+
+static tb_ref *free_actions_spent(const tb_turn *turn)
+{
+    tb_builder *builder = turn->fight->builder;
+    tb_ref *spent = TB_ARRAY(builder->arena, tb_ref, turn->fight->rules->action_count);
+    for (int i = 0; turn->is_spent && i < turn->fight->rules->action_count; i++)
+        spent[i] = turn->is_spent[i] < 0 ? TB_FALSE : tb_load(builder, turn->is_spent[i]);
+    return spent;
+}
+
+static tb_ref value_after(const decision *it, choice made, const uint64_t *changes)
+{
+    const tb_turn *turn = it->turn;
+    tb_fight *fight = turn->fight;
+    tb_moment moment = it->moment;
+    if (fight->rules->actions[made.action].is_free && !turn->is_planning) {
+        tb_ref *spent = free_actions_spent(turn);
+        spent[made.action] = TB_TRUE;
+        moment.spent = spent;
+        moment.acts_again = tb_is_able(fight, turn->actor);
+    }
+    tb_description after = tb_describe_changes(fight, &moment, &it->before, &it->snapshot, changes);
+    return tb_value_of(fight->builder, after.features, after.count);
+}
+
+// A choice without luck is tried once, and any other as often as the player says.
+static void weigh(const decision *it, int number, tb_random_key random_key)
+{
+    tb_builder *builder = it->turn->fight->builder;
+    tb_if(builder, it->is_legal[number]);
+    tb_initialise(builder, it->total, 0, TB_FALSE);
+    tb_initialise(builder, it->tries, 0, TB_FALSE);
+    tb_initialise(builder, it->is_trying, 0, builder->mask);
+    tb_loop(builder, it->is_trying);
+    tb_ref start = builder->program.node_count, tries = tb_load(builder, it->tries);
+    imagine(it->turn, it->choices[number], tb_random_key_of(builder, random_key, tries));
+    const uint64_t *changes = tb_find_changes(builder, &it->snapshot, start);
+    tb_ref samples = tb_has_drawn_since(builder, start)
+                         ? tb_input(builder, TB_INPUT_SAMPLES, tb_wholes(1, TB_MOST_SAMPLES))
+                         : TB_TRUE;
+    tb_ref value = value_after(it, it->choices[number], changes);
+    tb_put_back(builder, &it->snapshot, changes);
+    tb_store(builder, it->total, tb_add(builder, tb_load(builder, it->total), value));
+    tries = tb_add(builder, tries, TB_TRUE);
+    tb_store(builder, it->tries, tries);
+    tb_store(builder, it->is_trying, tb_less(builder, tries, samples));
+    tb_again(builder);
+    tb_ref mean = tb_load(builder, it->total);
+    if (samples != TB_TRUE)
+        mean =
+            tb_compute(builder, TB_OP_DIVIDE, mean, tb_input(builder, TB_INPUT_SAMPLES, tb_wholes(1, TB_MOST_SAMPLES)));
+    tb_narrow(builder, tb_less(builder, tb_load(builder, it->best_value), mean));
+    tb_store(builder, it->best_value, mean);
+    tb_store(builder, it->best, tb_constant(builder, number));
+    tb_end(builder);
+}
+
+static void look_ahead(decision *it, tb_random_key random_key)
+{
+    static const tb_range values = {-1e100, 1e100, false};
+    const tb_turn *turn = it->turn;
+    tb_fight *fight = turn->fight;
+    tb_builder *builder = fight->builder;
+    it->moment = tb_moment_of(fight, turn->actor);
+    it->moment.is_planning = turn->is_planning;
+    uint32_t earlier = turn->is_planning ? turn->actor.candidates - 1 : 0;
+    tb_snapshot real = earlier ? tb_take_snapshot(builder) : (tb_snapshot){0};
+    imagine_plans(fight, earlier, tb_random_key_for(random_key, "plans"));
+    const uint64_t *planned = earlier ? tb_find_changes(builder, &real, real.taken_at) : NULL;
+    it->snapshot = tb_take_snapshot(builder);
+    it->before = tb_describe(fight, &it->moment);
+    tb_look(builder, it->before.features, it->before.count);
+    it->best_value = tb_declare_one(builder, values, tb_constant(builder, values.low));
+    it->total = tb_declare_one(builder, values, TB_FALSE);
+    it->tries = tb_declare_one(builder, tb_wholes(0, TB_MOST_SAMPLES), TB_FALSE);
+    it->is_trying = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
+    for (int i = 0; i < it->count && !tb_failed(builder->error); i++)
+        weigh(it, i, random_key);
+    tb_put_back(builder, &real, planned);
+}
+
+static tb_ref take_choice(const decision *it, tb_ref number, tb_ref found)
+{
+    const tb_turn *turn = it->turn;
+    tb_builder *builder = turn->fight->builder;
+    double actions[TB_MOST_CHOICES] = {0}, foes[TB_MOST_CHOICES] = {0}, aims[TB_MOST_CHOICES] = {0};
+    for (int i = 0; i < it->count; i++) {
+        actions[i] = it->choices[i].action;
+        foes[i] = it->choices[i].foe;
+        aims[i] = it->choices[i].aim;
+    }
+    tb_ref foe = tb_lookup(builder, foes, it->count, number), outer = tb_narrow(builder, found);
+    tb_store(builder, turn->aim, tb_lookup(builder, aims, it->count, number));
+    tb_narrow(builder, tb_at_most(builder, TB_FALSE, foe));
+    tb_store(builder, turn->foe, tb_max(builder, foe, TB_FALSE));
+    builder->mask = outer;
+    return tb_select(builder, found, tb_lookup(builder, actions, it->count, number),
+                     tb_constant(builder, TB_NO_ACTION));
+}
+
+// A draft needs no lookahead, which stores nothing that the real action does not.
+tb_ref tb_decide(const tb_turn *turn, const tb_policy *policy, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    decision *it = TB_NEW(builder->arena, decision);
+    it->turn = turn;
+    list_choices(it, &policy->named, random_key);
+    if (!it->count || tb_failed(builder->error))
+        return tb_constant(builder, TB_NO_ACTION);
+    tb_selection any = tb_pick_by_weight(builder, it->is_legal, it->count, tb_random_key_for(random_key, "mistake"));
+    tb_ref explores = tb_chance(builder, tb_random_key_for(random_key, "explores"),
+                                tb_input(builder, TB_INPUT_EXPLORATION, (tb_range){0, 1, false}));
+    tb_ref legal_count = TB_FALSE;
+    for (int i = 0; i < it->count; i++)
+        legal_count = tb_add(builder, legal_count, it->is_legal[i]);
+    tb_ref has_choice = tb_less(builder, TB_TRUE, legal_count), is_random = tb_or(builder, turn->is_mistake, explores);
+    tb_store(builder, turn->explored, tb_and(builder, has_choice, is_random));
+    it->best = tb_declare_one(builder, tb_wholes(0, it->count - 1), any.index);
+    tb_if(builder, tb_and_not(builder, has_choice, is_random));
+    if (!turn->fight->is_draft && tb_is_live(builder))
+        look_ahead(it, tb_random_key_for(random_key, "imagined"));
+    tb_end(builder);
+    return take_choice(it, tb_load(builder, it->best), any.found);
+}
+
+// Opens a region, unless there is nothing to write.
+static bool if_observed(tb_fight *fight, tb_ref condition)
+{
+    tb_builder *builder = fight->builder;
+    if (fight->is_draft || !fight->rules->rosters->learned || !tb_may_happen(builder, condition))
+        return false;
+    tb_if(builder, tb_and(builder, condition, tb_input(builder, TB_INPUT_OBSERVES, TB_TRUTH)));
+    return true;
+}
+
+void tb_observe_action(const tb_turn *turn, tb_ref acts_again)
+{
+    tb_fight *fight = turn->fight;
+    tb_builder *builder = fight->builder;
+    if (!if_observed(fight, tb_is_among(turn->actor, turn->actor.side->roster->learned)))
+        return;
+    tb_moment moment = tb_moment_of(fight, turn->actor);
+    moment.acts_again = acts_again;
+    moment.spent = free_actions_spent(turn);
+    tb_description state = tb_describe(fight, &moment);
+    if (!tb_failed(builder->error))
+        tb_narrow(builder, tb_not(builder, state.features[TB_FEATURE_OVER].value));
+    tb_show_outcome(builder, state.features, state.count, tb_load(builder, turn->explored));
+    tb_end(builder);
+}
+
+// On other luck than the choice was made on, which favours the one that was taken.
+void tb_observe_plan(const tb_turn *turn, tb_random_key random_key)
+{
+    tb_fight *fight = turn->fight;
+    tb_builder *builder = fight->builder;
+    if (!if_observed(fight, tb_is_among(turn->actor, turn->actor.side->roster->learned)))
+        return;
+    tb_moment moment = tb_moment_of(fight, turn->actor);
+    moment.is_planning = true;
+    tb_snapshot real = tb_take_snapshot(builder);
+    imagine_plans(fight, 2 * turn->actor.candidates - 1, tb_random_key_for(random_key, "observed"));
+    const uint64_t *changes = tb_find_changes(builder, &real, real.taken_at);
+    tb_description state = tb_describe(fight, &moment);
+    tb_show_outcome(builder, state.features, state.count, tb_load(builder, turn->explored));
+    tb_put_back(builder, &real, changes);
+    tb_end(builder);
+}
+
+void tb_observe_end(tb_fight *fight, tb_ref is_last, tb_ref ending)
+{
+    if (!if_observed(fight, is_last))
+        return;
+    tb_description state = tb_describe_end(fight, ending);
+    tb_show_outcome(fight->builder, state.features, state.count, TB_FALSE);
+    tb_end(fight->builder);
+}
