@@ -159,6 +159,8 @@ static void read_choices(const tb_study *study, tb_field field, const char *key,
 
 static void check_values(const tb_study *study, tb_field field, const tb_axis *axis)
 {
+    if (!axis->place)
+        return;
     if (!axis->labels && axis->place->operation != TB_ASSIGN)
         tb_check_change(study->scenario, &(tb_change){axis->place, .number = 2}, field);
     for (int i = 0; axis->labels && i < axis->count && !tb_failed(field.error); i++) {

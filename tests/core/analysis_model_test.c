@@ -7,7 +7,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "model/model.h"
+#include "model/kind.h"
 #include "support/asking.h"
 #include "support/check.h"
 #include "support/json.h"
@@ -40,6 +40,12 @@ tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, t
                       number(scenario, "luck"),
                       number(scenario, "fits")};
     return &game->model;
+}
+
+tb_model *tb_model_compile_variant(const tb_value *scenario, tb_model_options options, tb_parse_cache *cache,
+                                   tb_error *error)
+{
+    return tb_model_compile(scenario, options, error);
 }
 
 void tb_model_free(tb_model *model)
