@@ -15,18 +15,18 @@ typedef struct engine {
 
 bool tb_model_learns(const tb_model *model)
 {
-    return model->machine != NULL;
+    return model->machine && model->machine->builder.program.feature_count > 0;
 }
 
 size_t tb_learner_size(const tb_model *model)
 {
-    return tb_learner_numbers(model->machine->builder.program.node_count);
+    return tb_learner_numbers(model->machine->builder.program.feature_count);
 }
 
 tb_learner tb_learner_begin(const tb_model *model, tb_training training, tb_arena *arena)
 {
     const tb_program *program = &model->machine->builder.program;
-    return tb_learner_new(NULL, program->node_count, training, arena);
+    return tb_learner_new(program->feature_names, program->feature_count, training, arena);
 }
 
 static void *new_engine(const void *context, const tb_runtime *runtime, tb_arena *arena)
@@ -40,7 +40,7 @@ static void *new_engine(const void *context, const tb_runtime *runtime, tb_arena
 static bool play(void *context, const tb_practice *practice, tb_error *error)
 {
     const engine *own = context;
-    tb_trials trials = {practice->seed, practice->first, practice->count, own->tallies, .watched = 0};
+    tb_trials trials = {practice->seed, practice->first, practice->count, own->tallies, .player = practice->player};
     return tb_batch_run(own->batch, &trials, error);
 }
 
@@ -49,7 +49,7 @@ bool tb_learner_train(tb_model *model, tb_learner *player, const tb_runtime *run
     if (!model->kind->prepare(model, runtime, error))
         return tb_relocate_error(model->options.origins, error);
     const tb_schedule *schedule = model->machine->schedule;
-    tb_environment game = {0, schedule->lanes, schedule, new_engine, play};
+    tb_environment game = {schedule->feature_count, schedule->lanes, schedule, new_engine, play};
     return tb_train(player, &game, runtime, error) || tb_relocate_error(model->options.origins, error);
 }
 
@@ -67,8 +67,8 @@ void tb_model_set_player(tb_model *model, const tb_learner *player)
 
     tb_machine *machine = model->machine;
     if (!machine->network)
-        machine->network = tb_network_new(0, machine->arena);
-    tb_learner_load(player, NULL, machine->network);
+        machine->network = tb_network_new(machine->builder.program.feature_count, machine->arena);
+    tb_learner_load(player, machine->builder.program.feature_names, machine->network);
 }
 
 bool tb_model_has_player(const tb_model *model)

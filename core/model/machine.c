@@ -205,7 +205,7 @@ static bool play_best(const tb_machine *machine, player *best, const tb_trials *
 static bool play_learned(const tb_machine *machine, const learned_batch *sampler, tb_trials trials, tb_error *error)
 {
     tb_player hooks = tb_agent_player(sampler->agent, machine->network, NULL);
-    (void)hooks;
+    trials.player = &hooks;
     return tb_batch_run(sampler->batch, &trials, error);
 }
 

@@ -63,18 +63,22 @@ static bool is_opening(const trainer *run, int round)
     return round == 0 && run->course.steps == 0 && !run->course.is_warm;
 }
 
+// Watkins's rule: what follows a random choice says nothing of the state before it, which keeps the value that it has.
 static void set_targets(const trainer *run, tb_episode *episode)
 {
-    float later[TB_HEADS], guesses[TB_HEADS], tracing = lambda, cutting = lambda * (float)K("CUT", 1);
+    float later[TB_HEADS], guesses[TB_HEADS], trace = lambda;
+    bool cuts = K("CUT", 1);
     tb_rewards(episode->ending, later);
     for (int i = episode->length - 1; i >= 0; i--) {
-        memcpy(episode->moments[i].targets, later, sizeof later);
+        struct tb_moment *moment = &episode->moments[i];
+        memcpy(moment->targets, later, sizeof later);
         if (run->course.steps == 0 && !run->course.is_warm && run->round < 2) // the network knows nothing yet
             continue;
         run->kernel->predict(run->network->weights, run->inputs, episode->inputs + (ptrdiff_t)i * run->inputs, guesses);
-        float trace = episode->moments[i].is_explored ? cutting : tracing;
+        if (cuts && i + 1 < episode->length && moment[1].is_explored)
+            memcpy(moment->targets, guesses, sizeof guesses);
         for (int head = 0; head < TB_HEADS; head++)
-            later[head] = trace * later[head] + (1 - trace) * guesses[head];
+            later[head] = trace * moment->targets[head] + (1 - trace) * guesses[head];
     }
 }
 
