@@ -183,6 +183,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     review(battle, scenario.error);
     list_player_actions(battle);
     tb_find_race(battle);
+    model->machine = &battle->machine;
     battle->machine.audience = options.replay ? TB_FOR_REPLAY : 0;
     if (options.detail)
         tb_count_detail(battle);
