@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "backend/learner/course.h"
 #include "base/memory.h"
 #include "math/random.h"
 
@@ -91,9 +92,10 @@ static float *matched_weights(const tb_learner *player, const char *const *featu
 static float *random_weights(const char *const *features, int count, uint64_t seed, tb_arena *arena)
 {
     float *weights = tb_rows_new(count + TB_OTHER_ROWS, arena);
-    double bound = sqrt(12.0 / count);
-    for (int i = 0; i < count; i++) {
-        uint64_t key = tb_derive(seed, hash_of(features[i]));
+    double bound = sqrt(12.0 / count) * K("INIT", 1);
+    for (int i = 0; i <= count; i++) {
+        uint64_t key = tb_derive(seed, i < count ? hash_of(features[i]) : 0);
+        if (i == count) bound = K("BIAS", 0.5);
         for (int unit = 0; unit < TB_HIDDEN; unit++)
             weights[i * TB_HIDDEN + unit] =
                 (float)(((double)(tb_derive(key, (uint64_t)unit) >> 11) * 0x1p-52 - 1) * bound);
@@ -122,6 +124,7 @@ tb_learner tb_learner_new(const char *const *features, int count, tb_training tr
                                           : random_weights(features, count, seed, scratch);
     tb_learner_set_weights(&player, TB_WEIGHTS_BEST, weights);
     tb_learner_set_weights(&player, TB_WEIGHTS_LATEST, weights);
+    tb_learner_set_weights(&player, TB_WEIGHTS_AVERAGED, weights);
     tb_arena_free(scratch);
     return player;
 }

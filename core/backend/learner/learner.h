@@ -10,6 +10,7 @@
 typedef enum tb_weight_set {
     TB_WEIGHTS_BEST,
     TB_WEIGHTS_LATEST,
+    TB_WEIGHTS_AVERAGED, // over the latest descents
     TB_WEIGHTS_FIRST_MOMENTS,
     TB_WEIGHTS_SECOND_MOMENTS,
     TB_WEIGHT_SETS,

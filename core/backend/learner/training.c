@@ -53,7 +53,7 @@ typedef struct trainer {
 
     // The fitting task's own.
     tb_descent descent;
-    float *means, *gains;
+    float *averaged, *means, *gains;
     tb_example *examples;
     double descents;
 } trainer;
@@ -157,9 +157,16 @@ static void centre_units(const trainer *run)
         biases[i % TB_HIDDEN] -= weights[i] * run->means[i / TB_HIDDEN];
 }
 
+static void move_toward(float *restrict average, const float *restrict weights, int rows, float share)
+{
+    for (int row = 0; row < rows; row++, average += TB_HIDDEN, weights += TB_HIDDEN)
+        for (int i = 0; i < TB_HIDDEN; i++)
+            average[i] += (weights[i] - average[i]) * share;
+}
+
 static void fit(trainer *run, int round)
 {
-    double rate = tb_plan_lesson(&run->course, (double)round / ROUNDS).rate;
+    double rate = tb_plan_lesson(&run->course, (double)round / ROUNDS).rate, memory = K("EMA", 1);
     for (int epoch = 0; epoch < EPOCHS; epoch++) {
         int count = gather_shuffled(run, round);
         if (count == 0)
@@ -174,6 +181,9 @@ static void fit(trainer *run, int round)
             double share = ++run->descents * (1 - TB_SECOND_DECAY);
             run->descent.rate = (float)(rate * sqrt(share / (1 + share)));
             run->kernel->fit(&run->descent, run->examples + first);
+            if (first % (4 * TB_MINIBATCH) == 0)
+                move_toward(run->averaged, run->descent.weights, run->inputs + TB_OTHER_ROWS,
+                            (float)fmin(1, 4 * fmax(TB_MINIBATCH / (memory * count * EPOCHS), 8 / run->descents)));
             if (first % (32 * TB_MINIBATCH) == 0 && !tb_may_continue(run->runtime, &(tb_error){0}))
                 return;
         }
@@ -206,7 +216,7 @@ static bool run_round(trainer *run, tb_error *error)
     run->lesson = tb_plan_lesson(&run->course, (double)run->round / ROUNDS);
     if (run->course.steps == 0 && !run->course.is_warm && run->round < 2)
         run->lesson.exploring = 1;
-    tb_network_load(run->network, run->descent.weights, run->lesson.worth_of_progress);
+    tb_network_load(run->network, run->averaged, run->lesson.worth_of_progress);
     if (runtime->run && runtime->threads > 1)
         runtime->run(runtime->context, run_task, run, SHARDS + 1);
     else
@@ -250,6 +260,7 @@ static void begin_step(trainer *run, const tb_learner *player)
     int fitting = ROUND_BYTES / (SHARDS * SHARD_FIGHTS * inputs * (int)sizeof(int16_t));
     run->room = (int)fmax(LEAST_STATES, fmin(MOST_STATES, fitting));
     run->network = tb_network_new(inputs, arena);
+    run->averaged = tb_learner_weights(player, TB_WEIGHTS_AVERAGED, arena);
     run->means = TB_ARRAY(arena, float, inputs);
     run->gains = TB_ARRAY(arena, float, inputs);
     run->examples = tb_arena_take(arena, (size_t)SHARDS * SHARD_FIGHTS * (size_t)run->room, sizeof *run->examples);
@@ -271,6 +282,7 @@ static void keep_step(trainer *run, tb_learner *player)
         tb_learner_set_weights(player, TB_WEIGHTS_BEST, run->network->weights);
         run->course.worth_of_progress = run->network->worth_of_progress;
     }
+    tb_learner_set_weights(player, TB_WEIGHTS_AVERAGED, run->averaged);
     tb_learner_set_weights(player, TB_WEIGHTS_LATEST, run->descent.weights);
     tb_learner_set_weights(player, TB_WEIGHTS_FIRST_MOMENTS, run->descent.first_moments);
     tb_learner_set_weights(player, TB_WEIGHTS_SECOND_MOMENTS, run->descent.second_moments);
