@@ -6,7 +6,7 @@
 #include "math/random.h"
 
 #include "backend/learner/course.h"
-#define SAMPLES (int)K("SAMPLES", 8)
+#define SAMPLES (int)K("SAMPLES", 12)
 
 struct tb_agent {
     const tb_kernel_table *kernel;

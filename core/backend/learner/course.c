@@ -23,8 +23,8 @@ static const double sure_win = 0.995, rare_win = 0.1, most_exploring = 0.15;
 
 static phases phases_of(const tb_course *course)
 {
-    phases cold = {K("LEAST", 6), K("MOST", 20), K("COOL", 5), K("RATE", 0.003), K("EXP", 2)};
-    phases warm = {1, 12, 2, K("WRATE", 0.002), K("WEXP", 1.5)};
+    phases cold = {K("LEAST", 6), K("MOST", 20), K("COOL", 5), K("RATE", 0.006), K("EXP", 0.8)};
+    phases warm = {1, 12, 2, K("WRATE", 0.003), K("WEXP", 0.5)};
     phases plan = course->is_warm ? warm : cold;
     plan.least = ceil(plan.least * course->effort);
     plan.most = ceil(plan.most * course->effort);
@@ -43,7 +43,7 @@ tb_lesson tb_plan_lesson(const tb_course *course, double share)
     // Damage done leads the way while wins are rare. A little always counts, so a hopeless player still does its best.
     double worth = course->worth_of_progress;
     if (course->steps > 0 || !course->is_warm)
-        worth = (1 - wins) * (0.02 + heat * heat * K("PROG", 1) * rare_win / (rare_win + wins));
+        worth = (1 - wins) * (0.02 + heat * heat * K("PROG", 0.3) * rare_win / (rare_win + wins));
     return (tb_lesson){exploring * (K("EFLOOR", 0.15) + (1 - K("EFLOOR", 0.15)) * heat),
                        plan.rate * (0.03 + 0.97 * heat), worth};
 }

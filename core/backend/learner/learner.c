@@ -92,10 +92,11 @@ static float *matched_weights(const tb_learner *player, const char *const *featu
 static float *random_weights(const char *const *features, int count, uint64_t seed, tb_arena *arena)
 {
     float *weights = tb_rows_new(count + TB_OTHER_ROWS, arena);
-    double bound = sqrt(12.0 / count) * K("INIT", 1);
+    double bound = sqrt(12.0 / count) * K("INIT", 2);
     for (int i = 0; i <= count; i++) {
         uint64_t key = tb_derive(seed, i < count ? hash_of(features[i]) : 0);
-        if (i == count) bound = K("BIAS", 0.5);
+        if (i == count)
+            bound = K("BIAS", 1);
         for (int unit = 0; unit < TB_HIDDEN; unit++)
             weights[i * TB_HIDDEN + unit] =
                 (float)(((double)(tb_derive(key, (uint64_t)unit) >> 11) * 0x1p-52 - 1) * bound);

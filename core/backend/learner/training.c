@@ -24,7 +24,7 @@ enum { MOST_SHARDS = 16, MOST_STATES = 96, LEAST_STATES = 8, ROUND_BYTES = 12 <<
 #define CHECK_FIGHTS 256
 #define EPOCHS ((int)K("EPOCHS", 1))
 #define LOOKS ((int)K("LOOKS", 2))
-#define lambda ((float)K("LAMBDA", 0.7))
+#define lambda ((float)K("LAMBDA", 0.8))
 
 enum { LUCK_OF_PRACTICE, LUCK_OF_CHECKS, LUCK_OF_SHUFFLES };
 
@@ -167,10 +167,11 @@ static void move_toward(float *restrict average, const float *restrict weights, 
 static void fit(trainer *run, int round)
 {
     double rate = tb_plan_lesson(&run->course, (double)round / ROUNDS).rate, memory = K("EMA", 1);
-    for (int epoch = 0; epoch < EPOCHS; epoch++) {
+    for (int epoch = 0, epochs = 1; epoch < epochs; epoch++) {
         int count = gather_shuffled(run, round);
         if (count == 0)
             return;
+        epochs = (int)fmin(8, fmax(1, floor(0.5 + K("FIT", 32000) / count)));
         gauge_inputs(run, count);
         if (is_opening(run, round) && !epoch)
             centre_units(run);
@@ -183,7 +184,7 @@ static void fit(trainer *run, int round)
             run->kernel->fit(&run->descent, run->examples + first);
             if (first % (4 * TB_MINIBATCH) == 0)
                 move_toward(run->averaged, run->descent.weights, run->inputs + TB_OTHER_ROWS,
-                            (float)fmin(1, 4 * fmax(TB_MINIBATCH / (memory * count * EPOCHS), 8 / run->descents)));
+                            (float)fmin(1, 4 * fmax(TB_MINIBATCH / (memory * count * epochs), 8 / run->descents)));
             if (first % (32 * TB_MINIBATCH) == 0 && !tb_may_continue(run->runtime, &(tb_error){0}))
                 return;
         }
