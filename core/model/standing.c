@@ -12,7 +12,7 @@ const tb_measure tb_standing_measures[TB_STANDING_PARTS] = {
     {"avg_points", TB_MEASURE_MEAN},
 };
 
-double tb_finish_value(tb_finish finish, tb_standing_part part)
+double tb_finish_value(tb_placing finish, tb_standing_part part)
 {
     switch (part) {
     case TB_SOLE_FIRST:
@@ -28,7 +28,7 @@ double tb_finish_value(tb_finish finish, tb_standing_part part)
     }
 }
 
-void tb_count_finish(tb_standing *standing, tb_finish finish, double matches)
+void tb_count_finish(tb_standing *standing, tb_placing finish, double matches)
 {
     for (tb_standing_part part = 0; part < TB_STANDING_PARTS; part++) {
         double value = tb_finish_value(finish, part);

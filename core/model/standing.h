@@ -22,16 +22,16 @@ typedef struct tb_standing {
     tb_tally tallies[TB_STANDING_PARTS];
 } tb_standing;
 
-typedef struct tb_finish {
+typedef struct tb_placing {
     int rank;      // one more than the number who did better
     int sharing;   // how many have that rank, this one included
     double points; // NaN if the match has none
-} tb_finish;
+} tb_placing;
 
-double tb_finish_value(tb_finish finish, tb_standing_part part);
+double tb_finish_value(tb_placing finish, tb_standing_part part);
 
 // Counts that many matches with this finish.
-void tb_count_finish(tb_standing *standing, tb_finish finish, double matches);
+void tb_count_finish(tb_standing *standing, tb_placing finish, double matches);
 
 // Adds `matches`, `win_rate` (the part that `ties` names), each part and their `intervals` to an entry, which the
 // caller has begun with its `name` or `seat`. `avg_points` is left out if there were matches and none had points.

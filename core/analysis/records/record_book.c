@@ -267,7 +267,7 @@ static void part_matches_by_group(tb_record_book *book)
     qsort(book->entries, (size_t)book->count, sizeof(entry), by_match_then_result);
 }
 
-static void count_entry(tb_record_book *book, totals *sums, const entry *each, tb_finish finish, int match_mark)
+static void count_entry(tb_record_book *book, totals *sums, const entry *each, tb_placing finish, int match_mark)
 {
     pairing *pair = &book->pairs[each->pair];
     tb_count_finish(&pair->standing, finish, 1);
@@ -292,7 +292,7 @@ static void count_match(tb_record_book *book, totals *sums, int start, int end)
     for (int first = start, past = start; first < end; first = past) {
         while (past < end && entries[past].result - entries[first].result <= same_score)
             past++;
-        tb_finish finish = {by_rank ? (int)entries[first].result : first - start + 1, past - first, NAN};
+        tb_placing finish = {by_rank ? (int)entries[first].result : first - start + 1, past - first, NAN};
         for (int i = first; i < past; i++)
             count_entry(book, sums, &entries[i], finish, start + 1);
     }

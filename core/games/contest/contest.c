@@ -80,7 +80,7 @@ static void *new_sampler(const tb_model *model, const tb_runtime *runtime, tb_ar
     return sampler;
 }
 
-static void count_finish(finishes *line, tb_finish finish)
+static void count_finish(finishes *line, tb_placing finish)
 {
     if (line->count++ == 0)
         line->origin = finish.points;
@@ -95,8 +95,8 @@ static tb_standing standing_of(const finishes *line)
 {
     tb_standing standing = {0};
     for (int i = 1; i <= TB_MOST_SEATS; i++) {
-        tb_count_finish(&standing, (tb_finish){1, i, NAN}, line->firsts[i]);
-        tb_count_finish(&standing, (tb_finish){i, 1, NAN}, i > 1 ? line->ranks[i] : 0);
+        tb_count_finish(&standing, (tb_placing){1, i, NAN}, line->firsts[i]);
+        tb_count_finish(&standing, (tb_placing){i, 1, NAN}, i > 1 ? line->ranks[i] : 0);
     }
     if (line->count > 0)
         standing.tallies[TB_AVERAGE_POINTS] = (tb_tally){line->count, line->origin * line->count + line->sum,

@@ -134,7 +134,7 @@ void tb_end_match(tb_match *match)
         for (int other = 0; other < count; other++)
             ahead += (points[other] > points[i]) |
                      ((points[other] == points[i]) & (seats[other].total - seats[i].total > least_lead));
-        seats[i].finish = (tb_finish){.rank = ahead + 1, .points = seats[i].points};
+        seats[i].finish = (tb_placing){.rank = ahead + 1, .points = seats[i].points};
         holders[ahead]++;
     }
     for (int i = 0; i < count; i++)

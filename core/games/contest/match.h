@@ -24,7 +24,7 @@ typedef struct tb_seat {
     int arrival; // 0 for the player, then the opponents as listed or drawn; this, and not the seat, keys its draws
     const tb_character *character;
     double points, total;
-    tb_finish finish; // once the match has ended
+    tb_placing finish; // once the match has ended
 
     // Of the last round.
     uint64_t random_key;
