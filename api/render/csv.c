@@ -221,6 +221,18 @@ static void add_part(tb_grid *grid, const char *part, const tb_value *table, tb_
     }
 }
 
+static void add_strategy(tb_grid *grid, const tb_value *units, tb_arena *arena)
+{
+    for (int unit = 0; tb_is_table(units) && unit < units->count; unit++) {
+        const tb_value *actions = tb_get(units->items[unit], "actions");
+        for (int i = 0; i < actions->count; i++) {
+            put(grid, "part", "part", tb_text(arena, "strategy"));
+            put(grid, "unit", "unit", tb_get(units->items[unit], "unit"));
+            add_line(grid, tb_flatten(actions->items[i], arena), arena);
+        }
+    }
+}
+
 // Detail and records are several tables, which share the sheet; a filter on the first column picks one out.
 static void add_detail(tb_grid *grid, const tb_value *answer, tb_arena *arena)
 {
@@ -228,6 +240,7 @@ static void add_detail(tb_grid *grid, const tb_value *answer, tb_arena *arena)
     add_part(grid, "ways", tb_get(answer, "ways"), arena);
     add_part(grid, "units", tb_get(answer, "units"), arena);
     add_part(grid, "actions", tb_get(answer, "actions"), arena);
+    add_strategy(grid, tb_get(answer, "strategy"), arena);
     if (tb_get(answer, "seats")) {
         add_part(grid, "characters", tb_get(answer, "characters"), arena);
         add_part(grid, "seats", tb_get(answer, "seats"), arena);

@@ -158,6 +158,8 @@ static void write_tables_within(tb_printout *report, const tb_value *object, con
             continue;
         if (is(key, "log") && tb_is_table(object->items[i]))
             tb_write_log(report->out, object->items[i], arena);
+        else if (is(key, "strategy") && tb_is_table(object->items[i]))
+            tb_write_strategy(report->out, object->items[i], arena);
         else if (is(key, "jobs") && tb_get(object, "checks"))
             tb_write_adventure_jobs(report->out, object->items[i], arena);
         else if (is(key, "distributions") && object->items[i]->type == TB_OBJECT)

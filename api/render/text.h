@@ -24,6 +24,9 @@ void tb_write_adventure_jobs(tb_buffer *out, const tb_value *jobs, tb_arena *are
 // A replay's sentences, under a heading for each turn.
 void tb_write_log(tb_buffer *out, const tb_value *log, tb_arena *arena);
 
+// For each unit of `strategy`, its sentences and its table.
+void tb_write_strategy(tb_buffer *out, const tb_value *units, tb_arena *arena);
+
 // Writes a comparison, one of its rows, or the verdict on all rows. False, with nothing written, for any other answer.
 bool tb_write_comparison(tb_printout *report, const tb_value *answer);
 
