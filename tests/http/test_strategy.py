@@ -36,7 +36,7 @@ class Strategy(ServerTest):
 
     def test_a_list_of_rules_comes_back_in_order(self):
         self.assertEqual(self.summary(duel([{"when": "a.hp < 35", "use": "heal"}, "fire", "attack"])),
-                         ["Uses fire whenever it can.",  # its MP is gone before it is ever that low
+                         ["Uses fire whenever it can, which is when hero's mp is at least 3.",
                           "Uses heal when hero's HP is under 35% (100% of the time, against 0% otherwise).",
                           "Otherwise uses attack."])
 
@@ -73,7 +73,8 @@ class Strategy(ServerTest):
         self.assertAlmostEqual(sum(target["rate"] for target in cleric["actions"][0]["targets"]), 1)
         mend = next(action for action in druid["actions"] if action["action"] == "mend")
         self.assertEqual(mend["on"], "the most hurt ally (100% of the time)")
-        self.assertIn("Uses mend when the most hurt ally's HP is under 35%", druid["summary"][0])
+        self.assertIn("Uses mend whenever it can, which is when the most hurt ally's HP is under 35%",
+                      druid["summary"][0])
 
     def test_uses_agree_with_detail_over_the_same_trials(self):
         for scenario in speed_gauge(False), crypt(False):

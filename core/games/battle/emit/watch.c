@@ -200,7 +200,8 @@ void tb_tell_of_choice(const tb_turn *turn, tb_ref chosen)
     if (fight->rules->has_waves)
         tell_fact(&by, TB_FACT_WAVE, (tb_event){.x = tb_constant(builder, fight->wave + 1), .y = TB_TRUE});
     for (int action = 0; action < fight->rules->action_count; action++)
-        tell_of_usable(&by, turn, &fight->rules->actions[action], tb_random_key_of_unit(fight, actor, "watch", TB_FALSE));
+        tell_of_usable(&by, turn, &fight->rules->actions[action],
+                       tb_random_key_of_unit(fight, actor, "watch", TB_FALSE));
     tb_end(builder);
 }
 
@@ -211,8 +212,9 @@ void tb_tell_of_aim(const tb_turn *turn, const tb_action *action, tb_unit target
     tb_builder *builder = turn->fight->builder;
     tb_ref standing = TB_FALSE;
     TB_EACH_BIT (i, target.side->everyone)
-        standing = tb_add(builder, standing,
-                          tb_multiply(builder, tb_is_standing(tb_unit_at(target.side, i)), tb_constant(builder, 1U << i)));
+        standing =
+            tb_add(builder, standing,
+                   tb_multiply(builder, tb_is_standing(tb_unit_at(target.side, i)), tb_constant(builder, 1U << i)));
     tb_ref is_most_hurt = tb_at_most(builder, health_of(target), lowest_health(target.side));
     tb_tell_if(turn->fight, tb_not(builder, turn->is_mistake),
                (tb_event){TB_EVENT_AIM, {turn->actor, action, NULL}, target, .x = standing, .y = is_most_hurt});

@@ -64,7 +64,7 @@ static void hear_aim(tb_choices *into, const tb_event *event, const double *figu
     if (side->number == 0)
         return;
     double **square = &into->preferences[unit * rules->roster_count + side->roster_index];
-    *square = *square ? *square : TB_ARRAY(into->arena, double, count * count);
+    *square = *square ? *square : TB_ARRAY(into->arena, double, count *count);
     TB_EACH_BIT (other, standing & ~(1U << target))
         (*square)[target * count + other]++;
 }
@@ -85,7 +85,8 @@ static void hear(const void *context, int what, const double *figures, double we
 }
 
 // Whole fights are taken, in runs that double, since a run that was cut short would lack its late turns.
-static bool play(const tb_machine *machine, tb_choices *choices, uint64_t seed, const tb_runtime *runtime, tb_error *error)
+static bool play(const tb_machine *machine, tb_choices *choices, uint64_t seed, const tb_runtime *runtime,
+                 tb_error *error)
 {
     void *sampler = tb_machine_new_sampler(machine, runtime, machine->arena);
     tb_block block = {seed, .tallies = TB_ARRAY(machine->arena, tb_tally, machine->builder.program.output_count),
@@ -140,8 +141,9 @@ static float *column_of(tabulating *work, int what)
         subject.unit =
             tb_number_in_cast(&work->choices->cast, event->target.side, __builtin_ctz(event->target.candidates));
     int at = 0;
-    while (at < table->fact_count && (table->subjects[at].fact != subject.fact ||
-                                      table->subjects[at].unit != subject.unit || table->subjects[at].name != subject.name))
+    while (at < table->fact_count &&
+           (table->subjects[at].fact != subject.fact || table->subjects[at].unit != subject.unit ||
+            table->subjects[at].name != subject.name))
         at++;
     work->of_events[what] = at + 1;
     if (at < table->fact_count)

@@ -48,7 +48,7 @@ typedef struct tb_subject {
 // One unit's deliberate choices as a table, a row each.
 typedef struct tb_choice_table {
     int row_count, mistakes;
-    int *actions; // for each row
+    int *actions;  // for each row
     bool **usable; // for each action that the unit names, then each row
     tb_subject *subjects;
     tb_ranked *facts;
@@ -58,6 +58,7 @@ typedef struct tb_choice_table {
 tb_choice_table tb_tabulate_choices(const tb_choices *choices, int unit, tb_arena *arena);
 
 // conditions.c: the pattern as a clause of a sentence. It must have at least one.
-const char *tb_word_pattern(const tb_pattern *pattern, const tb_choice_table *table, const tb_cast *cast, tb_arena *arena);
+const char *tb_word_pattern(const tb_pattern *pattern, const tb_choice_table *table, const tb_cast *cast,
+                            tb_arena *arena);
 
 #endif

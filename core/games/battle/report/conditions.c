@@ -39,8 +39,7 @@ static const char *word_truth(tb_fact fact, bool is_so, const char *unit, const 
     if (fact == TB_FACT_STANDS)
         return is_so ? tb_message(arena, "%s is standing", unit) : tb_message(arena, "%s is not standing", unit);
     if (fact == TB_FACT_HAS)
-        return is_so ? tb_message(arena, "%s holds %s", unit, name)
-                     : tb_message(arena, "%s lacks %s", unit, name);
+        return is_so ? tb_message(arena, "%s holds %s", unit, name) : tb_message(arena, "%s lacks %s", unit, name);
     if (fact == TB_FACT_ALLY_HAS)
         return is_so ? tb_message(arena, "an ally has %s", name) : tb_message(arena, "no ally has %s", name);
     return is_so ? tb_message(arena, "a foe has %s", name) : tb_message(arena, "no foe has %s", name);
@@ -85,7 +84,8 @@ static const char *word_test(const tb_test *test, const tb_choice_table *table, 
     }
 }
 
-const char *tb_word_pattern(const tb_pattern *pattern, const tb_choice_table *table, const tb_cast *cast, tb_arena *arena)
+const char *tb_word_pattern(const tb_pattern *pattern, const tb_choice_table *table, const tb_cast *cast,
+                            tb_arena *arena)
 {
     const char *words = NULL;
     for (const tb_clause *clause = pattern->clauses; clause < pattern->clauses + pattern->count; clause++) {

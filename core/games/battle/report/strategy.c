@@ -111,7 +111,7 @@ static void say(const telling *by, const char *sentence)
     tb_append(by->arena, by->summary, tb_text(by->arena, sentence));
 }
 
-#define SAY(by, ...) say(by, tb_message((by)->scratch, __VA_ARGS__))
+#define ADD_SENTENCE(by, ...) say(by, tb_message((by)->scratch, __VA_ARGS__))
 
 static const char *name_of(const telling *by, const habit *it)
 {
@@ -123,30 +123,49 @@ static const char *word_condition(const telling *by, const habit *it)
     return tb_word_pattern(&it->pattern, &by->table, &by->choices->cast, by->scratch);
 }
 
+// The reason for a choice may lie in the action's own `when`, `cost` or `target`.
+static void say_whenever(const telling *by, const habit *it)
+{
+    const tb_choice_table *table = &by->table;
+    int *usable = TB_ARRAY(by->scratch, int, table->row_count);
+    for (int row = 0; row < table->row_count; row++) {
+        usable[row] = table->usable[it->action][row];
+        by->rows[row] = row;
+    }
+    tb_pattern when =
+        tb_find_pattern(&(tb_occasions){table->facts, table->fact_count, by->rows, table->row_count, usable, 1});
+    if (when.count && when.inside.done == when.inside.all && when.outside.done == 0)
+        ADD_SENTENCE(by, "Uses %s whenever it can, which is when %s.", name_of(by, it),
+                     tb_word_pattern(&when, table, &by->choices->cast, by->scratch));
+    else
+        ADD_SENTENCE(by, "Uses %s whenever it can.", name_of(by, it));
+}
+
 static void say_when(const telling *by, const habit *it)
 {
     tb_share_count inside = it->pattern.inside, outside = it->pattern.outside;
     const char *name = name_of(by, it), *share = percent(by, inside.done, inside.all);
     if (it->uses == 0 && by->rules->actions[it->action].is_banned)
-        SAY(by, "Never uses %s, which is banned.", name);
+        ADD_SENTENCE(by, "Never uses %s, which is banned.", name);
     else if (it->usable == 0)
-        SAY(by, "Never uses %s, which is never usable.", name);
+        ADD_SENTENCE(by, "Never uses %s, which is never usable.", name);
     else if (it->uses == 0)
-        SAY(by, "Never uses %s, though it is usable in %s of its choices.", name,
-            percent(by, it->usable, by->table.row_count));
+        ADD_SENTENCE(by, "Never uses %s, though it is usable in %s of its choices.", name,
+                     percent(by, it->usable, by->table.row_count));
     else if (it == by->habits && it->uses >= nearly_always * by->table.row_count && by->count > 1)
-        SAY(by, "Relies on one action: %s is %s of its choices.", name, percent(by, it->uses, by->table.row_count));
+        ADD_SENTENCE(by, "Relies on one action: %s is %s of its choices.", name,
+                     percent(by, it->uses, by->table.row_count));
     else if (it->pattern.count)
-        SAY(by, "Uses %s when %s (%s of the time, against %s otherwise).", name, word_condition(by, it), share,
-            percent(by, outside.done, outside.all));
+        ADD_SENTENCE(by, "Uses %s when %s (%s of the time, against %s otherwise).", name, word_condition(by, it), share,
+                     percent(by, outside.done, outside.all));
     else if (inside.done == inside.all && it->is_fallback && it > by->habits)
-        SAY(by, "Otherwise uses %s.", name);
+        ADD_SENTENCE(by, "Otherwise uses %s.", name);
     else if (inside.done == inside.all)
-        SAY(by, "Uses %s whenever it can.", name);
+        say_whenever(by, it);
     else if (inside.done >= mostly * inside.all)
-        SAY(by, "Uses %s nearly whenever it can (%s of the time).", name, share);
+        ADD_SENTENCE(by, "Uses %s nearly whenever it can (%s of the time).", name, share);
     else
-        SAY(by, "Uses %s %s of the time that it can, by no simple rule.", name, share);
+        ADD_SENTENCE(by, "Uses %s %s of the time that it can, by no simple rule.", name, share);
 }
 
 // An exploit is said first, though the fallback is listed last.
@@ -154,8 +173,8 @@ static void say_reliance(const telling *by)
 {
     for (const habit *it = by->habits + 1; it < by->habits + by->count; it++)
         if (it->uses >= nearly_always * by->table.row_count)
-            SAY(by, "Relies on one action: %s is %s of its choices.", name_of(by, it),
-                percent(by, it->uses, by->table.row_count));
+            ADD_SENTENCE(by, "Relies on one action: %s is %s of its choices.", name_of(by, it),
+                         percent(by, it->uses, by->table.row_count));
 }
 
 static const tb_aims *aims_of(const telling *by, const habit *it)
@@ -163,7 +182,7 @@ static const tb_aims *aims_of(const telling *by, const habit *it)
     return &by->choices->aims[by->unit * by->rules->action_count + it->action];
 }
 
-static tb_value *rate(const telling *by, double part, double whole)
+static const tb_value *rate(const telling *by, double part, double whole)
 {
     return whole > 0 ? tb_number(by->arena, tb_round_digits(part / whole)) : tb_null();
 }
@@ -238,9 +257,9 @@ static void say_order_of_foes(const telling *by, int roster)
     if (order && tb_is_single(left))
         order = tb_message(by->scratch, "%s, then %s", order, names[__builtin_ctz(left)]);
     if (order && by->rules->has_waves)
-        SAY(by, "In wave %d, goes first for %s.", roster, order);
+        ADD_SENTENCE(by, "In wave %d, goes first for %s.", roster, order);
     else if (order)
-        SAY(by, "Goes first for %s.", order);
+        ADD_SENTENCE(by, "Goes first for %s.", order);
 }
 
 static tb_value *describe_habit(const telling *by, const habit *it)
@@ -270,7 +289,7 @@ static tb_value *describe_unit(const tb_choices *choices, int unit, tb_arena *ar
     if (by.table.row_count)
         say_reliance(&by);
     else
-        SAY(&by, "Made no choice of its own in %d fights.", choices->fights);
+        ADD_SENTENCE(&by, "Made no choice of its own in %d fights.", choices->fights);
     for (const habit *it = by.habits; it < by.habits + by.count; it++) {
         if (by.table.row_count)
             say_when(&by, it);
@@ -279,8 +298,8 @@ static tb_value *describe_unit(const tb_choices *choices, int unit, tb_arena *ar
     for (int roster = 1; roster < by.rules->roster_count; roster++)
         say_order_of_foes(&by, roster);
     if (by.table.mistakes)
-        SAY(&by, "Mistakes, which are left out here, make %s of its choices.",
-            percent(&by, by.table.mistakes, by.table.mistakes + by.table.row_count));
+        ADD_SENTENCE(&by, "Mistakes, which are left out here, make %s of its choices.",
+                     percent(&by, by.table.mistakes, by.table.mistakes + by.table.row_count));
     tb_put(arena, entry, "unit", tb_text(arena, choices->cast.names[unit]));
     tb_put(arena, entry, "fights", tb_number(arena, choices->fights));
     tb_put(arena, entry, "summary", by.summary);
