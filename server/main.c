@@ -46,7 +46,7 @@ static const char fields[] =
               "  --case NAME:PATH=V  a case for compare; so too --without, for worth\n"
               "  --scenario FILE     the scenario for the request in FILE\n"
               "  --encounter ID, --encounters A,B, --mode NAME, --modes A,B, --metric NAME, --method NAME,\n"
-              "  --trials N, --precision N, --seed N, --label NAME=TEXT, --detail, --by N, --tolerance N,\n"
+              "  --trials N, --precision N, --seed N, --label NAME=TEXT, --detail, --strategy, --by N, --tolerance N,\n"
               "  --pick NAME, --rising A,B, --max-change N, --expect NAME, --roster FILE, --against FILE,\n"
               "  --sizes N,N, --seeds N,N, --trial N, --find NAME, --ties NAME, --spike N, --better NAME\n");
 

@@ -16,6 +16,7 @@ const tb_request_flag tb_request_flags[] = {
     {"--precision", "precision", TB_FLAG_NUMBER},
     {"--seed", "seed", TB_FLAG_TEXT},
     {"--detail", "detail", TB_FLAG_SWITCH},
+    {"--strategy", "strategy", TB_FLAG_SWITCH},
     {"--vary", "vary", TB_FLAG_AXIS},
     {"--for-each", "for_each", TB_FLAG_AXIS},
     {"--step", "step", TB_FLAG_STEP},
