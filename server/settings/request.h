@@ -31,7 +31,7 @@ typedef struct tb_given_flag {
     const char *text;
 } tb_given_flag;
 
-enum { TB_REQUEST_FLAG_COUNT = 37 };
+enum { TB_REQUEST_FLAG_COUNT = 38 };
 extern const tb_request_flag tb_request_flags[TB_REQUEST_FLAG_COUNT];
 
 // NULL if there is none of that name.
