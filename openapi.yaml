@@ -1933,6 +1933,7 @@ components:
       unevaluatedProperties: false
       properties:
         detail: {description: "Adds `distributions`, `units` and `actions`. By default `false`.", type: boolean}
+        strategy: {description: "Battles only. Whether to add `strategy` for every unit of the player's side. By default it is added for those that learn.", type: boolean}
 
     TableRequest:
       allOf: [{$ref: "#/components/schemas/Request"}]
@@ -2373,8 +2374,43 @@ components:
         units: {type: array, items: {$ref: "#/components/schemas/UnitFigures"}}
         actions: {type: array, items: {$ref: "#/components/schemas/ActionFigures"}}
         detail_trials: {$ref: "#/components/schemas/Trials", description: Given where the metrics are exact but the detail is sampled.}
+        strategy: {type: array, items: {$ref: "#/components/schemas/UnitStrategy"}}
         warnings: {$ref: "#/components/schemas/Warnings"}
         provenance: {$ref: "#/components/schemas/Provenance"}
+
+    UnitStrategy:
+      description: How one unit plays, found from its choices in the first trials. Mistakes are left out.
+      type: object
+      required: [unit, fights, summary, actions]
+      additionalProperties: false
+      properties:
+        unit: {type: string}
+        fights: {description: That were watched., type: integer, minimum: 1}
+        summary: {description: Sentences in the reader's language., type: array, items: {type: string}}
+        actions:
+          description: In order of priority.
+          type: array
+          items:
+            type: object
+            required: [action, uses, use_rate, usable_rate, when, when_rate, otherwise_rate, "on", targets]
+            additionalProperties: false
+            properties:
+              action: {type: string}
+              uses: {description: Times chosen in a fight., type: number, minimum: 0}
+              use_rate: {description: Its share of the unit's choices., type: [number, "null"], minimum: 0, maximum: 1}
+              usable_rate: {description: The share of them in which it was usable., type: [number, "null"], minimum: 0, maximum: 1}
+              when: {description: The condition that best tells when it is chosen. Null if none does., type: [string, "null"]}
+              when_rate: {description: "How often it is chosen where it is usable, `when` holds and no earlier action is chosen.", type: [number, "null"], minimum: 0, maximum: 1}
+              otherwise_rate: {description: The same where `when` does not hold., type: [number, "null"], minimum: 0, maximum: 1}
+              "on": {description: "`targets` in words. Null where there is nobody to choose between.", type: [string, "null"]}
+              targets:
+                description: Each unit's share of its strikes, the greatest first.
+                type: array
+                items:
+                  type: object
+                  required: [name, rate]
+                  additionalProperties: false
+                  properties: {name: {type: string}, rate: {type: number, minimum: 0, maximum: 1}}
 
     CheckFigures:
       description: One job at one resolution, with the starting flags. Null where a formula fails on those.

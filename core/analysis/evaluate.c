@@ -8,8 +8,15 @@ static void *read_evaluate(tb_study *study, tb_field request)
 {
     study->probe.options.lists_checks = true;
     study->probe.options.detail = tb_read_boolean(tb_member(request, "detail"), false);
-    if (tb_study_open(study, (tb_changes){0}))
-        tb_study_expect_runs(study, 1);
+    tb_field strategy = tb_member(request, "strategy");
+    tb_telling tells = tb_read_boolean(strategy, false) ? TB_TELL_OF_ALL : TB_TELL_OF_NOBODY;
+    study->probe.options.tells = strategy.value ? tells : TB_TELL_OF_LEARNERS;
+    if (!tb_study_open(study, (tb_changes){0}))
+        return NULL;
+    if (tells == TB_TELL_OF_ALL && !study->probe.model->has_strategy)
+        tb_fail(study->error, "invalid_value", "strategy",
+                "'strategy' describes the units of a battle, and not under `classic`; leave it out");
+    tb_study_expect_runs(study, 1);
     return NULL;
 }
 
@@ -65,9 +72,8 @@ static bool write_detail_by_best_method(tb_study *study, tb_probe *plain, tb_val
     return true;
 }
 
-static bool run_evaluate(tb_study *study, void *plan, tb_value *answer)
+static bool write_figures(tb_study *study, tb_value *answer)
 {
-    (void)plan;
     study->meter->total = study->settings.trials;
     if (!study->probe.options.detail || study->settings.method != TB_METHOD_AUTO)
         return write_measured(study, study->settings.method, answer);
@@ -77,5 +83,18 @@ static bool run_evaluate(tb_study *study, void *plan, tb_value *answer)
     return written;
 }
 
-static const char *const fields[] = {TB_COMMON_FIELDS, "detail", NULL};
+static bool write_strategy(tb_study *study, tb_value *answer)
+{
+    tb_report report = {.arena = study->arena, .fields = answer};
+    return tb_probe_prepare(&study->probe, study->runtime, study->error) &&
+           tb_model_strategy(study->probe.model, study->settings.seed, study->runtime, &report, study->error);
+}
+
+static bool run_evaluate(tb_study *study, void *plan, tb_value *answer)
+{
+    (void)plan;
+    return write_figures(study, answer) && (!study->probe.model->has_strategy || write_strategy(study, answer));
+}
+
+static const char *const fields[] = {TB_COMMON_FIELDS, "detail", "strategy", NULL};
 const tb_analysis tb_evaluate = {"evaluate", fields, read_evaluate, run_evaluate, NULL};

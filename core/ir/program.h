@@ -82,7 +82,14 @@ typedef struct tb_output {
 // Who a note is for. A part is a share of the output numbered `count`, with the value and `given` as its figures. The
 // solver adds parts up as they come, so that what happened in one wave need not tell apart the states of the next.
 // Where a part's third figure is 1, the passes that limited loops have repeated so far are added to its value.
-enum { TB_FOR_DETAIL = 1, TB_FOR_REPLAY = 2, TB_FOR_PARTS = 4, TB_FOR_SAMPLED_DETAIL = 8, TB_FOR_USES = 16 };
+enum {
+    TB_FOR_DETAIL = 1,
+    TB_FOR_REPLAY = 2,
+    TB_FOR_PARTS = 4,
+    TB_FOR_SAMPLED_DETAIL = 8,
+    TB_FOR_STRATEGY = 16,
+    TB_FOR_USES = 16
+};
 
 typedef struct tb_program {
     tb_node *nodes;

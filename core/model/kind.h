@@ -27,6 +27,8 @@ struct tb_model_kind {
     void (*report)(const tb_model *model, const tb_report *report);
     bool (*replay)(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
                    const tb_report *report, tb_error *error);
+    bool (*strategy)(const tb_model *model, uint64_t seed, const tb_runtime *runtime, const tb_report *report,
+                     tb_error *error); // only if it sets `has_strategy`
     bool (*plain_duel)(const tb_model *model, tb_plain_duel *duel, tb_error *error);
 };
 

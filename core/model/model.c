@@ -238,6 +238,15 @@ bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const
     return fine || tb_relocate_error(model->options.origins, error);
 }
 
+// A run that reaches a provisional limit is watched that far.
+bool tb_model_strategy(const tb_model *model, uint64_t seed, const tb_runtime *runtime, const tb_report *report,
+                       tb_error *error)
+{
+    const tb_model *played = model->horizon.played ? model->horizon.played : model;
+    return played->kind->strategy(played, seed, runtime, report, error) ||
+           tb_relocate_error(model->options.origins, error);
+}
+
 void tb_model_report(const tb_model *model, const tb_report *report)
 {
     int earlier = report->warnings ? report->warnings->count : 0;

@@ -124,6 +124,9 @@ typedef struct tb_script {
 
 extern const tb_script tb_classic_script;
 
+// Whose play tb_model_strategy is to describe, on the player's side.
+typedef enum tb_telling { TB_TELL_OF_NOBODY, TB_TELL_OF_LEARNERS, TB_TELL_OF_ALL } tb_telling;
+
 typedef struct tb_model_options {
     const tb_script *script; // unless NULL, the scenario is played as that plays it
 
@@ -133,6 +136,8 @@ typedef struct tb_model_options {
     bool only_uses;    // with `detail`, for the sampler: only each action's `uses` need be right
     bool replay;       // keep what tb_model_replay needs
     bool lists_checks; // report an adventure's table of checks, which would swamp the rows of other analyses
+
+    tb_telling tells;
 
     // For horizon.c.
     int max_turns;    // unless 0, the limit where the scenario gives none
@@ -151,6 +156,7 @@ typedef struct tb_model {
     int metric_count;  // the first measures are the metrics, and the very first is win_rate
     int measure_count; // the rest feed tb_model_report
     int counter_count; // plain totals that feed tb_model_report: summed over trials, or expected values if exact
+    bool has_strategy; // there is somebody for tb_model_strategy to tell of
     tb_value *warnings;
     size_t program_bytes;        // held outside the arena
     double work;                 // that the last exact answer took, in steps of a few nanoseconds
@@ -225,6 +231,11 @@ void tb_model_report(const tb_model *model, const tb_report *report);
 // and whatever else its kind of game shows to the report's fields. The report has no figures or counters.
 bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
                      const tb_report *report, tb_error *error);
+
+// Watches the first trials of a sampled run, on a prepared model that `has_strategy`, and adds `strategy` to the
+// report's fields.
+bool tb_model_strategy(const tb_model *model, uint64_t seed, const tb_runtime *runtime, const tb_report *report,
+                       tb_error *error);
 
 // Fails, saying what is in the way, unless the scenario is the plain duel that `classic` understands.
 bool tb_model_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *error);

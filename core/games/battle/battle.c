@@ -17,6 +17,16 @@ static const tb_measure built_in_metrics[TB_BATTLE_METRICS] = {
     {"avg_hp_left", TB_MEASURE_MEAN}, {"avg_deaths", TB_MEASURE_MEAN},   {"avg_turns_to_win", TB_MEASURE_MEAN},
 };
 
+static uint32_t watched_units(const tb_battle *battle)
+{
+    tb_telling wanted = battle->model.options.tells;
+    uint32_t units = 0;
+    for (int unit = 0; wanted != TB_TELL_OF_NOBODY && unit < battle->rules.rosters->unit_count; unit++)
+        units |= (uint32_t)(wanted == TB_TELL_OF_ALL || tb_block_of(battle->rules.rosters, unit)->policy.is_learned)
+                 << unit;
+    return units;
+}
+
 static tb_builder *write_once(tb_battle *battle, bool is_lean, bool is_draft, tb_error *error)
 {
     int last_size = battle->machine.builder.program.node_count;
@@ -28,6 +38,7 @@ static tb_builder *write_once(tb_battle *battle, bool is_lean, bool is_draft, tb
                                .range_analysis = battle->range_analysis,
                                .is_lean = is_lean || is_draft,
                                .is_draft = is_draft,
+                               .watched = watched_units(battle),
                                .gauges_wear = battle->model.options.gauges_wear};
     tb_write_fight(&battle->fight);
     battle->model.program_bytes = tb_arena_size(builder->arena) + (size_t)builder->program.node_count * sizeof(tb_node);
@@ -134,7 +145,9 @@ static bool read_and_write(tb_battle *battle, tb_field scenario)
             TB_ARRAY(model->arena, tb_abstract_value, tb_most_abstract_values(rules));
     }
     list_measures(battle, scenario.error);
-    return write_program(battle, !model->options.detail && tb_is_exchange_of_blows(rules), scenario.error);
+    model->has_strategy = watched_units(battle) != 0;
+    return write_program(battle, !model->options.detail && !model->has_strategy && tb_is_exchange_of_blows(rules),
+                         scenario.error);
 }
 
 static void list_player_actions(tb_battle *battle)
@@ -277,5 +290,6 @@ const tb_model_kind tb_battle_kind = {
     .sample = sample,
     .report = report,
     .replay = tb_replay_battle,
+    .strategy = tb_report_strategy,
     .plain_duel = tb_read_plain_duel,
 };

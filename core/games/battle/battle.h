@@ -49,6 +49,10 @@ void tb_report_detail(const tb_battle *battle, const tb_report *report);
 bool tb_replay_battle(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
                       const tb_report *report, tb_error *error);
 
+// strategy.c
+bool tb_report_strategy(const tb_model *model, uint64_t seed, const tb_runtime *runtime, const tb_report *report,
+                        tb_error *error);
+
 // duel.c
 bool tb_is_exchange_of_blows(const tb_rules *rules); // one unit a side, trading one plain strike a round
 void tb_find_race(tb_battle *battle);

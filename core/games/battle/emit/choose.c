@@ -133,5 +133,6 @@ tb_ref tb_choose(const tb_turn *turn, uint32_t *choosers, tb_random_key random_k
             choosers[block->policy.named.options[i].action] |= alike.actor.candidates;
         left &= ~block->same_policy;
     }
+    tb_tell_of_choice(turn, action);
     return action;
 }

@@ -47,7 +47,10 @@ typedef enum tb_log_form {
     X(EXPIRE,        TB_FOR_REPLAY,                 STATUS) \
     X(DOWN,          TB_FOR_REPLAY,                 PRESENCE) \
     X(SUMMON,        TB_FOR_REPLAY,                 PRESENCE) /* x: HP */ \
-    X(ADVANCE,       TB_FOR_REPLAY,                 PRESENCE) /* x: by how much */
+    X(ADVANCE,       TB_FOR_REPLAY,                 PRESENCE) /* x: by how much */ \
+    X(CHOICE,        TB_FOR_STRATEGY,               NOTHING)  /* x: the action; y: by mistake */ \
+    X(FACT,          TB_FOR_STRATEGY,               NOTHING)  /* x: its value; y: it has one */ \
+    X(AIM,           TB_FOR_STRATEGY,               NOTHING)  /* x: who stands, as bits; y: none is more hurt */
 
 typedef enum tb_event_kind {
 #define TB_EVENT_KIND(name, audience, form) TB_EVENT_##name,
@@ -55,6 +58,30 @@ typedef enum tb_event_kind {
 #undef TB_EVENT_KIND
 } tb_event_kind;
 // clang-format on
+
+// What a FACT says of the state in which a choice was made. HP is in percent.
+typedef enum tb_fact {
+    TB_FACT_USABLE, // the cause's action
+
+    // Of the chooser, as the cause, or of one foe, as the target.
+    TB_FACT_HP,
+    TB_FACT_STAT,
+    TB_FACT_HAS,
+    TB_FACT_STACKS,
+    TB_FACT_TURNS_LEFT,
+    TB_FACT_STANDS,
+
+    TB_FACT_TEAM,
+    TB_FACT_ALLY_HP, // the lowest
+    TB_FACT_PARTY_HP,
+    TB_FACT_ALLIES,
+    TB_FACT_ALLY_HAS,
+    TB_FACT_FOE_HP, // the lowest
+    TB_FACT_FOES,
+    TB_FACT_FOE_HAS,
+    TB_FACT_TURN,
+    TB_FACT_WAVE,
+} tb_fact;
 
 // Who or what brings a change about. Any of them may be missing.
 typedef struct tb_cause {
@@ -71,6 +98,7 @@ typedef struct tb_event {
     const char *name; // of the stat or status changed
     const tb_proc_flags *proc_flags;
     bool is_deferred; // the HP changes when the round ends. For HEAL and HP, y is then the change before clamping
+    tb_fact fact;
 } tb_event;
 
 enum { TB_NOTE_UNIT, TB_NOTE_TARGET, TB_NOTE_X, TB_NOTE_Y };

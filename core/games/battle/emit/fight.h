@@ -72,6 +72,7 @@ typedef struct tb_fight {
     bool is_draft;    // written only for what range analysis learns
     bool is_lean;     // written for the race or as a draft, with no notes or proc flags
     bool gauges_wear; // it has a last output for tb_horizon's `wear`
+    uint32_t watched; // the player's units whose choices are told
     bool reads_hp, reads_turn;
     const char *rolled_reserve; // the path of a reserve whose stats are drawn, if there is one
 } tb_fight;

@@ -59,6 +59,10 @@ bool tb_may_be_aimed(const tb_action *action); // its selector picks one unit, a
 tb_ref tb_is_usable(const tb_turn *turn, const tb_action *action, tb_random_key random_key);
 void tb_use(tb_turn *turn, const tb_action *action, tb_random_key random_key);
 
+// watch.c
+void tb_tell_of_choice(const tb_turn *turn, tb_ref chosen);
+void tb_tell_of_aim(const tb_turn *turn, const tb_action *action, tb_unit target);
+
 // turn.c: the turn itself.
 void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock);
 void tb_follow_plan(tb_fight *fight, tb_unit actor, tb_random_key random_key); // its one action, and no more of a turn

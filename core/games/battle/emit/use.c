@@ -208,6 +208,7 @@ static void strike_one(const striking *use, tb_side *side)
     }
     tb_if(builder, pick.found);
     tb_unit target = tb_one_of((tb_unit){side, pick.index, .candidates = side->everyone}, pick.candidates);
+    tb_tell_of_aim(use->turn, use->action, target);
     strike_on_own_turn(use, selector->down ? target : tb_seen_standing(target), use->random_key);
     tb_end(builder);
 }

@@ -156,6 +156,29 @@ static bool anyone_plays_best(const tb_roster *roster)
     return false;
 }
 
+// A learned unit that picks its own foe can use an action if it can against any.
+static tb_ref is_usable_on_any_foe(const tb_turn *turn, const tb_action *action, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    tb_side *foes = tb_foes_of(turn->fight, turn->actor);
+    uint32_t pickers = 0;
+    TB_EACH_BIT (i, turn->actor.candidates & turn->actor.side->roster->learned)
+        pickers |= (uint32_t)!tb_block_of(turn->actor.side->roster, i)->has_target << i;
+    tb_ref usable = tb_is_usable(turn, action, random_key);
+    bool depends_on_foe = (action->when || action->cost_count) && tb_needs_foe(turn->fight, action);
+    TB_EACH_BIT (foe, pickers && depends_on_foe && !tb_is_single(foes->everyone) ? foes->everyone : 0) {
+        tb_ref may_pick = tb_and(builder, tb_is_among(turn->actor, pickers), tb_is_standing(tb_unit_at(foes, foe)));
+        tb_ref outer = tb_narrow(builder, may_pick);
+        tb_turn with = *turn;
+        with.actor = tb_one_of(turn->actor, pickers);
+        tb_keep_foe(&with, (tb_selection){tb_constant(builder, foe), .found = TB_TRUE});
+        tb_ref here = tb_is_usable(&with, action, random_key);
+        builder->mask = outer;
+        usable = tb_or(builder, usable, tb_and(builder, may_pick, here));
+    }
+    return usable;
+}
+
 static void tell_of_usable(watch *by, const tb_turn *turn, const tb_action *action, tb_random_key random_key)
 {
     tb_builder *builder = by->builder;
@@ -170,7 +193,7 @@ static void tell_of_usable(watch *by, const tb_turn *turn, const tb_action *acti
     tb_turn narrowed = *turn;
     narrowed.actor = tb_one_of(turn->actor, choosers);
     tb_ref is_chooser = tb_is_among(turn->actor, choosers), outer = tb_narrow(builder, is_chooser);
-    tb_ref usable = tb_is_usable(&narrowed, action, random_key);
+    tb_ref usable = is_usable_on_any_foe(&narrowed, action, random_key);
     builder->mask = outer;
     tell_fact(by, TB_FACT_USABLE,
               (tb_event){.cause.action = action, .x = tb_and(builder, is_chooser, usable), .y = TB_TRUE});
