@@ -1555,6 +1555,15 @@ components:
           additionalProperties: false
           properties:
             optimal: {type: array, minItems: 1, maxItems: 24, items: {type: string}}
+        - title: A learned player
+          description: >-
+            Learns to choose among these actions and their targets, in a fight of any size. It is for the player's
+            side. A unit has at most 256 choices, counting each action once for each target.
+          type: object
+          required: [learned]
+          additionalProperties: false
+          properties:
+            learned: {type: array, minItems: 1, maxItems: 64, items: {type: string}}
 
     PolicyRule:
       description: A name alone means to use that action.

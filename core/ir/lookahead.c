@@ -20,16 +20,27 @@ tb_snapshot tb_take_snapshot(tb_builder *builder)
     return snapshot;
 }
 
-const uint64_t *tb_find_changes(tb_builder *builder, const tb_snapshot *snapshot, tb_ref start)
+const uint64_t *tb_find_usual_changes(tb_builder *builder, const tb_snapshot *snapshot, tb_ref start, int flag)
 {
+    int skipping = 0; // the depth of IFs within a flagged one
     uint64_t *changes = TB_ARRAY(builder->arena, uint64_t, snapshot->variable_count);
     tb_spend(builder, snapshot->variable_count / 4.0);
     for (tb_ref at = start; at < builder->program.node_count; at++) {
         const tb_node *node = &builder->program.nodes[at];
-        if (node->op == TB_OP_STORE && node->variable < snapshot->variable_count)
+        if (skipping)
+            skipping += (node->op == TB_OP_IF) - (node->op == TB_OP_END);
+        else if (node->op == TB_OP_STORE && node->variable == flag && node[-1].op == TB_OP_IF &&
+                 node[-1].in[0] == node->in[0])
+            skipping = 1;
+        else if (node->op == TB_OP_STORE && node->variable < snapshot->variable_count)
             changes[node->variable] |= node->elements;
     }
     return changes;
+}
+
+const uint64_t *tb_find_changes(tb_builder *builder, const tb_snapshot *snapshot, tb_ref start)
+{
+    return tb_find_usual_changes(builder, snapshot, start, -1);
 }
 
 void tb_put_back(tb_builder *builder, const tb_snapshot *snapshot, const uint64_t *changes)
@@ -67,6 +78,18 @@ bool tb_has_drawn_since(const tb_builder *builder, tb_ref start)
         if (tb_is_draw(builder->program.nodes[at].op))
             return true;
     return false;
+}
+
+void tb_next_stratum(tb_builder *builder)
+{
+    if (tb_is_live(builder))
+        tb_emit(builder, (tb_node){.op = TB_OP_STRATUM, .count = 1});
+}
+
+void tb_first_stratum(tb_builder *builder)
+{
+    if (tb_is_live(builder))
+        tb_emit(builder, (tb_node){.op = TB_OP_STRATUM});
 }
 
 static tb_ref show(tb_builder *builder, const tb_feature *features, int count, tb_node shown)

@@ -17,6 +17,9 @@ tb_snapshot tb_take_snapshot(tb_builder *builder);
 
 // For each of the snapshot's variables, the elements that the nodes from `start` on may store to.
 const uint64_t *tb_find_changes(tb_builder *builder, const tb_snapshot *snapshot, tb_ref start);
+
+// The same, but for the regions that start with a store to `flag`.
+const uint64_t *tb_find_usual_changes(tb_builder *builder, const tb_snapshot *snapshot, tb_ref start, int flag);
 void tb_put_back(tb_builder *builder, const tb_snapshot *snapshot, const uint64_t *changes);
 
 // Whether a value made just after the snapshot is sure to equal one that is made after those changes.
@@ -24,6 +27,10 @@ bool tb_is_unchanged(const tb_builder *builder, const tb_snapshot *snapshot, con
                      tb_ref after);
 
 bool tb_has_drawn_since(const tb_builder *builder, tb_ref start);
+
+// Makes the same draws come out in another part of their range, in all lanes, or as they do in real play again.
+void tb_next_stratum(tb_builder *builder);
+void tb_first_stratum(tb_builder *builder);
 
 // A player sees `value` times `scale`, as the program's feature numbered `index`.
 typedef struct tb_feature {

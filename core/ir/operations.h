@@ -53,6 +53,7 @@
     X(FEATURE,     feature,     EFFECT,     3, NONE)  /* mask, value, scale; `count` is which, `variable` 1 for a VALUE */ \
     X(LOOK,        look,        EFFECT,     1, NONE)  /* shows the FEATUREs since the last, before a choice */ \
     X(OBSERVE,     observe,     EFFECT,     2, NONE)  /* the same after it: mask, whether it was made at random */ \
+    X(STRATUM,     stratum,     EFFECT,     0, NONE)  /* draws take the next stratum if `count` is 1, else the first */ \
     X(STORE,       store,       EFFECT,     3, BOTH)  /* mask, index, value */ \
     X(FAIL,        fail,        EFFECT,     2, NONE)  /* mask, the value to show */ \
     X(NOTE,        note,        EFFECT,     5, NONE)  /* mask, four figures; `count` is what, `variable` for whom */ \

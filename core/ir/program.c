@@ -36,6 +36,7 @@ static bool is_needed_for_itself(const pruner *state, const tb_node *node)
     case TB_OP_NOTE:
         return (state->pruning.audience & node->variable) != 0;
     case TB_OP_FAIL:
+    case TB_OP_STRATUM:
     case TB_OP_VALUE:
     case TB_OP_FEATURE:
     case TB_OP_LOOK:

@@ -37,6 +37,7 @@ static void begin_trials(const tb_lanes *lanes, uint32_t first_trial)
 typedef struct source {
     const words *firsts, *seconds;
     uint64_t key;
+    uint32_t stratum;
 } source;
 
 // Two random numbers for each lane of a chunk.
@@ -48,7 +49,7 @@ INLINE source source_of(const tb_instruction *instruction, const tb_lanes *lanes
 {
     return (source){(const words *)(lanes->memory + lanes->words[0].offset),
                     (const words *)(lanes->memory + lanes->words[1].offset),
-                    tb_derive(lanes->seed_key, instruction->bits)};
+                    tb_derive(lanes->seed_key, instruction->bits), lanes->stratum};
 }
 
 INLINE random_words draw_chunk(source from, cursor at)
@@ -60,6 +61,7 @@ INLINE random_words draw_chunk(source from, cursor at)
                  firsts[i] + (uint32_t)from.key + IN(words, TB_STREAM_OPERAND) + IN(words, TB_CLOCK_OPERAND),
                  seconds[i] + (uint32_t)(from.key >> 32) + IN(words, TB_STREAM_OPERAND));
     EACH_VECTOR (INT_VECTORS) {
+        bits[i] ^= from.stratum;
         drawn.high[i] = bits[i] >> 1; // 31 bits convert and compare as signed numbers, as every instruction set can
         drawn.low[i] = TB_FURTHER_BITS(bits[i], firsts[i]) >> 11;
     }

@@ -15,6 +15,7 @@ typedef struct tb_lanes {
     int chunks; // under way; finished trials are moved past them
     tb_column trial, words[2];
     uint64_t seed_key;
+    uint32_t stratum;       // exclusive-ored with every draw; 0 outside a lookahead
     const uint16_t *listed; // the lanes that tb_listed_kernel works on
     int listed_count;
 } tb_lanes;

@@ -178,6 +178,15 @@ static int branch(tb_batch *batch, const tb_instruction *instruction, int at)
     return fine ? instruction->count : -1;
 }
 
+// Counting with the bits reversed (van der Corput), so that the first 2^n strata differ in a draw's n highest bits.
+static uint32_t next_stratum(uint32_t stratum)
+{
+    uint32_t bit = 0x80000000U;
+    for (; stratum & bit; bit >>= 1)
+        stratum ^= bit;
+    return stratum | bit;
+}
+
 // Runs an instruction that is not a kernel's. Gives the last one that it has dealt with, or -1 at a failure.
 static int control(tb_batch *batch, const tb_instruction *instruction, int at)
 {
@@ -188,6 +197,9 @@ static int control(tb_batch *batch, const tb_instruction *instruction, int at)
         return goes_on(batch, instruction) ? at : instruction->count;
     case TB_OP_AGAIN:
         return goes_on(batch, instruction) ? instruction->count : at;
+    case TB_OP_STRATUM:
+        batch->lanes.stratum = instruction->count ? next_stratum(batch->lanes.stratum) : 0;
+        return at;
     case TB_OP_VALUE:
     case TB_OP_FEATURE:
     case TB_OP_LOOK:
@@ -272,6 +284,7 @@ bool tb_batch_run(tb_batch *batch, const tb_trials *trials, tb_error *error)
 {
     batch->trials = trials;
     batch->error = error;
+    batch->lanes.stratum = 0;
     static const tb_player stand_in = {.value = value_at_a_glance};
     batch->player = trials->player ? trials->player : &stand_in;
     if (batch->viewer)

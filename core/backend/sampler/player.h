@@ -29,7 +29,10 @@ typedef struct tb_player {
     void *context;
     double exploration;    // the chance of choosing evenly among the legal choices
     bool ignores_mistakes; // as in training
-    int samples;           // how often a choice that involves luck is tried, up to TB_MOST_SAMPLES; 0 means 1
+
+    // How often a choice that involves luck is tried, up to TB_MOST_SAMPLES; 0 means 1. The tries are stratified: of 8,
+    // one falls in each eighth of every draw. So a power of two is best.
+    int samples;
 } tb_player;
 
 #endif

@@ -253,6 +253,8 @@ static void add_node(scheduler *plan, const tb_node *node)
         add_store(plan, node);
     else if (node->op == TB_OP_INPUT)
         add_input(plan, node);
+    else if (node->op == TB_OP_STRATUM)
+        add(plan, (tb_instruction){.code = TB_OP_STRATUM, .count = node->count});
     else if (node->op == TB_OP_FEATURE)
         add_feature(plan, node);
     else if (node->op == TB_OP_VALUE)

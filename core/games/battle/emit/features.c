@@ -150,7 +150,7 @@ static void add_amount(describer *it, const char *what, const char *part, const 
     double highest_start = 0;
     TB_EACH_BIT (i, unit.side->everyone)
         highest_start = fmax(highest_start, size_at_start(row, unit.side, i));
-    if (start > 0 && most <= fmax(2 * start, highest_start)) {
+    if (start > 0 && row->range.high > 0 && row->range.high <= fmax(2 * start, highest_start)) {
         add(it, what, part, value, start);
     } else if (most <= WIDEST_PLAIN_STAT) {
         add(it, what, part, value, most > 0 ? most : 1);

@@ -208,6 +208,8 @@ static void settle(void *context, tb_unit unit)
         return;
     tb_ref falls = tb_and(builder, tb_is_standing(unit), tb_is(builder, tb_hp(unit), 0));
     tb_if(builder, falls);
+    if (fight->has_felled)
+        tb_store(builder, *fight->has_felled, TB_TRUE);
     tb_ref left = set_standing(unit, TB_FALSE), outer = tb_narrow(builder, tb_is(builder, left, 0));
     tb_store(builder, fight->going, TB_FALSE);
     builder->mask = outer;

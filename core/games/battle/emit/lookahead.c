@@ -23,7 +23,7 @@ typedef struct decision {
     tb_moment moment;
     tb_snapshot snapshot;
     tb_description before;
-    int best, best_value, total, tries, is_trying; // variables
+    int best, best_value, total, tries, is_trying, has_felled; // variables
 } decision;
 
 static const tb_stat_block *block_of(tb_unit actor)
@@ -200,32 +200,54 @@ static tb_ref value_after(const decision *it, choice made, const uint64_t *chang
     return tb_value_of(fight->builder, after.features, after.count);
 }
 
+static void add_value(const decision *it, choice made, tb_ref condition, const uint64_t *changes)
+{
+    tb_builder *builder = it->turn->fight->builder;
+    tb_if(builder, condition);
+    tb_ref value = tb_is_live(builder) ? value_after(it, made, changes) : TB_FALSE;
+    tb_put_back(builder, &it->snapshot, changes);
+    tb_store(builder, it->total, tb_add(builder, tb_load(builder, it->total), value));
+    tb_end(builder);
+}
+
+// A unit's fall changes many features and is rare, so those lanes are valued apart. Gives whether luck had a part.
+static bool try_once(const decision *it, choice made, tb_random_key random_key)
+{
+    tb_fight *fight = it->turn->fight;
+    tb_builder *builder = fight->builder;
+    tb_initialise(builder, it->has_felled, 0, TB_FALSE);
+    tb_ref start = builder->program.node_count;
+    fight->has_felled = &it->has_felled;
+    imagine(it->turn, made, random_key);
+    fight->has_felled = NULL;
+    bool has_luck = tb_has_drawn_since(builder, start);
+    const uint64_t *all = tb_find_changes(builder, &it->snapshot, start);
+    const uint64_t *usual = tb_find_usual_changes(builder, &it->snapshot, start, it->has_felled);
+    tb_ref has_felled = tb_load(builder, it->has_felled);
+    add_value(it, made, tb_not(builder, has_felled), usual);
+    add_value(it, made, has_felled, all);
+    return has_luck;
+}
+
 // A choice without luck is tried once, and any other as often as the player says.
 static void weigh(const decision *it, int number, tb_random_key random_key)
 {
     tb_builder *builder = it->turn->fight->builder;
     tb_if(builder, it->is_legal[number]);
+    tb_ref samples = tb_input(builder, TB_INPUT_SAMPLES, tb_wholes(1, TB_MOST_SAMPLES));
     tb_initialise(builder, it->total, 0, TB_FALSE);
     tb_initialise(builder, it->tries, 0, TB_FALSE);
     tb_initialise(builder, it->is_trying, 0, builder->mask);
     tb_loop(builder, it->is_trying);
-    tb_ref start = builder->program.node_count, tries = tb_load(builder, it->tries);
-    imagine(it->turn, it->choices[number], tb_random_key_of(builder, random_key, tries));
-    const uint64_t *changes = tb_find_changes(builder, &it->snapshot, start);
-    tb_ref samples = tb_has_drawn_since(builder, start)
-                         ? tb_input(builder, TB_INPUT_SAMPLES, tb_wholes(1, TB_MOST_SAMPLES))
-                         : TB_TRUE;
-    tb_ref value = value_after(it, it->choices[number], changes);
-    tb_put_back(builder, &it->snapshot, changes);
-    tb_store(builder, it->total, tb_add(builder, tb_load(builder, it->total), value));
-    tries = tb_add(builder, tries, TB_TRUE);
+    if (!try_once(it, it->choices[number], random_key))
+        samples = TB_TRUE;
+    tb_ref tries = tb_add(builder, tb_load(builder, it->tries), TB_TRUE);
     tb_store(builder, it->tries, tries);
     tb_store(builder, it->is_trying, tb_less(builder, tries, samples));
+    tb_next_stratum(builder);
     tb_again(builder);
-    tb_ref mean = tb_load(builder, it->total);
-    if (samples != TB_TRUE)
-        mean =
-            tb_compute(builder, TB_OP_DIVIDE, mean, tb_input(builder, TB_INPUT_SAMPLES, tb_wholes(1, TB_MOST_SAMPLES)));
+    tb_first_stratum(builder);
+    tb_ref mean = tb_compute(builder, TB_OP_DIVIDE, tb_load(builder, it->total), samples);
     tb_narrow(builder, tb_less(builder, tb_load(builder, it->best_value), mean));
     tb_store(builder, it->best_value, mean);
     tb_store(builder, it->best, tb_constant(builder, number));
@@ -251,6 +273,7 @@ static void look_ahead(decision *it, tb_random_key random_key)
     it->total = tb_declare_one(builder, values, TB_FALSE);
     it->tries = tb_declare_one(builder, tb_wholes(0, TB_MOST_SAMPLES), TB_FALSE);
     it->is_trying = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
+    it->has_felled = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
     for (int i = 0; i < it->count && !tb_failed(builder->error); i++)
         weigh(it, i, random_key);
     tb_put_back(builder, &real, planned);
