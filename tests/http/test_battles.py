@@ -2,7 +2,7 @@
 
 import json
 
-from client import ServerTest, duel
+from client import ServerTest, command, duel
 from contract import ROOT
 
 
@@ -24,6 +24,11 @@ class Cookbook(ServerTest):
         self.assertAlmostEqual(units["mage"]["survival_rate"], 0.7, delta=0.03)
         boss = units.pop("marsh witch")
         self.assertAlmostEqual(boss["damage_taken"], sum(hero["damage_dealt"] for hero in units.values()), places=6)
+
+    def test_the_ogre_for_a_novice_for_rules_and_for_a_learned_player(self):
+        ended = command("table", "-", request=example("ogre-players.table"))
+        for row, quoted in zip(json.loads(ended.stdout)["rows"], (0.17, 0.79, 0.97), strict=True):
+            self.assertAlmostEqual(row["metrics"]["win_rate"], quoted, delta=0.025)
 
     def test_more_skill_wins_more(self):
         novice, by_the_rule, perfect = self.win_rates("player-skill.table")

@@ -91,6 +91,14 @@ class Strategy(ServerTest):
         self.assertEqual((guard["action"], attack["action"]), ("guard", "attack"))
         self.assertTrue(0 < guard["use_rate"] <= 1 / 3)
 
+    def test_a_learned_player_is_told_of_unasked_and_its_replay_agrees(self):
+        request = {"scenario": quick_guard("learned"), "trials": 1000}
+        guard = next(each for each in self.server.ask("evaluate", request)["strategy"][0]["actions"]
+                     if each["action"] == "guard")
+        self.assertIn("turn % 3 == 0", guard["when"])
+        log = self.server.ask("replay", request)["log"]
+        self.assertIn((3, "guard"), [(each["turn"], each["action"]) for each in log if each["event"] == "use"])
+
     def test_it_is_given_only_for_a_learned_player_unless_asked_for_and_moves_no_figure(self):
         request = {"scenario": party(), "trials": 1000}
         plain, told = (self.server.ask("evaluate", request | more) for more in ({}, {"strategy": True}))

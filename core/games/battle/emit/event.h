@@ -80,6 +80,7 @@ typedef enum tb_fact {
     TB_FACT_FOES,
     TB_FACT_FOE_HAS,
     TB_FACT_TURN,
+    TB_FACT_PHASE, // whether its name holds, such as "turn % 3 == 0"
     TB_FACT_WAVE,
 } tb_fact;
 

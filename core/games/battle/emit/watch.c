@@ -2,6 +2,8 @@
 // one mask, so that a listener hears each of them for the same trials in the same order.
 #include "games/battle/emit/turn.h"
 
+#include "base/text.h"
+
 enum { MOST_NAMED_FOES = 8, MOST_FACTS = 300 };
 
 typedef struct watch {
@@ -156,6 +158,19 @@ static bool anyone_plays_best(const tb_roster *roster)
     return false;
 }
 
+static void tell_of_turn(watch *by)
+{
+    tb_builder *builder = by->builder;
+    tb_ref turn = tb_load(builder, by->fight->turn);
+    tell_of_side(by, TB_FACT_TURN, NULL, turn);
+    TB_EACH_BIT (period, by->fight->sides[1]->range_analysis->periods) {
+        tb_ref phase = tb_compute(builder, TB_OP_REMAINDER, turn, tb_constant(builder, period));
+        for (int i = 0; i < period; i++)
+            tell_of_side(by, TB_FACT_PHASE, tb_format(builder->arena, "turn %% %d == %d", period, i), // not a message
+                         tb_is(builder, phase, i));
+    }
+}
+
 // A learned unit that picks its own foe can use an action if it can against any.
 static tb_ref is_usable_on_any_foe(const tb_turn *turn, const tb_action *action, tb_random_key random_key)
 {
@@ -219,7 +234,7 @@ void tb_tell_of_choice(const tb_turn *turn, tb_ref chosen)
     tell_of_allies(&by, actor.side);
     tell_of_foes(&by, tb_foes_of(fight, actor));
     if (!anyone_plays_best(actor.side->roster))
-        tell_of_side(&by, TB_FACT_TURN, NULL, tb_load(builder, fight->turn));
+        tell_of_turn(&by);
     if (fight->rules->has_waves)
         tell_fact(&by, TB_FACT_WAVE, (tb_event){.x = tb_constant(builder, fight->wave + 1), .y = TB_TRUE});
     for (int action = 0; action < fight->rules->action_count; action++)
@@ -230,7 +245,8 @@ void tb_tell_of_choice(const tb_turn *turn, tb_ref chosen)
 
 void tb_tell_of_aim(const tb_turn *turn, const tb_action *action, tb_unit target)
 {
-    if (!is_watched(turn) || action->target.whom == TB_SELF || tb_is_single(target.side->everyone))
+    bool has_others = !tb_is_single(target.side->everyone) || (target.side->number && turn->fight->rules->has_waves);
+    if (!is_watched(turn) || action->target.whom == TB_SELF || !has_others)
         return;
     tb_builder *builder = turn->fight->builder;
     tb_ref standing = TB_FALSE;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 enum { MOST_FIGHTS = 1024, FIRST_FIGHTS = 16, ENOUGH_VALUES = 1000000, MOST_VALUES = 2000000 };
 
@@ -130,6 +131,11 @@ typedef struct tabulating {
     int *of_events;  // for each FACT, its column and 1, once known
 } tabulating;
 
+static bool is_same_subject(tb_subject left, tb_subject right)
+{
+    return left.fact == right.fact && left.unit == right.unit && (!left.name || tb_same_text(left.name, right.name));
+}
+
 static float *column_of(tabulating *work, int what)
 {
     const tb_event *event = &work->choices->battle->fight.events[what];
@@ -141,9 +147,7 @@ static float *column_of(tabulating *work, int what)
         subject.unit =
             tb_number_in_cast(&work->choices->cast, event->target.side, __builtin_ctz(event->target.candidates));
     int at = 0;
-    while (at < table->fact_count &&
-           (table->subjects[at].fact != subject.fact || table->subjects[at].unit != subject.unit ||
-            table->subjects[at].name != subject.name))
+    while (at < table->fact_count && !is_same_subject(table->subjects[at], subject))
         at++;
     work->of_events[what] = at + 1;
     if (at < table->fact_count)

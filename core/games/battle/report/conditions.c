@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "games/battle/report/choices.h"
 
+static const float nearly_full = 75; // percent
+
 typedef struct threshold {
     double at;
     bool goes_below; // a value that equals it
@@ -36,6 +38,8 @@ static const char *word_count(float low, float high, bool is_above, tb_arena *ar
 
 static const char *word_truth(tb_fact fact, bool is_so, const char *unit, const char *name, tb_arena *arena)
 {
+    if (fact == TB_FACT_PHASE)
+        return tb_format(arena, is_so ? "`%s`" : "`!(%s)`", name);
     if (fact == TB_FACT_STANDS)
         return is_so ? tb_message(arena, "%s is standing", unit) : tb_message(arena, "%s is not standing", unit);
     if (fact == TB_FACT_HAS)
@@ -53,6 +57,8 @@ static const char *word_test(const tb_test *test, const tb_choice_table *table, 
     const char *unit = subject->unit < 0 ? "" : cast->names[subject->unit];
     const char *name = subject->name ? tb_shortened(arena, subject->name) : "";
     const char *share = word_bound(roundest_between(low, high), test->is_above, "%", arena);
+    if (high == 100 && low >= nearly_full)
+        share = test->is_above ? TB_PHRASE("is full") : TB_PHRASE("is not full");
     const char *count = word_count(low, high, test->is_above, arena);
     switch (subject->fact) {
     case TB_FACT_HP:

@@ -8,7 +8,7 @@
 #include "games/battle/report/choices.h"
 #include "math/statistics.h"
 
-static const double nearly_always = 0.95, mostly = 0.8, clear_preference = 0.75;
+static const double nearly_always = 0.95, mostly = 0.8, few = 0.25, clear_preference = 0.75;
 enum { FEWEST_TO_JUDGE = 30, MOST_NAMED_TARGETS = 3 };
 
 typedef struct habit {
@@ -43,6 +43,10 @@ static void explain(telling *by, habit *it, int earlier_count)
             by->rows[occasions.row_count++] = row;
     }
     it->pattern = tb_find_pattern(&occasions);
+    tb_share_count inside = it->pattern.inside, outside = it->pattern.outside;
+    tb_share_count all = {inside.done + outside.done, inside.all + outside.all};
+    if (all.done >= mostly * all.all && outside.done > few * outside.all) // a rule for the exceptions, and a poor one
+        it->pattern = (tb_pattern){.inside = all};
     it->fit = it->uses ? 2 * it->pattern.inside.done / (it->pattern.inside.all + it->uses) : 0; // the F1 score
 }
 
