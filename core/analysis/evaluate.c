@@ -13,7 +13,7 @@ static void *read_evaluate(tb_study *study, tb_field request)
     study->probe.options.tells = strategy.value ? tells : TB_TELL_OF_LEARNERS;
     if (!tb_study_open(study, (tb_changes){0}))
         return NULL;
-    if (tells == TB_TELL_OF_ALL && !study->probe.model->has_strategy)
+    if (tells == TB_TELL_OF_ALL && (study->settings.method == TB_METHOD_CLASSIC || !study->probe.model->has_strategy))
         tb_fail(study->error, "invalid_value", "strategy",
                 "'strategy' describes the units of a battle, and not under `classic`; leave it out");
     tb_study_expect_runs(study, 1);

@@ -238,13 +238,18 @@ bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const
     return fine || tb_relocate_error(model->options.origins, error);
 }
 
-// A run that reaches a provisional limit is watched that far.
+// The trials are first played unwatched, to learn whether any outlasts a provisional limit.
 bool tb_model_strategy(const tb_model *model, uint64_t seed, const tb_runtime *runtime, const tb_report *report,
                        tb_error *error)
 {
-    const tb_model *played = model->horizon.played ? model->horizon.played : model;
-    return played->kind->strategy(played, seed, runtime, report, error) ||
-           tb_relocate_error(model->options.origins, error);
+    tb_sampler *sampler = tb_sampler_new(model, runtime);
+    tb_block all = {seed, 0, TB_MOST_WATCHED_TRIALS,
+                    .tallies = TB_ARRAY(sampler->arena, tb_tally, model->measure_count)};
+    bool fine = sampler->model->horizon.limit != TB_LIMIT_PROVISIONAL || tb_sampler_run(sampler, &all, error);
+    const tb_model *played = sampler->longer ? sampler->longer : sampler->model;
+    fine = fine && played->kind->strategy(played, seed, runtime, report, error);
+    tb_sampler_free(sampler);
+    return fine || tb_relocate_error(model->options.origins, error);
 }
 
 void tb_model_report(const tb_model *model, const tb_report *report)

@@ -232,6 +232,8 @@ void tb_model_report(const tb_model *model, const tb_report *report);
 bool tb_model_replay(const tb_model *model, uint64_t seed, uint64_t trial, const tb_runtime *runtime,
                      const tb_report *report, tb_error *error);
 
+enum { TB_MOST_WATCHED_TRIALS = 1024 };
+
 // Watches the first trials of a sampled run, on a prepared model that `has_strategy`, and adds `strategy` to the
 // report's fields.
 bool tb_model_strategy(const tb_model *model, uint64_t seed, const tb_runtime *runtime, const tb_report *report,

@@ -5,6 +5,7 @@ import io
 
 from client import ServerTest
 from learner_fights import TOUGHEST, ally_under, crypt, quick_guard, speed_gauge
+from process import DUEL
 
 ACTIONS = {"heal": {"heal": 25}, "fire": {"cost": {"mp": 3}, "damage": "d6 + 12"}, "kick": {"damage": "d6"},
            "venom": {"hit": "chance(0.7)", "apply": {"status": "poison", "turns": 3}}}
@@ -93,11 +94,22 @@ class Strategy(ServerTest):
 
     def test_a_learned_player_is_told_of_unasked_and_its_replay_agrees(self):
         request = {"scenario": quick_guard("learned"), "trials": 1000}
-        guard = next(each for each in self.server.ask("evaluate", request)["strategy"][0]["actions"]
-                     if each["action"] == "guard")
-        self.assertIn("turn % 3 == 0", guard["when"])
+        self.assertIn("turn % 3 == 0", self.server.ask("evaluate", request)["strategy"][0]["actions"][0]["when"])
         log = self.server.ask("replay", request)["log"]
         self.assertIn((3, "guard"), [(each["turn"], each["action"]) for each in log if each["event"] == "use"])
+
+    def test_a_fight_without_a_turn_limit_is_watched_to_its_end(self):
+        scenario = {"player": {"hp": 5000, "atk": 1, "policy": [{"when": "turn > 300", "use": "nuke"}, "attack"]},
+                    "enemy": {"hp": 900, "atk": 1}, "actions": {"nuke": {"damage": 100}}}
+        nuke = self.strategy(scenario)[0]["actions"][0]
+        self.assertEqual((nuke["action"], nuke["uses"], nuke["when_rate"], nuke["otherwise_rate"]), ("nuke", 6, 1, 0))
+
+    def test_a_unit_that_passes(self):
+        self.assertRegex(self.summary(duel(["fire"]))[-1], r"Has nothing to use in \d+% of its choices")
+
+    def test_classic_has_no_strategy(self):
+        request = {"scenario": DUEL, "method": "classic", "strategy": True}
+        self.assert_refused("evaluate", request, "strategy", "classic")
 
     def test_it_is_given_only_for_a_learned_player_unless_asked_for_and_moves_no_figure(self):
         request = {"scenario": party(), "trials": 1000}

@@ -6,13 +6,12 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { MOST_FIGHTS = 1024, FIRST_FIGHTS = 16, ENOUGH_VALUES = 1000000, MOST_VALUES = 2000000 };
+enum { ENOUGH_VALUES = 1000000, MOST_VALUES = 2000000 };
 
 typedef struct listening {
     tb_choices *into;
     int last_event;
     int first, next; // among the choices whose facts are being told
-    bool is_full;
 } listening;
 
 static int count_facts(const tb_fight *fight, int choice)
@@ -28,9 +27,9 @@ static void hear_choice(listening *ear, int what, const double *figures)
     tb_choices *into = ear->into;
     if (what != ear->last_event) {
         ear->first = into->count;
-        ear->is_full = into->value_count > MOST_VALUES;
+        into->is_cut_short = into->value_count > MOST_VALUES;
     }
-    if (ear->is_full)
+    if (into->is_cut_short)
         return;
     *TB_PUSH(into->arena, into->made, into->count) = (tb_choice_made){
         (int)figures[TB_NOTE_UNIT], (int)figures[TB_NOTE_X], what, into->value_count, figures[TB_NOTE_Y] != 0};
@@ -92,9 +91,9 @@ static bool play(const tb_machine *machine, tb_choices *choices, uint64_t seed, 
     void *sampler = tb_machine_new_sampler(machine, runtime, machine->arena);
     tb_block block = {seed, .tallies = TB_ARRAY(machine->arena, tb_tally, machine->builder.program.output_count),
                       .counters = &(double){0}};
-    while (choices->fights < MOST_FIGHTS && 2 * choices->value_count <= ENOUGH_VALUES) {
+    while (choices->fights < TB_MOST_WATCHED_TRIALS && 2 * choices->value_count <= ENOUGH_VALUES) {
         block.first_trial = (uint64_t)choices->fights;
-        block.trials = choices->fights ? choices->fights : FIRST_FIGHTS;
+        block.trials = choices->fights ? choices->fights : 1;
         if (!tb_machine_sample(machine, sampler, &block, error))
             return false;
         choices->fights += block.trials;

@@ -25,6 +25,7 @@ typedef struct tb_choices {
     tb_cast cast;
     tb_arena *arena;
     int fights;
+    bool is_cut_short; // a fight had more choices than could be kept
     tb_choice_made *made;
     int count;
     float *values;

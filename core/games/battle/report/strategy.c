@@ -9,7 +9,7 @@
 #include "math/statistics.h"
 
 static const double nearly_always = 0.95, mostly = 0.8, few = 0.25, clear_preference = 0.75;
-enum { FEWEST_TO_JUDGE = 30, MOST_NAMED_TARGETS = 3 };
+enum { FEWEST_TO_JUDGE = 30, MOST_NAMED_TARGETS = 3, LONGEST_ORDER = 4, MOST_WAVES_TOLD = 5 };
 
 typedef struct habit {
     int action;
@@ -181,6 +181,16 @@ static void say_reliance(const telling *by)
                          percent(by, it->uses, by->table.row_count));
 }
 
+static void say_passes(const telling *by)
+{
+    double passes = by->table.row_count;
+    for (const habit *it = by->habits; it < by->habits + by->count; it++)
+        passes -= it->uses;
+    if (passes > 0)
+        ADD_SENTENCE(by, "Has nothing to use in %s of its choices, and passes.",
+                     percent(by, passes, by->table.row_count));
+}
+
 static const tb_aims *aims_of(const telling *by, const habit *it)
 {
     return &by->choices->aims[by->unit * by->rules->action_count + it->action];
@@ -244,14 +254,14 @@ static bool is_preferred(const double *square, int count, int foe, uint32_t othe
     return evidence >= FEWEST_TO_JUDGE;
 }
 
-static void say_order_of_foes(const telling *by, int roster)
+static bool say_order_of_foes(const telling *by, int roster)
 {
     const double *square = by->choices->preferences[by->unit * by->rules->roster_count + roster];
     int count = by->rules->rosters[roster].unit_count;
     const char *const *names = by->choices->cast.names + by->choices->cast.firsts[roster];
     const char *order = NULL;
     uint32_t left = (uint32_t)((1ULL << count) - 1);
-    for (int foe = 0; square && foe < count; foe++) {
+    for (int foe = 0; square && foe < count && count - __builtin_popcount(left) < LONGEST_ORDER; foe++) {
         if (!(left >> foe & 1) || !is_preferred(square, count, foe, left & ~(1U << foe)))
             continue;
         order = order ? tb_message(by->scratch, "%s, then %s", order, names[foe]) : names[foe];
@@ -264,6 +274,7 @@ static void say_order_of_foes(const telling *by, int roster)
         ADD_SENTENCE(by, "In wave %d, goes first for %s.", roster, order);
     else if (order)
         ADD_SENTENCE(by, "Goes first for %s.", order);
+    return order != NULL;
 }
 
 static tb_value *describe_habit(const telling *by, const habit *it)
@@ -299,8 +310,11 @@ static tb_value *describe_unit(const tb_choices *choices, int unit, tb_arena *ar
             say_when(&by, it);
         tb_append(arena, actions, describe_habit(&by, it));
     }
-    for (int roster = 1; roster < by.rules->roster_count; roster++)
-        say_order_of_foes(&by, roster);
+    say_passes(&by);
+    for (int roster = 1, told = 0; roster < by.rules->roster_count && told < MOST_WAVES_TOLD; roster++)
+        told += say_order_of_foes(&by, roster);
+    if (choices->is_cut_short)
+        ADD_SENTENCE(&by, "A fight was too long to watch to its end, so its later choices are left out.");
     if (by.table.mistakes)
         ADD_SENTENCE(&by, "Mistakes, which are left out here, make %s of its choices.",
                      percent(&by, by.table.mistakes, by.table.mistakes + by.table.row_count));
