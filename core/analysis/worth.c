@@ -183,14 +183,16 @@ static bool find_unused(const worth_plan *plan, const tb_probe *plain, fight_pri
 static bool measure_losses(tb_contrasting *run, const price *prices, int count, tb_settings settings, tb_workplace at,
                            tb_contrast *contrasts)
 {
-    if (settings.coaching.start && prices->item < 0) {
-        tb_settings held = settings;
-        held.coaching.held = TB_ALL_HELD;
-        held.weight = 0;
-        if (!tb_measure_contrasts(run, count, &held, at, contrasts) || contrasts->is_identical)
-            return !tb_failed(at.error);
-    }
-    return tb_measure_contrasts(run, count, &settings, at, contrasts);
+    tb_settings held = settings;
+    held.coaching.held = TB_ALL_HELD;
+    tb_settings glance = held;
+    glance.trials = fmin(settings.trials, MOST_TRIALS_COUNTED);
+    glance.precision = glance.weight = held.weight = 0;
+    bool may_be_unused = settings.coaching.start && prices->item < 0;
+    if (may_be_unused && tb_measure_contrasts(run, count, &glance, at, contrasts) && contrasts->is_identical &&
+        tb_measure_contrasts(run, count, &held, at, contrasts) && contrasts->is_identical)
+        return true;
+    return !tb_failed(at.error) && tb_measure_contrasts(run, count, &settings, at, contrasts);
 }
 
 // Keeps the prices that were measured, in groups that share the baseline's trials.

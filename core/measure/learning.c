@@ -275,20 +275,30 @@ static bool find_or_train(tb_model *lesson, tb_learnt *learnt, const tb_settings
     return is_learnt;
 }
 
+// A fight that is always won, or never, teaches too little for a short training to make up.
+static bool is_worth_starting_from(const tb_learnt *start)
+{
+    double win_rate = tb_learner_progress(&start->player).win_rate;
+    return win_rate > 0.02 && win_rate < 0.99;
+}
+
 // Where a task cannot be put off, two threads may each learn the same player, which costs only time.
 static const tb_learnt *learn_lesson(tb_model *lesson, const tb_settings *settings, tb_workplace at, double *told)
 {
-    const tb_coaching *coaching = &settings->coaching;
+    tb_settings own = *settings;
+    tb_coaching *coaching = &own.coaching;
     tb_learnt *learnt = TB_NEW(at.arena, tb_learnt);
     learnt->lesson = key_of_lesson(lesson, at.arena);
     if (coaching->start && same_key(coaching->start->lesson, learnt->lesson))
         return coaching->start;
+    if (coaching->start && !is_worth_starting_from(coaching->start))
+        coaching->start = NULL;
     learnt->key = key_of_player(learnt->lesson, coaching);
     bool is_taken = false;
     const tb_learnt *found = find_or_begin(coaching->coach, learnt->key, at.arena, &is_taken);
     if (found || (is_taken && at.put_off && !tb_put_off(at)))
         return found;
-    bool is_learnt = find_or_train(lesson, learnt, settings, at, told);
+    bool is_learnt = find_or_train(lesson, learnt, &own, at, told);
     finish(coaching->coach, learnt, is_learnt);
     return is_learnt ? learnt : NULL;
 }

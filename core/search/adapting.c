@@ -126,6 +126,7 @@ bool tb_tuner_adapt(tb_tuner *tuner, bool *is_adapted)
     if (!can_hold(tuner))
         return tb_tuner_search(tuner);
     study->settings.method = TB_METHOD_SAMPLED;
+    tuner->is_dear = true;
     tb_study_guess_runs(study, usual_whole);
     adapting state = {.tuner = tuner};
     tb_spot start = {{0}};

@@ -355,8 +355,9 @@ static bool look_outward(tb_search *search)
 static bool look_over_range(tb_search *search)
 {
     int64_t low = search->ends[DOWN].limit, high = search->ends[UP].limit;
-    if (!search->whole && high - low >= TB_WHOLE_POINTS)
-        return tb_search_visit(search, low) && tb_search_visit(search, high) && scan(search, TB_RANGE_SCAN_POINTS);
+    if (!search->whole && (search->is_dear || high - low >= TB_WHOLE_POINTS))
+        return tb_search_visit(search, low) && tb_search_visit(search, high) &&
+               scan(search, search->is_dear ? GROWN_SCAN_POINTS : TB_RANGE_SCAN_POINTS);
     for (int64_t position = low; position <= high; position++)
         if (!tb_search_visit(search, position))
             return false;
@@ -478,7 +479,10 @@ bool tb_search_run(tb_search *search)
         return false;
     if (search->look != TB_LOOK_CLOSELY)
         return true;
+    if (search->is_dear && tb_point_is_tuned(tb_search_best(search)))
+        return true;
     return look_past_cliffs(search) && close_in_on_last_values(search) &&
            (tb_search_turning_goal(search) < 0 ||
-            (scan(search, search->count + CLOSER_POINTS) && tb_search_close_in(search)));
+            (scan(search, search->count + (search->is_dear ? TB_RANGE_SCAN_POINTS : CLOSER_POINTS)) &&
+             tb_search_close_in(search)));
 }

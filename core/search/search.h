@@ -73,6 +73,7 @@ typedef struct tb_search {
     tb_look look;
     tb_end ends[2]; // downward, then upward
     bool whole;     // every position is to be tried, however many
+    bool is_dear;   // points are so slow to measure that a range is only bracketed, at a few
 
     // NULL unless points may be rough. The first comes before closing in, and may visit points. The second comes after,
     // and measures those seen more closely, until the best of them is sure.

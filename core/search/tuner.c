@@ -241,7 +241,8 @@ static bool search_one_dimension(tb_tuner *tuner)
                           .error = tuner->study->error,
                           .goal_count = tuner->goals.count,
                           .ends = {dimension->ends[0], dimension->ends[1]},
-                          .whole = dimension->axis.labels != NULL};
+                          .whole = dimension->axis.labels != NULL,
+                          .is_dear = tuner->is_dear};
     bool found = (tuner->study->settings.script ? bisect_as_the_script_does : choose_on_line)(tuner, search);
     tuner->exhaustive = tb_search_is_exhaustive(search);
     return found;
@@ -347,7 +348,7 @@ static bool is_tried_whole(const tb_dimensions *dimensions)
 int64_t tb_tuner_foreseen(const tb_tuner *tuner)
 {
     const tb_dimensions *dimensions = &tuner->dimensions;
-    if (tuner->study->settings.script)
+    if (tuner->study->settings.script || (tuner->is_dear && dimensions->count == 1 && !dimensions->items->axis.labels))
         return 0;
     if (is_tried_whole(dimensions))
         return (int64_t)tb_dimensions_size(dimensions);

@@ -15,6 +15,7 @@ typedef struct tb_tuner {
     tb_dimensions first_dimensions; // for a second attempt to start from
     tb_change *room;                // for the changes of one spot
     int most_changes;
+    bool is_dear; // see tb_search
     int measured;
     double work;  // of the exact answers so far
     double turns; // sampled so far
