@@ -1,4 +1,4 @@
-"""Fights that each need one insight. A function takes the policies to play with, so the same fight serves any player."""
+"""Fights that each need one insight. Each function takes the kind of player to play it."""
 
 
 def learned(*actions):
@@ -103,7 +103,8 @@ TOUGHEST = {"highest": "b.max_hp"}
 
 def necromancer(is_learned):
     """Reserves keep coming until their summoner falls, and everyone chooses before the round."""
-    return {"player": [unit(is_learned, {"id": "knight", "hp": 130, "atk": 17, "agi": 4}, ["cleave", "attack"], TOUGHEST),
+    return {"player": [unit(is_learned, {"id": "knight", "hp": 130, "atk": 17, "agi": 4}, ["cleave", "attack"],
+                            TOUGHEST),
                        unit(is_learned, {"id": "archer", "hp": 85, "atk": 19, "agi": 9}, ["snipe", "attack"], TOUGHEST),
                        unit(is_learned, {"id": "monk", "hp": 95, "atk": 10, "agi": 6, "mp": 12}, ["mend", "attack"],
                             TOUGHEST)],
@@ -133,7 +134,8 @@ def speed_gauge(is_learned):
                       {"id": "drone", "hp": 70, "atk": 12, "spd": 140, "target": "random_foe", "policy": ["ram"],
                        "count": 2}],
             "actions": {"attack": {"after": "team.sp = min(5, team.sp + 1); a.energy = min(4, a.energy + 1)"},
-                        "skill": {"cost": {"team.sp": 1}, "damage": "a.atk * 2", "after": "a.energy = min(4, a.energy + 1)"},
+                        "skill": {"cost": {"team.sp": 1}, "damage": "a.atk * 2",
+                                  "after": "a.energy = min(4, a.energy + 1)"},
                         "patch": {"cost": {"team.sp": 2}, "target": ally_under(0.5), "heal": 40},
                         "ultimate": {"free": True, "cost": {"energy": 4}, "damage": "a.atk * 2.5"},
                         "ram": {"hit": "chance(0.9)", "damage": "a.atk * uniform(0.7, 1.3)"}},

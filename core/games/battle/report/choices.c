@@ -139,7 +139,7 @@ static float *column_of(tabulating *work, int what)
 {
     const tb_event *event = &work->choices->battle->fight.events[what];
     tb_choice_table *table = &work->table;
-    if (work->of_events[what])
+    if (work->columns && work->of_events[what])
         return work->columns[work->of_events[what] - 1];
     tb_subject subject = {event->fact, event->cause.unit.side ? work->unit : -1, event->name};
     if (event->target.side)
