@@ -18,6 +18,23 @@ enum {
 
 enum { TB_MOST_FEATURES = 1024, TB_MOST_SAMPLES = 64 };
 
+static inline float tb_bounded_feature(float x)
+{
+    const float most = 4;
+    x = x < most ? x : most;
+    return x > -most ? x : -most;
+}
+
+static inline float tb_feature_of_integer(int32_t value, double scale)
+{
+    return tb_bounded_feature((float)value * (float)scale);
+}
+
+static inline float tb_feature_of_real(double value, double scale)
+{
+    return tb_bounded_feature((float)(value * scale));
+}
+
 // The program's inputs.
 enum { TB_INPUT_EXPLORATION, TB_INPUT_MAKES_MISTAKES, TB_INPUT_SAMPLES, TB_INPUT_OBSERVES };
 

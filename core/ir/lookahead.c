@@ -1,5 +1,7 @@
 #include "ir/lookahead.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
 // The new node is a barrier, as the edge of a loop is: every load after it reads its cell, and names it as its version.
@@ -7,7 +9,10 @@ tb_snapshot tb_take_snapshot(tb_builder *builder)
 {
     const tb_program *program = &builder->program;
     tb_snapshot snapshot = {tb_emit(builder, program->nodes[TB_FALSE]),
-                            TB_ARRAY(builder->arena, tb_ref, program->cell_count), program->variable_count};
+                            TB_ARRAY(builder->arena, tb_ref, program->cell_count),
+                            .variable_count = program->variable_count};
+    for (int i = 0; i < TB_COUNT(snapshot.changes); i++)
+        snapshot.changes[i] = TB_ARRAY(builder->arena, uint64_t, snapshot.variable_count);
     builder->last_loop_edge = snapshot.taken_at;
     tb_spend(builder, program->cell_count / 4.0);
     for (int i = 0; i < snapshot.variable_count; i++) {
@@ -23,8 +28,8 @@ tb_snapshot tb_take_snapshot(tb_builder *builder)
 const uint64_t *tb_find_usual_changes(tb_builder *builder, const tb_snapshot *snapshot, tb_ref start, int flag)
 {
     int skipping = 0; // the depth of IFs within a flagged one
-    uint64_t *changes = TB_ARRAY(builder->arena, uint64_t, snapshot->variable_count);
-    tb_spend(builder, snapshot->variable_count / 4.0);
+    uint64_t *changes = memset(snapshot->changes[flag >= 0], 0, (size_t)snapshot->variable_count * sizeof *changes);
+    tb_spend(builder, snapshot->variable_count / 16.0);
     for (tb_ref at = start; at < builder->program.node_count; at++) {
         const tb_node *node = &builder->program.nodes[at];
         if (skipping)

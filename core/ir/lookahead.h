@@ -11,6 +11,7 @@ typedef struct tb_snapshot {
     tb_ref taken_at;
     tb_ref *cells;
     int variable_count;
+    uint64_t *changes[2]; // room for the answers of the next two functions, each good until its next call
 } tb_snapshot;
 
 tb_snapshot tb_take_snapshot(tb_builder *builder);

@@ -7,6 +7,7 @@
 
 #include "backend/kernel/instruction.h"
 #include "backend/kernel/network.h"
+#include "ir/features.h"
 #include "math/tally.h"
 #include "tenbin/runtime.h"
 
@@ -41,6 +42,8 @@ typedef struct tb_kernel_table {
 
     // Over the lanes where `given` holds. Values that are 0 or 1 are a column of integers, any others of doubles.
     tb_tally (*tally)(const tb_lanes *lanes, tb_column value, tb_column given);
+
+    void (*to_features)(const tb_lanes *lanes, tb_column from, double scale, float *out);
 
     // out[i] = the sum of weights[k] * in[i - offsets[k]], in the order of k, for `count` rounded up to a chunk.
     void (*convolve)(double *out, const double *in, int count, const double *weights, const int *offsets, int terms);

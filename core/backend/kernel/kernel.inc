@@ -5,6 +5,7 @@
 #include "backend/kernel/indexing.inc"
 
 #include "backend/kernel/draws.inc"
+#include "backend/kernel/features.inc"
 #include "backend/kernel/steps.inc"
 #include "backend/kernel/sums.inc"
 #include "backend/kernel/swaps.inc"
@@ -20,6 +21,7 @@ const tb_kernel_table KERNEL = {
     .list_if_few = list_if_few,
     .swap_lanes = swap_lanes,
     .tally = tally,
+    .to_features = to_features,
     .convolve = convolve,
     .sum_inputs = sum_inputs,
     .score = score,

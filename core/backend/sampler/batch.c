@@ -28,7 +28,6 @@ struct tb_batch {
     tb_viewer *viewer; // NULL unless the schedule has features
 
     const tb_trials *trials;
-    const tb_player *player;
     uint32_t first; // the batch's first trial, as in the trial column
     int count, chunks;
     tb_error *error;
@@ -204,7 +203,7 @@ static int control(tb_batch *batch, const tb_instruction *instruction, int at)
     case TB_OP_FEATURE:
     case TB_OP_LOOK:
     case TB_OP_OBSERVE:
-        tb_show(batch->viewer, batch->player, instruction,
+        tb_show(batch->viewer, batch->trials->player, instruction,
                 (tb_view){batch->kernel, &batch->lanes, batch->first, (uint32_t)batch->count});
         return at;
     case TB_OP_NOTE:
@@ -271,24 +270,13 @@ static void number_lanes(tb_batch *batch, int done)
     batch->kernel->begin_trials(&batch->lanes, batch->first);
 }
 
-static void value_at_a_glance(void *context, const tb_sight *sight, float *values)
-{
-    (void)context;
-    for (int i = 0; i < sight->count; i++) {
-        int lane = sight->lanes[i];
-        values[lane] = sight->features[TB_FEATURE_PROGRESS][lane] + sight->features[TB_FEATURE_HEALTH][lane];
-    }
-}
-
 bool tb_batch_run(tb_batch *batch, const tb_trials *trials, tb_error *error)
 {
     batch->trials = trials;
     batch->error = error;
     batch->lanes.stratum = 0;
-    static const tb_player stand_in = {.value = value_at_a_glance};
-    batch->player = trials->player ? trials->player : &stand_in;
     if (batch->viewer)
-        fill_presets(batch, batch->player);
+        fill_presets(batch, trials->player);
     batch->lanes.seed_key = tb_seed_key(trials->seed, trials->first);
     for (int i = 0; i < batch->schedule->output_count; i++)
         trials->tallies[i] = (tb_tally){0};

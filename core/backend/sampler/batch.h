@@ -17,7 +17,7 @@ typedef struct tb_trials {
     int watched;             // an output
     double *values;          // out, unless NULL: the watched output of each trial, NaN where it was not given
     tb_listener notes;       // in the order that they happen within each trial
-    const tb_player *player; // for a schedule with features
+    const tb_player *player; // needed if the schedule has features
 } tb_trials;
 
 bool tb_batch_run(tb_batch *batch, const tb_trials *trials, tb_error *error);

@@ -1,9 +1,13 @@
 #include "backend/sampler/sight.h"
 
+#include <string.h>
+
 #include "backend/sampler/columns.h"
 #include "base/memory.h"
 
-static const float most_feature = 4;
+typedef uint16_t eight_lanes __attribute__((vector_size(16)));
+
+static const uint8_t bits_in_nibble[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 
 struct tb_viewer {
     int feature_count;
@@ -37,34 +41,6 @@ static float *column_of(const tb_viewer *viewer, int layer, int feature)
     return viewer->columns[layer] + (size_t)feature * viewer->stride;
 }
 
-static inline float bounded(float x)
-{
-    x = x < most_feature ? x : most_feature;
-    return x > -most_feature ? x : -most_feature;
-}
-
-static inline float from_integer(int32_t value, double scale)
-{
-    return bounded((float)value * (float)scale);
-}
-
-static inline float from_real(double value, double scale)
-{
-    return bounded((float)(value * scale));
-}
-
-static void convert_integers(float *restrict out, const int32_t *restrict in, double scale)
-{
-    for (int i = 0; i < TB_CHUNK; i++)
-        out[i] = from_integer(in[i], scale);
-}
-
-static void convert_reals(float *restrict out, const double *restrict in, double scale)
-{
-    for (int i = 0; i < TB_CHUNK; i++)
-        out[i] = from_real(in[i], scale);
-}
-
 static void take_feature(tb_viewer *viewer, const tb_instruction *instruction, tb_view view)
 {
     tb_column from = instruction->in[1];
@@ -72,20 +48,30 @@ static void take_feature(tb_viewer *viewer, const tb_instruction *instruction, t
     double scale = *(const double *)(view.lanes->memory + instruction->in[2].offset);
     float *out = column_of(viewer, (int)instruction->bits, instruction->count);
     viewer->given[viewer->given_count++] = instruction->count;
-    if (view.kernel == &tb_listed_kernel) {
-        for (int i = 0; i < view.lanes->listed_count; i++) {
-            int lane = view.lanes->listed[i], at = from.step ? lane : 0;
-            out[lane] =
-                from.real ? from_real(((const double *)in)[at], scale) : from_integer(((const int32_t *)in)[at], scale);
-        }
+    if (view.kernel != &tb_listed_kernel) {
+        view.kernel->to_features(view.lanes, from, scale, out);
         return;
     }
-    for (int chunk = 0; chunk < view.lanes->chunks; chunk++, in += from.step, out += TB_CHUNK) {
-        if (from.real)
-            convert_reals(out, (const double *)in, scale);
-        else
-            convert_integers(out, (const int32_t *)in, scale);
+    for (int i = 0; i < view.lanes->listed_count; i++) {
+        int lane = view.lanes->listed[i], at = from.step ? lane : 0;
+        out[lane] = from.real ? tb_feature_of_real(((const double *)in)[at], scale)
+                              : tb_feature_of_integer(((const int32_t *)in)[at], scale);
     }
+}
+
+// A byte at a time, with no branch to mispredict.
+static int list_bits(const uint32_t *bits, int chunks, uint16_t *listed)
+{
+    int count = 0;
+    for (int first = 0; first < chunks * TB_CHUNK; first += 8) {
+        unsigned byte = bits[first / TB_CHUNK] >> first % TB_CHUNK & 0xff;
+        eight_lanes places;
+        memcpy(&places, tb_places_of_bits[byte], sizeof places);
+        places += (uint16_t)first;
+        memcpy(listed + count, &places, sizeof places);
+        count += bits_in_nibble[byte & 15] + bits_in_nibble[byte >> 4];
+    }
+    return count;
 }
 
 static tb_sight sight_of(tb_viewer *viewer, tb_column mask, tb_view view)
@@ -94,12 +80,11 @@ static tb_sight sight_of(tb_viewer *viewer, tb_column mask, tb_view view)
     tb_sight sight = {viewer->listed, .features = viewer->after, .before = viewer->before,
                       .trials = (const uint32_t *)(view.lanes->memory + view.lanes->trial.offset)};
     view.kernel->to_bits(view.lanes, mask, bits);
-    for (int chunk = 0; chunk < view.lanes->chunks; chunk++) {
-        TB_EACH_BIT (within, bits[chunk]) {
-            int lane = chunk * TB_CHUNK + within;
-            viewer->listed[sight.count] = (uint16_t)lane;
-            sight.count += sight.trials[lane] - view.first < view.count;
-        }
+    int count = list_bits(bits, view.lanes->chunks, viewer->listed);
+    sight.count = view.count % TB_CHUNK ? 0 : count;
+    for (int i = sight.count; i < count; i++) {
+        viewer->listed[sight.count] = viewer->listed[i];
+        sight.count += sight.trials[viewer->listed[i]] - view.first < view.count;
     }
     return sight;
 }

@@ -231,6 +231,19 @@ static void add_cooldown(describer *it, int action, tb_ref ends_turn)
         add(it, name, "cooldown", left, usual_length(row));
 }
 
+// A foe may act before the plans do, and then meets the unit as it is.
+static void add_unplanned(describer *it)
+{
+    const tb_rules *rules = it->fight->rules;
+    int unit = __builtin_ctz(it->unit.candidates);
+    const tb_ref *now = it->moment->unplanned[it->side->number] + (ptrdiff_t)unit * (1 + rules->status_count);
+    bool is_planning = it->moment->is_planning;
+    add(it, "hp", "now", is_planning ? now[0] : TB_FALSE, full_hp(it->side, unit));
+    for (int i = 0; i < rules->status_count; i++)
+        if (it->side->statuses[i].turns.varying & it->unit.candidates)
+            add(it, rules->status_names[i], "now", is_planning ? now[1 + i] : TB_FALSE, 1);
+}
+
 static void add_unit(describer *it)
 {
     tb_builder *builder = it->builder;
@@ -251,6 +264,8 @@ static void add_unit(describer *it)
     add(it, "hp", NULL, hp, full_hp(side, unit));
     for (int stat = TB_STAT_MAX_HP; stat < rules->stat_count; stat++)
         add_stat(it, stat);
+    if (rules->order.choose_first)
+        add_unplanned(it);
     it->is_seen = TB_TRUE;
     for (int status = 0; status < rules->status_count; status++)
         add_status(it, status, ends_turn);
@@ -415,9 +430,23 @@ static tb_description describe(describer it)
     return it.made;
 }
 
+static const tb_ref *read_unplanned(const tb_rules *rules, tb_side *side)
+{
+    tb_ref *values = TB_ARRAY(side->builder->arena, tb_ref, side->roster->unit_count * (1 + rules->status_count));
+    tb_ref *next = values;
+    TB_EACH_BIT (i, side->everyone) {
+        *next++ = hp_to_come(tb_unit_at(side, i));
+        for (int status = 0; status < rules->status_count; status++)
+            *next++ = tb_has(tb_unit_at(side, i), status);
+    }
+    return values;
+}
+
 tb_moment tb_moment_of(tb_fight *fight, tb_unit actor)
 {
     tb_moment moment = {.actor = actor};
+    for (int number = 0; fight->rules->order.choose_first && number < 2; number++)
+        moment.unplanned[number] = read_unplanned(fight->rules, fight->sides[number]);
     for (int number = 0; fight->rolled_reserve && number < 2; number++) {
         tb_side *side = fight->sides[number];
         tb_ref *waits = TB_ARRAY(fight->builder->arena, tb_ref, side->roster->unit_count);

@@ -13,6 +13,7 @@ typedef struct tb_moment {
     bool is_planning;    // the state is what the plans so far would lead to, if nothing came between
     uint32_t unseen[2];  // for each side, the reserves whose rolled stats count only if `was_waiting` is 0
     const tb_ref *was_waiting[2];
+    const tb_ref *unplanned[2]; // under `choose_first`: each unit's HP and then its statuses, before any plan is tried
 } tb_moment;
 
 typedef struct tb_description {
