@@ -231,7 +231,7 @@ static bool read_versions(impact_plan *plan, tb_field request)
         return tb_field_fail(patch, TB_PHRASE("one or more changes, such as {\"enemy.hp\": 120}, or else 'before'"));
     after->patch = tb_read_changes(study->scenario, patch);
     tb_require_new_units_named(request, study->scenario, after->patch);
-    after->patched = tb_make_changes(study->arena, study->scenario, after->patch, study->error);
+    after->patched = tb_edit_game(study->arena, study->scenario, after->patch, study->error);
     plan->has_patch = true;
     if (tb_failed(study->error) || !tb_is_game(after->patched))
         return !tb_failed(study->error);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "variant/entry.h"
+#include "variant/relative.h"
 
 enum { MOST_ENTRIES = 2000, MOST_MODES = 100, MOST_TAGS = 100 };
 
@@ -151,6 +152,75 @@ const tb_value *tb_stage_changes(tb_arena *arena, const tb_stage *stage, tb_chan
     next->layers[next->layer_count] = layer;
     next->layer_count += layer.count > 0;
     return with_view(arena, next);
+}
+
+static bool is_an_edit(const tb_game *game, const tb_place *place)
+{
+    return !tb_is_on_a_side(game->schema, place) && !tb_is_in_catalogue(place) && !tb_starts_at(place, "encounter") &&
+           !tb_starts_at(place, "mode");
+}
+
+static bool require_edits_to_show(tb_arena *arena, const tb_stage *stage, tb_changes changes, tb_error *error)
+{
+    tb_claim *claims = NULL;
+    int count = 0;
+    for (int i = 0; i < changes.count; i++)
+        if (is_an_edit(stage->game, changes.items[i].place))
+            *TB_PUSH(arena, claims, count) = (tb_claim){changes.items[i].place, 1};
+    for (const tb_changes *layer = stage->layers; layer && layer < stage->layers + stage->layer_count; layer++)
+        for (int i = 0; i < layer->count; i++)
+            if (!tb_is_relative(&layer->items[i]))
+                *TB_PUSH(arena, claims, count) = (tb_claim){layer->items[i].place, 0};
+    return tb_require_apart(claims, count, error);
+}
+
+const tb_value *tb_edit_game(tb_arena *arena, const tb_value *scenario, tb_changes changes, tb_error *error)
+{
+    if (!tb_is_game(scenario))
+        return tb_make_changes(arena, scenario, changes, error);
+    tb_stage *next = tb_arena_copy(arena, tb_stage_of(scenario), 1, sizeof *next);
+    if (!require_edits_to_show(arena, next, changes, error))
+        return scenario;
+    tb_changes edits = {0}, rest = {0};
+    for (const tb_change *change = changes.items; change < changes.items + changes.count; change++) {
+        const tb_place *place = change->place;
+        bool is_unit = tb_starts_at(place, "units") && place->depth <= 2;
+        bool is_new = !place->value && !place->inherited && !place->is_pattern && !is_unit;
+        tb_changes *list = !is_an_edit(next->game, place) ? &rest : is_new ? &next->additions : &edits;
+        *TB_PUSH(arena, list->items, list->count) = *change;
+    }
+    if (edits.count) {
+        const tb_value *database = tb_edited_database(arena, next->game, edits, error);
+        next->game = index_game((tb_field){database, "scenario", arena, error}, next->game->runtime);
+    }
+    if (!pass_on(&next->game->fault, error) || tb_failed(error))
+        return scenario;
+    return tb_make_changes(arena, with_view(arena, next), rest, error);
+}
+
+static bool side_names(const tb_value *side, const char *unit)
+{
+    bool is_list = side && side->type == TB_LIST;
+    for (int i = 0; side && i < (is_list ? side->count : 1); i++) {
+        const tb_value *block = is_list ? side->items[i] : side;
+        const tb_value *name = block->type == TB_TEXT ? block : tb_get(block, "$unit");
+        if (name && name->type == TB_TEXT && strcmp(name->text, unit) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool tb_is_in_player_unit(const tb_value *scenario, const tb_place *place)
+{
+    if (!tb_is_game(scenario) || !tb_starts_at(place, "units") || place->depth < 2 || !place->steps[1].key)
+        return false;
+    const tb_game *game = tb_stage_of(scenario)->game;
+    const char *player = game->schema->sides[0], *unit = place->steps[1].key;
+    const tb_value *encounters = tb_get(game->database, "encounters");
+    bool is_named = side_names(tb_get(game->database, player), unit);
+    for (int i = 0; i < game->encounters.count && !is_named; i++)
+        is_named = side_names(tb_get(encounters->items[i], player), unit);
+    return is_named;
 }
 
 bool tb_review_game(tb_arena *arena, const tb_value *scenario, tb_value *warnings, tb_error *error)
@@ -404,7 +474,8 @@ bool tb_game_names(const tb_stage *stage, tb_changes changes, const tb_place *pl
     for (int i = 0; i < stage->layer_count; i++)
         if (changes_name(stage->layers[i], place))
             return true;
-    return changes_name(changes, place) || tb_value_names(stage->game->database, place);
+    return changes_name(changes, place) || changes_name(stage->additions, place) ||
+           tb_value_names(stage->game->database, place);
 }
 
 const tb_value *tb_resolve(tb_arena *arena, const tb_value *scenario, tb_changes changes, tb_error *error)

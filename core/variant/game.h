@@ -46,6 +46,13 @@ tb_change tb_mode_change(const tb_value *name);
 // The scenario with the `encounter` and `mode` that an object such as a request gives. NULL on failure.
 const tb_value *tb_choose_in_game(const tb_value *scenario, tb_field request);
 
+// The game as if its file had been edited, so that an encounter's `set` and the changes made so far come after these.
+// Those on a side are made as tb_make_changes does. Fails if a change made so far would undo one. Once a game.
+const tb_value *tb_edit_game(tb_arena *arena, const tb_value *scenario, tb_changes changes, tb_error *error);
+
+// Whether the place is inside a unit that the game, or one of its encounters, names for the player's side.
+bool tb_is_in_player_unit(const tb_value *scenario, const tb_place *place);
+
 // Judges the database as a whole, with the changes made so far. True at once for any other scenario.
 bool tb_review_game(tb_arena *arena, const tb_value *scenario, tb_value *warnings, tb_error *error);
 

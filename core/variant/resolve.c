@@ -496,6 +496,55 @@ static tb_changes sort_out(resolving *at, tb_changes changes, const tb_value **e
     return rest;
 }
 
+// A unit that is based on another stays so, and comes to state the stats that change.
+static const tb_value *edit_unit(resolving *at, const char *name, const tb_value *own)
+{
+    bool is_edited = false;
+    for (int i = 0; i < at->layers->changes.count; i++)
+        is_edited |= is_for_unit(at->layers->changes.items[i].place, name, own);
+    tb_error ignored = {0}; // a fault in its base matters only where it is used
+    resolving aside = {at->arena, &ignored, at->game, at->database, at->layers, .layer_count = at->layer_count};
+    aside.result.units.arena = at->arena;
+    const tb_value *before = is_edited && present(own) ? flatten(&aside, name, own, 0) : NULL;
+    const tb_value *after = before ? change_unit(at, name, before, own) : NULL;
+    if (!after || after == before)
+        return own;
+    if (!is_reference(own))
+        return after;
+    tb_value *edited = own->type == TB_OBJECT ? tb_copy_shallow(at->arena, own) : tb_object(at->arena);
+    if (own->type == TB_TEXT)
+        tb_put(at->arena, edited, "$unit", own);
+    for (int i = 0; i < after->count; i++) {
+        const char *key = after->keys[i];
+        for (int j = 0; j < edited->count; j++)
+            key = tb_same_name(edited->keys[j], key) ? edited->keys[j] : key;
+        if (after->items[i] != tb_get(before, after->keys[i]))
+            tb_set(at->arena, edited, key, after->items[i]);
+    }
+    return edited;
+}
+
+const tb_value *tb_edited_database(tb_arena *arena, const tb_game *game, tb_changes edits, tb_error *error)
+{
+    resolving at = {arena, error, game, game->database, .result = {.units.arena = arena}};
+    tb_changes in_units = {0}, others = {0}, bound = {0};
+    for (const tb_change *edit = edits.items; edit < edits.items + edits.count; edit++) {
+        tb_changes *list = tb_starts_at(edit->place, "units") && edit->place->depth > 2 ? &in_units : &others;
+        *TB_PUSH(arena, list->items, list->count) = *edit;
+    }
+    tb_value *database = tb_copy_shallow(arena, game->database);
+    if (in_units.count && present(tb_get(database, "units"))) {
+        add_layer(&at, (layer){.changes = in_units});
+        tb_value *units = tb_copy_shallow(arena, tb_get(database, "units"));
+        for (int i = 0; i < units->count && !tb_failed(error); i++)
+            tb_replace(arena, units, i, edit_unit(&at, units->keys[i], units->items[i]));
+        tb_set(arena, database, "units", units);
+    }
+    for (int i = 0; i < others.count; i++)
+        bind(&at, &(layer){0}, database, &others.items[i], &bound);
+    return tb_make_changes(arena, database, bound, error);
+}
+
 tb_resolved tb_resolve_stage(tb_arena *arena, const tb_stage *stage, tb_changes changes, tb_purpose purpose,
                              tb_error *error)
 {
@@ -510,6 +559,7 @@ tb_resolved tb_resolve_stage(tb_arena *arena, const tb_stage *stage, tb_changes 
     const tb_value *fight = at.database;
     if (purpose == TB_TO_PLAY || purpose == TB_TO_SEARCH)
         fight = without(arena, fight, (const char *const[]){"units", "encounters", "modes", NULL});
+    add_layer(&at, (layer){.changes = stage->additions});
     if (present(encounter) && purpose != TB_TO_REVIEW)
         fight = enter_encounter(&at, fight, find_encounter(&at, encounter));
     for (int i = 0; i < stage->layer_count; i++)

@@ -7,7 +7,7 @@
 
 // Made once a request, and then only read.
 typedef struct tb_game {
-    const tb_value *database; // as written, but for changes to its `encounters` and `modes`
+    const tb_value *database; // as written, but for edits and for changes to its `encounters` and `modes`
     const tb_schema *schema;
     const tb_runtime *runtime;
     const void *index; // the schema's
@@ -20,6 +20,7 @@ typedef struct tb_game {
 typedef struct tb_stage {
     tb_value view; // first, so that a value with `is_game` is a stage
     const tb_game *game;
+    tb_changes additions; // edits that add to the database; kept apart, so that one that nothing reads is refused
     tb_changes *layers;
     int layer_count;
     const tb_value *encounter, *mode; // as they were given, or NULL
@@ -47,6 +48,9 @@ typedef struct tb_resolved {
 
 tb_resolved tb_resolve_stage(tb_arena *arena, const tb_stage *stage, tb_changes changes, tb_purpose purpose,
                              tb_error *error);
+
+// The database with these changes written into it. None is on a side.
+const tb_value *tb_edited_database(tb_arena *arena, const tb_game *game, tb_changes edits, tb_error *error);
 
 // What tb_make_changes, tb_find_place and tb_check_change do with a game.
 const tb_value *tb_stage_changes(tb_arena *arena, const tb_stage *stage, tb_changes changes, tb_error *error);

@@ -2,6 +2,7 @@
 
 import copy
 import csv
+import functools
 import io
 
 from client import command
@@ -58,6 +59,41 @@ class Impact(JobTest):
             for name, row in by_fight(self.ask(patch=patch)).items():
                 self.assertEqual((row["status"], "method" in row, row["change"] != 0),
                                  ("changed", True, True) if name == touched else ("untouched", False, False))
+
+    def test_a_patch_is_an_edit_of_the_file(self):
+        game = copy.deepcopy(GAME) | {"actions": {"peck": shot(0.3)}, "rules": {"defaults": {"acc": 0.8}}}
+        game["units"] |= {"elder": {"$unit": "owl"}, "twin": "owl", "crow": {"hp": 1, "atk": 1, "policy": "peck"}}
+        half = {"$times": 0.5}
+        game["encounters"] = [
+            {"id": "wood", "enemy": "owl", "set": {"units.owl.acc": half}},
+            {"id": "nest", "enemy": "elder", "set": {"units.*.acc": half}},
+            {"id": "barn", "enemy": "twin", "set": {"units.*.acc": half}},
+            {"id": "cave", "enemy": "bat", "set": {"params.bat_aim": half}},
+            {"id": "pit", "enemy": "bat", "set": {"params.bat_aim": 0.1}},
+            {"id": "field", "enemy": "crow", "set": {"actions.peck.hit": "chance(0.1)"}},
+            {"id": "tower", "enemy": "crow"},
+            {"id": "cellar", "enemy": "rat", "set": {"rules.defaults.acc": half}}]
+        for patch, *edits in (
+                ({"units.owl.acc": 0.6},), ({"params.bat_aim": 0.9},), ({"actions.peck.hit": "chance(0.6)"},),
+                ({"rules.defaults.acc": 0.6},), ({"units.elder.acc": 0.6},), ({"units.rat.acc": 0.6},),
+                ({"units.owl": {"hp": 2, "atk": 1, "acc": 0.3}},), ({"units.owl.crit": 0.5},),
+                ({"units.owl.acc": {"$plus": 0.2}}, {"units.owl.acc": 0.4}),
+                ({"units.*.hp": {"$plus": 1}}, {f"units.{name}.hp": 2 for name in (*GAME["units"], "crow")})):
+            after = copy.deepcopy(game)
+            for path, value in (edits[0] if edits else patch).items():
+                *steps, last = path.split(".")
+                functools.reduce(dict.get, steps, after)[last] = value
+            for more in {}, {"modes": "*", "set": {"units.owl.acc": half}}, {"encounter": "wood"}:
+                with self.subTest(patch=patch, more=more):
+                    self.assertEqual(self.ask(scenario=game, patch=patch, **more)["rows"],
+                                     self.ask(scenario=after, before=game, **more)["rows"])
+        for patch, aim in ({"units.owl.acc": 0.6}, 0.3), ({"enemy.*.acc": 0.6}, 0.6):
+            row = by_fight(self.ask(scenario=game, patch=patch))["wood"]
+            self.assertAlmostEqual(row["change"], wins(0.5, aim) - wins(0.5, 0.1), 8)
+
+    def test_a_patch_that_the_set_would_undo_is_refused(self):
+        self.assert_refused("impact", {"scenario": GAME, "set": {"units.owl.acc": 0.3},
+                                       "patch": {"units.owl.acc": 0.9}}, r"patch.units\.owl\.acc")
 
     def test_a_patch_that_costs_20_points_never_passes(self):
         sampled = [{"method": "sampled", "trials": trials, "seed": seed} for trials in (1, 10) for seed in range(8)]
