@@ -19,6 +19,10 @@ export interface Warning {
   code: string;
   message: string;
   path: string;
+  /** The row, case or encounter in which it arose, and the others. */
+  at?: Record<string, unknown>;
+  also_at?: Record<string, unknown>[];
+  more_places?: boolean;
 }
 
 /** RFC 9457. The status is 0 when there was no reply. */

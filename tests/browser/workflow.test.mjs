@@ -64,6 +64,22 @@ dashboard("jobs and values", (test) => {
     await page.getByRole("row", { name: /enemy\.hp 20 .*Unreachable Exact/ }).waitFor();
   });
 
+  test("a balance is published from its job, and a warning says where it arose", async ({ page, open, server }) => {
+    // The hero has one try, so the win rate is the chance to hit. Nothing can hurt the wall, or be hurt by it.
+    const units = { hero: { hp: 1, atk: 9, acc: 0.5 }, orc: { hp: 1, atk: 9 }, wall: { hp: 1e6, atk: 1, acc: 0 } };
+    const encounters = [{ id: "duel", enemy: "orc", target: [0.7, 0.8] }, { id: "siege", enemy: "wall", target: [0.7, 0.8] }];
+    const request = { scenario: { units, player: "hero", encounters, rules: { max_turns: 5 } }, vary: ["units.hero.acc"], method: "sampled", trials: 200 };
+    const { id } = await server.call("POST", "/v1/jobs", { analysis: "balance", request });
+    await open("#/jobs?set=balanced");
+    await button(page.getByRole("listitem", { name: id }), "Publish…").click();
+    await page.getByText("(at encounter siege)").first().waitFor();
+    assert.ok(await button(page, "Publish version 1").isDisabled());
+    await page.getByLabel(/although they miss the target: siege$/).check();
+    await button(page, "Publish version 1").click();
+    await button(page, "Evidence").click();
+    await page.getByRole("row", { name: /hero\.acc 0\.7.*Conflict/ }).waitFor();
+  });
+
   test("an edit that someone overtook is compared again before it is published", async ({ page, open, server }) => {
     await server.call("PUT", "/v1/values/race", { values: { hp: 100, atk: 5, old: true } });
     await open("#/values?set=race&tab=edit");

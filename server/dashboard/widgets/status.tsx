@@ -1,7 +1,7 @@
 // What a view says about an answer: how it was reached, whether it is current, and what went wrong.
 import type { ComponentChildren } from "preact";
 import type { Answer, Problem, Warning } from "../api";
-import { decimal } from "../format";
+import { decimal, plain } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { Button } from "./controls";
 
@@ -9,10 +9,12 @@ const words = defineWords(
   {
     exact: "Exact", sampled: "Sampled", classic: "Classic", trials: (count: string) => `${count} trials`,
     loading: "Working it out…", noReply: "The server did not reply.", retry: "Try again", more: (count: number) => `${count} more`,
+    at: (places: string) => `(at ${places})`,
   },
   {
     exact: "厳密解", sampled: "サンプリング", classic: "クラシック", trials: (count) => `${count} 回`,
     loading: "計算中…", noReply: "サーバーから応答がありません。", retry: "再試行", more: (count) => `ほか ${count} 件`,
+    at: (places) => `（${places}）`,
   },
 );
 
@@ -46,10 +48,18 @@ export function ProblemBox({ problem, retry }: { problem: Problem | undefined; r
 
 const warningsShown = 3;
 
+function placesOf({ at, also_at: others = [], more_places: hasMore }: Warning): string {
+  const places = (at ? [at, ...others] : []).map((place) => Object.entries(place).map(([key, label]) => `${key} ${plain(label)}`).join(", "));
+  return [...places, ...(hasMore ? ["…"] : [])].join("; ");
+}
+
 export function Warnings({ warnings = [] }: { warnings?: Warning[] | undefined }) {
   const say = useWords(words);
   if (warnings.length === 0) return null;
-  const lines = warnings.map(({ path, message }, at) => <p key={at}>{path && <code>{path}</code>} {message}</p>);
+  const lines = warnings.map((warning, index) => {
+    const { path, message } = warning, places = placesOf(warning);
+    return <p key={index}>{path && <code>{path}</code>} {message}{places && ` ${say.at(places)}`}</p>;
+  });
   const rest = lines.slice(warningsShown);
   return (
     <Notice tone="warn">

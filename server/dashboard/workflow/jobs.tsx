@@ -12,7 +12,7 @@ import { isUnfinished, jobPath, Progress, StateBadge, usePolled, useStateNames, 
 import { JobForm } from "./job-form";
 import { When } from "./parts";
 import { PublishTune } from "./publish-tune";
-import type { TuneAnswer } from "./tuning";
+import type { BalanceAnswer, TuneAnswer } from "./tuning";
 
 const words = defineWords(
   {
@@ -56,7 +56,7 @@ function Preview({ job }: { job: Job }) {
 }
 
 function Publication({ job }: { job: Job }) {
-  const answer = useAnswer<TuneAnswer>({ path: jobPath(job.id, "/result") });
+  const answer = useAnswer<TuneAnswer | BalanceAnswer>({ path: jobPath(job.id, "/result") });
   return (
     <Answered answer={answer}>
       {(tune) => <PublishTune job={job.id} answer={tune} onPublished={({ name }) => go("values", { set: name, tab: "changes" })} />}
@@ -92,7 +92,7 @@ function JobItem({ job, onChanged }: { job: Job; onChanged: () => void }) {
         {succeeded && <Button onClick={toggle("result")}>{say.result}</Button>}
         {isPartial && <span class="muted">{say.partial}</span>}
         {(succeeded || isPartial) && ["json", "csv"].map((format) => <Button key={format} disabled={busy} onClick={download(format)}>↓ {format.toUpperCase()}</Button>)}
-        {succeeded && job.analysis === "tune" && <Button onClick={toggle("publish")}>{say.publish}</Button>}
+        {succeeded && ["tune", "balance"].includes(job.analysis) && <Button onClick={toggle("publish")}>{say.publish}</Button>}
         <span class="grow" />
         {!isUnfinished(job) && <Button kind="quiet" disabled={busy} onClick={change("/rerun", "POST")}>{say.rerun}</Button>}
         {confirming && <Button kind="danger" disabled={busy} onClick={change("", "DELETE")}>{say.confirm}</Button>}

@@ -1,4 +1,4 @@
-// Publishing what a finished tune chose. It goes by the job, so that the evidence stays with the values.
+// Publishing what a finished tune or balance chose. It goes by the job, so that the evidence stays with the values.
 import { useState } from "preact/hooks";
 import { defineWords, useWords } from "../i18n";
 import { useParam } from "../router";
@@ -6,7 +6,7 @@ import { TextField } from "../widgets/controls";
 import { Notice, Warnings } from "../widgets/status";
 import { Check } from "./parts";
 import { Review } from "./review";
-import { caseOf, tuningsOf, type TuneAnswer } from "./tuning";
+import { missesOf, type BalanceAnswer, type TuneAnswer } from "./tuning";
 import type { ValueSet } from "./value-set";
 
 const words = defineWords(
@@ -20,14 +20,13 @@ const words = defineWords(
   },
 );
 
-export function PublishTune({ job, answer, onPublished }: { job: string; answer: TuneAnswer; onPublished: (set: ValueSet) => void }) {
+export function PublishTune({ job, answer, onPublished }: { job: string; answer: TuneAnswer | BalanceAnswer; onPublished: (set: ValueSet) => void }) {
   const say = useWords(words);
   const [name, setName] = useParam("set", "staging");
   const [merge, setMerge] = useState(true);
   // Not in the address: whoever opens a link must agree for themselves.
   const [acceptedJob, setAcceptedJob] = useState("");
-  const missed = tuningsOf(answer).filter(({ status }) => status !== "tuned");
-  const statuses = [...new Set(missed.map(({ status }) => status))];
+  const { names, statuses } = missesOf(answer);
   const accept = acceptedJob === job ? statuses : [];
   return (
     <>
@@ -36,13 +35,13 @@ export function PublishTune({ job, answer, onPublished }: { job: string; answer:
         <Check checked={merge} onChange={setMerge}>{say.merge}</Check>
       </div>
       <Warnings warnings={answer.warnings} />
-      {missed.length > 0 && (
+      {statuses.length > 0 && (
         <Notice tone="warn">
-          <Check checked={acceptedJob === job} onChange={(on) => setAcceptedJob(on ? job : "")}>{say.accept(missed.map(caseOf).join(", "))}</Check>
+          <Check checked={acceptedJob === job} onChange={(on) => setAcceptedJob(on ? job : "")}>{say.accept(names.join(", "))}</Check>
         </Notice>
       )}
       <Review name={name} body={{ job, merge, accept }} outcome={{ dryRun: { job, merge, accept: statuses } }}
-        disabled={missed.length > 0 && accept.length === 0} onPublished={onPublished} />
+        disabled={statuses.length > 0 && accept.length === 0} onPublished={onPublished} />
     </>
   );
 }

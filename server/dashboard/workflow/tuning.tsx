@@ -1,4 +1,4 @@
-// A tune's answer, as far as publishing needs it.
+// A tune's or a balance's answer, as far as publishing needs it.
 import type { Warning } from "../api";
 import { decimal, percent, plain } from "../format";
 import { defineWords, useWords } from "../i18n";
@@ -18,6 +18,13 @@ export type TuneAnswer = (Tuning | { rows: Tuning[]; warnings: Warning[] }) & {
   provenance: { engine: { version: string; commit: string }; request: JsonObject; labels: Record<string, string> };
 };
 
+export interface BalanceAnswer {
+  status: "tuned" | "conflict";
+  conflicts: string[][];
+  rows: { encounter: string; on_target?: boolean }[];
+  warnings: Warning[];
+}
+
 export function tuningsOf(answer: TuneAnswer): Tuning[] {
   return "rows" in answer ? answer.rows : [answer];
 }
@@ -25,6 +32,16 @@ export function tuningsOf(answer: TuneAnswer): Tuning[] {
 export function caseOf({ at = {} }: Tuning): string {
   const label: Json | undefined = Object.values(at)[0];
   return plain(isObject(label) ? (label.id ?? label.name ?? label) : (label ?? ""));
+}
+
+/** The cases or encounters that miss their targets, and the statuses that publishing must then accept. */
+export function missesOf(answer: TuneAnswer | BalanceAnswer): { names: string[]; statuses: string[] } {
+  if ("conflicts" in answer) {
+    const names = answer.rows.filter((row) => row.on_target === false).map(({ encounter }) => encounter);
+    return { names, statuses: answer.status === "tuned" ? [] : [answer.status] };
+  }
+  const missed = tuningsOf(answer).filter(({ status }) => status !== "tuned");
+  return { names: missed.map(caseOf), statuses: [...new Set(missed.map(({ status }) => status))] };
 }
 
 export function StatusBadge({ status }: { status: Tuning["status"] | "conflict" }) {
