@@ -20,6 +20,10 @@ def long_request(analysis, scale=1):
         "tune": (1_600_000, {"vary": {"path": "enemy.enemy0.atk", "values": [17, 20, 23]}, "target": 0.4}),
         "sensitivity": (40_000, {}),
         "compare": (400_000, {"cases": [{"name": str(n), "set": {"enemy.enemy0.atk": n}} for n in range(17, 23)]}),
+        "balance": (4_000_000, {"vary": ["units.*.atk"], "scenario": {
+            "player": {"hp": 900, "atk": 20, "acc": 0.8},
+            "units": {f"orc{n}": {"hp": 600 + 50 * n, "atk": 34, "acc": 0.8} for n in range(2)},
+            "encounters": [{"id": str(n), "enemy": f"orc{n}", "target": [0.4, 0.6]} for n in range(2)]}}),
     }[analysis]
     return {"scenario": BRAWL, "method": "sampled", "trials": trials * scale // (10 if SANITIZED else 1)} | more
 

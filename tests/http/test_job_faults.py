@@ -95,7 +95,7 @@ class Resuming(JobTest):
         return lambda table: [row[0] for row in store.execute(f"SELECT entries FROM {table} ORDER BY rowid")]
 
     def test_a_killed_job_measures_nothing_that_its_journal_has(self):
-        for analysis in "tune", "sensitivity", "compare":
+        for analysis in "tune", "sensitivity", "compare", "balance":
             with self.subTest(analysis):
                 batches, request = self.watch(self.server.data), long_request(analysis)
                 job = self.submit(analysis, request)
