@@ -27,9 +27,9 @@ static const char *word_result(const tb_value *result, const char *metric, tb_ar
 static const char *word_target(const tb_value *target, const char *metric, tb_arena *arena)
 {
     if (!target || target->type != TB_LIST)
-        return word_level(target, metric, true, arena);
-    return tb_message(arena, "%s to %s", word_level(target->items[0], metric, true, arena),
-                      word_level(target->items[1], metric, true, arena));
+        return target ? tb_word_target(target, metric, arena) : "";
+    return tb_message(arena, "%s to %s", tb_word_target(target->items[0], metric, arena),
+                      tb_word_target(target->items[1], metric, arena));
 }
 
 static void write_verdict(tb_buffer *out, const tb_value *answer, tb_arena *arena)

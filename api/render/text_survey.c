@@ -60,18 +60,11 @@ static const char *word_level(const tb_value *row, const char *metric, tb_arena 
     return tb_word_figure(&figure, metric, arena);
 }
 
-// An end is the designer's own round number, and needs no more digits than it has.
-static const char *word_end(const tb_value *end, const char *metric, tb_arena *arena)
-{
-    return tb_names_a_rate(metric) ? tb_format(arena, "%.6g%%", 100 * end->number)
-                                   : tb_format(arena, "%.6g", end->number);
-}
-
 static const char *word_band(const tb_value *row, const char *metric, tb_arena *arena)
 {
     const tb_value *ends = tb_get(tb_get(row, "band"), metric);
-    return ends ? tb_message(arena, "%s to %s", word_end(ends->items[0], metric, arena),
-                             word_end(ends->items[1], metric, arena))
+    return ends ? tb_message(arena, "%s to %s", tb_word_target(ends->items[0], metric, arena),
+                             tb_word_target(ends->items[1], metric, arena))
                 : "";
 }
 

@@ -123,3 +123,9 @@ const char *tb_word_interval(const tb_line_figure *figure, const char *metric, t
     return tb_message(arena, "%s to %s", word_number(figure->interval->items[0]->number, kind, figure, arena),
                       word_number(figure->interval->items[1]->number, kind, figure, arena));
 }
+
+const char *tb_word_target(const tb_value *level, const char *metric, tb_arena *arena)
+{
+    return tb_names_a_rate(metric) ? tb_format(arena, "%.6g%%", 100 * level->number)
+                                   : tb_format(arena, "%.6g", level->number);
+}

@@ -117,6 +117,17 @@ static void what_cannot_be_balanced_is_refused(void **state)
     expect_refusals(*state, refusals, TB_COUNT(refusals));
 }
 
+static void a_formula_that_is_passed_over_is_warned_of_unless_it_is_the_players(void **state)
+{
+#define WITH_HP(own, foe)                                                                  \
+    "`scenario`: {`player`: `hero`, `params`: {`level`: 9}, `units`: {`hero`: {`hp`: " own \
+    ", `atk`: 1}, `orc`: {`hp`: " foe                                                      \
+    ", `atk`: 1}, `rat`: {`hp`: 2, `atk`: 1}}, `encounters`: [" WON(a, rat) "," WON(b, orc) "]}" ALL_HP
+    assert_int_equal(at(ask(*state, "balance", WITH_HP("`=3 * params.level`", "3")), "warnings")->count, 0);
+    assert_string_equal(at(ask(*state, "balance", WITH_HP("30", "`=params.level`")), "warnings/0/code")->text,
+                        "not_varied");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +140,7 @@ int main(void)
         cmocka_unit_test(a_target_beyond_the_ends_is_approached),
         cmocka_unit_test(a_sampled_rate_keeps_clear_of_the_edge_on_any_threads),
         cmocka_unit_test(a_stalemate_is_never_tuned),
+        cmocka_unit_test(a_formula_that_is_passed_over_is_warned_of_unless_it_is_the_players),
         cmocka_unit_test(what_cannot_be_balanced_is_refused),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);

@@ -80,6 +80,8 @@ class WholeGames(ServerTest):
         answer = self.server.ask("balance", {"scenario": game, "vary": ["units.*.hp"]})
         self.assertEqual(answer["values"], {"units.slime.hp": 3, "units.ogre.hp": 2})
         self.assertAlmostEqual(answer["rows"][1]["after"]["metrics"]["win_rate"], wins(6, 3), 9)
+        text = self.server.post("balance?format=text", {"scenario": game, "vary": ["units.*.hp"]}).text
+        self.assertRegex(text, r"meadow +60% to 70% ")
 
     def test_changes_are_made_in_their_order(self):
         for encounter, mode, changes, strikes, hp in [

@@ -99,9 +99,10 @@ static void expand_axis(reading *state, const tb_axis *axis)
     int numbers = 0;
     for (int i = 0; i < places.count; i++) {
         if (!is_spelt_out && isnan(number_written(places.items[i]))) {
-            tb_study_warn(study, "not_varied", axis->field,
-                          tb_message(study->arena, "'*' passes over what is not a plain number, such as '%.200s'",
-                                     places.items[i]->path));
+            if (!tb_is_in_player_unit(study->scenario, places.items[i])) // whose stats usually follow a level
+                tb_study_warn(study, "not_varied", axis->field,
+                              tb_message(study->arena, "'*' passes over what is not a plain number, such as '%.200s'",
+                                         places.items[i]->path));
             continue;
         }
         wish_for(state, places.items[i], axis, is_spelt_out);
