@@ -49,7 +49,7 @@ bool tb_learner_train(tb_model *model, tb_learner *player, const tb_runtime *run
     if (!model->kind->prepare(model, runtime, error))
         return tb_relocate_error(model->options.origins, error);
     const tb_schedule *schedule = model->machine->schedule;
-    tb_environment game = {schedule->feature_count, schedule->lanes, schedule, new_engine, play};
+    tb_environment game = {schedule->feature_names, schedule->feature_count, schedule->lanes, schedule, new_engine, play};
     return tb_train(player, &game, runtime, error) || tb_relocate_error(model->options.origins, error);
 }
 

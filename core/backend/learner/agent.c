@@ -8,11 +8,20 @@
 #include "backend/learner/course.h"
 #define SAMPLES (int)K("SAMPLES", 12)
 
+typedef struct whim {
+    int feature; // 0 if there is none
+    float bonus;
+ int lane;
+} whim;
+
 struct tb_agent {
     const tb_kernel_table *kernel;
     const tb_network *network;
     tb_experience *experience;
     float *sums; // of the first layer at the last look, a row for each lane
+    whim *swayed; // the whims at the last look
+    int swayed_count;
+float whim_size;
 };
 
 tb_experience tb_experience_new(int count, int room, int inputs, tb_arena *arena)
@@ -35,7 +44,7 @@ void tb_experience_begin(tb_experience *experience, uint32_t first)
 tb_agent *tb_agent_new(int lanes, tb_kernel kernel, tb_arena *arena)
 {
     tb_agent *agent = TB_NEW(arena, tb_agent);
-    *agent = (tb_agent){tb_kernel_table_of(kernel), .sums = tb_rows_new(lanes, arena)};
+    *agent = (tb_agent){tb_kernel_table_of(kernel), .sums = tb_rows_new(lanes, arena), TB_ARRAY(arena, whim, lanes), .whim_size = K("WSIZE", 1)};
     return agent;
 }
 
@@ -51,11 +60,33 @@ static tb_positions positions_of(const tb_agent *agent, const tb_sight *sight)
                           sight->before, sight->changed, sight->changed_count};
 }
 
+// A stretch is a third of the enemy's HP, starting anywhere.
+static whim whim_at(const tb_agent *agent, uint32_t trial, float progress)
+{
+    const tb_whims *whims = &agent->experience->whims;
+    uint64_t key = tb_derive(0, trial), bits = tb_derive(key, (uint64_t)(int)(3 * progress + (float)(key & 255) / 256));
+    int others = agent->network->scoring.inputs - TB_LEADING_FEATURES;
+    if ((double)(bits & 0xffff) >= whims->share * 0x10000 || others == 0)
+        return (whim){0};
+    float size = agent->whim_size / (float)(1 << (bits >> 16 & 3));
+    if (whims->quarry_count > 1 && bits >> 18 & 1)
+        return (whim){whims->quarry[(bits >> 32) * (uint64_t)whims->quarry_count >> 32], .bonus = -size};
+    return (whim){TB_LEADING_FEATURES + (int)((bits >> 32) * (uint64_t)others >> 32), .bonus = bits >> 19 & 1 ? size : -size};
+}
+
 static void look(void *context, const tb_sight *sight)
 {
-    const tb_agent *agent = context;
+    tb_agent *agent = context;
     tb_positions positions = positions_of(agent, sight);
     agent->kernel->sum_inputs(&agent->network->scoring, &positions);
+    agent->swayed_count = 0;
+    for (int i = 0; agent->experience && agent->experience->whims.share > 0 && i < sight->count; i++) {
+        int lane = sight->lanes[i];
+        whim now = whim_at(agent, sight->trials[lane], sight->features[TB_FEATURE_PROGRESS][lane]);
+        now.lane = lane;
+        agent->swayed[agent->swayed_count] = now;
+        agent->swayed_count += now.feature > 0;
+    }
 }
 
 static void value(void *context, const tb_sight *sight, float *values)
@@ -67,6 +98,9 @@ static void value(void *context, const tb_sight *sight, float *values)
     for (const uint16_t *lane = sight->lanes; lane < sight->lanes + sight->count; lane++)
         if (over[*lane] > 0)
             values[*lane] = tb_final_score(agent->network, ending_at(sight, *lane));
+    for (const whim *each = agent->swayed; each < agent->swayed + agent->swayed_count; each++)
+        values[each->lane] +=
+            each->bonus * (sight->features[each->feature][each->lane] - sight->before[each->feature][each->lane]);
 }
 
 static void halve(tb_episode *episode, int inputs)
@@ -87,6 +121,10 @@ static void halve(tb_episode *episode, int inputs)
 static void record(const tb_agent *agent, tb_episode *episode, const tb_sight *sight, int lane)
 {
     int inputs = agent->network->scoring.inputs, room = agent->experience->room;
+    int whim_now = whim_at(agent, sight->trials[lane], sight->features[TB_FEATURE_PROGRESS][lane]).feature;
+    bool is_explored = sight->explored[lane] || episode->is_swayed;
+    episode->is_swayed = whim_now && whim_now != episode->whim;
+    episode->whim = whim_now;
     int level = __builtin_ctzll(tb_derive(sight->trials[lane], (uint64_t)episode->decisions++) | UINT64_C(1) << 32);
     while (room && level >= episode->halvings && episode->length == room)
         halve(episode, inputs);
@@ -95,7 +133,7 @@ static void record(const tb_agent *agent, tb_episode *episode, const tb_sight *s
     int16_t *state = episode->inputs + (ptrdiff_t)episode->length * inputs;
     for (int i = 0; i < inputs; i++)
         state[i] = (int16_t)(sight->features[i][lane] * TB_FIXED_ONE);
-    episode->moments[episode->length++] = (struct tb_moment){(uint8_t)level, .is_explored = sight->explored[lane] != 0};
+    episode->moments[episode->length++] = (struct tb_moment){(uint8_t)level, .is_explored = is_explored};
 }
 
 static void observe(void *context, const tb_sight *sight)

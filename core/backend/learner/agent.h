@@ -12,6 +12,8 @@ typedef struct tb_episode {
     int length;      // states kept
     int decisions;   // states seen
     int halvings;    // of the share that is kept
+    int whim;        // of the last state seen
+    bool is_swayed;  // by a new whim, in its next choice
     int16_t *inputs; // for each state
     struct tb_moment {
         uint8_t level;    // the halvings that it outlasts
@@ -21,11 +23,20 @@ typedef struct tb_episode {
     tb_finish ending;
 } tb_episode;
 
+// Single random choices never find a plan that pays only if it is kept to, such as another order of kills. So in some
+// stretches of a fight the agent has a whim: a bonus for moving one feature one way.
+typedef struct tb_whims {
+    double share;      // of the stretches
+    const int *quarry; // the features that are a foe's HP, which half of all whims want lower
+    int quarry_count;
+} tb_whims;
+
 // The episodes of consecutive trials.
 typedef struct tb_experience {
     uint32_t first;
     int count, room; // episodes, and states in each
     tb_episode *episodes;
+    tb_whims whims;
 } tb_experience;
 
 // With no `room`, it keeps only how each fight ends.

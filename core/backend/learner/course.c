@@ -44,7 +44,7 @@ tb_lesson tb_plan_lesson(const tb_course *course, double share)
     double worth = course->worth_of_progress;
     if (course->steps > 0 || !course->is_warm)
         worth = (1 - wins) * (0.02 + heat * heat * K("PROG", 0.3) * rare_win / (rare_win + wins));
-    return (tb_lesson){exploring * (K("EFLOOR", 0.15) + (1 - K("EFLOOR", 0.15)) * heat),
+    return (tb_lesson){exploring * (K("EFLOOR", 0.15) + (1 - K("EFLOOR", 0.15)) * heat), K("WHIM", 0.3) * fmax(0, 2 * heat - 1),
                        plan.rate * (0.03 + 0.97 * heat), worth};
 }
 

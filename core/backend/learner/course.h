@@ -6,6 +6,7 @@
 
 typedef struct tb_lesson {
     double exploring; // the chance of an even choice
+    double whims; // the share of play that has one
     double rate;      // of learning
     double worth_of_progress;
 } tb_lesson;

@@ -45,6 +45,7 @@ typedef struct trainer {
     tb_course course;
     uint64_t seed;
     int inputs, room;
+    int *quarry, quarry_count; // see tb_whims
 
     int round; // ROUNDS for the check
     tb_lesson lesson;
@@ -96,6 +97,7 @@ static void play(trainer *run, int index)
     tb_experience *experience = is_check ? &own->check : &own->rounds[run->round % 2];
     uint32_t round = is_check ? 0 : (uint32_t)(run->course.steps * ROUNDS + run->round);
     tb_experience_begin(experience, (round * SHARDS + (uint32_t)index) * (uint32_t)experience->count);
+    experience->whims = (tb_whims){is_check ? 0 : run->lesson.whims, run->quarry, run->quarry_count};
     tb_player player = tb_agent_player(own->agent, run->network, experience);
     player.exploration = is_check ? 0 : run->lesson.exploring;
     player.ignores_mistakes = true;
@@ -251,6 +253,15 @@ static tb_check sum_check(const trainer *run)
     return check;
 }
 
+static void find_quarry(trainer *run)
+{
+    for (int i = 0; i < run->inputs; i++) {
+        const char *name = run->environment->features[i];
+        if (strstr(name, "enemy.") == name && strcmp(strrchr(name, '.'), ".hp") == 0)
+            *TB_PUSH(run->arena, run->quarry, run->quarry_count) = i;
+    }
+}
+
 static void begin_step(trainer *run, const tb_learner *player)
 {
     tb_arena *arena = run->arena = tb_arena_new();
@@ -294,6 +305,7 @@ bool tb_train(tb_learner *player, const tb_environment *environment, const tb_ru
 {
     trainer run = {environment, runtime, .kernel = tb_kernel_table_of(runtime->kernel)};
     begin_step(&run, player);
+    find_quarry(&run);
     bool fine = true;
     for (; fine && run.round <= ROUNDS; run.round++)
         fine = run_round(&run, error);

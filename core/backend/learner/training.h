@@ -13,6 +13,7 @@ typedef struct tb_practice {
 } tb_practice;
 
 typedef struct tb_environment {
+    const char *const *features; // their names
     int feature_count, lanes;
     const void *context;
     void *(*new_engine)(const void *context, const tb_runtime *runtime, tb_arena *arena); // for one thread at a time
