@@ -20,7 +20,8 @@ bool tb_model_learns(const tb_model *model)
 
 size_t tb_learner_size(const tb_model *model)
 {
-    return tb_learner_numbers(model->machine->builder.program.feature_count);
+    const tb_program *program = &model->machine->builder.program;
+    return tb_learner_numbers(program->feature_names, program->feature_count);
 }
 
 tb_learner tb_learner_begin(const tb_model *model, tb_training training, tb_arena *arena)
@@ -49,7 +50,8 @@ bool tb_learner_train(tb_model *model, tb_learner *player, const tb_runtime *run
     if (!model->kind->prepare(model, runtime, error))
         return tb_relocate_error(model->options.origins, error);
     const tb_schedule *schedule = model->machine->schedule;
-    tb_environment game = {schedule->feature_names, schedule->feature_count, schedule->lanes, schedule, new_engine, play};
+    tb_environment game = {
+        schedule->feature_names, schedule->feature_count, schedule->lanes, schedule, new_engine, play};
     return tb_train(player, &game, runtime, error) || tb_relocate_error(model->options.origins, error);
 }
 
@@ -67,7 +69,8 @@ void tb_model_set_player(tb_model *model, const tb_learner *player)
 
     tb_machine *machine = model->machine;
     if (!machine->network)
-        machine->network = tb_network_new(machine->builder.program.feature_count, machine->arena);
+        machine->network = tb_network_new(machine->builder.program.feature_names,
+                                          machine->builder.program.feature_count, machine->arena);
     tb_learner_load(player, machine->builder.program.feature_names, machine->network);
 }
 

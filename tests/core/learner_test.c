@@ -12,7 +12,7 @@
 enum { HERO_HP = 12, POTIONS = 2, POTION_HP = 7, MOST_FOE_HP = 16, LANES = 256 };
 enum { HERO = TB_LEADING_FEATURES, POTIONS_LEFT, FEATURES };
 
-static const char *const names[FEATURES] = {"over", "won", "health", "progress", "time", "hero", "potions"};
+static const char *const names[FEATURES] = {"over", "won", "health", "progress", "time", "hero.hp", "potions"};
 
 typedef struct duel {
     int hero, foe, potions, turn;
@@ -158,7 +158,7 @@ static tb_learner trained(int foe_hp, tb_training training, tb_arena *arena)
 static double win_rate(const tb_learner *player, int foe_hp, tb_arena *arena)
 {
     enum { TRIALS = 20000 };
-    tb_network *network = tb_network_new(FEATURES, arena);
+    tb_network *network = tb_network_new(names, FEATURES, arena);
     tb_learner_load(player, names, network);
     tb_player hooks = tb_agent_player(tb_agent_new(LANES, tb_kernel_best(), arena), network, NULL);
     toy game = {.foe_hp = foe_hp};
@@ -216,8 +216,9 @@ static void weights_follow_their_features_names(void **state)
 {
     tb_learner player = tb_learner_new(names, FEATURES, (tb_training){.effort = 1}, *state);
     const float *own = tb_learner_weights(&player, TB_WEIGHTS_BEST, *state);
-    tb_network *network = tb_network_new(2, *state);
-    tb_learner_load(&player, (const char *[]){"potions", "unknown"}, network);
+    const char *const others[] = {"potions", "unknown"};
+    tb_network *network = tb_network_new(others, 2, *state);
+    tb_learner_load(&player, others, network);
     static const float zeros[TB_HIDDEN];
     assert_memory_equal(network->weights, own + (ptrdiff_t)POTIONS_LEFT * TB_HIDDEN, sizeof zeros);
     assert_memory_not_equal(network->weights, zeros, sizeof zeros);

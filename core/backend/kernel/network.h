@@ -15,9 +15,25 @@ enum { TB_HEAD_WIN, TB_HEAD_PROGRESS, TB_HEAD_STYLE, TB_HEADS };
 // Weights are rows of TB_HIDDEN floats: one for each input, and then these.
 enum { TB_ROW_BIAS, TB_ROW_HEADS, TB_ROW_HEAD_BIAS = TB_ROW_HEADS + TB_HEADS, TB_OTHER_ROWS };
 
+enum { TB_MOST_RAMPED = 4 };
+
+// The inputs are the features, and then `ramps` more for each of a few that are seen finely (a thermometer code).
+typedef struct tb_encoding {
+    int features, inputs;
+    int ramped[TB_MOST_RAMPED], ramped_count, ramps;
+} tb_encoding;
+
+// Rises from 0 to 1 over its own part of a feature's way from 0 to 1.
+static inline float tb_ramp(const tb_encoding *encoding, float feature, int ramp)
+{
+    float x = feature * (float)encoding->ramps - (float)ramp;
+    x = x > 0 ? x : 0;
+    return x < 1 ? x : 1;
+}
+
 // A network made ready for play. A score is the chance of a win plus `extra`, which is a mix of the linear heads.
 typedef struct tb_scoring {
-    int inputs;
+    tb_encoding encoding;
     const float *weights;
     float *extra, extra_bias; // a row
 } tb_scoring;
@@ -26,10 +42,10 @@ typedef struct tb_scoring {
 typedef struct tb_positions {
     const uint16_t *lanes;
     int count;
-    const float *const *inputs; // a column each
-    float *sums;                // a row each
+    const float *const *features; // a column each
+    float *sums;                  // a row each
 
-    // For scoring: the inputs that the sums were made from, and those that may have changed since.
+    // For scoring: the features that the sums were made from, and those that may have changed since.
     const float *const *before;
     const int *changed;
     int changed_count;

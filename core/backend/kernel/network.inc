@@ -42,8 +42,7 @@ INLINE float head_sum(const floats *units, const float *weights)
         floats wide[HEAD_VECTORS];
         four_floats fours[HEAD_STRIPES / 4];
     } stripes;
-    EACH_UNIT_VECTOR
-    {
+    EACH_UNIT_VECTOR {
         floats product = units[i] * ROW(weights, 0)[i];
         if (i >= HEAD_VECTORS)
             product += stripes.wide[i % HEAD_VECTORS];
@@ -58,41 +57,61 @@ INLINE floats leak(floats sum, floats x)
     return blend_floats(sum > 0, x, x * (1.0F / (1 << LEAK_BITS)));
 }
 
+INLINE void add_row(floats *sums, const float *weights, int row, float times)
+{
+    EACH_UNIT_VECTOR
+        sums[i] += ROW(weights, row)[i] * times;
+}
+
+// Only the ramps between a feature's two values change.
+INLINE void add_ramps(floats *sums, const tb_scoring *network, int which, float before, float after)
+{
+    const tb_encoding *code = &network->encoding;
+    float low = before < after ? before : after, high = before < after ? after : before;
+    int end = (int)(high * (float)code->ramps) + 1;
+    for (int ramp = low > 0 ? (int)(low * (float)code->ramps) : 0; low < high && ramp < end && ramp < code->ramps;
+         ramp++)
+        add_row(sums, network->weights, code->features + which * code->ramps + ramp,
+                tb_ramp(code, after, ramp) - tb_ramp(code, before, ramp));
+}
+
 static void sum_inputs(const tb_scoring *network, const tb_positions *positions)
 {
+    const tb_encoding *code = &network->encoding;
     for (const uint16_t *lane = positions->lanes; lane < positions->lanes + positions->count; lane++) {
         floats sums[UNIT_VECTORS];
         EACH_UNIT_VECTOR
-        sums[i] = ROW(network->weights, network->inputs + TB_ROW_BIAS)[i];
-        for (int input = 0; input < network->inputs; input++) {
-            float x = positions->inputs[input][*lane];
-            EACH_UNIT_VECTOR
-            sums[i] += ROW(network->weights, input)[i] * x;
-        }
+            sums[i] = ROW(network->weights, code->inputs + TB_ROW_BIAS)[i];
+        for (int feature = 0; feature < code->features; feature++)
+            add_row(sums, network->weights, feature, positions->features[feature][*lane]);
+        for (int which = 0; which < code->ramped_count; which++)
+            add_ramps(sums, network, which, 0, positions->features[code->ramped[which]][*lane]);
         EACH_UNIT_VECTOR
-        ROW(positions->sums, *lane)[i] = sums[i];
+            ROW(positions->sums, *lane)[i] = sums[i];
     }
 }
 
 INLINE void sum_heads(const tb_scoring *network, const tb_positions *positions, int lane, float *win, float *extra)
 {
+    const tb_encoding *code = &network->encoding;
+    const float *const *before = positions->before, *const *after = positions->features;
     floats units[UNIT_VECTORS];
     EACH_UNIT_VECTOR
-    units[i] = ROW(positions->sums, lane)[i];
-    for (const int *input = positions->changed; input < positions->changed + positions->changed_count; input++) {
-        float change = positions->inputs[*input][lane] - positions->before[*input][lane];
-        EACH_UNIT_VECTOR
-        units[i] += ROW(network->weights, *input)[i] * change;
-    }
+        units[i] = ROW(positions->sums, lane)[i];
+    for (const int *at = positions->changed; at < positions->changed + positions->changed_count; at++)
+        add_row(units, network->weights, *at, after[*at][lane] - before[*at][lane]);
+    for (int which = 0; which < code->ramped_count; which++)
+        add_ramps(units, network, which, before[code->ramped[which]][lane], after[code->ramped[which]][lane]);
     EACH_UNIT_VECTOR
-    units[i] = leak(units[i], units[i]);
-    *win = head_sum(units, network->weights + (ptrdiff_t)(network->inputs + TB_ROW_HEADS + TB_HEAD_WIN) * TB_HIDDEN);
+        units[i] = leak(units[i], units[i]);
+    *win = head_sum(units,
+                    network->weights + (ptrdiff_t)(network->encoding.inputs + TB_ROW_HEADS + TB_HEAD_WIN) * TB_HIDDEN);
     *extra = head_sum(units, network->extra);
 }
 
 static void score(const tb_scoring *network, const tb_positions *positions, float *scores)
 {
-    float win_bias = network->weights[(network->inputs + TB_ROW_HEAD_BIAS) * TB_HIDDEN + TB_HEAD_WIN];
+    float win_bias = network->weights[(network->encoding.inputs + TB_ROW_HEAD_BIAS) * TB_HIDDEN + TB_HEAD_WIN];
     for (int first = 0; first < positions->count; first += TB_CHUNK) {
         int count = positions->count - first < TB_CHUNK ? positions->count - first : TB_CHUNK;
         float wins[TB_CHUNK] = {0}, extras[TB_CHUNK] = {0};
@@ -112,11 +131,10 @@ INLINE void forward(const float *weights, int count, const int16_t *inputs, floa
     for (int input = 0; input < count; input++) {
         float x = inputs[input];
         EACH_UNIT_VECTOR
-        sums[i] += ROW(weights, input)[i] * x;
+            sums[i] += ROW(weights, input)[i] * x;
     }
     const float *others = weights + (ptrdiff_t)count * TB_HIDDEN;
-    EACH_UNIT_VECTOR
-    {
+    EACH_UNIT_VECTOR {
         floats sum = sums[i] * (1.0F / TB_FIXED_ONE) + ROW(others, TB_ROW_BIAS)[i];
         units[i] = leak(sum, sum);
     }
@@ -136,8 +154,7 @@ static void predict(const float *weights, int count, const int16_t *inputs, floa
 INLINE void move_row(const tb_descent *descent, int row, float rate, floats *gradient)
 {
     const float tiny = 1e-15F; // keeps the moments of an idle weight from becoming denormal, which is slow
-    EACH_UNIT_VECTOR
-    {
+    EACH_UNIT_VECTOR {
         floats first = ROW(descent->first_moments, row)[i] * TB_FIRST_DECAY + gradient[i] * (1 - TB_FIRST_DECAY) + tiny;
         floats second = ROW(descent->second_moments, row)[i] * TB_SECOND_DECAY +
                         gradient[i] * gradient[i] * (1 - TB_SECOND_DECAY) + tiny;
@@ -163,14 +180,12 @@ static void fit(const tb_descent *descent, const tb_example *examples)
         for (int head = 0; head < TB_HEADS; head++) {
             float error = heads[head] - examples[n].targets[head];
             others[TB_ROW_HEAD_BIAS][head / WIDTH][head % WIDTH] += error;
-            EACH_UNIT_VECTOR
-            {
+            EACH_UNIT_VECTOR {
                 others[TB_ROW_HEADS + head][i] += units[i] * error;
                 back[i] += ROW(descent->weights, count + TB_ROW_HEADS + head)[i] * error;
             }
         }
-        EACH_UNIT_VECTOR
-        {
+        EACH_UNIT_VECTOR {
             errors[n][i] = leak(units[i], back[i]);
             others[TB_ROW_BIAS][i] += errors[n][i];
         }
@@ -183,11 +198,11 @@ static void fit(const tb_descent *descent, const tb_example *examples)
         for (int n = 0; n < TB_MINIBATCH; n++) {
             float x = (float)examples[n].inputs[input] * (1.0F / TB_FIXED_ONE) - mean;
             EACH_UNIT_VECTOR
-            gradient[i] += errors[n][i] * x;
+                gradient[i] += errors[n][i] * x;
         }
         move_row(descent, input, descent->rate * descent->gains[input], gradient);
         EACH_UNIT_VECTOR
-        ROW(descent->weights, count + TB_ROW_BIAS)[i] -= gradient[i] * mean;
+            ROW(descent->weights, count + TB_ROW_BIAS)[i] -= gradient[i] * mean;
     }
     for (int row = 0; row < TB_OTHER_ROWS; row++)
         move_row(descent, count + row, descent->rate, others[row]);

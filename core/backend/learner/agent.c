@@ -5,23 +5,19 @@
 #include "base/memory.h"
 #include "math/random.h"
 
-#include "backend/learner/course.h"
-#define SAMPLES (int)K("SAMPLES", 12)
-
 typedef struct whim {
     int feature; // 0 if there is none
     float bonus;
- int lane;
+    int lane;
 } whim;
 
 struct tb_agent {
     const tb_kernel_table *kernel;
     const tb_network *network;
     tb_experience *experience;
-    float *sums; // of the first layer at the last look, a row for each lane
+    float *sums;  // of the first layer at the last look, a row for each lane
     whim *swayed; // the whims at the last look
     int swayed_count;
-float whim_size;
 };
 
 tb_experience tb_experience_new(int count, int room, int inputs, tb_arena *arena)
@@ -44,7 +40,8 @@ void tb_experience_begin(tb_experience *experience, uint32_t first)
 tb_agent *tb_agent_new(int lanes, tb_kernel kernel, tb_arena *arena)
 {
     tb_agent *agent = TB_NEW(arena, tb_agent);
-    *agent = (tb_agent){tb_kernel_table_of(kernel), .sums = tb_rows_new(lanes, arena), TB_ARRAY(arena, whim, lanes), .whim_size = K("WSIZE", 1)};
+    *agent = (tb_agent){tb_kernel_table_of(kernel), .sums = tb_rows_new(lanes, arena), TB_ARRAY(arena, whim, lanes),
+                        .swayed_count = 0};
     return agent;
 }
 
@@ -65,13 +62,14 @@ static whim whim_at(const tb_agent *agent, uint32_t trial, float progress)
 {
     const tb_whims *whims = &agent->experience->whims;
     uint64_t key = tb_derive(0, trial), bits = tb_derive(key, (uint64_t)(int)(3 * progress + (float)(key & 255) / 256));
-    int others = agent->network->scoring.inputs - TB_LEADING_FEATURES;
+    int others = agent->network->scoring.encoding.features - TB_LEADING_FEATURES;
     if ((double)(bits & 0xffff) >= whims->share * 0x10000 || others == 0)
         return (whim){0};
-    float size = agent->whim_size / (float)(1 << (bits >> 16 & 3));
+    float size = 1.0F / (float)(1 << (bits >> 16 & 3));
     if (whims->quarry_count > 1 && bits >> 18 & 1)
         return (whim){whims->quarry[(bits >> 32) * (uint64_t)whims->quarry_count >> 32], .bonus = -size};
-    return (whim){TB_LEADING_FEATURES + (int)((bits >> 32) * (uint64_t)others >> 32), .bonus = bits >> 19 & 1 ? size : -size};
+    return (whim){TB_LEADING_FEATURES + (int)((bits >> 32) * (uint64_t)others >> 32),
+                  .bonus = bits >> 19 & 1 ? size : -size};
 }
 
 static void look(void *context, const tb_sight *sight)
@@ -120,7 +118,8 @@ static void halve(tb_episode *episode, int inputs)
 // States are dropped by a hash and not by their position, or one hero's turns might be all that is left.
 static void record(const tb_agent *agent, tb_episode *episode, const tb_sight *sight, int lane)
 {
-    int inputs = agent->network->scoring.inputs, room = agent->experience->room;
+    const tb_encoding *code = &agent->network->scoring.encoding;
+    int inputs = code->inputs, room = agent->experience->room;
     int whim_now = whim_at(agent, sight->trials[lane], sight->features[TB_FEATURE_PROGRESS][lane]).feature;
     bool is_explored = sight->explored[lane] || episode->is_swayed;
     episode->is_swayed = whim_now && whim_now != episode->whim;
@@ -131,8 +130,11 @@ static void record(const tb_agent *agent, tb_episode *episode, const tb_sight *s
     if (!room || level < episode->halvings)
         return;
     int16_t *state = episode->inputs + (ptrdiff_t)episode->length * inputs;
-    for (int i = 0; i < inputs; i++)
-        state[i] = (int16_t)(sight->features[i][lane] * TB_FIXED_ONE);
+    for (int i = 0; i < code->features; i++)
+        *state++ = (int16_t)(sight->features[i][lane] * TB_FIXED_ONE);
+    for (int i = 0; i < code->ramped_count; i++)
+        for (int ramp = 0; ramp < code->ramps; ramp++)
+            *state++ = (int16_t)(tb_ramp(code, sight->features[code->ramped[i]][lane], ramp) * TB_FIXED_ONE);
     episode->moments[episode->length++] = (struct tb_moment){(uint8_t)level, .is_explored = is_explored};
 }
 
@@ -152,5 +154,5 @@ tb_player tb_agent_player(tb_agent *agent, const tb_network *network, tb_experie
 {
     agent->network = network;
     agent->experience = experience;
-    return (tb_player){look, value, experience ? observe : NULL, .context = agent, .samples = SAMPLES};
+    return (tb_player){look, value, experience ? observe : NULL, .context = agent, .samples = network->samples};
 }

@@ -19,7 +19,8 @@ typedef struct phases {
     double rate, exploring;      // the latter in choices a fight
 } phases;
 
-static const double sure_win = 0.995, rare_win = 0.1, most_exploring = 0.15;
+static const double sure_win = 0.995, rare_win = 0.1, most_exploring = 0.15, whims = 0.3;
+enum { MOST_IMPATIENCE = 2 };
 
 static phases phases_of(const tb_course *course)
 {
@@ -32,20 +33,24 @@ static phases phases_of(const tb_course *course)
     return plan;
 }
 
+// Damage done leads the way while wins are rare. A little always counts, so a hopeless player still does its best.
+// Style starts as a mere tie-break, with a turn worth about a tenth of a point of win rate.
+static tb_motives aims_at(const tb_course *course, double heat)
+{
+    if (course->steps == 0 && course->is_warm)
+        return course->aims;
+    double wins = course->checks[0].means[TB_HEAD_WIN];
+    return (tb_motives){(1 - wins) * (0.02 + 0.3 * heat * heat * rare_win / (rare_win + wins)),
+                     K("STYLE", 0.03) * (1 << 2 * (int)course->impatience)};
+}
+
 tb_lesson tb_plan_lesson(const tb_course *course, double share)
 {
     phases plan = phases_of(course);
-    double heat =
-        course->cooling_steps ? 1 - (course->steps + share - course->cooling_from) / course->cooling_steps : 1;
-    double wins = (course->checks[0].means[TB_HEAD_WIN]);
-    double exploring = fmin(most_exploring, plan.exploring / fmax(1, course->decisions));
-
-    // Damage done leads the way while wins are rare. A little always counts, so a hopeless player still does its best.
-    double worth = course->worth_of_progress;
-    if (course->steps > 0 || !course->is_warm)
-        worth = (1 - wins) * (0.02 + heat * heat * K("PROG", 0.3) * rare_win / (rare_win + wins));
-    return (tb_lesson){exploring * (K("EFLOOR", 0.15) + (1 - K("EFLOOR", 0.15)) * heat), K("WHIM", 0.3) * fmax(0, 2 * heat - 1),
-                       plan.rate * (0.03 + 0.97 * heat), worth};
+    double cooled = course->cooling_steps ? (course->steps + share - course->cooling_from) / course->cooling_steps : 0;
+    double heat = 1 - cooled, exploring = fmin(most_exploring, plan.exploring / fmax(1, course->decisions));
+    return (tb_lesson){exploring * (0.3 + 0.7 * heat), whims * fmax(0, 2 * heat - 1), plan.rate * (0.03 + 0.97 * heat),
+                       aims_at(course, heat)};
 }
 
 // By how many standard errors the mean of `count` checks is above that of as many others.
@@ -76,13 +81,24 @@ static bool is_rising(const tb_course *course)
     return is_worth_it && lead(later, earlier, count, head) > 2;
 }
 
-// A check is noisy, and the later player is as a rule the better, so it is kept unless it is plainly worse.
+// A check is noisy, and the later player is as a rule the better, so it is kept unless it is plainly below the peak.
 static bool keep_best(tb_course *course, const tb_check *check)
 {
-    if (course->steps > 1 && lead(check, &course->best, 1, telling_head(check, &course->best)) < -3)
-        return false;
-    course->best = *check;
-    return true;
+    double gain = course->steps > 1 ? lead(check, &course->peak, 1, telling_head(check, &course->peak)) : 1;
+    if (gain > 0)
+        course->peak = *check;
+    if (gain > -2.5)
+        course->best = *check;
+    return gain > -2.5;
+}
+
+// Where waiting is safe, it is worth as much as the best choice, and a slight error makes the player wait until time
+// runs out. The sign is wins that take longer than at the peak, and are no more frequent.
+static bool is_dawdling(const tb_course *course, const tb_check *check)
+{
+    const double *now = check->means, *peak = course->peak.means;
+    return now[TB_HEAD_WIN] > rare_win && now[TB_HEAD_WIN] <= peak[TB_HEAD_WIN] &&
+           now[TB_HEAD_STYLE] / now[TB_HEAD_WIN] < 0.975 * peak[TB_HEAD_STYLE] / peak[TB_HEAD_WIN];
 }
 
 bool tb_review(tb_course *course, tb_check check)
@@ -92,9 +108,13 @@ bool tb_review(tb_course *course, tb_check check)
     course->checks[0] = check;
     course->steps++;
     bool is_best = keep_best(course, &check), is_easy = check.means[TB_HEAD_WIN] >= sure_win;
+    if (course->impatience < MOST_IMPATIENCE && is_dawdling(course, &check))
+        course->impatience++;
     if (K("TRACE", 0))
         fprintf(stderr, "%.0f/%.2f/%.3f%s ", 100 * check.means[0], check.means[1], check.means[2],
-                course->cooling_steps ? "c" : "");
+                course->cooling_steps ? "c"
+                : course->impatience  ? "!"
+                                      : "");
     if (course->cooling_steps) {
         course->is_done = course->steps >= course->cooling_from + course->cooling_steps;
     } else if (is_easy || course->steps >= plan.most || (course->steps >= plan.least && !is_rising(course))) {

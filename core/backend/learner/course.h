@@ -6,9 +6,9 @@
 
 typedef struct tb_lesson {
     double exploring; // the chance of an even choice
-    double whims; // the share of play that has one
+    double whims;     // the share of play that has one
     double rate;      // of learning
-    double worth_of_progress;
+    tb_motives aims;
 } tb_lesson;
 
 // For a round that is `share` of the way through the next step.

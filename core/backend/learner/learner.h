@@ -6,7 +6,7 @@
 #include "backend/learner/network.h"
 #include "backend/learner/progress.h"
 
-// The numbers are a tb_course, a hash of each feature's name, and then these sets of weights.
+// The numbers are a tb_course, a hash of each input's name, and then these sets of weights.
 typedef enum tb_weight_set {
     TB_WEIGHTS_BEST,
     TB_WEIGHTS_LATEST,
@@ -24,16 +24,17 @@ typedef struct tb_check {
 enum { TB_CHECKS_KEPT = 6 };
 
 typedef struct tb_course {
-    double features, seed_halves[2], effort, is_warm;
+    double features, inputs, seed_halves[2], effort, is_warm;
     double steps, fights, descents;
     double cooling_from, cooling_steps; // 0 until the last phase is planned
     double is_done, is_improving, share_done;
-    double decisions;                      // in a usual fight
-    double worth_of_progress;              // to the best player
-    tb_check best, checks[TB_CHECKS_KEPT]; // the latest first
+    double decisions;                            // in a usual fight
+    tb_motives aims;                                // of the best player
+    double impatience;                           // the times that style has been made to count for more
+    tb_check best, peak, checks[TB_CHECKS_KEPT]; // the latest first
 } tb_course;
 
-size_t tb_learner_numbers(int features);
+size_t tb_learner_numbers(const char *const *features, int count);
 tb_learner tb_learner_new(const char *const *features, int count, tb_training training, tb_arena *arena);
 
 // Gives a network the player's best weights. It ignores a feature that the player never knew.

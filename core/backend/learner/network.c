@@ -2,10 +2,11 @@
 
 #include <string.h>
 
+#include "backend/learner/course.h"
 #include "base/memory.h"
 
-// Style only breaks ties: a turn saved is worth about a tenth of a point of win rate, as is an eighth of the side's HP.
-static const float worth_of_style = 0.03F, style_of_speed = 2, style_of_health = 0.3F;
+// In a fight of ten turns, a turn saved is as stylish as a seventh of the side's HP.
+static const float style_of_speed = 2, style_of_health = 0.3F;
 
 float *tb_rows_new(int count, tb_arena *arena)
 {
@@ -13,22 +14,45 @@ float *tb_rows_new(int count, tb_arena *arena)
     return (float *)(memory + -(uintptr_t)memory % TB_COLUMN_ALIGNMENT);
 }
 
-tb_network *tb_network_new(int inputs, tb_arena *arena)
+bool tb_is_hp(const char *feature)
 {
+    const char *last = strrchr(feature, '.');
+    return last && strcmp(last, ".hp") == 0;
+}
+
+tb_encoding tb_encoding_of(const char *const *features, int count)
+{
+    tb_encoding code = {count, .inputs = count};
+    for (int i = 0; i < count; i++) {
+        if (!tb_is_hp(features[i]))
+            continue;
+        if (code.ramped_count == TB_MOST_RAMPED)
+            return (tb_encoding){count, .inputs = count};
+        code.ramped[code.ramped_count++] = i;
+    }
+    code.ramps = code.ramped_count ? (int)K("RAMPS", 48) / code.ramped_count : 0;
+    code.inputs += code.ramped_count * code.ramps;
+    return code;
+}
+
+tb_network *tb_network_new(const char *const *features, int count, tb_arena *arena)
+{
+    tb_encoding code = tb_encoding_of(features, count);
     tb_network *network = TB_NEW(arena, tb_network);
-    network->weights = tb_rows_new(inputs + TB_OTHER_ROWS, arena);
-    network->scoring = (tb_scoring){inputs, network->weights, .extra = tb_rows_new(1, arena)};
+    network->weights = tb_rows_new(code.inputs + TB_OTHER_ROWS, arena);
+    network->scoring = (tb_scoring){code, network->weights, .extra = tb_rows_new(1, arena)};
+    network->samples = code.ramps ? (int)K("SAMPLES", 32) : (int)K("LSAMPLES", 8);
     return network;
 }
 
-void tb_network_load(tb_network *network, const float *weights, double worth_of_progress)
+void tb_network_load(tb_network *network, const float *weights, tb_motives aims)
 {
     tb_scoring *scoring = &network->scoring;
-    memcpy(network->weights, weights, tb_weight_count(scoring->inputs) * sizeof *weights);
-    network->worth_of_progress = worth_of_progress;
-    const float *heads = weights + (ptrdiff_t)(scoring->inputs + TB_ROW_HEADS) * TB_HIDDEN;
-    const float *biases = weights + (ptrdiff_t)(scoring->inputs + TB_ROW_HEAD_BIAS) * TB_HIDDEN;
-    float worth = (float)worth_of_progress;
+    memcpy(network->weights, weights, tb_weight_count(scoring->encoding.inputs) * sizeof *weights);
+    network->aims = aims;
+    const float *heads = weights + (ptrdiff_t)(scoring->encoding.inputs + TB_ROW_HEADS) * TB_HIDDEN;
+    const float *biases = weights + (ptrdiff_t)(scoring->encoding.inputs + TB_ROW_HEAD_BIAS) * TB_HIDDEN;
+    float worth = (float)aims.progress, worth_of_style = (float)aims.style;
     for (int i = 0; i < TB_HIDDEN; i++)
         scoring->extra[i] =
             worth * heads[TB_HEAD_PROGRESS * TB_HIDDEN + i] + worth_of_style * heads[TB_HEAD_STYLE * TB_HIDDEN + i];
@@ -46,6 +70,6 @@ float tb_final_score(const tb_network *network, tb_finish ending)
 {
     float rewards[TB_HEADS];
     tb_rewards(ending, rewards);
-    return rewards[TB_HEAD_WIN] + (float)network->worth_of_progress * rewards[TB_HEAD_PROGRESS] +
-           worth_of_style * rewards[TB_HEAD_STYLE];
+    return rewards[TB_HEAD_WIN] + (float)network->aims.progress * rewards[TB_HEAD_PROGRESS] +
+           (float)network->aims.style * rewards[TB_HEAD_STYLE];
 }

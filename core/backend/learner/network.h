@@ -9,10 +9,17 @@ typedef struct tb_finish {
     float won, progress, health, time; // as the features of those names
 } tb_finish;
 
+// What counts besides the win, which is worth 1.
+typedef struct tb_motives {
+    double progress; // taking all the enemy's HP
+    double style;    // a short fight with HP left
+} tb_motives;
+
 typedef struct tb_network {
     tb_scoring scoring;
+    int samples; // of each choice's luck, when it is measured
     float *weights;
-    double worth_of_progress; // of taking all the enemy's HP, where a win is worth 1
+    tb_motives aims;
 } tb_network;
 
 static inline size_t tb_weight_count(int inputs)
@@ -22,8 +29,13 @@ static inline size_t tb_weight_count(int inputs)
 
 float *tb_rows_new(int count, tb_arena *arena); // of TB_HIDDEN zeros each, aligned for the kernels
 
-tb_network *tb_network_new(int inputs, tb_arena *arena);
-void tb_network_load(tb_network *network, const float *weights, double worth_of_progress);
+bool tb_is_hp(const char *feature);
+
+// In a fight of few units, what wins turns on exactly how many blows each can take, so their HP is seen finely.
+tb_encoding tb_encoding_of(const char *const *features, int count);
+
+tb_network *tb_network_new(const char *const *features, int count, tb_arena *arena);
+void tb_network_load(tb_network *network, const float *weights, tb_motives aims);
 
 // What each head should have foretold of a fight that ended so, and the score that those come to.
 void tb_rewards(tb_finish ending, float rewards[TB_HEADS]);

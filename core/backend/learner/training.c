@@ -17,13 +17,14 @@
 #include "math/random.h"
 #include "math/tally.h"
 
-enum { MOST_SHARDS = 16, MOST_STATES = 96, LEAST_STATES = 8, ROUND_BYTES = 12 << 20 };
-#define SHARDS ((int)K("SHARDS", 4))
-#define SHARD_FIGHTS ((int)K("FIGHTS", 128))
-#define ROUNDS ((int)K("ROUNDS", 8))
-#define CHECK_FIGHTS 256
-#define EPOCHS ((int)K("EPOCHS", 1))
-#define LOOKS ((int)K("LOOKS", 2))
+enum { SHARDS = 4, ROUNDS = 8, OPENING_ROUNDS = 2 }; // the last are played at random, by a network that knows nothing
+
+// A shard plays enough fights to make about SHARD_DECISIONS, and twice as many in a check.
+enum { SHARD_DECISIONS = 4096, FIRST_FIGHTS = 64, MOST_FIGHTS = 256 };
+
+// A round keeps no more than this of its fights, and short ones are fitted several times over.
+enum { MOST_STATES = 192, LEAST_STATES = 8, ROUND_BYTES = 12 << 20, MOST_EPOCHS = 4 };
+
 #define lambda ((float)K("LAMBDA", 0.8))
 
 enum { LUCK_OF_PRACTICE, LUCK_OF_CHECKS, LUCK_OF_SHUFFLES };
@@ -45,12 +46,13 @@ typedef struct trainer {
     tb_course course;
     uint64_t seed;
     int inputs, room;
+    int fights, checked;       // by a shard
     int *quarry, quarry_count; // see tb_whims
 
     int round; // ROUNDS for the check
     tb_lesson lesson;
     tb_network *network; // that the round plays with
-    shard shards[MOST_SHARDS];
+    shard shards[SHARDS];
 
     // The fitting task's own.
     tb_descent descent;
@@ -59,24 +61,23 @@ typedef struct trainer {
     double descents;
 } trainer;
 
-static bool is_opening(const trainer *run, int round)
+static bool is_opening(const trainer *run)
 {
-    return round == 0 && run->course.steps == 0 && !run->course.is_warm;
+    return run->round < OPENING_ROUNDS && run->course.steps == 0 && !run->course.is_warm;
 }
 
 // Watkins's rule: what follows a random choice says nothing of the state before it, which keeps the value that it has.
 static void set_targets(const trainer *run, tb_episode *episode)
 {
     float later[TB_HEADS], guesses[TB_HEADS], trace = lambda;
-    bool cuts = K("CUT", 1);
     tb_rewards(episode->ending, later);
     for (int i = episode->length - 1; i >= 0; i--) {
         struct tb_moment *moment = &episode->moments[i];
         memcpy(moment->targets, later, sizeof later);
-        if (run->course.steps == 0 && !run->course.is_warm && run->round < 2) // the network knows nothing yet
+        if (is_opening(run))
             continue;
         run->kernel->predict(run->network->weights, run->inputs, episode->inputs + (ptrdiff_t)i * run->inputs, guesses);
-        if (cuts && i + 1 < episode->length && moment[1].is_explored)
+        if (i + 1 < episode->length && moment[1].is_explored)
             memcpy(moment->targets, guesses, sizeof guesses);
         for (int head = 0; head < TB_HEADS; head++)
             later[head] = trace * moment->targets[head] + (1 - trace) * guesses[head];
@@ -89,19 +90,19 @@ static void play(trainer *run, int index)
     if (!own->engine) {
         own->engine = run->environment->new_engine(run->environment->context, run->runtime, own->arena);
         own->agent = tb_agent_new(run->environment->lanes, run->runtime->kernel, own->arena);
-        own->check = tb_experience_new(CHECK_FIGHTS, 0, run->inputs, own->arena);
+        own->check = tb_experience_new(run->checked, 0, run->inputs, own->arena);
         for (int i = 0; i < 2; i++)
-            own->rounds[i] = tb_experience_new(SHARD_FIGHTS, run->room, run->inputs, own->arena);
+            own->rounds[i] = tb_experience_new(run->fights, run->room, run->inputs, own->arena);
     }
     bool is_check = run->round == ROUNDS;
     tb_experience *experience = is_check ? &own->check : &own->rounds[run->round % 2];
     uint32_t round = is_check ? 0 : (uint32_t)(run->course.steps * ROUNDS + run->round);
-    tb_experience_begin(experience, (round * SHARDS + (uint32_t)index) * (uint32_t)experience->count);
+    tb_experience_begin(experience, (round * SHARDS + (uint32_t)index) * 2 * MOST_FIGHTS);
     experience->whims = (tb_whims){is_check ? 0 : run->lesson.whims, run->quarry, run->quarry_count};
     tb_player player = tb_agent_player(own->agent, run->network, experience);
     player.exploration = is_check ? 0 : run->lesson.exploring;
     player.ignores_mistakes = true;
-    player.samples = LOOKS;
+    player.samples = run->network->scoring.encoding.ramps ? (int)K("LOOKS", 4) : (int)K("LLOOKS", 2);
     tb_practice practice = {&player, tb_derive(run->seed, is_check ? LUCK_OF_CHECKS : LUCK_OF_PRACTICE),
                             experience->first, experience->count};
     if (!run->environment->play(own->engine, &practice, &own->error))
@@ -143,11 +144,12 @@ static void gauge_inputs(trainer *run, int count)
             run->gains[i] += x * x;
         }
     }
-    float floor_ = (float)K("GFLOOR", 0.15);
+    float ramp_gain = (float)K("RGAIN", 0.5);
+    int features = run->environment->feature_count;
     for (int i = 0; i < run->inputs; i++) {
         float mean = run->means[i] / (float)count, variance = run->gains[i] / (float)count - mean * mean;
         run->means[i] = mean + (float)origin[i] / TB_FIXED_ONE;
-        run->gains[i] = variance > 0 ? 0.5F / (sqrtf(variance) + floor_) : 0;
+        run->gains[i] = variance > 0 ? (i < features ? 0.5F / (sqrtf(variance) + 0.15F) : ramp_gain) : 0;
     }
 }
 
@@ -166,31 +168,38 @@ static void move_toward(float *restrict average, const float *restrict weights, 
             average[i] += (weights[i] - average[i]) * share;
 }
 
+// Play uses an average of the weights over about the last round, which is far steadier than the latest ones.
+static void descend(trainer *run, int count, int epochs, double rate)
+{
+    enum { AVERAGED_EVERY = 4, POLLED_EVERY = 32 };
+    for (int i = count; i % TB_MINIBATCH; i++)
+        run->examples[i] = run->examples[i % count];
+    for (int batch = 0; batch * TB_MINIBATCH < count; batch++) {
+        // The second moments start at zero, so early steps would be too long by about the inverse of this.
+        double share = ++run->descents * (1 - TB_SECOND_DECAY);
+        run->descent.rate = (float)(rate * sqrt(share / (1 + share)));
+        run->kernel->fit(&run->descent, run->examples + (ptrdiff_t)batch * TB_MINIBATCH);
+        double memory = fmin(K("EMA", 1) * count * epochs / TB_MINIBATCH, run->descents / 8);
+        if (batch % AVERAGED_EVERY == 0)
+            move_toward(run->averaged, run->descent.weights, run->inputs + TB_OTHER_ROWS,
+                        (float)fmin(1, AVERAGED_EVERY / memory));
+        if (batch % POLLED_EVERY == 0 && !tb_may_continue(run->runtime, &(tb_error){0}))
+            return;
+    }
+}
+
 static void fit(trainer *run, int round)
 {
-    double rate = tb_plan_lesson(&run->course, (double)round / ROUNDS).rate, memory = K("EMA", 1);
-    for (int epoch = 0, epochs = 1; epoch < epochs; epoch++) {
-        int count = gather_shuffled(run, round);
-        if (count == 0)
-            return;
-        epochs = (int)fmin(8, fmax(1, floor(0.5 + K("FIT", 32000) / count)));
-        gauge_inputs(run, count);
-        if (is_opening(run, round) && !epoch)
-            centre_units(run);
-        for (int i = count; i % TB_MINIBATCH; i++)
-            run->examples[i] = run->examples[i % count];
-        for (int first = 0; first < count; first += TB_MINIBATCH) {
-            // The second moments start at zero, so early steps would be too long by about the inverse of this.
-            double share = ++run->descents * (1 - TB_SECOND_DECAY);
-            run->descent.rate = (float)(rate * sqrt(share / (1 + share)));
-            run->kernel->fit(&run->descent, run->examples + first);
-            if (first % (4 * TB_MINIBATCH) == 0)
-                move_toward(run->averaged, run->descent.weights, run->inputs + TB_OTHER_ROWS,
-                            (float)fmin(1, 4 * fmax(TB_MINIBATCH / (memory * count * epochs), 8 / run->descents)));
-            if (first % (32 * TB_MINIBATCH) == 0 && !tb_may_continue(run->runtime, &(tb_error){0}))
-                return;
-        }
-    }
+    int count = gather_shuffled(run, round);
+    if (count == 0)
+        return;
+    gauge_inputs(run, count);
+    if (run->descents == 0 && !run->course.is_warm)
+        centre_units(run);
+    int epochs = (int)fmin(MOST_EPOCHS, fmax(1, floor(0.5 + K("FIT", 20000) / count)));
+    for (int epoch = 0; epoch < epochs; epoch++)
+        descend(run, epoch ? gather_shuffled(run, round) : count, epochs,
+                tb_plan_lesson(&run->course, (double)round / ROUNDS).rate);
 }
 
 static void run_task(void *data, int index)
@@ -210,16 +219,16 @@ static void gauge_fights(trainer *run)
         for (int n = 0; n < played->count; n++)
             decisions += played->episodes[n].decisions;
     }
-    run->course.decisions = decisions / (SHARDS * SHARD_FIGHTS);
+    run->course.decisions = decisions / (SHARDS * run->fights);
 }
 
 static bool run_round(trainer *run, tb_error *error)
 {
     const tb_runtime *runtime = run->runtime;
     run->lesson = tb_plan_lesson(&run->course, (double)run->round / ROUNDS);
-    if (run->course.steps == 0 && !run->course.is_warm && run->round < 2)
+    if (is_opening(run))
         run->lesson.exploring = 1;
-    tb_network_load(run->network, run->averaged, run->lesson.worth_of_progress);
+    tb_network_load(run->network, run->averaged, run->lesson.aims);
     if (runtime->run && runtime->threads > 1)
         runtime->run(runtime->context, run_task, run, SHARDS + 1);
     else
@@ -239,9 +248,9 @@ static bool run_round(trainer *run, tb_error *error)
 static tb_check sum_check(const trainer *run)
 {
     tb_tally tallies[TB_HEADS] = {{0}};
-    for (int i = 0; i < SHARDS * CHECK_FIGHTS; i++) {
+    for (int i = 0; i < SHARDS * run->checked; i++) {
         float rewards[TB_HEADS];
-        tb_rewards(run->shards[i / CHECK_FIGHTS].check.episodes[i % CHECK_FIGHTS].ending, rewards);
+        tb_rewards(run->shards[i / run->checked].check.episodes[i % run->checked].ending, rewards);
         for (int head = 0; head < TB_HEADS; head++)
             tb_tally_merge(&tallies[head], (tb_tally){1, rewards[head], 0});
     }
@@ -255,9 +264,9 @@ static tb_check sum_check(const trainer *run)
 
 static void find_quarry(trainer *run)
 {
-    for (int i = 0; i < run->inputs; i++) {
+    for (int i = 0; i < run->environment->feature_count; i++) {
         const char *name = run->environment->features[i];
-        if (strstr(name, "enemy.") == name && strcmp(strrchr(name, '.'), ".hp") == 0)
+        if (strstr(name, "enemy.") == name && tb_is_hp(name))
             *TB_PUSH(run->arena, run->quarry, run->quarry_count) = i;
     }
 }
@@ -265,17 +274,20 @@ static void find_quarry(trainer *run)
 static void begin_step(trainer *run, const tb_learner *player)
 {
     tb_arena *arena = run->arena = tb_arena_new();
-    int inputs = run->inputs = run->environment->feature_count;
     run->course = tb_learner_course(player);
+    int inputs = run->inputs = (int)run->course.inputs;
+    double chunks = ceil(SHARD_DECISIONS / fmax(1, run->course.decisions) / TB_CHUNK);
+    run->fights = run->course.decisions > 0 ? (int)fmin(MOST_FIGHTS, chunks * TB_CHUNK) : FIRST_FIGHTS;
+    run->checked = 2 * run->fights;
     run->seed = (uint64_t)run->course.seed_halves[0] << 32 | (uint64_t)run->course.seed_halves[1];
     run->descents = run->course.descents;
-    int fitting = ROUND_BYTES / (SHARDS * SHARD_FIGHTS * inputs * (int)sizeof(int16_t));
+    int fitting = ROUND_BYTES / (SHARDS * run->fights * inputs * (int)sizeof(int16_t));
     run->room = (int)fmax(LEAST_STATES, fmin(MOST_STATES, fitting));
-    run->network = tb_network_new(inputs, arena);
+    run->network = tb_network_new(run->environment->features, run->environment->feature_count, arena);
     run->averaged = tb_learner_weights(player, TB_WEIGHTS_AVERAGED, arena);
     run->means = TB_ARRAY(arena, float, inputs);
     run->gains = TB_ARRAY(arena, float, inputs);
-    run->examples = tb_arena_take(arena, (size_t)SHARDS * SHARD_FIGHTS * (size_t)run->room, sizeof *run->examples);
+    run->examples = tb_arena_take(arena, (size_t)SHARDS * run->fights * (size_t)run->room, sizeof *run->examples);
     run->descent = (tb_descent){inputs,
                                 tb_learner_weights(player, TB_WEIGHTS_LATEST, arena),
                                 tb_learner_weights(player, TB_WEIGHTS_FIRST_MOMENTS, arena),
@@ -289,10 +301,10 @@ static void begin_step(trainer *run, const tb_learner *player)
 static void keep_step(trainer *run, tb_learner *player)
 {
     run->course.descents = run->descents;
-    run->course.fights += SHARDS * (ROUNDS * SHARD_FIGHTS + CHECK_FIGHTS);
+    run->course.fights += SHARDS * (ROUNDS * run->fights + run->checked);
     if (tb_review(&run->course, sum_check(run))) {
         tb_learner_set_weights(player, TB_WEIGHTS_BEST, run->network->weights);
-        run->course.worth_of_progress = run->network->worth_of_progress;
+        run->course.aims = run->network->aims;
     }
     tb_learner_set_weights(player, TB_WEIGHTS_AVERAGED, run->averaged);
     tb_learner_set_weights(player, TB_WEIGHTS_LATEST, run->descent.weights);
