@@ -45,10 +45,10 @@ tb_agent *tb_agent_new(int lanes, tb_kernel kernel, tb_arena *arena)
     return agent;
 }
 
-static tb_finish ending_at(const tb_sight *sight, int lane)
+static tb_last_state ending_at(const tb_sight *sight, int lane)
 {
-    return (tb_finish){sight->features[TB_FEATURE_WON][lane], sight->features[TB_FEATURE_PROGRESS][lane],
-                       sight->features[TB_FEATURE_HEALTH][lane], sight->features[TB_FEATURE_TIME][lane]};
+    return (tb_last_state){sight->features[TB_FEATURE_WON][lane], sight->features[TB_FEATURE_PROGRESS][lane],
+                           sight->features[TB_FEATURE_HEALTH][lane], sight->features[TB_FEATURE_TIME][lane]};
 }
 
 static tb_positions positions_of(const tb_agent *agent, const tb_sight *sight)

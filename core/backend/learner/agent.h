@@ -20,7 +20,7 @@ typedef struct tb_episode {
         bool is_explored; // the choice that led here was made at random
         float targets[TB_HEADS];
     } * moments;
-    tb_finish ending;
+    tb_last_state ending;
 } tb_episode;
 
 // Single random choices never find a plan that pays only if it is kept to, such as another order of kills. So in some

@@ -5,14 +5,7 @@
 #include "backend/learner/course.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-double K(const char *name, double usual)
-{
-    const char *v = getenv(name);
-    return v ? atof(v) : usual;
-}
 
 typedef struct phases {
     double least, most, cooling; // steps, at the usual effort
@@ -20,13 +13,14 @@ typedef struct phases {
 } phases;
 
 static const double sure_win = 0.995, rare_win = 0.1, most_exploring = 0.15, whims = 0.3;
-enum { MOST_IMPATIENCE = 2 };
 
 static phases phases_of(const tb_course *course)
 {
-    phases cold = {K("LEAST", 6), K("MOST", 20), K("COOL", 5), K("RATE", 0.006), K("EXP", 0.8)};
-    phases warm = {1, 12, 2, K("WRATE", 0.003), K("WEXP", 0.5)};
-    phases plan = course->is_warm ? warm : cold;
+    static const phases brief = {6, 16, 3, 0.006, 0.8}, lengthy = {10, 24, 5, 0.006, 0.8},
+                        warm = {2, 16, 2, 0.003, 0.5};
+    phases plan = course->is_warm                                               ? warm
+                  : course->inputs > course->features && course->decisions < 20 ? brief
+                                                                                : lengthy;
     plan.least = ceil(plan.least * course->effort);
     plan.most = ceil(plan.most * course->effort);
     plan.cooling = ceil(plan.cooling * course->effort);
@@ -34,14 +28,13 @@ static phases phases_of(const tb_course *course)
 }
 
 // Damage done leads the way while wins are rare. A little always counts, so a hopeless player still does its best.
-// Style starts as a mere tie-break, with a turn worth about a tenth of a point of win rate.
+// Style is a mere tie-break, with a turn worth about a tenth of a point of win rate.
 static tb_motives aims_at(const tb_course *course, double heat)
 {
     if (course->steps == 0 && course->is_warm)
         return course->aims;
     double wins = course->checks[0].means[TB_HEAD_WIN];
-    return (tb_motives){(1 - wins) * (0.02 + 0.3 * heat * heat * rare_win / (rare_win + wins)),
-                     K("STYLE", 0.03) * (1 << 2 * (int)course->impatience)};
+    return (tb_motives){(1 - wins) * (0.02 + 0.3 * heat * heat * rare_win / (rare_win + wins)), 0.03};
 }
 
 tb_lesson tb_plan_lesson(const tb_course *course, double share)
@@ -92,15 +85,6 @@ static bool keep_best(tb_course *course, const tb_check *check)
     return gain > -2.5;
 }
 
-// Where waiting is safe, it is worth as much as the best choice, and a slight error makes the player wait until time
-// runs out. The sign is wins that take longer than at the peak, and are no more frequent.
-static bool is_dawdling(const tb_course *course, const tb_check *check)
-{
-    const double *now = check->means, *peak = course->peak.means;
-    return now[TB_HEAD_WIN] > rare_win && now[TB_HEAD_WIN] <= peak[TB_HEAD_WIN] &&
-           now[TB_HEAD_STYLE] / now[TB_HEAD_WIN] < 0.975 * peak[TB_HEAD_STYLE] / peak[TB_HEAD_WIN];
-}
-
 bool tb_review(tb_course *course, tb_check check)
 {
     phases plan = phases_of(course);
@@ -108,17 +92,10 @@ bool tb_review(tb_course *course, tb_check check)
     course->checks[0] = check;
     course->steps++;
     bool is_best = keep_best(course, &check), is_easy = check.means[TB_HEAD_WIN] >= sure_win;
-    if (course->impatience < MOST_IMPATIENCE && is_dawdling(course, &check))
-        course->impatience++;
-    if (K("TRACE", 0))
-        fprintf(stderr, "%.0f/%.2f/%.3f%s ", 100 * check.means[0], check.means[1], check.means[2],
-                course->cooling_steps ? "c"
-                : course->impatience  ? "!"
-                                      : "");
     if (course->cooling_steps) {
         course->is_done = course->steps >= course->cooling_from + course->cooling_steps;
     } else if (is_easy || course->steps >= plan.most || (course->steps >= plan.least && !is_rising(course))) {
-        course->is_improving = !is_easy && (is_rising(course) || course->steps < 2);
+        course->is_improving = !is_easy && (is_rising(course) || (course->steps < 2 && !course->is_warm));
         course->cooling_from = course->steps;
         course->cooling_steps = is_easy ? ceil(course->effort) : plan.cooling;
     }

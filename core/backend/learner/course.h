@@ -17,5 +17,4 @@ tb_lesson tb_plan_lesson(const tb_course *course, double share);
 // Ends a step with the check of its player. True if that is now the best one.
 bool tb_review(tb_course *course, tb_check check);
 
-double K(const char *name, double usual);
 #endif

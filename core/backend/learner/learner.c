@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "backend/learner/course.h"
 #include "base/memory.h"
 #include "math/random.h"
 
@@ -111,7 +110,7 @@ static float *random_weights(const char *const *features, const tb_encoding *cod
 {
     float *weights = tb_rows_new(code->inputs + TB_OTHER_ROWS, arena);
     for (int i = 0; i < code->features; i++)
-        fill_at_random(weights, i, tb_derive(seed, hash_of(features[i])), K("INIT", 7) / sqrt(code->features));
+        fill_at_random(weights, i, tb_derive(seed, hash_of(features[i])), 7 / sqrt(code->features));
     fill_at_random(weights, code->inputs + TB_ROW_BIAS, seed, 1);
     return weights;
 }
@@ -130,7 +129,6 @@ tb_learner tb_learner_new(const char *const *features, int count, tb_training tr
         tb_course earlier = tb_learner_course(training.start);
         course.is_warm = true;
         course.aims = earlier.aims;
-        course.impatience = earlier.impatience;
         course.decisions = earlier.decisions;
     }
     tb_learner_set_course(&player, &course);

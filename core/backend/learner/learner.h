@@ -29,8 +29,7 @@ typedef struct tb_course {
     double cooling_from, cooling_steps; // 0 until the last phase is planned
     double is_done, is_improving, share_done;
     double decisions;                            // in a usual fight
-    tb_motives aims;                                // of the best player
-    double impatience;                           // the times that style has been made to count for more
+    tb_motives aims;                             // of the best player
     tb_check best, peak, checks[TB_CHECKS_KEPT]; // the latest first
 } tb_course;
 

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-#include "backend/learner/course.h"
 #include "base/memory.h"
+
+enum { RAMPS = 48 };                     // shared among the units
+enum { SAMPLES = 8, FINE_SAMPLES = 16 }; // powers of two, which the engine stratifies
 
 // In a fight of ten turns, a turn saved is as stylish as a seventh of the side's HP.
 static const float style_of_speed = 2, style_of_health = 0.3F;
@@ -30,7 +32,7 @@ tb_encoding tb_encoding_of(const char *const *features, int count)
             return (tb_encoding){count, .inputs = count};
         code.ramped[code.ramped_count++] = i;
     }
-    code.ramps = code.ramped_count ? (int)K("RAMPS", 48) / code.ramped_count : 0;
+    code.ramps = code.ramped_count ? RAMPS / code.ramped_count : 0;
     code.inputs += code.ramped_count * code.ramps;
     return code;
 }
@@ -41,7 +43,7 @@ tb_network *tb_network_new(const char *const *features, int count, tb_arena *are
     tb_network *network = TB_NEW(arena, tb_network);
     network->weights = tb_rows_new(code.inputs + TB_OTHER_ROWS, arena);
     network->scoring = (tb_scoring){code, network->weights, .extra = tb_rows_new(1, arena)};
-    network->samples = code.ramps ? (int)K("SAMPLES", 32) : (int)K("LSAMPLES", 8);
+    network->samples = code.ramps ? FINE_SAMPLES : SAMPLES;
     return network;
 }
 
@@ -59,14 +61,14 @@ void tb_network_load(tb_network *network, const float *weights, tb_motives aims)
     scoring->extra_bias = worth * biases[TB_HEAD_PROGRESS] + worth_of_style * biases[TB_HEAD_STYLE];
 }
 
-void tb_rewards(tb_finish ending, float rewards[TB_HEADS])
+void tb_rewards(tb_last_state ending, float rewards[TB_HEADS])
 {
     rewards[TB_HEAD_WIN] = ending.won;
     rewards[TB_HEAD_PROGRESS] = ending.won > 0 ? 1 : ending.progress;
     rewards[TB_HEAD_STYLE] = ending.won * (style_of_speed * (1 - ending.time) + style_of_health * ending.health);
 }
 
-float tb_final_score(const tb_network *network, tb_finish ending)
+float tb_final_score(const tb_network *network, tb_last_state ending)
 {
     float rewards[TB_HEADS];
     tb_rewards(ending, rewards);

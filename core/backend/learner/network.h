@@ -5,9 +5,9 @@
 #include "backend/kernel/network.h"
 #include "tenbin/arena.h"
 
-typedef struct tb_finish {
+typedef struct tb_last_state {
     float won, progress, health, time; // as the features of those names
-} tb_finish;
+} tb_last_state;
 
 // What counts besides the win, which is worth 1.
 typedef struct tb_motives {
@@ -38,7 +38,7 @@ tb_network *tb_network_new(const char *const *features, int count, tb_arena *are
 void tb_network_load(tb_network *network, const float *weights, tb_motives aims);
 
 // What each head should have foretold of a fight that ended so, and the score that those come to.
-void tb_rewards(tb_finish ending, float rewards[TB_HEADS]);
-float tb_final_score(const tb_network *network, tb_finish ending);
+void tb_rewards(tb_last_state ending, float rewards[TB_HEADS]);
+float tb_final_score(const tb_network *network, tb_last_state ending);
 
 #endif

@@ -23,9 +23,9 @@ enum { SHARDS = 4, ROUNDS = 8, OPENING_ROUNDS = 2 }; // the last are played at r
 enum { SHARD_DECISIONS = 4096, FIRST_FIGHTS = 64, MOST_FIGHTS = 256 };
 
 // A round keeps no more than this of its fights, and short ones are fitted several times over.
-enum { MOST_STATES = 192, LEAST_STATES = 8, ROUND_BYTES = 12 << 20, MOST_EPOCHS = 4 };
+enum { MOST_STATES = 192, LEAST_STATES = 8, ROUND_BYTES = 12 << 20, FEWEST_FITTED = 20000, MOST_EPOCHS = 4 };
 
-#define lambda ((float)K("LAMBDA", 0.8))
+static const float lambda = 0.8F;
 
 enum { LUCK_OF_PRACTICE, LUCK_OF_CHECKS, LUCK_OF_SHUFFLES };
 
@@ -69,7 +69,7 @@ static bool is_opening(const trainer *run)
 // Watkins's rule: what follows a random choice says nothing of the state before it, which keeps the value that it has.
 static void set_targets(const trainer *run, tb_episode *episode)
 {
-    float later[TB_HEADS], guesses[TB_HEADS], trace = lambda;
+    float later[TB_HEADS], guesses[TB_HEADS];
     tb_rewards(episode->ending, later);
     for (int i = episode->length - 1; i >= 0; i--) {
         struct tb_moment *moment = &episode->moments[i];
@@ -80,7 +80,7 @@ static void set_targets(const trainer *run, tb_episode *episode)
         if (i + 1 < episode->length && moment[1].is_explored)
             memcpy(moment->targets, guesses, sizeof guesses);
         for (int head = 0; head < TB_HEADS; head++)
-            later[head] = trace * moment->targets[head] + (1 - trace) * guesses[head];
+            later[head] = lambda * moment->targets[head] + (1 - lambda) * guesses[head];
     }
 }
 
@@ -102,7 +102,7 @@ static void play(trainer *run, int index)
     tb_player player = tb_agent_player(own->agent, run->network, experience);
     player.exploration = is_check ? 0 : run->lesson.exploring;
     player.ignores_mistakes = true;
-    player.samples = run->network->scoring.encoding.ramps ? (int)K("LOOKS", 4) : (int)K("LLOOKS", 2);
+    player.samples = run->network->samples / 4;
     tb_practice practice = {&player, tb_derive(run->seed, is_check ? LUCK_OF_CHECKS : LUCK_OF_PRACTICE),
                             experience->first, experience->count};
     if (!run->environment->play(own->engine, &practice, &own->error))
@@ -144,12 +144,11 @@ static void gauge_inputs(trainer *run, int count)
             run->gains[i] += x * x;
         }
     }
-    float ramp_gain = (float)K("RGAIN", 0.5);
     int features = run->environment->feature_count;
     for (int i = 0; i < run->inputs; i++) {
         float mean = run->means[i] / (float)count, variance = run->gains[i] / (float)count - mean * mean;
         run->means[i] = mean + (float)origin[i] / TB_FIXED_ONE;
-        run->gains[i] = variance > 0 ? (i < features ? 0.5F / (sqrtf(variance) + 0.15F) : ramp_gain) : 0;
+        run->gains[i] = variance <= 0 ? 0 : i < features ? 0.5F / (sqrtf(variance) + 0.15F) : 0.5F;
     }
 }
 
@@ -179,7 +178,7 @@ static void descend(trainer *run, int count, int epochs, double rate)
         double share = ++run->descents * (1 - TB_SECOND_DECAY);
         run->descent.rate = (float)(rate * sqrt(share / (1 + share)));
         run->kernel->fit(&run->descent, run->examples + (ptrdiff_t)batch * TB_MINIBATCH);
-        double memory = fmin(K("EMA", 1) * count * epochs / TB_MINIBATCH, run->descents / 8);
+        double memory = fmin((double)count * epochs / TB_MINIBATCH, run->descents / 8);
         if (batch % AVERAGED_EVERY == 0)
             move_toward(run->averaged, run->descent.weights, run->inputs + TB_OTHER_ROWS,
                         (float)fmin(1, AVERAGED_EVERY / memory));
@@ -196,7 +195,7 @@ static void fit(trainer *run, int round)
     gauge_inputs(run, count);
     if (run->descents == 0 && !run->course.is_warm)
         centre_units(run);
-    int epochs = (int)fmin(MOST_EPOCHS, fmax(1, floor(0.5 + K("FIT", 20000) / count)));
+    int epochs = (int)fmin(MOST_EPOCHS, fmax(1, floor(0.5 + (double)FEWEST_FITTED / count)));
     for (int epoch = 0; epoch < epochs; epoch++)
         descend(run, epoch ? gather_shuffled(run, round) : count, epochs,
                 tb_plan_lesson(&run->course, (double)round / ROUNDS).rate);
