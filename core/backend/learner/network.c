@@ -16,17 +16,21 @@ float *tb_rows_new(int count, tb_arena *arena)
     return (float *)(memory + -(uintptr_t)memory % TB_COLUMN_ALIGNMENT);
 }
 
-bool tb_is_hp(const char *feature)
+bool tb_name_ends(const char *feature, const char *end)
 {
-    const char *last = strrchr(feature, '.');
-    return last && strcmp(last, ".hp") == 0;
+    size_t length = strlen(feature), tail = strlen(end);
+    return length >= tail && strcmp(feature + length - tail, end) == 0;
 }
 
+// Where units plan ahead, `hp` is only imagined, and it is `hp.now` that is exact.
 tb_encoding tb_encoding_of(const char *const *features, int count)
 {
+    const char *hp = ".hp";
+    for (int i = 0; i < count; i++)
+        hp = tb_name_ends(features[i], ".hp.now") ? ".hp.now" : hp;
     tb_encoding code = {count, .inputs = count};
     for (int i = 0; i < count; i++) {
-        if (!tb_is_hp(features[i]))
+        if (!tb_name_ends(features[i], hp))
             continue;
         if (code.ramped_count == TB_MOST_RAMPED)
             return (tb_encoding){count, .inputs = count};

@@ -29,7 +29,7 @@ static inline size_t tb_weight_count(int inputs)
 
 float *tb_rows_new(int count, tb_arena *arena); // of TB_HIDDEN zeros each, aligned for the kernels
 
-bool tb_is_hp(const char *feature);
+bool tb_name_ends(const char *feature, const char *end);
 
 // In a fight of few units, what wins turns on exactly how many blows each can take, so their HP is seen finely.
 tb_encoding tb_encoding_of(const char *const *features, int count);

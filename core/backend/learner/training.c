@@ -265,7 +265,7 @@ static void find_quarry(trainer *run)
 {
     for (int i = 0; i < run->environment->feature_count; i++) {
         const char *name = run->environment->features[i];
-        if (strstr(name, "enemy.") == name && tb_is_hp(name))
+        if (strstr(name, "enemy.") == name && tb_name_ends(name, ".hp"))
             *TB_PUSH(run->arena, run->quarry, run->quarry_count) = i;
     }
 }
