@@ -141,7 +141,8 @@ static void *new_engine(const void *context, const tb_runtime *runtime, tb_arena
 
 static bool step(tb_learner *player, int foe_hp, tb_runtime runtime)
 {
-    return tb_train(player, &(tb_environment){names, FEATURES, LANES, &foe_hp, new_engine, play}, &runtime, &(tb_error){0});
+    return tb_train(player, &(tb_environment){names, FEATURES, LANES, &foe_hp, new_engine, play}, &runtime,
+                    &(tb_error){0});
 }
 
 static tb_learner trained(int foe_hp, tb_training training, tb_arena *arena)
