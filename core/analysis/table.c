@@ -123,9 +123,12 @@ static void cut_table(tb_study *study, void *data, tb_cutting *cutting)
     double last = tb_guess_seconds(&study->probe, &study->settings);
     tb_probe_move(&study->probe, changes_at(plan, 0, room), &(tb_error){0});
     *cutting = tb_cut_rows(plan->cells, fmax(last, tb_guess_seconds(&study->probe, &study->settings)));
-    if (plan->learns) // so that no other piece has to learn the same teacher
-        cutting->units_a_piece +=
-            (TB_CELLS_A_TEACHER - cutting->units_a_piece % TB_CELLS_A_TEACHER) % TB_CELLS_A_TEACHER;
+    if (!plan->learns)
+        return;
+    // A piece holds whole groups of cells where it can, so that no other has to learn the same teacher.
+    int64_t line = plan->axes.items[plan->axes.count - 1].count;
+    int64_t group = line % TB_CELLS_A_TEACHER && line < plan->cells ? line : TB_CELLS_A_TEACHER;
+    cutting->units_a_piece = (cutting->units_a_piece + group - 1) / group * group;
 }
 
 static const char *const fields[] = {TB_COMMON_FIELDS, "vary", NULL};

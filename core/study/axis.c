@@ -340,11 +340,10 @@ bool tb_require_row_kept(const tb_study *study, tb_changes changes)
     return true;
 }
 
+// Every line along the last axis is cut alike, so lines that differ only in `mistakes` have the same players.
 int64_t tb_teacher_of(const tb_axis *last, int64_t cell)
 {
-    int64_t line = cell - cell % last->count, run = cell - cell % TB_CELLS_A_TEACHER;
-    int64_t first = line > run ? line : run;
-    int64_t end = line + last->count < run + TB_CELLS_A_TEACHER ? line + last->count : run + TB_CELLS_A_TEACHER;
-    int64_t middle = first + (end - first) / 2;
-    return isnan(tb_axis_number(last, cell - line) + tb_axis_number(last, middle - line)) ? cell : middle;
+    int64_t index = cell % last->count, first = index - index % TB_CELLS_A_TEACHER;
+    int64_t middle = first + (int64_t)fmin(TB_CELLS_A_TEACHER, (double)(last->count - first)) / 2;
+    return isnan(tb_axis_number(last, index) + tb_axis_number(last, middle)) ? cell : cell - index + middle;
 }

@@ -51,7 +51,7 @@ double tb_axis_number(const tb_axis *axis, int64_t index);
 // The value or case name of a point.
 const tb_value *tb_axis_label(tb_arena *arena, const tb_axis *axis, int64_t index);
 
-// The cells of crossed axes are taken so many at a time, and learned players start from that of one among them.
+// Cells are taken so many at a time along the last axis, and learned players start from that of one among them.
 enum { TB_CELLS_A_TEACHER = 5 };
 
 // That cell, which differs only along the last axis. It is the cell itself unless that axis is one of numbers.

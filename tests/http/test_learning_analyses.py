@@ -61,6 +61,12 @@ class Requests(JobTest):
             rates = [row["metrics"]["win_rate"] for row in answer["rows"][:3]]
             self.assertGreater(rates[0], rates[2])
 
+    def test_skill_may_be_any_axis_and_need_not_be_written(self):
+        scenario = game(orc=60)
+        scenario["player"] = [scenario["player"]]
+        vary = [{"path": "player.*.mistakes", "values": [0, 0.2, 0.4]}, {"path": "units.orc.hp", "values": [60, 64]}]
+        self.assertEqual(answer_of("survey", {"scenario": scenario, "vary": vary} | QUICK)["learning"]["players"], 2)
+
     def test_one_player_serves_every_seed_and_pilot(self):
         for analysis, more in (("convergence", {"sizes": [100], "seeds": [1, 2, 3]}), ("evaluate", {"precision": 0.05}),
                                ("replay", {"find": "loss"})):

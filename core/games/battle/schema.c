@@ -30,6 +30,7 @@ const tb_schema tb_battle_schema = {
                                                  {"crit", {.type = TB_NUMBER, .number = 0}},
                                                  {"variance", {.type = TB_NUMBER, .number = 0.2}},
                                                  {"crit_mult", {.type = TB_NUMBER, .number = 2}},
+                                                 {"mistakes", {.type = TB_NUMBER, .number = 0}},
                                                  {0}},
     .database = &tb_battle_database,
     .tuned = (const char *const[]){"enemy.hp", NULL},
