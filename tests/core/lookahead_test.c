@@ -261,6 +261,53 @@ static void a_call_is_made_without_seeing_the_coin(void **state)
     }
 }
 
+typedef struct twins {
+    int first, second; // features
+    double gap, count;
+} twins;
+
+static void compare_twins(void *context, const tb_sight *sight, float *values)
+{
+    twins *it = context;
+    for (int i = 0; i < sight->count; i++) {
+        int lane = sight->lanes[i];
+        it->gap += fabsf(sight->features[it->first][lane] - sight->features[it->second][lane]);
+        it->count++;
+        values[lane] = 0;
+    }
+}
+
+// The hero acts before two orcs that differ only by a roll, so it must see them alike, even if it thinks of calling
+// one.
+static void rolls_that_are_yet_to_tell_are_not_seen(void **state)
+{
+    static const struct {
+        const char *order, *orc, *side, *feature;
+    } cases[] = {
+        {"{`by`: `a.spd + d6`}", "`spd`: 0", "enemy.1", "acted"},
+        {"{`by`: `a.spd + d6`, `reroll`: false}", "`spd`: 0", "enemy.1", "place"},
+        {"{`delay`: `30 - a.spd + d6`, `turn_length`: 36}", "`spd`: 0", "enemy.1", "wait"},
+        {"`player_first`", "`spd`: `=d6`", "player", "spd"},
+    };
+    for (int i = 0; i < TB_COUNT(cases); i++) {
+        const char *orcs = tb_format(*state, "{`id`: `orc`, `hp`: 9, `atk`: 1, `count`: 2, %s", cases[i].orc);
+        playing it;
+        if (!compile(&it,
+                     json(*state,
+                          "{`player`: [{`hp`: 90, `atk`: 1, `spd`: 10, `policy`: {`learned`: [`attack`, `call`]}}, "
+                          "%s, `reserve`: true}], `enemy`: %s}, `actions`: {`call`: {`effect`: `summon('orc')`}}, "
+                          "`rules`: {`max_turns`: 1, `order`: %s}}",
+                          orcs, orcs, cases[i].order)))
+            fail_msg("%s", it.error.detail);
+        twins seen = {feature_named(&it, tb_format(*state, "%s.orc.%s", cases[i].side, cases[i].feature)),
+                      .second = feature_named(&it, tb_format(*state, "%s.orc#2.%s", cases[i].side, cases[i].feature))};
+        assert_true(play(&it, &(tb_player){.value = compare_twins, .context = &seen}, 100));
+        assert_true(seen.count >= 100);
+        assert_near(seen.gap, 0, 0);
+        tb_model_free(it.model);
+    }
+}
+
 #define ONE_BLOW(unit, action, rules)                                                                                 \
     json(*state, "{`player`: {`hp`: 9, `policy`: {`learned`: [`poke`, `slay`]}" unit "}, `enemy`: [{`hp`: 9, `atk`: " \
                  "1, `count`: 2}, {`id`: `king`, `hp`: 9, `atk`: 1}], `actions`: {`poke`: {`damage`: 1, `target`: "   \
@@ -341,6 +388,7 @@ int main(void)
         cmocka_unit_test(a_player_that_takes_the_first_choice_plays_as_a_list_of_rules),
         cmocka_unit_test(what_is_imagined_is_what_happens),
         cmocka_unit_test(a_call_is_made_without_seeing_the_coin),
+        cmocka_unit_test(rolls_that_are_yet_to_tell_are_not_seen),
         cmocka_unit_test(targets_are_chosen_where_they_are_open),
         cmocka_unit_test(mistakes_are_even_among_the_choices),
         cmocka_unit_test(what_cannot_be_learnt_is_refused),

@@ -275,6 +275,8 @@ bool tb_batch_run(tb_batch *batch, const tb_trials *trials, tb_error *error)
     batch->trials = trials;
     batch->error = error;
     batch->lanes.stratum = 0;
+    if (batch->viewer && !trials->player)
+        return tb_fail(error, "invalid_value", "scenario.player", "a `learned` policy is found by playing");
     if (batch->viewer)
         fill_presets(batch, trials->player);
     batch->lanes.seed_key = tb_seed_key(trials->seed, trials->first);

@@ -36,7 +36,7 @@ void tb_study_wave(tb_fight *fight, tb_ref start); // learns from the wave's nod
 tb_ref tb_decide(const tb_turn *turn, const tb_policy *policy,
                  tb_random_key random_key); // sets the foe and the aim too
 void tb_observe_action(const tb_turn *turn, tb_ref acts_again);
-void tb_observe_plan(const tb_turn *turn, tb_random_key random_key);
+void tb_observe_plan(const tb_turn *turn);
 void tb_observe_end(tb_fight *fight, tb_ref is_last, tb_ref ending);
 
 #endif

@@ -134,13 +134,14 @@ static void stop_imagining(tb_fight *fight, reality real)
     fight->actor = real.actor;
 }
 
-static void imagine_plans(tb_fight *fight, uint32_t units, tb_random_key random_key)
+static void imagine_plans(tb_fight *fight, uint32_t units, const char *purpose)
 {
     TB_EACH_BIT (i, units) {
         tb_unit unit = tb_unit_at(fight->sides[0], i);
         reality real = start_imagining(fight, unit);
         tb_if(fight->builder, tb_is_able(fight, unit));
-        tb_follow_plan(fight, tb_seen_standing(unit), tb_random_key_of(fight->builder, random_key, unit.index));
+        tb_follow_plan(fight, tb_seen_standing(unit),
+                       tb_random_key_of_unit(fight, unit, purpose, tb_load(fight->builder, fight->turn)));
         tb_end(fight->builder);
         stop_imagining(fight, real);
     }
@@ -264,7 +265,7 @@ static void look_ahead(decision *it, tb_random_key random_key)
     it->moment.is_planning = turn->is_planning;
     uint32_t earlier = turn->is_planning ? turn->actor.candidates - 1 : 0;
     tb_snapshot real = earlier ? tb_take_snapshot(builder) : (tb_snapshot){0};
-    imagine_plans(fight, earlier, tb_random_key_for(random_key, "plans"));
+    imagine_plans(fight, earlier, "imagined");
     const uint64_t *planned = earlier ? tb_find_changes(builder, &real, real.taken_at) : NULL;
     it->snapshot = tb_take_snapshot(builder);
     it->before = tb_describe(fight, &it->moment);
@@ -349,8 +350,9 @@ void tb_observe_action(const tb_turn *turn, tb_ref acts_again)
     tb_end(builder);
 }
 
-// On other luck than the choice was made on, which favours the one that was taken.
-void tb_observe_plan(const tb_turn *turn, tb_random_key random_key)
+// The plans are played on the luck that their turns will really have, so that a trainer sees what came of each roll. No
+// choice is made on this sight, and it is taken back like the rest.
+void tb_observe_plan(const tb_turn *turn)
 {
     tb_fight *fight = turn->fight;
     tb_builder *builder = fight->builder;
@@ -359,7 +361,7 @@ void tb_observe_plan(const tb_turn *turn, tb_random_key random_key)
     tb_moment moment = tb_moment_of(fight, turn->actor);
     moment.is_planning = true;
     tb_snapshot real = tb_take_snapshot(builder);
-    imagine_plans(fight, 2 * turn->actor.candidates - 1, tb_random_key_for(random_key, "observed"));
+    imagine_plans(fight, 2 * turn->actor.candidates - 1, "turn");
     const uint64_t *changes = tb_find_changes(builder, &real, real.taken_at);
     tb_description state = tb_describe(fight, &moment);
     tb_show_outcome(builder, state.features, state.count, tb_load(builder, turn->explored));

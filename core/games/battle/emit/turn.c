@@ -211,7 +211,10 @@ void tb_follow_plan(tb_fight *fight, tb_unit actor, tb_random_key random_key)
 {
     tb_turn turn = {fight, .actor = actor};
     const tb_plans *plans = &fight->plans[actor.side->number];
-    use_the_chosen(&turn, take_up_plan(&turn, plans, random_key), plans->choosers, random_key);
+    tb_ref chosen = take_up_plan(&turn, plans, random_key);
+    if (declare_spent(&turn, plans->choosers)) // as the first pass of act_until_not_free
+        random_key = tb_random_key_of(fight->builder, random_key, TB_FALSE);
+    use_the_chosen(&turn, chosen, plans->choosers, random_key);
 }
 
 static void cool_down(tb_fight *fight, tb_unit actor)
@@ -279,7 +282,7 @@ tb_ref tb_plan_turn(tb_fight *fight, tb_unit actor)
     tb_store_at(builder, plans->is_mistake, actor.index, actor.candidates, turn.is_mistake);
     if (tb_may_be_learned(actor))
         tb_store_at(builder, plans->aim, actor.index, actor.candidates, tb_load(builder, turn.aim));
-    tb_observe_plan(&turn, random_key);
+    tb_observe_plan(&turn);
     tb_ref priority = priority_of(&turn, chosen, plans->choosers, random_key);
     builder->mask = outer;
     return priority;
