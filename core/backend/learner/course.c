@@ -85,13 +85,18 @@ static bool keep_best(tb_course *course, const tb_check *check)
     return gain > -2.5;
 }
 
+bool tb_is_easy(const tb_course *course)
+{
+    return course->checks[0].means[TB_HEAD_WIN] >= sure_win;
+}
+
 bool tb_review(tb_course *course, tb_check check)
 {
     phases plan = phases_of(course);
     memmove(course->checks + 1, course->checks, (TB_CHECKS_KEPT - 1) * sizeof check);
     course->checks[0] = check;
     course->steps++;
-    bool is_best = keep_best(course, &check), is_easy = check.means[TB_HEAD_WIN] >= sure_win;
+    bool is_best = keep_best(course, &check), is_easy = tb_is_easy(course);
     if (course->cooling_steps) {
         course->is_done = course->steps >= course->cooling_from + course->cooling_steps;
     } else if (is_easy || course->steps >= plan.most || (course->steps >= plan.least && !is_rising(course))) {

@@ -14,6 +14,9 @@ typedef struct tb_lesson {
 // For a round that is `share` of the way through the next step.
 tb_lesson tb_plan_lesson(const tb_course *course, double share);
 
+// Whether the last check was all but always won.
+bool tb_is_easy(const tb_course *course);
+
 // Ends a step with the check of its player. True if that is now the best one.
 bool tb_review(tb_course *course, tb_check check);
 

@@ -277,6 +277,8 @@ static void begin_step(trainer *run, const tb_learner *player)
     int inputs = run->inputs = (int)run->course.inputs;
     double chunks = ceil(SHARD_DECISIONS / fmax(1, run->course.decisions) / TB_CHUNK);
     run->fights = run->course.decisions > 0 ? (int)fmin(MOST_FIGHTS, chunks * TB_CHUNK) : FIRST_FIGHTS;
+    if (tb_is_easy(&run->course))
+        run->fights = (int)fmin(run->fights, 2 * FIRST_FIGHTS);
     run->checked = 2 * run->fights;
     run->seed = (uint64_t)run->course.seed_halves[0] << 32 | (uint64_t)run->course.seed_halves[1];
     run->descents = run->course.descents;
