@@ -7,12 +7,14 @@ import signal
 import sqlite3
 import subprocess
 import time
+import unittest
 from pathlib import Path
 
 from client import BINARY, SANITIZED, Server, command, without_provenance
 from jobs import ENDLESS, ONE_LONG_CHUNK, TUNE, JobTest, long_request
 from process import DUEL, processor_seconds
 from services import Nats, Postgres, Tenbin
+from test_learning_analyses import game
 from test_releases import RELEASES, as_far_as
 
 SWEEP = {"scenario": DUEL, "method": "sampled", "trials": 40_000 if SANITIZED else 400_000,
@@ -157,6 +159,16 @@ class Sharing(ClusterTest):
                 self.assertEqual(self.count("holders"), 2)
                 entries = "".join(self.batches()).splitlines()
                 self.assertLess(len(entries), 1.5 * len(set(entries)), "2 would mean that both measured everything")
+
+    @unittest.skipIf(SANITIZED, "trains players in full")
+    def test_workers_divide_the_players_of_a_survey(self):
+        for _ in range(2):
+            self.worker()
+        request = {"scenario": game(**{f"orc{hp}": hp for hp in range(70, 76)}), "learning": 0.3, "trials": 1000}
+        self.assert_right(self.submit("survey", request), "survey", request)
+        self.assertEqual(self.count("holders"), 2)
+        players = [entry for entry in "".join(self.batches()).splitlines() if len(entry) > 10000]
+        self.assertLess(len(players), 1.5 * len(set(players)), "2 would mean that both trained every one")
 
     def test_a_worker_is_killed_in_a_sensitivity_job(self):
         request = long_request("sensitivity")
