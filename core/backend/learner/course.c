@@ -16,11 +16,11 @@ static const double sure_win = 0.995, rare_win = 0.1, most_exploring = 0.15, whi
 
 static phases phases_of(const tb_course *course)
 {
-    static const phases brief = {6, 16, 3, 0.006, 0.8}, lengthy = {10, 24, 5, 0.006, 0.8},
-                        warm = {2, 16, 2, 0.003, 0.5};
-    phases plan = course->is_warm                                               ? warm
-                  : course->inputs > course->features && course->decisions < 20 ? brief
-                                                                                : lengthy;
+    static const phases brief = {6, 16, 3, 0.006, 0.8}; // for a short fight of few units, which is soon learnt
+    static const phases usual = {10, 24, 5, 0.006, 0.8};
+    static const phases warm = {2, 16, 2, 0.003, 0.5};
+    bool is_small = course->inputs > course->features && course->decisions < 20;
+    phases plan = course->is_warm ? warm : is_small ? brief : usual;
     plan.least = ceil(plan.least * course->effort);
     plan.most = ceil(plan.most * course->effort);
     plan.cooling = ceil(plan.cooling * course->effort);
@@ -90,6 +90,13 @@ bool tb_is_easy(const tb_course *course)
     return course->checks[0].means[TB_HEAD_WIN] >= sure_win;
 }
 
+// Cooling gains a few points of itself. Much more means that the player has only now found the way to win.
+static bool has_broken_through(const tb_course *course)
+{
+    double wins = course->checks[0].means[TB_HEAD_WIN], before = course->wins_before_cooling;
+    return wins > before + fmin(0.1, 0.03 + before);
+}
+
 bool tb_review(tb_course *course, tb_check check)
 {
     phases plan = phases_of(course);
@@ -97,11 +104,15 @@ bool tb_review(tb_course *course, tb_check check)
     course->checks[0] = check;
     course->steps++;
     bool is_best = keep_best(course, &check), is_easy = tb_is_easy(course);
-    if (course->cooling_steps) {
+    if (course->cooling_steps && has_broken_through(course) && course->steps < plan.most) {
+        course->cooling_steps = 0;
+    } else if (course->cooling_steps) {
+        course->is_improving = course->is_improving || has_broken_through(course);
         course->is_done = course->steps >= course->cooling_from + course->cooling_steps;
     } else if (is_easy || course->steps >= plan.most || (course->steps >= plan.least && !is_rising(course))) {
         course->is_improving = !is_easy && (is_rising(course) || (course->steps < 2 && !course->is_warm));
         course->cooling_from = course->steps;
+        course->wins_before_cooling = check.means[TB_HEAD_WIN];
         course->cooling_steps = is_easy ? ceil(course->effort) : plan.cooling;
     }
     double planned = course->cooling_steps ? course->cooling_from + course->cooling_steps

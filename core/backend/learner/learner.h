@@ -27,6 +27,7 @@ typedef struct tb_course {
     double features, inputs, seed_halves[2], effort, is_warm;
     double steps, fights, descents;
     double cooling_from, cooling_steps; // 0 until the last phase is planned
+    double wins_before_cooling;
     double is_done, is_improving, share_done;
     double decisions;                            // in a usual fight
     tb_motives aims;                             // of the best player

@@ -1,4 +1,4 @@
-// TD(lambda) in batches (Sutton and Barto, chapter 12). A round plays some hundreds of fights with the network held
+// TD(lambda) in batches. A round plays some hundreds of fights with the network held
 // still, and gives each state its lambda-return as a target. Adam then fits the network to those, in shuffled
 // minibatches.
 //
