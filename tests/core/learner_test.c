@@ -148,7 +148,8 @@ static bool step(tb_learner *player, int foe_hp, tb_runtime runtime)
 static tb_learner trained(int foe_hp, tb_training training, tb_arena *arena)
 {
     tb_learner player = tb_learner_new(names, FEATURES, training, arena);
-    for (double share = 0; !tb_learner_progress(&player).is_done; share = tb_learner_progress(&player).share_done) {
+    while (!tb_learner_progress(&player).is_done) {
+        double share = tb_learner_progress(&player).share_done;
         assert_true(step(&player, foe_hp, tb_runtime_defaults()));
         assert_true(tb_learner_progress(&player).share_done >= share);
     }
