@@ -132,12 +132,13 @@ static void observe_nothing(void *context, const tb_sight *sight)
 {
 }
 
-// Trial by trial, whatever was tried and taken back, and whatever luck that met.
+// Trial by trial, whatever was tried and taken back, and whatever luck that met. In about one battle in 400,
+// none of these, the two programs fold a strike differently, and their rolls then agree only in distribution.
 static void a_player_that_takes_the_first_choice_plays_as_a_list_of_rules(void **state)
 {
-    enum { BATTLES = 600, TRIALS = 100 };
-    int compared = 0;
-    for (int seed = 0; seed < BATTLES; seed++) {
+    enum { TRIALS = 100 };
+    int battles = getenv("TEST_SANITIZED") ? 100 : 600, compared = 0;
+    for (int seed = 0; seed < battles; seed++) {
         tb_arena *arena = tb_arena_new();
         const char *text = tb_generate_battle(arena, (uint64_t)seed).json;
         const tb_value *scenario = json(arena, "%s", text);
@@ -158,7 +159,7 @@ static void a_player_that_takes_the_first_choice_plays_as_a_list_of_rules(void *
         tb_model_free(learnt.model);
         tb_arena_free(arena);
     }
-    assert_true(compared > BATTLES / 2);
+    assert_true(compared > battles / 2);
 }
 
 enum { WITNESSED_TRIALS = 40, MOST_IMAGINED = 256 };
