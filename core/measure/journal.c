@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "math/mix.h"
 #include "tenbin/version.h"
 #include "variant/game.h"
 
@@ -24,18 +25,10 @@ typedef struct key_text {
 
 typedef enum lookup { ABSENT, DAMAGED, SOUND } lookup;
 
-// SplitMix64's finaliser.
-static uint64_t mix(uint64_t bits)
-{
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}
-
 void tb_key_add(tb_journal_key *key, uint64_t word)
 {
-    key->halves[0] = mix((key->halves[0] ^ word) + 0x9e3779b97f4a7c15);
-    key->halves[1] = mix(key->halves[1] + word) + key->halves[0];
+    key->halves[0] = tb_mix_bits((key->halves[0] ^ word) + 0x9e3779b97f4a7c15);
+    key->halves[1] = tb_mix_bits(key->halves[1] + word) + key->halves[0];
 }
 
 static uint64_t bits_of(double number)

@@ -13,11 +13,11 @@ static bool is_paired_rate(tb_measure_kind kind, const tb_outcome *outcome)
 
 tb_interval tb_change_interval(tb_measure_kind kind, const tb_outcome *outcome)
 {
-    tb_interval luck = is_paired_rate(kind, outcome) ? tb_rate_change_interval(outcome->pairs.differences)
-                                                     : tb_mean_change_interval(&outcome->pairs);
-    if (!outcome->has_doubt || isnan(luck.low))
-        return luck;
-    return (tb_interval){fmin(luck.low, outcome->doubt.low), fmax(luck.high, outcome->doubt.high)};
+    tb_interval sampled = is_paired_rate(kind, outcome) ? tb_rate_change_interval(outcome->pairs.differences)
+                                                        : tb_mean_change_interval(&outcome->pairs);
+    if (!outcome->has_doubt || isnan(sampled.low))
+        return sampled;
+    return (tb_interval){fmin(sampled.low, outcome->doubt.low), fmax(sampled.high, outcome->doubt.high)};
 }
 
 void tb_write_change(tb_arena *arena, tb_measure_kind kind, double before, const tb_outcome *outcome, tb_value *entry)

@@ -61,10 +61,10 @@ static bool add_header(tb_remote *remote, const char *line)
 static bool add_headers(tb_remote *remote)
 {
     const tb_configuration *settings = remote->settings;
-    uint64_t luck[2];
-    return uv_random(NULL, NULL, luck, sizeof luck, 0, NULL) == 0 &&
+    uint64_t nonce[2];
+    return uv_random(NULL, NULL, nonce, sizeof nonce, 0, NULL) == 0 &&
            add_header(remote,
-                      tb_format(settings->arena, "Idempotency-Key: %016" PRIx64 "%016" PRIx64, luck[0], luck[1])) &&
+                      tb_format(settings->arena, "Idempotency-Key: %016" PRIx64 "%016" PRIx64, nonce[0], nonce[1])) &&
            add_header(remote, "Content-Type: application/json") &&
            add_header(remote,
                       tb_format(settings->arena, "Accept-Language: %s", tb_language_tag(tb_console_language()))) &&

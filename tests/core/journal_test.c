@@ -188,8 +188,7 @@ static void progress_never_falls_and_is_half_way_when_the_work_is(void **state)
         host own = {0};
         run(*state, *asked, tb_runtime_defaults(), &own);
         assert_true(own.done == own.total && own.reports > 5);
-        if (strcmp(asked->analysis, "balance") != 0) // whose rounds vary too widely to be guessed
-            assert_near((double)own.polls_at_half / (double)own.polls, 0.5, asked->is_even ? 0.1 : 0.25);
+        assert_near((double)own.polls_at_half / (double)own.polls, 0.5, asked->is_even ? 0.1 : 0.25);
     }
 }
 

@@ -1,9 +1,9 @@
 // balance: one value for each varied number, so that every encounter meets its target at once. This file plays the
 // encounters for the search in search/balance/, and writes the answer.
 //
-// The search fits its own luck, so its values are then measured on luck that it never saw. Where that disagrees, the
-// encounter gets more trials and the search goes on from where it stood, to be checked on new luck again. Only such a
-// check can make a balance `tuned`.
+// The search overfits its own trials, so its values are then measured on trials that it never saw. Where that
+// disagrees, the encounter gets more trials and the search goes on from where it stood, to be checked on new trials
+// again. Only such a check can make a balance `tuned`.
 //
 // Learned players are held still while it searches. A check has each of them learn its changed fight, and where that
 // disagrees, the search goes on with the new player in place of more trials.
@@ -18,6 +18,8 @@
 #include "measure/cost.h"
 
 enum { MOST_CHECKS = 3, TRIALS_GROWTH = 4, USUAL_SURVEYS = 16, SURE_SURVEYS = 2, TRIALS_TO_SEE_AN_END = 2048 };
+
+enum { SMALL_SEARCH_SURVEYS = 6 }; // for the meter, until the search can say what is left
 
 enum { MOST_CHECKS_OF_LEARNERS = 4, USUAL_SURVEYS_OF_LEARNERS = 4 };
 
@@ -37,7 +39,7 @@ typedef struct own_player {
 
 typedef struct row {
     check before, after;
-    int demand;          // -1 if the search has none for it
+    int constraint;      // -1 if the search has none for it
     double trials;       // of its check, if that is sampled
     uint64_t checked_at; // a hash of the values and trials of `after`
     bool is_given_up;
@@ -50,59 +52,80 @@ typedef struct balancing {
     const tb_balance_plan *plan;
     tb_arena *arena; // of the search
     row *rows;
-    int *row_of_demand;
+    int *row_of_constraint;
     tb_balance_problem problem;
     tb_balance_found found;
     double evaluations;
+    const tb_balancer *balancer;
+    double spent; // by the search, in the meter's results
 
-    tb_playtest *const *samples; // being measured
+    tb_design_point *const *samples; // being measured
     int64_t taken;
-    int *checked; // the rows being checked
-    const char *luck;
+    int *checked;       // the rows being checked
+    const char *stream; // of random numbers, for the check
 } balancing;
 
 // Makes room for the values that bear on it.
 static tb_changes start_changes(const tb_balanced *own, tb_arena *arena)
 {
-    tb_changes changes = {TB_ARRAY(arena, tb_change, own->knob_count + 1), 1};
+    tb_changes changes = {TB_ARRAY(arena, tb_change, own->variable_count + 1), 1};
     changes.items[0] = own->encounter->change;
     return changes;
 }
 
-static void add_change(const tb_balance_plan *plan, int knob, int64_t position, tb_changes *changes)
+static void add_change(const tb_balance_plan *plan, int variable, int64_t position, tb_changes *changes)
 {
-    double value = tb_knob_value(&plan->knobs[knob], position);
-    if (value != plan->knobs[knob].present)
-        changes->items[changes->count++] = (tb_change){.place = plan->varied[knob].place, .number = value};
+    double value = tb_position_value(&plan->variables[variable], position);
+    if (value != plan->variables[variable].present)
+        changes->items[changes->count++] = (tb_change){.place = plan->varied[variable].place, .number = value};
+}
+
+// Its work, as a share of that of a check.
+static double weight_of(const balancing *state, const tb_design_point *sample)
+{
+    const row *own = &state->rows[state->row_of_constraint[sample->constraint]];
+    double trials = sample->trials > 0 ? sample->trials : own->trials;
+    return (trials + trials_to_compile) / (own->trials + trials_to_compile) *
+           (own->held.learnt ? 1 - TB_LEARNING_SHARE : 1);
+}
+
+// Left are the rest of the search and a check. A search that has run long is likely to run longer than it expects.
+static void expect_rest(balancing *state, tb_design_point *const *samples, int count)
+{
+    double batch = 0;
+    for (int i = 0; i < count; i++)
+        batch += weight_of(state, samples[i]);
+    double full = weight_of(state, &(tb_design_point){.constraint = samples[0]->constraint});
+    double searching = fmax(full * tb_balancer_measurements_left(state->balancer), batch + state->spent / 3);
+    tb_meter_expect(state->study->meter, searching + state->plan->encounter_count);
+    state->spent += batch;
 }
 
 static void describe_sample(void *context, int64_t index, tb_group *group, tb_arena *arena)
 {
     const balancing *state = context;
-    const tb_playtest *sample = state->samples[index];
-    int position = state->row_of_demand[sample->demand];
+    const tb_design_point *sample = state->samples[index];
+    int position = state->row_of_constraint[sample->constraint];
     const tb_balanced *own = &state->plan->encounters[position];
     group->changes[0] = start_changes(own, arena);
-    for (int i = 0; i < own->knob_count; i++)
-        add_change(state->plan, own->knobs[i], sample->positions[i], group->changes);
+    for (int i = 0; i < own->variable_count; i++)
+        add_change(state->plan, own->variables[i], sample->positions[i], group->changes);
     double all = state->rows[position].trials;
     group->settings.precision = 0;
     group->settings.trials = sample->trials > 0 ? sample->trials : all;
-    group->settings.weight = (group->settings.trials + trials_to_compile) / (all + trials_to_compile);
+    group->settings.weight = weight_of(state, sample);
     if (sample->trials > 0)
         group->settings.method = TB_METHOD_SAMPLED;
     group->settings.coaching.start = state->rows[position].held.learnt;
     group->settings.coaching.held = TB_ALL_HELD;
-    if (group->settings.coaching.start)
-        group->settings.weight *= 1 - TB_LEARNING_SHARE;
 }
 
 static bool take_sample(void *context, int64_t index, const tb_measured *measured, tb_arena *scratch)
 {
     (void)scratch;
     balancing *state = context;
-    tb_playtest *sample = state->samples[index];
-    const tb_balanced *own = &state->plan->encounters[state->row_of_demand[sample->demand]];
+    tb_design_point *sample = state->samples[index];
+    const tb_balanced *own = &state->plan->encounters[state->row_of_constraint[sample->constraint]];
     const tb_outcome *outcome = &measured->outcome;
     sample->is_unusable = tb_judge_target(&own->goals, &own->outline, outcome).stalemate;
     for (int i = 0; i < own->goals.count; i++) {
@@ -117,10 +140,11 @@ static bool take_sample(void *context, int64_t index, const tb_measured *measure
 }
 
 // Values that the game refuses are no failure: they show the search where it cannot go.
-static bool measure_samples(void *context, tb_playtest *const *samples, int count)
+static bool measure_samples(void *context, tb_design_point *const *samples, int count)
 {
     balancing *state = context;
     tb_study *study = state->study;
+    expect_rest(state, samples, count);
     state->samples = samples;
     state->evaluations += count;
     for (state->taken = 0; state->taken < count; state->taken++) {
@@ -142,10 +166,10 @@ static void describe_check(void *context, int64_t index, tb_group *group, tb_are
     const balancing *state = context;
     const tb_balanced *own = &state->plan->encounters[state->checked[index]];
     group->changes[0] = start_changes(own, arena);
-    for (int i = 0; state->found.positions && i < own->knob_count; i++)
-        add_change(state->plan, own->knobs[i], state->found.positions[own->knobs[i]], group->changes);
+    for (int i = 0; state->found.positions && i < own->variable_count; i++)
+        add_change(state->plan, own->variables[i], state->found.positions[own->variables[i]], group->changes);
     group->is_written[0] = true;
-    group->settings.seed = tb_derive_seed(group->settings.seed, state->luck);
+    group->settings.seed = tb_derive_seed(group->settings.seed, state->stream);
     group->gives_player = true;
     if (!state->found.positions)
         return;
@@ -180,23 +204,23 @@ static bool take_check(void *context, int64_t index, const tb_measured *measured
 
 static bool run_checks(balancing *state, int count, int round)
 {
-    state->luck = tb_format(state->arena, "verification-%d", round);
+    state->stream = tb_format(state->arena, "verification-%d", round);
     state->evaluations += count;
     return tb_study_measure(state->study, (tb_variants){state, 0, count, describe_check, .take = take_check});
 }
 
 // An encounter with no target must only stay playable, with fights that end.
-static tb_demand demand_of(const tb_balanced *own, const row *seen)
+static tb_constraint constraint_of(const tb_balanced *own, const row *seen)
 {
-    tb_demand demand = {
-        own->knobs, own->knob_count, {{true, 0, 1}}, .aim_count = own->goals.count ? own->goals.count : 1};
+    tb_constraint constraint = {
+        own->variables, own->variable_count, {{true, 0, 1}}, .response_count = own->goals.count ? own->goals.count : 1};
     for (int i = 0; i < own->goals.count; i++) {
         tb_interval band = tb_goal_band(&own->goals.items[i]);
-        demand.aims[i] = (tb_aim){own->goals.items[i].is_rate, band.low, band.high};
+        constraint.responses[i] = (tb_response){own->goals.items[i].is_rate, band.low, band.high};
     }
-    demand.margin_trials = own->goals.count ? seen->trials : fmin(seen->trials, TRIALS_TO_SEE_AN_END);
-    demand.trials = seen->before.trials > 0 ? demand.margin_trials : 0;
-    return demand;
+    constraint.margin_trials = own->goals.count ? seen->trials : fmin(seen->trials, TRIALS_TO_SEE_AN_END);
+    constraint.trials = seen->before.trials > 0 ? constraint.margin_trials : 0;
+    return constraint;
 }
 
 static void pose_problem(balancing *state)
@@ -204,23 +228,23 @@ static void pose_problem(balancing *state)
     const tb_balance_plan *plan = state->plan;
     tb_balance_problem *problem = &state->problem;
     const tb_settings *settings = &state->study->settings;
-    *problem = (tb_balance_problem){plan->knobs, plan->knob_count,      .measure = measure_samples,
-                                    state,       state->study->runtime, state->study->error};
-    problem->demands = TB_ARRAY(state->arena, tb_demand, plan->encounter_count + plan->order_count);
-    state->row_of_demand = TB_ARRAY(state->arena, int, plan->encounter_count);
+    *problem = (tb_balance_problem){plan->variables, plan->variable_count,  .measure = measure_samples,
+                                    state,           state->study->runtime, state->study->error};
+    problem->constraints = TB_ARRAY(state->arena, tb_constraint, plan->encounter_count + plan->order_count);
+    state->row_of_constraint = TB_ARRAY(state->arena, int, plan->encounter_count);
     for (int i = 0; i < plan->encounter_count; i++) {
         row *own = &state->rows[i];
         own->trials =
             settings->precision > 0 ? fmax(own->before.trials, ceil(tb_guess_trials(settings))) : settings->trials;
-        own->demand = -1;
+        own->constraint = -1;
         if (plan->encounters[i].goals.count == 0 && own->before.judged.stalemate)
             continue;
-        own->demand = problem->demand_count++;
-        state->row_of_demand[own->demand] = i;
-        problem->demands[own->demand] = demand_of(&plan->encounters[i], own);
+        own->constraint = problem->constraint_count++;
+        state->row_of_constraint[own->constraint] = i;
+        problem->constraints[own->constraint] = constraint_of(&plan->encounters[i], own);
     }
     for (int i = 0; i < plan->order_count; i++)
-        problem->demands[problem->demand_count++] = plan->orders[i];
+        problem->constraints[problem->constraint_count++] = plan->orders[i];
 }
 
 // Checks the rows whose values or trials are not those of their last check.
@@ -232,11 +256,11 @@ static bool check_values(balancing *state, int round)
         row *seen = &state->rows[i];
         uint64_t key = (uint64_t)seen->trials;
         bool has_changed = false;
-        for (int j = 0; j < own->knob_count; j++) {
-            const tb_knob *knob = &state->plan->knobs[own->knobs[j]];
-            int64_t position = state->found.positions[own->knobs[j]];
+        for (int j = 0; j < own->variable_count; j++) {
+            const tb_decision_variable *variable = &state->plan->variables[own->variables[j]];
+            int64_t position = state->found.positions[own->variables[j]];
             key = tb_hash_text(key + (uint64_t)position, "position");
-            has_changed = has_changed || tb_knob_value(knob, position) != knob->present;
+            has_changed = has_changed || tb_position_value(variable, position) != variable->present;
         }
         if (round == 0 && !has_changed)
             seen->after = seen->before;
@@ -246,7 +270,8 @@ static bool check_values(balancing *state, int round)
         seen->is_given_up = false;
     }
     for (int i = 0; i < state->found.conflict_count; i++)
-        state->rows[state->row_of_demand[state->found.conflicts[i].yielding]].is_given_up = true;
+        state->rows[state->row_of_constraint[state->found.conflicts[i].yielding]].is_given_up = true;
+    tb_meter_expect(state->study->meter, count + state->plan->encounter_count / 4.0); // the search may have to go on
     return run_checks(state, count, round);
 }
 
@@ -255,26 +280,26 @@ static bool correct(balancing *state, tb_balancer *balancer)
 {
     bool is_wrong = false;
     for (row *own = state->rows; own < state->rows + state->plan->encounter_count; own++) {
-        if (own->demand < 0)
+        if (own->constraint < 0)
             continue;
-        tb_demand *demand = &state->problem.demands[own->demand];
+        tb_constraint *constraint = &state->problem.constraints[own->constraint];
         bool is_missed = !own->after.judged.met && (!own->is_given_up || own->after.judged.uncertain);
-        bool was_taken_for_exact = demand->trials == 0 && own->after.trials > 0;
+        bool was_taken_for_exact = constraint->trials == 0 && own->after.trials > 0;
         if (own->adapted.learnt && (!own->after.judged.met || own->is_given_up)) {
             replace_player(&own->held, own->adapted.learnt);
             replace_player(&own->adapted, NULL);
-            tb_balancer_forget(balancer, own->demand);
+            tb_balancer_forget(balancer, own->constraint);
             is_wrong = true;
             continue;
         }
         if (!is_missed && !was_taken_for_exact && !(own->is_given_up && own->after.judged.met))
             continue;
         is_wrong = true;
-        if ((demand->trials > 0) != (own->after.trials > 0))
-            tb_balancer_forget(balancer, own->demand);
+        if ((constraint->trials > 0) != (own->after.trials > 0))
+            tb_balancer_forget(balancer, own->constraint);
         else
             own->trials = fmin(TB_MOST_TRIALS, TRIALS_GROWTH * own->trials);
-        demand->trials = own->after.trials > 0 ? own->trials : 0;
+        constraint->trials = own->after.trials > 0 ? own->trials : 0;
     }
     return is_wrong;
 }
@@ -284,10 +309,12 @@ static bool search(balancing *state)
     const tb_balance_plan *plan = state->plan;
     for (int i = 0; i < plan->encounter_count; i++)
         state->checked[i] = i;
+    tb_meter_expect(state->study->meter, fmin(state->study->runs, SMALL_SEARCH_SURVEYS * plan->encounter_count));
     if (!run_checks(state, plan->encounter_count, 0))
         return false;
     pose_problem(state);
     tb_balancer *balancer = tb_balancer_new(&state->problem, state->arena);
+    state->balancer = balancer;
     int most_checks = MOST_CHECKS;
     for (int i = 0; i < plan->encounter_count; i++)
         most_checks = state->rows[i].held.learnt ? MOST_CHECKS_OF_LEARNERS : most_checks;
@@ -296,7 +323,6 @@ static bool search(balancing *state)
             return false;
         if (round + 1 == most_checks || !correct(state, balancer))
             return true;
-        tb_meter_expect(state->study->meter, SURE_SURVEYS * plan->encounter_count);
     }
 }
 
@@ -304,10 +330,10 @@ static void write_values(const balancing *state, tb_value *answer)
 {
     tb_arena *arena = state->study->arena;
     tb_value *values = tb_object(arena), *types = tb_object(arena), *changes = tb_list(arena);
-    for (int i = 0; i < state->plan->knob_count; i++) {
+    for (int i = 0; i < state->plan->variable_count; i++) {
         const tb_varied *varied = &state->plan->varied[i];
-        double before = state->plan->knobs[i].present;
-        double after = tb_knob_value(&state->plan->knobs[i], state->found.positions[i]);
+        double before = state->plan->variables[i].present;
+        double after = tb_position_value(&state->plan->variables[i], state->found.positions[i]);
         if (varied->is_pinned)
             continue;
         tb_put(arena, values, varied->place->path, tb_number(arena, after));
@@ -327,13 +353,13 @@ static void write_values(const balancing *state, tb_value *answer)
     tb_put(arena, answer, "changes", changes);
 }
 
-static const tb_value *ids_of(const balancing *state, const int *demands, int count)
+static const tb_value *ids_of(const balancing *state, const int *constraints, int count)
 {
     tb_value *ids = tb_list(state->study->arena);
     for (int i = 0; i < count; i++)
-        tb_append(
-            state->study->arena, ids,
-            tb_text(state->study->arena, state->plan->encounters[state->row_of_demand[demands[i]]].encounter->id));
+        tb_append(state->study->arena, ids,
+                  tb_text(state->study->arena,
+                          state->plan->encounters[state->row_of_constraint[constraints[i]]].encounter->id));
     return ids;
 }
 
@@ -346,7 +372,7 @@ static void explain_alone(const balancing *state, int position)
     if (state->rows[position].after.judged.stalemate)
         tb_study_warn(study, "stalemate", path,
                       tb_message(study->arena, "the fights of '%.200s' do not end, so it cannot meet a target", id));
-    else if (own->knob_count == 0)
+    else if (own->variable_count == 0)
         tb_study_warn(study, "unreachable", path,
                       tb_message(study->arena, "nothing in 'vary' bears on '%.200s'; vary one of its stats", id));
     else
@@ -357,24 +383,24 @@ static void explain_alone(const balancing *state, int position)
                                  id));
 }
 
-// A target that the search met and fresh luck clearly does not is a conflict by itself.
+// A target that the search met and fresh trials clearly do not is a conflict by itself.
 static const tb_value *list_conflicts(const balancing *state)
 {
     tb_study *study = state->study;
     tb_value *conflicts = tb_list(study->arena);
     for (int i = state->found.conflict_count - 1; i >= 0; i--) {
         const tb_conflict *conflict = &state->found.conflicts[i];
-        tb_append(study->arena, conflicts, ids_of(state, conflict->demands, conflict->count));
+        tb_append(study->arena, conflicts, ids_of(state, conflict->constraints, conflict->count));
         if (conflict->count == 1)
-            explain_alone(state, state->row_of_demand[conflict->yielding]);
+            explain_alone(state, state->row_of_constraint[conflict->yielding]);
     }
     for (int i = 0; i < state->plan->encounter_count; i++) {
         const row *own = &state->rows[i];
         const tb_encounter *encounter = state->plan->encounters[i].encounter;
-        if (own->demand < 0 || own->is_given_up || own->after.judged.met)
+        if (own->constraint < 0 || own->is_given_up || own->after.judged.met)
             continue;
         if (!own->after.judged.uncertain)
-            tb_append(study->arena, conflicts, ids_of(state, &own->demand, 1));
+            tb_append(study->arena, conflicts, ids_of(state, &own->constraint, 1));
         tb_study_warn(
             study, "not_verified", encounter->path,
             tb_message(
@@ -432,9 +458,9 @@ static void warn_of_others(const balancing *state)
     bool *is_balanced = TB_ARRAY(state->arena, bool, all.count);
     for (int i = 0; i < plan->encounter_count; i++)
         is_balanced[plan->encounters[i].encounter->position] = true;
-    tb_places changed = {.items = TB_ARRAY(state->arena, const tb_place *, plan->knob_count)};
-    for (int i = 0; i < plan->knob_count; i++)
-        if (tb_knob_value(&plan->knobs[i], state->found.positions[i]) != plan->knobs[i].present)
+    tb_places changed = {.items = TB_ARRAY(state->arena, const tb_place *, plan->variable_count)};
+    for (int i = 0; i < plan->variable_count; i++)
+        if (tb_position_value(&plan->variables[i], state->found.positions[i]) != plan->variables[i].present)
             changed.items[changed.count++] = plan->varied[i].place;
     const tb_reach *reach = tb_find_reach(state->arena, study->scenario, changed, all);
     for (int i = 0; i < changed.count; i++)
@@ -483,9 +509,9 @@ static void *read_balance(tb_study *study, tb_field request)
     if (!plan)
         return NULL;
     tb_arena *scratch = tb_arena_new();
-    if (!tb_balancer_new(
-            &(tb_balance_problem){plan->knobs, plan->knob_count, plan->orders, .demand_count = plan->order_count},
-            scratch))
+    if (!tb_balancer_new(&(tb_balance_problem){plan->variables, plan->variable_count, plan->orders,
+                                               .constraint_count = plan->order_count},
+                         scratch))
         tb_fail(study->error, "invalid_value", "rising",
                 "these values cannot be put in this order within their ends; vary them all, or widen the ends");
     tb_arena_free(scratch);

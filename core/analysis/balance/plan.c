@@ -11,26 +11,26 @@
 #include "math/number.h"
 #include "search/dimension.h"
 
-enum { MOST_ENTRIES = 2000, MOST_KNOBS = 10000, MOST_KNOBS_OF_AN_ENCOUNTER = 200, MOST_LINKS = 40000 };
+enum { MOST_ENTRIES = 2000, MOST_VARIABLES = 10000, MOST_VARIABLES_OF_AN_ENCOUNTER = 200, MOST_LINKS = 40000 };
 
 static const double open_reach = 1000; // an end left out is so many times the present value, or so many steps
 static const double fewest_steps = 20; // from zero to a fractional value, if no step is given
 
 // What the request and the models say of one number.
-typedef struct wish {
+typedef struct specification {
     const tb_place *place;
     const tb_axis *axis; // NULL if it is pinned
     bool is_spelt_out;   // and not found by `*`
     bool is_read;
     tb_parameter parameter;
-} wish;
+} specification;
 
 typedef struct reading {
     tb_study *study;
     tb_balance_plan *plan;
-    wish *wishes;
+    specification *specifications;
     int count, varied_count;
-    tb_texts places;  // of the wishes, in their order
+    tb_texts places;  // of the specifications, in their order
     bool has_several; // encounters
     bool has_other_players;
 } reading;
@@ -47,20 +47,20 @@ static double number_written(const tb_place *place)
     return value->type == TB_TEXT && tb_spells_number(value->text, &number) ? number : NAN;
 }
 
-static wish *add_wish(reading *state, const tb_place *place)
+static specification *add_specification(reading *state, const tb_place *place)
 {
     tb_text_number(&state->places, place->text);
-    wish *added = TB_PUSH(state->study->arena, state->wishes, state->count);
-    *added = (wish){place, .parameter = {.value = number_written(place), .low = -DBL_MAX, .high = DBL_MAX}};
+    specification *added = TB_PUSH(state->study->arena, state->specifications, state->count);
+    *added = (specification){place, .parameter = {.value = number_written(place), .low = -DBL_MAX, .high = DBL_MAX}};
     return added;
 }
 
 // A path that is spelt out overrules a `*` that covers it, so one unit can have bounds of its own.
-static void wish_for(reading *state, const tb_place *place, const tb_axis *axis, bool is_spelt_out)
+static void specify(reading *state, const tb_place *place, const tb_axis *axis, bool is_spelt_out)
 {
     int known = tb_find_text(&state->places, place->text);
     bool is_known = known >= 0 && known < state->count;
-    wish *own = is_known ? &state->wishes[known] : add_wish(state, place);
+    specification *own = is_known ? &state->specifications[known] : add_specification(state, place);
     if (is_known && own->is_spelt_out == is_spelt_out)
         tb_fail(state->study->error, "invalid_value", axis->field, "'%.200s' is varied twice; give it once",
                 place->path);
@@ -105,7 +105,7 @@ static void expand_axis(reading *state, const tb_axis *axis)
                                          places.items[i]->path));
             continue;
         }
-        wish_for(state, places.items[i], axis, is_spelt_out);
+        specify(state, places.items[i], axis, is_spelt_out);
         numbers++;
     }
     if (numbers == 0)
@@ -120,16 +120,17 @@ static bool read_vary(reading *state, tb_field vary)
     if (!tb_require(vary, TB_PHRASE("the numbers that may change, such as [\"units.*.hp\"]")))
         return false;
     tb_axes axes = tb_read_axes(study, vary, MOST_ENTRIES);
-    for (int i = 0; i < axes.count && state->count <= MOST_KNOBS && tb_may_continue(study->runtime, study->error); i++)
+    for (int i = 0; i < axes.count && state->count <= MOST_VARIABLES && tb_may_continue(study->runtime, study->error);
+         i++)
         expand_axis(state, &axes.items[i]);
-    return state->wishes && !tb_failed(study->error);
+    return state->specifications && !tb_failed(study->error);
 }
 
 // A varied value would outrank the encounter's `set` here, and be outranked by it once it is written into the game.
 static void leave_to_encounter(reading *state, int known, const tb_encounter *encounter)
 {
     tb_study *study = state->study;
-    wish *wanted = known < 0 ? NULL : &state->wishes[known];
+    specification *wanted = known < 0 ? NULL : &state->specifications[known];
     if (!wanted || !wanted->axis || wanted->place->operation != TB_ASSIGN)
         return;
     const char *reason = tb_message(study->arena,
@@ -153,7 +154,7 @@ static void leave_path_to_encounter(reading *state, const char *path, const tb_e
         const tb_place *place = places.items[i];
         leave_to_encounter(state, tb_find_text(&state->places, place->text), encounter);
         for (int j = 0; place->value && place->value->type >= TB_LIST && j < state->count; j++)
-            if (tb_path_within(state->wishes[j].place->text, place->text))
+            if (tb_path_within(state->specifications[j].place->text, place->text))
                 leave_to_encounter(state, j, encounter);
     }
     tb_arena_free(scratch);
@@ -188,17 +189,17 @@ static void read_order(reading *state, tb_field paths)
 {
     tb_study *study = state->study;
     int last = -1, found = 0, count = tb_read_count(paths, TB_LIST, MOST_ENTRIES);
-    for (int i = 0; i < count && state->plan->order_count <= MOST_KNOBS; i++) {
+    for (int i = 0; i < count && state->plan->order_count <= MOST_VARIABLES; i++) {
         tb_field path = tb_item(paths, i);
         const char *text = tb_require(path, TB_PHRASE("a path such as \"enemy.hp\"")) ? tb_read_text(path, "") : "";
         tb_places places = tb_failed(study->error) ? (tb_places){0} : tb_find_places(study->scenario, text, path);
         for (int j = 0; j < places.count; j++, found++) {
             if (tb_find_text(&state->places, places.items[j]->text) < 0)
-                add_wish(state, places.items[j]);
+                add_specification(state, places.items[j]);
             int pair[] = {last, tb_find_text(&state->places, places.items[j]->text)};
             if (last >= 0 && pair[1] != last)
                 *TB_PUSH(study->arena, state->plan->orders, state->plan->order_count) =
-                    (tb_demand){tb_arena_copy(study->arena, pair, 2, sizeof *pair), .knob_count = 2};
+                    (tb_constraint){tb_arena_copy(study->arena, pair, 2, sizeof *pair), .variable_count = 2};
             last = pair[1];
         }
     }
@@ -212,17 +213,17 @@ static bool read_rising(reading *state, tb_field rising)
     bool is_several = count > 0 && tb_field_is(tb_item(rising, 0), TB_LIST);
     for (int i = 0; i < (is_several ? count : count > 0) && !tb_failed(rising.error); i++)
         read_order(state, is_several ? tb_item(rising, i) : rising);
-    if (state->count > MOST_KNOBS || state->plan->order_count > MOST_KNOBS)
-        tb_fail(rising.error, "limit_exceeded", state->count > MOST_KNOBS ? "vary" : "rising",
-                "a balance takes at most %d values; vary fewer", MOST_KNOBS);
+    if (state->count > MOST_VARIABLES || state->plan->order_count > MOST_VARIABLES)
+        tb_fail(rising.error, "limit_exceeded", state->count > MOST_VARIABLES ? "vary" : "rising",
+                "a balance takes at most %d values; vary fewer", MOST_VARIABLES);
     return !tb_failed(rising.error);
 }
 
-static tb_reach *reach_of_wishes(const reading *state, tb_encounters encounters)
+static tb_reach *reach_of_specifications(const reading *state, tb_encounters encounters)
 {
     tb_places places = {TB_ARRAY(state->study->arena, const tb_place *, state->count), state->count};
     for (int i = 0; i < state->count; i++)
-        places.items[i] = state->wishes[i].place;
+        places.items[i] = state->specifications[i].place;
     return tb_find_reach(state->study->arena, state->study->scenario, places, encounters);
 }
 
@@ -230,20 +231,20 @@ static bool link_encounters(reading *state, tb_encounters encounters)
 {
     tb_study *study = state->study;
     tb_balance_plan *plan = state->plan;
-    const tb_reach *reach = reach_of_wishes(state, encounters);
+    const tb_reach *reach = reach_of_specifications(state, encounters);
     plan->encounters = TB_ARRAY(study->arena, tb_balanced, encounters.count);
     plan->encounter_count = encounters.count;
     for (int i = 0; i < encounters.count; i++)
         plan->encounters[i].encounter = &encounters.items[i];
-    for (int knob = 0, links = 0; knob < state->count; knob++) {
-        for (int i = 0; state->wishes[knob].axis && i < reach[knob].count; i++) {
-            tb_balanced *own = &plan->encounters[reach[knob].items[i]];
-            *TB_PUSH(study->arena, own->knobs, own->knob_count) = knob;
-            if (own->knob_count > MOST_KNOBS_OF_AN_ENCOUNTER || ++links > MOST_LINKS)
+    for (int variable = 0, links = 0; variable < state->count; variable++) {
+        for (int i = 0; state->specifications[variable].axis && i < reach[variable].count; i++) {
+            tb_balanced *own = &plan->encounters[reach[variable].items[i]];
+            *TB_PUSH(study->arena, own->variables, own->variable_count) = variable;
+            if (own->variable_count > MOST_VARIABLES_OF_AN_ENCOUNTER || ++links > MOST_LINKS)
                 return tb_fail(study->error, "limit_exceeded", "vary",
                                "at most %d varied values may bear on one encounter, and %d on all of them, counted for "
                                "each; vary fewer, or narrow 'encounters'",
-                               MOST_KNOBS_OF_AN_ENCOUNTER, MOST_LINKS);
+                               MOST_VARIABLES_OF_AN_ENCOUNTER, MOST_LINKS);
         }
     }
     return true;
@@ -266,8 +267,8 @@ static bool read_encounter(reading *state, tb_balanced *own, tb_field tolerance,
         return false;
     tb_model *model = study->probe.model;
     own->outline = outline_of(study->arena, model);
-    for (int i = 0; i < own->knob_count; i++) {
-        wish *wanted = &state->wishes[own->knobs[i]];
+    for (int i = 0; i < own->variable_count; i++) {
+        specification *wanted = &state->specifications[own->variables[i]];
         tb_parameter found;
         if (wanted->is_read || !tb_model_reads(model, wanted->place->text))
             continue;
@@ -294,7 +295,7 @@ static int by_size(const void *left, const void *right)
     return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right);
 }
 
-static tb_knob knob_of_list(tb_study *study, const wish *wanted, bool *is_float)
+static tb_decision_variable variable_of_list(tb_study *study, const specification *wanted, bool *is_float)
 {
     const tb_axis *axis = wanted->axis;
     double *values = TB_ARRAY(study->arena, double, axis->count);
@@ -310,10 +311,10 @@ static tb_knob knob_of_list(tb_study *study, const wish *wanted, bool *is_float)
     for (int i = 1; i < axis->count; i++)
         if (values[i] != values[count - 1])
             values[count++] = values[i];
-    return tb_knob_of_values(wanted->parameter.value, values, count);
+    return tb_decision_variable_of_values(wanted->parameter.value, values, count);
 }
 
-static double step_of(const wish *wanted, bool is_float)
+static double step_of(const specification *wanted, bool is_float)
 {
     const tb_axis *axis = wanted->axis;
     if (axis->step_given)
@@ -325,7 +326,7 @@ static double step_of(const wish *wanted, bool is_float)
 }
 
 // Without an end, a value keeps to its side of zero, as in a tune.
-static tb_knob knob_of_range(const tb_study *study, const wish *wanted, bool is_float)
+static tb_decision_variable variable_of_range(const tb_study *study, const specification *wanted, bool is_float)
 {
     const tb_axis *axis = wanted->axis;
     double present = wanted->parameter.value, step = step_of(wanted, is_float);
@@ -336,11 +337,12 @@ static tb_knob knob_of_range(const tb_study *study, const wish *wanted, bool is_
         wanted->place->operation == TB_PLUS || tb_is_listed(tb_schema_of(study->scenario)->shifts, wanted->place->text);
     low = !isnan(low) ? low : present >= 0 && !(high < 0) && !crosses_zero ? 0 : -reach;
     high = !isnan(high) ? high : present < 0 && low <= 0 && !crosses_zero ? 0 : reach;
-    return tb_knob_of_steps(present, fmax(low, wanted->parameter.low), fmin(high, wanted->parameter.high), step);
+    return tb_decision_variable_of_steps(present, fmax(low, wanted->parameter.low), fmin(high, wanted->parameter.high),
+                                         step);
 }
 
 // A stat written whole stays whole, since the game may well keep it in an integer.
-static bool takes_fractions(const wish *wanted)
+static bool takes_fractions(const specification *wanted)
 {
     const tb_parameter *own = &wanted->parameter;
     const tb_axis *axis = wanted->axis;
@@ -350,7 +352,8 @@ static bool takes_fractions(const wish *wanted)
                             is_fractional(axis->step)));
 }
 
-static bool make_knob(tb_study *study, const wish *wanted, tb_varied *varied, tb_knob *knob)
+static bool make_variable(tb_study *study, const specification *wanted, tb_varied *varied,
+                          tb_decision_variable *variable)
 {
     const char *field = wanted->axis ? wanted->axis->field : wanted->place->field;
     const double *present = &wanted->parameter.value;
@@ -361,35 +364,35 @@ static bool make_knob(tb_study *study, const wish *wanted, tb_varied *varied, tb
             wanted->place->path);
     *varied = (tb_varied){wanted->place, wanted->axis && takes_fractions(wanted), !wanted->axis};
     if (!wanted->axis)
-        *knob = tb_knob_of_values(*present, present, 1);
+        *variable = tb_decision_variable_of_values(*present, present, 1);
     else if (wanted->axis->labels)
-        *knob = knob_of_list(study, wanted, &varied->is_float);
+        *variable = variable_of_list(study, wanted, &varied->is_float);
     else
-        *knob = knob_of_range(study, wanted, varied->is_float && !wanted->parameter.whole);
-    if (knob->count == 0)
+        *variable = variable_of_range(study, wanted, varied->is_float && !wanted->parameter.whole);
+    if (variable->count == 0)
         tb_fail(study->error, "invalid_value", field,
                 "'%.200s' can take no multiple of %.12g within these ends; widen them, or give a smaller step",
-                wanted->place->path, knob->step);
+                wanted->place->path, variable->step);
     return !tb_failed(study->error);
 }
 
-static bool make_knobs(reading *state)
+static bool make_variables(reading *state)
 {
     static const double most_listed = 1e6;
     tb_study *study = state->study;
     tb_balance_plan *plan = state->plan;
-    plan->knob_count = state->count;
-    plan->knobs = TB_ARRAY(study->arena, tb_knob, state->count);
+    plan->variable_count = state->count;
+    plan->variables = TB_ARRAY(study->arena, tb_decision_variable, state->count);
     plan->varied = TB_ARRAY(study->arena, tb_varied, state->count);
     double listed = 0;
     bool is_any_read = false;
     for (int i = 0; i < state->count; i++) {
-        const wish *wanted = &state->wishes[i];
+        const specification *wanted = &state->specifications[i];
         listed += wanted->axis && wanted->axis->labels ? (double)wanted->axis->count : 0;
         if (listed > most_listed)
             return tb_fail(study->error, "limit_exceeded", "vary",
                            "these lists hold too many values; give a 'step' instead");
-        if (!make_knob(study, wanted, &plan->varied[i], &plan->knobs[i]))
+        if (!make_variable(study, wanted, &plan->varied[i], &plan->variables[i]))
             return false;
         is_any_read = is_any_read || wanted->is_read;
         if (wanted->axis && wanted->is_spelt_out && !wanted->is_read)
@@ -397,7 +400,7 @@ static bool make_knobs(reading *state)
                           tb_message(study->arena, "none of these encounters reads '%.200s'", wanted->place->path));
     }
     return is_any_read || tb_fail(study->error, "unread_path", "vary", "none of these encounters reads '%.200s'",
-                                  state->wishes->place->path);
+                                  state->specifications->place->path);
 }
 
 tb_balance_plan *tb_read_balance(tb_study *study, tb_field request)
@@ -423,5 +426,5 @@ tb_balance_plan *tb_read_balance(tb_study *study, tb_field request)
     if (!has_target)
         tb_fail(study->error, "missing_field", "scenario.encounters",
                 "none of these encounters has a 'target'; give each one, such as [0.9, 1]");
-    return has_target && make_knobs(&state) ? state.plan : NULL;
+    return has_target && make_variables(&state) ? state.plan : NULL;
 }

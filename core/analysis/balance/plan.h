@@ -15,16 +15,16 @@ typedef struct tb_balanced {
     const tb_encounter *encounter;
     tb_goals goals;   // none if it has no target
     tb_model outline; // as much of its model as a target is judged by
-    int *knobs, knob_count;
+    int *variables, variable_count;
 } tb_balanced;
 
 typedef struct tb_balance_plan {
-    tb_varied *varied; // one for each knob
-    tb_knob *knobs;
-    int knob_count;
+    tb_varied *varied; // one for each variable
+    tb_decision_variable *variables;
+    int variable_count;
     tb_balanced *encounters;
     int encounter_count;
-    tb_demand *orders;
+    tb_constraint *orders;
     int order_count;
 } tb_balance_plan;
 
