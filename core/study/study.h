@@ -74,7 +74,8 @@ bool tb_study_open(tb_study *study, tb_changes changes);
 // Shares the time allowed between `runs` results. Fails if they are sure to be sampled and plainly would not fit.
 bool tb_study_expect_runs(tb_study *study, double runs);
 
-// After that, for a search that will probably take more results than it is sure to. It only informs the meter.
+// After that, for a search that will probably take more results than it is sure to. It informs the meter, and sets
+// how much `auto` lets the solver spend on each result.
 void tb_study_guess_runs(tb_study *study, double runs);
 
 // As tb_study_expect_runs, for results that each take whichever method suits them, such as the cells of a table.
