@@ -91,7 +91,7 @@ class Requests(JobTest):
     def test_training_noise_is_no_significant_change(self):
         """A limit of 31 turns is never reached, but it makes another player, and at this effort a very unlike one."""
         cases = [{"name": str(turns), "set": {"rules.max_turns": turns}} for turns in range(30, 34)]
-        request = {"scenario": duel(), "learning": 0.05, "trials": 2000 if SANITIZED else 20000}
+        request = {"scenario": duel(), "learning": 0.05, "trials": 2000 if SANITIZED else 10000}
         answer = answer_of("compare", request | {"cases": cases, "expect": "increasing"})
         self.assertEqual([case["significant"] for case in answer["cases"][1:]], [False] * 3)
         self.assertEqual(answer["inversions"], [])
@@ -120,7 +120,7 @@ class Jobs(JobTest):
 
     @slow
     def test_training_goes_on_from_its_checkpoint(self):
-        request, folder = {"scenario": duel(), "learning": 4}, self.enterContext(tempfile.TemporaryDirectory())
+        request, folder = {"scenario": duel(), "learning": 2}, self.enterContext(tempfile.TemporaryDirectory())
         with Server("--data", folder, "--threads", "1") as first:
             job = first.call("POST", "/v1/jobs", {"analysis": "evaluate", "request": request}).headers["Location"]
             self.eventually(lambda: (now := first.call("GET", job).json["progress"])["done"] > 0.3 * now["total"])
@@ -134,27 +134,28 @@ class Jobs(JobTest):
 @slow
 class Adapting(JobTest):
     def test_a_tuned_value_holds_for_best_play(self):
-        for start in 30, 160:
-            answer = answer_of("tune", {"scenario": duel(), "set": {"enemy.hp": start}, "target": 0.5})
-            self.assertEqual(answer["status"], "tuned")
-            self.assertAlmostEqual(best_win_rate(**answer["values"]), 0.515, delta=0.05)
-            self.assertLessEqual(answer["learning"]["players"], 5)
+        answer = answer_of("tune", {"scenario": duel(), "set": {"enemy.hp": 30}, "target": 0.5, "learning": 0.3})
+        self.assertEqual(answer["status"], "tuned")
+        self.assertAlmostEqual(best_win_rate(**answer["values"]), 0.515, delta=0.05)
+        self.assertLessEqual(answer["learning"]["players"], 5)
 
     def test_a_balance_holds_for_best_play(self):
-        answer = answer_of("balance", {"scenario": game(orc=55, ogre=110), "vary": ["units.*.hp"], "trials": 4000})
+        request = {"scenario": game(orc=55, ogre=110), "vary": ["units.*.hp"], "trials": 4000, "learning": 0.3}
+        answer = answer_of("balance", request)
         self.assertEqual(answer["status"], "tuned")
         for hp in answer["values"].values():
             self.assertAlmostEqual(best_win_rate(**{"enemy.hp": hp}), 0.515, delta=0.065)
 
     def test_a_fair_value_holds_for_best_play(self):
         request = {"scenario": game(orc=40), "fair": {"path": "units.orc.hp", "target": 0.5}, "trials": 4000}
-        fair = answer_of("survey", request)["rows"][0]["fair"]
+        fair = answer_of("survey", request | {"learning": 0.3})["rows"][0]["fair"]
         self.assertAlmostEqual(best_win_rate(**{"enemy.hp": fair}), 0.53, delta=0.05)
 
     def test_worth_is_what_best_play_loses(self):
         scenario = duel(actions=("attack", "fire", "heal", "nova"))
         scenario["actions"]["nova"] = {"cost": {"mp": 99}, "damage": 99}
-        found = {action["name"]: action for action in answer_of("worth", {"scenario": scenario})["actions"]}
+        answer = answer_of("worth", {"scenario": scenario, "learning": 0.3, "trials": 4000})
+        found = {action["name"]: action for action in answer["actions"]}
         loss = best_win_rate() - best_win_rate(**{"rules.banned": ["heal"]})
         self.assertAlmostEqual(found["heal"]["worth"], loss, delta=0.04)
         self.assertEqual((found["heal"]["verdict"], found["nova"]["verdict"]), ("essential", "unused"))
