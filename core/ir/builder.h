@@ -31,6 +31,11 @@ typedef struct tb_builder {
     tb_ref last_loop_edge;
     tb_region *regions;
     int region_count, most_regions;
+
+    // Importance sampling, unless `least_chance` is TB_FALSE: tb_chance makes each outcome at least that likely, and
+    // multiplies the variable `likelihood` by its true chance over the one that it was given.
+    tb_ref least_chance;
+    int likelihood;
 } tb_builder;
 
 // The program's nodes belong to the builder until tb_builder_end; all else is in the arena.

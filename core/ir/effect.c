@@ -213,13 +213,38 @@ tb_ref tb_draw(tb_builder *builder, tb_random_key random_key, tb_node node)
     return tb_emit(builder, node);
 }
 
+static tb_ref draw_chance(tb_builder *builder, tb_random_key random_key, tb_ref probability, tb_range odds)
+{
+    tb_node node = {.op = TB_OP_CHANCE, .in[1] = probability, .range = tb_wholes(odds.low >= 1, odds.high > 0)};
+    return tb_draw(builder, random_key, node);
+}
+
+// Draws are left alone once a rare outcome has come up or many have not, so that the likelihood stays from 0 to 2.
+static tb_ref draw_tilted_chance(tb_builder *builder, tb_random_key random_key, tb_ref probability)
+{
+    tb_ref likelihood = tb_load(builder, builder->likelihood), against = tb_subtract(builder, TB_TRUE, probability);
+    tb_ref is_open = tb_and(builder, tb_positive(builder, probability), tb_positive(builder, against));
+    tb_ref may_tilt = tb_and(builder, tb_at_most(builder, TB_TRUE, likelihood),
+                             tb_less(builder, likelihood, tb_constant(builder, 1.5)));
+    tb_ref least = tb_select(builder, tb_and(builder, is_open, may_tilt), builder->least_chance, TB_FALSE);
+    tb_ref tilted = tb_min(builder, tb_max(builder, probability, least), tb_subtract(builder, TB_TRUE, least));
+    tb_ref came_up = draw_chance(builder, random_key, tilted, tb_range_at(builder, probability));
+    tb_ref ratio = tb_compute(builder, TB_OP_DIVIDE, tb_select(builder, came_up, probability, against),
+                              tb_select(builder, came_up, tilted, tb_subtract(builder, TB_TRUE, tilted)));
+    tb_store(builder, builder->likelihood,
+             tb_multiply(builder, likelihood, tb_select(builder, tb_positive(builder, least), ratio, TB_TRUE)));
+    return came_up;
+}
+
 tb_ref tb_chance(tb_builder *builder, tb_random_key random_key, tb_ref probability)
 {
     tb_range odds = tb_range_at(builder, probability);
     if (odds.whole)
         return tb_positive(builder, probability);
-    tb_node node = {.op = TB_OP_CHANCE, .in[1] = probability, .range = tb_wholes(odds.low >= 1, odds.high > 0)};
-    return tb_draw(builder, random_key, node);
+    double least = tb_range_at(builder, builder->least_chance).high;
+    if (least > 0 && (odds.low < least || odds.high > 1 - least))
+        return draw_tilted_chance(builder, random_key, probability);
+    return draw_chance(builder, random_key, probability, odds);
 }
 
 tb_ref tb_fraction(tb_builder *builder, tb_random_key random_key)

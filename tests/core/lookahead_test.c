@@ -335,6 +335,21 @@ static void targets_are_chosen_where_they_are_open(void **state)
                 0.012);
 }
 
+// One turn, and two spells that kill outright. Both are too rare, or too sure, to be told apart in eight plain tries.
+static void rare_chances_are_weighed_at_their_true_odds(void **state)
+{
+    static const double odds[][2] = {{0.02, 0.03}, {0.06, 0.01}, {0.96, 0.99}, {0.995, 0.95}};
+    for (int i = 0; i < TB_COUNT(odds); i++) {
+        const tb_value *scenario =
+            json(*state,
+                 "{`player`: {`hp`: 1, `policy`: {`learned`: [`x`, `y`]}}, `enemy`: {`hp`: 1, `policy`: []}, "
+                 "`actions`: {`x`: {`damage`: `chance(%g)`}, `y`: {`damage`: `chance(%g)`}}, "
+                 "`rules`: {`max_turns`: 1}}",
+                 odds[i][0], odds[i][1]);
+        assert_near(chance_to_win(scenario, (tb_player){.samples = 8}), fmax(odds[i][0], odds[i][1]), 0.005);
+    }
+}
+
 // There are four choices: to poke, or to slay one of three.
 static void mistakes_are_even_among_the_choices(void **state)
 {
@@ -391,6 +406,7 @@ int main(void)
         cmocka_unit_test(a_call_is_made_without_seeing_the_coin),
         cmocka_unit_test(rolls_that_are_yet_to_tell_are_not_seen),
         cmocka_unit_test(targets_are_chosen_where_they_are_open),
+        cmocka_unit_test(rare_chances_are_weighed_at_their_true_odds),
         cmocka_unit_test(mistakes_are_even_among_the_choices),
         cmocka_unit_test(what_cannot_be_learnt_is_refused),
     };

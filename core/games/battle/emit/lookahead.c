@@ -3,12 +3,16 @@
 //
 // Each choice is written out with its target as a constant, so it touches few cells, and the player is told of only the
 // features that depend on those. All choices meet the same imagined luck, so that none wins by a better roll.
+// A chance too rare to come up in a few tries is made likelier, and the tries are weighted to make up for it. Otherwise
+// an action that backfires one time in fifty would look safe in most turns.
 //
 // Under `choose_first` nothing happens as a unit chooses. The player then sees what the side's plans so far would do.
 #include "games/battle/emit/learned.h"
 
 #include "base/fail.h"
 #include "base/memory.h"
+
+enum { FEWEST_WEIGHED = 8 };
 
 typedef struct choice {
     int action, foe, aim; // the last two are TB_NOBODY where they are not the unit's to choose
@@ -23,7 +27,7 @@ typedef struct decision {
     tb_moment moment;
     tb_snapshot snapshot;
     tb_description before;
-    int best, best_value, total, tries, is_trying, has_felled; // variables
+    int best, best_value, total, total_weight, weight, tries, is_trying, has_felled; // variables
 } decision;
 
 static const tb_stat_block *block_of(tb_unit actor)
@@ -207,19 +211,32 @@ static void add_value(const decision *it, choice made, tb_ref condition, const u
     tb_if(builder, condition);
     tb_ref value = tb_is_live(builder) ? value_after(it, made, changes) : TB_FALSE;
     tb_put_back(builder, &it->snapshot, changes);
+    value = tb_multiply(builder, value, tb_load(builder, it->weight));
     tb_store(builder, it->total, tb_add(builder, tb_load(builder, it->total), value));
     tb_end(builder);
 }
 
+// One try in `samples` meets each rare outcome. The few tries of training are too few to weigh.
+static tb_ref least_chance(tb_builder *builder, tb_ref samples)
+{
+    tb_ref fewest = tb_constant(builder, FEWEST_WEIGHED);
+    tb_ref share = tb_compute(builder, TB_OP_DIVIDE, TB_TRUE, tb_max(builder, samples, fewest));
+    return tb_select(builder, tb_at_most(builder, fewest, samples), share, TB_FALSE);
+}
+
 // A unit's fall changes many features and is rare, so those lanes are valued apart. Gives whether luck had a part.
-static bool try_once(const decision *it, choice made, tb_random_key random_key)
+static bool try_once(const decision *it, choice made, tb_ref samples, tb_random_key random_key)
 {
     tb_fight *fight = it->turn->fight;
     tb_builder *builder = fight->builder;
     tb_initialise(builder, it->has_felled, 0, TB_FALSE);
+    tb_initialise(builder, it->weight, 0, TB_TRUE);
     tb_ref start = builder->program.node_count;
     fight->has_felled = &it->has_felled;
+    builder->least_chance = least_chance(builder, samples);
+    builder->likelihood = it->weight;
     imagine(it->turn, made, random_key);
+    builder->least_chance = TB_FALSE;
     fight->has_felled = NULL;
     bool has_luck = tb_has_drawn_since(builder, start);
     const uint64_t *all = tb_find_changes(builder, &it->snapshot, start);
@@ -227,6 +244,8 @@ static bool try_once(const decision *it, choice made, tb_random_key random_key)
     tb_ref has_felled = tb_load(builder, it->has_felled);
     add_value(it, made, tb_not(builder, has_felled), usual);
     add_value(it, made, has_felled, all);
+    tb_store(builder, it->total_weight,
+             tb_add(builder, tb_load(builder, it->total_weight), tb_load(builder, it->weight)));
     return has_luck;
 }
 
@@ -237,10 +256,11 @@ static void weigh(const decision *it, int number, tb_random_key random_key)
     tb_if(builder, it->is_legal[number]);
     tb_ref samples = tb_input(builder, TB_INPUT_SAMPLES, tb_wholes(1, TB_MOST_SAMPLES));
     tb_initialise(builder, it->total, 0, TB_FALSE);
+    tb_initialise(builder, it->total_weight, 0, TB_FALSE);
     tb_initialise(builder, it->tries, 0, TB_FALSE);
     tb_initialise(builder, it->is_trying, 0, builder->mask);
     tb_loop(builder, it->is_trying);
-    if (!try_once(it, it->choices[number], random_key))
+    if (!try_once(it, it->choices[number], samples, random_key))
         samples = TB_TRUE;
     tb_ref tries = tb_add(builder, tb_load(builder, it->tries), TB_TRUE);
     tb_store(builder, it->tries, tries);
@@ -248,7 +268,7 @@ static void weigh(const decision *it, int number, tb_random_key random_key)
     tb_next_stratum(builder);
     tb_again(builder);
     tb_first_stratum(builder);
-    tb_ref mean = tb_compute(builder, TB_OP_DIVIDE, tb_load(builder, it->total), samples);
+    tb_ref mean = tb_compute(builder, TB_OP_DIVIDE, tb_load(builder, it->total), tb_load(builder, it->total_weight));
     tb_narrow(builder, tb_less(builder, tb_load(builder, it->best_value), mean));
     tb_store(builder, it->best_value, mean);
     tb_store(builder, it->best, tb_constant(builder, number));
@@ -272,6 +292,8 @@ static void look_ahead(decision *it, tb_random_key random_key)
     tb_look(builder, it->before.features, it->before.count);
     it->best_value = tb_declare_one(builder, values, tb_constant(builder, values.low));
     it->total = tb_declare_one(builder, values, TB_FALSE);
+    it->total_weight = tb_declare_one(builder, values, TB_FALSE);
+    it->weight = tb_declare_one(builder, values, TB_TRUE);
     it->tries = tb_declare_one(builder, tb_wholes(0, TB_MOST_SAMPLES), TB_FALSE);
     it->is_trying = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
     it->has_felled = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
