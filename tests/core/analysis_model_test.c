@@ -138,6 +138,12 @@ bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, tb_sc
     return tb_fail(error, "invalid_value", "method", "no script");
 }
 
+bool tb_model_strategy(const tb_model *model, uint64_t seed, const tb_runtime *runtime, const tb_report *report,
+                       tb_error *error)
+{
+    return tb_fail(error, "invalid_value", "strategy", "nobody chooses");
+}
+
 bool tb_model_plain_duel(const tb_model *model, tb_plain_duel *duel, tb_error *error)
 {
     return tb_fail(error, "invalid_value", "method", "no duel");
