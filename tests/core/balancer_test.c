@@ -40,7 +40,9 @@ static bool measure(void *context, tb_design_point *const *samples, int count)
 
 static int roll(game *made, int low, int high)
 {
-    return low + (int)(tb_mix_bits(++made->draws) % (uint64_t)(high - low + 1));
+    int count = high - low + 1;
+    assert_true(count > 0);
+    return low + (count > 0 ? (int)(tb_mix_bits(++made->draws) % (uint64_t)count) : 0);
 }
 
 // Some values meet every band, and the present ones are those scrambled by up to `scatter` percent.

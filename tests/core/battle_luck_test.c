@@ -128,13 +128,10 @@ static void expect_inversion(const tb_kernel_table *kernel, int table_count, int
     } memory;
     enum { STEP = sizeof memory.zero, COLUMN = sizeof memory.trial };
     uint16_t listed[LANES];
-    tb_lanes lanes = {(char *)&memory,
-                      LANES / TB_CHUNK,
-                      {STEP, STEP, false},
-                      {{STEP + COLUMN, STEP, false}, {STEP + 2 * COLUMN, STEP, false}},
-                      1,
-                      listed,
-                      LANES};
+    tb_lanes lanes = {(char *)&memory,      LANES / TB_CHUNK,
+                      {STEP, STEP, false},  {{STEP + COLUMN, STEP, false}, {STEP + 2 * COLUMN, STEP, false}},
+                      .seed_key = 1,        .listed = listed,
+                      .listed_count = LANES};
     tb_scalar_kernel.begin_trials(&lanes, 0);
     tb_instruction draw = {.count = table_count, .out = {STEP + 5 * COLUMN, 2 * STEP, true}};
     tb_scalar_kernel.steps[TB_OP_FRACTION + TB_ON_REALS](&draw, &lanes);
