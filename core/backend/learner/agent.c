@@ -57,11 +57,14 @@ static tb_positions positions_of(const tb_agent *agent, const tb_sight *sight)
                           sight->before, sight->changed, sight->changed_count};
 }
 
-// A stretch is a third of the enemy's HP, starting anywhere.
+// A stretch is a third of the enemy's HP, starting anywhere. Hoarding lasts until 30% to 90% of that HP is gone.
 static whim whim_at(const tb_agent *agent, uint32_t trial, float progress)
 {
     const tb_whims *whims = &agent->experience->whims;
     uint64_t key = tb_derive(0, trial), bits = tb_derive(key, (uint64_t)(int)(3 * progress + (float)(key & 255) / 256));
+    bool hoards = whims->stock_count > 0 && (double)(key >> 8 & 0xffff) < whims->share / 2 * 0x10000;
+    if (hoards && progress < 0.3F + 0.6F * (float)(key >> 24 & 255) / 256)
+        return (whim){whims->stocks[(key >> 32) * (uint64_t)whims->stock_count >> 32], .bonus = 1};
     int others = agent->network->scoring.encoding.features - TB_LEADING_FEATURES;
     if ((double)(bits & 0xffff) >= whims->share * 0x10000 || others == 0)
         return (whim){0};

@@ -24,11 +24,14 @@ typedef struct tb_episode {
 } tb_episode;
 
 // Single random choices never find a plan that pays only if it is kept to, such as another order of kills. So in some
-// stretches of a fight the agent has a whim: a bonus for moving one feature one way.
+// stretches of a fight the agent has a whim: a bonus for moving one feature one way. Nor does a player who always
+// spends something early learn what it is worth late, so some fights begin with a long whim to hoard one stock.
 typedef struct tb_whims {
     double share;      // of the stretches
     const int *quarry; // the features that are a foe's HP, which half of all whims want lower
     int quarry_count;
+    const int *stocks; // the features that the player's side may be able to spend
+    int stock_count;
 } tb_whims;
 
 // The episodes of consecutive trials.

@@ -46,8 +46,8 @@ typedef struct trainer {
     tb_course course;
     uint64_t seed;
     int inputs, room;
-    int fights, checked;       // by a shard
-    int *quarry, quarry_count; // see tb_whims
+    int fights, checked;                             // by a shard
+    int *quarry, quarry_count, *stocks, stock_count; // see tb_whims
 
     int round; // ROUNDS for the check
     tb_lesson lesson;
@@ -98,7 +98,8 @@ static void play(trainer *run, int index)
     tb_experience *experience = is_check ? &own->check : &own->rounds[run->round % 2];
     uint32_t round = is_check ? 0 : (uint32_t)(run->course.steps * ROUNDS + run->round);
     tb_experience_begin(experience, (round * SHARDS + (uint32_t)index) * 2 * MOST_FIGHTS);
-    experience->whims = (tb_whims){is_check ? 0 : run->lesson.whims, run->quarry, run->quarry_count};
+    experience->whims =
+        (tb_whims){is_check ? 0 : run->lesson.whims, run->quarry, run->quarry_count, run->stocks, run->stock_count};
     tb_player player = tb_agent_player(own->agent, run->network, experience);
     player.exploration = is_check ? 0 : run->lesson.exploring;
     player.ignores_mistakes = true;
@@ -261,12 +262,27 @@ static tb_check sum_check(const trainer *run)
     return check;
 }
 
-static void find_quarry(trainer *run)
+// A stat or team value of the player's side, other than HP. One that is seen at two ranges counts by the first.
+static bool is_stock(const char *name)
+{
+    static const char *const others[] = {".hp",      ".standing", ".waiting", ".acts",    ".acted", ".wait",
+                                         ".place",   ".now",      ".planned", ".held",    ".turns", ".lasts",
+                                         ".ends",    ".stacks",   ".power",   ".power.1", ".age",   ".coming",
+                                         ".cooling", ".cooldown", ".2"};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (tb_name_ends(name, others[i]))
+            return false;
+    return strstr(name, "player.") == name && !strstr(name, ".is.");
+}
+
+static void find_objects_of_whims(trainer *run)
 {
     for (int i = 0; i < run->environment->feature_count; i++) {
         const char *name = run->environment->features[i];
         if (strstr(name, "enemy.") == name && tb_name_ends(name, ".hp"))
             *TB_PUSH(run->arena, run->quarry, run->quarry_count) = i;
+        if (is_stock(name))
+            *TB_PUSH(run->arena, run->stocks, run->stock_count) = i;
     }
 }
 
@@ -318,7 +334,7 @@ bool tb_train(tb_learner *player, const tb_environment *environment, const tb_ru
 {
     trainer run = {environment, runtime, .kernel = tb_kernel_table_of(runtime->kernel)};
     begin_step(&run, player);
-    find_quarry(&run);
+    find_objects_of_whims(&run);
     bool fine = true;
     for (; fine && run.round <= ROUNDS; run.round++)
         fine = run_round(&run, error);
