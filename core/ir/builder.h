@@ -14,6 +14,24 @@ typedef struct tb_region {
     tb_ref start, outer_mask;
 } tb_region;
 
+enum { TB_MOST_RARE_RESULTS = 4, TB_MOST_PIECES = 2 * TB_MOST_RARE_RESULTS + 1 };
+
+// How to make a roll's rare results likelier. A fraction u in the piece that begins at `starts[i]` stands for the
+// roll's quantile `offsets[i] + u * ratios[i]`, so that ratio is the piece's true chance over the one that it is given.
+typedef struct tb_tilt {
+    uint64_t site;
+    tb_op op;
+    tb_range range;
+    const double *below; // of dice: for each total, the chance of a lower one
+    int piece_count;
+    double starts[TB_MOST_PIECES], offsets[TB_MOST_PIECES], ratios[TB_MOST_PIECES];
+} tb_tilt;
+
+typedef struct tb_tilts {
+    tb_tilt *items;
+    int count;
+} tb_tilts;
+
 typedef struct tb_builder {
     tb_program program;
     tb_arena *arena;
@@ -36,6 +54,7 @@ typedef struct tb_builder {
     // multiplies the variable `likelihood` by its true chance over the one that it was given.
     tb_ref least_chance;
     int likelihood;
+    tb_tilts tilts; // the same for other draws
 } tb_builder;
 
 // The program's nodes belong to the builder until tb_builder_end; all else is in the arena.

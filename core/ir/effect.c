@@ -219,14 +219,19 @@ static tb_ref draw_chance(tb_builder *builder, tb_random_key random_key, tb_ref 
     return tb_draw(builder, random_key, node);
 }
 
-// Draws are left alone once a rare outcome has come up or many have not, so that the likelihood stays from 0 to 2.
+// Draws are left alone once a rare outcome has come up or many have not, so that the likelihood stays from 0 to 4.
+static tb_ref may_tilt(tb_builder *builder, tb_ref likelihood)
+{
+    return tb_and(builder, tb_at_most(builder, TB_TRUE, likelihood),
+                  tb_less(builder, likelihood, tb_constant(builder, 2)));
+}
+
 static tb_ref draw_tilted_chance(tb_builder *builder, tb_random_key random_key, tb_ref probability)
 {
     tb_ref likelihood = tb_load(builder, builder->likelihood), against = tb_subtract(builder, TB_TRUE, probability);
     tb_ref is_open = tb_and(builder, tb_positive(builder, probability), tb_positive(builder, against));
-    tb_ref may_tilt = tb_and(builder, tb_at_most(builder, TB_TRUE, likelihood),
-                             tb_less(builder, likelihood, tb_constant(builder, 1.5)));
-    tb_ref least = tb_select(builder, tb_and(builder, is_open, may_tilt), builder->least_chance, TB_FALSE);
+    tb_ref least =
+        tb_select(builder, tb_and(builder, is_open, may_tilt(builder, likelihood)), builder->least_chance, TB_FALSE);
     tb_ref tilted = tb_min(builder, tb_max(builder, probability, least), tb_subtract(builder, TB_TRUE, least));
     tb_ref came_up = draw_chance(builder, random_key, tilted, tb_range_at(builder, probability));
     tb_ref ratio = tb_compute(builder, TB_OP_DIVIDE, tb_select(builder, came_up, probability, against),
@@ -247,15 +252,57 @@ tb_ref tb_chance(tb_builder *builder, tb_random_key random_key, tb_ref probabili
     return draw_chance(builder, random_key, probability, odds);
 }
 
+static tb_ref result_at(tb_builder *builder, const tb_tilt *tilt, tb_ref quantile)
+{
+    int faces = (int)(tilt->range.high - tilt->range.low) + 1;
+    tb_ref result = quantile;
+    if (tilt->op == TB_OP_BELOW) {
+        result =
+            tb_compute(builder, TB_OP_FLOOR, tb_multiply(builder, quantile, tb_constant(builder, faces)), TB_FALSE);
+    } else if (tilt->op == TB_OP_DICE) {
+        result = tb_constant(builder, tilt->range.low);
+        for (int face = 1; face < faces; face++)
+            result = tb_add(builder, result, tb_at_most(builder, tb_constant(builder, tilt->below[face]), quantile));
+    }
+    return tb_min(builder, tb_max(builder, result, tb_constant(builder, tilt->range.low)),
+                  tb_constant(builder, tilt->range.high));
+}
+
+static tb_ref draw_tilted(tb_builder *builder, tb_random_key random_key, const tb_tilt *tilt)
+{
+    tb_ref likelihood = tb_load(builder, builder->likelihood), piece = TB_FALSE;
+    tb_ref is_tilted = tb_and(builder, tb_positive(builder, builder->least_chance), may_tilt(builder, likelihood));
+    tb_ref fraction = tb_draw(builder, random_key, (tb_node){.op = TB_OP_FRACTION, .range = {0, 1, false}});
+    for (int i = 1; i < tilt->piece_count; i++)
+        piece = tb_add(builder, piece, tb_at_most(builder, tb_constant(builder, tilt->starts[i]), fraction));
+    tb_ref ratio = tb_select(builder, is_tilted, tb_lookup(builder, tilt->ratios, tilt->piece_count, piece), TB_TRUE);
+    tb_ref offset =
+        tb_select(builder, is_tilted, tb_lookup(builder, tilt->offsets, tilt->piece_count, piece), TB_FALSE);
+    tb_store(builder, builder->likelihood, tb_multiply(builder, likelihood, ratio));
+    return result_at(builder, tilt, tb_add(builder, offset, tb_multiply(builder, fraction, ratio)));
+}
+
+static tb_ref draw_roll(tb_builder *builder, tb_random_key random_key, tb_node node)
+{
+    for (int i = 0; i < builder->tilts.count && tb_is_live(builder); i++) {
+        const tb_tilt *tilt = &builder->tilts.items[i];
+        if (tilt->site == random_key.site && tilt->op == node.op && tilt->range.low == node.range.low &&
+            tilt->range.high == node.range.high && tb_is_constant(builder, node.in[1]) &&
+            tb_is_constant(builder, node.in[2]))
+            return draw_tilted(builder, random_key, tilt);
+    }
+    return tb_draw(builder, random_key, node);
+}
+
 tb_ref tb_fraction(tb_builder *builder, tb_random_key random_key)
 {
-    return tb_draw(builder, random_key, (tb_node){.op = TB_OP_FRACTION, .range = {0, 1, false}});
+    return draw_roll(builder, random_key, (tb_node){.op = TB_OP_FRACTION, .range = {0, 1, false}});
 }
 
 tb_ref tb_below(tb_builder *builder, tb_random_key random_key, tb_ref count)
 {
     tb_range range = tb_wholes(0, fmax(0, tb_range_at(builder, count).high - 1));
-    return tb_draw(builder, random_key, (tb_node){.op = TB_OP_BELOW, .in[1] = count, .range = range});
+    return draw_roll(builder, random_key, (tb_node){.op = TB_OP_BELOW, .in[1] = count, .range = range});
 }
 
 tb_ref tb_dice(tb_builder *builder, tb_random_key random_key, tb_ref count, tb_ref sides, int keep)
@@ -264,8 +311,8 @@ tb_ref tb_dice(tb_builder *builder, tb_random_key random_key, tb_ref count, tb_r
         return tb_add(builder, tb_below(builder, random_key, sides), TB_TRUE);
     tb_range kept = keep ? tb_point(abs(keep)) : tb_range_at(builder, count);
     tb_range range = tb_wholes(kept.low, kept.high * tb_range_at(builder, sides).high);
-    return tb_draw(builder, random_key,
-                   (tb_node){.op = TB_OP_DICE, .in = {0, count, sides}, .count = keep, .range = range});
+    return draw_roll(builder, random_key,
+                     (tb_node){.op = TB_OP_DICE, .in = {0, count, sides}, .count = keep, .range = range});
 }
 
 void tb_fail_if(tb_builder *builder, tb_ref condition, tb_failure failure, tb_ref shown)

@@ -350,6 +350,37 @@ static void rare_chances_are_weighed_at_their_true_odds(void **state)
     }
 }
 
+// The same with rolls, beside a chance that is a little better or a little worse.
+static void rare_rolls_are_weighed_at_their_true_odds(void **state)
+{
+    static const struct {
+        const char *kills;
+        double odds;
+    } rolls[] = {{"d100 <= 2", 0.02},
+                 {"d20 == 1", 0.05},
+                 {"d20 != 1", 0.95},
+                 {"d100 == 37", 0.01},
+                 {"Math.random() < 0.02", 0.02},
+                 {"uniform(0, 50) > 49", 0.02},
+                 {"3d6 == 3", 1 / 216.0},
+                 {"3d6 >= 17", 4 / 216.0},
+                 {"2d20kh1 <= 3", 9 / 400.0},
+                 {"randint(1, 50) == 9", 0.02},
+                 {"d100 <= a.hp", 0.01},
+                 {"r = d20; r == 1 || r == 20", 0.1}};
+    for (int i = 0; i < 2 * TB_COUNT(rolls); i++) {
+        double odds = rolls[i / 2].odds, rival = odds + (i % 2 ? 0.4 : -0.4) * fmin(odds, 1 - odds);
+        const tb_value *scenario =
+            json(*state,
+                 "{`player`: {`hp`: 1, `policy`: {`learned`: [`x`, `y`]}}, `enemy`: {`hp`: 1, `policy`: []}, "
+                 "`actions`: {`x`: {`damage`: `%s ? 1 : 0`}, `y`: {`damage`: `chance(%g)`}}, "
+                 "`rules`: {`max_turns`: 1}}",
+                 rolls[i / 2].kills, rival);
+        assert_near(chance_to_win(scenario, (tb_player){.samples = 8}), fmax(odds, rival),
+                    0.025 * sqrt(odds * (1 - odds)));
+    }
+}
+
 // There are four choices: to poke, or to slay one of three.
 static void mistakes_are_even_among_the_choices(void **state)
 {
@@ -407,6 +438,7 @@ int main(void)
         cmocka_unit_test(rolls_that_are_yet_to_tell_are_not_seen),
         cmocka_unit_test(targets_are_chosen_where_they_are_open),
         cmocka_unit_test(rare_chances_are_weighed_at_their_true_odds),
+        cmocka_unit_test(rare_rolls_are_weighed_at_their_true_odds),
         cmocka_unit_test(mistakes_are_even_among_the_choices),
         cmocka_unit_test(what_cannot_be_learnt_is_refused),
     };

@@ -24,6 +24,17 @@ class Strength(unittest.TestCase):
                 self.assertLess(answer["metrics"]["win_rate"], best + 0.015, "only foresight beats the optimum")
 
     @unittest.skipIf(SANITIZED, "too slow")
+    def test_a_rare_backfire_is_not_taken_for_safe(self):
+        for backfires in ("d100 <= 2", "3d6 == 3"):
+            with self.subTest(backfires):
+                best, learnt = (evaluate({
+                    "player": {"hp": 100, "atk": 10, "policy": {policy: ["attack", "wild"]}},
+                    "enemy": {"hp": 150, "atk": 6.2},
+                    "actions": {"wild": {"damage": "14", "effect": f"a.hp -= {backfires} ? 999 : 0"}},
+                })["metrics"]["win_rate"] for policy in ("optimal", "learned"))
+                self.assertGreater(learnt, best - 0.02)
+
+    @unittest.skipIf(SANITIZED, "too slow")
     def test_large_fights_are_played_at_least_as_well_as_by_good_rules(self):
         for fight in LARGE:
             with self.subTest(fight.__name__):

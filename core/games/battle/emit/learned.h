@@ -32,6 +32,10 @@ tb_description tb_describe_changes(tb_fight *fight, const tb_moment *moment, con
 tb_description tb_describe_end(tb_fight *fight, tb_ref ending);
 void tb_study_wave(tb_fight *fight, tb_ref start); // learns from the wave's nodes how its formulas read the turn
 
+// rare.c
+enum { TB_FEWEST_WEIGHED = 8 };                                   // tries, for rare results to be made likelier
+tb_tilts tb_find_rare_results(tb_builder *builder, tb_ref start); // of the rolls from `start` on
+
 // lookahead.c
 tb_ref tb_decide(const tb_turn *turn, const tb_policy *policy,
                  tb_random_key random_key); // sets the foe and the aim too

@@ -3,7 +3,7 @@
 //
 // Each choice is written out with its target as a constant, so it touches few cells, and the player is told of only the
 // features that depend on those. All choices meet the same imagined luck, so that none wins by a better roll.
-// A chance too rare to come up in a few tries is made likelier, and the tries are weighted to make up for it. Otherwise
+// A result too rare to come up in a few tries is made likelier, and the tries are weighted to make up for it. Otherwise
 // an action that backfires one time in fifty would look safe in most turns.
 //
 // Under `choose_first` nothing happens as a unit chooses. The player then sees what the side's plans so far would do.
@@ -11,8 +11,6 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-
-enum { FEWEST_WEIGHED = 8 };
 
 typedef struct choice {
     int action, foe, aim; // the last two are TB_NOBODY where they are not the unit's to choose
@@ -219,13 +217,13 @@ static void add_value(const decision *it, choice made, tb_ref condition, const u
 // One try in `samples` meets each rare outcome. The few tries of training are too few to weigh.
 static tb_ref least_chance(tb_builder *builder, tb_ref samples)
 {
-    tb_ref fewest = tb_constant(builder, FEWEST_WEIGHED);
+    tb_ref fewest = tb_constant(builder, TB_FEWEST_WEIGHED);
     tb_ref share = tb_compute(builder, TB_OP_DIVIDE, TB_TRUE, tb_max(builder, samples, fewest));
     return tb_select(builder, tb_at_most(builder, fewest, samples), share, TB_FALSE);
 }
 
-// A unit's fall changes many features and is rare, so those lanes are valued apart. Gives whether luck had a part.
-static bool try_once(const decision *it, choice made, tb_ref samples, tb_random_key random_key)
+// Gives the first node of the try.
+static tb_ref write_try(const decision *it, choice made, tb_ref samples, tb_random_key random_key)
 {
     tb_fight *fight = it->turn->fight;
     tb_builder *builder = fight->builder;
@@ -238,6 +236,33 @@ static bool try_once(const decision *it, choice made, tb_ref samples, tb_random_
     imagine(it->turn, made, random_key);
     builder->least_chance = TB_FALSE;
     fight->has_felled = NULL;
+    return start;
+}
+
+// Which results of a roll are rare shows only in the code that follows it. So a try that has any is taken back, and
+// written again with those made likelier. It is not folded, since a table would hide the rolls.
+static tb_ref write_weighted_try(const decision *it, choice made, tb_ref samples, tb_random_key random_key)
+{
+    tb_builder *builder = it->turn->fight->builder;
+    tb_ref start = write_try(it, made, samples, random_key);
+    tb_tilts tilts = tb_find_rare_results(builder, start);
+    if (!tilts.count)
+        return start;
+    tb_put_back(builder, &it->snapshot, tb_find_changes(builder, &it->snapshot, start));
+    double folding = builder->folding;
+    builder->folding = 0;
+    builder->tilts = tilts;
+    start = write_try(it, made, samples, random_key);
+    builder->tilts = (tb_tilts){0};
+    builder->folding = folding;
+    return start;
+}
+
+// A unit's fall changes many features and is rare, so those lanes are valued apart. Gives whether luck had a part.
+static bool try_once(const decision *it, choice made, tb_ref samples, tb_random_key random_key)
+{
+    tb_builder *builder = it->turn->fight->builder;
+    tb_ref start = write_weighted_try(it, made, samples, random_key);
     bool has_luck = tb_has_drawn_since(builder, start);
     const uint64_t *all = tb_find_changes(builder, &it->snapshot, start);
     const uint64_t *usual = tb_find_usual_changes(builder, &it->snapshot, start, it->has_felled);
