@@ -127,12 +127,10 @@ static bool write_neighbours(tb_tuner *tuner, tb_value *answer)
 }
 
 // The search favours a point whose luck happened to suit the target, so its own figure is slightly too good.
-static bool verify(tb_tuner *tuner, bool is_adapted, tb_point *again, tb_value *result)
+static bool verify(tb_tuner *tuner, tb_point *again, tb_value *result)
 {
     tb_study *study = tuner->study;
-    tb_settings settings = study->settings;
-    settings.seed = tb_derive_seed(settings.seed, "verification");
-    settings.coaching.held = is_adapted ? settings.coaching.held : 0;
+    tb_settings settings = tb_settings_to_verify(study);
     tb_meter_expect(study->meter, 1);
     if (!tb_tuner_measure(tuner, tuner->chosen, &settings, again))
         return false;
@@ -143,15 +141,14 @@ static bool verify(tb_tuner *tuner, bool is_adapted, tb_point *again, tb_value *
 static bool answer_tune(tb_study *study, tb_tuner *tuner, tb_value *answer)
 {
     double precision = study->settings.precision; // the search turns it into trials
-    bool is_adapted = true;
-    if (!tb_tuner_adapt(tuner, &is_adapted) || !write_point(tuner, 0, 0, answer))
+    if (!tb_tuner_adapt(tuner) || !write_point(tuner, 0, 0, answer))
         return false;
     bool is_sampled = study->settings.method != TB_METHOD_EXACT;
     if (study->settings.method == TB_METHOD_SAMPLED && !tb_write_resolution(tuner, answer))
         return false;
     tb_value *verification = tb_object(study->arena);
     tb_point again = {0};
-    if (is_sampled && !verify(tuner, is_adapted, &again, verification))
+    if (is_sampled && !verify(tuner, &again, verification))
         return false;
     write_types(tuner, answer);
     tb_write_verdict(tuner, is_sampled ? &again : NULL, answer);

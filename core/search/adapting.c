@@ -4,6 +4,10 @@
 //
 // A held player does worse than one who adapts, and by more the further off the fight is. So the values come in from
 // the easy side, and a target that seems to fall between two steps is tried with a player who learnt the other one.
+//
+// A player who came from far off may be better or worse than the one that an `evaluate` of the chosen values learns
+// from nothing. That one has the last word: if it misses the target, it is held still in its turn, and the search runs
+// again.
 #include "search/adapting.h"
 
 #include <math.h>
@@ -12,7 +16,7 @@
 #include "base/memory.h"
 
 // For the meter, in searches: what a first training takes, a later one, and the whole tune as a rule.
-static const double first_training = 4, later_training = 2, usual_whole = 12;
+static const double first_training = 4, later_training = 2, usual_whole = 16;
 
 typedef struct adapting {
     tb_tuner *tuner;
@@ -108,6 +112,37 @@ static bool steer(adapting *state, int round, bool *is_settled)
     return true;
 }
 
+static bool confirm(adapting *state)
+{
+    tb_tuner *tuner = state->tuner;
+    tb_study *study = tuner->study;
+    for (int round = 0; round < TB_MOST_CORRECTIONS; round++) {
+        if (tuner->goals.extreme || !tb_point_is_tuned(tb_tuner_beside(tuner, 0, 0)))
+            return true;
+        tb_settings settings = tb_settings_to_verify(study);
+        tb_point again = {0};
+        expect(state, settings.weight = first_training);
+        if (!tb_tuner_measure(tuner, tuner->chosen, &settings, &again))
+            return false;
+        if (!again.refuted)
+            return true;
+        bool is_new = false;
+        study->settings.coaching.start = NULL;
+        if (!learn_at(state, tuner, tuner->chosen, &is_new) || !search(state, tuner))
+            return false;
+    }
+    return true;
+}
+
+tb_settings tb_settings_to_verify(const tb_study *study)
+{
+    tb_settings settings = study->settings;
+    settings.seed = tb_derive_seed(settings.seed, "verification");
+    settings.coaching.start = NULL;
+    settings.coaching.held = 0;
+    return settings;
+}
+
 // Points that are no numbers need not be alike, so each of them has a player of its own.
 static bool can_hold(const tb_tuner *tuner)
 {
@@ -118,11 +153,10 @@ static bool can_hold(const tb_tuner *tuner)
     return study->probe.model && tb_model_learns(study->probe.model) && study->settings.method != TB_METHOD_EXACT;
 }
 
-bool tb_tuner_adapt(tb_tuner *tuner, bool *is_adapted)
+bool tb_tuner_adapt(tb_tuner *tuner)
 {
     tb_study *study = tuner->study;
     tb_tuner_open(tuner);
-    *is_adapted = true;
     if (!can_hold(tuner))
         return tb_tuner_search(tuner);
     study->settings.method = TB_METHOD_SAMPLED;
@@ -143,7 +177,5 @@ bool tb_tuner_adapt(tb_tuner *tuner, bool *is_adapted)
             return false;
     study->settings.precision = asked.precision;
     study->settings.trials = asked.trials;
-    if (!search(&state, tuner))
-        return false;
-    return is_settled || compare_with_taught(&state, tuner, is_adapted);
+    return search(&state, tuner) && confirm(&state);
 }

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "model/learner.h"
 
 typedef enum status { TUNED, CLIFF, UNREACHABLE } status;
 
@@ -229,7 +230,11 @@ static void tell_of_the_goals(const tb_tuner *tuner, const tb_point *again)
                 "part of the game, give max_turns, and a goal for timeout_rate if every fight may do so"));
     if (!again || tuner->goals.extreme || !tb_point_is_tuned(chosen))
         return;
-    if (again->refuted)
+    if (again->refuted && tb_model_learns(study->probe.model))
+        tb_study_warn(study, "not_verified", "learning",
+                      TB_PHRASE("a player who learns the chosen values from nothing clearly misses the target; raise "
+                                "'learning' so that trainings differ less, or widen the target"));
+    else if (again->refuted)
         tb_study_warn(
             study, "not_verified", "trials",
             TB_PHRASE(

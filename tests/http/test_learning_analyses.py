@@ -138,6 +138,10 @@ class Adapting(JobTest):
         self.assertEqual(answer["status"], "tuned")
         self.assertAlmostEqual(best_win_rate(**answer["values"]), 0.515, delta=0.05)
         self.assertLessEqual(answer["learning"]["players"], 5)
+        checked = answer["verification"]
+        alone = answer_of("evaluate", {"scenario": duel(), "set": answer["values"], "learning": 0.3})
+        self.assertEqual(checked["learning"]["fights"], alone["learning"]["fights"], "both learnt it from nothing")
+        self.assertAlmostEqual(checked["metrics"]["win_rate"], alone["metrics"]["win_rate"], delta=0.025)
 
     def test_a_balance_holds_for_best_play(self):
         request = {"scenario": game(orc=55, ogre=110), "vary": ["units.*.hp"], "trials": 4000, "learning": 0.3}

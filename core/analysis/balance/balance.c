@@ -174,7 +174,7 @@ static void describe_check(void *context, int64_t index, tb_group *group, tb_are
     if (!state->found.positions)
         return;
     const row *seen = &state->rows[state->checked[index]];
-    group->settings.coaching.start = seen->adapted.learnt ? seen->adapted.learnt : seen->held.learnt;
+    group->settings.coaching.start = NULL; // the player that an `evaluate` of these values learns
     group->settings.precision = 0;
     group->settings.trials = seen->trials;
 }
