@@ -3,6 +3,7 @@
 import unittest
 
 from client import SANITIZED, command
+from contract import ROOT
 from learner_fights import LARGE, SMALL
 from process import parse_json
 
@@ -41,3 +42,9 @@ class Strength(unittest.TestCase):
                 by_rules, learnt = (evaluate(fight(is_learned))["metrics"]["win_rate"] for is_learned in (False, True))
                 self.assertTrue(0.2 < by_rules < 0.9, "the fight must leave room to do better or worse")
                 self.assertGreater(learnt, by_rules)
+
+    @unittest.skipIf(SANITIZED, "too slow")
+    def test_a_limit_break_is_saved_for_the_last_phase(self):
+        """Unless it tries hoarding, this seed's sorcerer spends it early and wins 66%."""
+        dragon = parse_json((ROOT / "tests/bench/scenarios/dragon.json").read_text())
+        self.assertGreater(evaluate(dragon, learning={"seed": 2}, trials=2000)["metrics"]["win_rate"], 0.8)
