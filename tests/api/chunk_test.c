@@ -137,7 +137,7 @@ static const char *with_fields(tb_arena *arena, const char *path, const char *fi
 
 static bool is_slow(const char *example)
 {
-    return strstr(example, "/enrage.") || strstr(example, "/boutique-");
+    return strstr(example, "/enrage.") || strstr(example, "/boutique-") || strstr(example, "/ogre");
 }
 
 static void every_quick_example_gives_its_direct_answer(void **state)

@@ -33,6 +33,15 @@ class Server(Process):
         return reply.json
 
 
+def learns(request):
+    return '"learned"' in json.dumps(request)
+
+
+def with_brief_training(request):
+    """For a test of an answer's form, where the player's strength does not matter."""
+    return request | {"learning": 0.05, "trials": min(request.get("trials", 500), 500)} if learns(request) else request
+
+
 class ServerTest(unittest.TestCase):
     """The tests of one class share a server."""
 

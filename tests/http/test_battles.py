@@ -1,8 +1,9 @@
 """Whole battles over HTTP: what the cookbook says of its examples, and the shapes of detail and replay."""
 
 import json
+import unittest
 
-from client import ServerTest, command, duel
+from client import SANITIZED, ServerTest, command, duel, with_brief_training
 from contract import ROOT
 
 
@@ -25,6 +26,7 @@ class Cookbook(ServerTest):
         boss = units.pop("marsh witch")
         self.assertAlmostEqual(boss["damage_taken"], sum(hero["damage_dealt"] for hero in units.values()), places=6)
 
+    @unittest.skipIf(SANITIZED, "trains players in full")
     def test_the_ogre_for_a_novice_for_rules_and_for_a_learned_player(self):
         ended = command("table", "-", request=example("ogre-players.table"))
         for row, quoted in zip(json.loads(ended.stdout)["rows"], (0.17, 0.79, 0.97), strict=True):
@@ -75,6 +77,7 @@ class Answers(ServerTest):
                 request["encounter"] = whole["scenario"]["encounters"][0]["id"]
             if "roster" in whole:
                 request["scenario"] |= {"player": whole["roster"][0], "enemy": whole.get("against", whole["roster"])[1]}
+            request = with_brief_training(request)
             detailed = request | {"detail": True, "method": "sampled", "trials": 200}
             for form in "json", "csv", "text":
                 with self.subTest(file.name, format=form):

@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 from typing import NamedTuple
 
-from client import BINARY, Server, ServerTest
+from client import BINARY, SANITIZED, Server, ServerTest
 from contract import ROOT
 from process import DUEL, environment
 
@@ -120,6 +120,9 @@ class Reader:
 
     def __init__(self, test, page):
         self.test, self.page, self.blocks = test, page, list(blocks_of(page))
+        if SANITIZED:  # training in full takes minutes there
+            self.blocks = [block for i, block in enumerate(self.blocks)
+                           if "examples/ogre" not in self.blocks[i - is_output(self.blocks, i)].text]
         self.server = test.enterContext(Server())
         self.folder = Path(self.server.folder.name)
         for name in "examples", "deploy":

@@ -6,7 +6,7 @@ import unittest
 from collections.abc import Iterator
 
 import contract
-from client import command, duel
+from client import command, duel, with_brief_training
 from process import DUEL
 
 # Three plain words in a row, or two that open with one of grammar's. Names of fields stay as typed, but are neither.
@@ -72,7 +72,8 @@ class NoEnglish(unittest.TestCase):
         for path in paths:
             for form in "json", "text", "csv":
                 with self.subTest(path.name):
-                    ended = self.run_in_japanese(path.suffixes[0][1:], json.loads(path.read_text()), form)
+                    request = with_brief_training(json.loads(path.read_text()))
+                    ended = self.run_in_japanese(path.suffixes[0][1:], request, form)
                     self.assertTrue(ended.stdout, ended.stderr)
 
     def test_warnings(self):
