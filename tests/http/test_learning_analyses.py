@@ -61,18 +61,21 @@ class Requests(JobTest):
             rates = [row["metrics"]["win_rate"] for row in answer["rows"][:3]]
             self.assertGreater(rates[0], rates[2])
 
+    @slow
     def test_skill_may_be_any_axis_and_need_not_be_written(self):
         scenario = game(orc=60)
         scenario["player"] = [scenario["player"]]
         vary = [{"path": "player.*.mistakes", "values": [0, 0.2, 0.4]}, {"path": "units.orc.hp", "values": [60, 64]}]
         self.assertEqual(answer_of("survey", {"scenario": scenario, "vary": vary} | QUICK)["learning"]["players"], 2)
 
+    @slow
     def test_one_player_serves_every_seed_and_pilot(self):
         for analysis, more in (("convergence", {"sizes": [100], "seeds": [1, 2, 3]}), ("evaluate", {"precision": 0.05}),
                                ("replay", {"find": "loss"})):
             answer = self.server.ask(analysis, {"scenario": duel(), "learning": 0.05} | more)
             self.assertEqual(answer["learning"]["players"], 1, analysis)
 
+    @slow
     def test_a_table_is_the_same_on_any_threads_and_in_pieces(self):
         request = {"scenario": duel(), "vary": {"path": "enemy.hp", "from": 70, "to": 82, "step": 2}} | QUICK
         alone, shared = (without_provenance(answer_of("table", request, "--threads", n)) for n in ("1", "3"))
@@ -88,10 +91,11 @@ class Requests(JobTest):
         self.assertEqual(reply.status, 422)
         self.assertTrue(reply.json["path"].startswith("roster.0.policy"), reply.text)
 
+    @slow
     def test_training_noise_is_no_significant_change(self):
         """A limit of 31 turns is never reached, but it makes another player, and at this effort a very unlike one."""
         cases = [{"name": str(turns), "set": {"rules.max_turns": turns}} for turns in range(30, 34)]
-        request = {"scenario": duel(), "learning": 0.05, "trials": 2000 if SANITIZED else 10000}
+        request = {"scenario": duel(), "learning": 0.05, "trials": 10000}
         answer = answer_of("compare", request | {"cases": cases, "expect": "increasing"})
         self.assertEqual([case["significant"] for case in answer["cases"][1:]], [False] * 3)
         self.assertEqual(answer["inversions"], [])

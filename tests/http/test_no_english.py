@@ -6,7 +6,7 @@ import unittest
 from collections.abc import Iterator
 
 import contract
-from client import command, duel, with_brief_training
+from client import SANITIZED, command, duel, with_brief_training
 from process import DUEL
 
 # Three plain words in a row, or two that open with one of grammar's. Names of fields stay as typed, but are neither.
@@ -66,6 +66,7 @@ class NoEnglish(unittest.TestCase):
         self.assertEqual(english_in((ended.stdout + ended.stderr).decode(), request), [], form)
         return ended
 
+    @unittest.skipIf(SANITIZED, "the sentences are the same in every build")
     def test_every_example(self):
         paths = sorted((contract.ROOT / "examples").glob("*.*.json"))
         self.assertTrue(paths)
