@@ -45,12 +45,12 @@ typedef struct tb_database_hooks {
     void (*review)(const void *index, tb_field scenario, const tb_value *request, tb_value *warnings);
 } tb_database_hooks;
 
-// Each list ends with a NULL key, and none is NULL itself.
 typedef struct tb_built_in_stat {
     const char *name;
     tb_value value;
 } tb_built_in_stat;
 
+// Each list ends with a NULL key, and none is NULL itself.
 typedef struct tb_schema {
     const tb_optional_object *optional_objects;
     const tb_collection *collections;
