@@ -90,11 +90,33 @@ void tb_builder_begin(tb_builder *builder, tb_arena *arena, tb_error *error)
     }
 }
 
-void tb_builder_end(tb_builder *builder)
+static void drop_tables(tb_builder *builder)
 {
-    free(builder->program.nodes);
     free(builder->closed);
     free(builder->slots);
+    builder->closed = NULL;
+    builder->slots = NULL;
+}
+
+void tb_builder_shrink(tb_builder *builder)
+{
+    tb_program *program = &builder->program;
+    drop_tables(builder);
+    tb_prune_in_place(program, (tb_pruning){.audience = ~TB_FOR_PARTS, .keep_naming = true});
+    program->nodes = resized(program->nodes, (size_t)program->node_count * sizeof(tb_node));
+}
+
+void tb_builder_drop_nodes(tb_builder *builder)
+{
+    drop_tables(builder);
+    free(builder->program.nodes);
+    builder->program.nodes = NULL;
+    builder->program.node_count = 0;
+}
+
+void tb_builder_end(tb_builder *builder)
+{
+    tb_builder_drop_nodes(builder);
     *builder = (tb_builder){0};
 }
 

@@ -62,6 +62,11 @@ void tb_builder_begin(tb_builder *builder, tb_arena *arena, tb_error *error);
 void tb_builder_end(tb_builder *builder);
 void tb_builder_reserve(tb_builder *builder, int nodes); // spares growing to a size that is expected
 
+// Ends the writing of a program that only the sampler will run, and gives back the memory of all that no audience
+// needs. Positions change, so only the outputs still lead to their nodes.
+void tb_builder_shrink(tb_builder *builder);
+void tb_builder_drop_nodes(tb_builder *builder); // the rest of the program stays
+
 // Counts work towards the limit on compiling, about a second. False once past it, or after any failure.
 enum { TB_MOST_EFFORT = 12000000 };
 bool tb_refuse_effort(tb_builder *builder);

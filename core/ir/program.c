@@ -107,13 +107,17 @@ static int number_needed(const pruner *state, tb_ref *moved)
     return next;
 }
 
+// Without an arena the copy takes the place of the original, since no node moves later.
 static tb_program copy_needed(const pruner *state, tb_arena *arena)
 {
     const tb_program *program = state->program;
     tb_ref *moved = state->ends;
     tb_program copy = *program;
     copy.node_count = number_needed(state, moved);
-    copy.nodes = TB_ARRAY(arena, tb_node, copy.node_count);
+    if (arena) {
+        copy.nodes = tb_arena_take(arena, (size_t)copy.node_count, sizeof(tb_node));
+        copy.outputs = TB_ARRAY(arena, tb_output, copy.output_count);
+    }
     for (tb_ref at = 0; at < program->node_count; at++) {
         if (!state->needed[at])
             continue;
@@ -122,7 +126,6 @@ static tb_program copy_needed(const pruner *state, tb_arena *arena)
         for (int i = 0; i < TB_OPERANDS; i++)
             node->in[i] = i < operands_of(node, state->pruning) ? moved[node->in[i]] : TB_FALSE;
     }
-    copy.outputs = TB_ARRAY(arena, tb_output, copy.output_count);
     for (int i = 0; i < copy.output_count; i++) {
         tb_output output = output_of(state, i);
         copy.outputs[i] = (tb_output){moved[output.value], moved[output.given], .tie_break = output.tie_break};
@@ -130,14 +133,14 @@ static tb_program copy_needed(const pruner *state, tb_arena *arena)
     return copy;
 }
 
-tb_program tb_prune(const tb_program *program, tb_pruning pruning, tb_arena *arena)
+static tb_program prune(const tb_program *program, tb_pruning pruning, tb_arena *scratch, tb_arena *arena)
 {
     pruner state = {
         .program = program,
         .pruning = pruning,
-        .needed = TB_ARRAY(arena, bool, program->node_count),
-        .read = TB_ARRAY(arena, uint64_t, program->variable_count),
-        .ends = TB_ARRAY(arena, tb_ref, program->node_count),
+        .needed = TB_ARRAY(scratch, bool, program->node_count),
+        .read = TB_ARRAY(scratch, uint64_t, program->variable_count),
+        .ends = TB_ARRAY(scratch, tb_ref, program->node_count),
     };
     state.needed[TB_FALSE] = state.needed[TB_TRUE] = true;
     for (int i = 0; i < program->output_count; i++)
@@ -149,6 +152,18 @@ tb_program tb_prune(const tb_program *program, tb_pruning pruning, tb_arena *are
     tb_program pruned = copy_needed(&state, arena);
     pair_regions(&pruned, state.ends);
     return pruned;
+}
+
+tb_program tb_prune(const tb_program *program, tb_pruning pruning, tb_arena *arena)
+{
+    return prune(program, pruning, arena, arena);
+}
+
+void tb_prune_in_place(tb_program *program, tb_pruning pruning)
+{
+    tb_arena *scratch = tb_arena_new();
+    *program = prune(program, pruning, scratch, NULL);
+    tb_arena_free(scratch);
 }
 
 // A value from outside a loop is needed on every pass, so until the end of the outermost loop that it is outside of.

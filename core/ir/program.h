@@ -130,6 +130,9 @@ typedef struct tb_pruning {
 // A copy with only what the outputs and failures need, and with partners filled in.
 tb_program tb_prune(const tb_program *program, tb_pruning pruning, tb_arena *arena);
 
+// The same, written over the program's own nodes and outputs. Not with `constants_first`.
+void tb_prune_in_place(tb_program *program, tb_pruning pruning);
+
 // For each node of a pruned program, the last position at which its value is needed; `node_count` for an output.
 tb_ref *tb_last_uses(const tb_program *program, tb_arena *arena);
 

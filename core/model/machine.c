@@ -161,9 +161,11 @@ bool tb_machine_prepare(tb_machine *machine, const tb_runtime *runtime, tb_error
         return true;
     if (tb_contains(&machine->builder.program, TB_OP_CHOICE))
         return prepare_best_play(machine, runtime, error);
+    tb_arena *scratch = tb_arena_new();
     tb_program program =
-        tb_prune(&machine->builder.program, (tb_pruning){machine->audience, .keep_naming = true}, machine->arena);
+        tb_prune(&machine->builder.program, (tb_pruning){machine->audience, .keep_naming = true}, scratch);
     machine->schedule = tb_make_schedule(&program, machine->arena, error);
+    tb_arena_free(scratch);
     return machine->schedule != NULL;
 }
 

@@ -24,15 +24,17 @@ static tb_column add_columns(tb_schedule *schedule, bool real, int count)
     return column;
 }
 
-void tb_columns_begin(tb_columns *columns, const tb_program *program, tb_schedule *schedule, tb_arena *arena)
+void tb_columns_begin(tb_columns *columns, const tb_program *program, tb_schedule *schedule, tb_arena *arena,
+                      tb_arena *scratch)
 {
     *columns = (tb_columns){
         .program = program,
         .schedule = schedule,
         .arena = arena,
-        .rows = TB_ARRAY(arena, tb_column, program->variable_count),
-        .presets = TB_ARRAY(arena, tb_column, 2 * program->node_count),
-        .freed_at = TB_ARRAY(arena, int, program->node_count + 1),
+        .scratch = scratch,
+        .rows = TB_ARRAY(scratch, tb_column, program->variable_count),
+        .presets = TB_ARRAY(scratch, tb_column, 2 * program->node_count),
+        .freed_at = TB_ARRAY(scratch, int, program->node_count + 1),
     };
     schedule->trial = add_columns(schedule, false, 1); // at offset 0, so that offset means "none yet" for the rest
     for (int i = 0; i < 2; i++)
@@ -75,7 +77,7 @@ tb_column tb_take_column(tb_columns *columns, bool real, tb_ref until)
 {
     int *free_list = &columns->free_lists[real];
     if (!*free_list) {
-        TB_PUSH(columns->arena, columns->temporaries, columns->temporary_count)->column =
+        TB_PUSH(columns->scratch, columns->temporaries, columns->temporary_count)->column =
             add_columns(columns->schedule, real, 1);
         *free_list = columns->temporary_count;
     }
@@ -103,7 +105,7 @@ void tb_free_columns(tb_columns *columns, tb_ref at)
 static const uint64_t *cells_needed_from(const tb_columns *columns, tb_ref from, const tb_ref *last_uses)
 {
     const tb_program *program = columns->program;
-    uint64_t *needed = TB_ARRAY(columns->arena, uint64_t, program->variable_count);
+    uint64_t *needed = TB_ARRAY(columns->scratch, uint64_t, program->variable_count);
     for (tb_ref at = 0; at < program->node_count; at++) {
         const tb_node *node = &program->nodes[at];
         if (node->op == TB_OP_LOAD && (at >= from || last_uses[at] >= from))
@@ -120,7 +122,7 @@ const tb_carried *tb_carried_columns(const tb_columns *columns, tb_ref loop, con
 {
     const tb_program *program = columns->program;
     tb_carried *carried = TB_NEW(columns->arena, tb_carried);
-    uint64_t *stored = TB_ARRAY(columns->arena, uint64_t, program->variable_count);
+    uint64_t *stored = TB_ARRAY(columns->scratch, uint64_t, program->variable_count);
     const uint64_t *needed = cells_needed_from(columns, loop, last_uses);
     for (tb_ref at = 0; at < loop; at++)
         if (program->nodes[at].op == TB_OP_STORE)

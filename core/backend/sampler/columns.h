@@ -14,16 +14,17 @@ typedef struct tb_temporary {
 typedef struct tb_columns {
     const tb_program *program;
     tb_schedule *schedule;
-    tb_arena *arena;
-    tb_column *rows;    // each variable's first column
-    tb_column *presets; // two for each node: its constant as integers and as doubles
+    tb_arena *arena, *scratch; // for what the schedule keeps, and for the rest
+    tb_column *rows;           // each variable's first column
+    tb_column *presets;        // two for each node: its constant as integers and as doubles
     tb_temporary *temporaries;
     int temporary_count;
     int *freed_at;     // for each node, a list of temporaries; like every link here, a position plus one
     int free_lists[2]; // integers, doubles
 } tb_columns;
 
-void tb_columns_begin(tb_columns *columns, const tb_program *program, tb_schedule *schedule, tb_arena *arena);
+void tb_columns_begin(tb_columns *columns, const tb_program *program, tb_schedule *schedule, tb_arena *arena,
+                      tb_arena *scratch);
 
 uint32_t tb_column_bytes(const tb_schedule *schedule, bool real);
 tb_column tb_cell_column(const tb_columns *columns, int variable, int element);

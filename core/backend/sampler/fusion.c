@@ -51,11 +51,10 @@ static tb_ref without_assumption(const tb_node *nodes, tb_ref ref)
     return idle ? node->in[0] : ref;
 }
 
-static tb_program fuse_masks(const tb_program *program, tb_arena *arena)
+static void fuse_masks(tb_program *program)
 {
-    tb_program fused = *program;
-    tb_node *nodes = fused.nodes = tb_arena_copy(arena, program->nodes, (size_t)program->node_count, sizeof(tb_node));
-    for (tb_node *node = nodes; node < nodes + fused.node_count; node++) {
+    tb_node *nodes = program->nodes;
+    for (tb_node *node = nodes; node < nodes + program->node_count; node++) {
         for (int i = 0; i < TB_OPERANDS; i++)
             node->in[i] = without_assumption(nodes, node->in[i]);
         if (tb_is_comparison(node->op))
@@ -63,7 +62,7 @@ static tb_program fuse_masks(const tb_program *program, tb_arena *arena)
         else if (node->op == TB_OP_AND || node->op == TB_OP_AND_NOT)
             fuse_logic(nodes, node);
     }
-    return tb_prune(&fused, (tb_pruning){.audience = ~TB_FOR_PARTS, .keep_naming = true}, arena);
+    tb_prune_in_place(program, (tb_pruning){.audience = ~TB_FOR_PARTS, .keep_naming = true});
 }
 
 // A pattern is its tree in prefix order: operations, and these.
@@ -153,18 +152,18 @@ static const int *count_uses(const tb_program *program, tb_arena *arena)
     return uses;
 }
 
-tb_fused tb_fuse(const tb_program *pruned, tb_arena *arena)
+const int *tb_fuse(tb_program *pruned, tb_arena *arena)
 {
-    tb_fused fused = {.program = fuse_masks(pruned, arena)};
-    tb_node *nodes = fused.program.nodes;
-    fused.codes = TB_ARRAY(arena, int, fused.program.node_count);
-    tiling tiles = {nodes, count_uses(&fused.program, arena), fused.program.node_count};
-    for (tb_ref at = fused.program.node_count - 1; at >= 0; at--) {
+    fuse_masks(pruned);
+    tb_node *nodes = pruned->nodes;
+    int *codes = TB_ARRAY(arena, int, pruned->node_count);
+    tiling tiles = {nodes, count_uses(pruned, arena), pruned->node_count};
+    for (tb_ref at = pruned->node_count - 1; at >= 0; at--) {
         if (at < tiles.run_start)
             for (tiles.run_start = at; tiles.run_start > 0 && tb_has_value(nodes[tiles.run_start - 1].op);)
                 tiles.run_start--;
-        if (can_be_root(&fused.program, &nodes[at]))
-            fused.codes[at] = fuse_tree(&tiles, nodes, &nodes[at]);
+        if (can_be_root(pruned, &nodes[at]))
+            codes[at] = fuse_tree(&tiles, nodes, &nodes[at]);
     }
-    return fused;
+    return codes;
 }

@@ -4,12 +4,8 @@
 
 #include "backend/kernel/instruction.h"
 
-// Only the scheduler may read the program, since its nodes have the operands of instructions.
-typedef struct tb_fused {
-    tb_program program;
-    int *codes; // for each node, the superinstruction that it has become, or 0
-} tb_fused;
-
-tb_fused tb_fuse(const tb_program *pruned, tb_arena *arena);
+// Gives for each node the superinstruction that it has become, or 0. Only the scheduler may read the program
+// afterwards, since its nodes have the operands of instructions.
+const int *tb_fuse(tb_program *pruned, tb_arena *arena);
 
 #endif

@@ -3,6 +3,8 @@
 // are allocated as it goes (columns.c).
 #include "backend/sampler/schedule.h"
 
+#include <string.h>
+
 #include "backend/kernel/guide.h"
 #include "backend/sampler/columns.h"
 #include "backend/sampler/fusion.h"
@@ -11,8 +13,9 @@
 #include "ir/range.h"
 
 // Past the first size the program is scheduled again on fewer lanes, and then on one chunk. One with a player starts
-// on fewer, since the player keeps much for each lane.
+// on fewer, since the player keeps much for each lane, and has less room, since training runs four batches at once.
 enum { FEWER_LANES = TB_MOST_LANES / 4, ROOMY_BYTES = 2 << 20, MOST_BYTES = 24 << 20 };
+enum { MOST_BYTES_WITH_PLAYER = 5 << 20 };
 
 // A program this short gains more from keeping its columns in the nearest cache than from more lanes.
 enum { FEW_NODES = 128 };
@@ -32,6 +35,7 @@ typedef struct scheduler {
     const tb_ref *last_uses, *next_stores;
     tb_column *locations; // where each node's value is
     int *starts;          // the instruction with which each region begins
+    int room;             // for instructions. One for each node is nearly always enough
     int loop_depth, table_count;
     tb_ref at;
 } scheduler;
@@ -43,7 +47,14 @@ static bool is_real(const scheduler *plan, tb_ref ref)
 
 static tb_instruction *add(scheduler *plan, tb_instruction instruction)
 {
-    tb_instruction *added = TB_PUSH(plan->arena, plan->schedule->instructions, plan->schedule->instruction_count);
+    tb_schedule *schedule = plan->schedule;
+    if (schedule->instruction_count == plan->room) {
+        plan->room *= 2;
+        schedule->instructions =
+            memcpy(tb_arena_take(plan->arena, (size_t)plan->room, sizeof instruction), schedule->instructions,
+                   (size_t)schedule->instruction_count * sizeof instruction);
+    }
+    tb_instruction *added = &schedule->instructions[schedule->instruction_count++];
     *added = instruction;
     return added;
 }
@@ -296,47 +307,61 @@ static void add_outputs(scheduler *plan)
     }
 }
 
-static tb_schedule *schedule_on(scheduler plan, int lanes)
+// Each try writes its instructions over those of the last.
+static bool schedule_on(scheduler *plan, int lanes, size_t most_bytes)
 {
-    const tb_program *program = plan.program;
-    plan.schedule = TB_NEW(plan.arena, tb_schedule);
-    plan.schedule->lanes = lanes;
-    plan.schedule->feature_names = program->feature_names;
-    plan.schedule->feature_count = program->feature_count;
-    tb_columns_begin(&plan.columns, program, plan.schedule, plan.arena);
-    size_t most = lanes == TB_CHUNK || program->feature_count ? MOST_BYTES : ROOMY_BYTES;
-    for (plan.at = 0; plan.at < program->node_count && plan.schedule->bytes <= most; plan.at++) {
-        if (program->nodes[plan.at].op != TB_OP_CONSTANT)
-            add_node(&plan, &program->nodes[plan.at]);
-        tb_free_columns(&plan.columns, plan.at);
+    const tb_program *program = plan->program;
+    tb_schedule *schedule = plan->schedule;
+    tb_arena *scratch = tb_arena_new();
+    *schedule = (tb_schedule){schedule->instructions, .lanes = lanes, .feature_names = program->feature_names,
+                              .feature_count = program->feature_count};
+    plan->loop_depth = 0;
+    tb_columns_begin(&plan->columns, program, schedule, plan->arena, scratch);
+    for (plan->at = 0; plan->at < program->node_count && schedule->bytes <= most_bytes; plan->at++) {
+        if (program->nodes[plan->at].op != TB_OP_CONSTANT)
+            add_node(plan, &program->nodes[plan->at]);
+        tb_free_columns(&plan->columns, plan->at);
     }
-    if (plan.schedule->bytes > most)
-        return NULL;
-    add_outputs(&plan);
-    return plan.schedule;
+    bool fits = schedule->bytes <= most_bytes;
+    if (fits)
+        add_outputs(plan);
+    tb_arena_free(scratch);
+    return fits;
 }
 
-const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, tb_error *error)
+static bool schedule_on_most_lanes(scheduler *plan)
 {
-    tb_fused fused = tb_fuse(pruned, arena);
-    tb_program program = fused.program;
+    if (plan->program->feature_count)
+        return schedule_on(plan, FEWER_LANES, MOST_BYTES_WITH_PLAYER) ||
+               schedule_on(plan, FEWER_LANES / 4, MOST_BYTES_WITH_PLAYER) ||
+               schedule_on(plan, TB_CHUNK, MOST_BYTES_WITH_PLAYER);
+    int lanes = plan->program->node_count < FEW_NODES ? TB_MOST_LANES / 2 : TB_MOST_LANES;
+    return schedule_on(plan, lanes, ROOMY_BYTES) || schedule_on(plan, FEWER_LANES, ROOMY_BYTES) ||
+           schedule_on(plan, TB_CHUNK, MOST_BYTES);
+}
+
+const tb_schedule *tb_make_schedule(tb_program *pruned, tb_arena *arena, tb_error *error)
+{
+    tb_arena *scratch = tb_arena_new();
+    const int *fused_codes = tb_fuse(pruned, scratch);
     scheduler plan = {
-        .program = &program,
-        .fused_codes = fused.codes,
+        .program = pruned,
+        .fused_codes = fused_codes,
+        .schedule = TB_NEW(arena, tb_schedule),
         .arena = arena,
-        .last_uses = tb_last_uses(&program, arena),
-        .next_stores = find_next_stores(&program, arena),
-        .locations = TB_ARRAY(arena, tb_column, program.node_count),
-        .starts = TB_ARRAY(arena, int, program.node_count),
+        .last_uses = tb_last_uses(pruned, scratch),
+        .next_stores = find_next_stores(pruned, scratch),
+        .locations = TB_ARRAY(scratch, tb_column, pruned->node_count),
+        .starts = TB_ARRAY(scratch, int, pruned->node_count),
+        .room = pruned->node_count,
     };
-    for (tb_ref at = 0; at < program.node_count; at++)
-        plan.table_count += program.nodes[at].op == TB_OP_TABLE ? program.nodes[at].count : 0;
-    int lanes = program.node_count < FEW_NODES ? TB_MOST_LANES / 2 : TB_MOST_LANES;
-    const tb_schedule *schedule = program.feature_count ? NULL : schedule_on(plan, lanes);
-    schedule = schedule ? schedule : schedule_on(plan, FEWER_LANES);
-    schedule = schedule ? schedule : schedule_on(plan, TB_CHUNK);
-    if (!schedule)
+    plan.schedule->instructions = tb_arena_take(arena, (size_t)plan.room, sizeof(tb_instruction));
+    for (tb_ref at = 0; at < pruned->node_count; at++)
+        plan.table_count += pruned->nodes[at].op == TB_OP_TABLE ? pruned->nodes[at].count : 0;
+    bool fits = schedule_on_most_lanes(&plan);
+    tb_arena_free(scratch);
+    if (!fits)
         tb_fail(error, "limit_exceeded", "scenario",
                 "the rules hold too many different values at once to be sampled; use fewer units or shorter formulas");
-    return schedule;
+    return fits ? plan.schedule : NULL;
 }

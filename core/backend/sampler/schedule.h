@@ -32,7 +32,7 @@ typedef struct tb_schedule {
     int feature_count;
 } tb_schedule;
 
-// From a pruned program. NULL, with the error, if it holds too many values at once.
-const tb_schedule *tb_make_schedule(const tb_program *pruned, tb_arena *arena, tb_error *error);
+// From a pruned program, whose nodes it uses up. NULL, with the error, if it holds too many values at once.
+const tb_schedule *tb_make_schedule(tb_program *pruned, tb_arena *arena, tb_error *error);
 
 #endif

@@ -200,6 +200,8 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     battle->machine.audience = options.replay ? TB_FOR_REPLAY : 0;
     if (options.detail)
         tb_count_detail(battle);
+    if (rules->rosters->learned && !tb_failed(scenario.error))
+        tb_builder_shrink(&battle->machine.builder);
 }
 
 static void release(tb_model *model)
@@ -239,11 +241,16 @@ static bool solve(tb_model *model, tb_effort effort, const tb_runtime *runtime, 
     return tb_machine_solve(&battle->machine, model, effort, runtime, figures, counters, error);
 }
 
+// A learned fight is never solved, so only `strategy`, which schedules it again, has any more use for its nodes.
 static bool prepare(tb_model *model, const tb_runtime *runtime, tb_error *error)
 {
     tb_battle *battle = (tb_battle *)model;
-    return (!battle->is_stale || write_program(battle, false, error)) &&
-           tb_machine_prepare(&battle->machine, runtime, error);
+    if ((battle->is_stale && !write_program(battle, false, error)) ||
+        !tb_machine_prepare(&battle->machine, runtime, error))
+        return false;
+    if (battle->rules.rosters->learned && !model->has_strategy)
+        tb_builder_drop_nodes(&battle->machine.builder);
+    return true;
 }
 
 static void *new_sampler(const tb_model *model, const tb_runtime *runtime, tb_arena *arena)
