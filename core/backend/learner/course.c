@@ -28,13 +28,15 @@ static phases phases_of(const tb_course *course)
 }
 
 // Damage done leads the way while wins are rare. A little always counts, so a hopeless player still does its best.
-// Style is a mere tie-break, with a turn worth about a tenth of a point of win rate.
+// Style is a mere tie-break, with a turn worth about a tenth of a point of win rate. A player who always wins
+// must prefer the last blow by more than its guesses err, or it guards until the turns run out.
 static tb_motives aims_at(const tb_course *course, double heat)
 {
     if (course->steps == 0 && course->is_warm)
         return course->aims;
     double wins = course->checks[0].means[TB_HEAD_WIN];
-    return (tb_motives){(1 - wins) * (0.02 + 0.3 * heat * heat * rare_win / (rare_win + wins)), 0.03};
+    return (tb_motives){(1 - wins) * (0.02 + 0.3 * heat * heat * rare_win / (rare_win + wins)), 0.03,
+                        tb_is_easy(course) ? 0.03 : 0};
 }
 
 tb_lesson tb_plan_lesson(const tb_course *course, double share)
@@ -113,7 +115,7 @@ bool tb_review(tb_course *course, tb_check check)
         course->is_improving = !is_easy && (is_rising(course) || (course->steps < 2 && !course->is_warm));
         course->cooling_from = course->steps;
         course->wins_before_cooling = check.means[TB_HEAD_WIN];
-        course->cooling_steps = is_easy ? ceil(course->effort) : plan.cooling;
+        course->cooling_steps = is_easy ? ceil(2 * course->effort) : plan.cooling;
     }
     double planned = course->cooling_steps ? course->cooling_from + course->cooling_steps
                                            : fmax(plan.least, course->steps + 1) + plan.cooling;

@@ -76,6 +76,7 @@ float tb_final_score(const tb_network *network, tb_last_state ending)
 {
     float rewards[TB_HEADS];
     tb_rewards(ending, rewards);
-    return rewards[TB_HEAD_WIN] + (float)network->aims.progress * rewards[TB_HEAD_PROGRESS] +
+    return (1 + (float)network->aims.haste) * rewards[TB_HEAD_WIN] +
+           (float)network->aims.progress * rewards[TB_HEAD_PROGRESS] +
            (float)network->aims.style * rewards[TB_HEAD_STYLE];
 }

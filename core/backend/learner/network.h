@@ -13,6 +13,7 @@ typedef struct tb_last_state {
 typedef struct tb_motives {
     double progress; // taking all the enemy's HP
     double style;    // a short fight with HP left
+    double haste;    // a win now, over the prospect of one
 } tb_motives;
 
 typedef struct tb_network {
