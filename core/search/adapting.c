@@ -5,9 +5,12 @@
 // A held player does worse than one who adapts, and by more the further off the fight is. So the values come in from
 // the easy side, and a target that seems to fall between two steps is tried with a player who learnt the other one.
 //
+// For the same reason a target that seems out of reach is tried with a player who learnt the end of the line that comes
+// nearest, or each end if the held player cannot tell them apart.
+//
 // A player who came from far off may be better or worse than the one that an `evaluate` of the chosen values learns
-// from nothing. That one has the last word: if it misses the target, it is held still in its turn, and the search runs
-// again.
+// from nothing. That one has the last word: if it misses a target that was met, or reaches one that was not, it is held
+// still in its turn, and the search runs again.
 #include "search/adapting.h"
 
 #include <math.h>
@@ -23,6 +26,7 @@ typedef struct adapting {
     tb_changes taught; // the fight that the held player learnt
     double spent;      // in searches
     bool has_crossed;
+    bool has_learnt_end[2]; // downward, then upward
 } adapting;
 
 static void expect(adapting *state, double next)
@@ -89,14 +93,39 @@ static bool compare_with_taught(const adapting *state, const tb_tuner *seen, boo
     return true;
 }
 
+// The end of a line that falls short which is yet to be learnt, or -1.
+static int end_to_learn(const adapting *state, const tb_search *line)
+{
+    const tb_point *ends[2] = {tb_search_hopeful_end(line, 0), tb_search_hopeful_end(line, 1)};
+    for (int side = 1; side >= 0; side--) {
+        const tb_point *own = ends[side], *other = ends[!side];
+        if (own && !state->has_learnt_end[side] && (!other || own->miss <= other->miss))
+            return side;
+    }
+    return -1;
+}
+
 // Searches, and learns the fight that this points to unless the player is settled.
 static bool steer(adapting *state, int round, bool *is_settled)
 {
     tb_tuner rough = *state->tuner;
     bool is_near = false, is_new = false;
-    if (!search(state, &rough) || !compare_with_taught(state, &rough, &is_near))
+    if (!search(state, &rough))
         return false;
     tb_spot next = rough.chosen;
+    const tb_search *line = rough.lines;
+    if (line->concedes && tb_search_falls_short(line) &&
+        (tb_search_hopeful_end(line, 0) || tb_search_hopeful_end(line, 1))) {
+        int side = end_to_learn(state, line);
+        *is_settled = side < 0;
+        if (*is_settled)
+            return true;
+        state->has_learnt_end[side] = true;
+        next.at[0] = tb_search_hopeful_end(line, side)->position;
+        return learn_at(state, &rough, next, &is_new);
+    }
+    if (!compare_with_taught(state, &rough, &is_near))
+        return false;
     bool is_met = tb_tuner_beside(&rough, 0, 0)->met;
     const tb_point *cliff = is_met || rough.dimensions.count > 1 ? NULL : tb_search_crossing(rough.lines);
     *is_settled = is_near && (is_met || round > 0);
@@ -112,19 +141,31 @@ static bool steer(adapting *state, int round, bool *is_settled)
     return true;
 }
 
+// Whether what a new player shows of the chosen values overturns what the held one showed.
+static bool overturns(const tb_tuner *tuner, const tb_point *again)
+{
+    const tb_point *chosen = tb_tuner_beside(tuner, 0, 0);
+    if (tb_point_is_tuned(chosen))
+        return again->refuted;
+    bool has_reached = true;
+    for (int i = 0; i < tuner->goals.count; i++)
+        has_reached &= again->readings[i].met || tb_points_straddle(chosen, again, i);
+    return has_reached && !chosen->met && !again->stalemate;
+}
+
 static bool confirm(adapting *state)
 {
     tb_tuner *tuner = state->tuner;
     tb_study *study = tuner->study;
     for (int round = 0; round < TB_MOST_CORRECTIONS; round++) {
-        if (tuner->goals.extreme || !tb_point_is_tuned(tb_tuner_beside(tuner, 0, 0)))
+        if (tuner->goals.extreme)
             return true;
         tb_settings settings = tb_settings_to_verify(study);
         tb_point again = {0};
         expect(state, settings.weight = first_training);
         if (!tb_tuner_measure(tuner, tuner->chosen, &settings, &again))
             return false;
-        if (!again.refuted)
+        if (!overturns(tuner, &again))
             return true;
         bool is_new = false;
         study->settings.coaching.start = NULL;

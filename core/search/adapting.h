@@ -7,7 +7,7 @@
 // For each search that holds a player still: the trials of all but the last, and how often the player is learnt again.
 enum { TB_TRIALS_TO_STEER = 1024, TB_MOST_RELEARNINGS = 4 };
 
-// How often a search is repeated because a player who learnt the chosen fight from nothing missed the target.
+// How often a search is repeated because a player who learnt the chosen fight from nothing showed otherwise.
 enum { TB_MOST_CORRECTIONS = 2 };
 
 // A player who learnt a fight serves for another along the same line whose rate is this near, or a mean in proportion.

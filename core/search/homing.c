@@ -93,7 +93,7 @@ static int64_t next_guess(const tb_search *line, bracket ends, const tb_point *f
     return llround(fmax(low + 1, fmin(high - 1, guess)));
 }
 
-static bool is_near_enough(const tb_point *point)
+bool tb_is_near_enough(const tb_point *point)
 {
     return !point->hope && tb_point_is_tuned(point) && fabs(gap_at(point)) <= accepted_share * point->readings->noise;
 }
@@ -117,7 +117,7 @@ static bool home_in(tb_tuner *tuner, tb_search *line)
                 return false;
         far += is_surely_off(point);
         full += !point->hope;
-        point->is_accepted = is_near_enough(point);
+        point->is_accepted = tb_is_near_enough(point);
         if (point->is_accepted)
             break;
     }

@@ -80,6 +80,7 @@ static bool play(tb_tuner *tuner, tb_spot spot, double trials, tb_point *point)
     tuner->spent += settings.weight;
     if (!tb_tuner_measure(tuner, spot, &settings, point))
         return before.found && tb_is_refusal(study->error) ? give_up(tuner) : false;
+    point->is_accepted = before.is_accepted;
     for (int i = 0; before.found && i < tuner->goals.count; i++)
         point->readings[i].first_level = before.readings[i].first_level;
     return !before.found || !contradicts(tuner, &before, point) || give_up(tuner);
@@ -104,6 +105,8 @@ static bool may_beat(const tb_tuner *tuner, const tb_point *point, const tb_poin
     tb_point hope = *point->hope;
     hope.distance = point->distance;
     bool is_unmet = !hope.met && !tuner->goals.extreme;
+    if (is_unmet && tuner->is_dear)
+        return tb_point_is_better(point, best);
     if (hope.miss != best->miss)
         hope.miss += fmax(least_gain_in_noise * best->noise, is_unmet ? least_gain_when_unmet : 0);
     return tb_point_is_better(&hope, best) || tb_point_is_better(point, best);
@@ -282,10 +285,10 @@ bool tb_race_line(tb_tuner *tuner, tb_search *line)
         int best = race(tuner, (field){line, .count = line->count});
         if (best < 0 || !finish_between(tuner, line, line->points[best].position - 1, line->points[best].position + 1))
             return false;
-        line->points[best].is_accepted &= !is_on_a_stair(line, &line->points[best]);
+        line->points[best].is_accepted &= !line->points[best].met || !is_on_a_stair(line, &line->points[best]);
         const tb_point *cliff = line->points[best].met ? NULL : tb_search_crossing(line);
         if ((cliff && !finish_between(tuner, line, cliff->position, cliff->position + 1)) ||
-            !tb_race_turns(tuner, line, (tb_spot){0}, 0))
+            (!tb_search_has_conceded(line) && !tb_race_turns(tuner, line, (tb_spot){0}, 0)))
             return false;
     }
     return true;

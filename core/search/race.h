@@ -19,6 +19,9 @@ bool tb_race_enter(tb_tuner *tuner, tb_spot spot, tb_point *point);
 // Whether there is one value and one number to reach, so that a bracket can be homed in on (homing.c).
 bool tb_can_home(const tb_tuner *tuner);
 
+// Whether a point has all its trials, and they could show none to be nearer to its one goal.
+bool tb_is_near_enough(const tb_point *point);
+
 // Does so once, when the line has a bracket, and may leave a point accepted (homing.c).
 bool tb_race_home(tb_tuner *tuner, tb_search *line);
 

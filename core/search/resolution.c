@@ -139,6 +139,8 @@ static bool find_end(end_search *search, int64_t *end)
 
 bool tb_write_resolution(tb_tuner *tuner, tb_value *answer)
 {
+    if (tb_search_has_conceded(tuner->lines)) // its plateau would be measured to the end, with all the trials
+        return true;
     tb_arena *arena = tuner->study->arena;
     tb_value *ranges = tb_object(arena);
     end_search search = {.tuner = tuner};

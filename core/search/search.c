@@ -10,6 +10,8 @@
 //    where a metric runs out of values is bisected too.
 // 4. A curve that was seen to turn back is scanned at 256 more positions, or all that are left. A spike narrower than
 //    that grid can be missed.
+// 5. Where points are dear and all fall short, telling a plateau's points apart would take all the trials at each. So
+//    the search concedes: it accepts the end that the curve leans to, or the top of a peak once that is level.
 //
 // The points stay in order of position, and none is visited twice. Sampled ones may be rough, so each closing in ends
 // by having the caller settle which is best (race.c), and goes on if that has moved.
@@ -205,6 +207,32 @@ const tb_error *tb_search_was_cut_short(const tb_search *search)
     return NULL;
 }
 
+bool tb_search_falls_short(const tb_search *search)
+{
+    for (int i = 0; i < search->count; i++)
+        if (search->points[i].met)
+            return false;
+    return !has_passed_all(search);
+}
+
+bool tb_search_has_conceded(const tb_search *search)
+{
+    const tb_point *best = tb_search_best(search);
+    return search->concedes && best->is_accepted && !best->met;
+}
+
+static bool is_as_good(const tb_point *point, const tb_point *best)
+{
+    return isfinite(point->miss) && point->miss - point->noise <= best->miss && point->wrong_side == best->wrong_side &&
+           point->stalemate == best->stalemate;
+}
+
+const tb_point *tb_search_hopeful_end(const tb_search *search, int side)
+{
+    const tb_point *edge = outermost(search, side);
+    return is_as_good(edge, tb_search_best(search)) && !edge->stalemate && !edge->drags ? edge : NULL;
+}
+
 static bool halve_after(tb_search *search, int rank)
 {
     return tb_search_visit(search, search->points[rank].position + width_after(search, rank) / 2) != NULL;
@@ -379,11 +407,11 @@ static int64_t guess_after(const tb_search *search, int rank)
 // A guess is poor if it leaves more of the gap than halving would, as it does at a cliff.
 static bool close_in_on_crossings(tb_search *search)
 {
-    if (search->approach && tb_search_best(search)->is_accepted)
-        return true;
     int poor_guesses = 0;
     for (int i = 0; i + 1 < search->count; i++) {
         for (int64_t width = 0; (width = width_after(search, i)) > 1 && crosses_after(search, i);) {
+            if (search->approach && tb_search_best(search)->is_accepted)
+                return true;
             bool guesses = poor_guesses < MOST_POOR_GUESSES;
             if (guesses ? !tb_search_visit(search, guess_after(search, i)) : !halve_after(search, i))
                 return false;
@@ -417,13 +445,46 @@ static bool look_beside_best(tb_search *search)
     return false;
 }
 
-// Whether it tried anything new.
+// NULL while a peak may yet rise between the points. Of a plateau that runs to the end, its nearest point serves.
+static const tb_point *point_to_concede(const tb_search *search)
+{
+    const tb_point *best = tb_search_best(search);
+    const tb_point *down = tb_search_hopeful_end(search, DOWN), *up = tb_search_hopeful_end(search, UP);
+    const tb_point *end = !down || (up && tb_point_is_better(up, down)) ? up : down;
+    int inward = end == up ? -1 : 1, rank = (int)(best - search->points);
+    while (end && end != outermost(search, inward > 0) && end[inward].distance < end->distance &&
+           are_level(search, end, end + inward))
+        end += inward;
+    if (end)
+        return end;
+    bool is_level = (width_after(search, rank - 1) <= 1 || is_as_good(best - 1, best)) &&
+                    (width_after(search, rank) <= 1 || is_as_good(best + 1, best));
+    return is_level && isfinite(best->miss) ? best : NULL;
+}
+
+// More trials or more points may show that the goals are in reach after all, which takes the concession back.
+static void review_concession(tb_search *search)
+{
+    tb_point *best = &search->points[tb_search_best(search) - search->points];
+    if (!tb_search_falls_short(search)) {
+        best->is_accepted &= best->met;
+        return;
+    }
+    const tb_point *conceded = best->is_accepted ? NULL : point_to_concede(search);
+    if (conceded)
+        search->points[conceded - search->points].is_accepted = true;
+}
+
+// Whether it tried anything new, or took a concession back.
 static bool narrow(tb_search *search)
 {
     int seen = search->count;
-    while ((search->look == TB_LOOK_NEARBY || close_in_on_crossings(search)) && look_beside_best(search))
-        continue;
-    return search->count > seen;
+    bool had_conceded = tb_search_has_conceded(search);
+    do {
+        if (search->concedes)
+            review_concession(search);
+    } while ((search->look == TB_LOOK_NEARBY || close_in_on_crossings(search)) && look_beside_best(search));
+    return search->count > seen || (had_conceded && !tb_search_has_conceded(search));
 }
 
 bool tb_search_close_in(tb_search *search)

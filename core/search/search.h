@@ -74,6 +74,7 @@ typedef struct tb_search {
     tb_end ends[2]; // downward, then upward
     bool whole;     // every position is to be tried, however many
     bool is_dear;   // points are so slow to measure that a range is only bracketed, at a few
+    bool concedes;  // a goal out of reach is not worth finding the very nearest point to; see step 5 in search.c
 
     // NULL unless points may be rough. The first comes before closing in, and may visit points. The second comes after,
     // and measures those seen more closely, until the best of them is sure.
@@ -114,6 +115,16 @@ const tb_point *tb_search_crossing(const tb_search *search);
 
 // The reason, if exact answers gave out in a direction in which the goals may yet lie; else NULL.
 const tb_error *tb_search_was_cut_short(const tb_search *search);
+
+// Whether no point meets the goals, and all lie on one side of some goal.
+bool tb_search_falls_short(const tb_search *search);
+
+// Whether the best point is so only by concession, and others may be a little nearer.
+bool tb_search_has_conceded(const tb_search *search);
+
+// The outermost point, 0 downward or 1 upward, if it is as near to the goals as any but for luck and its fights end
+// soon; else NULL.
+const tb_point *tb_search_hopeful_end(const tb_search *search, int side);
 
 // Whether the curve was seen to move away from the goals towards this end: 0 downward, 1 upward.
 bool tb_search_rules_out(const tb_search *search, int side);

@@ -120,7 +120,12 @@ static bool is_cheap(void *context)
 
 static bool measure_position(void *context, tb_point *point)
 {
-    return measure_spot(context, (tb_spot){{point->position}}, point);
+    const tb_tuner *tuner = context;
+    if (!measure_spot(context, (tb_spot){{point->position}}, point))
+        return false;
+    point->is_accepted = tuner->is_dear && tb_can_home(tuner) && tb_is_near_enough(point) && tuner->lines->count &&
+                         !tb_search_best(tuner->lines)->is_accepted;
+    return true;
 }
 
 static bool approach_on_line(void *context, tb_search *search)
@@ -242,7 +247,8 @@ static bool search_one_dimension(tb_tuner *tuner)
                           .goal_count = tuner->goals.count,
                           .ends = {dimension->ends[0], dimension->ends[1]},
                           .whole = dimension->axis.labels != NULL,
-                          .is_dear = tuner->is_dear};
+                          .is_dear = tuner->is_dear,
+                          .concedes = tuner->is_dear && !tuner->goals.extreme};
     bool found = (tuner->study->settings.script ? bisect_as_the_script_does : choose_on_line)(tuner, search);
     tuner->exhaustive = tb_search_is_exhaustive(search);
     return found;
@@ -396,7 +402,8 @@ static bool search_afresh(tb_tuner *tuner, bool may_race)
     tb_study *study = tuner->study;
     tuner->dimensions = copy_dimensions(study->arena, tuner->first_dimensions);
     tuner->measured = tuner->evaluations = 0;
-    tuner->met_stalemate = false;
+    tuner->met_stalemate = tuner->has_homed = false;
+    tuner->leader = (tb_point){0};
     if (!settle_trials(tuner))
         return false;
     tuner->races = may_race && study->settings.method == TB_METHOD_SAMPLED &&

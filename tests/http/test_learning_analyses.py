@@ -7,6 +7,7 @@ import json
 import sqlite3
 import tempfile
 import unittest
+from pathlib import Path
 
 from client import SANITIZED, Server, command, without_provenance
 from jobs import JobTest
@@ -146,6 +147,36 @@ class Adapting(JobTest):
         alone = answer_of("evaluate", {"scenario": duel(), "set": answer["values"], "learning": 0.3})
         self.assertEqual(checked["learning"]["fights"], alone["learning"]["fights"], "both learnt it from nothing")
         self.assertAlmostEqual(checked["metrics"]["win_rate"], alone["metrics"]["win_rate"], delta=0.025)
+
+    def test_a_tune_finds_a_use_that_the_held_player_never_learnt(self):
+        """A player who learnt without MP has no use for it, so to that one no amount reaches the target."""
+        start = {"player.mp": 0, "enemy.hp": 40}
+        least = next(mp for mp in range(10) if best_win_rate(**start | {"player.mp": mp}) >= 0.95)
+        answer = answer_of("tune", {"scenario": duel(), "set": start, "vary": {"path": "player.mp", "from": 0, "to": 9},
+                                    "target": [0.95, 1], "learning": 0.2, "trials": 4000})
+        self.assertEqual((answer["status"], answer["values"]), ("tuned", {"player.mp": least}))
+
+    def test_a_tune_is_corrected_by_the_player_who_checks_it(self):
+        """The player that came from a hopeless fight is poor, and settles on an HP at which good play wins 96%."""
+        answer = answer_of("tune", {"scenario": duel(), "set": {"enemy.hp": 150}, "target": 0.85, "learning": 0.3})
+        self.assertEqual(answer["status"], "tuned")
+        self.assertAlmostEqual(best_win_rate(**answer["values"]), 0.865, delta=0.035)
+
+    def test_unreachable_holds_for_a_player_who_learnt_the_end(self):
+        answer = answer_of("tune", {"scenario": duel(), "vary": {"path": "player.mp", "from": 0, "to": 6},
+                                    "target": 0.9, "learning": 0.3, "trials": 4000})
+        self.assertEqual((answer["status"], answer["values"]), ("unreachable", {"player.mp": 6}))
+        self.assertAlmostEqual(answer["metrics"]["win_rate"], best_win_rate(**answer["values"]), delta=0.04)
+
+    def test_an_easy_fight_is_not_dragged_out(self):
+        """Guarding is safe and wins nothing, so a good player is done sooner than one who only attacks."""
+        scenario = json.loads((Path(__file__).parent.parent / "bench/scenarios/dragon.json").read_bytes())
+        scenario["enemy"] = [foe | {"hp": foe["hp"] / 2, "atk": foe["atk"] / 2} for foe in scenario["enemy"]]
+        learnt = answer_of("evaluate", {"scenario": scenario, "trials": 1000})["metrics"]
+        scenario["player"] = [hero | {"policy": ["attack"]} for hero in scenario["player"]]
+        plain = answer_of("evaluate", {"scenario": scenario, "trials": 1000})["metrics"]
+        self.assertGreater(learnt["win_rate"], 0.995)
+        self.assertLess(learnt["avg_turns"], plain["avg_turns_to_win"])
 
     def test_a_balance_holds_for_best_play(self):
         request = {"scenario": game(orc=55, ogre=110), "vary": ["units.*.hp"], "trials": 4000, "learning": 0.3}
