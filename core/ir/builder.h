@@ -50,9 +50,9 @@ typedef struct tb_builder {
     tb_region *regions;
     int region_count, most_regions;
 
-    // Importance sampling, unless `least_chance` is TB_FALSE: tb_chance makes each outcome at least that likely, and
-    // multiplies the variable `likelihood` by its true chance over the one that it was given.
-    tb_ref least_chance;
+    // Importance sampling, unless `least_chance` is TB_FALSE: tb_chance makes an outcome that is rarer than
+    // `rare_chance` that likely, and multiplies the variable `likelihood` by its true chance over the one it was given.
+    tb_ref least_chance, rare_chance;
     int likelihood;
     tb_tilts tilts; // the same for other draws
 } tb_builder;

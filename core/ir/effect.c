@@ -229,9 +229,10 @@ static tb_ref may_tilt(tb_builder *builder, tb_ref likelihood)
 static tb_ref draw_tilted_chance(tb_builder *builder, tb_random_key random_key, tb_ref probability)
 {
     tb_ref likelihood = tb_load(builder, builder->likelihood), against = tb_subtract(builder, TB_TRUE, probability);
-    tb_ref is_open = tb_and(builder, tb_positive(builder, probability), tb_positive(builder, against));
+    tb_ref rarer = tb_min(builder, probability, against);
+    tb_ref is_rare = tb_and(builder, tb_positive(builder, rarer), tb_less(builder, rarer, builder->rare_chance));
     tb_ref least =
-        tb_select(builder, tb_and(builder, is_open, may_tilt(builder, likelihood)), builder->least_chance, TB_FALSE);
+        tb_select(builder, tb_and(builder, is_rare, may_tilt(builder, likelihood)), builder->least_chance, TB_FALSE);
     tb_ref tilted = tb_min(builder, tb_max(builder, probability, least), tb_subtract(builder, TB_TRUE, least));
     tb_ref came_up = draw_chance(builder, random_key, tilted, tb_range_at(builder, probability));
     tb_ref ratio = tb_compute(builder, TB_OP_DIVIDE, tb_select(builder, came_up, probability, against),
@@ -271,7 +272,7 @@ static tb_ref result_at(tb_builder *builder, const tb_tilt *tilt, tb_ref quantil
 static tb_ref draw_tilted(tb_builder *builder, tb_random_key random_key, const tb_tilt *tilt)
 {
     tb_ref likelihood = tb_load(builder, builder->likelihood), piece = TB_FALSE;
-    tb_ref is_tilted = tb_and(builder, tb_positive(builder, builder->least_chance), may_tilt(builder, likelihood));
+    tb_ref is_tilted = may_tilt(builder, likelihood);
     tb_ref fraction = tb_draw(builder, random_key, (tb_node){.op = TB_OP_FRACTION, .range = {0, 1, false}});
     for (int i = 1; i < tilt->piece_count; i++)
         piece = tb_add(builder, piece, tb_at_most(builder, tb_constant(builder, tilt->starts[i]), fraction));

@@ -24,16 +24,43 @@ class Strength(unittest.TestCase):
                 self.assertGreater(answer["metrics"]["win_rate"], best - 0.03)
                 self.assertLess(answer["metrics"]["win_rate"], best + 0.015, "only foresight beats the optimum")
 
+    def assert_gambles_well(self, wild, enemy_atk, seed=0, effort=1):
+        best, learnt = (evaluate({
+            "player": {"hp": 100, "atk": 10, "policy": {policy: ["attack", "wild"]}},
+            "enemy": {"hp": 150, "atk": enemy_atk},
+            "actions": {"wild": wild},
+        }, **more)["metrics"]["win_rate"] for policy, more in (
+            ("optimal", {}), ("learned", {"learning": {"seed": seed, "effort": effort}})))
+        self.assertGreater(learnt, best - 0.02)
+
     @unittest.skipIf(SANITIZED, "too slow")
     def test_a_rare_backfire_is_not_taken_for_safe(self):
-        for backfires in ("d100 <= 2", "3d6 == 3"):
+        for backfires, seed in (("d100 <= 2", 0), ("3d6 == 3", 0), ("3d6 <= 4", 0), ("3d6 <= 4", 1), ("3d6 <= 4", 2)):
+            with self.subTest(backfires, seed=seed):
+                self.assert_gambles_well({"damage": "14", "effect": f"a.hp -= {backfires} ? 999 : 0"}, 6.2, seed)
+
+    @unittest.skipIf(SANITIZED, "too slow")
+    def test_nor_is_a_backfire_that_takes_two_draws(self):
+        for backfires in ("d6 + d8 == 2", "!(chance(0.7) || chance(0.7))"):
             with self.subTest(backfires):
-                best, learnt = (evaluate({
-                    "player": {"hp": 100, "atk": 10, "policy": {policy: ["attack", "wild"]}},
-                    "enemy": {"hp": 150, "atk": 6.2},
-                    "actions": {"wild": {"damage": "14", "effect": f"a.hp -= {backfires} ? 999 : 0"}},
-                })["metrics"]["win_rate"] for policy in ("optimal", "learned"))
-                self.assertGreater(learnt, best - 0.02)
+                self.assert_gambles_well({"damage": "14", "effect": f"a.hp -= {backfires} ? 999 : 0"}, 6.2, effort=0.3)
+
+    @unittest.skipIf(SANITIZED, "too slow")
+    def test_a_jackpot_is_played_for_only_once_the_race_is_lost(self):
+        """Always gambling wins 26%, never gambling 32%, and the optimum 35%."""
+        self.assert_gambles_well({"damage": "d50 == 1 ? 999 : 1"}, 7.1)
+
+    @unittest.skipIf(SANITIZED, "too slow")
+    def test_a_long_cooldown_is_saved_for_the_finish(self):
+        best, learnt = (evaluate({
+            "player": {"hp": 55, "policy": {policy: ["attack", "execute"]}},
+            "enemy": {"hp": 90, "policy": ["claw"]},
+            "actions": {"attack": {"hit": "chance(0.9)", "damage": "d3 + 4"},
+                        "execute": {"damage": "b.hp < 36 ? 35 : 16", "cooldown": 12},
+                        "claw": {"hit": "chance(0.85)", "damage": "d3 + 3"}},
+            "rules": {"max_turns": 25},
+        })["metrics"]["win_rate"] for policy in ("optimal", "learned"))
+        self.assertGreater(learnt, best - 0.02)
 
     @unittest.skipIf(SANITIZED, "too slow")
     def test_large_fights_are_played_at_least_as_well_as_by_good_rules(self):

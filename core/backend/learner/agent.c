@@ -65,6 +65,8 @@ static whim whim_at(const tb_agent *agent, uint32_t trial, float progress)
     bool hoards = whims->stock_count > 0 && (double)(key >> 8 & 0xffff) < whims->share / 2 * 0x10000;
     if (hoards && progress < 0.3F + 0.6F * (float)(key >> 24 & 255) / 256)
         return (whim){whims->stocks[(key >> 32) * (uint64_t)whims->stock_count >> 32], .bonus = 1};
+    if ((double)(key >> 8 & 0xffff) >= (1 - whims->share / 4) * 0x10000)
+        return (whim){TB_FEATURE_PROGRESS, .bonus = 1};
     int others = agent->network->scoring.encoding.features - TB_LEADING_FEATURES;
     if ((double)(bits & 0xffff) >= whims->share * 0x10000 || others == 0)
         return (whim){0};

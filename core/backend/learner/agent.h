@@ -25,7 +25,8 @@ typedef struct tb_episode {
 
 // Single random choices never find a plan that pays only if it is kept to, such as another order of kills. So in some
 // stretches of a fight the agent has a whim: a bonus for moving one feature one way. Nor does a player who always
-// spends something early learn what it is worth late, so some fights begin with a long whim to hoard one stock.
+// spends something early learn what it is worth late, so some fights begin with a long whim to hoard one stock. And one
+// who wins some fights by a gamble would never find that steady damage wins more, so a few are a rush from end to end.
 typedef struct tb_whims {
     double share;      // of the stretches
     const int *quarry; // the features that are a foe's HP, which half of all whims want lower

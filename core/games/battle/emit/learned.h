@@ -36,6 +36,9 @@ void tb_study_wave(tb_fight *fight, tb_ref start); // learns from the wave's nod
 enum { TB_FEWEST_WEIGHED = 8 };                                   // tries, for rare results to be made likelier
 tb_tilts tb_find_rare_results(tb_builder *builder, tb_ref start); // of the rolls from `start` on
 
+// coincidence.c
+double tb_rarest_coincidence(tb_builder *builder, tb_ref start); // its rough chance, or 1 if there is none
+
 // lookahead.c
 tb_ref tb_decide(const tb_turn *turn, const tb_policy *policy,
                  tb_random_key random_key); // sets the foe and the aim too

@@ -4,13 +4,19 @@
 // Each choice is written out with its target as a constant, so it touches few cells, and the player is told of only the
 // features that depend on those. All choices meet the same imagined luck, so that none wins by a better roll.
 // A result too rare to come up in a few tries is made likelier, and the tries are weighted to make up for it. Otherwise
-// an action that backfires one time in fifty would look safe in most turns.
+// an action that backfires one time in fifty would look safe in most turns. One that takes several draws to agree
+// cannot be made likelier, and is tried many times more.
 //
 // Under `choose_first` nothing happens as a unit chooses. The player then sees what the side's plans so far would do.
 #include "games/battle/emit/learned.h"
 
 #include "base/fail.h"
 #include "base/memory.h"
+
+enum { MEETINGS = 4, MOST_REPEATS = 16 }; // of a coincidence in the fewest weighed tries; of the player's samples
+enum { MOST_TRIES = MOST_REPEATS * TB_MOST_SAMPLES };
+
+static const double rare_in_training = 1.0 / 12;
 
 typedef struct choice {
     int action, foe, aim; // the last two are TB_NOBODY where they are not the unit's to choose
@@ -25,7 +31,7 @@ typedef struct decision {
     tb_moment moment;
     tb_snapshot snapshot;
     tb_description before;
-    int best, best_value, total, total_weight, weight, tries, is_trying, has_felled; // variables
+    int best, best_value, total, total_weight, weight, tries, tries_due, is_trying, has_felled; // variables
 } decision;
 
 static const tb_stat_block *block_of(tb_unit actor)
@@ -214,12 +220,16 @@ static void add_value(const decision *it, choice made, tb_ref condition, const u
     tb_end(builder);
 }
 
-// One try in `samples` meets each rare outcome. The few tries of training are too few to weigh.
-static tb_ref least_chance(tb_builder *builder, tb_ref samples)
+// One try in `samples` meets each rare outcome. Training asks for fewer tries than that takes. It is given more where
+// an outcome is truly rare, but not for every miss and critical hit, which would cost far more than it taught.
+static void start_tilting(const decision *it, tb_ref samples)
 {
+    tb_builder *builder = it->turn->fight->builder;
     tb_ref fewest = tb_constant(builder, TB_FEWEST_WEIGHED);
-    tb_ref share = tb_compute(builder, TB_OP_DIVIDE, TB_TRUE, tb_max(builder, samples, fewest));
-    return tb_select(builder, tb_at_most(builder, fewest, samples), share, TB_FALSE);
+    builder->least_chance = tb_compute(builder, TB_OP_DIVIDE, TB_TRUE, tb_max(builder, samples, fewest));
+    builder->rare_chance = tb_select(builder, tb_less(builder, samples, fewest), tb_constant(builder, rare_in_training),
+                                     builder->least_chance);
+    builder->likelihood = it->weight;
 }
 
 // Gives the first node of the try.
@@ -231,12 +241,26 @@ static tb_ref write_try(const decision *it, choice made, tb_ref samples, tb_rand
     tb_initialise(builder, it->weight, 0, TB_TRUE);
     tb_ref start = builder->program.node_count;
     fight->has_felled = &it->has_felled;
-    builder->least_chance = least_chance(builder, samples);
-    builder->likelihood = it->weight;
+    start_tilting(it, samples);
     imagine(it->turn, made, random_key);
     builder->least_chance = TB_FALSE;
     fight->has_felled = NULL;
     return start;
+}
+
+static void ask_for_tries(const decision *it, tb_ref count)
+{
+    tb_builder *builder = it->turn->fight->builder;
+    tb_store(builder, it->tries_due, tb_max(builder, tb_load(builder, it->tries_due), count));
+}
+
+// Strata move all draws in step, so that they would never agree in a new way. Each try gets new luck instead.
+static tb_random_key repeat_tries(const decision *it, double coincidence, tb_ref samples, tb_random_key random_key)
+{
+    tb_builder *builder = it->turn->fight->builder;
+    double repeats = fmin(MOST_REPEATS, ceil(MEETINGS / (coincidence * TB_FEWEST_WEIGHED)));
+    ask_for_tries(it, tb_multiply(builder, samples, tb_constant(builder, repeats)));
+    return tb_random_key_of(builder, random_key, tb_load(builder, it->tries));
 }
 
 // Which results of a roll are rare shows only in the code that follows it. So a try that has any is taken back, and
@@ -246,9 +270,12 @@ static tb_ref write_weighted_try(const decision *it, choice made, tb_ref samples
     tb_builder *builder = it->turn->fight->builder;
     tb_ref start = write_try(it, made, samples, random_key);
     tb_tilts tilts = tb_find_rare_results(builder, start);
-    if (!tilts.count)
+    double coincidence = tb_rarest_coincidence(builder, start);
+    if (!tilts.count && coincidence == 1)
         return start;
     tb_put_back(builder, &it->snapshot, tb_find_changes(builder, &it->snapshot, start));
+    if (coincidence < 1)
+        random_key = repeat_tries(it, coincidence, samples, random_key);
     double folding = builder->folding;
     builder->folding = 0;
     builder->tilts = tilts;
@@ -274,7 +301,7 @@ static bool try_once(const decision *it, choice made, tb_ref samples, tb_random_
     return has_luck;
 }
 
-// A choice without luck is tried once, and any other as often as the player says.
+// A choice without luck is tried once, and any other as often as the player says or its rare results need.
 static void weigh(const decision *it, int number, tb_random_key random_key)
 {
     tb_builder *builder = it->turn->fight->builder;
@@ -283,13 +310,17 @@ static void weigh(const decision *it, int number, tb_random_key random_key)
     tb_initialise(builder, it->total, 0, TB_FALSE);
     tb_initialise(builder, it->total_weight, 0, TB_FALSE);
     tb_initialise(builder, it->tries, 0, TB_FALSE);
+    tb_initialise(builder, it->tries_due, 0, TB_TRUE);
     tb_initialise(builder, it->is_trying, 0, builder->mask);
     tb_loop(builder, it->is_trying);
-    if (!try_once(it, it->choices[number], samples, random_key))
-        samples = TB_TRUE;
+    if (try_once(it, it->choices[number], samples, random_key)) {
+        tb_ref is_plain = tb_equal(builder, tb_load(builder, it->weight), TB_TRUE);
+        tb_ref fewest = tb_select(builder, is_plain, TB_TRUE, tb_constant(builder, TB_FEWEST_WEIGHED));
+        ask_for_tries(it, tb_max(builder, samples, fewest));
+    }
     tb_ref tries = tb_add(builder, tb_load(builder, it->tries), TB_TRUE);
     tb_store(builder, it->tries, tries);
-    tb_store(builder, it->is_trying, tb_less(builder, tries, samples));
+    tb_store(builder, it->is_trying, tb_less(builder, tries, tb_load(builder, it->tries_due)));
     tb_next_stratum(builder);
     tb_again(builder);
     tb_first_stratum(builder);
@@ -319,7 +350,8 @@ static void look_ahead(decision *it, tb_random_key random_key)
     it->total = tb_declare_one(builder, values, TB_FALSE);
     it->total_weight = tb_declare_one(builder, values, TB_FALSE);
     it->weight = tb_declare_one(builder, values, TB_TRUE);
-    it->tries = tb_declare_one(builder, tb_wholes(0, TB_MOST_SAMPLES), TB_FALSE);
+    it->tries = tb_declare_one(builder, tb_wholes(0, MOST_TRIES), TB_FALSE);
+    it->tries_due = tb_declare_one(builder, tb_wholes(1, MOST_TRIES), TB_TRUE);
     it->is_trying = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
     it->has_felled = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
     for (int i = 0; i < it->count && !tb_failed(builder->error); i++)
