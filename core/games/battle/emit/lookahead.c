@@ -20,6 +20,7 @@ static const double rare_in_training = 1.0 / 12;
 
 typedef struct choice {
     int action, foe, aim; // the last two are TB_NOBODY where they are not the unit's to choose
+    tb_ref each_foe;      // stands for `foe` in a loop over several; otherwise TB_FALSE
 } choice;
 
 typedef struct decision {
@@ -44,7 +45,7 @@ static tb_turn turn_with(const tb_turn *turn, choice made)
 {
     tb_builder *builder = turn->fight->builder;
     tb_turn with = *turn;
-    tb_selection foe = {tb_constant(builder, made.foe), .found = TB_TRUE};
+    tb_selection foe = {made.each_foe ? made.each_foe : tb_constant(builder, made.foe), .found = TB_TRUE};
     if (made.foe == TB_NOBODY)
         foe = (tb_selection){tb_load(builder, turn->foe), .found = tb_load(builder, turn->has_foe)};
     tb_keep_foe(&with, foe);
@@ -98,7 +99,7 @@ static void offer_aims(decision *it, choice made, tb_ref has_foe, tb_random_key 
     tb_ref eligible[TB_MOST_UNITS];
     bool aims = picks_without_chance(&with, action, random_key);
     TB_EACH_BIT (i, aims ? tb_find_eligible(fight, &action->target, with.actor, eligible) : 0)
-        offer(it, (choice){made.action, made.foe, i}, tb_and(builder, is_usable, eligible[i]));
+        offer(it, (choice){made.action, made.foe, .aim = i}, tb_and(builder, is_usable, eligible[i]));
     if (!aims)
         offer(it, made, is_usable);
     builder->mask = outer;
@@ -114,11 +115,11 @@ static void list_choices(decision *it, const tb_rule *named, tb_random_key rando
         tb_random_key own =
             tb_random_key_for(tb_random_key_for(random_key, "option"), fight->rules->action_names[action]);
         if (!picks_foe || !tb_needs_foe(fight, &fight->rules->actions[action])) {
-            offer_aims(it, (choice){action, TB_NOBODY, TB_NOBODY}, TB_TRUE, own);
+            offer_aims(it, (choice){action, TB_NOBODY, .aim = TB_NOBODY}, TB_TRUE, own);
             continue;
         }
         TB_EACH_BIT (foe, foes->everyone)
-            offer_aims(it, (choice){action, foe, TB_NOBODY}, tb_is_standing(tb_unit_at(foes, foe)), own);
+            offer_aims(it, (choice){action, foe, .aim = TB_NOBODY}, tb_is_standing(tb_unit_at(foes, foe)), own);
     }
 }
 
@@ -302,10 +303,10 @@ static bool try_once(const decision *it, choice made, tb_ref samples, tb_random_
 }
 
 // A choice without luck is tried once, and any other as often as the player says or its rare results need.
-static void weigh(const decision *it, int number, tb_random_key random_key)
+static void weigh(const decision *it, choice made, tb_ref number, tb_ref is_legal, tb_random_key random_key)
 {
     tb_builder *builder = it->turn->fight->builder;
-    tb_if(builder, it->is_legal[number]);
+    tb_if(builder, is_legal);
     tb_ref samples = tb_input(builder, TB_INPUT_SAMPLES, tb_wholes(1, TB_MOST_SAMPLES));
     tb_initialise(builder, it->total, 0, TB_FALSE);
     tb_initialise(builder, it->total_weight, 0, TB_FALSE);
@@ -313,7 +314,7 @@ static void weigh(const decision *it, int number, tb_random_key random_key)
     tb_initialise(builder, it->tries_due, 0, TB_TRUE);
     tb_initialise(builder, it->is_trying, 0, builder->mask);
     tb_loop(builder, it->is_trying);
-    if (try_once(it, it->choices[number], samples, random_key)) {
+    if (try_once(it, made, samples, random_key)) {
         tb_ref is_plain = tb_equal(builder, tb_load(builder, it->weight), TB_TRUE);
         tb_ref fewest = tb_select(builder, is_plain, TB_TRUE, tb_constant(builder, TB_FEWEST_WEIGHED));
         ask_for_tries(it, tb_max(builder, samples, fewest));
@@ -327,8 +328,37 @@ static void weigh(const decision *it, int number, tb_random_key random_key)
     tb_ref mean = tb_compute(builder, TB_OP_DIVIDE, tb_load(builder, it->total), tb_load(builder, it->total_weight));
     tb_narrow(builder, tb_less(builder, tb_load(builder, it->best_value), mean));
     tb_store(builder, it->best_value, mean);
-    tb_store(builder, it->best, tb_constant(builder, number));
+    tb_store(builder, it->best, number);
     tb_end(builder);
+}
+
+// How many choices from `first` on differ only in their foe.
+static int count_alike(const decision *it, int first)
+{
+    const choice *choices = it->choices + first;
+    int count = 1;
+    while (first + count < it->count && choices[count].action == choices->action &&
+           choices[count].aim == choices->aim && choices[count].foe != TB_NOBODY)
+        count++;
+    return count;
+}
+
+// Where an earlier plan may have felled the foe, another takes its place. The code is then the same for every foe, and
+// large, so it is written once.
+static void weigh_each_foe(const decision *it, int first, int count, tb_random_key random_key)
+{
+    tb_builder *builder = it->turn->fight->builder;
+    tb_counted_loop loop = tb_count_from(builder, 0, tb_constant(builder, count));
+    double foes[TB_MOST_UNITS];
+    tb_ref is_legal = TB_FALSE;
+    for (int i = 0; i < count; i++) {
+        foes[i] = it->choices[first + i].foe;
+        is_legal = tb_select(builder, tb_is(builder, loop.pass, i), it->is_legal[first + i], is_legal);
+    }
+    choice made = it->choices[first];
+    made.each_foe = tb_lookup(builder, foes, count, loop.pass);
+    weigh(it, made, tb_add(builder, loop.pass, tb_constant(builder, first)), is_legal, random_key);
+    tb_count_on(builder, loop, TB_TRUE);
 }
 
 static void look_ahead(decision *it, tb_random_key random_key)
@@ -354,8 +384,13 @@ static void look_ahead(decision *it, tb_random_key random_key)
     it->tries_due = tb_declare_one(builder, tb_wholes(1, MOST_TRIES), TB_TRUE);
     it->is_trying = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
     it->has_felled = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
-    for (int i = 0; i < it->count && !tb_failed(builder->error); i++)
-        weigh(it, i, random_key);
+    for (int i = 0, count = 0; i < it->count && !tb_failed(builder->error); i += count) {
+        count = earlier ? count_alike(it, i) : 1;
+        if (count > 1)
+            weigh_each_foe(it, i, count, random_key);
+        else
+            weigh(it, it->choices[i], tb_constant(builder, i), it->is_legal[i], random_key);
+    }
     tb_put_back(builder, &real, planned);
 }
 
