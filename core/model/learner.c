@@ -47,6 +47,7 @@ static bool play(void *context, const tb_practice *practice, tb_error *error)
 
 bool tb_learner_train(tb_model *model, tb_learner *player, const tb_runtime *runtime, tb_error *error)
 {
+    model->machine->is_for_training = true;
     if (!model->kind->prepare(model, runtime, error))
         return tb_relocate_error(model->options.origins, error);
     const tb_schedule *schedule = model->machine->schedule;

@@ -164,7 +164,8 @@ bool tb_machine_prepare(tb_machine *machine, const tb_runtime *runtime, tb_error
     tb_arena *scratch = tb_arena_new();
     tb_program program =
         tb_prune(&machine->builder.program, (tb_pruning){machine->audience, .keep_naming = true}, scratch);
-    machine->schedule = tb_make_schedule(&program, machine->arena, error);
+    machine->schedule = machine->is_for_training ? tb_make_training_schedule(&program, machine->arena, error)
+                                                 : tb_make_schedule(&program, machine->arena, error);
     tb_arena_free(scratch);
     return machine->schedule != NULL;
 }

@@ -19,6 +19,7 @@ typedef struct tb_machine {
     const tb_program *played; // instead of a schedule, where there are choices to make
     tb_strategy strategy;     // for that program
     tb_network *network;      // that plays the learned units, if there are any
+    bool is_for_training;     // set before it is prepared
     int audience;             // whose notes are wanted
     tb_counting *count;       // NULL if there are no counters
     const void *context;

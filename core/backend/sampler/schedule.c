@@ -13,9 +13,11 @@
 #include "ir/range.h"
 
 // Past the first size the program is scheduled again on fewer lanes, and then on one chunk. One with a player starts
-// on fewer, since the player keeps much for each lane, and has less room, since training runs four batches at once.
+// on fewer, since the player keeps much for each lane.
 enum { FEWER_LANES = TB_MOST_LANES / 4, ROOMY_BYTES = 2 << 20, MOST_BYTES = 24 << 20 };
-enum { MOST_BYTES_WITH_PLAYER = 5 << 20 };
+
+// Training keeps four batches at once, and plays too few of a large fight at a time to fill many lanes.
+enum { MOST_BYTES_WITH_PLAYER = 6 << 20, MANY_FEATURES = 256 };
 
 // A program this short gains more from keeping its columns in the nearest cache than from more lanes.
 enum { FEW_NODES = 128 };
@@ -329,18 +331,20 @@ static bool schedule_on(scheduler *plan, int lanes, size_t most_bytes)
     return fits;
 }
 
-static bool schedule_on_most_lanes(scheduler *plan)
+static bool schedule_on_most_lanes(scheduler *plan, bool is_for_training)
 {
+    if (is_for_training)
+        return (plan->program->feature_count <= MANY_FEATURES && schedule_on(plan, FEWER_LANES, ROOMY_BYTES)) ||
+               schedule_on(plan, FEWER_LANES / 4, ROOMY_BYTES) || schedule_on(plan, TB_CHUNK, MOST_BYTES_WITH_PLAYER);
     if (plan->program->feature_count)
         return schedule_on(plan, FEWER_LANES, MOST_BYTES_WITH_PLAYER) ||
-               schedule_on(plan, FEWER_LANES / 4, MOST_BYTES_WITH_PLAYER) ||
                schedule_on(plan, TB_CHUNK, MOST_BYTES_WITH_PLAYER);
     int lanes = plan->program->node_count < FEW_NODES ? TB_MOST_LANES / 2 : TB_MOST_LANES;
     return schedule_on(plan, lanes, ROOMY_BYTES) || schedule_on(plan, FEWER_LANES, ROOMY_BYTES) ||
            schedule_on(plan, TB_CHUNK, MOST_BYTES);
 }
 
-const tb_schedule *tb_make_schedule(tb_program *pruned, tb_arena *arena, tb_error *error)
+static const tb_schedule *make_schedule(tb_program *pruned, bool is_for_training, tb_arena *arena, tb_error *error)
 {
     tb_arena *scratch = tb_arena_new();
     const int *fused_codes = tb_fuse(pruned, scratch);
@@ -358,10 +362,20 @@ const tb_schedule *tb_make_schedule(tb_program *pruned, tb_arena *arena, tb_erro
     plan.schedule->instructions = tb_arena_take(arena, (size_t)plan.room, sizeof(tb_instruction));
     for (tb_ref at = 0; at < pruned->node_count; at++)
         plan.table_count += pruned->nodes[at].op == TB_OP_TABLE ? pruned->nodes[at].count : 0;
-    bool fits = schedule_on_most_lanes(&plan);
+    bool fits = schedule_on_most_lanes(&plan, is_for_training);
     tb_arena_free(scratch);
     if (!fits)
         tb_fail(error, "limit_exceeded", "scenario",
                 "the rules hold too many different values at once to be sampled; use fewer units or shorter formulas");
     return fits ? plan.schedule : NULL;
+}
+
+const tb_schedule *tb_make_schedule(tb_program *pruned, tb_arena *arena, tb_error *error)
+{
+    return make_schedule(pruned, false, arena, error);
+}
+
+const tb_schedule *tb_make_training_schedule(tb_program *pruned, tb_arena *arena, tb_error *error)
+{
+    return make_schedule(pruned, true, arena, error);
 }

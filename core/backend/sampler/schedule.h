@@ -35,4 +35,7 @@ typedef struct tb_schedule {
 // From a pruned program, whose nodes it uses up. NULL, with the error, if it holds too many values at once.
 const tb_schedule *tb_make_schedule(tb_program *pruned, tb_arena *arena, tb_error *error);
 
+// The same, on fewer lanes if the program is large. Every trial goes as it would on more.
+const tb_schedule *tb_make_training_schedule(tb_program *pruned, tb_arena *arena, tb_error *error);
+
 #endif

@@ -11,6 +11,9 @@
 enum { MOST_REWRITINGS = 200 };
 static const double most_effort_in_all = 3e7;
 
+// With this many, an evaluation and its training stay under 128 MB.
+enum { MOST_LEARNED_NODES = 300000 };
+
 static const tb_measure built_in_metrics[TB_BATTLE_METRICS] = {
     {"win_rate", TB_MEASURE_RATE},    {"loss_rate", TB_MEASURE_RATE},    {"draw_rate", TB_MEASURE_RATE},
     {"fled_rate", TB_MEASURE_RATE},   {"timeout_rate", TB_MEASURE_RATE}, {"avg_turns", TB_MEASURE_MEAN},
@@ -181,6 +184,21 @@ static void review(tb_battle *battle, tb_error *error)
             tb_add_unread(&battle->model, library->params[i].path, NULL, NULL);
 }
 
+// Dead nodes count in part, since the copy of the fight that training uses is written while this one is held.
+static void shrink_learned(tb_battle *battle, tb_error *error)
+{
+    tb_builder *builder = &battle->machine.builder;
+    int written = builder->program.node_count;
+    tb_builder_shrink(builder);
+    int size = builder->program.node_count > written * 2 / 5 ? builder->program.node_count : written * 2 / 5;
+    if (size > MOST_LEARNED_NODES)
+        tb_fail(error, "limit_exceeded", "scenario",
+                "a learned fight compiles to at most %d operations, and this one takes %d, since every choice is "
+                "written out with all the statuses that its target may have; use fewer actions, foes or statuses, or "
+                "give some units a `target` or a policy of rules",
+                MOST_LEARNED_NODES, size);
+}
+
 static void compile(tb_model *model, tb_field scenario, tb_model_options options)
 {
     tb_battle *battle = (tb_battle *)model;
@@ -201,7 +219,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     if (options.detail)
         tb_count_detail(battle);
     if (rules->rosters->learned && !tb_failed(scenario.error))
-        tb_builder_shrink(&battle->machine.builder);
+        shrink_learned(battle, scenario.error);
 }
 
 static void release(tb_model *model)

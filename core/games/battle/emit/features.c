@@ -71,9 +71,11 @@ static void add_numbered(describer *it, const char *what, const char *part, int 
     if (index == program->feature_count)
         *TB_PUSH(builder->arena, program->feature_names, program->feature_count) = name_of(it, what, part, number);
     value = tb_select(builder, it->is_seen, value, TB_FALSE);
-    if (!it->before ||
-        !tb_is_unchanged(builder, it->snapshot, it->changes, it->before->features[position].value, value))
-        *TB_PUSH(builder->arena, it->made.features, it->made.count) = (tb_feature){index, value, 1 / size};
+    tb_feature feature = {index, value, 1 / size};
+    if (!it->before)
+        *TB_PUSH(builder->arena, it->made.features, it->made.count) = feature;
+    else if (!tb_is_unchanged(builder, it->snapshot, it->changes, it->before->features[position].value, value))
+        it->made.features[it->made.count++] = feature;
 }
 
 static void add(describer *it, const char *what, const char *part, tb_ref value, double size)
@@ -467,7 +469,10 @@ tb_description tb_describe(tb_fight *fight, const tb_moment *moment)
 tb_description tb_describe_changes(tb_fight *fight, const tb_moment *moment, const tb_description *before,
                                    const tb_snapshot *snapshot, const uint64_t *changes)
 {
-    return describe((describer){fight, fight->builder, moment, .is_seen = TB_TRUE, before, snapshot, changes});
+    if (!fight->changed_features)
+        fight->changed_features = TB_ARRAY(fight->builder->arena, tb_feature, TB_MOST_FEATURES);
+    return describe((describer){fight, fight->builder, moment, .made.features = fight->changed_features,
+                                .is_seen = TB_TRUE, before, snapshot, changes});
 }
 
 tb_description tb_describe_end(tb_fight *fight, tb_ref ending)

@@ -66,8 +66,9 @@ typedef struct tb_fight {
     tb_plans *plans;       // for each side; NULL but under `choose_first`
     tb_timeline *timeline; // NULL but while one runs
     tb_round_state round;
-    const int *has_felled; // while a choice is being tried: a variable, set if anyone goes down
-    tb_ref earlier_turns;  // of the waves before this
+    const int *has_felled;               // while a choice is being tried: a variable, set if anyone goes down
+    struct tb_feature *changed_features; // room for tb_describe_changes
+    tb_ref earlier_turns;                // of the waves before this
 
     tb_ref blows[2];  // each side's last strike, as one number: its damage, or -1 for a miss
     bool is_draft;    // written only for what range analysis learns

@@ -26,7 +26,8 @@ typedef struct tb_description {
 tb_moment tb_moment_of(tb_fight *fight, tb_unit actor);
 tb_description tb_describe(tb_fight *fight, const tb_moment *moment);
 
-// Only the features that may differ from `before`, which was described just after the snapshot.
+// Only the features that may differ from `before`, which was described just after the snapshot. They are good until the
+// next call.
 tb_description tb_describe_changes(tb_fight *fight, const tb_moment *moment, const tb_description *before,
                                    const tb_snapshot *snapshot, const uint64_t *changes);
 tb_description tb_describe_end(tb_fight *fight, tb_ref ending);
