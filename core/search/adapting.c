@@ -17,6 +17,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 // For the meter, in searches: what a first training takes, a later one, and the whole tune as a rule.
 static const double first_training = 4, later_training = 2, usual_whole = 16;
@@ -93,6 +94,13 @@ static bool compare_with_taught(const adapting *state, const tb_tuner *seen, boo
     return true;
 }
 
+// Then a player who had learnt the chosen fight would only be further from the target.
+static bool wins_too_often(const tb_tuner *seen)
+{
+    return seen->goals.count == 1 && tb_same_text(seen->goals.items->metric, "win_rate") &&
+           tb_tuner_beside(seen, 0, 0)->readings->gap > 0;
+}
+
 // The end of a line that falls short which is yet to be learnt, or -1.
 static int end_to_learn(const adapting *state, const tb_search *line)
 {
@@ -114,9 +122,11 @@ static bool steer(adapting *state, int round, bool *is_settled)
         return false;
     tb_spot next = rough.chosen;
     const tb_search *line = rough.lines;
+    if (!compare_with_taught(state, &rough, &is_near))
+        return false;
     if (line->concedes && tb_search_falls_short(line) &&
         (tb_search_hopeful_end(line, 0) || tb_search_hopeful_end(line, 1))) {
-        int side = end_to_learn(state, line);
+        int side = is_near && wins_too_often(&rough) ? -1 : end_to_learn(state, line);
         *is_settled = side < 0;
         if (*is_settled)
             return true;
@@ -124,8 +134,6 @@ static bool steer(adapting *state, int round, bool *is_settled)
         next.at[0] = tb_search_hopeful_end(line, side)->position;
         return learn_at(state, &rough, next, &is_new);
     }
-    if (!compare_with_taught(state, &rough, &is_near))
-        return false;
     bool is_met = tb_tuner_beside(&rough, 0, 0)->met;
     const tb_point *cliff = is_met || rough.dimensions.count > 1 ? NULL : tb_search_crossing(rough.lines);
     *is_settled = is_near && (is_met || round > 0);

@@ -8,7 +8,7 @@ from typing import Any
 
 from measuring import Figure
 
-PARTY = {
+PARTY: dict[str, Any] = {
     "player": [{"id": "knight", "hp": 120, "atk": 16, "policy": {"learned": ["attack", "bash"]}},
                {"id": "rogue", "hp": 85, "atk": 18, "policy": {"learned": ["attack", "backstab"]}},
                {"id": "mage", "hp": 70, "atk": 8, "mp": 24, "policy": {"learned": ["attack", "fire"]}},
@@ -23,11 +23,13 @@ PARTY = {
 BOSS = [{"id": "ogre", "hp": 500, "atk": 46, "target": "random_foe"},
         {"id": "imp", "hp": 60, "atk": 20, "target": "random_foe"}]
 
-# Three heroes against a camp. Whoever has learnt it kills the archer first, so its attack hardly matters.
-CAMP = PARTY | {"player": [PARTY["player"][i] for i in (0, 1, 3)],
-                "enemy": [foe | {"target": "random_foe"} for foe in (
-                    {"id": "brute", "hp": 130, "atk": 21, "count": 2}, {"id": "dog", "hp": 60, "atk": 5},
-                    {"id": "archer", "hp": 30, "atk": 30.5})]}
+
+def camp(brute_atk: int) -> Any:
+    """Whoever has learnt it kills the archer first, so the archer's attack hardly matters."""
+    foes: list[Any] = [{"id": "brute", "hp": 130, "atk": brute_atk, "count": 2}, {"id": "dog", "hp": 60, "atk": 5},
+                       {"id": "archer", "hp": 40, "atk": 30.5}]
+    return PARTY | {"player": [PARTY["player"][i] for i in (0, 1, 3)],
+                    "enemy": [foe | {"target": "random_foe"} for foe in foes]}
 
 
 def game(encounters: int) -> Any:
@@ -52,13 +54,14 @@ def measure(binary: str) -> Iterator[Figure]:
     yield Figure(tuning / once, "x", "a tune of a learned boss fight against evaluating its result", at_most=5)
     yield Figure(100 * abs(again["metrics"]["win_rate"] - 0.6), "pts", "from its target, for a new player", at_most=5)
 
-    for vary in "enemy.archer.atk", {"path": "enemy.archer.atk", "from": 20, "to": 40}:
-        tuning, tuned = run(binary, "tune", {"scenario": CAMP, "vary": vary, "target": 0.3})
+    archer = "enemy.archer.atk"
+    for what, scenario, vary in (("a hard fight", camp(35), archer), ("an easy fight", camp(21), archer),
+                                 ("a range", camp(35), {"path": archer, "from": 20, "to": 40})):
+        tuning, tuned = run(binary, "tune", {"scenario": scenario, "vary": vary, "target": 0.3})
         if tuned["status"] != "unreachable":
             raise SystemExit(f"the archer's attack reached the target at {tuned['values']}")
-        once, _ = run(binary, "evaluate", {"scenario": CAMP, "set": tuned["values"]})
-        where = "without ends" if isinstance(vary, str) else "over a range"
-        yield Figure(tuning / once, "x", f"a tune {where} to a target out of reach, against the same", at_most=5)
+        once, _ = run(binary, "evaluate", {"scenario": scenario, "set": tuned["values"]})
+        yield Figure(tuning / once, "x", f"a tune to a target out of reach, in {what}", at_most=5)
 
     few = {"scenario": game(10)}
     balancing, balanced = run(binary, "balance", few | {"vary": [f"units.m{i}.hp" for i in range(10)]})
