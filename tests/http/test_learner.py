@@ -75,3 +75,15 @@ class Strength(unittest.TestCase):
         """Unless it tries hoarding, this seed's sorcerer spends it early and wins 66%."""
         dragon = parse_json((ROOT / "tests/bench/scenarios/dragon.json").read_text())
         self.assertGreater(evaluate(dragon, learning={"seed": 2}, trials=2000)["metrics"]["win_rate"], 0.8)
+
+
+class Limits(unittest.TestCase):
+    def test_a_party_whose_choices_would_not_fit_in_memory_is_refused(self):
+        skills = {f"skill{i}": {"damage": f"a.atk * {1 + i / 40} * uniform(0.9, 1.1)", "cost": {"mp": 1 + i % 5},
+                                "apply": {"status": f"curse{i % 12}", "turns": 2, "chance": 0.4}} for i in range(30)}
+        ended = command("evaluate", "-", request={"scenario": {
+            "player": [{"hp": 100, "atk": 10 + i, "mp": 20, "policy": {"learned": [*skills]}} for i in range(6)],
+            "enemy": {"hp": 140, "atk": 21, "count": 8, "target": "random_foe"},
+            "actions": skills,
+            "statuses": {f"curse{i}": {"modify": {"atk": f"a.atk * {0.95 - i / 100}"}} for i in range(12)}}})
+        self.assertIn("a learned fight compiles to at most 280000 operations", ended.stderr)

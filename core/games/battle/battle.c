@@ -12,7 +12,7 @@ enum { MOST_REWRITINGS = 200 };
 static const double most_effort_in_all = 3e7;
 
 // With this many, an evaluation and its training stay under 128 MB.
-enum { MOST_LEARNED_NODES = 300000 };
+enum { MOST_LEARNED_NODES = 280000 };
 
 static const tb_measure built_in_metrics[TB_BATTLE_METRICS] = {
     {"win_rate", TB_MEASURE_RATE},    {"loss_rate", TB_MEASURE_RATE},    {"draw_rate", TB_MEASURE_RATE},
