@@ -86,4 +86,4 @@ class Limits(unittest.TestCase):
             "enemy": {"hp": 140, "atk": 21, "count": 8, "target": "random_foe"},
             "actions": skills,
             "statuses": {f"curse{i}": {"modify": {"atk": f"a.atk * {0.95 - i / 100}"}} for i in range(12)}}})
-        self.assertIn("a learned fight compiles to at most 280000 operations", ended.stderr)
+        self.assertIn("a learned fight compiles to at most 280000 operations", ended.stderr.decode())

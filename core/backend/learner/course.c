@@ -115,7 +115,7 @@ bool tb_review(tb_course *course, tb_check check)
         course->is_improving = !is_easy && (is_rising(course) || (course->steps < 2 && !course->is_warm));
         course->cooling_from = course->steps;
         course->wins_before_cooling = check.means[TB_HEAD_WIN];
-        course->cooling_steps = is_easy ? ceil(2 * course->effort) : plan.cooling;
+        course->cooling_steps = is_easy ? ceil(plan.cooling / 3) : plan.cooling;
     }
     double planned = course->cooling_steps ? course->cooling_from + course->cooling_steps
                                            : fmax(plan.least, course->steps + 1) + plan.cooling;
