@@ -1356,6 +1356,27 @@ components:
           description: 'Reusable formulas, such as `{"vary(x)": "x * uniform(0.9, 1.1)"}`.'
           type: object
           additionalProperties: {$ref: "#/components/schemas/Formula"}
+        not_translated:
+          description: >-
+            What an import left out. A fight is refused with the code `not_translated` if an entry is `everywhere`, or if
+            the fight can come to a formula's call of `not_translated('id')`, unless the entry is waived.
+          type: array
+          maxItems: 20000
+          items:
+            type: object
+            required: [id]
+            additionalProperties: false
+            properties:
+              id: {type: string}
+              what: {type: string}
+              where: {description: Its place in the editor., type: string}
+              group: {type: string, examples: [plugins]}
+              everywhere: {type: boolean}
+        waived:
+          description: Ids and groups of `not_translated` to play without. Every answer has a `waived` warning for each.
+          type: array
+          maxItems: 256
+          items: {type: string}
         player: {$ref: "#/components/schemas/Side"}
         enemy: {$ref: "#/components/schemas/Side"}
         waves:

@@ -35,9 +35,14 @@ static void add_warnings(checking *check, const tb_value *warnings)
 
 static void check_variant(checking *check, tb_changes changes)
 {
-    if (tb_failed(check->scenario.error) || check->bytes > most_bytes_compiled ||
-        !tb_probe_move(&check->probe, changes, check->scenario.error))
+    tb_error *error = check->scenario.error;
+    if (tb_failed(error) || check->bytes > most_bytes_compiled)
         return;
+    if (!tb_probe_move(&check->probe, changes, error)) {
+        if (tb_failed_with(error, TB_ERROR_NOT_TRANSLATED)) // no fault of the game's: a request may waive it
+            *error = (tb_error){0};
+        return;
+    }
     const tb_model *model = check->probe.model;
     check->bytes += (double)(model->program_bytes + tb_arena_size(model->arena));
     add_warnings(check, model->warnings);

@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/read/omissions.h"
 #include "math/statistics.h"
 
 // A chain of stats that each feed the next takes a few rewritings a link.
@@ -211,6 +212,7 @@ static void compile(tb_model *model, tb_field scenario, tb_model_options options
     model->horizon.nodes = battle->machine.builder.program.node_count;
     refuse_foresight(battle, scenario.error);
     tb_add_formula_warnings(model, &rules->library);
+    tb_warn_of_waivers(rules, model->arena, model->warnings);
     review(battle, scenario.error);
     list_player_actions(battle);
     tb_find_race(battle);

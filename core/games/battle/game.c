@@ -3,6 +3,7 @@
 #include "games/battle/battle.h"
 #include "games/battle/read/closure.h"
 #include "games/battle/read/database.h"
+#include "games/battle/read/omissions.h"
 
 // Of the programs that are written only to learn computed names. Past either, the compiler refuses the next such name.
 enum { MOST_ROUNDS = 32 };
@@ -40,6 +41,7 @@ static void judge(tb_database *database, tb_field game, tb_value *warnings)
     tb_refuse_idle_rules(&battle.mentions, game.error);
     tb_review_the_unread(&battle, game.error);
     tb_add_unread_params(&battle.model, &battle.rules.library);
+    tb_warn_of_waivers(&battle.rules, game.arena, warnings);
 }
 
 static void review(const void *index, tb_field game, const tb_value *request, tb_value *warnings)

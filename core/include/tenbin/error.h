@@ -17,10 +17,11 @@ typedef struct tb_error {
 } tb_error;
 
 // The codes that callers act on. Others ("invalid_value", "unknown_name" and so on) are for people.
-#define TB_ERROR_STOPPED "stopped"             // the runtime's should_stop, or on_row, said so
-#define TB_ERROR_NOT_EXACT "not_exact"         // no exact answer fits the budget; sampling would work
-#define TB_ERROR_OPTIMAL "optimal_needs_exact" // best play is too large to solve, so it cannot be sampled either
-#define TB_ERROR_USE_A_JOB "use_a_job"         // the work would take longer than most_seconds
+#define TB_ERROR_STOPPED "stopped"               // the runtime's should_stop, or on_row, said so
+#define TB_ERROR_NOT_EXACT "not_exact"           // no exact answer fits the budget; sampling would work
+#define TB_ERROR_OPTIMAL "optimal_needs_exact"   // best play is too large to solve, so it cannot be sampled either
+#define TB_ERROR_USE_A_JOB "use_a_job"           // the work would take longer than most_seconds
+#define TB_ERROR_NOT_TRANSLATED "not_translated" // an import left out something that this fight may depend on
 
 bool tb_failed(const tb_error *error);
 bool tb_failed_with(const tb_error *error, const char *code);

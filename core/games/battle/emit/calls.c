@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "games/battle/emit/fight.h"
 #include "games/battle/read/closure.h"
+#include "games/battle/read/omissions.h"
 
 typedef struct call {
     tb_scope *scope;
@@ -170,6 +171,17 @@ static tb_term advance(const call *made)
     return tb_no_term();
 }
 
+static tb_term not_translated(const call *made)
+{
+    const tb_rules *rules = made->fight->rules;
+    tb_builder *builder = made->fight->builder;
+    const char *id = name_given(made);
+    if (id && tb_is_live(builder) && !rules->library.only_checking && !rules->demands &&
+        tb_spend(builder, rules->omissions ? rules->omissions->count / 4.0 : 0))
+        tb_meet_omission(rules, id, made->scope->formula->path, builder->error);
+    return tb_number_term(TB_FALSE);
+}
+
 typedef struct function {
     const char *name, *usage;
     int units, fewest, most;            // arguments
@@ -185,6 +197,7 @@ static const function functions[] = {
     {"summon", "summon('skeleton')", 0, 1, 1, summon},
     {"end", TB_PHRASE("end('win'), or 'loss', 'draw' or 'fled'"), 0, 1, 1, end},
     {"advance", "advance(b, time)", 1, 2, 2, advance}, // not a message
+    {"not_translated", "not_translated('id')", 0, 1, 1, not_translated},
 };
 
 static bool take_units(call *made, const function *called, const tb_term *arguments)
@@ -205,6 +218,8 @@ static tb_term write_call(tb_scope *scope, const function *called, const tb_term
     if (count < called->fewest || count > called->most || !take_units(&made, called, arguments))
         return tb_complain(scope, "invalid_formula", "these arguments do not suit '%s'; write %s", called->name,
                            called->usage);
+    if (called->write == not_translated)
+        return not_translated(&made);
     if (frame->is_entering)
         return tb_complain(scope, "invalid_formula",
                            "a stat's formula cannot call '%s'; it sees `a`, params and tables", called->name);

@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/read/omissions.h"
 
 enum { MOST_WAVES = 100, MOST_METRICS = 32, MOST_IGNORED = 1024 };
 
@@ -182,8 +183,9 @@ static const tb_rule_field scenario_fields[] = {
     {"metrics",  &metrics_type,   TB_AT(tb_rules, metrics), .phase = TB_PHASE_FIGHT},
 };
 // clang-format on
-const tb_rule_table tb_scenario_table = {scenario_fields, .count = TB_COUNT(scenario_fields),
-                                         .other_keys = (const char *const[]){TB_SCENARIO_FIELDS, NULL}};
+const tb_rule_table tb_scenario_table = {
+    scenario_fields, .count = TB_COUNT(scenario_fields),
+    .other_keys = (const char *const[]){TB_SCENARIO_FIELDS, "not_translated", "waived", NULL}};
 
 static void index_names(tb_texts *index, tb_arena *arena, const char *const *names, int count)
 {
@@ -214,6 +216,7 @@ void tb_read_rules_before_sides(tb_rules *rules, tb_field scenario)
     else
         tb_read_library(&rules->library, scenario, rules->library.parse_cache);
     rules->library.is_partial = rules->extent == TB_ENCOUNTER;
+    tb_read_omissions(rules, scenario);
     tb_field general = tb_member(scenario, "rules");
     tb_check_rule_keys(&tb_general_table, general);
     rules->bars_race = tb_read_rule_fields(rules, &tb_general_table, rules, general);

@@ -203,6 +203,7 @@ typedef struct tb_rules {
     tb_field *action_fields;
     const char **ignored; // names that are meant to change nothing
     int ignored_count;
+    const tb_value *omissions, *waivers; // as written, or NULL; see omissions.h
     bool has_waves;
     const tb_formula *between_waves;
     tb_order order;

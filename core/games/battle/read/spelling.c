@@ -11,9 +11,9 @@
 
 enum { MOST_SPELLINGS_COMPARED = 100000 };
 
-static const char *const given_names[] = {"a",      "b",      "turn",   "allies", "foes",   "team",   "status",
-                                          "params", "tables", "nth",    "dealt",  "amount", "has",    "apply",
-                                          "cure",   "strike", "revive", "summon", "end",    "advance"};
+static const char *const given_names[] = {
+    "a",      "b",   "turn",  "allies", "foes",   "team",   "status", "params", "tables",  "nth",           "dealt",
+    "amount", "has", "apply", "cure",   "strike", "revive", "summon", "end",    "advance", "not_translated"};
 
 typedef struct proof {
     tb_database *database;
