@@ -24,6 +24,18 @@ static tb_term entry_if(tb_scope *scope, tb_ref condition, tb_term table)
     return entry;
 }
 
+static tb_term either_thing(tb_scope *scope, tb_ref condition, tb_term yes, tb_term no)
+{
+    tb_ref absent = tb_select(scope->builder, condition, yes.absent, no.absent);
+    yes = yes.absent == TB_TRUE ? no : yes;
+    no = no.absent == TB_TRUE ? yes : no;
+    if (yes.kind != no.kind || !scope->host->either)
+        return tb_no_term();
+    tb_term term = scope->host->either(scope, condition, yes, no);
+    term.absent = term.kind == TB_TERM_THING ? absent : TB_TRUE;
+    return term;
+}
+
 static tb_term either(tb_scope *scope, tb_ref condition, tb_term yes, tb_term no)
 {
     tb_builder *builder = scope->builder;
@@ -35,8 +47,10 @@ static tb_term either(tb_scope *scope, tb_ref condition, tb_term yes, tb_term no
         yes = entry_if(scope, condition, yes);
     if (no.kind == TB_TERM_TABLE && yes.absent != TB_TRUE)
         no = entry_if(scope, tb_not(builder, condition), no);
+    if (yes.kind == TB_TERM_THING || no.kind == TB_TERM_THING)
+        return either_thing(scope, condition, yes, no);
     if (yes.kind != TB_TERM_VALUE || no.kind != TB_TERM_VALUE)
-        return tb_no_term(); // which unit or table it is must be known while compiling
+        return tb_no_term(); // which table it is must be known while compiling
     tb_ref absent = tb_select(builder, condition, yes.absent, no.absent);
     yes = yes.absent == TB_TRUE ? no : yes;
     no = no.absent == TB_TRUE ? yes : no;

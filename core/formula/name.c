@@ -1,4 +1,4 @@
-// What names mean: variables first, then the host's names, then the library's.
+// What names mean: variables first, then the host's names, then the library's, and last those that the host yields.
 #include <string.h>
 
 #include "base/memory.h"
@@ -88,13 +88,16 @@ tb_term tb_write_name(tb_scope *scope, const tb_syntax *syntax)
 {
     const tb_local *local = tb_find_local(scope->locals, syntax->text);
     if (local)
-        return local->term.kind == TB_TERM_VALUE ? tb_as_value(scope, local->term) : local->term;
+        return local->term.kind == TB_TERM_TABLE ? local->term : tb_as_present(scope, local->term);
     tb_term term = {0};
     if (write_shared_name(scope, syntax->text, &term))
         return term;
     tb_function *function = tb_find_function(scope->library, syntax->text);
-    return function ? write_function(scope, function, NULL, 0)
-                    : complain_of_name(scope, TB_PHRASE("name"), syntax->text);
+    if (function)
+        return write_function(scope, function, NULL, 0);
+    if (scope->host->yielding_name && scope->host->yielding_name(scope, syntax->text, &term))
+        return term;
+    return complain_of_name(scope, TB_PHRASE("name"), syntax->text);
 }
 
 static tb_term write_param(tb_scope *scope, const char *name)
@@ -172,10 +175,13 @@ tb_term tb_write_call(tb_scope *scope, const tb_syntax *syntax)
     if (builtin)
         return write_builtin(scope, builtin, syntax);
     tb_spend(scope->builder, 2.0 * syntax->count + scope->library->function_count / 16.0);
-    tb_term *arguments = TB_ARRAY(scope->builder->arena, tb_term, syntax->count), result = tb_no_term();
+    tb_function *function = tb_find_function(scope->library, syntax->text);
+    tb_term result = tb_no_term();
+    if (!function && scope->host->special_form && scope->host->special_form(scope, syntax, &result))
+        return result;
+    tb_term *arguments = TB_ARRAY(scope->builder->arena, tb_term, syntax->count);
     for (int i = 0; i < syntax->count; i++)
         arguments[i] = tb_write(scope, syntax->parts[i]);
-    tb_function *function = tb_find_function(scope->library, syntax->text);
     if (function)
         return write_function(scope, function, arguments, syntax->count);
     if (scope->host->call && scope->host->call(scope, syntax->text, arguments, syntax->count, &result))

@@ -63,6 +63,8 @@ static const infix assignments[] = {
 static tb_syntax *parse_expression(parser *state);
 static tb_syntax *parse_statement(parser *state);
 static tb_syntax *parse_unary(parser *state);
+static tb_syntax *parse_body(parser *state);
+static tb_syntax *parse_assignment(parser *state);
 
 static tb_syntax *node(parser *state, tb_syntax_kind kind, const char *at)
 {
@@ -190,17 +192,29 @@ static tb_syntax *parse_dice(parser *state, tb_token token, const tb_syntax *cou
     return count ? with(state, dice, count) : dice;
 }
 
+// script = "{" statements "}" | "if" ... | assignment
+static tb_syntax *parse_script(parser *state)
+{
+    if (tb_token_is(state->next, "{"))
+        return parse_body(state);
+    return tb_token_is(state->next, "if") ? parse_statement(state) : parse_assignment(state);
+}
+
 // call = NAME "(" (expression ("," expression)*)? ")"
+//      | "each" "(" expression ("," script ")" | ")" "{" statements "}")
 static tb_syntax *parse_call(parser *state, tb_syntax *call)
 {
     call->kind = TB_SYNTAX_CALL;
     call->ordinal = state->ordinal++;
+    bool takes_script = tb_same_text(call->text, "each");
     if (!tb_token_is(state->next, ")")) {
         do
-            with(state, call, nested(state, parse_expression));
+            with(state, call, nested(state, takes_script && call->count ? parse_script : parse_expression));
         while (accept(state, ","));
     }
     expect(state, ")");
+    if (takes_script && tb_token_is(state->next, "{"))
+        with(state, call, parse_body(state));
     call->end = state->taken_until;
     return call;
 }

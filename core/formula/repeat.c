@@ -11,6 +11,7 @@ enum { MOST_UNROLLED_EFFORT = 60000, MOST_MASKED_PASSES = 8 };
 typedef struct kept_local {
     const char *name;
     int value, is_text, absent; // variables
+    bool is_thing;              // and `value` has it packed
 } kept_local;
 
 typedef struct kept_locals {
@@ -26,17 +27,30 @@ static void write_pass(tb_scope *scope, const tb_syntax *body, tb_ref pass)
     scope->random_key = outer;
 }
 
+// What the cells are to hold. A branch of a table serves within its pass, but cannot be carried to the next.
+static tb_term term_to_keep(tb_scope *scope, const char *name, bool is_thing)
+{
+    const tb_local *local = tb_find_local(scope->locals, name);
+    if (!local || local->term.kind != (is_thing ? TB_TERM_THING : TB_TERM_VALUE))
+        return tb_no_term();
+    if (!is_thing)
+        return local->term;
+    tb_term packed = {.absent = local->term.absent};
+    return scope->host->pack && scope->host->pack(scope, local->term, &packed.value) ? packed : tb_no_term();
+}
+
 static void keep_local(tb_scope *scope, kept_locals *kept, const char *name)
 {
     for (int i = 0; i < kept->count; i++)
         if (strcmp(kept->locals[i].name, name) == 0)
             return;
     tb_builder *builder = scope->builder;
-    const tb_local *local = tb_find_local(scope->locals, name);
-    tb_term term = local && local->term.kind == TB_TERM_VALUE ? local->term : tb_no_term();
     kept_local *added = TB_PUSH(builder->arena, kept->locals, kept->count);
+    added->is_thing = term_to_keep(scope, name, true).absent != TB_TRUE;
+    tb_term term = term_to_keep(scope, name, added->is_thing);
     added->name = name;
-    added->value = tb_declare_one(builder, TB_FINITE, term.value);
+    added->value =
+        tb_declare_one(builder, added->is_thing ? tb_wholes(0, scope->host->most_packed) : TB_FINITE, term.value);
     added->is_text = tb_declare_one(builder, TB_TRUTH, term.is_text);
     added->absent = tb_declare_one(builder, term.absent == TB_FALSE ? tb_point(0) : TB_TRUTH, term.absent);
 }
@@ -55,19 +69,20 @@ static void load_kept(tb_scope *scope, const kept_locals *kept)
     for (int i = 0; i < kept->count; i++) {
         tb_term term = {.value = tb_load(builder, kept->locals[i].value)};
         term.is_text = tb_load(builder, kept->locals[i].is_text);
+        if (kept->locals[i].is_thing)
+            term = scope->host->unpack(scope, term.value);
         term.absent = tb_load(builder, kept->locals[i].absent);
         tb_bind(scope, kept->locals[i].name, term);
     }
 }
 
-// A unit or a branch of a table serves within its pass, but cannot be carried to the next.
 static void store_kept(tb_scope *scope, const kept_locals *kept)
 {
     for (int i = 0; i < kept->count; i++) {
-        const tb_local *local = tb_find_local(scope->locals, kept->locals[i].name);
-        tb_term term = local && local->term.kind == TB_TERM_VALUE ? local->term : tb_no_term();
+        tb_term term = term_to_keep(scope, kept->locals[i].name, kept->locals[i].is_thing);
         if (term.absent != TB_FALSE && scope->builder->program.variables[kept->locals[i].absent].range.high == 0)
-            tb_complain(scope, "invalid_formula", "'%.100s' must stay a number or text through the repeat",
+            tb_complain(scope, "invalid_formula",
+                        "'%.100s' must stay a number or text, or stay a unit, through the repeat",
                         kept->locals[i].name);
         tb_store(scope->builder, kept->locals[i].value, term.value);
         tb_store(scope->builder, kept->locals[i].is_text, term.is_text);

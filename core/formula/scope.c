@@ -28,13 +28,20 @@ static const tb_local *with_local(tb_scope *scope, const tb_local *next, const c
     return local;
 }
 
-// The list stays as short as the names are few: those before the old binding are copied onto those after it.
-void tb_bind(tb_scope *scope, const char *name, tb_term term)
+// The variables before the binding are copied onto those after it.
+void tb_unbind(tb_scope *scope, const char *name)
 {
     const tb_local *old = tb_find_local(scope->locals, name), *rest = old ? old->next : scope->locals;
     for (const tb_local *local = scope->locals; old && local != old; local = local->next)
         rest = with_local(scope, rest, local->name, local->term);
-    scope->locals = with_local(scope, rest, name, term);
+    scope->locals = rest;
+}
+
+// The list stays as short as the names are few.
+void tb_bind(tb_scope *scope, const char *name, tb_term term)
+{
+    tb_unbind(scope, name);
+    scope->locals = with_local(scope, scope->locals, name, term);
 }
 
 const char *tb_spend_on_text(const tb_scope *scope, const char *text)
@@ -213,6 +220,11 @@ tb_term tb_as_value(tb_scope *scope, tb_term term)
         return tb_table_entry(scope, term);
     if (term.kind != TB_TERM_VALUE)
         return tb_complain(scope, "invalid_formula", "this is not a number by itself; name a part of it, after a dot");
+    return tb_as_present(scope, term);
+}
+
+tb_term tb_as_present(tb_scope *scope, tb_term term)
+{
     tb_check(scope, term.absent,
              TB_PHRASE(
                  "there is no value here; end with an expression, give each `if` an `else`, and set variables before a "

@@ -64,6 +64,17 @@ typedef struct tb_host {
     bool (*call)(tb_scope *scope, const char *name, const tb_term *arguments, int count, tb_term *term);
     tb_ref (*same)(tb_scope *scope, tb_term thing, tb_term other);
     const char *(*owner)(tb_scope *scope, const char *name); // what goes before the dot, for a part named without it
+
+    // A name that gives way to a variable or a reusable formula.
+    bool (*yielding_name)(tb_scope *scope, const char *name, tb_term *term);
+    // A call that writes its own arguments, as often as it needs.
+    bool (*special_form)(tb_scope *scope, const tb_syntax *call, tb_term *term);
+
+    // For things that play may choose between. `either` gives no term, and `pack` false, for any others.
+    tb_term (*either)(tb_scope *scope, tb_ref condition, tb_term yes, tb_term no);
+    bool (*pack)(tb_scope *scope, tb_term thing, tb_ref *number); // as a whole number from 0 to `most_packed`
+    tb_term (*unpack)(tb_scope *scope, tb_ref number);
+    int most_packed;
 } tb_host;
 
 struct tb_scope {
@@ -97,6 +108,7 @@ tb_ref tb_evaluate_truth(tb_scope *scope, const tb_formula *formula, tb_ref fall
 void tb_check_functions(tb_scope *scope);
 
 void tb_bind(tb_scope *scope, const char *name, tb_term term);
+void tb_unbind(tb_scope *scope, const char *name);
 const tb_local *tb_find_local(const tb_local *locals, const char *name);
 
 static inline tb_term tb_number_term(tb_ref value)
@@ -126,7 +138,8 @@ const char *tb_spend_on_text(const tb_scope *scope, const char *text);
 // The rest is for hosts, and speaks of the piece of formula being written.
 tb_ref tb_as_number(tb_scope *scope, tb_term term);
 tb_term tb_as_value(tb_scope *scope, tb_term term);
-tb_ref tb_as_hp(tb_scope *scope, tb_term term); // not rounded
+tb_term tb_as_present(tb_scope *scope, tb_term term); // after a check that it is not absent
+tb_ref tb_as_hp(tb_scope *scope, tb_term term);       // not rounded
 
 // Whether the value is between 0 and 1, by more than the noise of arithmetic.
 tb_ref tb_is_fraction(tb_builder *builder, tb_ref value);

@@ -1,23 +1,14 @@
 // The functions that a battle gives its formulas.
+#include "games/battle/emit/calls.h"
+
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "games/battle/emit/fight.h"
 #include "games/battle/read/closure.h"
 #include "games/battle/read/omissions.h"
 
-typedef struct call {
-    tb_scope *scope;
-    tb_frame *frame;
-    tb_fight *fight;
-    tb_unit units[2]; // the leading arguments
-    const tb_term *rest;
-    int rest_count;
-} call;
-
-// NULL after a complaint, and also for the parameter of a reusable formula that is only being checked.
-static const char *name_given(const call *made)
+const char *tb_name_given(const tb_call *made)
 {
     if (made->scope->library->only_checking && made->rest[0].is_text != TB_TRUE)
         return NULL;
@@ -25,9 +16,9 @@ static const char *name_given(const call *made)
 }
 
 // -1 if there is no name, or it is not there. That is a fault unless `what` is NULL.
-static int name_among(const call *made, const char *what, const char *const *names, int count)
+static int name_among(const tb_call *made, const char *what, const char *const *names, int count)
 {
-    const char *name = name_given(made);
+    const char *name = tb_name_given(made);
     for (int i = 0; name && i < count; i++)
         if (tb_same_text(names[i], name))
             return i;
@@ -36,33 +27,45 @@ static int name_among(const call *made, const char *what, const char *const *nam
     return -1;
 }
 
-static int entry_among(const call *made, tb_entry_kind kind, const char *what, const char *const *names, int count)
+static int entry_among(const tb_call *made, tb_entry_kind kind, const char *what, const char *const *names, int count)
 {
     tb_demands *demands = made->fight->rules->demands;
     if (!demands)
         return name_among(made, what, names, count);
     int found = name_among(made, NULL, names, count);
-    if (found < 0 && name_given(made))
-        tb_demand(demands, kind, name_given(made));
+    if (found < 0 && tb_name_given(made))
+        tb_demand(demands, kind, tb_name_given(made));
     return found;
 }
 
-static int status_named(const call *made)
+int tb_status_named(const tb_call *made)
 {
     return entry_among(made, TB_STATUSES, TB_PHRASE("status"), made->fight->rules->status_names,
                        made->fight->rules->status_count);
 }
 
-static tb_term has(const call *made)
+int tb_action_named(const tb_call *made)
 {
-    int status = status_named(made);
+    return entry_among(made, TB_ACTIONS, TB_PHRASE("action"), made->fight->rules->action_names,
+                       made->fight->rules->action_count);
+}
+
+static tb_term unit(const tb_call *made)
+{
+    const char *name = tb_name_given(made);
+    return name ? tb_find_unit(made->scope, name) : tb_unit_term(made->scope, (tb_unit){0});
+}
+
+static tb_term has(const tb_call *made)
+{
+    int status = tb_status_named(made);
     return tb_number_term(status < 0 ? TB_FALSE : tb_has(made->units[0], status));
 }
 
-static tb_term apply(const call *made)
+static tb_term apply(const tb_call *made)
 {
     tb_builder *builder = made->fight->builder;
-    int status = status_named(made);
+    int status = tb_status_named(made);
     tb_dose dose = {tb_constant(builder, TB_UNTIL_CURED), TB_FALSE};
     if (made->rest_count > 2)
         dose.power = tb_as_number(made->scope, made->rest[2]);
@@ -73,20 +76,19 @@ static tb_term apply(const call *made)
     return tb_no_term();
 }
 
-static tb_term cure(const call *made)
+static tb_term cure(const tb_call *made)
 {
-    int status = status_named(made);
+    int status = tb_status_named(made);
     if (status >= 0)
         tb_cure(made->fight, tb_cause_of(made->frame), made->units[0], status);
     return tb_no_term();
 }
 
-static tb_term strike(const call *made)
+static tb_term strike(const tb_call *made)
 {
     tb_fight *fight = made->fight;
     tb_builder *builder = fight->builder;
-    int action =
-        entry_among(made, TB_ACTIONS, TB_PHRASE("action"), fight->rules->action_names, fight->rules->action_count);
+    int action = tb_action_named(made);
     if (action < 0 || !tb_is_live(builder))
         return tb_no_term();
     if (fight->actions[action].is_striking)
@@ -105,7 +107,7 @@ static tb_term strike(const call *made)
     return tb_no_term();
 }
 
-static tb_term revive(const call *made)
+static tb_term revive(const tb_call *made)
 {
     tb_revive(made->fight, tb_cause_of(made->frame), made->units[0], tb_as_hp(made->scope, made->rest[0]),
               tb_random_key_here(made->scope, false));
@@ -132,7 +134,7 @@ static const char **list_reserves(const tb_rules *rules, tb_arena *arena, int *c
 }
 
 // An action may be shared by sides, waves or encounters of which only some have the reserve.
-static tb_term summon(const call *made)
+static tb_term summon(const tb_call *made)
 {
     int count = 0;
     const char **names = list_reserves(made->fight->rules, made->fight->builder->arena, &count);
@@ -148,7 +150,7 @@ static tb_term summon(const call *made)
     return tb_no_term();
 }
 
-static tb_term end(const call *made)
+static tb_term end(const tb_call *made)
 {
     tb_fight *fight = made->fight;
     tb_builder *builder = fight->builder;
@@ -160,7 +162,7 @@ static tb_term end(const call *made)
     return tb_no_term();
 }
 
-static tb_term advance(const call *made)
+static tb_term advance(const tb_call *made)
 {
     tb_ref time = tb_as_number(made->scope, made->rest[0]);
     if (made->fight->rules->order.kind != TB_TIMELINE && tb_is_live(made->fight->builder))
@@ -171,11 +173,11 @@ static tb_term advance(const call *made)
     return tb_no_term();
 }
 
-static tb_term not_translated(const call *made)
+static tb_term not_translated(const tb_call *made)
 {
     const tb_rules *rules = made->fight->rules;
     tb_builder *builder = made->fight->builder;
-    const char *id = name_given(made);
+    const char *id = tb_name_given(made);
     if (id && tb_is_live(builder) && !rules->library.only_checking && !rules->demands &&
         tb_spend(builder, rules->omissions ? rules->omissions->count / 4.0 : 0))
         tb_meet_omission(rules, id, made->scope->formula->path, builder->error);
@@ -184,63 +186,97 @@ static tb_term not_translated(const call *made)
 
 typedef struct function {
     const char *name, *usage;
-    int units, fewest, most;            // arguments
-    tb_term (*write)(const call *made); // may leave the mask narrowed
+    int units, fewest, most;               // arguments
+    tb_term (*write)(const tb_call *made); // may leave the mask narrowed
+    bool only_reads;                       // so that any formula may call it
 } function;
 
 static const function functions[] = {
-    {"has", "has(b, 'poison')", 1, 2, 2, has},
-    {"apply", TB_PHRASE("apply(b, 'poison', turns, power), of which the last two may be left out"), 1, 2, 4, apply},
-    {"cure", "cure(b, 'poison')", 1, 2, 2, cure},
-    {"strike", "strike(a, b, 'attack')", 2, 3, 3, strike},
-    {"revive", "revive(b, hp)", 1, 2, 2, revive}, // not a message
-    {"summon", "summon('skeleton')", 0, 1, 1, summon},
-    {"end", TB_PHRASE("end('win'), or 'loss', 'draw' or 'fled'"), 0, 1, 1, end},
-    {"advance", "advance(b, time)", 1, 2, 2, advance}, // not a message
-    {"not_translated", "not_translated('id')", 0, 1, 1, not_translated},
+    {"has", "has(b, 'poison')", 1, 2, 2, .write = has, .only_reads = true},
+    {"unit", "unit('boss')", 0, 1, 1, .write = unit, .only_reads = true},
+    {"apply", TB_PHRASE("apply(b, 'poison', turns, power), of which the last two may be left out"), 1, 2, 4,
+     .write = apply},
+    {"cure", "cure(b, 'poison')", 1, 2, 2, .write = cure},
+    {"strike", "strike(a, b, 'attack')", 2, 3, 3, .write = strike},
+    {"revive", "revive(b, hp)", 1, 2, 2, .write = revive}, // not a message
+    {"summon", "summon('skeleton')", 0, 1, 1, .write = summon},
+    {"end", TB_PHRASE("end('win'), or 'loss', 'draw' or 'fled'"), 0, 1, 1, .write = end},
+    {"advance", "advance(b, time)", 1, 2, 2, .write = advance}, // not a message
+    {"not_translated", "not_translated('id')", 0, 1, 1, .write = not_translated},
 };
 
-static bool take_units(call *made, const function *called, const tb_term *arguments)
+static bool suits(const tb_scope *scope, const function *called, const tb_term *arguments, int count)
 {
-    for (int i = 0; i < called->units; i++) {
-        bool is_unit = arguments[i].kind == TB_TERM_THING && arguments[i].tag == TB_THING_UNIT;
-        if (!is_unit && !made->scope->library->only_checking)
+    if (count < called->fewest || count > called->most)
+        return false;
+    for (int i = 0; i < called->units; i++)
+        if (!tb_is_unit_term(arguments[i]) && !(scope->library->only_checking && arguments[i].is_text != TB_TRUE))
             return false;
-        made->units[i] = is_unit ? *(const tb_unit *)arguments[i].thing : made->frame->a;
-    }
     return true;
+}
+
+// A call, of which `taken` unit arguments have been narrowed to one side.
+typedef struct dispatch {
+    tb_call made;
+    const function *called;
+    const tb_term *arguments;
+    int taken;
+} dispatch;
+
+static tb_term take_unit(tb_scope *scope, tb_unit unit, void *context);
+
+// The parameter of a reusable formula that is only being checked stands for any unit.
+static tb_term write_dispatch(tb_scope *scope, dispatch *pending)
+{
+    if (pending->taken == pending->called->units)
+        return pending->called->write(&pending->made);
+    tb_term next = pending->arguments[pending->taken];
+    return tb_is_unit_term(next) ? tb_over_unit(scope, next, take_unit, pending)
+                                 : take_unit(scope, tb_unit_at(pending->made.fight->sides[0], 0), pending);
+}
+
+static tb_term take_unit(tb_scope *scope, tb_unit unit, void *context)
+{
+    dispatch pending = *(const dispatch *)context;
+    pending.made.units[pending.taken++] = unit;
+    return write_dispatch(scope, &pending);
 }
 
 static tb_term write_call(tb_scope *scope, const function *called, const tb_term *arguments, int count)
 {
     tb_frame *frame = scope->context;
-    call made = {scope, frame, frame->fight, .rest = arguments + called->units, count - called->units};
-    if (count < called->fewest || count > called->most || !take_units(&made, called, arguments))
-        return tb_complain(scope, "invalid_formula", "these arguments do not suit '%s'; write %s", called->name,
-                           called->usage);
+    dispatch pending = {
+        {scope, frame, frame->fight, .rest = arguments + called->units, count - called->units}, called, arguments, 0};
     if (called->write == not_translated)
-        return not_translated(&made);
+        return not_translated(&pending.made);
     if (frame->is_entering)
         return tb_complain(scope, "invalid_formula",
                            "a stat's formula cannot call '%s'; it sees `a`, params and tables", called->name);
-    if (called->write == has)
-        return has(&made);
+    if (called->only_reads)
+        return write_dispatch(scope, &pending);
     if (!scope->may_change)
         return tb_complain(scope, "invalid_formula",
                            "only a script (effect, before, after, on_..., between_waves) may call '%s'", called->name);
     tb_ref outer = tb_narrow(scope->builder, tb_is_going(frame->fight));
-    tb_term result = called->write(&made);
+    tb_term result = write_dispatch(scope, &pending);
     scope->builder->mask = outer;
     return result;
 }
 
+// Of rows with one name, the first that the arguments suit is taken.
 bool tb_write_battle_call(tb_scope *scope, const char *name, const tb_term *arguments, int count, tb_term *term)
 {
+    const function *named = NULL;
     for (const function *called = functions; called < functions + TB_COUNT(functions); called++) {
-        if (tb_same_text(called->name, name)) {
+        if (!tb_same_text(called->name, name))
+            continue;
+        named = called;
+        if (suits(scope, called, arguments, count)) {
             *term = write_call(scope, called, arguments, count);
             return true;
         }
     }
-    return false;
+    if (named)
+        *term = tb_complain(scope, "invalid_formula", "these arguments do not suit '%s'; write %s", name, named->usage);
+    return named != NULL;
 }

@@ -1,7 +1,7 @@
 // The names that a battle gives its formulas.
 #include "base/memory.h"
 #include "base/text.h"
-#include "games/battle/emit/fight.h"
+#include "games/battle/emit/groups.h"
 
 static tb_term thing_term(tb_scope *scope, int tag, tb_unit unit)
 {
@@ -23,7 +23,31 @@ static tb_term write_state_of_play(tb_scope *scope, const char *name)
             frame->fight->sides[1]->range_analysis->reads_turn = true;
         return tb_number_term(tb_load(scope->builder, frame->fight->turn));
     }
-    return tb_number_term(tb_headcount(name[0] == 'a' ? frame->a.side : tb_foes_of(frame->fight, frame->a)));
+    tb_group group = {0};
+    int number = name[0] == 'a' ? frame->a.side->number : !frame->a.side->number;
+    group.sides[number] = tb_side_in_play(frame->fight, number);
+    tb_term term = tb_group_term(scope, group);
+    term.value = tb_headcount(frame->fight->sides[number]); // between waves, those that the last one left standing
+    return term;
+}
+
+static bool write_yielding_name(tb_scope *scope, const char *name, tb_term *term)
+{
+    const tb_frame *frame = scope->context;
+    if (frame->is_entering)
+        return false;
+    tb_side *player = frame->fight->sides[0], *enemy = tb_side_in_play(frame->fight, 1);
+    if (tb_same_text(name, "player"))
+        *term = tb_group_term(scope, (tb_group){.sides = {player, NULL}});
+    else if (tb_same_text(name, "enemy"))
+        *term = tb_group_term(scope, (tb_group){.sides = {NULL, enemy}});
+    else if (tb_same_text(name, "everyone"))
+        *term = tb_group_term(scope, (tb_group){.sides = {player, enemy}});
+    else if (tb_same_text(name, "nobody"))
+        *term = tb_unit_term(scope, (tb_unit){0});
+    else
+        return false;
+    return true;
 }
 
 // `team` and `status` are names only where they mean something, and are otherwise free for variables.
@@ -31,10 +55,10 @@ static bool write_name(tb_scope *scope, const char *name, tb_term *term)
 {
     const tb_frame *frame = scope->context;
     if (tb_same_text(name, "a"))
-        *term = thing_term(scope, TB_THING_UNIT, frame->a);
+        *term = tb_unit_term(scope, frame->a);
     else if (tb_same_text(name, "b"))
         *term = frame->b.side
-                    ? thing_term(scope, TB_THING_UNIT, frame->b)
+                    ? tb_unit_term(scope, frame->b)
                     : tb_complain(scope, "unknown_name", "there is no `b` here, since nobody is the target; use `a`");
     else if (tb_same_text(name, "status") && frame->status)
         *term = thing_term(scope, TB_THING_STATUS, frame->a);
@@ -98,11 +122,28 @@ static tb_term read_status_part(tb_scope *scope, const char *name)
     return tb_number_term(tb_row_get(part == 1 ? &rows->stacks : &rows->age, frame->a));
 }
 
+typedef struct named_value {
+    const char *name;
+    tb_term value;
+} named_value;
+
+static tb_term read_stat(tb_scope *scope, tb_unit unit, void *stat)
+{
+    return tb_read_stat(scope, unit, ((const named_value *)stat)->name);
+}
+
+static tb_term assign_stat(tb_scope *scope, tb_unit unit, void *context)
+{
+    const named_value *stat = context;
+    tb_assign_stat(scope, unit, stat->name, stat->value);
+    return tb_no_term();
+}
+
 static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
 {
-    tb_unit unit = *(const tb_unit *)thing.thing;
     if (thing.tag == TB_THING_UNIT)
-        return tb_read_stat(scope, unit, name);
+        return tb_over_unit(scope, thing, read_stat, &(named_value){.name = name});
+    tb_unit unit = *(const tb_unit *)thing.thing;
     if (thing.tag == TB_THING_STATUS)
         return read_status_part(scope, name);
     int which = find_team_value(scope, name);
@@ -135,7 +176,7 @@ static void assign(tb_scope *scope, tb_term thing, const char *name, tb_term val
     tb_ref outer = tb_narrow(scope->builder, tb_is_going(frame->fight));
     int which = thing.tag == TB_THING_TEAM ? find_team_value(scope, name) : -1;
     if (thing.tag == TB_THING_UNIT)
-        tb_assign_stat(scope, *(const tb_unit *)thing.thing, name, value);
+        tb_over_unit(scope, thing, assign_stat, &(named_value){name, value});
     else if (thing.tag == TB_THING_STATUS)
         assign_power(scope, name, value);
     else if (which >= 0)
@@ -145,9 +186,24 @@ static void assign(tb_scope *scope, tb_term thing, const char *name, tb_term val
 
 static tb_ref is_same(tb_scope *scope, tb_term thing, tb_term other)
 {
-    (void)scope;
+    if (tb_is_unit_term(thing) && tb_is_unit_term(other))
+        return tb_are_same_units(scope->builder, thing, other);
     return thing.tag == other.tag ? tb_is_same_unit(*(const tb_unit *)thing.thing, *(const tb_unit *)other.thing)
                                   : TB_FALSE;
+}
+
+static tb_term either(tb_scope *scope, tb_ref condition, tb_term yes, tb_term no)
+{
+    if (!tb_is_unit_term(yes) || !tb_is_unit_term(no))
+        return tb_no_term();
+    return yes.thing == no.thing ? yes : tb_either_unit(scope, condition, yes, no);
+}
+
+static bool pack(tb_scope *scope, tb_term thing, tb_ref *number)
+{
+    if (tb_is_unit_term(thing))
+        *number = tb_code_of_term(scope, thing);
+    return tb_is_unit_term(thing);
 }
 
 static const char *owner_of(tb_scope *scope, const char *name)
@@ -163,9 +219,23 @@ static const char *owner_of(tb_scope *scope, const char *name)
     return frame->status && (tb_same_text(name, "power") || tb_same_text(name, "stacks")) ? "status" : NULL;
 }
 
-static const char *const names[] = {"a",    "b",      "turn",   "allies", "foes", "has",     "apply",
-                                    "cure", "strike", "revive", "summon", "end",  "advance", NULL};
-static const tb_host host = {names, write_name, write_member, assign, tb_write_battle_call, is_same, owner_of};
+static const char *const names[] = {"a",        "b",      "turn",     "allies", "foes",    "has",   "apply",  "cure",
+                                    "strike",   "revive", "summon",   "end",    "advance", "unit",  "player", "enemy",
+                                    "everyone", "nobody", "standing", "fallen", "present", "count", "sum",    "lowest",
+                                    "highest",  "first",  "pick",     "each",   NULL};
+static const tb_host host = {names,
+                             write_name,
+                             write_member,
+                             assign,
+                             tb_write_battle_call,
+                             is_same,
+                             owner_of,
+                             write_yielding_name,
+                             tb_write_group_call,
+                             either,
+                             pack,
+                             tb_term_of_code,
+                             TB_LAST_UNIT_CODE};
 
 tb_scope tb_scope_of(tb_frame *frame, tb_random_key random_key)
 {

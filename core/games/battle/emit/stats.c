@@ -1,5 +1,5 @@
 // Reading and assigning a unit's stats.
-#include "games/battle/emit/fight.h"
+#include "games/battle/emit/units.h"
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -177,7 +177,7 @@ static tb_ref is_being_assigned(const tb_scope *scope, tb_unit unit, const char 
     const tb_part *target = scope->assigned;
     if (!target || target->thing.tag != TB_THING_UNIT || !tb_same_name(target->name, name))
         return TB_FALSE;
-    return tb_is_same_unit(unit, *(const tb_unit *)target->thing.thing);
+    return tb_is_the_unit(target->thing, unit);
 }
 
 static tb_term read_stat(tb_scope *scope, tb_unit unit, int stat, const char *name)

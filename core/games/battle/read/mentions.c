@@ -34,7 +34,8 @@ static bool is_part(const tb_syntax *syntax)
 static int stat_of(const tb_rules *rules, const tb_syntax *part)
 {
     const tb_syntax *whole = part->parts[0];
-    if (is_part(whole) || is_name(whole, "tables") || is_name(whole, "params") ||
+    bool is_source = whole->kind == TB_SYNTAX_MEMBER && is_name(whole->parts[0], "status");
+    if ((is_part(whole) && !is_source) || is_name(whole, "tables") || is_name(whole, "params") ||
         (is_name(whole, "team") && rules->team_count) || is_name(whole, "status"))
         return NO_STAT;
     if (part->kind == TB_SYNTAX_MEMBER)
