@@ -27,8 +27,8 @@ bool tb_is_rpg_archive(const tb_buffer *bytes)
 {
     static const char *const sure[] = {"System.json", "Enemies.json", NULL};
     static const char *const workbook[] = {"[Content_Types].xml", ".rels", "workbook.xml", "mimetype", NULL};
-    static const char *const likely[] = {".json",   ".js",     ".ogg",   ".m4a",     ".png",    ".ogg_",   ".png_",
-                                         ".rpgmvo", ".rpgmvp", ".ldb",   ".rvdata2", ".rvdata", ".rxdata", NULL};
+    static const char *const likely[] = {".json",   ".js",     ".ogg", ".m4a",     ".png",    ".ogg_",   ".png_",
+                                         ".rpgmvo", ".rpgmvp", ".ldb", ".rvdata2", ".rvdata", ".rxdata", NULL};
     const char *start = tb_buffer_text(bytes), *end = start + bytes->length;
     bool is_workbook = false, is_likely = false;
     if (strncmp(start, "PK", 2) != 0)

@@ -23,9 +23,9 @@ bool tb_rpg_open_text(tb_rpg_text *text, const char *name, const tb_buffer *byte
 {
     const char *start = tb_buffer_text(bytes);
     *text = (tb_rpg_text){name, {start, start + bytes->length}, .arena = arena, .error = error};
-    tb_sheet_options options = {strncmp(start, "\xFF\xFE", 2) == 0   ? "utf-16le"
-                                : strncmp(start, "\xFE\xFF", 2) == 0 ? "utf-16be"
-                                                                     : "utf-8"};
+    tb_sheet_options options = {.encoding = strncmp(start, "\xFF\xFE", 2) == 0   ? "utf-16le"
+                                            : strncmp(start, "\xFE\xFF", 2) == 0 ? "utf-16be"
+                                                                                 : "utf-8"};
     if (!tb_decode_text(start, bytes->length, &options, &text->decoded, &(tb_error){0}))
         return tb_fail(error, "invalid_project", name,
                        "line %d is not UTF-8 text, so the file is damaged, encrypted or in another encoding; use the "
@@ -48,10 +48,11 @@ static const tb_value *refuse_at(const tb_rpg_text *text, const char *place)
         tb_fail(text->error, "invalid_project", text->name,
                 "the file is empty or cut short; save the project again in the editor");
     else
-        tb_fail(text->error, "invalid_project", text->name,
-                "line %d is not as the editor writes it; use the file that the editor saves, not one that is encrypted, "
-                "compressed or half merged",
-                line_of(text, place));
+        tb_fail(
+            text->error, "invalid_project", text->name,
+            "line %d is not as the editor writes it; use the file that the editor saves, not one that is encrypted, "
+            "compressed or half merged",
+            line_of(text, place));
     return NULL;
 }
 

@@ -32,7 +32,8 @@ static char *as_utf8(const char *name, tb_arena *arena)
     size_t length = strlen(name);
     for (int i = 0; i < TB_COUNT(encodings); i++) {
         tb_decoded decoded = {0};
-        bool fits = tb_decode_text(name, length, &(tb_sheet_options){encodings[i]}, &decoded, &(tb_error){0});
+        bool fits =
+            tb_decode_text(name, length, &(tb_sheet_options){.encoding = encodings[i]}, &decoded, &(tb_error){0});
         char *text = fits ? tb_copy_text(arena, decoded.text, decoded.length) : NULL;
         tb_buffer_release(&decoded.room);
         if (text)
@@ -68,7 +69,7 @@ tb_rpg_file *tb_rpg_add_file(tb_rpg_files *files, const char *name)
     if (strstr(text, "__MACOSX/") || text[0] == '.' || strstr(text, "/."))
         return NULL;
     tb_rpg_file *file = TB_PUSH(files->arena, files->items, files->count);
-    *file = (tb_rpg_file){text, key_of(text, files->arena)};
+    *file = (tb_rpg_file){.name = text, .key = key_of(text, files->arena)};
     return file;
 }
 
@@ -115,7 +116,8 @@ const tb_rpg_file *tb_rpg_find_file(const tb_rpg_files *files, const char *folde
         return exact;
     if (alike_count <= 1)
         return alike;
-    tb_fail(files->error, "invalid_project", wanted, "there are two files of this name; keep the one that the game uses");
+    tb_fail(files->error, "invalid_project", wanted,
+            "there are two files of this name; keep the one that the game uses");
     return NULL;
 }
 

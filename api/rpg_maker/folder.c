@@ -100,7 +100,7 @@ static void add_folder(search *run, const char *path, listing folder, const char
 bool tb_rpg_open_folder(tb_rpg_files *files, const char *path, tb_arena *arena, tb_error *error)
 {
     *files = (tb_rpg_files){arena, error, .read = read_from_disk};
-    search run = {files};
+    search run = {.files = files};
     listing folder = list_folder(&run, path, true);
     bool is_data = !name_in(folder, "data") && (name_in(folder, "System.json") || name_in(folder, "Enemies.json"));
     add_folder(&run, path, folder, is_data ? "data/" : "", 0, is_data);

@@ -97,7 +97,8 @@ void tb_rpg_read_maps(tb_rpg_reading *reading)
             name ? tb_rpg_find_file(reading->files, reading->data, tb_format(arena, "Map%03d.json", id)) : NULL;
         if (!file)
             continue;
-        run.name = name->type == TB_TEXT && *name->text ? tb_shortened(arena, name->text) : tb_format(arena, "MAP%03d", id);
+        run.name =
+            name->type == TB_TEXT && *name->text ? tb_shortened(arena, name->text) : tb_format(arena, "MAP%03d", id);
         read_map(&run, file);
     }
 }

@@ -26,7 +26,8 @@ static int rank_as_database(const tb_rpg_file *file)
     bool is_system = strcmp(name, "system.json") == 0;
     if (!is_system && strcmp(name, "enemies.json") != 0)
         return -1;
-    bool is_data = length == 0 || (length >= 5 && strncmp(name - 5, "data/", 5) == 0 && (length == 5 || name[-6] == '/'));
+    bool is_data =
+        length == 0 || (length >= 5 && strncmp(name - 5, "data/", 5) == 0 && (length == 5 || name[-6] == '/'));
     int rank = (is_system ? 0 : NOT_SYSTEM) + (is_data ? 0 : NOT_DATA) + (length == 0 ? 2 : 0);
     for (const char *at = file->key; at < name; at++)
         rank += *at == '/';
@@ -39,9 +40,10 @@ static bool refuse_no_project(const tb_rpg_files *files)
         if (strncmp(strrchr(files->items[i].key, '.'), ".js", 3) != 0)
             return tb_fail(files->error, "invalid_project", files->items[i].name,
                            "this is from an RPG Maker older than MV; only MV and MZ projects can be imported");
-    return tb_fail(files->error, "invalid_project", "",
-                   "no RPG Maker MV or MZ project is here: there is no data/System.json; give the project's folder, its "
-                   "www or its data, or a zip of one");
+    return tb_fail(
+        files->error, "invalid_project", "",
+        "no RPG Maker MV or MZ project is here: there is no data/System.json; give the project's folder, its "
+        "www or its data, or a zip of one");
 }
 
 static const char *folder_of(const tb_rpg_file *file, tb_arena *arena)

@@ -4,7 +4,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "problem.h"
-#include "render/terminal.h"
+#include "render/lines.h"
 #include "sheet/roster.h"
 #include "json/json.h"
 
@@ -133,50 +133,19 @@ static void write_answer(tb_buffer *out, const tb_sheet_roster *roster, tb_sheet
     tb_buffer_print(out, "}\n");
 }
 
-// The file is kept and compared, so each unit and each encounter has a line of its own.
-static void write_lines(tb_buffer *out, const tb_value *value, int depth)
-{
-    bool is_list = value->type == TB_LIST;
-    if (depth == 2 || (!is_list && value->type != TB_OBJECT)) {
-        tb_json_write(out, value);
-        return;
-    }
-    tb_buffer_print(out, is_list ? "[" : "{");
-    for (int i = 0; i < value->count; i++) {
-        tb_buffer_print(out, i ? ",\n" : "\n");
-        tb_buffer_repeat(out, "  ", depth + 1);
-        if (!is_list) {
-            tb_json_write(out, &(tb_value){TB_TEXT, .text = value->keys[i]});
-            tb_buffer_print(out, ": ");
-        }
-        write_lines(out, value->items[i], depth + 1);
-    }
-    tb_buffer_print(out, depth ? "\n  " : "\n");
-    tb_buffer_print(out, is_list ? "]" : depth ? "}" : "}\n");
-}
-
-static void write_note(tb_buffer *notes, const char *path, const char *message)
-{
-    tb_buffer_print(notes, "tenbin: ");
-    tb_terminal_print(notes, path);
-    tb_buffer_print(notes, *path ? ": " : "");
-    tb_terminal_print(notes, message);
-    tb_buffer_print(notes, "\n");
-}
-
 static void write_notes(tb_buffer *notes, const tb_sheet_roster *roster, const tb_value *skipped)
 {
     for (int i = 0; i < roster->warnings->count; i++)
-        write_note(notes, tb_get(roster->warnings->items[i], "path")->text,
-                   tb_message_of(tb_get(roster->warnings->items[i], "message")));
+        tb_write_note(notes, tb_get(roster->warnings->items[i], "path")->text,
+                      tb_message_of(tb_get(roster->warnings->items[i], "message")));
     for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++)
         if (unit->skipped_for)
-            write_note(notes, "",
-                       tb_message(roster->arena, "row %d was skipped: %s", unit->row->number, unit->skipped_for));
+            tb_write_note(notes, "",
+                          tb_message(roster->arena, "row %d was skipped: %s", unit->row->number, unit->skipped_for));
     for (int i = 0; i < skipped->count; i++)
-        write_note(notes, "encounters",
-                   tb_message(roster->arena, "row %d was skipped: %s", (int)tb_get(skipped->items[i], "row")->number,
-                              tb_message_of(tb_get(skipped->items[i], "reason"))));
+        tb_write_note(notes, "encounters",
+                      tb_message(roster->arena, "row %d was skipped: %s", (int)tb_get(skipped->items[i], "row")->number,
+                                 tb_message_of(tb_get(skipped->items[i], "reason"))));
 }
 
 // With `notes`, only the scenario is written.
@@ -189,7 +158,7 @@ static bool import(const tb_buffer *file, const tb_sheet_options *options, const
     if (tb_roster_open(&roster, file, options, arena, error) && (wanted->is_wanted || notes))
         game = tb_make_game(&roster, file, wanted);
     if (game.scenario && notes) {
-        write_lines(out, game.scenario, 0);
+        tb_write_lines(out, game.scenario, 2);
         write_notes(notes, &roster, tb_get(game.reading, "skipped"));
     } else if (!tb_failed(error)) {
         write_answer(out, &roster, game);

@@ -2,6 +2,8 @@
 #ifndef TB_COMMAND_COMMANDS_H
 #define TB_COMMAND_COMMANDS_H
 
+#include "buffer.h"
+#include "command/flags.h"
 #include "settings/settings.h"
 
 // Serves until SIGTERM or SIGINT.
@@ -14,5 +16,8 @@ int tb_run_copy(const tb_configuration *settings);
 // Its flags are the options of a sheet, so it is given the words after its name.
 int tb_run_import(char **words, tb_arena *arena);
 int tb_print_import_help(void);
+
+// The part of it for an RPG Maker project, which is in the zip unless that is NULL.
+int tb_run_project_import(const char *folder, const tb_buffer *zip, const tb_flags *flags, tb_arena *arena);
 
 #endif

@@ -1,11 +1,15 @@
 // `tenbin import FILE`: what POST /v1/import answers, from a file to standard output. Of a whole game, only the
 // scenario is printed, so that it can go straight to another command.
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "command/commands.h"
+#include "rpg_maker/import.h"
 #include "sheet/import.h"
 #include "sheet/sheet.h"
 #include "system/console.h"
@@ -49,74 +53,103 @@ static const char game_help[] = TB_PHRASE(
     "Example:\n"
     "  tenbin import roster.csv --encounters encounters.csv --player Hero --growth hp:12 > game.json\n");
 
+static const char project_help[] = TB_PHRASE(
+    "\n"
+    "Given an RPG Maker MV or MZ project, its www, its data or a zip of one, it prints a whole game with its\n"
+    "`coverage`. Every analysis takes that file. Each of these flags is a list with commas.\n"
+    "  --party IDS           the actors who fight, such as 1,2,4; by default, the starting party\n"
+    "  --items ID:COUNT      what is in the bag, such as 7:3,8:1\n"
+    "  --switches IDS        those that are on as a fight starts\n"
+    "  --variables ID:VALUE  those that are set as a fight starts\n"
+    "  --waive IDS           give figures without these entries of `coverage`, or groups such as plugins\n"
+    "\n"
+    "Example:\n"
+    "  tenbin import MyGame --waive plugins > game.json\n");
+
+int tb_print_import_help(void)
+{
+    int status = tb_print_text(help);
+    status = status == TB_EXIT_DONE ? tb_print_text(game_help) : status;
+    return status == TB_EXIT_DONE ? tb_print_text(project_help) : status;
+}
+
 typedef struct order {
     tb_sheet_options sheet;
     tb_game_options game;
     const char *encounters; // the file's name, or NULL
 } order;
 
-static void set_flag(order *given, char *name, const char *value, tb_arena *arena, tb_error *error)
+static void set_flag(order *given, tb_flag_value flag, tb_arena *arena, tb_error *error)
 {
-    for (char *dash = name; (dash = strchr(dash, '-'));)
-        *dash = '_';
-    if (strcmp(name, "encounters") != 0)
-        tb_set_import_option(&given->sheet, &given->game, name, value, arena, error);
+    if (tb_is_rpg_option(flag.name))
+        tb_refuse_rpg_option(flag.name, error);
+    else if (strcmp(flag.name, "encounters") != 0)
+        tb_set_import_option(&given->sheet, &given->game, flag.name, flag.value, arena, error);
     else if (given->encounters)
-        tb_fail(error, "usage", name, "give '%s' once", name);
+        tb_fail(error, "usage", flag.name, "give '%s' once", flag.name);
     else
-        given->encounters = value;
+        given->encounters = flag.value;
 }
 
-// The file's name, or NULL after failing.
-static const char *read_words(char **words, order *given, tb_arena *arena, tb_error *error)
+static int import_sheet(const tb_buffer *file, const tb_flags *flags, tb_arena *arena)
 {
-    const char *file = NULL;
-    for (; *words && !tb_failed(error); words++) {
-        if (strncmp(*words, "--", 2) != 0) {
-            if (file)
-                tb_fail(error, "usage", "",
-                        "import takes one file, and '%.100s' is a second; give encounters as --encounters FILE",
-                        *words);
-            file = *words;
-            continue;
-        }
-        const char *flag = *words + 2, *equals = strchr(flag, '=');
-        char *name = tb_copy_text(arena, flag, strcspn(flag, "="));
-        if (equals || words[1])
-            set_flag(given, name, equals ? equals + 1 : *++words, arena, error);
-        else
-            tb_fail(error, "usage", "", "--%.40s needs a value; see tenbin import --help", name);
-    }
-    if (!file)
-        tb_fail(error, "usage", "", "name a file, or - for standard input; see tenbin import --help");
-    return tb_failed(error) ? NULL : file;
+    order given = {0};
+    tb_buffer encounters = {0}, notes = {.most = MOST_ROSTER_BYTES, .language = tb_console_language()};
+    tb_buffer roster = {.most = MOST_ROSTER_BYTES, .language = tb_console_language()};
+    tb_error error = {0};
+    for (int i = 0; i < flags->count; i++)
+        set_flag(&given, flags->items[i], arena, &error);
+    bool is_read = !tb_failed(&error) &&
+                   (!given.encounters || tb_read_input(given.encounters, TB_SHEET_MOST_BYTES, &encounters, &error));
+    given.game.file = given.encounters ? &encounters : NULL;
+    if (given.encounters || given.game.is_wanted)
+        is_read = is_read && tb_import_scenario(file, &given.sheet, &given.game, &roster, &notes, &error);
+    else
+        is_read = is_read && tb_import_sheet(file, &given.sheet, &roster, &error);
+    (void)fputs(tb_buffer_text(&notes), stderr);
+    int status = is_read ? tb_print_output(&roster) : tb_print_complaint(&error, TB_EXIT_REFUSED);
+    tb_buffer_release(&encounters);
+    tb_buffer_release(&notes);
+    tb_buffer_release(&roster);
+    return status;
 }
 
-int tb_print_import_help(void)
+static bool is_folder(const char *name)
 {
-    int status = tb_print_text(help);
-    return status == TB_EXIT_DONE ? tb_print_text(game_help) : status;
+    struct stat facts;
+    return strcmp(name, "-") != 0 && stat(name, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+// The file that the editor opens, which stands for the folder that it is in.
+static bool is_project_file(const char *name)
+{
+    const char *ending = strrchr(name, '.');
+    return ending && (tb_same_name(ending, ".rpgproject") || tb_same_name(ending, ".rmmzproject")) &&
+           access(name, F_OK) == 0;
 }
 
 int tb_run_import(char **words, tb_arena *arena)
 {
-    order given = {0};
-    tb_buffer encounters = {0}, notes = {.most = MOST_ROSTER_BYTES, .language = tb_console_language()};
-    tb_buffer file = {0}, roster = {.most = MOST_ROSTER_BYTES, .language = tb_console_language()};
+    tb_flags flags;
     tb_error error = {0};
-    const char *name = read_words(words, &given, arena, &error);
-    bool is_read = name && tb_read_input(name, TB_SHEET_MOST_BYTES, &file, &error) &&
-                   (!given.encounters || tb_read_input(given.encounters, TB_SHEET_MOST_BYTES, &encounters, &error));
-    given.game.file = given.encounters ? &encounters : NULL;
-    if (given.encounters || given.game.is_wanted)
-        is_read = is_read && tb_import_scenario(&file, &given.sheet, &given.game, &roster, &notes, &error);
+    if (tb_read_flags(&flags, "import", words, arena, &error) && flags.second_file)
+        tb_fail(&error, "usage", "",
+                "import takes one file, and '%.100s' is a second; give encounters as --encounters FILE",
+                flags.second_file);
+    if (tb_failed(&error))
+        return tb_print_complaint(&error, TB_EXIT_REFUSED);
+    if (is_folder(flags.file))
+        return tb_run_project_import(flags.file, NULL, &flags, arena);
+    if (is_project_file(flags.file))
+        return tb_run_project_import(dirname(tb_format(arena, "%s", flags.file)), NULL, &flags, arena);
+    tb_buffer file = {0};
+    int status = TB_EXIT_DONE;
+    if (!tb_read_input(flags.file, TB_SHEET_MOST_BYTES, &file, &error))
+        status = tb_print_complaint(&error, TB_EXIT_REFUSED);
+    else if (tb_is_rpg_archive(&file))
+        status = tb_run_project_import(NULL, &file, &flags, arena);
     else
-        is_read = is_read && tb_import_sheet(&file, &given.sheet, &roster, &error);
-    (void)fputs(tb_buffer_text(&notes), stderr);
-    int status = is_read ? tb_print_output(&roster) : tb_print_complaint(&error, TB_EXIT_REFUSED);
+        status = import_sheet(&file, &flags, arena);
     tb_buffer_release(&file);
-    tb_buffer_release(&encounters);
-    tb_buffer_release(&notes);
-    tb_buffer_release(&roster);
     return status;
 }

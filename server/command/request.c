@@ -502,6 +502,8 @@ bool tb_gather_request(const char *analysis, const tb_configuration *settings, t
 {
     tb_arena *arena = settings->arena;
     const tb_value *given = read_file(analysis, settings, body, error);
+    if (tb_get(given, "coverage") && tb_get(given, "scenario")) // what `import` printed for a project
+        given = tb_get(given, "scenario");
     *is_scenario = is_a_scenario(given);
     if (!given || given->type != TB_OBJECT || (body->length > 0 && !*is_scenario && settings->field_count == 0))
         return !tb_failed(error);
