@@ -3195,7 +3195,7 @@ components:
         wave: {$ref: "#/components/schemas/WaveNumber"}
         event:
           enum: [wave, turn, skip, pass, use, hit, miss, damage, heal, land, stat, apply, cure, expire, down, revive,
-                 summon, advance, check, set, stuck, end,
+                 summon, advance, cancel, redirect, check, set, stuck, end,
                  seat, match, scene, shelf, pick, card, rank]
         text: {description: A whole sentence., type: string, minLength: 1}
         unit: {description: "Who did it, if anybody.", type: string}

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/emit/strike.h"
 #include "games/battle/read/closure.h"
 #include "games/battle/read/omissions.h"
 
@@ -101,7 +102,7 @@ static tb_term strike(const tb_call *made)
     tb_bind(&scope, "nth", tb_number_term(TB_TRUE));
     fight->actions[action].is_striking = true;
     tb_if(builder, tb_and(builder, tb_positive(builder, tb_hp(frame.a)), tb_positive(builder, tb_hp(frame.b))));
-    tb_strike(scope);
+    tb_strike(scope, false);
     tb_end(builder);
     fight->actions[action].is_striking = false;
     return tb_no_term();
@@ -198,6 +199,10 @@ static const function functions[] = {
      .write = apply},
     {"cure", "cure(b, 'poison')", 1, 2, 2, .write = cure},
     {"strike", "strike(a, b, 'attack')", 2, 3, 3, .write = strike},
+    {"use", TB_PHRASE("use(a, 'attack', b), of which the last may be left out"), 1, 2, 3, .write = tb_call_use},
+    {"tagged", "tagged('fire')", 0, 1, 1, .write = tb_call_tagged, .only_reads = true},
+    {"cancel", "cancel()", 0, 0, 0, .write = tb_call_cancel},
+    {"redirect", "redirect(a)", 1, 1, 1, .write = tb_call_redirect},
     {"revive", "revive(b, hp)", 1, 2, 2, .write = revive}, // not a message
     {"summon", "summon('skeleton')", 0, 1, 1, .write = summon},
     {"end", TB_PHRASE("end('win'), or 'loss', 'draw' or 'fled'"), 0, 1, 1, .write = end},

@@ -8,6 +8,7 @@
 typedef enum tb_log_form {
     TB_LOG_NOTHING,
     TB_LOG_TURN,
+    TB_LOG_AIM,
     TB_LOG_STRIKE,
     TB_LOG_HP,
     TB_LOG_STAT,
@@ -48,6 +49,8 @@ typedef enum tb_log_form {
     X(DOWN,          TB_FOR_REPLAY,                 PRESENCE) \
     X(SUMMON,        TB_FOR_REPLAY,                 PRESENCE) /* x: HP */ \
     X(ADVANCE,       TB_FOR_REPLAY,                 PRESENCE) /* x: by how much */ \
+    X(CANCEL,        TB_FOR_REPLAY,                 AIM)      /* the cause's action is the attacker's */ \
+    X(REDIRECT,      TB_FOR_REPLAY,                 AIM)      /* likewise, and the target is the new one */ \
     X(CHOICE,        TB_FOR_STRATEGY,               NOTHING)  /* x: the action; y: by mistake */ \
     X(FACT,          TB_FOR_STRATEGY,               NOTHING)  /* x: its value; y: it has one */ \
     X(AIM,           TB_FOR_STRATEGY,               NOTHING)  /* x: who stands, as bits; y: none is more hurt */

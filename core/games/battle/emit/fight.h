@@ -39,6 +39,7 @@ typedef struct tb_action_state {
     bool is_written;
     uint32_t may_choose[2]; // for each side, the units whose rules so far have been able to offer it
     bool is_striking;       // by strike(), which may not lead back to it
+    bool is_used_by_script; // by use(), likewise
 } tb_action_state;
 
 // A trigger's script that is being written.
@@ -63,8 +64,10 @@ typedef struct tb_fight {
     tb_unit actor; // whose turn it is, if anyone's
     tb_wounds wounds;
     tb_firing *firing;
-    tb_plans *plans;       // for each side; NULL but under `choose_first`
-    tb_timeline *timeline; // NULL but while one runs
+    const struct tb_at_hand *at_hand; // NULL outside any use or strike
+    const struct tb_labels *labels;   // NULL until they are needed
+    tb_plans *plans;                  // for each side; NULL but under `choose_first`
+    tb_timeline *timeline;            // NULL but while one runs
     tb_round_state round;
     const int *has_felled;               // while a choice is being tried: a variable, set if anyone goes down
     struct tb_feature *changed_features; // room for tb_describe_changes
@@ -101,6 +104,7 @@ typedef struct tb_frame {
     tb_term unmodified;          // that stat, as earlier statuses left it
     bool is_built_in;            // the formula is the built-in attack's
     bool is_entering;            // it is a stat's, and sees only `a` as it enters play
+    struct tb_aiming *aiming;    // the strike that it may turn aside, if any
 } tb_frame;
 
 static inline tb_side *tb_foes_of(const tb_fight *fight, tb_unit unit)
@@ -123,7 +127,7 @@ void tb_tell(tb_fight *fight, tb_event event);
 void tb_tell_if(tb_fight *fight, tb_ref condition, tb_event event);
 
 // host.c: the frame must outlive the scope.
-enum { TB_THING_UNIT, TB_THING_TEAM, TB_THING_STATUS, TB_THING_GROUP };
+enum { TB_THING_UNIT, TB_THING_TEAM, TB_THING_STATUS, TB_THING_GROUP, TB_THING_ACTION };
 tb_scope tb_scope_of(tb_frame *frame, tb_random_key random_key);
 void tb_perform(tb_scope *scope, const tb_formula *script); // runs it, and then ends the fight if it called end()
 void tb_set_team_value(tb_frame *frame, int which, tb_ref value);
@@ -184,14 +188,12 @@ void tb_run_down_statuses(tb_fight *fight, tb_unit unit, bool round_clock, tb_ra
 
 void tb_fire(tb_fight *fight, tb_trigger trigger, tb_unit holder, tb_unit other, tb_random_key random_key);
 void tb_fire_one(tb_frame frame, tb_trigger trigger, tb_ref condition, tb_random_key random_key);
+void tb_fire_even_if_down(tb_frame frame, tb_trigger trigger, tb_ref condition, tb_random_key random_key);
 tb_ref tb_pass_through_statuses(tb_fight *fight, tb_unit holder, tb_unit attacker, tb_ref amount,
                                 tb_random_key random_key);
 tb_ref tb_must_skip(tb_fight *fight, tb_unit unit, tb_random_key random_key);
 uint32_t tb_round_watchers(const tb_fight *fight, const tb_side *side);
 void tb_end_round(tb_fight *fight);
-
-// strike.c: the scope's `a` strikes its `b` once.
-void tb_strike(tb_scope scope);
 
 // order.c and timeline.c
 tb_random_key tb_random_key_of_unit(tb_fight *fight, tb_unit unit, const char *purpose, tb_ref clock);

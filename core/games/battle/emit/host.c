@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "games/battle/emit/groups.h"
+#include "games/battle/emit/strike.h"
 
 static tb_term thing_term(tb_scope *scope, int tag, tb_unit unit)
 {
@@ -43,6 +44,10 @@ static bool write_yielding_name(tb_scope *scope, const char *name, tb_term *term
         *term = tb_group_term(scope, (tb_group){.sides = {NULL, enemy}});
     else if (tb_same_text(name, "everyone"))
         *term = tb_group_term(scope, (tb_group){.sides = {player, enemy}});
+    else if (tb_same_text(name, "action"))
+        *term = thing_term(scope, TB_THING_ACTION, (tb_unit){0});
+    else if (tb_same_text(name, "target"))
+        return tb_write_aimed_unit(scope, term);
     else if (tb_same_text(name, "nobody"))
         *term = tb_unit_term(scope, (tb_unit){0});
     else
@@ -143,6 +148,8 @@ static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
 {
     if (thing.tag == TB_THING_UNIT)
         return tb_over_unit(scope, thing, read_stat, &(named_value){.name = name});
+    if (thing.tag == TB_THING_ACTION)
+        return tb_read_action_part(scope, name);
     tb_unit unit = *(const tb_unit *)thing.thing;
     if (thing.tag == TB_THING_STATUS)
         return read_status_part(scope, name);
@@ -179,6 +186,8 @@ static void assign(tb_scope *scope, tb_term thing, const char *name, tb_term val
         tb_over_unit(scope, thing, assign_stat, &(named_value){name, value});
     else if (thing.tag == TB_THING_STATUS)
         assign_power(scope, name, value);
+    else if (thing.tag == TB_THING_ACTION)
+        tb_complain(scope, "invalid_formula", "this is read-only; copy it to a variable and change that");
     else if (which >= 0)
         tb_set_team_value(frame, which, tb_as_number(scope, value));
     scope->builder->mask = outer;
@@ -219,10 +228,10 @@ static const char *owner_of(tb_scope *scope, const char *name)
     return frame->status && (tb_same_text(name, "power") || tb_same_text(name, "stacks")) ? "status" : NULL;
 }
 
-static const char *const names[] = {"a",        "b",      "turn",     "allies", "foes",    "has",   "apply",  "cure",
-                                    "strike",   "revive", "summon",   "end",    "advance", "unit",  "player", "enemy",
-                                    "everyone", "nobody", "standing", "fallen", "present", "count", "sum",    "lowest",
-                                    "highest",  "first",  "pick",     "each",   NULL};
+static const char *const names[] = {
+    "a",   "b",       "turn",    "allies", "foes",  "has",      "apply",  "cure",     "strike",   "revive",  "summon",
+    "end", "advance", "unit",    "player", "enemy", "everyone", "nobody", "standing", "fallen",   "present", "count",
+    "sum", "lowest",  "highest", "first",  "pick",  "each",     "tagged", "cancel",   "redirect", "use",     NULL};
 static const tb_host host = {names,
                              write_name,
                              write_member,

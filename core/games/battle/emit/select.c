@@ -60,7 +60,7 @@ uint32_t tb_find_eligible(tb_fight *fight, const tb_selector *selector, tb_unit 
     tb_side *side = tb_side_selected(fight, selector, actor);
     uint32_t possible = 0;
     TB_EACH_BIT (i, side->everyone) {
-        tb_frame frame = {fight, actor, .b = tb_unit_at(side, i)};
+        tb_frame frame = {fight, actor, tb_unit_at(side, i), .action = selector->action};
         tb_scope scope = tb_scope_of(&frame, (tb_random_key){0});
         scope.may_draw = false;
         tb_ref present = selector->down                  ? tb_is_fallen(frame.b)
@@ -100,8 +100,8 @@ static mentions look_over(tb_fight *fight, const tb_selector *selector, tb_unit 
     mentions seen = {.side = tb_side_selected(fight, selector, actor)};
     seen.possible = tb_find_eligible(fight, selector, actor, seen.eligible);
     TB_EACH_BIT (i, with_keys ? seen.side->everyone : 0)
-        seen.keys[i] = evaluate_key((tb_frame){fight, actor, .b = tb_unit_at(seen.side, i)}, selector, seen.eligible[i],
-                                    random_key);
+        seen.keys[i] = evaluate_key((tb_frame){fight, actor, tb_unit_at(seen.side, i), .action = selector->action},
+                                    selector, seen.eligible[i], random_key);
     return seen;
 }
 

@@ -7,6 +7,9 @@
 // Longer than any fight that could be played out.
 enum { LONGEST_DURATION = 1000000000 };
 
+// In the place of a trigger's number. It is fixed, so that a seed keeps its figures when triggers are added.
+static const tb_trigger luck_of_skipping = (tb_trigger)6;
+
 uint32_t tb_holders(const tb_side *side, int status)
 {
     return side->statuses[status].for_good | side->statuses[status].turns.varying;
@@ -263,6 +266,17 @@ void tb_fire_one(tb_frame frame, tb_trigger trigger, tb_ref condition, tb_random
     tb_end(fight->builder);
 }
 
+void tb_fire_even_if_down(tb_frame frame, tb_trigger trigger, tb_ref condition, tb_random_key random_key)
+{
+    tb_fight *fight = frame.fight;
+    tb_if(fight->builder, tb_and(fight->builder, tb_is_going(fight), condition));
+    tb_wounds outer = tb_watch_wounds(fight, frame.a);
+    tb_scope scope = tb_scope_of(&frame, random_key_for_status(random_key, frame.status, trigger));
+    perform(&scope, &frame, trigger);
+    tb_settle_wounds(fight, outer);
+    tb_end(fight->builder);
+}
+
 void tb_fire(tb_fight *fight, tb_trigger trigger, tb_unit holder, tb_unit other, tb_random_key random_key)
 {
     if (tb_leaves_out_statuses(fight))
@@ -316,7 +330,7 @@ tb_ref tb_must_skip(tb_fight *fight, tb_unit unit, tb_random_key random_key)
             continue;
         holds = tb_and_not(builder, holds, skips);
         tb_ref outer = tb_narrow(builder, holds);
-        tb_scope scope = tb_scope_of(&frame, random_key_for_status(random_key, frame.status, TB_TRIGGERS));
+        tb_scope scope = tb_scope_of(&frame, random_key_for_status(random_key, frame.status, luck_of_skipping));
         tb_ref stopped = tb_evaluate_truth(&scope, frame.status->skip, TB_TRUE);
         tb_tell_if(fight, stopped, (tb_event){TB_EVENT_SKIP, .cause = tb_cause_of(&frame)});
         builder->mask = outer;

@@ -1,5 +1,5 @@
 // One strike on one target.
-#include "games/battle/emit/fight.h"
+#include "games/battle/emit/strike.h"
 
 #include "backend/solver/fold.h"
 #include "base/memory.h"
@@ -8,11 +8,12 @@
 // Folding keeps only the result, so it cannot be done if a variable bound on the way is wanted later.
 static bool binds_for_later(const tb_scope *scope, const tb_local *before, const tb_formula *next)
 {
-    const tb_action *action = ((const tb_frame *)scope->context)->action;
+    const tb_frame *frame = scope->context;
+    const tb_action *action = frame->action;
     for (const tb_local *local = scope->locals; local && local != before; local = local->next) {
         const tb_local *old = tb_find_local(before, local->name);
         bool is_new = !old || old->term.value != local->term.value || old->term.is_text != local->term.is_text;
-        if (is_new && (tb_mentions(next, local->name) ||
+        if (is_new && (tb_mentions(next, local->name) || tb_is_asked_of_action(frame->fight, local->name) ||
                        tb_action_says(action, TB_PHASE_HEAL + 1, TB_PHASE_FOLLOW_UP, tb_mentions, local->name)))
             return true;
     }
@@ -25,9 +26,18 @@ static tb_ref evaluate_amount(tb_scope *scope, const tb_formula *formula)
     return tb_max(scope->builder, tb_rounded(scope->builder, amount), TB_FALSE);
 }
 
-// Hit and damage as one number, -1 for a miss, so that both come from a single draw.
-static tb_roll roll_blow(tb_scope *scope, const tb_action *action, tb_random_key random_key)
+static void run_on_hit(tb_scope *scope, tb_at_hand *at_hand, tb_random_key random_key)
 {
+    ((tb_frame *)scope->context)->is_built_in = false;
+    scope->random_key = tb_random_key_for(random_key, "on_hit");
+    tb_perform(scope, at_hand->action->on_hit);
+    at_hand->locals = scope->locals;
+}
+
+// Hit and damage as one number, -1 for a miss, so that both come from a single draw.
+static tb_roll roll_blow(tb_scope *scope, tb_at_hand *at_hand, tb_random_key random_key)
+{
+    const tb_action *action = at_hand->action;
     tb_builder *builder = scope->builder;
     tb_frame *frame = scope->context;
     const tb_local *before = scope->locals;
@@ -35,6 +45,9 @@ static tb_roll roll_blow(tb_scope *scope, const tb_action *action, tb_random_key
     frame->is_built_in = action->built_in_hit;
     scope->random_key = tb_random_key_for(random_key, "hit");
     tb_ref hit = tb_evaluate_truth(scope, action->hit, TB_TRUE), outer = tb_narrow(builder, hit);
+    *at_hand = (tb_at_hand){action, scope->locals, .on_a_miss = scope->locals, hit};
+    if (action->on_hit)
+        run_on_hit(scope, at_hand, random_key);
     frame->is_built_in = action->built_in_damage;
     scope->random_key = tb_random_key_for(random_key, "damage");
     tb_ref damage = action->damage ? evaluate_amount(scope, action->damage) : TB_FALSE;
@@ -42,8 +55,9 @@ static tb_roll roll_blow(tb_scope *scope, const tb_action *action, tb_random_key
     builder->mask = outer;
     tb_roll blow = {tb_select(builder, hit, damage, tb_constant(builder, -1)),
                     scope->proc_flags ? scope->proc_flags->random_key : TB_FALSE};
-    return action->damage && !binds_for_later(scope, before, action->heal) ? tb_fold(builder, start, blow, random_key)
-                                                                           : blow;
+    at_hand->locals = scope->locals;
+    bool may_fold = action->damage && !action->on_hit && !binds_for_later(scope, before, action->heal);
+    return may_fold ? tb_fold(builder, start, blow, random_key) : blow;
 }
 
 // A miss is dealt as 0, which changes nothing and spares a mask.
@@ -110,7 +124,7 @@ static void follow_up(tb_scope *scope, const tb_action *action, tb_random_key ra
     tb_perform(scope, action->effect);
 }
 
-void tb_strike(tb_scope scope)
+void tb_strike(tb_scope scope, bool provokes)
 {
     tb_builder *builder = scope.builder;
     tb_frame *frame = scope.context;
@@ -119,18 +133,54 @@ void tb_strike(tb_scope scope)
         return;
     const tb_action *action = frame->action;
     tb_random_key random_key = scope.random_key;
+    const tb_at_hand *under_way = fight->at_hand;
+    tb_at_hand at_hand = {action, .locals = scope.locals};
+    fight->at_hand = &at_hand;
     tb_wounds wounds = tb_watch_wounds(fight, frame->b);
     tb_proc_flags *proc_flags = scope.proc_flags = fight->is_lean ? NULL : TB_NEW(builder->arena, tb_proc_flags);
-    tb_roll blow = roll_blow(&scope, action, random_key);
+    tb_roll blow = roll_blow(&scope, &at_hand, random_key);
     scope.proc_flags = NULL;
     fight->blows[frame->a.side->number] = tb_is_live(builder) ? blow.value : fight->blows[frame->a.side->number];
     tb_ref hit = tb_at_most(builder, TB_FALSE, blow.value), outer = builder->mask;
+    at_hand.hit = hit;
     tb_tell(fight,
             (tb_event){TB_EVENT_STRIKE, tb_cause_of(frame), frame->b, hit, blow.proc_flags, .proc_flags = proc_flags});
     tb_bind(&scope, "dealt",
             tb_number_term(action->damage ? deal_damage(frame, blow.value, hit, random_key) : TB_FALSE));
+    at_hand.locals = scope.locals;
     tb_narrow(builder, hit);
     follow_up(&scope, action, random_key);
     builder->mask = outer;
     tb_settle_wounds(fight, wounds);
+    if (provokes && frame->b.side != frame->a.side)
+        tb_fire(fight, TB_ON_ATTACKED, frame->b, frame->a, random_key);
+    fight->at_hand = under_way;
+}
+
+static tb_ref count_hits(tb_scope scope, const tb_action *action)
+{
+    scope.random_key = tb_random_key_for(scope.random_key, "hits");
+    tb_ref count = tb_rounded(scope.builder, tb_evaluate_number(&scope, action->hits));
+    return tb_check_within(&scope, tb_max(scope.builder, count, TB_FALSE), 0, TB_MOST_REPEATS,
+                           TB_PHRASE("the number of strikes"));
+}
+
+void tb_strike_target(tb_scope scope)
+{
+    tb_builder *builder = scope.builder;
+    const tb_frame *frame = scope.context;
+    const tb_action *action = frame->action;
+    if (!action->hits) {
+        tb_aim_strike(scope);
+        return;
+    }
+    tb_ref count = count_hits(scope, action);
+    tb_ref passes = tb_subtract(builder, tb_find_local(scope.locals, "nth")->term.value, TB_TRUE);
+    tb_ref first = tb_add(builder, tb_multiply(builder, passes, count), TB_TRUE);
+    tb_counted_loop loop = tb_count_from(builder, 0, count);
+    tb_bind(&scope, "nth", tb_number_term(tb_add(builder, first, loop.pass)));
+    scope.random_key = tb_random_key_of(builder, scope.random_key, loop.pass);
+    tb_aim_strike(scope);
+    tb_count_on(builder, loop,
+                tb_and(builder, tb_may_strike(frame->fight, action, frame->a), tb_may_be_struck(action, frame->b)));
 }

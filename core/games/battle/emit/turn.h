@@ -15,6 +15,10 @@ typedef struct tb_turn {
     int *is_spent;    // for each free action, a variable; NULL until one may have been used
     bool is_planning; // under `choose_first`, as the round starts
 
+    // Only for a script's use().
+    bool is_out_of_turn;
+    const struct tb_unit_value *asked; // the target that it gave, if any
+
     // Only where the actor may be a learned unit.
     int aim, explored; // variables: the target that it chose for a selector, and whether it chose at random
     bool is_aim_sure;  // nothing has happened since the aim was found to qualify
@@ -58,6 +62,9 @@ bool tb_needs_foe(const tb_fight *fight, const tb_action *action);
 bool tb_may_be_aimed(const tb_action *action); // its selector picks one unit, and not by weight
 tb_ref tb_is_usable(const tb_turn *turn, const tb_action *action, tb_random_key random_key);
 void tb_use(tb_turn *turn, const tb_action *action, tb_random_key random_key);
+
+// out_of_turn.c: the index of the target that a use() gave, or TB_NOBODY if it is not on that side.
+tb_ref tb_asked_of_side(const tb_turn *turn, const tb_side *side);
 
 // watch.c
 void tb_tell_of_choice(const tb_turn *turn, tb_ref chosen);

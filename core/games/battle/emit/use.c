@@ -2,6 +2,7 @@
 #include "games/battle/emit/turn.h"
 
 #include "base/memory.h"
+#include "games/battle/emit/strike.h"
 #include "games/battle/read/fields.h"
 #include "math/number.h"
 
@@ -112,7 +113,7 @@ static void pay(tb_frame *frame, const tb_action *action, tb_random_key random_k
     }
 }
 
-// The present turn's end takes one off, like any other's.
+// The present turn's end takes one off, like any other's, if it is the user's.
 static void start_cooldown(const tb_turn *turn, tb_frame *frame, tb_random_key random_key)
 {
     tb_builder *builder = turn->fight->builder;
@@ -121,7 +122,9 @@ static void start_cooldown(const tb_turn *turn, tb_frame *frame, tb_random_key r
     tb_scope scope = tb_scope_of(frame, tb_random_key_for(random_key, "cooldown"));
     tb_ref outer = builder->mask;
     tb_ref turns = tb_narrow_to_duration(builder, tb_evaluate_number(&scope, frame->action->cooldown));
-    tb_row_set(&frame->a.side->cooldowns[number_of(turn, frame->action)], frame->a, tb_add(builder, turns, TB_TRUE));
+    tb_ref is_own_turn = turn->is_out_of_turn ? tb_is_same_unit(frame->a, turn->fight->actor) : TB_TRUE;
+    tb_row_set(&frame->a.side->cooldowns[number_of(turn, frame->action)], frame->a,
+               tb_add(builder, turns, is_own_turn));
     builder->mask = outer;
 }
 
@@ -139,17 +142,15 @@ static void strike_on_own_turn(const striking *use, tb_unit target, tb_random_ke
     tb_frame frame = {fight, use->turn->actor, target, .action = use->action};
     tb_scope scope = tb_scope_of(&frame, random_key);
     scope.locals = use->locals;
-    tb_strike(scope);
-    if (target.side != frame.a.side)
-        tb_fire(fight, TB_ON_ATTACKED, target, frame.a, random_key);
+    tb_strike_target(scope);
 }
 
 static void strike_one_of_all(void *context, tb_unit target)
 {
     const striking *use = context;
     tb_builder *builder = target.side->builder;
-    bool down = use->action->target.down;
-    tb_ref able = tb_is_able(use->turn->fight, use->turn->actor);
+    bool down = use->action->target.down || use->action->is_relentless;
+    tb_ref able = tb_may_strike(use->turn->fight, use->action, use->turn->actor);
     tb_ref aimed = tb_and(builder, able, tb_load_at(builder, use->eligible, target.index, target.candidates));
     tb_if(builder, down ? aimed : tb_and(builder, aimed, tb_is_standing(target)));
     strike_on_own_turn(use, down ? target : tb_seen_standing(target),
@@ -173,14 +174,18 @@ bool tb_may_be_aimed(const tb_action *action)
     return !action->aims_at_foe && selector->whom != TB_SELF && selector->picking <= TB_PICK_HIGHEST;
 }
 
-// A learned unit's aim holds for as long as that target qualifies, and then the selector takes over.
+// A learned unit's aim, or that of a use(), holds for as long as that target qualifies, and then the selector takes
+// over.
 static tb_selection pick_target(const striking *use)
 {
     const tb_turn *turn = use->turn;
     const tb_action *action = use->action;
     tb_builder *builder = turn->fight->builder;
-    bool aims = tb_may_be_learned(turn->actor) && tb_may_be_aimed(action);
-    tb_ref aim = aims ? tb_load(builder, turn->aim) : TB_FALSE;
+    bool is_asked = turn->asked && action->target.whom != TB_SELF;
+    bool aims = is_asked || (tb_may_be_learned(turn->actor) && tb_may_be_aimed(action));
+    tb_ref aim = is_asked ? tb_asked_of_side(turn, tb_side_selected(turn->fight, &action->target, turn->actor))
+                 : aims   ? tb_load(builder, turn->aim)
+                          : TB_FALSE;
     if (aims && turn->is_aim_sure && !action->before && !action->repeat && tb_is_constant(builder, aim) &&
         tb_constant_at(builder, aim) != TB_NOBODY)
         return (tb_selection){aim, TB_TRUE, 1U << (int)tb_constant_at(builder, aim)};
@@ -208,8 +213,10 @@ static void strike_one(const striking *use, tb_side *side)
     }
     tb_if(builder, pick.found);
     tb_unit target = tb_one_of((tb_unit){side, pick.index, .candidates = side->everyone}, pick.candidates);
-    tb_tell_of_aim(use->turn, use->action, target);
-    strike_on_own_turn(use, selector->down ? target : tb_seen_standing(target), use->random_key);
+    if (!use->turn->is_out_of_turn)
+        tb_tell_of_aim(use->turn, use->action, target);
+    strike_on_own_turn(use, selector->down || use->action->is_relentless ? target : tb_seen_standing(target),
+                       use->random_key);
     tb_end(builder);
 }
 
@@ -238,7 +245,7 @@ static tb_ref count_strikes(tb_scope scope, const tb_action *action, tb_random_k
 static void make_strikes(tb_turn *turn, const tb_action *action, const tb_scope *scope, tb_random_key random_key)
 {
     tb_builder *builder = scope->builder;
-    tb_ref outer = tb_narrow(builder, tb_is_able(turn->fight, turn->actor)),
+    tb_ref outer = tb_narrow(builder, tb_may_strike(turn->fight, action, turn->actor)),
            count = count_strikes(*scope, action, random_key);
     striking use = {turn, action, .random_key = tb_random_key_for(random_key, "strikes")};
     if (tb_range_at(builder, count).high <= 1) {
@@ -247,7 +254,7 @@ static void make_strikes(tb_turn *turn, const tb_action *action, const tb_scope 
     } else {
         tb_counted_loop loop = tb_count_from(builder, 0, count);
         strike_for_the_nth_time(use, *scope, loop.pass);
-        tb_count_on(builder, loop, tb_is_able(turn->fight, turn->actor));
+        tb_count_on(builder, loop, tb_may_strike(turn->fight, action, turn->actor));
     }
     builder->mask = outer;
 }
@@ -262,18 +269,23 @@ void tb_use(tb_turn *turn, const tb_action *action, tb_random_key random_key)
     random_key = tb_random_key_for(tb_random_key_for(random_key, "use"), turn->is_imagined ? "any" : action->name);
     tb_frame frame = tb_frame_of(turn, action);
     tb_tell(fight, (tb_event){TB_EVENT_USE, tb_cause_of(&frame), .x = turn->is_mistake});
+    const tb_at_hand *under_way = fight->at_hand;
+    tb_at_hand at_hand = {.action = action};
+    fight->at_hand = &at_hand;
     tb_wounds wounds = tb_watch_wounds(fight, turn->actor);
     pay(&frame, action, random_key);
     start_cooldown(turn, &frame, random_key);
     tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, "before"));
     tb_perform(&scope, action->before);
+    at_hand.locals = scope.locals;
     make_strikes(turn, action, &scope, random_key);
     if (action->after) {
-        tb_if(builder, tb_is_able(fight, turn->actor));
+        tb_if(builder, tb_may_strike(fight, action, turn->actor));
         frame.b = tb_foe_of(turn);
         scope.random_key = tb_random_key_for(random_key, "after");
         tb_perform(&scope, action->after);
         tb_end(builder);
     }
     tb_settle_wounds(fight, wounds);
+    fight->at_hand = under_way;
 }

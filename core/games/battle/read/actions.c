@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/read/labels.h"
 
 static const char built_in_hit[] = "chance(a.acc)";
 static const char built_in_damage[] =
@@ -139,8 +140,10 @@ static const tb_rule_field action_fields[] = {
      TB_READS_FOE, .roles = TB_AS_COUNT},
     {"before",      &tb_script_type,    TB_AT(tb_action, before),       TB_PHASE_BEFORE, .traits = TB_READS_FOE},
     {"after",       &tb_script_type,    TB_AT(tb_action, after),        TB_PHASE_AFTER, .traits = TB_READS_FOE},
+    {"hits",        &tb_formula_type,   TB_AT(tb_action, hits),         TB_PHASE_REPEAT, .roles = TB_AS_COUNT},
     {"hit",         &tb_formula_type,   TB_AT(tb_action, hit),          TB_PHASE_BLOW,
      TB_RACE_SAFE, .roles = TB_AS_TEST},
+    {"on_hit",      &tb_script_type,    TB_AT(tb_action, on_hit),       .phase = TB_PHASE_BLOW},
     {"damage",      &tb_formula_type,   TB_AT(tb_action, damage),       TB_PHASE_BLOW,
      TB_RACE_SAFE, .roles = TB_AS_AMOUNT},
     {"heal",        &tb_formula_type,   TB_AT(tb_action, heal),         TB_PHASE_HEAL, .roles = TB_AS_AMOUNT},
@@ -150,6 +153,9 @@ static const tb_rule_field action_fields[] = {
     {"priority",    &tb_formula_type,   TB_AT(tb_action, priority),     TB_PHASE_PLANNING,
      .traits = TB_READS_FOE | TB_RACE_SAFE},
     {"free",        &tb_flag_type,      TB_AT(tb_action, is_free),      .phase = TB_PHASE_CHOOSING},
+    {"relentless",  &tb_flag_type,      TB_AT(tb_action, is_relentless), .phase = TB_PHASE_REPEAT},
+    {"tags",        &tb_tags_type,      TB_AT(tb_action, tags),         TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"values",      &tb_values_type,    TB_AT(tb_action, values),       TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
     {"description", &tb_note_type,      TB_NO_MEMBER,                   TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
 };
 // clang-format on
@@ -175,6 +181,7 @@ void tb_read_actions(tb_rules *rules)
                               .aims_at_foe = !tb_rule_member(&tb_action_table, field, "target").value};
         if (tb_check_rule_keys(&tb_action_table, field))
             action->bars_race = tb_read_rule_fields(rules, &tb_action_table, action, field);
+        action->target.action = action;
         if (i == 0)
             add_built_in(action, field);
         if (action->aims_at_foe && action->heal && !action->damage) {

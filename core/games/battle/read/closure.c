@@ -128,8 +128,8 @@ const tb_syntax *tb_naming_argument(const tb_syntax *call, tb_entry_kind *kind)
 {
     bool strikes = tb_same_text(call->text, "strike");
     int position = strikes ? 2 : 1;
-    *kind = strikes ? TB_ACTIONS : TB_STATUSES;
-    bool names = strikes || tb_same_text(call->text, "has") || tb_same_text(call->text, "apply") ||
+    *kind = strikes || tb_same_text(call->text, "use") ? TB_ACTIONS : TB_STATUSES;
+    bool names = *kind == TB_ACTIONS || tb_same_text(call->text, "has") || tb_same_text(call->text, "apply") ||
                  tb_same_text(call->text, "cure");
     return names && position < call->count ? call->parts[position] : NULL;
 }
@@ -148,6 +148,8 @@ static void search_syntax(search *it, const tb_syntax *syntax)
     it->takes_every_table |= is_the_tables(syntax);
     tb_entry_kind kind = TB_ACTIONS;
     const tb_syntax *named = syntax->kind == TB_SYNTAX_CALL ? tb_naming_argument(syntax, &kind) : NULL;
+    if (named && it->all[TB_FORMULAS] && position_of(it, TB_FORMULAS, syntax->text) >= 0)
+        named = NULL; // the designer's own formula of that name is called
     if (named && named->kind == TB_SYNTAX_TEXT)
         require(it, kind, named->text);
     else if (named)
@@ -216,6 +218,11 @@ static void search_applications(search *it, const tb_value *applied)
     }
 }
 
+static bool is_label(const char *key)
+{
+    return tb_same_text(key, "description") || tb_same_text(key, "tags") || tb_same_text(key, "values");
+}
+
 static void search_entry(search *it, const tb_value *entry)
 {
     if (!is_a(entry, TB_OBJECT))
@@ -225,7 +232,7 @@ static void search_entry(search *it, const tb_value *entry)
             search_applications(it, entry->items[i]);
         else if (tb_same_text(entry->keys[i], "cure"))
             require_each(it, TB_STATUSES, entry->items[i]);
-        else if (!tb_same_text(entry->keys[i], "description"))
+        else if (!is_label(entry->keys[i]))
             search_formulas(it, entry->items[i]);
     }
 }

@@ -4,7 +4,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "games/battle/read/fields.h"
+#include "games/battle/read/labels.h"
 #include "games/battle/read/mentions.h"
 
 static bool is_constant(const tb_syntax *syntax)
@@ -16,7 +16,7 @@ static bool is_constant(const tb_syntax *syntax)
 
 typedef struct script {
     const tb_formula *formula;
-    const tb_action *binds_for;      // if it is that action's `before`
+    const tb_action *binds_for;      // if it is that action's `before` or `on_hit`
     bool has_amount;                 // it is an `on_damage`
     bool a_may_be_out, b_may_be_out; // of HP, as it starts
 } script;
@@ -30,6 +30,12 @@ static const char *owner_of(const tb_rules *rules, const char *name)
     return stat >= 0 && rules->stat_is_given[stat] ? "a" : NULL;
 }
 
+static bool is_read_later(const tb_rules *rules, const tb_action *action, const char *name)
+{
+    return tb_action_says(action, TB_PHASE_BEFORE + 1, TB_PHASE_AFTER, tb_reads, name) ||
+           tb_is_asked_after(tb_find_labels(rules, rules->library.texts.arena), name);
+}
+
 static void refuse_variable_for_stat(const tb_rules *rules, script it, const tb_syntax *syntax, tb_error *error)
 {
     for (int i = 0; i < syntax->count && !tb_failed(error); i++)
@@ -38,7 +44,7 @@ static void refuse_variable_for_stat(const tb_rules *rules, script it, const tb_
         return;
     const char *name = syntax->parts[0]->text, *owner = owner_of(rules, name);
     if (owner && !(it.has_amount && strcmp(name, "amount") == 0) && !tb_reads(it.formula, name) &&
-        !(it.binds_for && tb_action_says(it.binds_for, TB_PHASE_BEFORE + 1, TB_PHASE_AFTER, tb_reads, name)))
+        !(it.binds_for && is_read_later(rules, it.binds_for, name)))
         tb_fail(error, "invalid_formula", it.formula->path,
                 "'%.100s' alone is a new variable, which nothing reads; to change the game, assign to %s.%.100s", name,
                 owner, name);
@@ -73,8 +79,8 @@ static void check_script(tb_rule_mentions *mentions, script it, tb_error *error)
 
 static bool may_hurt(tb_rule_mentions *mentions, const tb_action *action)
 {
-    bool hurts =
-        action->damage || tb_deeds_of(mentions, action->before).hurts || tb_deeds_of(mentions, action->effect).hurts;
+    bool hurts = action->is_relentless || tb_deeds_of(mentions, action->on_hit).hurts || action->damage ||
+                 tb_deeds_of(mentions, action->before).hurts || tb_deeds_of(mentions, action->effect).hurts;
     for (int i = 0; i < action->cost_count; i++) {
         int stat = action->costs[i].stat ? tb_find_stat(mentions->rules, action->costs[i].stat) : -1;
         hurts |= stat == TB_STAT_HP || stat == TB_STAT_MAX_HP;
@@ -101,6 +107,7 @@ static void check_action(tb_rule_mentions *mentions, int number, bool counters_h
     const tb_action *action = &rules->actions[number];
     bool hurts = may_hurt(mentions, action);
     check_script(mentions, (script){action->before, action, false, hurts, hurts}, error);
+    check_script(mentions, (script){action->on_hit, action, false, hurts, hurts || action->target.down}, error);
     check_script(mentions, (script){action->effect, NULL, false, hurts, hurts || action->target.down}, error);
     check_script(mentions, (script){action->after, NULL, false, hurts, hurts || counters_hurt}, error);
     tb_deeds effect = tb_deeds_of(mentions, action->effect);
@@ -134,7 +141,8 @@ static void refuse_late_change(const tb_rule_mentions *mentions, int stat, tb_er
 void tb_refuse_idle_rules(tb_rule_mentions *mentions, tb_error *error)
 {
     const tb_rules *rules = mentions->rules;
-    bool counters_hurt = some_trigger_hurts(mentions, TB_ON_ATTACKED),
+    bool counters_hurt = some_trigger_hurts(mentions, TB_ON_ATTACKED) || some_trigger_hurts(mentions, TB_ON_TARGETED) ||
+                         some_trigger_hurts(mentions, TB_INTERCEPT),
          guards_hurt = some_trigger_hurts(mentions, TB_ON_DAMAGE);
     for (int i = 0; i < rules->action_count; i++)
         check_action(mentions, i, counters_hurt, error);

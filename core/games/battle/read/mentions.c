@@ -95,12 +95,14 @@ static void note_strike(walk at, const tb_syntax *name)
 
 static void note_call(walk at, const tb_syntax *call)
 {
-    static const char *const changing[] = {"apply",  "cure", "strike",  "revive",
-                                           "summon", "end",  "advance", "not_translated"};
+    static const char *const changing[] = {"apply",   "cure",           "strike", "revive", "summon",  "end",
+                                           "advance", "not_translated", "use",    "cancel", "redirect"};
     for (int i = 0; i < TB_COUNT(changing); i++)
         at.deeds->changes |= tb_same_text(call->text, changing[i]);
     if (tb_same_text(call->text, "strike") && call->count == 3)
         note_strike(at, call->parts[2]);
+    if (tb_same_text(call->text, "use") && call->count >= 2 && !tb_find_function(&at.found->rules->library, "use"))
+        note_strike(at, call->parts[1]);
     if (tb_same_text(call->text, "revive") && call->count == 2) {
         at.deeds->revives = true;
         at.deeds->revives_a |= is_name(call->parts[0], "a");

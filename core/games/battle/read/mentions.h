@@ -24,7 +24,7 @@ typedef struct tb_deeds {
 typedef struct tb_rule_mentions {
     const tb_rules *rules;
     tb_stat_mentions *stats;
-    bool *is_chosen, *is_struck; // for each action: a policy names it, or a strike() does
+    bool *is_chosen, *is_struck; // for each action: a policy names it, or a strike() or use() does
     bool computes_stat_names;    // as in a[params.school]
     bool computes_action_names;
 

@@ -52,6 +52,7 @@ typedef struct tb_selector {
     const tb_formula *where;
     const tb_formula *key; // if NULL, the lowest goes by HP, and weights are even
     bool down;
+    const struct tb_action *action; // whose target it picks, if any
 } tb_selector;
 
 typedef struct tb_option {
@@ -112,10 +113,21 @@ typedef struct tb_application {
     const tb_formula *chance, *turns, *power;
 } tb_application;
 
+typedef struct tb_action_value {
+    const char *name, *path;
+    const char *text; // NULL for a number
+    double number;
+} tb_action_value;
+
 // Any formula may be NULL.
 typedef struct tb_action {
     const char *name, *path;
     const tb_formula *when, *cooldown, *priority, *repeat, *before, *after, *hit, *damage, *heal, *effect;
+    const tb_formula *hits, *on_hit;
+    const char **tags;
+    tb_action_value *values;
+    int tag_count, value_count;
+    bool is_relentless; // its use goes on whoever has gone down
     tb_cost *costs;
     tb_application *applications;
     int *cures;
@@ -133,6 +145,8 @@ typedef enum tb_trigger {
     TB_ON_EXPIRE,
     TB_ON_DAMAGE,
     TB_ON_ATTACKED,
+    TB_ON_TARGETED,
+    TB_INTERCEPT,
     TB_TRIGGERS,
 } tb_trigger;
 

@@ -7,16 +7,16 @@
 #include "base/text.h"
 #include "formula/builtin.h"
 #include "games/battle/read/closure.h"
-#include "games/battle/read/fields.h"
+#include "games/battle/read/labels.h"
 
 enum { MOST_SPELLINGS_COMPARED = 100000 };
 
 static const char *const given_names[] = {
-    "a",        "b",       "turn",           "allies", "foes",  "team",   "status",  "params", "tables",
-    "nth",      "dealt",   "amount",         "has",    "apply", "cure",   "strike",  "revive", "summon",
-    "end",      "advance", "not_translated", "unit",   "it",    "nobody", "player",  "enemy",  "everyone",
-    "standing", "fallen",  "present",        "count",  "sum",   "lowest", "highest", "first",  "pick",
-    "each"};
+    "a",     "b",       "turn",           "allies",  "foes",   "team",     "status",   "params",   "tables",
+    "nth",   "dealt",   "amount",         "has",     "apply",  "cure",     "strike",   "revive",   "summon",
+    "end",   "advance", "not_translated", "action",  "tagged", "target",   "cancel",   "redirect", "use",
+    "unit",  "it",      "nobody",         "player",  "enemy",  "everyone", "standing", "fallen",   "present",
+    "count", "sum",     "lowest",         "highest", "first",  "pick",     "each"};
 
 typedef struct proof {
     tb_database *database;
@@ -28,6 +28,7 @@ typedef struct proof {
     const tb_function *function; // whose body that is, if any
     tb_texts words;              // whatever a bare name or a call may be, somewhere in the game
     tb_texts params, quoted;
+    const tb_labels *labels;
     int spellings_compared;
 } proof;
 
@@ -80,12 +81,24 @@ static bool is_unit(const proof *it, const tb_syntax *syntax)
     return is_name(syntax, "a") || is_name(syntax, "b");
 }
 
+// The designer's own variables and formulas come before some of the battle's names.
+static bool is_own_word(const proof *it, const char *name)
+{
+    for (int i = 0; it->function && i < it->function->parameter_count; i++)
+        if (tb_same_text(it->function->parameters[i], name))
+            return true;
+    return tb_find_function(&it->rules->library, name) || tb_assigns(it->formula, name) ||
+           tb_find_text(&it->labels->parts, name) >= 0;
+}
+
 static void check_part(proof *it, const tb_syntax *whole, const char *name)
 {
     tb_rules *rules = it->rules;
     const tb_value *tables = rules->library.tables;
     if (is_unit(it, whole)) {
         check_stat(it, name);
+    } else if (is_name(whole, "action") && !is_own_word(it, "action")) {
+        check_among(it, TB_PHRASE("action has the value or variable"), name, &it->labels->parts);
     } else if (is_name(whole, "params")) {
         check_among(it, TB_PHRASE("param"), name, &it->params);
         int param = tb_find_text(&it->params, name);
@@ -123,6 +136,10 @@ static void check_call(const proof *it, const tb_syntax *call)
     const char *named = argument && argument->kind == TB_SYNTAX_TEXT ? argument->text : NULL;
     if (!tb_find_builtin(call->text))
         check_among(it, TB_PHRASE("function"), call->text, &it->words);
+    if (tb_find_function(&it->rules->library, call->text))
+        return;
+    if (tb_same_text(call->text, "tagged") && call->count == 1 && call->parts[0]->kind == TB_SYNTAX_TEXT)
+        check_among(it, TB_PHRASE("action has the tag"), call->parts[0]->text, &it->labels->tags);
     if (named && kind == TB_ACTIONS)
         check_among(it, TB_PHRASE("action"), named, &it->rules->action_index);
     else if (named)
@@ -259,6 +276,7 @@ void tb_check_spelling(tb_database *database, tb_arena *arena, tb_error *error)
                 .words.arena = arena,
                 .params.arena = arena,
                 .quoted.arena = arena};
+    it.labels = tb_find_labels(it.rules, arena);
     collect_the_declared(&it);
     look_at_the_shared(&it);
     look_at_the_rest(&it);

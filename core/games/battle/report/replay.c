@@ -88,6 +88,16 @@ static void write_strike(scribe *by, happening *it)
     tb_put(by->arena, it->entry, "chances", chances);
 }
 
+static void write_aim(scribe *by, happening *it)
+{
+    const char *status = tb_shortened(by->arena, it->event->cause.status->name);
+    const char *action = tb_shortened(by->arena, it->event->cause.action->name);
+    if (it->event->kind == TB_EVENT_CANCEL)
+        SAY(by, it, "cancel", "%s's %s stops the %s aimed at %s.", it->unit, status, action, it->target);
+    else
+        SAY(by, it, "redirect", "%s's %s turns the %s on %s.", it->unit, status, action, it->target);
+}
+
 static void write_hp_change(scribe *by, happening *it)
 {
     const tb_event *event = it->event;
@@ -221,7 +231,7 @@ static void add_unit(scribe *by, const tb_side *side, const double *figures)
 static void (*const writers[TB_LOG_FORMS])(scribe *by, happening *it) = {
     [TB_LOG_TURN] = write_turn, [TB_LOG_STRIKE] = write_strike, [TB_LOG_HP] = write_hp_change,
     [TB_LOG_STAT] = write_stat, [TB_LOG_STATUS] = write_status, [TB_LOG_PRESENCE] = write_presence,
-    [TB_LOG_WAVE] = write_wave, [TB_LOG_END] = write_end,
+    [TB_LOG_WAVE] = write_wave, [TB_LOG_END] = write_end,       [TB_LOG_AIM] = write_aim,
 };
 
 static const char *name_of(const scribe *by, const tb_side *side, double index)
