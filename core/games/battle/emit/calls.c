@@ -163,6 +163,12 @@ static tb_term end(const tb_call *made)
     return tb_no_term();
 }
 
+static tb_term interrupt(const tb_call *made)
+{
+    tb_interrupt(made->fight, made->units[0]);
+    return tb_no_term();
+}
+
 static tb_term advance(const tb_call *made)
 {
     tb_ref time = tb_as_number(made->scope, made->rest[0]);
@@ -207,6 +213,7 @@ static const function functions[] = {
     {"summon", "summon('skeleton')", 0, 1, 1, .write = summon},
     {"end", TB_PHRASE("end('win'), or 'loss', 'draw' or 'fled'"), 0, 1, 1, .write = end},
     {"advance", "advance(b, time)", 1, 2, 2, .write = advance}, // not a message
+    {"interrupt", "interrupt(b)", 1, 1, 1, .write = interrupt},
     {"not_translated", "not_translated('id')", 0, 1, 1, .write = not_translated},
 };
 

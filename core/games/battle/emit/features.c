@@ -289,7 +289,7 @@ static void add_wait(describer *it)
 static void add_plan(describer *it)
 {
     const tb_policy *policy = &tb_block_of(it->side->roster, __builtin_ctz(it->unit.candidates))->policy;
-    tb_ref planned = tb_load_at(it->builder, it->fight->plans->action, it->unit.index, 0);
+    tb_ref planned = tb_load_at(it->builder, it->fight->plans->latest, it->unit.index, 0);
     for (int i = 0; i < policy->named.option_count; i++) {
         int action = policy->named.options[i].action;
         add(it, it->fight->rules->action_names[action], "planned", tb_is(it->builder, planned, action), 1);
@@ -393,6 +393,8 @@ static void add_round(describer *it)
         tb_ref end = tb_multiply(builder, turn, tb_constant(builder, rules->order.turn_length));
         add(it, "round_left", NULL, tb_subtract(builder, end, fight->timeline->now), rules->order.turn_length);
     }
+    if (rules->moves)
+        add(it, "moves_left", NULL, fight->moves_to_come, 2);
     add_free_actions(it);
 }
 

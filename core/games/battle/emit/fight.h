@@ -13,11 +13,18 @@ typedef struct tb_wounds {
     bool focus_is_hurt;
 } tb_wounds;
 
+// One move of each of a side's units.
+typedef struct tb_plan {
+    int action, foe, has_foe, is_mistake; // variables
+    int aim;                              // a variable, if the side has learned units or any target is fixed
+} tb_plan;
+
 // What the units of a side chose as the round started, under `choose_first`.
 typedef struct tb_plans {
-    int action, foe, has_foe, is_mistake; // variables
-    int aim;                              // a variable, if the side has learned units
-    uint32_t *choosers;                   // for each action
+    tb_plan moves[TB_MOST_MOVES];
+    int move_count;
+    int latest;         // a variable, for a learned player: the action that each unit chose last
+    uint32_t *choosers; // for each action
 } tb_plans;
 
 typedef struct tb_timeline {
@@ -69,7 +76,9 @@ typedef struct tb_fight {
     tb_plans *plans;                  // for each side; NULL but under `choose_first`
     tb_timeline *timeline;            // NULL but while one runs
     tb_round_state round;
-    const int *has_felled;               // while a choice is being tried: a variable, set if anyone goes down
+    const int *has_more_moves; // in a turn of several moves that are not planned: a variable, which interrupt() clears
+    tb_ref moves_to_come;      // after the one that is being chosen
+    const int *has_felled;     // while a choice is being tried: a variable, set if anyone goes down
     struct tb_feature *changed_features; // room for tb_describe_changes
     tb_ref earlier_turns;                // of the waves before this
 
@@ -206,6 +215,9 @@ void tb_write_timeline(tb_fight *fight);
 void tb_join_timeline(tb_fight *fight, tb_unit unit, tb_random_key random_key);
 void tb_leave_timeline(tb_fight *fight, tb_unit unit);
 void tb_advance(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref time);
+
+// plan.c
+void tb_interrupt(tb_fight *fight, tb_unit unit);
 
 // unused.c
 void tb_check_the_unused(tb_fight *fight);

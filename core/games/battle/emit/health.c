@@ -238,8 +238,7 @@ static void stand_up(tb_fight *fight, tb_unit unit, uint32_t *returning, tb_rand
     }
     set_standing(unit, TB_TRUE);
     if (fight->plans)
-        tb_store_at(fight->builder, fight->plans[unit.side->number].action, unit.index, unit.candidates,
-                    tb_constant(fight->builder, TB_NO_ACTION));
+        tb_interrupt(fight, unit);
     tb_join_timeline(fight, unit, random_key);
 }
 

@@ -19,8 +19,8 @@ enum { MOST_TRIES = MOST_REPEATS * TB_MOST_SAMPLES };
 static const double rare_in_training = 1.0 / 12;
 
 typedef struct choice {
-    int action, foe, aim; // the last two are TB_NOBODY where they are not the unit's to choose
-    tb_ref each_foe;      // stands for `foe` in a loop over several; otherwise TB_FALSE
+    int action, foe, aim;      // the last two are TB_NOBODY where they are not the unit's to choose
+    tb_ref each_foe, each_aim; // stand for those in a loop over several; otherwise TB_FALSE
 } choice;
 
 typedef struct decision {
@@ -49,7 +49,7 @@ static tb_turn turn_with(const tb_turn *turn, choice made)
     if (made.foe == TB_NOBODY)
         foe = (tb_selection){tb_load(builder, turn->foe), .found = tb_load(builder, turn->has_foe)};
     tb_keep_foe(&with, foe);
-    tb_initialise(builder, with.aim, 0, tb_constant(builder, made.aim));
+    tb_initialise(builder, with.aim, 0, made.each_aim ? made.each_aim : tb_constant(builder, made.aim));
     with.foe_seen_standing = turn->is_planning ? 0 : builder->program.node_count;
     with.actor = tb_seen_standing(turn->actor);
     return with;
@@ -96,12 +96,17 @@ static void offer_aims(decision *it, choice made, tb_ref has_foe, tb_random_key 
         builder->mask = outer;
         return;
     }
-    tb_ref eligible[TB_MOST_UNITS];
-    bool aims = picks_without_chance(&with, action, random_key);
-    TB_EACH_BIT (i, aims ? tb_find_eligible(fight, &action->target, with.actor, eligible) : 0)
-        offer(it, (choice){made.action, made.foe, .aim = i}, tb_and(builder, is_usable, eligible[i]));
-    if (!aims)
-        offer(it, made, is_usable);
+    tb_ref eligible[TB_MOST_TARGETS], has_target = TB_FALSE;
+    tb_ref aims = tb_is_fixed(fight, &action->target, with.actor);
+    aims = aims == TB_TRUE || picks_without_chance(&with, action, random_key) ? TB_TRUE : aims;
+    TB_EACH_BIT (i, aims != TB_FALSE ? tb_find_eligible(fight, &action->target, with.actor, eligible) : 0) {
+        offer(it, (choice){made.action, made.foe, .aim = i},
+              tb_and(builder, tb_and(builder, is_usable, aims), eligible[i]));
+        has_target = action->may_lack_target ? tb_or(builder, has_target, eligible[i]) : TB_TRUE;
+    }
+    if (!action->may_lack_target || tb_always_finds(&action->target))
+        has_target = TB_TRUE;
+    offer(it, made, tb_and_not(builder, is_usable, tb_and(builder, aims, has_target)));
     builder->mask = outer;
 }
 
@@ -114,7 +119,8 @@ static void list_choices(decision *it, const tb_rule *named, tb_random_key rando
         int action = named->options[i].action;
         tb_random_key own =
             tb_random_key_for(tb_random_key_for(random_key, "option"), fight->rules->action_names[action]);
-        if (!picks_foe || !tb_needs_foe(fight, &fight->rules->actions[action])) {
+        const tb_action *rule = &fight->rules->actions[action];
+        if (!picks_foe || !(rule->aims_at_foe || tb_needs_foe(fight, rule))) {
             offer_aims(it, (choice){action, TB_NOBODY, .aim = TB_NOBODY}, TB_TRUE, own);
             continue;
         }
@@ -156,6 +162,12 @@ static void imagine_plans(tb_fight *fight, uint32_t units, const char *purpose)
     }
 }
 
+// The units whose plans a planner sees played out: those before it, and itself if it may have planned a move.
+static uint32_t earlier_planners(const tb_turn *turn)
+{
+    return !turn->is_planning ? 0 : (turn->actor.candidates - 1) | (turn->has_planned ? turn->actor.candidates : 0);
+}
+
 // The plans of others may have spent what this one needs.
 static void imagine_plan(tb_turn *with, choice made, tb_random_key random_key)
 {
@@ -163,9 +175,9 @@ static void imagine_plan(tb_turn *with, choice made, tb_random_key random_key)
     tb_builder *builder = fight->builder;
     const tb_action *action = &fight->rules->actions[made.action];
     with->actor.seen_standing = 0;
-    tb_store_at(builder, fight->plans->action, with->actor.index, 0, tb_constant(builder, made.action));
+    tb_store_at(builder, fight->plans->latest, with->actor.index, 0, tb_constant(builder, made.action));
     tb_if(builder, tb_is_able(fight, with->actor));
-    if (with->actor.candidates == 1) // the first to plan
+    if (!earlier_planners(with))
         with->foe_seen_standing = builder->program.node_count + 1;
     tb_replace_fallen_foe(with, random_key);
     tb_narrow(builder, tb_is_usable(with, action, random_key));
@@ -177,7 +189,7 @@ static void imagine(const tb_turn *turn, choice made, tb_random_key random_key)
 {
     tb_turn with = turn_with(turn, made);
     with.is_imagined = true;
-    with.is_aim_sure = !turn->is_planning;
+    with.is_aim_sure = !earlier_planners(turn);
     reality real = start_imagining(turn->fight, turn->actor);
     if (turn->is_planning)
         imagine_plan(&with, made, random_key);
@@ -332,31 +344,32 @@ static void weigh(const decision *it, choice made, tb_ref number, tb_ref is_lega
     tb_end(builder);
 }
 
-// How many choices from `first` on differ only in their foe.
+// How many choices from `first` on differ only in their foe, or only in their aim.
 static int count_alike(const decision *it, int first)
 {
     const choice *choices = it->choices + first;
     int count = 1;
     while (first + count < it->count && choices[count].action == choices->action &&
-           choices[count].aim == choices->aim && choices[count].foe != TB_NOBODY)
+           (choices->foe != TB_NOBODY ? choices[count].aim == choices->aim : choices[count].aim != TB_NOBODY))
         count++;
     return count;
 }
 
-// Where an earlier plan may have felled the foe, another takes its place. The code is then the same for every foe, and
-// large, so it is written once.
-static void weigh_each_foe(const decision *it, int first, int count, tb_random_key random_key)
+// Where an earlier plan may have felled the target, another takes its place. The code is then the same for every
+// target, and large, so it is written once.
+static void weigh_each_target(const decision *it, int first, int count, tb_random_key random_key)
 {
     tb_builder *builder = it->turn->fight->builder;
     tb_counted_loop loop = tb_count_from(builder, 0, tb_constant(builder, count));
-    double foes[TB_MOST_UNITS];
+    choice made = it->choices[first];
+    bool differ_in_foe = made.foe != TB_NOBODY;
+    double targets[TB_MOST_TARGETS];
     tb_ref is_legal = TB_FALSE;
     for (int i = 0; i < count; i++) {
-        foes[i] = it->choices[first + i].foe;
+        targets[i] = differ_in_foe ? it->choices[first + i].foe : it->choices[first + i].aim;
         is_legal = tb_select(builder, tb_is(builder, loop.pass, i), it->is_legal[first + i], is_legal);
     }
-    choice made = it->choices[first];
-    made.each_foe = tb_lookup(builder, foes, count, loop.pass);
+    *(differ_in_foe ? &made.each_foe : &made.each_aim) = tb_lookup(builder, targets, count, loop.pass);
     weigh(it, made, tb_add(builder, loop.pass, tb_constant(builder, first)), is_legal, random_key);
     tb_count_on(builder, loop, TB_TRUE);
 }
@@ -369,7 +382,7 @@ static void look_ahead(decision *it, tb_random_key random_key)
     tb_builder *builder = fight->builder;
     it->moment = tb_moment_of(fight, turn->actor);
     it->moment.is_planning = turn->is_planning;
-    uint32_t earlier = turn->is_planning ? turn->actor.candidates - 1 : 0;
+    uint32_t earlier = earlier_planners(turn);
     tb_snapshot real = earlier ? tb_take_snapshot(builder) : (tb_snapshot){0};
     imagine_plans(fight, earlier, "imagined");
     const uint64_t *planned = earlier ? tb_find_changes(builder, &real, real.taken_at) : NULL;
@@ -387,7 +400,7 @@ static void look_ahead(decision *it, tb_random_key random_key)
     for (int i = 0, count = 0; i < it->count && !tb_failed(builder->error); i += count) {
         count = earlier ? count_alike(it, i) : 1;
         if (count > 1)
-            weigh_each_foe(it, i, count, random_key);
+            weigh_each_target(it, i, count, random_key);
         else
             weigh(it, it->choices[i], tb_constant(builder, i), it->is_legal[i], random_key);
     }

@@ -84,6 +84,7 @@ typedef struct ranking {
     int count, players;
     tb_ref keys[MOST_FIGHTERS], priorities[MOST_FIGHTERS]; // the higher, the sooner
     tb_ref places[MOST_FIGHTERS];                          // from 0
+    tb_ref speeds[MOST_FIGHTERS], moves[MOST_FIGHTERS];    // of their plans
 } ranking;
 
 static tb_unit fighter(const ranking *order, int number)
@@ -102,6 +103,13 @@ static tb_ref needs_place(tb_unit unit)
     return tb_or(unit.side->builder, tb_is_standing(unit), waits);
 }
 
+// A designer's own formula of that name comes first.
+static void offer_name(tb_scope *scope, const char *name, tb_ref value)
+{
+    if (!tb_find_function(scope->library, name))
+        tb_bind(scope, name, tb_number_term(value));
+}
+
 static void evaluate_keys(ranking *order)
 {
     tb_fight *fight = order->fight;
@@ -110,6 +118,10 @@ static void evaluate_keys(ranking *order)
         tb_frame frame = {fight, .a = fighter(order, i)};
         tb_scope scope =
             tb_scope_of(&frame, tb_random_key_of_unit(fight, frame.a, "order", tb_load(builder, fight->turn)));
+        if (fight->plans) {
+            offer_name(&scope, "speed", order->speeds[i]);
+            offer_name(&scope, "moves", fight->rules->moves ? order->moves[i] : tb_is_standing(frame.a));
+        }
         tb_ref is_ranked = needs_place(frame.a), outer = tb_narrow(builder, is_ranked);
         order->keys[i] = tb_evaluate_number(&scope, fight->rules->order.formula);
         builder->mask = outer;
@@ -182,30 +194,25 @@ static void take_turns(const ranking *order)
     tb_count_on(builder, loop, tb_is_going(order->fight));
 }
 
-static int declare_for_each(tb_side *side, tb_range range)
-{
-    int variable = tb_declare(side->builder, side->roster->unit_count, range);
-    TB_EACH_BIT (unit, side->everyone)
-        tb_initialise(side->builder, variable, unit, tb_constant(side->builder, range.low));
-    return variable;
-}
-
 static void make_plans(ranking *order)
 {
     tb_fight *fight = order->fight;
-    tb_plans *plans = fight->plans = TB_ARRAY(fight->builder->arena, tb_plans, 2);
-    for (int i = 0; i < 2; i++) {
-        tb_side *side = fight->sides[i];
-        plans[i].action = declare_for_each(side, tb_wholes(TB_NO_ACTION, fight->rules->action_count - 1));
-        plans[i].foe = declare_for_each(side, tb_wholes(0, fight->sides[!i]->roster->unit_count - 1));
-        plans[i].has_foe = declare_for_each(side, TB_TRUTH);
-        plans[i].is_mistake = declare_for_each(side, TB_TRUTH);
-        if (side->roster->learned)
-            plans[i].aim = declare_for_each(side, tb_wholes(TB_NOBODY, TB_MOST_UNITS - 1));
-        plans[i].choosers = TB_ARRAY(fight->builder->arena, uint32_t, fight->rules->action_count);
+    tb_builder *builder = fight->builder;
+    double most[2] = {1, 1};
+    for (int i = 0; i < order->count; i++) {
+        tb_unit unit = fighter(order, i);
+        order->moves[i] =
+            tb_count_moves(fight, unit, tb_random_key_of_unit(fight, unit, "plan", tb_load(builder, fight->turn)));
+        most[unit.side->number] = fmax(most[unit.side->number], tb_range_at(builder, order->moves[i]).high);
     }
-    for (int i = 0; i < order->count; i++)
-        order->priorities[i] = tb_plan_turn(fight, fighter(order, i));
+    fight->plans = TB_ARRAY(builder->arena, tb_plans, 2);
+    for (int i = 0; i < 2; i++)
+        tb_declare_plans(fight, fight->sides[i], (int)most[i]);
+    for (int i = 0; i < order->count; i++) {
+        tb_haste haste = tb_plan_turn(fight, fighter(order, i), order->moves[i], tb_load(builder, fight->turn));
+        order->priorities[i] = haste.priority;
+        order->speeds[i] = haste.speed;
+    }
 }
 
 // Of an order rolled once, only the places are kept: far fewer states than the rolls themselves.

@@ -1,4 +1,5 @@
-// Selectors.
+// Selectors. A selector's candidates are numbered as the units of its side are. Over both sides, the actor's foes come
+// first, and its allies follow.
 #include "games/battle/emit/turn.h"
 
 #include "backend/solver/fold.h"
@@ -45,7 +46,27 @@ tb_ref tb_evaluate_weight(tb_scope *scope, const tb_formula *weight, tb_ref coun
 
 tb_side *tb_side_selected(const tb_fight *fight, const tb_selector *selector, tb_unit actor)
 {
-    return selector->whom == TB_FOES ? tb_foes_of(fight, actor) : actor.side;
+    return selector->whom == TB_FOES || selector->whom == TB_BOTH_SIDES ? tb_foes_of(fight, actor) : actor.side;
+}
+
+static int count_candidates(const tb_fight *fight, const tb_selector *selector, tb_unit actor)
+{
+    int count = tb_side_selected(fight, selector, actor)->roster->unit_count;
+    return selector->whom == TB_BOTH_SIDES ? count + actor.side->roster->unit_count : count;
+}
+
+static tb_unit candidate_at(const tb_fight *fight, const tb_selector *selector, tb_unit actor, int number)
+{
+    tb_side *side = tb_side_selected(fight, selector, actor);
+    int count = side->roster->unit_count;
+    return number < count ? tb_unit_at(side, number) : tb_unit_at(actor.side, number - count);
+}
+
+tb_ref tb_is_within_reach(const tb_selector *selector, tb_unit unit)
+{
+    if (selector->either)
+        return tb_or(unit.side->builder, tb_is_standing(unit), tb_is_fallen(unit));
+    return selector->down ? tb_is_fallen(unit) : tb_is_single(unit.side->everyone) ? TB_TRUE : tb_is_standing(unit);
 }
 
 // While the fight goes on, both sides have someone standing.
@@ -54,22 +75,19 @@ bool tb_always_finds(const tb_selector *selector)
     return !selector->where && !selector->down && !(selector->picking == TB_PICK_BY_WEIGHT && selector->key);
 }
 
-uint32_t tb_find_eligible(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_ref *eligible)
+uint64_t tb_find_eligible(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_ref *eligible)
 {
     tb_builder *builder = fight->builder;
-    tb_side *side = tb_side_selected(fight, selector, actor);
-    uint32_t possible = 0;
-    TB_EACH_BIT (i, side->everyone) {
-        tb_frame frame = {fight, actor, tb_unit_at(side, i), .action = selector->action};
+    uint64_t possible = 0;
+    for (int i = 0; i < count_candidates(fight, selector, actor); i++) {
+        tb_frame frame = {fight, actor, .b = candidate_at(fight, selector, actor, i), .action = selector->action};
         tb_scope scope = tb_scope_of(&frame, (tb_random_key){0});
         scope.may_draw = false;
-        tb_ref present = selector->down                  ? tb_is_fallen(frame.b)
-                         : side->roster->unit_count == 1 ? TB_TRUE
-                                                         : tb_is_standing(frame.b);
+        tb_ref present = tb_is_within_reach(selector, frame.b);
         tb_ref outer = tb_narrow(builder, present);
         eligible[i] = tb_and(builder, present, tb_evaluate_truth(&scope, selector->where, TB_TRUE));
         builder->mask = outer;
-        possible |= (uint32_t)(eligible[i] != TB_FALSE) << i;
+        possible |= (uint64_t)(eligible[i] != TB_FALSE) << i;
     }
     return possible;
 }
@@ -89,23 +107,26 @@ static tb_ref evaluate_key(tb_frame frame, const tb_selector *selector, tb_ref e
 }
 
 typedef struct mentions {
-    tb_side *side;
-    uint32_t possible;
-    tb_ref eligible[TB_MOST_UNITS], keys[TB_MOST_UNITS]; // the lowest key is best, unless they are weights
+    int count;
+    uint64_t possible;
+    tb_ref eligible[TB_MOST_TARGETS], keys[TB_MOST_TARGETS]; // the lowest key is best, unless they are weights
 } mentions;
 
 static mentions look_over(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_random_key random_key,
                           bool with_keys)
 {
-    mentions seen = {.side = tb_side_selected(fight, selector, actor)};
+    mentions seen = {.count = count_candidates(fight, selector, actor)};
     seen.possible = tb_find_eligible(fight, selector, actor, seen.eligible);
-    TB_EACH_BIT (i, with_keys ? seen.side->everyone : 0)
-        seen.keys[i] = evaluate_key((tb_frame){fight, actor, tb_unit_at(seen.side, i), .action = selector->action},
-                                    selector, seen.eligible[i], random_key);
+    for (int i = 0; with_keys && i < seen.count; i++) {
+        tb_frame frame = {fight, actor, .b = candidate_at(fight, selector, actor, i), .action = selector->action};
+        bool is_second_side = selector->whom == TB_BOTH_SIDES && frame.b.side == actor.side;
+        seen.keys[i] = evaluate_key(frame, selector, seen.eligible[i],
+                                    is_second_side ? tb_random_key_for(random_key, "allies") : random_key);
+    }
     return seen;
 }
 
-static tb_ref any_positive(tb_builder *builder, const tb_ref *values, uint32_t units)
+static tb_ref any_positive(tb_builder *builder, const tb_ref *values, uint64_t units)
 {
     tb_ref found = TB_FALSE;
     TB_EACH_BIT (i, units)
@@ -124,7 +145,7 @@ tb_ref tb_finds_anyone(tb_fight *fight, const tb_selector *selector, tb_unit act
 
 static tb_ref first_eligible(tb_builder *builder, const mentions *seen)
 {
-    int last = 31 - __builtin_clz(seen->possible);
+    int last = 63 - __builtin_clzll(seen->possible);
     tb_ref index = tb_constant(builder, last);
     for (int i = last - 1; i >= 0; i--)
         index = tb_select(builder, seen->eligible[i], tb_constant(builder, i), index);
@@ -138,7 +159,7 @@ static tb_ref lowest_eligible(tb_builder *builder, const mentions *seen)
     TB_EACH_BIT (i, seen->possible)
         highest = fmax(highest, tb_range_at(builder, seen->keys[i]).high);
     tb_ref beyond = tb_constant(builder, fmin(DBL_MAX, highest + floor(fabs(highest) * 1e-9) + 1));
-    tb_ref best = beyond, index = tb_constant(builder, __builtin_ctz(seen->possible));
+    tb_ref best = beyond, index = tb_constant(builder, __builtin_ctzll(seen->possible));
     TB_EACH_BIT (i, seen->possible) {
         tb_ref key = tb_select(builder, seen->eligible[i], seen->keys[i], beyond);
         index = tb_select(builder, tb_less(builder, key, best), tb_constant(builder, i), index);
@@ -147,23 +168,113 @@ static tb_ref lowest_eligible(tb_builder *builder, const mentions *seen)
     return index;
 }
 
+static tb_selection pick_among(tb_builder *builder, const mentions *seen, tb_picking picking, tb_random_key random_key)
+{
+    if (picking == TB_PICK_BY_WEIGHT)
+        return tb_pick_by_weight(builder, seen->keys, seen->count, random_key);
+    tb_ref index = (picking == TB_PICK_FIRST ? first_eligible : lowest_eligible)(builder, seen);
+    return (tb_selection){index, .found = any_positive(builder, seen->eligible, seen->possible)};
+}
+
 tb_selection tb_pick_unit(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_random_key random_key)
 {
     tb_builder *builder = fight->builder;
     if (selector->whom == TB_SELF)
         return (tb_selection){actor.index, TB_TRUE, actor.candidates};
     mentions seen = look_over(fight, selector, actor, random_key, true);
-    tb_selection pick = {.candidates = 1};
     if (!seen.possible)
-        return pick;
-    if (selector->picking == TB_PICK_BY_WEIGHT) {
-        pick = tb_pick_by_weight(builder, seen.keys, seen.side->roster->unit_count, random_key);
-    } else {
-        pick.index = (selector->picking == TB_PICK_FIRST ? first_eligible : lowest_eligible)(builder, &seen);
-        pick.found = any_positive(builder, seen.eligible, seen.possible);
-    }
+        return (tb_selection){.candidates = 1};
+    tb_selection pick = pick_among(builder, &seen, selector->picking, random_key);
     pick.found = tb_always_finds(selector) ? TB_TRUE : pick.found;
-    pick.candidates =
-        tb_is_constant(builder, pick.index) ? 1U << (int)tb_constant_at(builder, pick.index) : seen.possible;
+    if (selector->whom != TB_BOTH_SIDES)
+        pick.candidates = tb_is_constant(builder, pick.index) ? 1U << (int)tb_constant_at(builder, pick.index)
+                                                              : (uint32_t)seen.possible;
     return pick;
+}
+
+tb_ref tb_is_fixed(tb_fight *fight, const tb_selector *selector, tb_unit actor)
+{
+    tb_frame frame = {fight, .a = actor, .action = selector->action};
+    tb_scope scope = tb_scope_of(&frame, (tb_random_key){0});
+    scope.may_draw = false;
+    return tb_evaluate_truth(&scope, selector->fixed, TB_FALSE);
+}
+
+// What a script's use() asked for, or else what the unit settled on as it chose.
+static tb_ref aim_of(const tb_turn *turn, const tb_selector *selector)
+{
+    tb_builder *builder = turn->fight->builder;
+    if (!turn->asked)
+        return tb_may_have_aim(turn) ? tb_load(builder, turn->aim) : tb_constant(builder, TB_NOBODY);
+    tb_side *side = tb_side_selected(turn->fight, selector, turn->actor);
+    tb_ref aim = tb_asked_of_side(turn, side);
+    if (selector->whom != TB_BOTH_SIDES)
+        return aim;
+    tb_ref ally = tb_asked_of_side(turn, turn->actor.side);
+    return tb_select(builder, tb_is(builder, ally, TB_NOBODY), aim,
+                     tb_add(builder, ally, tb_constant(builder, side->roster->unit_count)));
+}
+
+// The aim, while that unit qualifies. After that, a fixed selector takes the first who does, and any other picks anew.
+static tb_selection pick_first_target(const tb_turn *turn, const tb_selector *selector, const mentions *seen,
+                                      tb_ref takes_first, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    tb_selection pick = pick_among(builder, seen, TB_PICK_FIRST, random_key);
+    if (takes_first != TB_TRUE) {
+        tb_selection own = pick_among(builder, seen, selector->picking, random_key);
+        pick.index = tb_select(builder, takes_first, pick.index, own.index);
+        pick.found = tb_select(builder, takes_first, pick.found, own.found);
+    }
+    tb_ref aim = aim_of(turn, selector);
+    TB_EACH_BIT (i, seen->possible)
+        pick.index = tb_select(builder, tb_and(builder, tb_is(builder, aim, i), seen->eligible[i]),
+                               tb_constant(builder, i), pick.index);
+    pick.found = tb_always_finds(selector) ? TB_TRUE : pick.found;
+    return pick;
+}
+
+static void take_out(tb_builder *builder, mentions *seen, tb_picking picking, tb_ref picked)
+{
+    TB_EACH_BIT (i, seen->possible) {
+        tb_ref is_picked = tb_is(builder, picked, i);
+        seen->eligible[i] = tb_and_not(builder, seen->eligible[i], is_picked);
+        if (picking == TB_PICK_BY_WEIGHT)
+            seen->keys[i] = tb_select(builder, is_picked, TB_FALSE, seen->keys[i]);
+    }
+}
+
+static void add_target(tb_builder *builder, tb_targets *targets, tb_ref number, tb_ref found)
+{
+    targets->numbers[targets->count++] = tb_select(builder, found, number, tb_constant(builder, TB_NOBODY));
+}
+
+tb_targets tb_pick_targets(const tb_turn *turn, const tb_action *action, tb_random_key random_key)
+{
+    tb_fight *fight = turn->fight;
+    tb_builder *builder = fight->builder;
+    const tb_selector *selector = &action->target;
+    tb_ref aim = aim_of(turn, selector), is_aimed = tb_at_most(builder, TB_FALSE, aim);
+    bool is_one = selector->count <= 1;
+    if (turn->is_aim_sure && !action->before && is_one && tb_is_constant(builder, aim) && is_aimed == TB_TRUE)
+        return (tb_targets){{aim}, 1, 1ULL << (int)tb_constant_at(builder, aim)};
+    tb_ref takes_first = tb_and(builder, is_aimed, tb_is_fixed(fight, selector, turn->actor));
+    mentions seen = look_over(fight, selector, turn->actor, random_key, !is_one || takes_first != TB_TRUE);
+    tb_targets targets = {.possible = seen.possible};
+    if (!seen.possible || selector->picking == TB_PICK_ALL) {
+        TB_EACH_BIT (i, seen.possible)
+            add_target(builder, &targets, tb_constant(builder, i), seen.eligible[i]);
+        return targets;
+    }
+    tb_selection pick = pick_first_target(turn, selector, &seen, takes_first, random_key);
+    add_target(builder, &targets, pick.index, pick.found);
+    while (targets.count < selector->count &&
+           (selector->replaces || targets.count < __builtin_popcountll(seen.possible))) {
+        if (!selector->replaces)
+            take_out(builder, &seen, selector->picking, pick.index);
+        random_key = tb_random_key_for(random_key, "next");
+        pick = pick_among(builder, &seen, selector->picking, random_key);
+        add_target(builder, &targets, pick.index, pick.found);
+    }
+    return targets;
 }

@@ -22,6 +22,11 @@ static tb_selection pick_by_own_target(const tb_turn *turn, tb_random_key random
     return foe;
 }
 
+tb_range tb_range_of_aims(const tb_rules *rules)
+{
+    return tb_wholes(TB_NOBODY, (rules->aims_at_everyone ? TB_MOST_TARGETS : TB_MOST_UNITS) - 1);
+}
+
 void tb_keep_foe(tb_turn *turn, tb_selection foe)
 {
     tb_builder *builder = turn->fight->builder;
@@ -31,9 +36,9 @@ void tb_keep_foe(tb_turn *turn, tb_selection foe)
     int last = tb_foes_of(turn->fight, turn->actor)->roster->unit_count - 1;
     turn->foe = tb_declare_one(builder, tb_wholes(0, last), foe.index);
     turn->has_foe = tb_declare_one(builder, tb_wholes(is_sure, 1), is_sure ? TB_TRUE : foe.found);
-    if (!tb_may_be_learned(turn->actor))
+    if (!tb_may_have_aim(turn))
         return;
-    turn->aim = tb_declare_one(builder, tb_wholes(TB_NOBODY, TB_MOST_UNITS - 1), tb_constant(builder, TB_NOBODY));
+    turn->aim = tb_declare_one(builder, tb_range_of_aims(turn->fight->rules), tb_constant(builder, TB_NOBODY));
     turn->explored = tb_declare_one(builder, TB_TRUTH, TB_FALSE);
 }
 
@@ -70,7 +75,7 @@ tb_frame tb_frame_of(const tb_turn *turn, const tb_action *action)
 }
 
 // After a free action the unit chooses again, by rules that are written later than the uses.
-static tb_ref is_chosen(const tb_turn *turn, tb_ref chosen, int action)
+tb_ref tb_is_chosen(const tb_turn *turn, tb_ref chosen, int action)
 {
     if (action != TB_NO_ACTION && !turn->is_spent &&
         !(turn->fight->actions[action].may_choose[turn->actor.side->number] & turn->actor.candidates))
@@ -89,14 +94,14 @@ static void use_the_chosen(tb_turn *turn, tb_ref chosen, const uint32_t *chooser
 {
     tb_fight *fight = turn->fight;
     tb_builder *builder = fight->builder;
-    tb_tell_if(fight, is_chosen(turn, chosen, TB_NO_ACTION), (tb_event){TB_EVENT_PASS, .cause.unit = turn->actor});
+    tb_tell_if(fight, tb_is_chosen(turn, chosen, TB_NO_ACTION), (tb_event){TB_EVENT_PASS, .cause.unit = turn->actor});
     bool foe_stands = tb_is_standing(tb_foe_of(turn)) == TB_TRUE;
     for (int action = 0; action < fight->rules->action_count; action++) {
         if (!(choosers[action] & turn->actor.candidates))
             continue;
         // What the actions written so far have done, they have done in other trials.
         turn->foe_seen_standing = foe_stands ? builder->program.node_count + 1 : 0;
-        tb_if(builder, is_chosen(turn, chosen, action));
+        tb_if(builder, tb_is_chosen(turn, chosen, action));
         use_one(turn, action, choosers[action], random_key);
         tb_end(builder);
     }
@@ -125,7 +130,7 @@ static tb_ref spend(const tb_turn *turn, tb_ref chosen)
     for (int action = 0; action < turn->fight->rules->action_count; action++) {
         if (turn->is_spent[action] < 0)
             continue;
-        tb_ref used = is_chosen(turn, chosen, action);
+        tb_ref used = tb_is_chosen(turn, chosen, action);
         tb_store(builder, turn->is_spent[action], tb_or(builder, tb_load(builder, turn->is_spent[action]), used));
         was_free = tb_or(builder, was_free, used);
     }
@@ -150,71 +155,99 @@ static void act_until_not_free(tb_turn *turn, tb_ref first, uint32_t *choosers, 
     random_key = tb_random_key_for(random_key, "again");
     tb_narrow(builder, tb_not(builder, tb_must_skip(fight, turn->actor, random_key)));
     tb_replace_fallen_foe(turn, random_key);
+    if (tb_may_have_aim(turn) && (fight->rules->has_fixed_targets || fight->rules->has_forcing))
+        tb_store(builder, turn->aim, tb_constant(builder, TB_NOBODY));
     tb_store(builder, action, tb_choose(turn, choosers, random_key));
     tb_store(builder, again, TB_TRUE);
     tb_end(builder);
     tb_count_on(builder, loop, tb_load(builder, again));
 }
 
-static tb_ref choose_afresh(tb_turn *turn, uint32_t *choosers, tb_random_key random_key)
+static void make_move(tb_turn turn, tb_ref move, uint32_t *choosers, tb_random_key random_key)
 {
-    tb_pick_foe(turn, random_key);
-    tb_draw_mistake(turn, random_key);
-    return tb_choose(turn, choosers, random_key);
+    tb_fight *fight = turn.fight;
+    tb_ref chosen =
+        fight->plans ? tb_take_up_plan(&turn, move, random_key) : tb_choose_afresh(&turn, choosers, random_key);
+    turn.is_spent = turn.is_spent ? turn.is_spent : declare_spent(&turn, choosers);
+    if (turn.is_foreseen) // it stops at the first pass of act_until_not_free, and has the same luck
+        use_the_chosen(&turn, chosen, choosers,
+                       turn.is_spent ? tb_random_key_of(fight->builder, random_key, TB_FALSE) : random_key);
+    else if (turn.is_spent)
+        act_until_not_free(&turn, chosen, choosers, random_key);
+    else
+        use_the_chosen(&turn, chosen, choosers, random_key);
+    if (!fight->plans && !turn.is_spent)
+        tb_observe_action(&turn, TB_FALSE);
 }
 
-static tb_ref take_up_plan(tb_turn *turn, const tb_plans *plans, tb_random_key random_key)
+tb_ref tb_count_moves(tb_fight *fight, tb_unit unit, tb_random_key random_key)
 {
-    tb_builder *builder = turn->fight->builder;
-    tb_unit actor = turn->actor;
-    tb_ref planned = tb_load_at(builder, plans->action, actor.index, actor.candidates), action = planned;
-    tb_ref foe = tb_load_at(builder, plans->foe, actor.index, actor.candidates);
-    tb_keep_foe(turn, (tb_selection){foe, .found = tb_load_at(builder, plans->has_foe, actor.index, actor.candidates)});
-    turn->is_mistake = tb_load_at(builder, plans->is_mistake, actor.index, actor.candidates);
-    if (tb_may_be_learned(actor))
-        tb_store(builder, turn->aim, tb_load_at(builder, plans->aim, actor.index, actor.candidates));
-    tb_replace_fallen_foe(turn, random_key);
-    turn->foe_seen_standing = builder->program.node_count;
-    for (int i = 0; i < turn->fight->rules->action_count; i++) {
-        if (!(plans->choosers[i] & actor.candidates))
-            continue;
-        tb_turn narrowed = *turn;
-        narrowed.actor = tb_one_of(actor, plans->choosers[i]);
-        tb_ref outer = tb_narrow(builder, is_chosen(turn, planned, i));
-        tb_ref usable =
-            tb_is_usable(&narrowed, &turn->fight->rules->actions[i], tb_random_key_for(random_key, "still"));
-        builder->mask = outer;
-        action = tb_select(builder, tb_and_not(builder, is_chosen(turn, planned, i), usable),
-                           tb_constant(builder, TB_NO_ACTION), action);
+    tb_builder *builder = fight->builder;
+    if (!fight->rules->moves)
+        return TB_TRUE;
+    tb_frame frame = {fight, .a = unit};
+    tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, "moves"));
+    tb_ref stands = tb_is_standing(unit), outer = tb_narrow(builder, stands);
+    tb_ref count = tb_max(builder, tb_rounded(builder, tb_evaluate_number(&scope, fight->rules->moves)), TB_FALSE);
+    count = tb_check_within(&scope, count, 0, TB_MOST_MOVES, TB_PHRASE("the number of moves"));
+    builder->mask = outer;
+    return tb_select(builder, stands, tb_min(builder, count, tb_constant(builder, TB_MOST_MOVES)), TB_FALSE);
+}
+
+static void make_several_moves(tb_turn turn, tb_ref count, uint32_t *choosers, tb_random_key random_key)
+{
+    tb_fight *fight = turn.fight;
+    tb_builder *builder = fight->builder;
+    tb_note_choosers(turn.actor, choosers);
+    tb_forced_action(&turn, choosers);
+    turn.is_spent = declare_spent(&turn, choosers);
+    int has_more = tb_declare_one(builder, TB_TRUTH, TB_TRUE);
+    tb_counted_loop loop = tb_count_from(builder, 0, count);
+    random_key = tb_random_key_of(builder, random_key, loop.pass);
+    if (!fight->plans) {
+        fight->has_more_moves = &has_more;
+        fight->moves_to_come = tb_subtract(builder, tb_subtract(builder, count, loop.pass), TB_TRUE);
     }
-    return action;
+    tb_ref is_due = fight->plans ? tb_has_planned(&turn, loop.pass) : TB_TRUE;
+    tb_ref is_later = tb_and(builder, is_due, tb_positive(builder, loop.pass)), outer = tb_narrow(builder, is_later);
+    is_due = tb_and_not(builder, is_due, tb_and(builder, is_later, tb_must_skip(fight, turn.actor, random_key)));
+    builder->mask = outer;
+    tb_if(builder, is_due);
+    turn.actor = tb_seen_standing(turn.actor);
+    make_move(turn, loop.pass, choosers, random_key);
+    tb_end(builder);
+    if (!fight->plans) {
+        fight->has_more_moves = NULL;
+        fight->moves_to_come = TB_FALSE;
+    }
+    tb_ref goes_on = tb_and(builder, is_due, tb_load(builder, has_more));
+    tb_count_on(builder, loop, tb_and(builder, goes_on, tb_is_able(fight, turn.actor)));
+}
+
+static void make_moves(tb_turn turn, tb_random_key random_key)
+{
+    tb_fight *fight = turn.fight;
+    tb_builder *builder = fight->builder;
+    const tb_plans *plans = fight->plans ? &fight->plans[turn.actor.side->number] : NULL;
+    uint32_t *choosers = plans ? plans->choosers : TB_ARRAY(builder->arena, uint32_t, fight->rules->action_count);
+    tb_ref count = plans ? tb_constant(builder, plans->move_count) : tb_count_moves(fight, turn.actor, random_key);
+    if (tb_range_at(builder, count).high > 1) {
+        make_several_moves(turn, count, choosers, random_key);
+        return;
+    }
+    tb_ref outer = tb_narrow(builder, plans && fight->rules->moves ? tb_has_planned(&turn, TB_FALSE) : count);
+    make_move(turn, TB_FALSE, choosers, random_key);
+    builder->mask = outer;
 }
 
 static void act(tb_fight *fight, tb_unit actor, tb_random_key random_key)
 {
-    tb_turn turn = {fight, .actor = actor};
-    const tb_plans *plans = fight->plans ? &fight->plans[actor.side->number] : NULL;
-    uint32_t *choosers =
-        plans ? plans->choosers : TB_ARRAY(fight->builder->arena, uint32_t, fight->rules->action_count);
-    tb_ref chosen = plans ? take_up_plan(&turn, plans, random_key) : choose_afresh(&turn, choosers, random_key);
-    turn.is_spent = declare_spent(&turn, choosers);
-    if (turn.is_spent) {
-        act_until_not_free(&turn, chosen, choosers, random_key);
-        return;
-    }
-    use_the_chosen(&turn, chosen, choosers, random_key);
-    if (!plans)
-        tb_observe_action(&turn, TB_FALSE);
+    make_moves((tb_turn){fight, .actor = actor}, random_key);
 }
 
 void tb_follow_plan(tb_fight *fight, tb_unit actor, tb_random_key random_key)
 {
-    tb_turn turn = {fight, .actor = actor};
-    const tb_plans *plans = &fight->plans[actor.side->number];
-    tb_ref chosen = take_up_plan(&turn, plans, random_key);
-    if (declare_spent(&turn, plans->choosers)) // as the first pass of act_until_not_free
-        random_key = tb_random_key_of(fight->builder, random_key, TB_FALSE);
-    use_the_chosen(&turn, chosen, plans->choosers, random_key);
+    make_moves((tb_turn){fight, .actor = actor, .is_foreseen = true}, random_key);
 }
 
 static void cool_down(tb_fight *fight, tb_unit actor)
@@ -250,40 +283,4 @@ void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock)
     cool_down(fight, actor);
     fight->actor = (tb_unit){0};
     tb_end(builder);
-}
-
-static tb_ref priority_of(const tb_turn *turn, tb_ref chosen, const uint32_t *choosers, tb_random_key random_key)
-{
-    tb_builder *builder = turn->fight->builder;
-    tb_ref priority = TB_FALSE;
-    for (int i = 0; i < turn->fight->rules->action_count; i++) {
-        tb_frame frame = tb_frame_of(turn, &turn->fight->rules->actions[i]);
-        if (!frame.action->priority || !(choosers[i] & turn->actor.candidates))
-            continue;
-        tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, "priority"));
-        tb_ref outer = tb_narrow(builder, is_chosen(turn, chosen, i));
-        priority = tb_select(builder, builder->mask, tb_evaluate_number(&scope, frame.action->priority), priority);
-        builder->mask = outer;
-    }
-    return priority;
-}
-
-tb_ref tb_plan_turn(tb_fight *fight, tb_unit actor)
-{
-    tb_builder *builder = fight->builder;
-    const tb_plans *plans = &fight->plans[actor.side->number];
-    tb_random_key random_key = tb_random_key_of_unit(fight, actor, "plan", tb_load(builder, fight->turn));
-    tb_ref outer = tb_narrow(builder, tb_is_standing(actor));
-    tb_turn turn = {fight, .actor = tb_seen_standing(actor), .is_planning = true};
-    tb_ref chosen = choose_afresh(&turn, plans->choosers, random_key);
-    tb_store_at(builder, plans->action, actor.index, actor.candidates, chosen);
-    tb_store_at(builder, plans->foe, actor.index, actor.candidates, tb_load(builder, turn.foe));
-    tb_store_at(builder, plans->has_foe, actor.index, actor.candidates, tb_load(builder, turn.has_foe));
-    tb_store_at(builder, plans->is_mistake, actor.index, actor.candidates, turn.is_mistake);
-    if (tb_may_be_learned(actor))
-        tb_store_at(builder, plans->aim, actor.index, actor.candidates, tb_load(builder, turn.aim));
-    tb_observe_plan(&turn);
-    tb_ref priority = priority_of(&turn, chosen, plans->choosers, random_key);
-    builder->mask = outer;
-    return priority;
 }

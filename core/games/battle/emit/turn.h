@@ -4,7 +4,7 @@
 
 #include "games/battle/emit/fight.h"
 
-enum { TB_NO_ACTION = -1, TB_NOBODY = -1 };
+enum { TB_NO_ACTION = -1, TB_NOBODY = -1, TB_MOST_TARGETS = 2 * TB_MOST_UNITS };
 
 typedef struct tb_turn {
     tb_fight *fight;
@@ -14,12 +14,14 @@ typedef struct tb_turn {
     tb_ref is_mistake;
     int *is_spent;    // for each free action, a variable; NULL until one may have been used
     bool is_planning; // under `choose_first`, as the round starts
+    bool has_planned; // and it may have planned earlier moves of this turn
+    bool is_foreseen; // its plan is being played for a learned player to see
 
     // Only for a script's use().
     bool is_out_of_turn;
     const struct tb_unit_value *asked; // the target that it gave, if any
 
-    // Only where the actor may be a learned unit.
+    // Only where the actor may have an aim.
     int aim, explored; // variables: the target that it chose for a selector, and whether it chose at random
     bool is_aim_sure;  // nothing has happened since the aim was found to qualify
     bool is_imagined;
@@ -30,10 +32,15 @@ static inline bool tb_may_be_learned(tb_unit unit)
     return (unit.candidates & unit.side->roster->learned) != 0;
 }
 
+static inline bool tb_may_have_aim(const tb_turn *turn)
+{
+    return tb_may_be_learned(turn->actor) || (turn->fight->plans && turn->fight->rules->has_fixed_targets);
+}
+
 // select.c
 typedef struct tb_selection {
     tb_ref index, found;
-    uint32_t candidates; // of a selector: never none
+    uint32_t candidates; // of a selector over one side: never none
 } tb_selection;
 
 tb_selection tb_pick_by_weight(tb_builder *builder, const tb_ref *weights, int count, tb_random_key random_key);
@@ -43,10 +50,33 @@ bool tb_always_finds(const tb_selector *selector);
 tb_ref tb_finds_anyone(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_random_key random_key);
 tb_selection tb_pick_unit(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_random_key random_key);
 
-// Fills in whether each unit of the side may be picked, and gives those for which that can be so.
-uint32_t tb_find_eligible(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_ref *eligible);
+// Fills in whether each candidate may be picked, and gives those for which that can be so.
+uint64_t tb_find_eligible(tb_fight *fight, const tb_selector *selector, tb_unit actor, tb_ref *eligible);
+tb_ref tb_is_within_reach(const tb_selector *selector, tb_unit unit); // standing or fallen, as the selector wants
+tb_ref tb_is_fixed(tb_fight *fight, const tb_selector *selector, tb_unit actor);
+
+// Of a selector that holds its targets.
+typedef struct tb_targets {
+    tb_ref numbers[TB_MOST_TARGETS]; // of candidates, or TB_NOBODY
+    int count;
+    uint64_t possible;
+} tb_targets;
+
+tb_targets tb_pick_targets(const tb_turn *turn, const tb_action *action, tb_random_key random_key);
+
+// targets.c
+typedef struct tb_volley {
+    const tb_turn *turn;
+    const tb_action *action;
+    tb_ref repeats;
+    void (*strike)(void *context, tb_unit target, tb_ref pass, tb_random_key random_key);
+    void *context;
+} tb_volley;
+
+void tb_strike_held_targets(const tb_volley *volley, tb_random_key random_key);
 
 // turn.c: the foe.
+tb_range tb_range_of_aims(const tb_rules *rules);
 void tb_pick_foe(tb_turn *turn, tb_random_key random_key);
 void tb_keep_foe(tb_turn *turn, tb_selection foe);
 void tb_replace_fallen_foe(tb_turn *turn, tb_random_key random_key);
@@ -55,7 +85,21 @@ tb_frame tb_frame_of(const tb_turn *turn, const tb_action *action);
 
 // choose.c: `choosers` gains, for each action, the units that may choose it.
 void tb_draw_mistake(tb_turn *turn, tb_random_key random_key);
-tb_ref tb_choose(const tb_turn *turn, uint32_t *choosers, tb_random_key random_key);
+void tb_note_choosers(tb_unit actor, uint32_t *choosers);
+tb_ref tb_choose(tb_turn *turn, uint32_t *choosers, tb_random_key random_key);
+tb_ref tb_choose_afresh(tb_turn *turn, uint32_t *choosers, tb_random_key random_key); // the foe too
+tb_ref tb_forced_action(const tb_turn *turn, uint32_t *choosers);                     // or TB_NO_ACTION
+tb_ref tb_if_still_usable(const tb_turn *turn, tb_ref chosen, const uint32_t *choosers, tb_random_key random_key);
+
+// plan.c
+typedef struct tb_haste {
+    tb_ref priority, speed; // the least of the chosen actions'
+} tb_haste;
+
+void tb_declare_plans(tb_fight *fight, tb_side *side, int move_count);
+tb_haste tb_plan_turn(tb_fight *fight, tb_unit actor, tb_ref moves, tb_ref clock);
+tb_ref tb_has_planned(const tb_turn *turn, tb_ref move);
+tb_ref tb_take_up_plan(tb_turn *turn, tb_ref move, tb_random_key random_key); // gives the action
 
 // use.c
 bool tb_needs_foe(const tb_fight *fight, const tb_action *action);
@@ -72,7 +116,8 @@ void tb_tell_of_aim(const tb_turn *turn, const tb_action *action, tb_unit target
 
 // turn.c: the turn itself.
 void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock);
-void tb_follow_plan(tb_fight *fight, tb_unit actor, tb_random_key random_key); // its one action, and no more of a turn
-tb_ref tb_plan_turn(tb_fight *fight, tb_unit actor);                           // gives the priority of what it chose
+void tb_follow_plan(tb_fight *fight, tb_unit actor, tb_random_key random_key); // its moves, and no more of a turn
+tb_ref tb_count_moves(tb_fight *fight, tb_unit unit, tb_random_key random_key);
+tb_ref tb_is_chosen(const tb_turn *turn, tb_ref chosen, int action);
 
 #endif

@@ -26,7 +26,7 @@ static void look_for_foe(void *context, const tb_formula_site *site)
 
 bool tb_needs_foe(const tb_fight *fight, const tb_action *action)
 {
-    foe_search search = {fight, action->aims_at_foe};
+    foe_search search = {fight, action->aims_at_foe && !action->may_lack_target};
     if (!search.is_needed)
         tb_walk_formulas(&tb_action_table, action, (tb_formula_visitor){look_for_foe, &search});
     return search.is_needed;
@@ -89,7 +89,7 @@ tb_ref tb_is_usable(const tb_turn *turn, const tb_action *action, tb_random_key 
     usable = also(builder, usable, tb_evaluate_truth(&scope, action->when, TB_TRUE));
     for (int i = 0; i < action->cost_count; i++)
         usable = also(builder, usable, can_pay(builder, price_of(&frame, &action->costs[i], random_key)));
-    if (!action->aims_at_foe)
+    if (!action->aims_at_foe && !action->may_lack_target)
         usable = also(builder, usable, tb_finds_anyone(fight, &action->target, turn->actor, random_key));
     builder->mask = outer;
     return usable;
@@ -161,7 +161,7 @@ static void strike_one_of_all(void *context, tb_unit target)
 static void strike_all(striking *use, tb_side *side)
 {
     tb_ref eligible[TB_MOST_UNITS];
-    uint32_t possible = tb_find_eligible(use->turn->fight, &use->action->target, use->turn->actor, eligible);
+    uint32_t possible = (uint32_t)tb_find_eligible(use->turn->fight, &use->action->target, use->turn->actor, eligible);
     use->eligible = tb_declare(side->builder, side->roster->unit_count, TB_TRUTH);
     TB_EACH_BIT (i, side->everyone)
         tb_initialise(side->builder, use->eligible, i, eligible[i]);
@@ -232,6 +232,20 @@ static void strike_for_the_nth_time(striking use, tb_scope scope, tb_ref pass)
         strike_one(&use, side);
 }
 
+typedef struct held_striking {
+    striking use;
+    const tb_scope *scope;
+} held_striking;
+
+static void strike_held_target(void *context, tb_unit target, tb_ref pass, tb_random_key random_key)
+{
+    held_striking held = *(const held_striking *)context;
+    tb_scope scope = *held.scope;
+    tb_bind(&scope, "nth", tb_number_term(tb_add(scope.builder, pass, TB_TRUE)));
+    held.use.locals = scope.locals;
+    strike_on_own_turn(&held.use, target, random_key);
+}
+
 static tb_ref count_strikes(tb_scope scope, const tb_action *action, tb_random_key random_key)
 {
     if (!action->repeat)
@@ -248,7 +262,10 @@ static void make_strikes(tb_turn *turn, const tb_action *action, const tb_scope 
     tb_ref outer = tb_narrow(builder, tb_may_strike(turn->fight, action, turn->actor)),
            count = count_strikes(*scope, action, random_key);
     striking use = {turn, action, .random_key = tb_random_key_for(random_key, "strikes")};
-    if (tb_range_at(builder, count).high <= 1) {
+    if (tb_holds_targets(&action->target)) {
+        tb_strike_held_targets(&(tb_volley){turn, action, count, strike_held_target, &(held_striking){use, scope}},
+                               use.random_key);
+    } else if (tb_range_at(builder, count).high <= 1) {
         tb_narrow(builder, count);
         strike_for_the_nth_time(use, *scope, TB_FALSE);
     } else {

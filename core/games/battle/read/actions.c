@@ -124,6 +124,12 @@ static void read_cures(const tb_rule_reading *at)
     action->cures = tb_read_status_names(at->rules, at->field, &action->cure_count);
 }
 
+static void read_needs_target(const tb_rule_reading *at)
+{
+    *(bool *)at->member = !tb_read_boolean(at->field, true);
+}
+
+static const tb_rule_type needs_target_type = {.read = read_needs_target};
 static const tb_rule_type costs_type = {read_costs, .walk = walk_costs};
 static const tb_rule_type applications_type = {read_applications, .walk = walk_applications};
 static const tb_rule_type cures_type = {.read = read_cures};
@@ -152,6 +158,9 @@ static const tb_rule_field action_fields[] = {
     {"effect",      &tb_script_type,    TB_AT(tb_action, effect),       .phase = TB_PHASE_FOLLOW_UP},
     {"priority",    &tb_formula_type,   TB_AT(tb_action, priority),     TB_PHASE_PLANNING,
      .traits = TB_READS_FOE | TB_RACE_SAFE},
+    {"speed",       &tb_formula_type,   TB_AT(tb_action, speed),        TB_PHASE_PLANNING,
+     TB_READS_FOE, .roles = TB_AS_AMOUNT},
+    {"needs_target", &needs_target_type, TB_AT(tb_action, may_lack_target), .phase = TB_PHASE_CHOOSING},
     {"free",        &tb_flag_type,      TB_AT(tb_action, is_free),      .phase = TB_PHASE_CHOOSING},
     {"relentless",  &tb_flag_type,      TB_AT(tb_action, is_relentless), .phase = TB_PHASE_REPEAT},
     {"tags",        &tb_tags_type,      TB_AT(tb_action, tags),         TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
@@ -182,6 +191,8 @@ void tb_read_actions(tb_rules *rules)
         if (tb_check_rule_keys(&tb_action_table, field))
             action->bars_race = tb_read_rule_fields(rules, &tb_action_table, action, field);
         action->target.action = action;
+        rules->has_fixed_targets |= action->target.fixed != NULL;
+        rules->aims_at_everyone |= action->target.whom == TB_BOTH_SIDES;
         if (i == 0)
             add_built_in(action, field);
         if (action->aims_at_foe && action->heal && !action->damage) {

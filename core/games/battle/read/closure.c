@@ -182,6 +182,11 @@ static void search_policy(search *it, const tb_value *policy)
         require(it, TB_ACTIONS, use->keys[i]);
         search_formulas(it, use->items[i]);
     }
+    for (int i = 0; is_a(use, TB_LIST) && i < use->count; i++) {
+        require_each(it, TB_ACTIONS, tb_get(use->items[i], "action"));
+        search_formulas(it, tb_get(use->items[i], "when"));
+        search_formulas(it, tb_get(use->items[i], "weight"));
+    }
     require_each(it, TB_ACTIONS, use);
     require_each(it, TB_ACTIONS, tb_get(policy, "optimal"));
     require_each(it, TB_ACTIONS, tb_get(policy, "learned"));
@@ -230,6 +235,8 @@ static void search_entry(search *it, const tb_value *entry)
     for (int i = 0; is_a(entry, TB_OBJECT) && i < entry->count; i++) {
         if (tb_same_text(entry->keys[i], "apply"))
             search_applications(it, entry->items[i]);
+        else if (tb_same_text(entry->keys[i], "force"))
+            require_each(it, TB_ACTIONS, entry->items[i]);
         else if (tb_same_text(entry->keys[i], "cure"))
             require_each(it, TB_STATUSES, entry->items[i]);
         else if (!is_label(entry->keys[i]))
@@ -249,6 +256,7 @@ static void search_roots(search *it, const tb_value *scenario, const tb_demands 
     search_blocks(it, tb_get(scenario, "waves"));
     search_blocks(it, tb_get(rules, "defaults"));
     search_formulas(it, tb_get(rules, "order"));
+    search_formulas(it, tb_get(rules, "moves"));
     search_formulas(it, tb_get(rules, "between_waves"));
     search_formulas(it, tb_get(scenario, "metrics"));
     require_each(it, TB_ACTIONS, tb_get(rules, "banned"));

@@ -53,6 +53,7 @@ void tb_walk_selector(const tb_rule_field *row, const void *record, tb_formula_v
     const tb_selector *selector = tb_member_of(row, record);
     tb_visit_site(visitor, (tb_formula_site){row, selector->where, .roles = TB_AS_TEST});
     tb_visit_site(visitor, (tb_formula_site){row, .formula = selector->key});
+    tb_visit_site(visitor, (tb_formula_site){row, selector->fixed, .roles = TB_AS_TEST});
 }
 
 const tb_rule_type tb_formula_type = {read_formula, .walk = tb_walk_formula};

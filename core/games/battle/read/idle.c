@@ -101,6 +101,12 @@ static bool is_nothing(const tb_formula *formula)
     return !formula || (formula->root->kind == TB_SYNTAX_NUMBER && formula->root->number == 0);
 }
 
+static bool order_reads_speed(const tb_rules *rules)
+{
+    return rules->order.choose_first && rules->order.reroll && tb_mentions(rules->order.formula, "speed") &&
+           !tb_find_function(&rules->library, "speed");
+}
+
 static void check_action(tb_rule_mentions *mentions, int number, bool counters_hurt, tb_error *error)
 {
     const tb_rules *rules = mentions->rules;
@@ -111,7 +117,8 @@ static void check_action(tb_rule_mentions *mentions, int number, bool counters_h
     check_script(mentions, (script){action->effect, NULL, false, hurts, hurts || action->target.down}, error);
     check_script(mentions, (script){action->after, NULL, false, hurts, hurts || counters_hurt}, error);
     tb_deeds effect = tb_deeds_of(mentions, action->effect);
-    if (action->target.down && !effect.revives && (action->heal || effect.sets_hp_of_b) && !mentions->is_struck[number])
+    if (action->target.down && !action->target.either && !effect.revives && (action->heal || effect.sets_hp_of_b) &&
+        !mentions->is_struck[number])
         tb_fail(error, "invalid_value", (action->heal ? action->heal : action->effect)->path,
                 "HP given to a fallen unit does not raise it; write \"effect\": \"revive(b, 10)\"");
     if (action->aims_at_foe && !is_nothing(action->heal))
@@ -123,6 +130,11 @@ static void check_action(tb_rule_mentions *mentions, int number, bool counters_h
         tb_fail(error, "unread_path", action->priority->path,
                 "an action's priority counts only in an order such as {\"by\": \"a.agi\", \"choose_first\": true}; "
                 "set rules.order, or put \"ignore\": [\"priority\"] in `rules` if that is meant");
+    if (!is_nothing(action->speed) && mentions->is_chosen[number] && !order_reads_speed(rules) &&
+        !tb_is_ignored(rules, "speed"))
+        tb_fail(error, "unread_path", action->speed->path,
+                "an action's speed counts only in an order such as {\"by\": \"a.agi + speed\", \"choose_first\": true, "
+                "\"reroll\": true}; set rules.order, or put \"ignore\": [\"speed\"] in `rules` if that is meant");
 }
 
 static void refuse_late_change(const tb_rule_mentions *mentions, int stat, tb_error *error)

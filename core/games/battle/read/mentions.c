@@ -206,6 +206,9 @@ tb_rule_mentions tb_find_mentions(const tb_rules *rules, tb_arena *arena)
     for (int i = 0; i < TB_COUNT(found.summaries); i++)
         found.summaries[i] = TB_ARRAY(arena, struct tb_summary, rules->library.function_count);
     note_stats(&found, &rules->defaults);
+    for (int i = 0; i < rules->status_count; i++)
+        if (rules->statuses[i].forces)
+            found.is_chosen[rules->statuses[i].forced] = true;
     for (int i = 0; i < rules->roster_count; i++)
         for (int j = 0; j < rules->rosters[i].block_count; j++)
             note_block(&found, &rules->rosters[i].blocks[j]);

@@ -34,7 +34,7 @@ static void read_own_label(const tb_rule_reading *at)
 static void read_own_target(const tb_rule_reading *at)
 {
     tb_selector target = tb_read_selector(at->field);
-    if (target.whom != TB_FOES || target.picking == TB_PICK_ALL || target.down)
+    if (target.whom != TB_FOES || target.picking == TB_PICK_ALL || target.down || tb_holds_targets(&target))
         tb_fail(at->field.error, "invalid_value", at->field.path,
                 "a unit's own `target` picks one standing foe; give any other selector to an action's `target`");
     *(tb_selector *)at->member = target;

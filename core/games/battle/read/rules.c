@@ -162,6 +162,7 @@ static const tb_rule_field general_fields[] = {
     {"ignore",        &ignored_type,   TB_AT(tb_rules, ignored),       TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
     {"order",         &order_type,     TB_AT(tb_rules, order),         TB_PHASE_FIGHT,
      .traits = TB_RACE_SAFE | TB_KEEPS_STATE},
+    {"moves",         &tb_formula_type, TB_AT(tb_rules, moves),        TB_PHASE_FIGHT, .roles = TB_AS_COUNT},
     {"max_turns",     &tb_whole_type,  TB_AT(tb_rules, max_turns),     TB_PHASE_FIGHT,
      TB_RACE_SAFE, .low = 1, .high = TB_MOST_TURNS, .fallback = 200},
     {"defaults",      &defaults_type,  TB_AT(tb_rules, defaults),      TB_PHASE_SETUP, .traits = TB_RACE_SAFE},

@@ -6,6 +6,7 @@
 
 enum { TB_MOST_UNITS = 32, TB_MOST_HP = 1000000000, TB_MOST_TURNS = 100000 };
 enum { TB_MOST_NAMED = 256 }; // actions, statuses, rules of a policy, and the like
+enum { TB_MOST_MOVES = 16 };  // of a unit in one turn
 enum { TB_MOST_OPTIMAL_ACTIONS = 24, TB_MOST_LEARNED_ACTIONS = 64 };
 enum { TB_MOST_CHOICES = 256 };        // of a learned unit: an action and a target each
 enum { TB_MOST_IN_A_DATABASE = 2000 }; // units, actions, statuses or reusable formulas of a whole game
@@ -43,7 +44,7 @@ typedef struct tb_stat_list {
     int count;
 } tb_stat_list;
 
-typedef enum tb_whom { TB_FOES, TB_ALLIES, TB_SELF } tb_whom;
+typedef enum tb_whom { TB_FOES, TB_ALLIES, TB_SELF, TB_BOTH_SIDES } tb_whom;
 typedef enum tb_picking { TB_PICK_FIRST, TB_PICK_LOWEST, TB_PICK_HIGHEST, TB_PICK_BY_WEIGHT, TB_PICK_ALL } tb_picking;
 
 typedef struct tb_selector {
@@ -51,19 +52,30 @@ typedef struct tb_selector {
     tb_picking picking;
     const tb_formula *where;
     const tb_formula *key; // if NULL, the lowest goes by HP, and weights are even
-    bool down;
+    const tb_formula *fixed;
+    int count;                      // 0 if it was not given
+    bool replaces;                  // a unit may be picked again
+    bool down, either;              // it takes the fallen; and those who stand too
     const struct tb_action *action; // whose target it picks, if any
 } tb_selector;
 
+// It picks once a use, and not for each strike.
+static inline bool tb_holds_targets(const tb_selector *selector)
+{
+    return selector->count || selector->fixed || selector->whom == TB_BOTH_SIDES;
+}
+
 typedef struct tb_option {
     int action;
-    const tb_formula *weight; // may be NULL
+    const tb_formula *weight, *when; // may be NULL
 } tb_option;
 
 typedef struct tb_rule {
     const tb_formula *when;
     tb_option *options;
     int option_count;
+    double within;
+    bool has_within;
     bool bars_race; // here and below: it uses a rule that is not declared safe for the race (see fields.h)
 } tb_rule;
 
@@ -122,7 +134,7 @@ typedef struct tb_action_value {
 // Any formula may be NULL.
 typedef struct tb_action {
     const char *name, *path;
-    const tb_formula *when, *cooldown, *priority, *repeat, *before, *after, *hit, *damage, *heal, *effect;
+    const tb_formula *when, *cooldown, *priority, *speed, *repeat, *before, *after, *hit, *damage, *heal, *effect;
     const tb_formula *hits, *on_hit;
     const char **tags;
     tb_action_value *values;
@@ -135,6 +147,7 @@ typedef struct tb_action {
     tb_selector target;
     bool aims_at_foe; // at the unit's foe for the turn, and not by `target`
     bool is_free, built_in_hit, built_in_damage, bars_race;
+    bool may_lack_target;
     bool is_banned; // for the player's side
 } tb_action;
 
@@ -162,6 +175,8 @@ typedef struct tb_status {
     tb_modifier *modifiers;
     int modifier_count, max_stacks;
     const tb_formula *skip, *scripts[TB_TRIGGERS];
+    int forced; // an action, if it `forces` one
+    bool forces;
     bool on_round_clock;
 } tb_status;
 
@@ -221,6 +236,8 @@ typedef struct tb_rules {
     bool has_waves;
     const tb_formula *between_waves;
     tb_order order;
+    const tb_formula *moves;
+    bool has_fixed_targets, aims_at_everyone, has_forcing; // any action or status does
     int max_turns;
     bool has_turn_limit; // max_turns was given
     bool bars_race;

@@ -62,6 +62,15 @@ static void read_clock(const tb_rule_reading *at)
     *(bool *)at->member = tb_read_choice(at->field, (const char *const[]){"turn", "round", NULL}, 0);
 }
 
+static void read_force(const tb_rule_reading *at)
+{
+    tb_status *status = at->record;
+    status->forced = tb_find_action(at->rules, at->field, tb_read_text(at->field, NULL));
+    status->forces = status->forced >= 0;
+    at->rules->has_forcing |= status->forces;
+}
+
+static const tb_rule_type force_type = {.read = read_force};
 static const tb_rule_type modifiers_type = {read_modifiers, .walk = walk_modifiers};
 static const tb_rule_type clock_type = {.read = read_clock};
 
@@ -71,6 +80,7 @@ static const tb_rule_field status_fields[] = {
     {"modify",        &modifiers_type,  TB_AT(tb_status, modifiers),                 .phase = TB_PHASE_HELD},
     {"skip",          &tb_formula_type, TB_AT(tb_status, skip),                      TB_PHASE_HELD,
      .roles = TB_AS_TEST},
+    {"force",         &force_type,      TB_AT(tb_status, forces),                    .phase = TB_PHASE_HELD},
     {"priority",      &tb_number_type,  TB_AT(tb_status, priority),                  TB_PHASE_SETUP,
      .low = -DBL_MAX, .high = DBL_MAX},
     {"max_stacks",    &tb_whole_type,   TB_AT(tb_status, max_stacks),                TB_PHASE_HELD,

@@ -1,0 +1,244 @@
+// Plans: what units choose ahead of their turns, under `choose_first`. A side has room for as many moves as any of its
+// units can have. Choosing and acting are each written once, as a loop over the moves where there may be several.
+#include "games/battle/emit/learned.h"
+
+#include "base/memory.h"
+
+enum { NO_MOVE = -2 };
+
+// Having no move differs from having one with no action only where another move may follow, or a status may fill it.
+static int empty_plan(const tb_rules *rules)
+{
+    return rules->moves || rules->has_forcing ? NO_MOVE : TB_NO_ACTION;
+}
+
+static int declare_for_each(tb_side *side, tb_range range)
+{
+    int variable = tb_declare(side->builder, side->roster->unit_count, range);
+    TB_EACH_BIT (unit, side->everyone)
+        tb_initialise(side->builder, variable, unit, tb_constant(side->builder, range.low));
+    return variable;
+}
+
+void tb_declare_plans(tb_fight *fight, tb_side *side, int move_count)
+{
+    const tb_rules *rules = fight->rules;
+    tb_plans *plans = &fight->plans[side->number];
+    tb_range actions = tb_wholes(empty_plan(rules), rules->action_count - 1);
+    plans->move_count = move_count;
+    for (tb_plan *plan = plans->moves; plan < plans->moves + move_count; plan++) {
+        plan->action = declare_for_each(side, actions);
+        plan->foe = declare_for_each(side, tb_wholes(0, fight->sides[!side->number]->roster->unit_count - 1));
+        plan->has_foe = declare_for_each(side, TB_TRUTH);
+        plan->is_mistake = declare_for_each(side, TB_TRUTH);
+        if (side->roster->learned || rules->has_fixed_targets)
+            plan->aim = declare_for_each(side, tb_range_of_aims(rules));
+    }
+    plans->latest = move_count > 1 && side->roster->learned ? declare_for_each(side, actions) : plans->moves->action;
+    plans->choosers = TB_ARRAY(fight->builder->arena, uint32_t, rules->action_count);
+}
+
+static tb_ref load_for(tb_unit unit, int variable)
+{
+    return tb_load_at(unit.side->builder, variable, unit.index, unit.candidates);
+}
+
+static void store_for(tb_unit unit, int variable, tb_ref value)
+{
+    tb_store_at(unit.side->builder, variable, unit.index, unit.candidates, value);
+}
+
+// Where nobody is found, the aim is the first candidate, which comes to taking the first who qualifies later on.
+static void fix_target(const tb_turn *turn, tb_ref chosen, const uint32_t *choosers, tb_random_key random_key)
+{
+    tb_fight *fight = turn->fight;
+    tb_builder *builder = fight->builder;
+    tb_ref is_open = tb_is(builder, tb_load(builder, turn->aim), TB_NOBODY);
+    for (int i = 0; i < fight->rules->action_count; i++) {
+        const tb_selector *selector = &fight->rules->actions[i].target;
+        if (!selector->fixed || !(choosers[i] & turn->actor.candidates))
+            continue;
+        tb_if(builder, tb_and(builder, is_open, tb_is_chosen(turn, chosen, i)));
+        tb_unit actor = tb_one_of(turn->actor, choosers[i]);
+        tb_narrow(builder, tb_is_fixed(fight, selector, actor));
+        tb_selection pick = tb_pick_unit(fight, selector, actor, tb_random_key_for(random_key, "target"));
+        tb_store(builder, turn->aim, tb_select(builder, pick.found, pick.index, TB_FALSE));
+        tb_end(builder);
+    }
+}
+
+static void keep_plan(const tb_turn *turn, const tb_plan *plan, tb_ref chosen)
+{
+    tb_builder *builder = turn->fight->builder;
+    store_for(turn->actor, plan->action, chosen);
+    store_for(turn->actor, plan->foe, tb_load(builder, turn->foe));
+    store_for(turn->actor, plan->has_foe, tb_load(builder, turn->has_foe));
+    store_for(turn->actor, plan->is_mistake, turn->is_mistake);
+    if (tb_may_have_aim(turn))
+        store_for(turn->actor, plan->aim, tb_load(builder, turn->aim));
+}
+
+static tb_ref plan_move(tb_turn *turn, tb_ref move, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    const tb_plans *plans = &turn->fight->plans[turn->actor.side->number];
+    tb_ref chosen = tb_choose_afresh(turn, plans->choosers, random_key);
+    if (turn->fight->rules->has_fixed_targets)
+        fix_target(turn, chosen, plans->choosers, random_key);
+    for (int i = 0; i < plans->move_count; i++) {
+        tb_ref outer = tb_narrow(builder, tb_is(builder, move, i));
+        keep_plan(turn, &plans->moves[i], chosen);
+        builder->mask = outer;
+    }
+    if (plans->latest != plans->moves->action)
+        store_for(turn->actor, plans->latest, chosen);
+    tb_observe_plan(turn);
+    return chosen;
+}
+
+static tb_ref evaluate_if_chosen(const tb_turn *turn, tb_ref chosen, int action, const tb_formula *formula,
+                                 tb_ref otherwise, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    if (!formula)
+        return otherwise;
+    tb_frame frame = tb_frame_of(turn, &turn->fight->rules->actions[action]);
+    tb_scope scope = tb_scope_of(&frame, random_key);
+    tb_ref outer = tb_narrow(builder, tb_is_chosen(turn, chosen, action));
+    tb_ref value = tb_select(builder, builder->mask, tb_evaluate_number(&scope, formula), otherwise);
+    builder->mask = outer;
+    return value;
+}
+
+static tb_haste haste_of(const tb_turn *turn, tb_ref chosen, tb_random_key random_key)
+{
+    const tb_rules *rules = turn->fight->rules;
+    tb_haste haste = {0};
+    for (int i = 0; i < rules->action_count; i++) {
+        if (!(turn->fight->plans[turn->actor.side->number].choosers[i] & turn->actor.candidates))
+            continue;
+        haste.priority = evaluate_if_chosen(turn, chosen, i, rules->actions[i].priority, haste.priority,
+                                            tb_random_key_for(random_key, "priority"));
+        haste.speed = evaluate_if_chosen(turn, chosen, i, rules->actions[i].speed, haste.speed,
+                                         tb_random_key_for(random_key, "speed"));
+    }
+    return haste;
+}
+
+// Choosing changes nothing, so this can wait until all the moves have been chosen.
+static tb_haste least_haste(tb_turn turn, int move_count, tb_random_key random_key)
+{
+    tb_builder *builder = turn.fight->builder;
+    const tb_plan *plans = turn.fight->plans[turn.actor.side->number].moves;
+    tb_haste least = {0};
+    tb_ref has_any = TB_FALSE;
+    for (int i = 0; i < move_count; i++) {
+        tb_ref chosen = load_for(turn.actor, plans[i].action), counts = tb_at_most(builder, TB_FALSE, chosen);
+        tb_keep_foe(
+            &turn, (tb_selection){load_for(turn.actor, plans[i].foe), .found = load_for(turn.actor, plans[i].has_foe)});
+        tb_haste own = haste_of(&turn, chosen, tb_random_key_of(builder, random_key, tb_constant(builder, i)));
+        own.priority = tb_select(builder, has_any, tb_min(builder, own.priority, least.priority), own.priority);
+        own.speed = tb_select(builder, has_any, tb_min(builder, own.speed, least.speed), own.speed);
+        least.priority = tb_select(builder, counts, own.priority, least.priority);
+        least.speed = tb_select(builder, counts, own.speed, least.speed);
+        has_any = tb_or(builder, has_any, counts);
+    }
+    return least;
+}
+
+static tb_haste plan_several(tb_turn turn, tb_ref moves, tb_random_key random_key)
+{
+    tb_fight *fight = turn.fight;
+    tb_builder *builder = fight->builder;
+    tb_turn each = turn;
+    each.has_planned = true;
+    tb_counted_loop loop = tb_count_from(builder, 0, moves);
+    fight->moves_to_come = tb_subtract(builder, tb_subtract(builder, moves, loop.pass), TB_TRUE);
+    plan_move(&each, loop.pass, tb_random_key_of(builder, random_key, loop.pass));
+    fight->moves_to_come = TB_FALSE;
+    tb_count_on(builder, loop, TB_TRUE);
+    return least_haste(turn, (int)tb_range_at(builder, moves).high, random_key);
+}
+
+tb_haste tb_plan_turn(tb_fight *fight, tb_unit actor, tb_ref moves, tb_ref clock)
+{
+    tb_builder *builder = fight->builder;
+    tb_random_key random_key = tb_random_key_of_unit(fight, actor, "plan", clock);
+    tb_ref outer = tb_narrow(builder, tb_and(builder, tb_is_standing(actor), tb_positive(builder, moves)));
+    tb_turn turn = {fight, .actor = tb_seen_standing(actor), .is_planning = true};
+    tb_haste haste = tb_range_at(builder, moves).high > 1
+                         ? plan_several(turn, moves, random_key)
+                         : haste_of(&turn, plan_move(&turn, TB_FALSE, random_key), random_key);
+    builder->mask = outer;
+    return haste;
+}
+
+typedef struct planned {
+    tb_ref action, foe, has_foe, is_mistake, aim;
+} planned;
+
+static planned load_plan(const tb_turn *turn, tb_ref move)
+{
+    tb_builder *builder = turn->fight->builder;
+    tb_unit actor = turn->actor;
+    const tb_plans *plans = &turn->fight->plans[actor.side->number];
+    planned made = {0};
+    for (int i = 0; i < plans->move_count; i++) {
+        const tb_plan *plan = &plans->moves[i];
+        tb_ref is_it = i ? tb_is(builder, move, i) : TB_TRUE;
+        made.action = tb_select(builder, is_it, load_for(actor, plan->action), made.action);
+        made.foe = tb_select(builder, is_it, load_for(actor, plan->foe), made.foe);
+        made.has_foe = tb_select(builder, is_it, load_for(actor, plan->has_foe), made.has_foe);
+        made.is_mistake = tb_select(builder, is_it, load_for(actor, plan->is_mistake), made.is_mistake);
+        if (tb_may_have_aim(turn))
+            made.aim = tb_select(builder, is_it, load_for(actor, plan->aim), made.aim);
+    }
+    return made;
+}
+
+tb_ref tb_has_planned(const tb_turn *turn, tb_ref move)
+{
+    tb_builder *builder = turn->fight->builder;
+    return tb_less(builder, tb_constant(builder, NO_MOVE), load_plan(turn, move).action);
+}
+
+static void overrule(const tb_turn *turn, planned *made)
+{
+    tb_builder *builder = turn->fight->builder;
+    tb_ref forced = tb_forced_action(turn, turn->fight->plans[turn->actor.side->number].choosers);
+    tb_ref obeys = tb_and_not(builder, tb_at_most(builder, TB_FALSE, forced), tb_is(builder, made->action, NO_MOVE));
+    made->action = tb_select(builder, obeys, forced, made->action);
+    made->is_mistake = tb_and_not(builder, made->is_mistake, obeys);
+    made->aim = tb_select(builder, obeys, tb_constant(builder, TB_NOBODY), made->aim);
+}
+
+tb_ref tb_take_up_plan(tb_turn *turn, tb_ref move, tb_random_key random_key)
+{
+    tb_fight *fight = turn->fight;
+    tb_builder *builder = fight->builder;
+    planned made = load_plan(turn, move);
+    if (fight->rules->has_forcing)
+        overrule(turn, &made);
+    if (empty_plan(fight->rules) == NO_MOVE)
+        made.action = tb_max(builder, made.action, tb_constant(builder, TB_NO_ACTION));
+    tb_keep_foe(turn, (tb_selection){made.foe, .found = made.has_foe});
+    turn->is_mistake = made.is_mistake;
+    if (tb_may_have_aim(turn))
+        tb_store(builder, turn->aim, made.aim);
+    tb_replace_fallen_foe(turn, random_key);
+    turn->foe_seen_standing = builder->program.node_count;
+    return tb_if_still_usable(turn, made.action, fight->plans[turn->actor.side->number].choosers, random_key);
+}
+
+void tb_interrupt(tb_fight *fight, tb_unit unit)
+{
+    tb_builder *builder = fight->builder;
+    const tb_plans *plans = fight->plans ? &fight->plans[unit.side->number] : NULL;
+    for (int i = 0; plans && i < plans->move_count; i++)
+        store_for(unit, plans->moves[i].action, tb_constant(builder, empty_plan(fight->rules)));
+    if (!fight->has_more_moves)
+        return;
+    tb_ref outer = tb_narrow(builder, tb_is_same_unit(unit, fight->actor));
+    tb_store(builder, *fight->has_more_moves, TB_FALSE);
+    builder->mask = outer;
+}
