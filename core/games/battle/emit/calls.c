@@ -163,12 +163,6 @@ static tb_term end(const tb_call *made)
     return tb_no_term();
 }
 
-static tb_term interrupt(const tb_call *made)
-{
-    tb_interrupt(made->fight, made->units[0]);
-    return tb_no_term();
-}
-
 static tb_term advance(const tb_call *made)
 {
     tb_ref time = tb_as_number(made->scope, made->rest[0]);
@@ -213,7 +207,8 @@ static const function functions[] = {
     {"summon", "summon('skeleton')", 0, 1, 1, .write = summon},
     {"end", TB_PHRASE("end('win'), or 'loss', 'draw' or 'fled'"), 0, 1, 1, .write = end},
     {"advance", "advance(b, time)", 1, 2, 2, .write = advance}, // not a message
-    {"interrupt", "interrupt(b)", 1, 1, 1, .write = interrupt},
+    {"interrupt", "interrupt(b)", 1, 1, 1, .write = tb_call_interrupt},
+    {"rechoose", "rechoose(b)", 1, 1, 1, .write = tb_call_rechoose},
     {"not_translated", "not_translated('id')", 0, 1, 1, .write = not_translated},
 };
 

@@ -22,4 +22,8 @@ const char *tb_name_given(const tb_call *made);
 int tb_status_named(const tb_call *made);
 int tb_action_named(const tb_call *made);
 
+// plan.c
+tb_term tb_call_interrupt(const tb_call *made);
+tb_term tb_call_rechoose(const tb_call *made);
+
 #endif

@@ -218,7 +218,7 @@ tb_ref tb_if_still_usable(const tb_turn *turn, tb_ref chosen, const uint32_t *ch
     return action;
 }
 
-static uint32_t best_players(const tb_roster *roster)
+uint32_t tb_best_players(const tb_roster *roster)
 {
     uint32_t units = roster->learned;
     for (const tb_stat_block *block = roster->blocks; block < roster->blocks + roster->block_count; block++)
@@ -232,7 +232,7 @@ tb_ref tb_choose(tb_turn *turn, uint32_t *choosers, tb_random_key random_key)
 {
     tb_builder *builder = turn->fight->builder;
     const tb_rules *rules = turn->fight->rules;
-    uint32_t obedient = turn->is_planning ? best_players(turn->actor.side->roster) : turn->actor.candidates;
+    uint32_t obedient = turn->is_planning ? tb_best_players(turn->actor.side->roster) : turn->actor.candidates;
     if (!rules->has_forcing || !(obedient & turn->actor.candidates))
         return follow_own_policy(turn, choosers, random_key);
     uint32_t *forcible = TB_ARRAY(builder->arena, uint32_t, rules->action_count);

@@ -76,9 +76,9 @@ typedef struct tb_fight {
     tb_plans *plans;                  // for each side; NULL but under `choose_first`
     tb_timeline *timeline;            // NULL but while one runs
     tb_round_state round;
-    const int *has_more_moves; // in a turn of several moves that are not planned: a variable, which interrupt() clears
-    tb_ref moves_to_come;      // after the one that is being chosen
-    const int *has_felled;     // while a choice is being tried: a variable, set if anyone goes down
+    const int *next_move;  // in a turn of several moves: a variable, the number of the first that has not begun
+    tb_ref moves_to_come;  // after the one that is being chosen
+    const int *has_felled; // while a choice is being tried: a variable, set if anyone goes down
     struct tb_feature *changed_features; // room for tb_describe_changes
     tb_ref earlier_turns;                // of the waves before this
 

@@ -194,6 +194,12 @@ static void take_turns(const ranking *order)
     tb_count_on(builder, loop, tb_is_going(order->fight));
 }
 
+static tb_random_key key_of_plan(const ranking *order, int number)
+{
+    tb_fight *fight = order->fight;
+    return tb_random_key_of_unit(fight, fighter(order, number), "plan", tb_load(fight->builder, fight->turn));
+}
+
 static void make_plans(ranking *order)
 {
     tb_fight *fight = order->fight;
@@ -201,15 +207,14 @@ static void make_plans(ranking *order)
     double most[2] = {1, 1};
     for (int i = 0; i < order->count; i++) {
         tb_unit unit = fighter(order, i);
-        order->moves[i] =
-            tb_count_moves(fight, unit, tb_random_key_of_unit(fight, unit, "plan", tb_load(builder, fight->turn)));
+        order->moves[i] = tb_count_moves(fight, unit, key_of_plan(order, i));
         most[unit.side->number] = fmax(most[unit.side->number], tb_range_at(builder, order->moves[i]).high);
     }
     fight->plans = TB_ARRAY(builder->arena, tb_plans, 2);
     for (int i = 0; i < 2; i++)
         tb_declare_plans(fight, fight->sides[i], (int)most[i]);
     for (int i = 0; i < order->count; i++) {
-        tb_haste haste = tb_plan_turn(fight, fighter(order, i), order->moves[i], tb_load(builder, fight->turn));
+        tb_haste haste = tb_plan_turn(fight, fighter(order, i), order->moves[i], key_of_plan(order, i));
         order->priorities[i] = haste.priority;
         order->speeds[i] = haste.speed;
     }

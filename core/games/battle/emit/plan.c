@@ -3,6 +3,7 @@
 #include "games/battle/emit/learned.h"
 
 #include "base/memory.h"
+#include "games/battle/emit/calls.h"
 
 enum { NO_MOVE = -2 };
 
@@ -20,12 +21,21 @@ static int declare_for_each(tb_side *side, tb_range range)
     return variable;
 }
 
+// The uses of a turn may be written before the script that makes a unit choose again, so they must allow for anything
+// that its policy names.
+static void allow_for_rechoosing(tb_fight *fight, tb_side *side, uint32_t *choosers)
+{
+    tb_note_choosers((tb_unit){side, .candidates = side->range_analysis->rechoosers}, choosers);
+    for (int i = 0; i < fight->rules->action_count; i++)
+        fight->actions[i].may_choose[side->number] |= choosers[i];
+}
+
 void tb_declare_plans(tb_fight *fight, tb_side *side, int move_count)
 {
     const tb_rules *rules = fight->rules;
     tb_plans *plans = &fight->plans[side->number];
     tb_range actions = tb_wholes(empty_plan(rules), rules->action_count - 1);
-    plans->move_count = move_count;
+    plans->move_count = move_count = (int)fmax(move_count, side->range_analysis->moves_rechosen);
     for (tb_plan *plan = plans->moves; plan < plans->moves + move_count; plan++) {
         plan->action = declare_for_each(side, actions);
         plan->foe = declare_for_each(side, tb_wholes(0, fight->sides[!side->number]->roster->unit_count - 1));
@@ -36,6 +46,7 @@ void tb_declare_plans(tb_fight *fight, tb_side *side, int move_count)
     }
     plans->latest = move_count > 1 && side->roster->learned ? declare_for_each(side, actions) : plans->moves->action;
     plans->choosers = TB_ARRAY(fight->builder->arena, uint32_t, rules->action_count);
+    allow_for_rechoosing(fight, side, plans->choosers);
 }
 
 static tb_ref load_for(tb_unit unit, int variable)
@@ -160,10 +171,9 @@ static tb_haste plan_several(tb_turn turn, tb_ref moves, tb_random_key random_ke
     return least_haste(turn, (int)tb_range_at(builder, moves).high, random_key);
 }
 
-tb_haste tb_plan_turn(tb_fight *fight, tb_unit actor, tb_ref moves, tb_ref clock)
+tb_haste tb_plan_turn(tb_fight *fight, tb_unit actor, tb_ref moves, tb_random_key random_key)
 {
     tb_builder *builder = fight->builder;
-    tb_random_key random_key = tb_random_key_of_unit(fight, actor, "plan", clock);
     tb_ref outer = tb_narrow(builder, tb_and(builder, tb_is_standing(actor), tb_positive(builder, moves)));
     tb_turn turn = {fight, .actor = tb_seen_standing(actor), .is_planning = true};
     tb_haste haste = tb_range_at(builder, moves).high > 1
@@ -199,7 +209,9 @@ static planned load_plan(const tb_turn *turn, tb_ref move)
 tb_ref tb_has_planned(const tb_turn *turn, tb_ref move)
 {
     tb_builder *builder = turn->fight->builder;
-    return tb_less(builder, tb_constant(builder, NO_MOVE), load_plan(turn, move).action);
+    tb_ref count = tb_constant(builder, turn->fight->plans[turn->actor.side->number].move_count);
+    return tb_and(builder, tb_less(builder, move, count),
+                  tb_less(builder, tb_constant(builder, empty_plan(turn->fight->rules)), load_plan(turn, move).action));
 }
 
 static void overrule(const tb_turn *turn, planned *made)
@@ -230,15 +242,72 @@ tb_ref tb_take_up_plan(tb_turn *turn, tb_ref move, tb_random_key random_key)
     return tb_if_still_usable(turn, made.action, fight->plans[turn->actor.side->number].choosers, random_key);
 }
 
+// Only the unit whose turn it is can have begun its moves.
+static void go_to_move(tb_fight *fight, tb_unit unit, int move)
+{
+    tb_builder *builder = fight->builder;
+    if (!fight->next_move)
+        return;
+    tb_ref outer = tb_narrow(builder, tb_is_same_unit(unit, fight->actor));
+    tb_store(builder, *fight->next_move, tb_constant(builder, move));
+    builder->mask = outer;
+}
+
 void tb_interrupt(tb_fight *fight, tb_unit unit)
 {
     tb_builder *builder = fight->builder;
     const tb_plans *plans = fight->plans ? &fight->plans[unit.side->number] : NULL;
     for (int i = 0; plans && i < plans->move_count; i++)
         store_for(unit, plans->moves[i].action, tb_constant(builder, empty_plan(fight->rules)));
-    if (!fight->has_more_moves)
-        return;
-    tb_ref outer = tb_narrow(builder, tb_is_same_unit(unit, fight->actor));
-    tb_store(builder, *fight->has_more_moves, TB_FALSE);
-    builder->mask = outer;
+    go_to_move(fight, unit, TB_MOST_MOVES);
+}
+
+tb_term tb_call_interrupt(const tb_call *made)
+{
+    tb_interrupt(made->fight, made->units[0]);
+    return tb_no_term();
+}
+
+static void learn_of_rechoosing(tb_unit unit, int moves)
+{
+    tb_range_analysis *learnt = unit.side->range_analysis;
+    learnt->are_new |= unit.candidates & ~learnt->rechoosers || moves > learnt->moves_rechosen;
+    learnt->rechoosers |= unit.candidates;
+    learnt->moves_rechosen = moves > learnt->moves_rechosen ? moves : learnt->moves_rechosen;
+}
+
+static void choose_again(tb_fight *fight, tb_unit unit, tb_random_key random_key)
+{
+    tb_ref moves = tb_count_moves(fight, unit, random_key), moves_to_come = fight->moves_to_come;
+    learn_of_rechoosing(unit, (int)tb_range_at(fight->builder, moves).high);
+    if (tb_range_at(fight->builder, moves).high > fight->plans[unit.side->number].move_count)
+        return; // the program is about to be written again, with room for them
+    tb_interrupt(fight, unit);
+    tb_plan_turn(fight, unit, moves, random_key);
+    go_to_move(fight, unit, 0);
+    fight->moves_to_come = moves_to_come;
+}
+
+// A unit whose turn is over may choose again too, since nothing reads its plans before the next round's replace them.
+tb_term tb_call_rechoose(const tb_call *made)
+{
+    tb_fight *fight = made->fight;
+    tb_builder *builder = fight->builder;
+    tb_turn turn = {fight, .actor = made->units[0]};
+    if (!fight->plans || !tb_is_live(builder))
+        return tb_no_term();
+    tb_ref next = fight->next_move ? tb_select(builder, tb_is_same_unit(turn.actor, fight->actor),
+                                               tb_load(builder, *fight->next_move), TB_FALSE)
+                                   : TB_FALSE;
+    uint32_t best = tb_best_players(turn.actor.side->roster);
+    tb_if(builder, tb_and(builder, tb_is_standing(turn.actor), tb_has_planned(&turn, next)));
+    tb_check(made->scope, tb_is_among(turn.actor, best),
+             TB_PHRASE("an `optimal` or `learned` unit cannot choose again in mid-round; call interrupt() for it"),
+             TB_FALSE, NULL);
+    tb_narrow(builder, tb_is_among(turn.actor, ~best));
+    if (tb_is_live(builder))
+        choose_again(fight, tb_one_of(turn.actor, ~best),
+                     tb_random_key_for(tb_random_key_here(made->scope, false), "plan"));
+    tb_end(builder);
+    return tb_no_term();
 }

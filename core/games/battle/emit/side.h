@@ -41,6 +41,9 @@ typedef struct tb_range_analysis {
     uint32_t revivable, summonable; // units
     bool are_new;                   // some abstract value has widened since the side entered play
 
+    uint32_t rechoosers; // units that a script makes choose again
+    int moves_rechosen;  // the most that one of them may then have
+
     // For the features of a learned player.
     bool reads_turn, draws_delays;
     uint32_t periods; // bit n is set if a formula takes the turn modulo n

@@ -194,6 +194,7 @@ tb_ref tb_count_moves(tb_fight *fight, tb_unit unit, tb_random_key random_key)
     return tb_select(builder, stands, tb_min(builder, count, tb_constant(builder, TB_MOST_MOVES)), TB_FALSE);
 }
 
+// Plans are followed by a counter of their own, which rechoose() sets back. The loop's count bounds even that.
 static void make_several_moves(tb_turn turn, tb_ref count, uint32_t *choosers, tb_random_key random_key)
 {
     tb_fight *fight = turn.fight;
@@ -201,26 +202,27 @@ static void make_several_moves(tb_turn turn, tb_ref count, uint32_t *choosers, t
     tb_note_choosers(turn.actor, choosers);
     tb_forced_action(&turn, choosers);
     turn.is_spent = declare_spent(&turn, choosers);
-    int has_more = tb_declare_one(builder, TB_TRUTH, TB_TRUE);
-    tb_counted_loop loop = tb_count_from(builder, 0, count);
+    int next = tb_declare_one(builder, tb_wholes(0, TB_MOST_MOVES + 1), TB_FALSE);
+    const int *outer_next = fight->next_move;
+    tb_ref outer_moves = fight->moves_to_come;
+    tb_counted_loop loop = tb_count_from(builder, 0, fight->plans ? tb_constant(builder, TB_MOST_MOVES) : count);
     random_key = tb_random_key_of(builder, random_key, loop.pass);
-    if (!fight->plans) {
-        fight->has_more_moves = &has_more;
-        fight->moves_to_come = tb_subtract(builder, tb_subtract(builder, count, loop.pass), TB_TRUE);
-    }
-    tb_ref is_due = fight->plans ? tb_has_planned(&turn, loop.pass) : TB_TRUE;
+    tb_ref move = tb_min(builder, tb_load(builder, next), tb_constant(builder, TB_MOST_MOVES));
+    tb_store(builder, next, tb_add(builder, move, TB_TRUE));
+    fight->next_move = &next;
+    if (!fight->plans)
+        fight->moves_to_come = tb_subtract(builder, count, tb_load(builder, next));
+    tb_ref is_due = fight->plans ? tb_has_planned(&turn, move) : TB_TRUE;
     tb_ref is_later = tb_and(builder, is_due, tb_positive(builder, loop.pass)), outer = tb_narrow(builder, is_later);
     is_due = tb_and_not(builder, is_due, tb_and(builder, is_later, tb_must_skip(fight, turn.actor, random_key)));
     builder->mask = outer;
     tb_if(builder, is_due);
     turn.actor = tb_seen_standing(turn.actor);
-    make_move(turn, loop.pass, choosers, random_key);
+    make_move(turn, move, choosers, random_key);
     tb_end(builder);
-    if (!fight->plans) {
-        fight->has_more_moves = NULL;
-        fight->moves_to_come = TB_FALSE;
-    }
-    tb_ref goes_on = tb_and(builder, is_due, tb_load(builder, has_more));
+    fight->next_move = outer_next;
+    fight->moves_to_come = outer_moves;
+    tb_ref goes_on = tb_and(builder, is_due, tb_less(builder, tb_load(builder, next), count));
     tb_count_on(builder, loop, tb_and(builder, goes_on, tb_is_able(fight, turn.actor)));
 }
 

@@ -85,6 +85,7 @@ tb_frame tb_frame_of(const tb_turn *turn, const tb_action *action);
 
 // choose.c: `choosers` gains, for each action, the units that may choose it.
 void tb_draw_mistake(tb_turn *turn, tb_random_key random_key);
+uint32_t tb_best_players(const tb_roster *roster); // the optimal and learned units
 void tb_note_choosers(tb_unit actor, uint32_t *choosers);
 tb_ref tb_choose(tb_turn *turn, uint32_t *choosers, tb_random_key random_key);
 tb_ref tb_choose_afresh(tb_turn *turn, uint32_t *choosers, tb_random_key random_key); // the foe too
@@ -97,7 +98,7 @@ typedef struct tb_haste {
 } tb_haste;
 
 void tb_declare_plans(tb_fight *fight, tb_side *side, int move_count);
-tb_haste tb_plan_turn(tb_fight *fight, tb_unit actor, tb_ref moves, tb_ref clock);
+tb_haste tb_plan_turn(tb_fight *fight, tb_unit actor, tb_ref moves, tb_random_key random_key);
 tb_ref tb_has_planned(const tb_turn *turn, tb_ref move);
 tb_ref tb_take_up_plan(tb_turn *turn, tb_ref move, tb_random_key random_key); // gives the action
 

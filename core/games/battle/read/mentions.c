@@ -95,8 +95,9 @@ static void note_strike(walk at, const tb_syntax *name)
 
 static void note_call(walk at, const tb_syntax *call)
 {
-    static const char *const changing[] = {"apply",   "cure",           "strike", "revive", "summon",  "end",
-                                           "advance", "not_translated", "use",    "cancel", "redirect"};
+    static const char *const changing[] = {"apply", "cure",    "strike",    "revive",   "summon",
+                                           "end",   "advance", "interrupt", "rechoose", "not_translated",
+                                           "use",   "cancel",  "redirect"};
     for (int i = 0; i < TB_COUNT(changing); i++)
         at.deeds->changes |= tb_same_text(call->text, changing[i]);
     if (tb_same_text(call->text, "strike") && call->count == 3)
