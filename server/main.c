@@ -21,7 +21,8 @@ static const char usage[] =
               "  tenbin ANALYSIS FILE|- [FIELDS] [--format json|csv|text] [--server URL [--key-file FILE]]\n"
               "  tenbin records SHEET|- [--encoding NAME] [--sheet NAME] [--delimiter NAME] [--decimal point|comma]\n"
               "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
-              "  tenbin import FILE|-    reads a roster from a sheet; see tenbin import --help\n"
+              "  tenbin import FILE|FOLDER|-    reads a sheet or an RPG Maker project; see tenbin import --help\n"
+              "  tenbin export FILE|- --values FILE    writes tuned values back; see tenbin export --help\n"
               "  tenbin serve|worker --postgres URL --nats URL [--threads N]\n"
               "  tenbin copy --postgres URL [--data DIR]\n"
               "  tenbin backup FOLDER|FILE [--data DIR]\n"
@@ -99,7 +100,7 @@ static bool has_word(char **words, const char *word)
     return *words != NULL;
 }
 
-// `import` and each analysis are commands too.
+// `import`, `export` and each analysis are commands too.
 static const struct {
     const char *name;
     tb_mode mode;
@@ -116,6 +117,7 @@ static int refuse_command(const char *name, tb_arena *arena)
     const char **known = NULL;
     int count = 0;
     *TB_PUSH(arena, known, count) = "import";
+    *TB_PUSH(arena, known, count) = "export";
     for (int i = 0; i < TB_COUNT(commands); i++)
         *TB_PUSH(arena, known, count) = commands[i].name;
     for (int i = 0; tb_analysis_name(i); i++)
@@ -149,12 +151,17 @@ static int dispatch(char **words, tb_arena *arena)
     if (!tb_take_language(words, &error))
         return tb_print_complaint(&error, TB_EXIT_REFUSED);
     const char *name = words[0] ? words[0] : "";
-    if (has_word(words, "--help") || has_word(words, "-h") || strcmp(name, "help") == 0)
+    bool wants_help = has_word(words, "--help") || has_word(words, "-h") || strcmp(name, "help") == 0;
+    if (wants_help && strcmp(name, "export") == 0)
+        return tb_print_export_help();
+    if (wants_help)
         return strcmp(name, "import") == 0 ? tb_print_import_help() : print_help();
     if (has_word(words, "--version"))
         return tb_print_text(tb_format(arena, "tenbin %s (%s)\n", tb_library_version(), tb_engine_commit()));
     if (strcmp(name, "import") == 0)
         return tb_run_import(words + 1, arena);
+    if (strcmp(name, "export") == 0)
+        return tb_run_export(words + 1, arena);
     return run_command(name, words + 1, arena);
 }
 

@@ -13,11 +13,13 @@ int tb_run_analysis(const char *analysis, const tb_configuration *settings);
 int tb_run_backup(const tb_configuration *settings);
 int tb_run_copy(const tb_configuration *settings);
 
-// Its flags are the options of a sheet, so it is given the words after its name.
+// Their flags are the options of a file, so they are given the words after their name.
+int tb_run_export(char **words, tb_arena *arena);
+int tb_print_export_help(void);
 int tb_run_import(char **words, tb_arena *arena);
 int tb_print_import_help(void);
 
-// The part of it for an RPG Maker project, which is in the zip unless that is NULL.
+// The part of `import` for an RPG Maker project, which is in the zip unless that is NULL.
 int tb_run_project_import(const char *folder, const tb_buffer *zip, const tb_flags *flags, tb_arena *arena);
 
 #endif

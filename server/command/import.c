@@ -9,7 +9,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "command/commands.h"
-#include "rpg_maker/import.h"
+#include "rpg_maker/files/import.h"
 #include "sheet/import.h"
 #include "sheet/sheet.h"
 #include "system/console.h"

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "command/commands.h"
 #include "render/lines.h"
-#include "rpg_maker/import.h"
+#include "rpg_maker/files/import.h"
 #include "system/console.h"
 
 enum { MOST_ANSWER_BYTES = 128 * 1024 * 1024 };

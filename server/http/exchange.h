@@ -37,7 +37,7 @@ struct tb_exchange {
     tb_lane lane;        // and where
     bool waits, has_replied;
     size_t sent; // of `reply`, in a stream
-    const char *method, *path, *route, *allow;
+    const char *method, *path, *route, *allow, *if_too_large;
     tb_role role;
     const char *headers[TB_MOST_HEADERS][2];
     int header_count;

@@ -22,8 +22,8 @@ enum {
 
 static void refuse_size(tb_exchange *exchange)
 {
-    tb_fail(&exchange->error, "too_large", "", "the body is larger than %zu MiB; split the request",
-            exchange->body.most >> 20);
+    tb_fail(&exchange->error, "too_large", "", "the body is larger than %zu MiB; %s", exchange->body.most >> 20,
+            exchange->if_too_large ? exchange->if_too_large : TB_PHRASE("split the request"));
 }
 
 // A reply before the body has been read closes the connection, so a refusal waits for the body and drops it, unless

@@ -69,6 +69,7 @@ static void take(tb_exchange *exchange, const tb_route *route, const char *subje
 {
     bool is_analysis = strcmp(route->path, any_analysis) == 0;
     exchange->subject = subject;
+    exchange->if_too_large = route->if_too_large;
     exchange->route = is_analysis ? exchange->path : route->path;
     if (is_analysis || route->most_bytes)
         exchange->body.most = is_analysis ? tb_most_bytes_for(subject) : route->most_bytes;

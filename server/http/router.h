@@ -10,8 +10,9 @@ typedef struct tb_route {
     tb_role role;
     tb_lane lane;
     tb_handler *handler;
-    size_t most_bytes; // of the body; 0 for the usual
-    bool takes_rest;   // its * is all the rest of the path, slashes included
+    size_t most_bytes;        // of the body; 0 for the usual
+    bool takes_rest;          // its * is all the rest of the path, slashes included
+    const char *if_too_large; // a message that says what to send instead; NULL for the usual
 } tb_route;
 
 // Gives the exchange its handler, or an error.

@@ -33,14 +33,19 @@ static bool is_option(const receiving *run, const char *name)
 static bool set_option(const receiving *run, const char *name, const char *value)
 {
     tb_exchange *exchange = run->exchange;
-    return tb_set_import_option(&run->upload->options, &run->upload->game, name,
-                                tb_without_marks(tb_copy_text(exchange->arena, value, strlen(value))), exchange->arena,
-                                &exchange->error);
+    tb_upload *upload = run->upload;
+    value = tb_without_marks(tb_copy_text(exchange->arena, value, strlen(value)));
+    if (tb_is_rpg_option(name))
+        return tb_set_rpg_option(&upload->project, name, value, exchange->arena, &exchange->error);
+    upload->sheet_option = name;
+    return tb_set_import_option(&upload->options, &upload->game, name, value, exchange->arena, &exchange->error);
 }
 
 static enum MHD_Result take_parameter(void *context, enum MHD_ValueKind kind, const char *name, const char *value)
 {
     (void)kind;
+    if (strcmp(name, "values") == 0) // the name of a set, which is the route's to read
+        return MHD_YES;
     return !is_option(context, name) || set_option(context, name, value ? value : "") ? MHD_YES : MHD_NO;
 }
 
@@ -73,6 +78,10 @@ static bool begin_part(receiving *run, const char *key, bool is_file, const char
     if (!finish_field(run))
         return false;
     key = tb_without_marks(tb_copy_text(arena, key, strlen(key)));
+    if (strcmp(key, "values") == 0 && is_option(run, key)) {
+        run->file = &run->upload->values;
+        return !run->file->length || tb_fail(&run->exchange->error, "invalid_value", key, "give '%s' once", key);
+    }
     if (!is_file && is_option(run, key)) {
         run->option = key;
         return true;
@@ -84,6 +93,7 @@ static bool begin_part(receiving *run, const char *key, bool is_file, const char
                            "send the encounters as a file, as curl -F encounters=@encounters.csv does");
         game->file = run->file = &run->upload->encounters;
         game->is_wanted = true;
+        run->upload->sheet_option = key;
         game->encounter_sheet.charset = charset_of(type, arena);
         return true;
     }
@@ -120,7 +130,8 @@ static void read_form(receiving *run)
     if (form && MHD_destroy_post_processor(form) != MHD_YES)
         is_whole = false;
     finish_field(run);
-    if (run->upload->room.state != TB_BUFFER_SOUND || run->upload->encounters.state != TB_BUFFER_SOUND)
+    if (run->upload->room.state != TB_BUFFER_SOUND || run->upload->encounters.state != TB_BUFFER_SOUND ||
+        run->upload->values.state != TB_BUFFER_SOUND)
         tb_fail_no_memory(&exchange->error, TB_PHRASE("this sheet"));
     if (!is_whole)
         tb_fail(&exchange->error, "invalid_sheet", "",
@@ -132,7 +143,7 @@ bool tb_upload_open(tb_upload *upload, tb_exchange *exchange, const char *const 
 {
     static const char form_type[] = MHD_HTTP_POST_ENCODING_MULTIPART_FORMDATA;
     *upload = (tb_upload){&exchange->body, .room.allowance = exchange->body.allowance};
-    upload->encounters.allowance = exchange->body.allowance;
+    upload->encounters.allowance = upload->values.allowance = exchange->body.allowance;
     receiving run = {upload, exchange, known, .value.most = LONGEST_FIELD};
     MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, take_parameter, &run);
     const char *type = tb_exchange_header(exchange, "Content-Type");
@@ -147,6 +158,7 @@ void tb_upload_close(tb_upload *upload)
 {
     tb_buffer_release(&upload->room);
     tb_buffer_release(&upload->encounters);
+    tb_buffer_release(&upload->values);
 }
 
 const char *const *tb_analysis_parameters(const char *analysis)

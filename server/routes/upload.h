@@ -4,12 +4,16 @@
 
 #include "answer.h"
 #include "http/exchange.h"
+#include "rpg_maker/files/options.h"
 #include "sheet/game.h"
 
 typedef struct tb_upload {
     const tb_buffer *file;
     tb_sheet_options options; // from the query, the form's other fields and the Content-Type
     tb_game_options game;     // likewise, with the form's file `encounters`, for a route that takes a `player`
+    tb_rpg_options project;   // likewise
+    const char *sheet_option; // the name of one that was given and is not a project's, or NULL
+    tb_buffer values;         // the form's `values`, for a route that takes them
     tb_buffer room, encounters;
 } tb_upload;
 

@@ -1,4 +1,4 @@
-#include "rpg_maker/reading.h"
+#include "rpg_maker/files/reading.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "rpg_maker/data_file.h"
+#include "rpg_maker/files/data_file.h"
 
 enum { MOST_BYTES = 64 * 1024 * 1024 };
 

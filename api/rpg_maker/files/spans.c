@@ -1,4 +1,4 @@
-#include "rpg_maker/spans.h"
+#include "rpg_maker/files/spans.h"
 
 #include <string.h>
 

@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "problem.h"
-#include "rpg_maker/data_file.h"
-#include "rpg_maker/reading.h"
+#include "rpg_maker/files/data_file.h"
+#include "rpg_maker/files/reading.h"
 
 enum { MOST_PLUGINS = 1000 };
 

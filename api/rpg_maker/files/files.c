@@ -1,4 +1,4 @@
-#include "rpg_maker/files.h"
+#include "rpg_maker/files/files.h"
 
 #include <stdlib.h>
 #include <string.h>

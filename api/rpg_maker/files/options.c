@@ -1,4 +1,4 @@
-#include "rpg_maker/options.h"
+#include "rpg_maker/files/options.h"
 
 #include <math.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "rpg_maker/spans.h"
+#include "rpg_maker/files/spans.h"
 #include "sheet/options.h"
 
 enum { MOST_ENTRIES = 256, MOST_MEMBERS = 4 };

@@ -8,7 +8,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "rpg_maker/files.h"
+#include "rpg_maker/files/files.h"
 
 enum { MOST_DEPTH = 8, CHUNK = 32 * 1024 };
 

@@ -1,6 +1,6 @@
 // The options of a project's import, as they are typed. Query parameters and flags share the names.
-#ifndef TB_RPG_MAKER_OPTIONS_H
-#define TB_RPG_MAKER_OPTIONS_H
+#ifndef TB_RPG_MAKER_FILES_OPTIONS_H
+#define TB_RPG_MAKER_FILES_OPTIONS_H
 
 #include "rpg_maker/project.h"
 

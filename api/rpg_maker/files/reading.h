@@ -1,8 +1,8 @@
 // From a project's files to the project.
-#ifndef TB_RPG_MAKER_READING_H
-#define TB_RPG_MAKER_READING_H
+#ifndef TB_RPG_MAKER_FILES_READING_H
+#define TB_RPG_MAKER_FILES_READING_H
 
-#include "rpg_maker/files.h"
+#include "rpg_maker/files/files.h"
 #include "rpg_maker/project.h"
 
 typedef struct tb_rpg_reading {

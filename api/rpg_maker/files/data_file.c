@@ -1,6 +1,6 @@
 // A table may be far larger than a request, and the parser's own tree is many times the size of its text. So a table is
 // parsed a row at a time, each within a request's limits.
-#include "rpg_maker/data_file.h"
+#include "rpg_maker/files/data_file.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Finds where the parts of a JSON text lie, without building them: to parse a large table a row at a time, to pass
 // over a map's tiles, and to change one number in place. Only the brackets, colons and commas of the list or object
 // being walked are checked.
-#ifndef TB_RPG_MAKER_SPANS_H
-#define TB_RPG_MAKER_SPANS_H
+#ifndef TB_RPG_MAKER_FILES_SPANS_H
+#define TB_RPG_MAKER_FILES_SPANS_H
 
 #include <stdbool.h>
 #include <stddef.h>

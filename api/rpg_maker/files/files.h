@@ -1,6 +1,6 @@
 // The files of a project, whether in a folder or a zip, found by name and read within a budget.
-#ifndef TB_RPG_MAKER_FILES_H
-#define TB_RPG_MAKER_FILES_H
+#ifndef TB_RPG_MAKER_FILES_FILES_H
+#define TB_RPG_MAKER_FILES_FILES_H
 
 #include "buffer.h"
 #include "tenbin/arena.h"

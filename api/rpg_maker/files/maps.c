@@ -5,8 +5,8 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "rpg_maker/data_file.h"
-#include "rpg_maker/reading.h"
+#include "rpg_maker/files/data_file.h"
+#include "rpg_maker/files/reading.h"
 
 enum { MOST_MAP_BYTES = 256 * 1024 * 1024, MOST_MAPS_A_TROOP = 64, MOST_WARNINGS = 20 };
 enum { BATTLE_PROCESSING = 301, BY_TROOP_ID = 0 };

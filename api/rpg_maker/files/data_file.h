@@ -1,8 +1,8 @@
 // One JSON file of a project's `data` folder.
-#ifndef TB_RPG_MAKER_DATA_FILE_H
-#define TB_RPG_MAKER_DATA_FILE_H
+#ifndef TB_RPG_MAKER_FILES_DATA_FILE_H
+#define TB_RPG_MAKER_FILES_DATA_FILE_H
 
-#include "rpg_maker/spans.h"
+#include "rpg_maker/files/spans.h"
 #include "sheet/encoding.h"
 
 typedef struct tb_rpg_text {

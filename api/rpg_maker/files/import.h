@@ -1,9 +1,9 @@
 // From a project's files to the answer of an import.
-#ifndef TB_RPG_MAKER_IMPORT_H
-#define TB_RPG_MAKER_IMPORT_H
+#ifndef TB_RPG_MAKER_FILES_IMPORT_H
+#define TB_RPG_MAKER_FILES_IMPORT_H
 
-#include "rpg_maker/files.h"
-#include "rpg_maker/options.h"
+#include "rpg_maker/files/files.h"
+#include "rpg_maker/files/options.h"
 
 // {engine, version, data, warnings, coverage, scenario} in the files' arena, or NULL with their error filled.
 const tb_value *tb_import_project(const tb_rpg_files *files, const tb_rpg_options *options);

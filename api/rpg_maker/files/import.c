@@ -1,8 +1,8 @@
-#include "rpg_maker/import.h"
+#include "rpg_maker/files/import.h"
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "rpg_maker/reading.h"
+#include "rpg_maker/files/reading.h"
 #include "rpg_maker/translation.h"
 
 static const tb_value *version_of(const tb_rpg_project *project, tb_arena *arena)

@@ -5,7 +5,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "rpg_maker/files.h"
+#include "rpg_maker/files/files.h"
 
 enum { MOST_DIRECTORIES = 256, CHUNK = 32 * 1024 };
 enum { NAME_LENGTH_AT = 26, NAME_AT = 30 }; // in the header before each entry
