@@ -359,7 +359,7 @@ paths:
   /v1/import:
     post:
       operationId: importSheet
-      summary: Read a roster from a designer's own sheet
+      summary: Read a roster from a designer's own sheet, or a whole game from an RPG Maker project
       parameters:
         - {$ref: "#/components/parameters/SheetEncoding"}
         - {$ref: "#/components/parameters/SheetTab"}
@@ -380,22 +380,32 @@ paths:
         - {name: encounters_delimiter, in: query, schema: {enum: [comma, semicolon, tab]}}
         - {name: encounters_header, in: query, schema: {type: integer, minimum: 1}}
         - {name: encounters_map, in: query, description: "`COLUMN:FIELD`, or `COLUMN:` to leave it out. May be repeated.", schema: {type: array, items: {type: string}}}
+        - {name: party, in: query, description: "The ids of the actors who fight: `1,2,4`. This and the options below are for a project, and those above are not.", schema: {type: string}}
+        - {name: items, in: query, description: "The bag, as items' ids with counts: `7:3,8:1`.", schema: {type: string}}
+        - {name: switches, in: query, description: "The ids of those that are on as a fight starts: `3,12`.", schema: {type: string}}
+        - {name: variables, in: query, description: "Those that are set as a fight starts: `5:10,6:-1`.", schema: {type: string}}
+        - {name: waive, in: query, description: "Ids or groups of what was not translated, to give figures without: `plugins`.", schema: {type: string}}
+        - {$ref: "#/components/parameters/Format"}
       requestBody:
         required: true
         description: >-
-          The bytes of a CSV, TSV, .xlsx or JSON file, up to 32 MiB. A `charset` in the Content-Type names its encoding,
-          unless `encoding` or a byte order mark does.
+          The bytes of a CSV, TSV, .xlsx or JSON file, or of a zip of an RPG Maker MV or MZ project, up to 32 MiB. A
+          `charset` in the Content-Type names a sheet's encoding, unless `encoding` or a byte order mark does.
         content:
           application/octet-stream: {schema: {type: string}}
           multipart/form-data: {schema: {$ref: "#/components/schemas/SheetUpload"}}
       responses:
         "200":
-          description: The roster, and how it was read.
+          description: The roster and how it was read, or the project's game. Text and CSV list what a project's game lacks.
           content:
-            application/json: {schema: {$ref: "#/components/schemas/ImportAnswer"}}
+            application/json:
+              schema: {oneOf: [{$ref: "#/components/schemas/ImportAnswer"}, {$ref: "#/components/schemas/ProjectAnswer"}]}
+            text/plain: {schema: {type: string}}
+            text/csv: {schema: {type: string}}
         "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "406": {$ref: "#/components/responses/NotAcceptable"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/WrongContent"}
         "429": {$ref: "#/components/responses/TooMany"}
@@ -404,9 +414,10 @@ paths:
   /v1/export:
     post:
       operationId: exportSheet
-      summary: Write published values into a sheet, changing no other byte
+      summary: Write values into a sheet or Enemies.json, changing no other byte
       parameters:
-        - {name: values, in: query, required: true, description: "A value set whose keys are `UNIT.STAT`.", schema: {type: string}}
+        - {name: values, in: query, description: "A value set whose keys are `UNIT.STAT`. Without it, the form must have `values`.", schema: {type: string}}
+        - {name: accept, in: query, description: "The status of the answer in the form's `values`, to write it though it is not `tuned`.", schema: {enum: [conflict, cliff, unreachable]}}
         - {name: version, in: query, description: The newest by default., schema: {type: integer, minimum: 1}}
         - name: unmatched
           in: query
@@ -422,7 +433,7 @@ paths:
         - {$ref: "#/components/parameters/SheetPlain"}
       requestBody:
         required: true
-        description: The bytes of a CSV or TSV file, up to 32 MiB.
+        description: The bytes of a CSV, a TSV or an RPG Maker project's Enemies.json, up to 32 MiB.
         content:
           application/octet-stream: {schema: {type: string}}
           multipart/form-data: {schema: {$ref: "#/components/schemas/SheetUpload"}}
@@ -435,6 +446,8 @@ paths:
           content:
             text/csv: {schema: {type: string}}
             text/tab-separated-values: {schema: {type: string}}
+            application/json: {schema: {type: array, items: {type: [object, "null"]}}}
+        "400": {$ref: "#/components/responses/NotJson"}
         "401": {$ref: "#/components/responses/NoKey"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -1221,6 +1234,23 @@ components:
       properties:
         file: {type: string, contentMediaType: application/octet-stream}
         encounters: {description: "For an import, a second file, of encounters.", type: string, contentMediaType: application/octet-stream}
+        values:
+          description: >-
+            For an export, values that need not be published, as JSON: a balance's or a tune's answer, a value set, or an
+            object such as `{"units.enemy3.hp": 120}`.
+          type: string
+
+    ProjectAnswer:
+      type: object
+      required: [engine, version, data, warnings, coverage, scenario]
+      additionalProperties: false
+      properties:
+        engine: {enum: [MV, MZ]}
+        version: {description: "Of the engine's files, or null if they were not sent.", type: [string, "null"]}
+        data: {description: The folder of the zip in which the database was found., type: string}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        coverage: {description: "What was translated, and what was not.", type: object, additionalProperties: true}
+        scenario: {description: The whole game., type: object, additionalProperties: true}
 
     ImportAnswer:
       type: object

@@ -12,7 +12,6 @@
 #include "command/commands.h"
 #include "export.h"
 #include "problem.h"
-#include "render/lines.h"
 #include "sheet/sheet.h"
 #include "system/console.h"
 #include "json/json.h"
@@ -111,14 +110,20 @@ static int save(const char *name, const tb_buffer *out, tb_arena *arena)
     return is_saved ? TB_EXIT_DONE : tb_print_complaint(&error, TB_EXIT_FAILED);
 }
 
-static void report(const tb_sheet_export *job, tb_arena *arena)
+// The counts go to whichever stream the file does not.
+static int deliver(const tb_buffer *out, const char *name, const tb_sheet_export *job, tb_arena *arena)
 {
-    tb_buffer note = {.language = tb_console_language()};
-    tb_write_note(
-        &note, "",
-        tb_message(arena, "numbers changed: %d. Values left out: %d", job->changed_cells, job->unmatched_keys));
-    (void)fputs(tb_buffer_text(&note), stderr);
-    tb_buffer_release(&note);
+    bool is_saved = name && strcmp(name, "-") != 0;
+    int status = is_saved ? save(name, out, arena) : tb_print_output(out);
+    tb_buffer counts = {.language = tb_console_language()};
+    tb_buffer_say(&counts, tb_message(arena, "Numbers changed: %d. Values left out: %d\n", job->changed_cells,
+                                      job->unmatched_keys));
+    if (status == TB_EXIT_DONE && is_saved)
+        status = tb_print_output(&counts);
+    else if (status == TB_EXIT_DONE)
+        (void)fputs(tb_buffer_text(&counts), stderr);
+    tb_buffer_release(&counts);
+    return status;
 }
 
 int tb_run_export(char **words, tb_arena *arena)
@@ -133,14 +138,7 @@ int tb_run_export(char **words, tb_arena *arena)
                    tb_set_export_values(&job, &values, given.own[ACCEPT], arena, &error) &&
                    tb_export_file(&file, &given.sheet, &job, &out, &error) &&
                    (out.state == TB_BUFFER_SOUND || tb_fail_no_memory(&error, TB_PHRASE("this sheet")));
-    const char *output = given.own[OUTPUT];
-    int status = TB_EXIT_DONE;
-    if (!is_made)
-        status = tb_print_complaint(&error, TB_EXIT_REFUSED);
-    else
-        status = output && strcmp(output, "-") != 0 ? save(output, &out, arena) : tb_print_output(&out);
-    if (status == TB_EXIT_DONE)
-        report(&job, arena);
+    int status = is_made ? deliver(&out, given.own[OUTPUT], &job, arena) : tb_print_complaint(&error, TB_EXIT_REFUSED);
     tb_buffer_release(&file);
     tb_buffer_release(&values);
     tb_buffer_release(&out);

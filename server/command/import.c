@@ -62,6 +62,7 @@ static const char project_help[] = TB_PHRASE(
     "  --switches IDS        those that are on as a fight starts\n"
     "  --variables ID:VALUE  those that are set as a fight starts\n"
     "  --waive IDS           give figures without these entries of `coverage`, or groups such as plugins\n"
+    "With --format text or csv, it lists what was not translated instead.\n"
     "\n"
     "Example:\n"
     "  tenbin import MyGame --waive plugins > game.json\n");
@@ -81,7 +82,7 @@ typedef struct order {
 
 static void set_flag(order *given, tb_flag_value flag, tb_arena *arena, tb_error *error)
 {
-    if (tb_is_rpg_option(flag.name))
+    if (tb_is_rpg_option(flag.name) || strcmp(flag.name, "format") == 0)
         tb_refuse_rpg_option(flag.name, error);
     else if (strcmp(flag.name, "encounters") != 0)
         tb_set_import_option(&given->sheet, &given->game, flag.name, flag.value, arena, error);

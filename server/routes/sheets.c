@@ -10,6 +10,7 @@
 #include "routes/routes.h"
 #include "routes/upload.h"
 #include "rpg_maker/files/import.h"
+#include "rpg_maker/files/report.h"
 #include "sheet/import.h"
 #include "sheet/sheet.h"
 
@@ -29,16 +30,21 @@ static void import_project(tb_exchange *exchange, const tb_upload *upload)
         tb_fail_unknown(&exchange->error, "", TB_PHRASE("option"), upload->sheet_option, known, TB_COUNT(known));
         return;
     }
+    const tb_answer_format *format = tb_exchange_format(exchange);
+    if (!format)
+        return;
+    exchange->content_type = format->content_type;
     tb_arena *arena = tb_arena_new(); // the project is far larger than the reply, and need not wait until that is sent
     const tb_value *answer = tb_import_zipped_project(upload->file, &upload->project, arena, &exchange->error);
     if (answer)
-        tb_exchange_reply(exchange, answer);
+        tb_write_project_import(&exchange->reply, answer, format);
     tb_arena_free(arena);
 }
 
 static void import_upload(tb_exchange *exchange, const tb_upload *upload)
 {
-    const char *project_option = tb_rpg_given_option(&upload->project);
+    const char *project_option =
+        tb_exchange_parameter(exchange, "format") ? "format" : tb_rpg_given_option(&upload->project);
     if (tb_is_rpg_archive(upload->file))
         import_project(exchange, upload);
     else if (project_option)
@@ -65,7 +71,9 @@ static tb_lane lane_for(const tb_exchange *exchange)
 
 static void serve_import(tb_exchange *exchange)
 {
-    if (tb_exchange_takes(exchange, import_options))
+    static const char *const parameters[] = {TB_SHEET_OPTION_NAMES, TB_GAME_OPTION_NAMES, TB_RPG_OPTION_NAMES, "format",
+                                             NULL};
+    if (tb_exchange_takes(exchange, parameters))
         tb_exchange_defer(exchange, lane_for(exchange), import_file);
 }
 

@@ -81,9 +81,10 @@ async function tune() {
 }
 
 async function importAndPlay() {
-  const { roster } = answer(
+  const imported = answer(
     await client.POST("/v1/import", { body: "name,hp,atk\nOrc,30,5\nBat,10,2\n", bodySerializer: (text) => text }),
   );
+  const roster = "roster" in imported ? imported.roster : [];
   const played = answer(await client.POST("/v1/matchups", { body: { scenario: {}, roster } }));
   typed<number[][]>()(played.win_rate);
   return [roster.map((unit) => typed<string>()(unit.name)), typed<string | undefined>()(played.ranking?.[0]?.name)];

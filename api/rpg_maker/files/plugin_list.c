@@ -84,6 +84,7 @@ static const char *rewrite_list(const char *at, tb_buffer *out)
 // A script that does anything else could turn on plugins that the list does not show.
 static bool rewrite_script(const char *at, tb_buffer *out)
 {
+    // not a message
     static const char *const optional[] = {"\"use strict\"", "'use strict'", ";", "var", "let", "const", "window."};
     static const char name[] = "$plugins";
     at = past_blanks(at, out);
