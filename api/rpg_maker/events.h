@@ -1,0 +1,34 @@
+// What a project programs rather than lists: damage formulas, troop pages, common events and plugins. Also the record
+// of all that could not be translated.
+#ifndef TB_RPG_MAKER_EVENTS_H
+#define TB_RPG_MAKER_EVENTS_H
+
+#include "rpg_maker/translation.h"
+
+typedef struct tb_rpg_formula {
+    const char *value; // an expression of `a` and `b`: at least 0, unrounded, and 0 where the engine's throws or is NaN
+    bool is_script;    // it changes the game
+} tb_rpg_formula;
+
+// Comes before all the others, once the party is known.
+void tb_rpg_start_events(tb_rpg_translation *t);
+
+// `id` is as in "skill7", and `where` the row's place in the editor. Call it once for each id.
+tb_rpg_formula tb_rpg_damage_formula(tb_rpg_translation *t, const char *source, const char *id, const char *where);
+
+// The statement for an effect that calls a common event, to run as the use begins. It may be "".
+const char *tb_rpg_reserve_common_event(tb_rpg_translation *t, int id);
+
+const char *tb_rpg_switch(tb_rpg_translation *t, int id);
+
+// Gives the encounter its `scripts`, if its fights have events.
+void tb_rpg_troop_events(tb_rpg_translation *t, int troop, tb_value *encounter);
+
+// Lists the omission, once for each id, and gives the call that stands in its place.
+const char *tb_rpg_not_translated(tb_rpg_translation *t, const char *id, const char *what, const char *where,
+                                  const char *group);
+
+// Comes last. Adds `not_translated` to the scenario and to the coverage, with the plugins.
+void tb_rpg_finish_events(tb_rpg_translation *t);
+
+#endif
