@@ -1415,6 +1415,7 @@ components:
           minItems: 1
           maxItems: 100
           items: {$ref: "#/components/schemas/Side"}
+        scripts: {$ref: "#/components/schemas/EncounterScripts"}
         units:
           description: Stat blocks by name (docs/games.md).
           type: object
@@ -1528,6 +1529,7 @@ components:
         player: {$ref: "#/components/schemas/Side"}
         enemy: {$ref: "#/components/schemas/Side"}
         waves: {$ref: "#/components/schemas/BattleFields/properties/waves"}
+        scripts: {$ref: "#/components/schemas/EncounterScripts"}
         set: {$ref: "#/components/schemas/Changes"}
         target: {$ref: "#/components/schemas/TuneRequest/properties/target"}
 
@@ -1567,6 +1569,23 @@ components:
     Script:
       description: A formula that may also change the game, by assigning to stats or calling apply, strike and the like.
       allOf: [{$ref: "#/components/schemas/Formula"}]
+
+    Scripts:
+      oneOf:
+        - {$ref: "#/components/schemas/Script"}
+        - {type: array, maxItems: 256, items: {$ref: "#/components/schemas/Script"}}
+
+    EncounterScripts:
+      description: Scripts that belong to no unit. A whole game's run before an encounter's own.
+      type: object
+      additionalProperties: false
+      properties:
+        on_start: {$ref: "#/components/schemas/Scripts", description: As each wave starts.}
+        on_round_start: {$ref: "#/components/schemas/Scripts", description: Before anyone chooses.}
+        before_turns: {$ref: "#/components/schemas/Scripts", description: "Once the round's order is made, before anyone acts."}
+        after_action: {$ref: "#/components/schemas/Scripts", description: "After each use in a turn, and after each turn's end."}
+        after_turns: {$ref: "#/components/schemas/Scripts", description: Before the statuses' `on_round_end`.}
+        on_round_end: {$ref: "#/components/schemas/Scripts", description: After those and the countdowns.}
 
     Names:
       description: One name, or a list of them.
@@ -1734,6 +1753,19 @@ components:
           type: object
           maxProperties: 256
           additionalProperties: {type: [number, string, boolean]}
+        fight:
+          description: Starting values that both sides share, read as `fight.NAME`. One that starts as "nobody" holds a unit.
+          type: object
+          maxProperties: 20000
+          additionalProperties: {type: [number, string, boolean]}
+        ends:
+          description: When a side with nobody standing is beaten.
+          enum: [at_once, between_actions]
+          default: at_once
+        both_down:
+          description: The outcome when neither side has anybody standing.
+          enum: [draw, loss, win]
+          default: draw
         between_waves: {$ref: "#/components/schemas/Script", description: Run for each survivor after a wave.}
         banned:
           description: Actions that the player's side may not choose.

@@ -228,7 +228,8 @@ static tb_term assign_part(tb_scope *scope, const tb_syntax *syntax)
     tb_term value = assigned_value(scope, syntax);
     scope->assigned = outer;
     if (target.name)
-        scope->host->assign(scope, target.thing, target.name, tb_as_value(scope, value));
+        scope->host->assign(scope, target.thing, target.name,
+                            value.kind == TB_TERM_THING ? tb_as_present(scope, value) : tb_as_value(scope, value));
     return value;
 }
 

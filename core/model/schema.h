@@ -58,6 +58,7 @@ typedef struct tb_schema {
 
     const char *const *sides; // each holds a stat block or a list of them; the player's is first
     const char *waves;        // a list of sides that are met in turn, or NULL
+    const char *scripts;      // an object of scripts, to which an encounter may add its own, or NULL
     bool has_matchups;        // any stat block may be put on either of two sides
     const char *bans;         // the path of a list of actions that the player's side may not choose, or NULL
 

@@ -17,6 +17,7 @@
 #include "base/text.h"
 #include "base/value.h"
 #include "variant/relative.h"
+#include "variant/scripts.h"
 
 // A longer list is left for the kind of game to refuse.
 enum { LONGEST_LIST_FILLED = 256, DEEPEST_UNIT = 8, MOST_IDS_SHOWN = 8 };
@@ -432,12 +433,23 @@ static const tb_value *seat(resolving *at, const tb_value *fight, tb_field encou
     return seated;
 }
 
+static const tb_value *add_scripts(resolving *at, const tb_value *fight, tb_field encounter)
+{
+    const char *key = at->game->schema->scripts;
+    if (!key || !present(tb_get(encounter.value, key)))
+        return fight;
+    tb_field shared = tb_member(field_at(at, fight, "scenario"), key);
+    tb_value *scripted = tb_copy_shallow(at->arena, fight);
+    tb_set(at->arena, scripted, key, tb_join_scripts(shared, tb_member(encounter, key), &at->result.origins));
+    return scripted;
+}
+
 static const tb_value *enter_encounter(resolving *at, const tb_value *fight, tb_field encounter)
 {
     const tb_schema *schema = at->game->schema;
     const char *player = schema->sides[0], *enemy = schema->sides[1], *waves = schema->waves;
     if (!tb_read_object(encounter, (const char *const[]){"id", "name", "description", "tags", "set", "target", player,
-                                                         enemy, waves, NULL}))
+                                                         enemy, waves, schema->scripts, NULL}))
         return fight;
     bool has_waves = waves && present(tb_get(encounter.value, waves));
     if (!has_waves)
@@ -447,6 +459,7 @@ static const tb_value *enter_encounter(resolving *at, const tb_value *fight, tb_
                 "`waves` replaces `enemy`; keep one of the two");
     if (tb_get(encounter.value, "set"))
         add_written_layer(at, tb_member(encounter, "set"), true);
+    fight = add_scripts(at, fight, encounter);
     return seat(at, seat(at, seat(at, fight, encounter, player), encounter, enemy), encounter, waves);
 }
 

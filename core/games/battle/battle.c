@@ -177,6 +177,8 @@ static void review(tb_battle *battle, tb_error *error)
     battle->mentions = tb_find_mentions(&battle->rules, battle->model.arena);
     if (is_alone)
         tb_refuse_idle_rules(&battle->mentions, error);
+    else
+        tb_refuse_idle_variables(&battle->rules, error);
     tb_review_the_unread(battle, error);
     if (is_alone)
         tb_add_unread_params(&battle->model, library);

@@ -237,5 +237,12 @@ void tb_list_battle_parameters(tb_model *model)
         tb_classify_stat(usage, value->name, &parameter);
         add_setting_parameter(model, "rules.team", "scenario.rules.team", value->name, parameter);
     }
+    for (int i = 0; i < rules->fight_names.count; i++) {
+        if (rules->fight_values[i].holds_unit || rules->fight_values[i].is_truth)
+            continue;
+        tb_parameter parameter = {.value = rules->fight_values[i].start, .low = -DBL_MAX, .high = DBL_MAX};
+        tb_classify_stat(usage, rules->fight_names.texts[i], &parameter);
+        add_setting_parameter(model, "rules.fight", "scenario.rules.fight", rules->fight_names.texts[i], parameter);
+    }
     tb_add_classified_params(model, usage);
 }

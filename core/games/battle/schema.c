@@ -12,6 +12,8 @@ const tb_schema tb_battle_schema = {
                                                      {"rules", "defaults"},
                                                      {"actions", "attack"},
                                                      {"rules", "team"},
+                                                     {"rules", "fight"},
+                                                     {"", "scripts"},
                                                      {0}},
     .collections =
         (const tb_collection[]){
@@ -20,10 +22,12 @@ const tb_schema tb_battle_schema = {
             {NULL, "statuses", TB_NAMED_BY_TEXT, TB_PHRASE("status"), TB_PHRASE("apply it or give it to a unit"), NULL},
             {"rules", "team", TB_NAMED_BY_PART, TB_PHRASE("team value"), TB_PHRASE("use it in a formula or a cost"),
              NULL},
+            {"rules", "fight", TB_NAMED_BY_PART, TB_PHRASE("fight value"), TB_PHRASE("use it in a formula"), NULL},
             {0}},
     .keyed_by_names = (const char *const[]){"use", "cost", NULL},
     .sides = (const char *const[]){"player", "enemy", NULL},
     .waves = "waves",
+    .scripts = "scripts",
     .has_matchups = true,
     .bans = "rules.banned",
     .built_in_stats = (const tb_built_in_stat[]){{"acc", {.type = TB_NUMBER, .number = 1}},

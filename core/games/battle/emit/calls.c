@@ -134,6 +134,15 @@ static const char **list_reserves(const tb_rules *rules, tb_arena *arena, int *c
     return names;
 }
 
+static uint32_t reserves_called(const tb_side *side, const char *name)
+{
+    uint32_t reserves = 0;
+    for (int i = 0; i < side->roster->block_count; i++)
+        if (side->roster->blocks[i].is_reserve && answers_to(&side->roster->blocks[i], name))
+            reserves |= side->roster->blocks[i].units;
+    return reserves;
+}
+
 // An action may be shared by sides, waves or encounters of which only some have the reserve.
 static tb_term summon(const tb_call *made)
 {
@@ -142,12 +151,20 @@ static tb_term summon(const tb_call *made)
     tb_spend(made->fight->builder, count + 16.0 * made->fight->rules->roster_count);
     bool may_lack = made->fight->rules->extent == TB_ENCOUNTER;
     int named = name_among(made, may_lack ? NULL : TB_PHRASE("unit with \"reserve\": true is called"), names, count);
-    const tb_roster *roster = made->frame->a.side->roster;
-    uint32_t reserves = 0;
-    for (int i = 0; named >= 0 && i < roster->block_count; i++)
-        if (roster->blocks[i].is_reserve && answers_to(&roster->blocks[i], names[named]))
-            reserves |= roster->blocks[i].units;
-    tb_summon(made->fight, tb_cause_of(made->frame), reserves, tb_random_key_here(made->scope, false));
+    if (named < 0)
+        return tb_no_term();
+    tb_side *side = made->frame->a.side; // an encounter's script has none
+    if (!side)
+        side = made->fight->sides[reserves_called(made->fight->sides[1], names[named]) != 0];
+    tb_summon(made->fight, tb_cause_of(made->frame), side, reserves_called(side, names[named]),
+              tb_random_key_here(made->scope, false));
+    return tb_no_term();
+}
+
+// They stay marked, since more may come to 0 before the script ends.
+static tb_term settle(const tb_call *made)
+{
+    tb_settle_wounds(made->fight, made->fight->wounds);
     return tb_no_term();
 }
 
@@ -205,6 +222,7 @@ static const function functions[] = {
     {"redirect", "redirect(a)", 1, 1, 1, .write = tb_call_redirect},
     {"revive", "revive(b, hp)", 1, 2, 2, .write = revive}, // not a message
     {"summon", "summon('skeleton')", 0, 1, 1, .write = summon},
+    {"settle", "settle()", 0, 0, 0, .write = settle},
     {"end", TB_PHRASE("end('win'), or 'loss', 'draw' or 'fled'"), 0, 1, 1, .write = end},
     {"advance", "advance(b, time)", 1, 2, 2, .write = advance}, // not a message
     {"interrupt", "interrupt(b)", 1, 1, 1, .write = tb_call_interrupt},

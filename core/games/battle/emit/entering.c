@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/emit/encounter.h"
 
 static tb_term evaluate_stat(tb_fight *fight, tb_side *side, int unit, const tb_stat_entry *entry, tb_scope *scope)
 {
@@ -197,6 +198,8 @@ static void lay_out_rows(const tb_rules *rules, tb_side *side)
     side->team = TB_ARRAY(arena, tb_row, rules->team_count);
     for (int i = 0; i < rules->team_count; i++)
         side->team[i] = plain_row(side, starts_for(side, side->everyone, rules->team[i].start));
+    if (side->number == 0)
+        tb_lay_out_fight_values(rules, side);
     lay_out_presence(rules, side);
     assert(side->abstract_value_count <= tb_most_abstract_values(rules)); // or a field lacks TB_KEEPS_STATE
 }
@@ -213,6 +216,7 @@ tb_side *tb_enter_side(tb_fight *fight, int roster)
                       roster,
                       .everyone = UINT32_MAX >> (32 - unit_count),
                       TB_ARRAY(arena, tb_stat_rows, stat_count)};
+    side->may_be_empty = fight->rules->ends_between_actions;
     side->range_analysis->are_new = false;
     tb_spend(fight->builder, (2.0 * stat_count + fight->rules->status_count) * unit_count);
     for (int stat = 0; stat < stat_count; stat++)

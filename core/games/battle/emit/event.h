@@ -31,6 +31,7 @@ typedef enum tb_log_form {
     X(START,         TB_FOR_DETAIL,                 NOTHING) \
     X(FALLEN,        TB_FOR_DETAIL,                 NOTHING)  /* the target is down at the end */ \
     X(SAMPLED_TURNS, TB_FOR_SAMPLED_DETAIL,         NOTHING)  /* as TURNS, for the sampler alone */ \
+    X(NO_TURNS,      TB_FOR_DETAIL,                 NOTHING)  /* it ended before its first round */ \
     X(TURNS,         TB_FOR_DETAIL,                 NOTHING)  /* x, in all */ \
     X(HP_LEFT,       TB_FOR_DETAIL,                 NOTHING)  /* x, after a win */ \
     X(ENTER,         TB_FOR_REPLAY,                 NOTHING)  /* x: HP; y: max_hp */ \
@@ -43,6 +44,7 @@ typedef enum tb_log_form {
     X(LAND,          TB_FOR_REPLAY,                 HP)       /* x: the change; y: HP now */ \
     X(STAT,          TB_FOR_REPLAY,                 STAT)     /* x: the new value; y: it is text */ \
     X(TEAM,          TB_FOR_REPLAY,                 STAT)     /* x: the new value */ \
+    X(FIGHT,         TB_FOR_REPLAY,                 STAT)     /* x: the new value; y: it is the target instead */ \
     X(APPLY,         TB_FOR_REPLAY,                 STATUS)   /* x: the turns */ \
     X(CURE,          TB_FOR_REPLAY,                 STATUS) \
     X(EXPIRE,        TB_FOR_REPLAY,                 STATUS) \
@@ -75,6 +77,7 @@ typedef enum tb_fact {
     TB_FACT_STANDS,
 
     TB_FACT_TEAM,
+    TB_FACT_FIGHT,
     TB_FACT_ALLY_HP, // the lowest
     TB_FACT_PARTY_HP,
     TB_FACT_ALLIES,

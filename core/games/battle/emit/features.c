@@ -347,6 +347,9 @@ static void add_side(describer *it, tb_side *side)
     for (int i = 0; i < rules->team_count; i++)
         if (side->team[i].varying)
             add_amount(it, "team", rules->team_names[i], &side->team[i], tb_unit_at(side, 0));
+    for (int i = 0; side->fight_values && i < rules->fight_names.count; i++)
+        if (side->fight_values[i].varying)
+            add_amount(it, "fight", rules->fight_names.texts[i], &side->fight_values[i], tb_unit_at(side, 0));
 }
 
 static bool may_learn_to_use(const tb_roster *roster, int action)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "games/battle/emit/encounter.h"
 
 // How things stand as a wave ends.
 typedef struct standings {
@@ -15,11 +16,14 @@ typedef struct standings {
 
 tb_ref tb_ending_of_wave(tb_fight *fight)
 {
+    static const tb_ending if_both_down[] = {
+        [TB_BOTH_DOWN_DRAWS] = TB_DRAW, [TB_BOTH_DOWN_LOSES] = TB_LOSS, [TB_BOTH_DOWN_WINS] = TB_WIN};
     tb_builder *builder = fight->builder;
     tb_ref player = tb_positive(builder, tb_headcount(fight->sides[0]));
     tb_ref enemy = tb_positive(builder, tb_headcount(fight->sides[1]));
     tb_ref if_player = tb_select(builder, enemy, tb_constant(builder, TB_TIMEOUT), tb_constant(builder, TB_WIN));
-    tb_ref if_not = tb_select(builder, enemy, tb_constant(builder, TB_LOSS), tb_constant(builder, TB_DRAW));
+    tb_ref if_not = tb_select(builder, enemy, tb_constant(builder, TB_LOSS),
+                              tb_constant(builder, if_both_down[fight->rules->both_down]));
     tb_ref by_headcount = tb_select(builder, player, if_player, if_not);
     if (!fight->endings_written)
         return by_headcount;
@@ -50,18 +54,41 @@ static bool is_counted_once(const tb_fight *fight, const tb_formula *formula)
     return is_of_side && !tb_leads_to_name(library, formula, "a", arena) && !divides_by_allies(formula->root);
 }
 
+// A formula that reaches what it reads by name, and not from `a`, has a value even if nobody survives. Variables may
+// have those names, so the formula is first written as dead code to see what they mean.
+static bool is_of_whole_fight(tb_fight *fight, const tb_formula *formula)
+{
+    static const char *const from_a[] = {"a", "allies", "foes", "team"};
+    for (int i = 0; i < TB_COUNT(from_a); i++)
+        if (tb_leads_to_name(&fight->rules->library, formula, from_a[i], fight->builder->arena))
+            return false;
+    int readings = fight->wide_readings;
+    tb_frame frame = {fight, .a = tb_unit_at(fight->sides[0], 0)};
+    tb_scope scope = tb_scope_of(&frame, (tb_random_key){0});
+    tb_ref outer = tb_narrow(fight->builder, TB_FALSE);
+    tb_evaluate_number(&scope, formula);
+    fight->builder->mask = outer;
+    return fight->wide_readings != readings;
+}
+
+static tb_ref evaluate_metric(tb_frame frame, const tb_own_metric *metric)
+{
+    tb_random_key random_key = tb_random_key_of_unit(frame.fight, frame.a, "metric", TB_FALSE);
+    tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, metric->name));
+    return tb_check_within(&scope, tb_evaluate_number(&scope, metric->formula), -1e100, 1e100, TB_PHRASE("the metric"));
+}
+
 static tb_ref total_of_metric(tb_fight *fight, const tb_own_metric *metric)
 {
+    if (is_of_whole_fight(fight, metric->formula))
+        return evaluate_metric((tb_frame){fight, .a = tb_unit_at(fight->sides[0], 0)}, metric);
     tb_builder *builder = fight->builder;
     bool is_once = is_counted_once(fight, metric->formula);
     tb_ref total = TB_FALSE, is_done = TB_FALSE;
     TB_EACH_BIT (i, fight->sides[0]->everyone) {
         tb_frame frame = {fight, .a = tb_unit_at(fight->sides[0], i)};
         tb_ref counts = tb_and_not(builder, tb_is_standing(frame.a), is_done), outer = tb_narrow(builder, counts);
-        tb_random_key random_key = tb_random_key_of_unit(fight, frame.a, "metric", TB_FALSE);
-        tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, metric->name));
-        tb_ref value = tb_check_within(&scope, tb_evaluate_number(&scope, metric->formula), -1e100, 1e100,
-                                       TB_PHRASE("the metric"));
+        tb_ref value = evaluate_metric(frame, metric);
         builder->mask = outer;
         total = tb_add(builder, total, tb_select(builder, counts, value, TB_FALSE));
         is_done = is_once ? tb_or(builder, is_done, counts) : TB_FALSE;
@@ -152,6 +179,15 @@ static void rest(void *context, tb_unit unit)
     tb_end(fight->builder);
 }
 
+static void open_wave(tb_fight *fight)
+{
+    tb_run_scripts(fight, TB_AT_START);
+    if (!fight->rules->scripts[TB_AT_START].count || fight->rules->order.kind != TB_SIMULTANEOUS)
+        return;
+    tb_land_changes(fight);
+    tb_judge_sides(fight);
+}
+
 // Under the mask of the trials that have come this far. Gives those in which it is fought at all.
 static tb_ref write_wave(tb_fight *fight)
 {
@@ -161,8 +197,10 @@ static tb_ref write_wave(tb_fight *fight)
         tb_declare_one(builder, TB_TRUTH, tb_and(builder, builder->mask, tb_positive(builder, tb_headcount(player))));
     fight->ending = tb_declare_one(builder, tb_wholes(0, TB_TIMEOUT), tb_constant(builder, TB_TIMEOUT));
     if (fight->wave > 0) {
+        tb_forget_past_enemies(fight);
         tb_for_each_unit(player, player->everyone, clear_for_next_wave, fight);
         tb_for_each_unit(player, player->everyone, rest, fight);
+        tb_judge_sides(fight);
     }
     fight->turn = tb_declare_one(builder, tb_wholes(1, fight->rules->max_turns), TB_TRUE);
     tb_ref is_fought = tb_is_going(fight);
@@ -170,10 +208,23 @@ static tb_ref write_wave(tb_fight *fight)
         tb_tell_if(fight, is_fought, (tb_event){TB_EVENT_WAVE, .x = tb_constant(builder, fight->wave + 1)});
     fight->sides[1] = tb_enter_side(fight, fight->wave + 1);
     tb_ref start = builder->program.node_count;
+    open_wave(fight);
+    is_fought = tb_is_going(fight);
     tb_write_rounds(fight);
     if (fight->is_draft && player->roster->learned)
         tb_study_wave(fight, start);
     return tb_and(builder, builder->mask, is_fought);
+}
+
+static void tell_of_length(tb_fight *fight, tb_ref turns)
+{
+    if (!tb_has_one_loop_of_rounds(fight->rules)) {
+        tb_tell(fight, (tb_event){TB_EVENT_TURNS, .x = turns});
+        return;
+    }
+    tb_ref has_none = tb_is(fight->builder, turns, 0);
+    tb_tell_if(fight, has_none, (tb_event){.kind = TB_EVENT_NO_TURNS});
+    tb_tell_if(fight, tb_not(fight->builder, has_none), (tb_event){TB_EVENT_SAMPLED_TURNS, .x = turns});
 }
 
 static void give_figures(tb_fight *fight, standings totals, tb_output *outputs)
@@ -197,8 +248,7 @@ static void give_figures(tb_fight *fight, standings totals, tb_output *outputs)
     if (fight->gauges_wear)
         tb_give(builder, (tb_output){.value = totals.wear, outputs[TB_TIMEOUT].value});
     tb_tell_if(fight, won, (tb_event){TB_EVENT_HP_LEFT, .x = totals.hp_left});
-    tb_tell(fight, (tb_event){tb_has_one_loop_of_rounds(fight->rules) ? TB_EVENT_SAMPLED_TURNS : TB_EVENT_TURNS,
-                              .x = totals.turns});
+    tell_of_length(fight, totals.turns);
     tb_tell(fight, (tb_event){TB_EVENT_END, .x = totals.ending});
 }
 

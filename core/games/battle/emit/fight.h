@@ -88,6 +88,7 @@ typedef struct tb_fight {
     bool gauges_wear; // it has a last output for tb_horizon's `wear`
     uint32_t watched; // the player's units whose choices are told
     bool reads_hp, reads_turn;
+    int wide_readings;          // how often a formula has named a unit, a side or a value that is not found from `a`
     const char *rolled_reserve; // the path of a reserve whose stats are drawn, if there is one
 } tb_fight;
 
@@ -136,7 +137,7 @@ void tb_tell(tb_fight *fight, tb_event event);
 void tb_tell_if(tb_fight *fight, tb_ref condition, tb_event event);
 
 // host.c: the frame must outlive the scope.
-enum { TB_THING_UNIT, TB_THING_TEAM, TB_THING_STATUS, TB_THING_GROUP, TB_THING_ACTION };
+enum { TB_THING_UNIT, TB_THING_TEAM, TB_THING_STATUS, TB_THING_GROUP, TB_THING_FIGHT, TB_THING_ACTION };
 tb_scope tb_scope_of(tb_frame *frame, tb_random_key random_key);
 void tb_perform(tb_scope *scope, const tb_formula *script); // runs it, and then ends the fight if it called end()
 void tb_set_team_value(tb_frame *frame, int which, tb_ref value);
@@ -177,7 +178,7 @@ void tb_settle_wounds(tb_fight *fight, tb_wounds outer);
 void tb_mark_wounded(tb_fight *fight, tb_unit unit);
 void tb_clear_passing_state(tb_fight *fight, tb_unit unit); // cooldowns, and statuses not held for good
 void tb_revive(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref hp, tb_random_key random_key);
-void tb_summon(tb_fight *fight, tb_cause cause, uint32_t reserves, tb_random_key random_key);
+void tb_summon(tb_fight *fight, tb_cause cause, tb_side *side, uint32_t reserves, tb_random_key random_key);
 
 // status.c
 typedef struct tb_dose {

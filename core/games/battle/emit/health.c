@@ -44,7 +44,8 @@ tb_ref tb_is_able(tb_fight *fight, tb_unit unit)
 {
     tb_builder *builder = fight->builder;
     tb_ref going = tb_and(builder, builder->mask, tb_is_going(fight));
-    return tb_is_single(unit.side->everyone) ? going : tb_and(builder, going, tb_is_standing(unit));
+    bool ends_with_it = tb_is_single(unit.side->everyone) && !unit.side->may_be_empty;
+    return ends_with_it ? going : tb_and(builder, going, tb_is_standing(unit));
 }
 
 tb_ref tb_headcount(const tb_side *side)
@@ -211,7 +212,8 @@ static void settle(void *context, tb_unit unit)
     if (fight->has_felled)
         tb_store(builder, *fight->has_felled, TB_TRUE);
     tb_ref left = set_standing(unit, TB_FALSE), outer = tb_narrow(builder, tb_is(builder, left, 0));
-    tb_store(builder, fight->going, TB_FALSE);
+    if (!unit.side->may_be_empty)
+        tb_store(builder, fight->going, TB_FALSE);
     builder->mask = outer;
     tb_clear_passing_state(fight, unit);
     tb_leave_timeline(fight, unit);
@@ -256,9 +258,8 @@ void tb_revive(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref hp, tb_rand
     tb_end(builder);
 }
 
-void tb_summon(tb_fight *fight, tb_cause cause, uint32_t reserves, tb_random_key random_key)
+void tb_summon(tb_fight *fight, tb_cause cause, tb_side *side, uint32_t reserves, tb_random_key random_key)
 {
-    tb_side *side = cause.unit.side;
     tb_builder *builder = fight->builder;
     if (!reserves)
         return;

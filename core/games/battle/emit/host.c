@@ -1,13 +1,23 @@
 // The names that a battle gives its formulas.
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/emit/encounter.h"
 #include "games/battle/emit/groups.h"
 #include "games/battle/emit/strike.h"
+#include "model/schema.h"
 
 static tb_term thing_term(tb_scope *scope, int tag, tb_unit unit)
 {
     return (tb_term){
         .kind = TB_TERM_THING, .tag = tag, .thing = tb_arena_copy(scope->builder->arena, &unit, 1, sizeof unit)};
+}
+
+static tb_term complain_of_no_unit(tb_scope *scope, const char *name)
+{
+    return tb_complain(scope, "unknown_name",
+                       "there is no `%s` here, since the encounter's scripts belong to no unit; use unit('boss'), "
+                       "`player` or `enemy`",
+                       name);
 }
 
 static tb_term write_state_of_play(tb_scope *scope, const char *name)
@@ -16,6 +26,8 @@ static tb_term write_state_of_play(tb_scope *scope, const char *name)
     if (frame->is_entering)
         return tb_complain(scope, "unknown_name", "a stat's formula cannot read `%s`; it sees `a`, params and tables",
                            name);
+    if (!frame->a.side && !tb_same_text(name, "turn"))
+        return complain_of_no_unit(scope, name);
     if (tb_same_text(name, "team"))
         return thing_term(scope, TB_THING_TEAM, tb_unit_at(frame->a.side, 0));
     if (tb_same_text(name, "turn")) {
@@ -38,6 +50,8 @@ static bool write_yielding_name(tb_scope *scope, const char *name, tb_term *term
     if (frame->is_entering)
         return false;
     tb_side *player = frame->fight->sides[0], *enemy = tb_side_in_play(frame->fight, 1);
+    frame->fight->wide_readings +=
+        tb_is_listed((const char *const[]){"player", "enemy", "everyone", "fight", NULL}, name);
     if (tb_same_text(name, "player"))
         *term = tb_group_term(scope, (tb_group){.sides = {player, NULL}});
     else if (tb_same_text(name, "enemy"))
@@ -48,6 +62,8 @@ static bool write_yielding_name(tb_scope *scope, const char *name, tb_term *term
         *term = thing_term(scope, TB_THING_ACTION, (tb_unit){0});
     else if (tb_same_text(name, "target"))
         return tb_write_aimed_unit(scope, term);
+    else if (tb_same_text(name, "fight") && frame->fight->rules->fight_names.count)
+        *term = thing_term(scope, TB_THING_FIGHT, tb_unit_at(player, 0));
     else if (tb_same_text(name, "nobody"))
         *term = tb_unit_term(scope, (tb_unit){0});
     else
@@ -59,7 +75,9 @@ static bool write_yielding_name(tb_scope *scope, const char *name, tb_term *term
 static bool write_name(tb_scope *scope, const char *name, tb_term *term)
 {
     const tb_frame *frame = scope->context;
-    if (tb_same_text(name, "a"))
+    if (!frame->a.side && (tb_same_text(name, "a") || tb_same_text(name, "b")))
+        *term = complain_of_no_unit(scope, name);
+    else if (tb_same_text(name, "a"))
         *term = tb_unit_term(scope, frame->a);
     else if (tb_same_text(name, "b"))
         *term = frame->b.side
@@ -150,6 +168,8 @@ static tb_term write_member(tb_scope *scope, tb_term thing, const char *name)
         return tb_over_unit(scope, thing, read_stat, &(named_value){.name = name});
     if (thing.tag == TB_THING_ACTION)
         return tb_read_action_part(scope, name);
+    if (thing.tag == TB_THING_FIGHT)
+        return tb_read_fight_value(scope, name);
     tb_unit unit = *(const tb_unit *)thing.thing;
     if (thing.tag == TB_THING_STATUS)
         return read_status_part(scope, name);
@@ -182,8 +202,10 @@ static void assign(tb_scope *scope, tb_term thing, const char *name, tb_term val
     tb_frame *frame = scope->context;
     tb_ref outer = tb_narrow(scope->builder, tb_is_going(frame->fight));
     int which = thing.tag == TB_THING_TEAM ? find_team_value(scope, name) : -1;
-    if (thing.tag == TB_THING_UNIT)
-        tb_over_unit(scope, thing, assign_stat, &(named_value){name, value});
+    if (thing.tag == TB_THING_FIGHT)
+        tb_assign_fight_value(scope, name, value);
+    else if (thing.tag == TB_THING_UNIT)
+        tb_over_unit(scope, thing, assign_stat, &(named_value){name, tb_as_value(scope, value)});
     else if (thing.tag == TB_THING_STATUS)
         assign_power(scope, name, value);
     else if (thing.tag == TB_THING_ACTION)
@@ -225,13 +247,16 @@ static const char *owner_of(tb_scope *scope, const char *name)
     for (int i = 0; i < rules->team_count; i++)
         if (tb_same_text(rules->team_names[i], name))
             return "team";
+    if (tb_find_text(&rules->fight_names, name) >= 0)
+        return "fight";
     return frame->status && (tb_same_text(name, "power") || tb_same_text(name, "stacks")) ? "status" : NULL;
 }
 
-static const char *const names[] = {
-    "a",   "b",       "turn",    "allies", "foes",  "has",      "apply",  "cure",     "strike",   "revive",  "summon",
-    "end", "advance", "unit",    "player", "enemy", "everyone", "nobody", "standing", "fallen",   "present", "count",
-    "sum", "lowest",  "highest", "first",  "pick",  "each",     "tagged", "cancel",   "redirect", "use",     NULL};
+static const char *const names[] = {"a",       "b",      "turn",     "allies",   "foes",    "has",      "apply",
+                                    "cure",    "strike", "revive",   "summon",   "end",     "advance",  "unit",
+                                    "player",  "enemy",  "everyone", "nobody",   "settle",  "standing", "fallen",
+                                    "present", "count",  "sum",      "lowest",   "highest", "first",    "pick",
+                                    "each",    "tagged", "cancel",   "redirect", "use",     NULL};
 static const tb_host host = {names,
                              write_name,
                              write_member,

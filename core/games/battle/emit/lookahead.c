@@ -12,6 +12,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "games/battle/emit/encounter.h"
 
 enum { MEETINGS = 4, MOST_REPEATS = 16 }; // of a coincidence in the fewest weighed tries; of the player's samples
 enum { MOST_TRIES = MOST_REPEATS * TB_MOST_SAMPLES };
@@ -195,6 +196,7 @@ static void imagine(const tb_turn *turn, choice made, tb_random_key random_key)
         imagine_plan(&with, made, random_key);
     else
         tb_use(&with, &turn->fight->rules->actions[made.action], random_key);
+    tb_judge_sides(turn->fight);
     stop_imagining(turn->fight, real);
 }
 

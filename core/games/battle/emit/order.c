@@ -3,6 +3,7 @@
 #include "games/battle/emit/turn.h"
 
 #include "base/memory.h"
+#include "games/battle/emit/encounter.h"
 #include "math/random.h"
 
 tb_random_key tb_random_key_of_unit(tb_fight *fight, tb_unit unit, const char *purpose, tb_ref clock)
@@ -15,6 +16,11 @@ void tb_tell_of_round(tb_fight *fight)
 {
     tb_tell(fight, (tb_event){.kind = TB_EVENT_ROUND});
     tb_give_part(fight->builder, TB_AVG_TURNS, TB_TRUE, TB_FALSE);
+    tb_run_scripts(fight, TB_AT_ROUND_START);
+    if (fight->rules->order.kind != TB_RANKED)
+        tb_run_scripts(fight, TB_BEFORE_TURNS);
+    else if (fight->rules->scripts[TB_AT_ROUND_START].count)
+        tb_narrow(fight->builder, tb_is_going(fight)); // nobody chooses in a fight that is over
 }
 
 void tb_begin_rounds(tb_fight *fight)
@@ -26,9 +32,12 @@ void tb_begin_rounds(tb_fight *fight)
 void tb_next_round(tb_fight *fight)
 {
     tb_builder *builder = fight->builder;
+    tb_run_scripts(fight, TB_AFTER_TURNS);
     tb_end_round(fight);
+    tb_run_scripts(fight, TB_AT_ROUND_END);
     if (fight->rules->order.kind == TB_SIMULTANEOUS)
         tb_land_changes(fight);
+    tb_judge_sides(fight);
     tb_ref next = tb_add(builder, tb_load(builder, fight->turn), tb_is_going(fight));
     tb_store(builder, fight->turn, tb_min(builder, next, tb_constant(builder, fight->rules->max_turns)));
 }
@@ -247,6 +256,7 @@ void tb_write_ranked_rounds(tb_fight *fight)
         evaluate_keys(&order);
     if (rules->reroll || rules->choose_first)
         find_places(&order);
+    tb_run_scripts(fight, TB_BEFORE_TURNS);
     fight->round.is_under_way = true;
     take_turns(&order);
     fight->round = (tb_round_state){0};

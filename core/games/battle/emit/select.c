@@ -66,10 +66,11 @@ tb_ref tb_is_within_reach(const tb_selector *selector, tb_unit unit)
 {
     if (selector->either)
         return tb_or(unit.side->builder, tb_is_standing(unit), tb_is_fallen(unit));
-    return selector->down ? tb_is_fallen(unit) : tb_is_single(unit.side->everyone) ? TB_TRUE : tb_is_standing(unit);
+    bool must_stand = tb_is_single(unit.side->everyone) && !unit.side->may_be_empty;
+    return selector->down ? tb_is_fallen(unit) : must_stand ? TB_TRUE : tb_is_standing(unit);
 }
 
-// While the fight goes on, both sides have someone standing.
+// Between actions, while the fight goes on, both sides have someone standing.
 bool tb_always_finds(const tb_selector *selector)
 {
     return !selector->where && !selector->down && !(selector->picking == TB_PICK_BY_WEIGHT && selector->key);
@@ -185,7 +186,7 @@ tb_selection tb_pick_unit(tb_fight *fight, const tb_selector *selector, tb_unit 
     if (!seen.possible)
         return (tb_selection){.candidates = 1};
     tb_selection pick = pick_among(builder, &seen, selector->picking, random_key);
-    pick.found = tb_always_finds(selector) ? TB_TRUE : pick.found;
+    pick.found = tb_always_finds(selector) && !fight->rules->ends_between_actions ? TB_TRUE : pick.found;
     if (selector->whom != TB_BOTH_SIDES)
         pick.candidates = tb_is_constant(builder, pick.index) ? 1U << (int)tb_constant_at(builder, pick.index)
                                                               : (uint32_t)seen.possible;
@@ -230,7 +231,7 @@ static tb_selection pick_first_target(const tb_turn *turn, const tb_selector *se
     TB_EACH_BIT (i, seen->possible)
         pick.index = tb_select(builder, tb_and(builder, tb_is(builder, aim, i), seen->eligible[i]),
                                tb_constant(builder, i), pick.index);
-    pick.found = tb_always_finds(selector) ? TB_TRUE : pick.found;
+    pick.found = tb_always_finds(selector) && !turn->fight->rules->ends_between_actions ? TB_TRUE : pick.found;
     return pick;
 }
 

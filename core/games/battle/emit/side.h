@@ -81,12 +81,14 @@ typedef struct tb_side {
     uint32_t everyone;
     tb_stat_rows *stats;
     tb_status_rows *statuses;
-    tb_row *cooldowns; // for each action: the holder's turn ends to go
-    tb_row *team;      // kept as if by the first unit
+    tb_row *cooldowns;    // for each action: the holder's turn ends to go
+    tb_row *team;         // kept as if by the first unit
+    tb_row *fight_values; // likewise, and only of the player's side
     tb_row standing, is_waiting, coming_hp;
     int headcount;                    // a variable
     int first_variable, variable_end; // those of its rows
     int first_feature;                // of a wave, once it has been described
+    bool may_be_empty;                // of standing units, while the fight goes on
 } tb_side;
 
 // The side is always known while compiling; which unit it is may be left to play.

@@ -1,6 +1,8 @@
 // The timeline order. Each pass of its loop ends a round or takes one turn.
 #include "games/battle/emit/learned.h"
 
+#include "games/battle/emit/encounter.h"
+
 enum { MOST_TURNS_A_ROUND = 100000 };
 
 static const double same_time = 1e-9, longest_delay = 1e100;
@@ -196,7 +198,8 @@ void tb_write_timeline(tb_fight *fight)
     tb_loop(builder, fight->going);
     tb_ref earliest = earliest_due(fight), is_over = is_past_round(fight, earliest);
     end_round(fight, is_over, turns_in_round);
-    bool is_watched = tb_round_watchers(fight, fight->sides[0]) || tb_round_watchers(fight, fight->sides[1]);
+    bool is_watched = tb_has_round_scripts(fight->rules) || tb_round_watchers(fight, fight->sides[0]) ||
+                      tb_round_watchers(fight, fight->sides[1]);
     tb_ref outer = tb_narrow(
         builder, tb_and_not(builder, tb_is_going(fight), is_watched ? is_over : is_past_round(fight, earliest)));
     count_turn(fight, turns_in_round);

@@ -3,6 +3,7 @@
 #include "games/battle/emit/learned.h"
 
 #include "base/memory.h"
+#include "games/battle/emit/encounter.h"
 
 static tb_selection pick_by_own_target(const tb_turn *turn, tb_random_key random_key)
 {
@@ -30,7 +31,7 @@ tb_range tb_range_of_aims(const tb_rules *rules)
 void tb_keep_foe(tb_turn *turn, tb_selection foe)
 {
     tb_builder *builder = turn->fight->builder;
-    bool is_sure = true;
+    bool is_sure = !(turn->is_out_of_turn && turn->fight->rules->ends_between_actions);
     TB_EACH_BIT (i, turn->actor.candidates)
         is_sure &= tb_always_finds(&tb_block_of(turn->actor.side->roster, i)->target);
     int last = tb_foes_of(turn->fight, turn->actor)->roster->unit_count - 1;
@@ -106,6 +107,16 @@ static void use_the_chosen(tb_turn *turn, tb_ref chosen, const uint32_t *chooser
         tb_end(builder);
     }
     turn->foe_seen_standing = 0;
+    tb_judge_sides(fight);
+}
+
+// It comes after a learned player has seen what its action did, since its lookahead stops there too.
+static void follow_use(const tb_turn *turn, tb_ref chosen, tb_random_key random_key)
+{
+    tb_builder *builder = turn->fight->builder;
+    if (turn->fight->rules->scripts[TB_AFTER_ACTION].count && !turn->is_foreseen)
+        tb_run_after_action(turn->fight, tb_not(builder, tb_is(builder, chosen, TB_NO_ACTION)),
+                            tb_random_key_for(random_key, "used"));
 }
 
 // NULL if none of the actions is free.
@@ -151,7 +162,8 @@ static void act_until_not_free(tb_turn *turn, tb_ref first, uint32_t *choosers, 
     tb_store(builder, again, TB_FALSE);
     tb_ref was_free = spend(turn, chosen), goes_on = tb_and(builder, tb_is_able(fight, turn->actor), was_free);
     tb_observe_action(turn, goes_on);
-    tb_if(builder, goes_on);
+    follow_use(turn, chosen, random_key);
+    tb_if(builder, tb_and(builder, tb_is_able(fight, turn->actor), was_free));
     random_key = tb_random_key_for(random_key, "again");
     tb_narrow(builder, tb_not(builder, tb_must_skip(fight, turn->actor, random_key)));
     tb_replace_fallen_foe(turn, random_key);
@@ -178,6 +190,8 @@ static void make_move(tb_turn turn, tb_ref move, uint32_t *choosers, tb_random_k
         use_the_chosen(&turn, chosen, choosers, random_key);
     if (!fight->plans && !turn.is_spent)
         tb_observe_action(&turn, TB_FALSE);
+    if (!turn.is_spent)
+        follow_use(&turn, chosen, random_key);
 }
 
 tb_ref tb_count_moves(tb_fight *fight, tb_unit unit, tb_random_key random_key)
@@ -274,6 +288,7 @@ void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock)
     tb_tell(fight,
             (tb_event){TB_EVENT_TURN, .cause.unit = actor, .x = fight->timeline ? fight->timeline->now : TB_FALSE});
     tb_fire(fight, TB_ON_TURN_START, actor, (tb_unit){0}, random_key);
+    tb_judge_sides(fight);
     tb_ref outer = tb_narrow(builder, tb_is_able(fight, actor));
     tb_ref acts = tb_and_not(builder, builder->mask, tb_must_skip(fight, actor, random_key));
     builder->mask = outer;
@@ -283,6 +298,8 @@ void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock)
     tb_fire(fight, TB_ON_TURN_END, actor, (tb_unit){0}, random_key);
     tb_run_down_statuses(fight, actor, false, random_key);
     cool_down(fight, actor);
+    tb_judge_sides(fight);
+    tb_run_after_action(fight, TB_TRUE, random_key);
     fight->actor = (tb_unit){0};
     tb_end(builder);
 }

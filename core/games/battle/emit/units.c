@@ -219,8 +219,9 @@ static void require_block(tb_scope *scope, const char *name, const char *stem)
 
 tb_term tb_find_unit(tb_scope *scope, const char *name)
 {
-    const tb_fight *fight = fight_of(scope);
+    tb_fight *fight = fight_of(scope);
     const char *stem = name;
+    fight->wide_readings++;
     tb_spend(scope->builder, TB_MOST_UNITS);
     matches found = units_called(fight, name);
     if (found.count > 1 && tb_is_live(scope->builder))

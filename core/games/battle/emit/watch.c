@@ -3,6 +3,7 @@
 #include "games/battle/emit/turn.h"
 
 #include "base/text.h"
+#include "games/battle/emit/encounter.h"
 
 enum { MOST_NAMED_FOES = 8, MOST_FACTS = 300 };
 
@@ -123,6 +124,9 @@ static void tell_of_allies(watch *by, tb_side *side)
     const tb_rules *rules = by->fight->rules;
     for (int i = 0; i < rules->team_count; i++)
         tell_of_side(by, TB_FACT_TEAM, rules->team_names[i], tb_row_get(&side->team[i], tb_unit_at(side, 0)));
+    for (int i = 0; i < rules->fight_names.count; i++)
+        if (side->fight_values[i].varying && !rules->fight_values[i].holds_unit)
+            tell_of_side(by, TB_FACT_FIGHT, rules->fight_names.texts[i], tb_fight_value_now(by->fight, i));
     if (tb_is_single(side->everyone))
         return;
     tell_of_side(by, TB_FACT_ALLY_HP, NULL, lowest_health(side));

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/value.h"
 #include "formula/builtin.h"
 
 static const char *const collections[TB_ENTRY_KINDS] = {"actions", "statuses", "formulas", "tables"};
@@ -24,7 +25,9 @@ typedef struct search {
     const tb_value *all[TB_ENTRY_KINDS]; // NULL unless an object
     tb_value *reached[TB_ENTRY_KINDS];   // each is a queue too
     tb_texts asked[TB_ENTRY_KINDS];
-    bool takes_every_table, has_missed, computes_names;
+    const tb_value *fight_values; // NULL unless an object
+    tb_texts named_fight_values;
+    bool takes_every_fight_value, takes_every_table, has_missed, computes_names;
 } search;
 
 static bool is_a(const tb_value *value, tb_value_type type)
@@ -139,8 +142,18 @@ static bool is_the_tables(const tb_syntax *syntax)
     return syntax->kind == TB_SYNTAX_NAME && tb_same_text(syntax->text, "tables");
 }
 
+static bool is_the_fight(const search *it, const tb_syntax *syntax)
+{
+    return it->fight_values && syntax->kind == TB_SYNTAX_NAME && tb_same_text(syntax->text, "fight");
+}
+
 static void search_syntax(search *it, const tb_syntax *syntax)
 {
+    if (tb_name_of_part(syntax) && is_the_fight(it, syntax->parts[0])) {
+        tb_text_number(&it->named_fight_values, tb_name_of_part(syntax));
+        return;
+    }
+    it->takes_every_fight_value |= is_the_fight(it, syntax);
     if (tb_name_of_part(syntax) && is_the_tables(syntax->parts[0])) {
         require(it, TB_TABLES, tb_name_of_part(syntax));
         return;
@@ -163,7 +176,8 @@ static void search_syntax(search *it, const tb_syntax *syntax)
 // Every text in the value, which may be NULL, is taken for a formula.
 static void search_formulas(search *it, const tb_value *value)
 {
-    if (is_a(value, TB_TEXT) && (it->all[TB_FORMULAS] || it->all[TB_TABLES] || strchr(value->text, '('))) {
+    if (is_a(value, TB_TEXT) &&
+        (it->all[TB_FORMULAS] || it->all[TB_TABLES] || it->fight_values || strchr(value->text, '('))) {
         tb_error ignored = {0};
         search_syntax(it, tb_parse_formula(value->text, "", it->arena, &ignored)->root);
     }
@@ -259,6 +273,7 @@ static void search_roots(search *it, const tb_value *scenario, const tb_demands 
     search_formulas(it, tb_get(rules, "moves"));
     search_formulas(it, tb_get(rules, "between_waves"));
     search_formulas(it, tb_get(scenario, "metrics"));
+    search_formulas(it, tb_get(scenario, "scripts"));
     require_each(it, TB_ACTIONS, tb_get(rules, "banned"));
 }
 
@@ -275,6 +290,28 @@ static void search_what_is_reached(search *it)
     }
 }
 
+// If a name is missing, the nearest is kept for the refusal to suggest.
+static const tb_value *with_named_fight_values(search *it, const tb_value *rules)
+{
+    const tb_value *all = it->fight_values;
+    if (!all || it->takes_every_fight_value)
+        return rules;
+    tb_value *named = tb_object(it->arena), *narrowed = tb_copy_shallow(it->arena, rules);
+    for (int i = 0; i < all->count; i++)
+        if (tb_find_text(&it->named_fight_values, all->keys[i]) >= 0)
+            tb_put(it->arena, named, all->keys[i], all->items[i]);
+    for (int i = 0; named->count < it->named_fight_values.count && i < it->named_fight_values.count; i++) {
+        if (tb_get(named, it->named_fight_values.texts[i]))
+            continue;
+        const char *nearest = tb_nearest_name(it->named_fight_values.texts[i], all->keys, all->count);
+        nearest = nearest ? nearest : all->keys[0];
+        tb_set(it->arena, named, nearest, tb_get(all, nearest));
+        break;
+    }
+    tb_set(it->arena, narrowed, "fight", named);
+    return narrowed;
+}
+
 // A collection of which nothing is used is left out, so that a fight is the same whether or not the game has one.
 tb_closure tb_closure_of(const tb_entry_index *index, const tb_value *fight, const tb_demands *demands, tb_arena *arena)
 {
@@ -285,6 +322,9 @@ tb_closure tb_closure_of(const tb_entry_index *index, const tb_value *fight, con
         it.reached[kind] = tb_object(arena);
         it.asked[kind].arena = arena;
     }
+    const tb_value *fight_values = tb_get(tb_get(fight, "rules"), "fight");
+    it.fight_values = is_a(fight_values, TB_OBJECT) && fight_values->count ? fight_values : NULL;
+    it.named_fight_values.arena = arena;
     search_roots(&it, fight, demands);
     search_what_is_reached(&it);
     tb_value *part = tb_object(arena);
@@ -292,7 +332,9 @@ tb_closure tb_closure_of(const tb_entry_index *index, const tb_value *fight, con
         int kind = 0;
         while (kind < TB_ENTRY_KINDS && !(it.all[kind] && tb_same_text(fight->keys[i], collections[kind])))
             kind++;
-        if (kind == TB_ENTRY_KINDS || (kind == TB_TABLES && it.takes_every_table))
+        if (tb_same_text(fight->keys[i], "rules"))
+            tb_put(arena, part, fight->keys[i], with_named_fight_values(&it, fight->items[i]));
+        else if (kind == TB_ENTRY_KINDS || (kind == TB_TABLES && it.takes_every_table))
             tb_put(arena, part, fight->keys[i], fight->items[i]);
         else if (it.reached[kind]->count)
             tb_put(arena, part, fight->keys[i], it.reached[kind]);

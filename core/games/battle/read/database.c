@@ -176,6 +176,7 @@ static void gather_encounters(tb_database *database, tb_field game)
     for (int i = 0; i < count_of(encounters, TB_LIST); i++) {
         tb_field encounter = tb_item(encounters, i);
         gather_sides(database, encounter);
+        gather_formulas(database, tb_member(encounter, "scripts"));
         gather_changes(database, tb_member(encounter, "set"));
     }
     for (int i = 0; i < count_of(modes, TB_OBJECT); i++)

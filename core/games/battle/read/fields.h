@@ -125,6 +125,7 @@ bool tb_action_says(const tb_action *action, tb_phase first, tb_phase last,
                     bool (*says)(const tb_formula *formula, const char *name), const char *name);
 
 extern const tb_rule_type tb_policy_type;
+extern const tb_rule_type tb_scripts_type, tb_fight_values_type, tb_ends_type, tb_both_down_type; // encounter.c
 
 static inline const void *tb_member_of(const tb_rule_field *row, const void *record)
 {

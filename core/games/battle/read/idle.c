@@ -26,6 +26,8 @@ static const char *owner_of(const tb_rules *rules, const char *name)
     for (int i = 0; i < rules->team_count; i++)
         if (strcmp(rules->team_names[i], name) == 0)
             return "team";
+    if (tb_find_text(&rules->fight_names, name) >= 0)
+        return "fight";
     int stat = tb_find_stat(rules, name);
     return stat >= 0 && rules->stat_is_given[stat] ? "a" : NULL;
 }
@@ -150,6 +152,16 @@ static void refuse_late_change(const tb_rule_mentions *mentions, int stat, tb_er
                 name, of_stat->read_on_entry->path, name, name);
 }
 
+void tb_refuse_idle_variables(const tb_rules *rules, tb_error *error)
+{
+    for (tb_cue cue = 0; cue < TB_CUES; cue++) {
+        for (int i = 0; i < rules->scripts[cue].count; i++) {
+            const tb_formula *formula = rules->scripts[cue].scripts[i];
+            refuse_variable_for_stat(rules, (script){.formula = formula}, formula->root, error);
+        }
+    }
+}
+
 void tb_refuse_idle_rules(tb_rule_mentions *mentions, tb_error *error)
 {
     const tb_rules *rules = mentions->rules;
@@ -167,6 +179,9 @@ void tb_refuse_idle_rules(tb_rule_mentions *mentions, tb_error *error)
         }
     }
     check_script(mentions, (script){.formula = rules->between_waves}, error);
+    for (tb_cue cue = 0; cue < TB_CUES; cue++)
+        for (int i = 0; i < rules->scripts[cue].count; i++)
+            check_script(mentions, (script){.formula = rules->scripts[cue].scripts[i]}, error);
     for (int stat = TB_STAT_MAX_HP + 1; stat < rules->stat_count; stat++)
         refuse_late_change(mentions, stat, error);
 }

@@ -31,12 +31,18 @@ static bool is_part(const tb_syntax *syntax)
     return syntax->kind == TB_SYNTAX_MEMBER || syntax->kind == TB_SYNTAX_INDEX;
 }
 
+// `fight.last.hp` is a stat, and `fight.last` is not.
+static bool is_the_fight(const tb_rules *rules, const tb_syntax *syntax)
+{
+    return is_name(syntax, "fight") && rules->fight_names.count;
+}
+
 static int stat_of(const tb_rules *rules, const tb_syntax *part)
 {
     const tb_syntax *whole = part->parts[0];
-    bool is_source = whole->kind == TB_SYNTAX_MEMBER && is_name(whole->parts[0], "status");
-    if ((is_part(whole) && !is_source) || is_name(whole, "tables") || is_name(whole, "params") ||
-        (is_name(whole, "team") && rules->team_count) || is_name(whole, "status"))
+    bool may_be_unit = is_part(whole) && (is_name(whole->parts[0], "status") || is_the_fight(rules, whole->parts[0]));
+    if ((is_part(whole) && !may_be_unit) || is_the_fight(rules, whole) || is_name(whole, "tables") ||
+        is_name(whole, "params") || (is_name(whole, "team") && rules->team_count) || is_name(whole, "status"))
         return NO_STAT;
     if (part->kind == TB_SYNTAX_MEMBER)
         return tb_find_stat(rules, part->text);
@@ -95,9 +101,9 @@ static void note_strike(walk at, const tb_syntax *name)
 
 static void note_call(walk at, const tb_syntax *call)
 {
-    static const char *const changing[] = {"apply", "cure",    "strike",    "revive",   "summon",
-                                           "end",   "advance", "interrupt", "rechoose", "not_translated",
-                                           "use",   "cancel",  "redirect"};
+    static const char *const changing[] = {"apply",          "cure", "strike",  "revive",    "summon",
+                                           "settle",         "end",  "advance", "interrupt", "rechoose",
+                                           "not_translated", "use",  "cancel",  "redirect"};
     for (int i = 0; i < TB_COUNT(changing); i++)
         at.deeds->changes |= tb_same_text(call->text, changing[i]);
     if (tb_same_text(call->text, "strike") && call->count == 3)

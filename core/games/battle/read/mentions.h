@@ -45,4 +45,7 @@ tb_deeds tb_deeds_of(tb_rule_mentions *found, const tb_formula *formula);
 // idle.c: refuses scripts, revivals and priorities that can have no effect.
 void tb_refuse_idle_rules(tb_rule_mentions *mentions, tb_error *error);
 
+// For an encounter's own scripts, which the review of its game does not judge: refuses `alarm = 1` for `fight.alarm`.
+void tb_refuse_idle_variables(const tb_rules *rules, tb_error *error);
+
 #endif

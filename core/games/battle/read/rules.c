@@ -167,6 +167,9 @@ static const tb_rule_field general_fields[] = {
      TB_RACE_SAFE, .low = 1, .high = TB_MOST_TURNS, .fallback = 200},
     {"defaults",      &defaults_type,  TB_AT(tb_rules, defaults),      TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
     {"team",          &team_type,      TB_AT(tb_rules, team),          TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"fight",         &tb_fight_values_type, TB_AT(tb_rules, fight_values), .phase = TB_PHASE_SETUP},
+    {"ends",          &tb_ends_type,   TB_AT(tb_rules, ends_between_actions), .phase = TB_PHASE_FIGHT},
+    {"both_down",     &tb_both_down_type, TB_AT(tb_rules, both_down),  .phase = TB_PHASE_FIGHT},
     {"between_waves", &tb_script_type, TB_AT(tb_rules, between_waves), TB_PHASE_FIGHT, .traits = TB_RACE_SAFE},
     {"banned",        &tb_staged_type, TB_NO_MEMBER,                   .phase = TB_PHASE_CHOOSING},
 };
@@ -181,6 +184,7 @@ static const tb_rule_field scenario_fields[] = {
     {"actions",  &tb_staged_type, TB_NO_MEMBER,             TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
     {"statuses", &tb_staged_type, TB_NO_MEMBER,             TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
     {"rules",    &tb_staged_type, TB_NO_MEMBER,             TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"scripts",  &tb_scripts_type, TB_AT(tb_rules, scripts), .phase = TB_PHASE_FIGHT},
     {"metrics",  &metrics_type,   TB_AT(tb_rules, metrics), .phase = TB_PHASE_FIGHT},
 };
 // clang-format on

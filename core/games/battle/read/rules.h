@@ -201,6 +201,29 @@ typedef struct tb_team_value {
     double start;
 } tb_team_value;
 
+typedef struct tb_fight_value {
+    double start;
+    bool is_truth, holds_unit;
+} tb_fight_value;
+
+// When one of the encounter's own scripts runs.
+typedef enum tb_cue {
+    TB_AT_START,
+    TB_AT_ROUND_START,
+    TB_BEFORE_TURNS,
+    TB_AFTER_ACTION,
+    TB_AFTER_TURNS,
+    TB_AT_ROUND_END,
+    TB_CUES,
+} tb_cue;
+
+typedef struct tb_script_list {
+    const tb_formula **scripts;
+    int count;
+} tb_script_list;
+
+typedef enum tb_both_down { TB_BOTH_DOWN_DRAWS, TB_BOTH_DOWN_LOSES, TB_BOTH_DOWN_WINS } tb_both_down;
+
 typedef struct tb_own_metric {
     const char *name;
     const tb_formula *formula;
@@ -235,6 +258,11 @@ typedef struct tb_rules {
     const tb_value *omissions, *waivers; // as written, or NULL; see omissions.h
     bool has_waves;
     const tb_formula *between_waves;
+    tb_script_list scripts[TB_CUES];
+    tb_texts fight_names; // numbered as the values are
+    tb_fight_value *fight_values;
+    bool ends_between_actions;
+    tb_both_down both_down;
     tb_order order;
     const tb_formula *moves;
     bool has_fixed_targets, aims_at_everyone, has_forcing; // any action or status does
@@ -275,6 +303,9 @@ void tb_read_bans(tb_rules *rules, tb_field names);
 void tb_name_statuses(tb_rules *rules, tb_field statuses);
 void tb_read_statuses(tb_rules *rules);
 int *tb_read_status_names(const tb_rules *rules, tb_field names, int *count); // one name, or a list of them
+
+// encounter.c
+const char *tb_cue_key(tb_cue cue);
 
 // policy.c
 tb_selector tb_read_selector(tb_field field);

@@ -12,11 +12,12 @@
 enum { MOST_SPELLINGS_COMPARED = 100000 };
 
 static const char *const given_names[] = {
-    "a",        "b",       "turn",      "allies",   "foes",           "team",    "status", "params",   "tables",
-    "nth",      "dealt",   "amount",    "has",      "apply",          "cure",    "strike", "revive",   "summon",
-    "end",      "advance", "interrupt", "rechoose", "not_translated", "action",  "tagged", "target",   "cancel",
-    "redirect", "use",     "unit",      "it",       "nobody",         "player",  "enemy",  "everyone", "standing",
-    "fallen",   "present", "count",     "sum",      "lowest",         "highest", "first",  "pick",     "each"};
+    "a",        "b",        "turn",      "allies",   "foes",           "team",   "status", "params",   "tables",
+    "nth",      "dealt",    "amount",    "has",      "apply",          "cure",   "strike", "revive",   "summon",
+    "end",      "advance",  "interrupt", "rechoose", "not_translated", "action", "tagged", "target",   "cancel",
+    "redirect", "use",      "unit",      "it",       "nobody",         "player", "enemy",  "everyone", "fight",
+    "settle",   "standing", "fallen",    "present",  "count",          "sum",    "lowest", "highest",  "first",
+    "pick",     "each"};
 
 typedef struct proof {
     tb_database *database;
@@ -106,6 +107,8 @@ static void check_part(proof *it, const tb_syntax *whole, const char *name)
             rules->library.params[param].read = true;
     } else if (is_name(whole, "tables") && !tb_get(tables, name)) {
         refuse(it, TB_PHRASE("table"), name, tables ? tables->keys : NULL, tables ? tables->count : 0);
+    } else if (is_name(whole, "fight") && rules->fight_names.count) {
+        check_among(it, TB_PHRASE("fight value"), name, &rules->fight_names);
     } else if (is_name(whole, "team") && rules->team_count) {
         for (int i = 0; i < rules->team_count; i++)
             if (tb_same_text(rules->team_names[i], name))

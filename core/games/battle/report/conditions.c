@@ -73,6 +73,8 @@ static const char *word_test(const tb_test *test, const tb_choice_table *table, 
         return tb_message(arena, "%s's %s %s", unit, name, count);
     case TB_FACT_TEAM:
         return tb_message(arena, "the team's %s %s", name, count);
+    case TB_FACT_FIGHT:
+        return tb_message(arena, "the fight's %s %s", name, count);
     case TB_FACT_STACKS:
         return tb_message(arena, "the stack count of %s's %s %s", unit, name, count);
     case TB_FACT_TURNS_LEFT:

@@ -24,7 +24,7 @@ static int action_counters(const tb_detail *detail, int side, const tb_action *a
     return detail->first_action + (side * rules->action_count + (int)(action - rules->actions)) * ACTION_COUNTERS;
 }
 
-// A script's change to its own unit is nobody's doing: poison, a cost, or a drain.
+// A script's change to its own unit is nobody's doing: poison, a cost, or a drain. So is the encounter's.
 static void count_change(const tb_detail *detail, const tb_event *event, const double *figures, double weight,
                          double *counters)
 {
@@ -33,7 +33,7 @@ static void count_change(const tb_detail *detail, const tb_event *event, const d
     bool hurts = event->kind == TB_EVENT_DAMAGE || figures[TB_NOTE_X] < 0;
     double amount = fabs(figures[TB_NOTE_X]) * weight;
     counters[target * UNIT_COUNTERS + (hurts ? TAKEN : WAS_HEALED)] += amount;
-    if (event->kind >= TB_EVENT_HP && unit == target)
+    if (unit < 0 || (event->kind >= TB_EVENT_HP && unit == target))
         return;
     counters[unit * UNIT_COUNTERS + (hurts ? DEALT : HEALED_OTHERS)] += amount;
     if (event->cause.action)
@@ -58,7 +58,7 @@ static void count_note(const void *context, int what, const double *figures, dou
         count_longer(detail, figures[0], figures[0] + 1, weight, counters);
     } else if (event->kind == TB_EVENT_START) {
         count_longer(detail, 0, 1, weight, counters);
-    } else if (event->kind == TB_EVENT_SAMPLED_TURNS) {
+    } else if (event->kind == TB_EVENT_SAMPLED_TURNS || event->kind == TB_EVENT_NO_TURNS) {
         count_longer(detail, 1, figures[TB_NOTE_X], weight, counters);
     } else if (event->kind == TB_EVENT_USE || event->kind == TB_EVENT_STRIKE) {
         double *action = counters + action_counters(detail, event->cause.unit.side->number, event->cause.action);

@@ -124,9 +124,19 @@ static void write_hp_change(scribe *by, happening *it)
         put_number(by, it->entry, "hp", it->y);
 }
 
+// NULL if it was a number.
+static const char *text_assigned(const scribe *by, const happening *it)
+{
+    if (!it->y)
+        return NULL;
+    if (it->event->kind == TB_EVENT_FIGHT)
+        return it->target ? it->target : "nobody";
+    return tb_shortened(by->arena, by->battle->rules.library.texts.texts[(int)it->x]);
+}
+
 static void write_stat(scribe *by, happening *it)
 {
-    const char *text = it->y ? tb_shortened(by->arena, by->battle->rules.library.texts.texts[(int)it->x]) : NULL;
+    const char *text = text_assigned(by, it);
     const char *value = text ? text : tb_format(by->arena, "%.12g", it->x + 0.0);
     if (it->event->kind == TB_EVENT_TEAM) {
         begin_entry(by, it, "stat",
@@ -134,6 +144,9 @@ static void write_stat(scribe *by, happening *it)
                         ? tb_message(by->arena, "The enemy's team has %s %s.", it->name, value)
                         : tb_message(by->arena, "The player's team has %s %s.", it->name, value));
         it->name = tb_format(by->arena, "team.%s", it->name);
+    } else if (it->event->kind == TB_EVENT_FIGHT) {
+        SAY(by, it, "stat", "The fight's %s is now %s.", it->name, value);
+        it->name = tb_format(by->arena, "fight.%s", it->name);
     } else {
         SAY(by, it, "stat", "%s's %s is now %s.", it->target, it->name, value);
     }
