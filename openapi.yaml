@@ -1600,13 +1600,18 @@ components:
           type: object
           additionalProperties: false
           properties:
-            side: {description: By default `foes`., enum: [foes, allies]}
-            down: {description: Pick among the fallen. By default `false`., type: boolean}
+            side: {description: By default `foes`., enum: [foes, allies, everyone]}
+            down:
+              description: Pick among the fallen, or with `either` among the standing too. By default `false`.
+              oneOf: [{type: boolean}, {const: either}]
             where: {$ref: "#/components/schemas/Formula"}
             lowest: {$ref: "#/components/schemas/Formula"}
             highest: {$ref: "#/components/schemas/Formula"}
             weight: {$ref: "#/components/schemas/Formula"}
             all: {description: By default `false`., type: boolean}
+            count: {description: "Picks up to this many, once a use.", type: [integer, string], minimum: 1, maximum: 32}
+            replace: {description: "With `count`, a unit may be picked again. By default `false`.", type: boolean}
+            fixed: {$ref: "#/components/schemas/Formula", description: Whether the target is picked as the action is chosen.}
 
     Policy:
       description: What a unit does on its turn.
@@ -1643,15 +1648,32 @@ components:
       properties:
         when: {$ref: "#/components/schemas/Formula"}
         use:
-          description: An action's name, or weights by name.
-          type: [string, object]
+          description: An action's name, weights by name, or a list of options.
+          type: [string, object, array]
           minProperties: 1
           additionalProperties: {$ref: "#/components/schemas/Formula"}
+          minItems: 1
+          maxItems: 256
+          items: {$ref: "#/components/schemas/PolicyOption"}
+        within:
+          description: Weights are ratings, and an option more than this below the highest is left out.
+          type: [number, string]
+          minimum: 0
+
+    PolicyOption:
+      description: A name alone has a weight of 1.
+      type: [string, object]
+      required: [action]
+      additionalProperties: false
+      properties:
+        action: {type: string}
+        weight: {$ref: "#/components/schemas/Formula"}
+        when: {$ref: "#/components/schemas/Formula"}
 
     Action:
       description: |
-        Each strike runs hit, damage, heal, apply, cure and effect, in that order. Fields given under `attack` replace
-        the built-in ones.
+        Each strike runs hit, on_hit, damage, heal, apply, cure and effect, in that order. Fields given under `attack`
+        replace the built-in ones.
       type: object
       additionalProperties: false
       properties:
@@ -1664,11 +1686,22 @@ components:
         cooldown: {$ref: "#/components/schemas/Formula", description: Not usable in this many of the unit's next turns.}
         free: {description: The unit chooses again afterwards. By default `false`., type: boolean}
         priority: {$ref: "#/components/schemas/Formula", description: "Under `choose_first`, the highest acts first."}
+        speed: {$ref: "#/components/schemas/Formula", description: Read as `speed` by the turn order.}
+        tags: {$ref: "#/components/schemas/Names", description: "Tested with `tagged('NAME')`."}
+        values:
+          description: Read as `action.NAME`.
+          type: object
+          maxProperties: 256
+          additionalProperties: {type: [number, string, boolean]}
+        needs_target: {description: "If false, it is usable with nobody to aim at. By default `true`.", type: boolean}
+        relentless: {description: The use goes on after its user or target is down. By default `false`., type: boolean}
         target: {$ref: "#/components/schemas/Selector", description: "By default the unit's foe, or itself for a pure heal."}
         repeat: {$ref: "#/components/schemas/Formula", description: Strikes a use; by default 1.}
         before: {$ref: "#/components/schemas/Script"}
         after: {$ref: "#/components/schemas/Script"}
+        hits: {$ref: "#/components/schemas/Formula", description: Strikes on each target before the next; by default 1.}
         hit: {$ref: "#/components/schemas/Formula"}
+        on_hit: {$ref: "#/components/schemas/Script", description: "After a hit, before `damage`."}
         damage: {$ref: "#/components/schemas/Formula"}
         heal: {$ref: "#/components/schemas/Formula"}
         apply:
@@ -1700,6 +1733,7 @@ components:
           type: object
           additionalProperties: {$ref: "#/components/schemas/Formula"}
         skip: {$ref: "#/components/schemas/Formula", description: Whether the holder loses its action.}
+        force: {description: An action that the holder uses in place of its choice., type: string}
         priority: {description: "Statuses apply lowest first, then by name. By default 0.", type: [number, string]}
         max_stacks: {description: By default 1., type: [integer, string], minimum: 1}
         clock: {description: Counts down after each of the holder's turns or each round. By default `turn`., enum: [turn, round]}
@@ -1707,6 +1741,8 @@ components:
         on_turn_end: {$ref: "#/components/schemas/Script"}
         on_round_end: {$ref: "#/components/schemas/Script"}
         on_expire: {$ref: "#/components/schemas/Script"}
+        on_targeted: {$ref: "#/components/schemas/Script", description: Before a strike on the holder. It may cancel or redirect it.}
+        intercept: {$ref: "#/components/schemas/Script", description: "Likewise, before a strike on `target`, of the holder's side."}
         on_damage: {$ref: "#/components/schemas/Script", description: "`b` is the attacker, and `amount` may be assigned."}
         on_attacked: {$ref: "#/components/schemas/Script", description: "After a strike of a foe's own turn, hit or miss. `b` is that foe."}
 
@@ -1735,6 +1771,7 @@ components:
       additionalProperties: false
       properties:
         order: {$ref: "#/components/schemas/Order"}
+        moves: {$ref: "#/components/schemas/Formula", description: "Actions in a unit's turn, from 0 to 16; by default 1."}
         max_turns:
           description: A fight still going after this many rounds is a timeout. Without it, a fight is played to its end.
           type: integer
