@@ -31,10 +31,8 @@ const char *tb_rpg_learn_skill(tb_rpg_translation *t, const char *u, int skill);
 const char *tb_rpg_recover_all(tb_rpg_translation *t, const char *u);
 const char *tb_rpg_escape(tb_rpg_translation *t, const char *u);
 const char *tb_rpg_transform(tb_rpg_translation *t, const char *u, int enemy);
-const char *tb_rpg_force_action(tb_rpg_translation *t, const char *u, int skill, const char *target);
 
-// The names of the action and the unit, which the scenario will then have. NULL if there is no such row.
-const char *tb_rpg_use_skill(tb_rpg_translation *t, int skill);
+// The name of the unit, which the scenario will then have. NULL if there is no such row.
 const char *tb_rpg_use_enemy(tb_rpg_translation *t, int enemy);
 
 #endif

@@ -20,8 +20,9 @@ typedef struct tb_rpg_translation {
     tb_value *fight; // rules.fight
     tb_value *coverage;
 
-    struct tb_rpg_database *database; // database.h
-    struct tb_rpg_events *events;     // events.h
+    struct tb_rpg_database *database;     // database.h
+    struct tb_rpg_events *events;         // events.h
+    struct tb_rpg_repertoire *repertoire; // actions.h
 } tb_rpg_translation;
 
 // {"scenario": ..., "coverage": ...}, or NULL after an error.
