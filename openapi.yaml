@@ -1402,6 +1402,7 @@ components:
               where: {description: Its place in the editor., type: string}
               group: {type: string, examples: [plugins]}
               everywhere: {type: boolean}
+              if_reached: {description: Refuse only when play really gets to the call., type: boolean}
         waived:
           description: Ids and groups of `not_translated` to play without. Every answer has a `waived` warning for each.
           type: array

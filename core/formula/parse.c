@@ -435,7 +435,10 @@ static tb_syntax *parse_headed(parser *state, tb_syntax_kind kind)
     expect(state, "(");
     with(state, statement, nested(state, parse_expression));
     expect(state, ")");
-    return with(state, statement, parse_body(state));
+    if (kind != TB_SYNTAX_REPEAT || !tb_token_is(state->next, "while"))
+        return with(state, statement, parse_body(state));
+    statement->text = "while";
+    return with(state, statement, parse_headed(state, TB_SYNTAX_IF));
 }
 
 // assignment = ("let" | "const" | "var")? expression (ASSIGN expression)?
@@ -454,7 +457,8 @@ static tb_syntax *parse_assignment(parser *state)
     return with(state, assignment, parse_expression(state));
 }
 
-// statement = "if" headed ("else" (statement | body))? | "repeat" headed | assignment
+// statement = "if" headed ("else" (statement | body))? | "repeat" (headed | "(" expression ")" "while" headed)
+//           | assignment
 static tb_syntax *parse_statement(parser *state)
 {
     if (tb_token_is(state->next, "repeat"))

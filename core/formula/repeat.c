@@ -1,5 +1,6 @@
 // `repeat`. Passes are written out one by one where they are few, since ranges and folding then see through them.
-// Otherwise they become a loop, and the variables that the body assigns live in cells meanwhile.
+// Otherwise they become a loop, and the variables that the body assigns live in cells meanwhile. One with a
+// `while` is always a loop, which ends as soon as the test fails.
 #include <string.h>
 
 #include "base/memory.h"
@@ -19,12 +20,26 @@ typedef struct kept_locals {
     int count;
 } kept_locals;
 
-static void write_pass(tb_scope *scope, const tb_syntax *body, tb_ref pass)
+static bool has_test(const tb_syntax *loop)
 {
+    return loop->text && tb_same_text(loop->text, "while");
+}
+
+// Gives whether there may be another pass. After `while`, the body is an `if` that holds the test.
+static tb_ref write_pass(tb_scope *scope, const tb_syntax *loop, tb_ref pass)
+{
+    const tb_syntax *body = loop->parts[1];
+    tb_ref goes_on = TB_TRUE;
     tb_random_key outer = scope->random_key;
     scope->random_key = tb_random_key_of(scope->builder, outer, pass);
-    tb_write(scope, body);
+    if (has_test(loop)) {
+        goes_on = tb_as_condition(scope, tb_write_operand(scope, body->parts[0]), body->parts[0]);
+        tb_write_when(scope, goes_on, body->parts[1], NULL);
+    } else {
+        tb_write(scope, body);
+    }
     scope->random_key = outer;
+    return goes_on;
 }
 
 // What the cells are to hold. A branch of a table serves within its pass, but cannot be carried to the next.
@@ -90,11 +105,11 @@ static void store_kept(tb_scope *scope, const kept_locals *kept)
     }
 }
 
-static void write_loop(tb_scope *scope, const tb_syntax *body, int first, tb_ref count)
+static void write_loop(tb_scope *scope, const tb_syntax *syntax, int first, tb_ref count)
 {
     tb_builder *builder = scope->builder;
     kept_locals kept = {0};
-    keep_assigned(scope, &kept, body);
+    keep_assigned(scope, &kept, syntax->parts[1]);
     const tb_local *outer_locals = scope->locals;
     tb_proc_flags *proc_flags = scope->proc_flags;
     double passes = scope->passes;
@@ -102,9 +117,9 @@ static void write_loop(tb_scope *scope, const tb_syntax *body, int first, tb_ref
     scope->passes *= fmax(1, tb_range_at(builder, count).high - first);
     tb_counted_loop loop = tb_count_from(builder, first, count);
     load_kept(scope, &kept);
-    write_pass(scope, body, loop.pass);
+    tb_ref goes_on = write_pass(scope, syntax, loop.pass);
     store_kept(scope, &kept);
-    tb_count_on(builder, loop, TB_TRUE);
+    tb_count_on(builder, loop, goes_on);
     scope->locals = outer_locals;
     scope->proc_flags = proc_flags;
     scope->passes = passes;
@@ -129,6 +144,10 @@ tb_term tb_write_repeat(tb_scope *scope, const tb_syntax *syntax)
         return tb_complain(scope, "limit_exceeded", "`repeat` makes at most 1000 passes");
     count = tb_check_within(scope, count, 0, TB_MOST_REPEATS, TB_PHRASE("the number of passes"));
     tb_range range = tb_range_at(builder, count);
+    if (has_test(syntax)) {
+        write_loop(scope, syntax, 0, count);
+        return tb_no_term();
+    }
     double before = builder->effort;
     write_pass_if(scope, syntax->parts[1], 0, count);
     bool unrolled =
@@ -136,6 +155,6 @@ tb_term tb_write_repeat(tb_scope *scope, const tb_syntax *syntax)
     for (int pass = 1; unrolled && pass < range.high; pass++)
         write_pass_if(scope, syntax->parts[1], pass, count);
     if (!unrolled && range.high > 1)
-        write_loop(scope, syntax->parts[1], 1, count);
+        write_loop(scope, syntax, 1, count);
     return tb_no_term();
 }

@@ -156,7 +156,8 @@ void tb_check(tb_scope *scope, tb_ref wrong, const char *before, tb_ref shown, c
 {
     if (tb_may_happen(scope->builder, wrong) &&
         tb_spend(scope->builder, scope->at ? (double)(scope->at->at - scope->formula->source) / 64 : 0))
-        tb_fail_if(scope->builder, wrong, (tb_failure){scope->formula->path, placed(scope, before), after}, shown);
+        tb_fail_if(scope->builder, wrong, (tb_failure){scope->formula->path, placed(scope, before), after, NULL},
+                   shown);
 }
 
 void tb_refuse_if(tb_scope *scope, tb_ref wrong, const char *message)

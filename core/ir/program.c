@@ -205,7 +205,8 @@ bool tb_contains(const tb_program *program, tb_op op)
 
 bool tb_raise(const tb_failure *failure, double value, tb_error *error)
 {
+    const char *code = failure->code ? failure->code : "formula_failed";
     if (!failure->after)
-        return tb_fail(error, "formula_failed", failure->path, "%s", failure->before);
-    return tb_fail(error, "formula_failed", failure->path, "%s%.12g%s", failure->before, value + 0.0, failure->after);
+        return tb_fail(error, code, failure->path, "%s", failure->before);
+    return tb_fail(error, code, failure->path, "%s%.12g%s", failure->before, value + 0.0, failure->after);
 }

@@ -42,6 +42,7 @@ typedef struct tb_table {
 // An error that play may reach. If there is text `after`, the value at fault is shown between the two.
 typedef struct tb_failure {
     const char *path, *before, *after;
+    const char *code; // NULL for "formula_failed"
 } tb_failure;
 
 typedef struct tb_node {

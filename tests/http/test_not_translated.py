@@ -40,6 +40,15 @@ class NotTranslated(ServerTest):
         self.assertEqual([row.get("error", {}).get("code") for row in survey["rows"]], [None, "not_translated"])
         self.assertEqual([warning["code"] for warning in survey["warnings"]], ["waived"])
 
+    def test_one_that_is_if_reached_refuses_only_a_fight_that_gets_there(self):
+        game = GAME | {"not_translated": [GAME["not_translated"][0] | {"if_reached": True}],
+                       "actions": {"hex": {"damage": "a.atk + (b.hp < params.level ? not_translated('skill9') : 0)"}}}
+        for method in "exact", "sampled":
+            self.assertEqual(self.ask("hut", game, method=method).json["metrics"]["avg_hp_left"], 9)
+            refused = self.ask("hut", game, method=method, set={"params.level": 11}).json
+            self.assertEqual((refused["code"], refused["path"]), ("not_translated", "scenario.not_translated.0"))
+        self.assertEqual(self.ask("hut", game, set={"params.level": 11, "waived": ["skill9"]}).status, 200)
+
     def test_deleting_the_entry_is_no_waiver(self):
         self.assertEqual(self.ask("hut", GAME | {"not_translated": []}).json["code"], "unknown_name")
 

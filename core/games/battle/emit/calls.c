@@ -198,7 +198,7 @@ static tb_term not_translated(const tb_call *made)
     const char *id = tb_name_given(made);
     if (id && tb_is_live(builder) && !rules->library.only_checking && !rules->demands &&
         tb_spend(builder, rules->omissions ? rules->omissions->count / 4.0 : 0))
-        tb_meet_omission(rules, id, made->scope->formula->path, builder->error);
+        tb_meet_omission(rules, id, made->scope->formula->path, builder);
     return tb_number_term(TB_FALSE);
 }
 

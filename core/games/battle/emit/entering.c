@@ -105,7 +105,7 @@ static void check_hp_fits(tb_fight *fight, tb_side *side, int unit)
     tb_builder *builder = fight->builder;
     tb_ref hp = side->stats[TB_STAT_HP].starts[unit].value, most = side->stats[TB_STAT_MAX_HP].starts[unit].value;
     tb_ref too_high = hp == most ? TB_FALSE : tb_less(builder, most, hp);
-    tb_failure failure = {tb_entry_of(fight->rules, tb_block_of(side->roster, unit), TB_STAT_HP)->path,
+    tb_failure failure = {.path = tb_entry_of(fight->rules, tb_block_of(side->roster, unit), TB_STAT_HP)->path,
                           TB_PHRASE("hp starts at "),
                           TB_PHRASE(", which is more than max_hp; lower it or raise max_hp")};
     if (too_high == TB_TRUE)

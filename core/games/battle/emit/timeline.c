@@ -139,7 +139,7 @@ static void count_turn(tb_fight *fight, int turns_in_round)
 {
     tb_builder *builder = fight->builder;
     tb_ref turns = tb_load(builder, turns_in_round);
-    tb_failure failure = {fight->rules->order.formula->path,
+    tb_failure failure = {.path = fight->rules->order.formula->path,
                           .before = TB_PHRASE("more than 100000 turns fall in one round; lengthen the delays, shorten "
                                               "turn_length, or advance() by less than a delay")};
     tb_fail_if(builder, tb_is(builder, turns, MOST_TURNS_A_ROUND), failure, TB_FALSE);

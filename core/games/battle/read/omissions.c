@@ -1,7 +1,7 @@
 // An omission touches a fight if it is `everywhere`, or if the fight's program has live code that calls
 // not_translated() with its id. Range analysis decides what is live, so it may refuse a fight that would never get
-// there, and never passes one that could. A game's list is checked once, with its database, and each of its encounters
-// then only searches it.
+// there, and never passes one that could. One that is `if_reached` is instead an error in play, as dividing by zero is.
+// A game's list is checked once, with its database, and each of its encounters then only searches it.
 #include "games/battle/read/omissions.h"
 
 #include "base/fail.h"
@@ -42,33 +42,51 @@ static const char *describe(tb_arena *arena, const tb_value *omission)
     return *where ? tb_message(arena, "%.200s (%.300s)", what, where) : tb_message(arena, "%.200s", what);
 }
 
-static void refuse_unless_waived(const tb_rules *rules, int position, tb_error *error)
+static bool has_flag(const tb_value *omission, const char *key)
+{
+    const tb_value *flag = tb_get(omission, key);
+    return flag && flag->type == TB_BOOLEAN && flag->number != 0;
+}
+
+static tb_failure refusal_of(const tb_rules *rules, int position, tb_arena *arena)
 {
     const tb_value *omission = rules->omissions->items[position];
-    if (tb_failed(error) || is_waived(rules, omission))
-        return;
-    tb_arena *arena = tb_arena_new();
     const char *id = text_of(omission, "id"), *group = text_of(omission, "group");
     const char *names = *group ? tb_message(arena, "'%.100s', or '%.40s' for all of its kind,", id, group)
                                : tb_message(arena, "'%.100s'", id);
-    tb_fail(error, TB_ERROR_NOT_TRANSLATED, tb_format(arena, "scenario.not_translated.%d", position),
-            "this fight may depend on something that was not translated: %s; to play without it, put %s in `waived`, "
-            "or import again with that in `waive`",
-            describe(arena, omission), names);
+    const char *message = tb_message(
+        arena,
+        "this fight may depend on something that was not translated: %s; to play without it, put %s in `waived`, "
+        "or import again with that in `waive`",
+        describe(arena, omission), names);
+    return (tb_failure){tb_format(arena, "scenario.not_translated.%d", position), message, NULL,
+                        TB_ERROR_NOT_TRANSLATED};
+}
+
+static void refuse_unless_waived(const tb_rules *rules, int position, tb_error *error)
+{
+    if (tb_failed(error) || is_waived(rules, rules->omissions->items[position]))
+        return;
+    tb_arena *arena = tb_arena_new();
+    tb_failure refusal = refusal_of(rules, position, arena);
+    tb_raise(&refusal, 0, error);
     tb_arena_free(arena);
 }
 
 static void check_omission(tb_field omission)
 {
-    static const char *const keys[] = {"id", "what", "where", "group", "everywhere", NULL};
+    enum { TEXTS = 4 };
+    static const char *const keys[] = {"id", "what", "where", "group", "everywhere", "if_reached", NULL};
     if (!tb_require(omission, TB_PHRASE("an object")) || !tb_read_object(omission, keys))
         return;
     tb_require(tb_member(omission, "id"), TB_PHRASE("text"));
-    for (int i = 0; !tb_same_text(keys[i], "everywhere"); i++)
-        tb_read_text(tb_member(omission, keys[i]), "");
-    tb_field everywhere = tb_member(omission, "everywhere");
-    if (everywhere.value && !tb_field_is(everywhere, TB_BOOLEAN))
-        tb_field_fail(everywhere, TB_PHRASE("true or false"));
+    for (int i = 0; keys[i]; i++) {
+        tb_field field = tb_member(omission, keys[i]);
+        if (i < TEXTS)
+            tb_read_text(field, "");
+        else if (field.value && !tb_field_is(field, TB_BOOLEAN))
+            tb_field_fail(field, TB_PHRASE("true or false"));
+    }
 }
 
 void tb_read_omissions(tb_rules *rules, tb_field scenario)
@@ -80,23 +98,26 @@ void tb_read_omissions(tb_rules *rules, tb_field scenario)
         if (waivers.value->items[i]->type != TB_TEXT)
             tb_field_fail(tb_item(waivers, i), TB_PHRASE("a name"));
     for (int i = 0, count = tb_read_count(omissions, TB_LIST, MOST_OMISSIONS); i < count; i++) {
-        const tb_value *everywhere = tb_get(omissions.value->items[i], "everywhere");
         if (rules->extent != TB_ENCOUNTER)
             check_omission(tb_item(omissions, i));
-        if (rules->extent != TB_DATABASE && everywhere && everywhere->type == TB_BOOLEAN && everywhere->number != 0)
+        if (rules->extent != TB_DATABASE && has_flag(omissions.value->items[i], "everywhere"))
             refuse_unless_waived(rules, i, scenario.error);
     }
 }
 
-void tb_meet_omission(const tb_rules *rules, const char *id, const char *formula_path, tb_error *error)
+void tb_meet_omission(const tb_rules *rules, const char *id, const char *formula_path, tb_builder *builder)
 {
     for (int i = 0; i < count_of(rules->omissions); i++) {
-        if (tb_same_text(text_of(rules->omissions->items[i], "id"), id)) {
-            refuse_unless_waived(rules, i, error);
-            return;
-        }
+        const tb_value *omission = rules->omissions->items[i];
+        if (!tb_same_text(text_of(omission, "id"), id))
+            continue;
+        if (!has_flag(omission, "if_reached"))
+            refuse_unless_waived(rules, i, builder->error);
+        else if (!is_waived(rules, omission))
+            tb_fail_if(builder, TB_TRUE, refusal_of(rules, i, builder->arena), TB_FALSE);
+        return;
     }
-    tb_fail(error, "unknown_name", formula_path,
+    tb_fail(builder->error, "unknown_name", formula_path,
             "`not_translated` lists no '%.100s'; write the rule in place of this call, or list it there", id);
 }
 
