@@ -1,8 +1,5 @@
 #include "games/battle/emit/units.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -184,18 +181,6 @@ static matches units_called(const tb_fight *fight, const char *name)
     return found;
 }
 
-// Splits 'goblin 2'. Gives 0, and leaves `stem` alone, if the name ends in no such number.
-static int number_of_copy(tb_arena *arena, const char *name, const char **stem)
-{
-    enum { MOST_DIGITS = 2 };
-    const char *space = strrchr(name, ' ');
-    size_t digits = space ? strspn(space + 1, "0123456789") : 0;
-    if (digits < 1 || digits > MOST_DIGITS || space[1 + digits] || space[1] == '0')
-        return 0;
-    *stem = tb_copy_text(arena, name, (size_t)(space - name));
-    return (int)strtol(space + 1, NULL, 10);
-}
-
 // A unit of another wave, or one with a count of 0, is nobody. A name that no block has is a slip.
 static void require_block(tb_scope *scope, const char *name, const char *stem)
 {
@@ -214,7 +199,8 @@ static void require_block(tb_scope *scope, const char *name, const char *stem)
     for (int i = 0; i < count; i++)
         if (tb_same_text(labels[i], name) || tb_same_text(labels[i], stem))
             return;
-    tb_complain_unknown(scope, TB_PHRASE("unit"), name, labels, count);
+    if (!tb_is_ignored(rules, name) && !tb_is_ignored(rules, stem))
+        tb_complain_unknown(scope, TB_PHRASE("unit"), name, labels, count);
 }
 
 tb_term tb_find_unit(tb_scope *scope, const char *name)
@@ -229,7 +215,7 @@ tb_term tb_find_unit(tb_scope *scope, const char *name)
                     "several units are called '%.100s'; say which, as in '%.100s 1', or give each an `id`", name, name);
     if (found.count)
         return tb_unit_term(scope, found.units[0]);
-    int copy = number_of_copy(scope->builder->arena, name, &stem);
+    int copy = tb_number_of_copy(scope->builder->arena, name, &stem);
     if (copy)
         found = units_called(fight, stem);
     if (!found.count && fight->rules->extent == TB_LONE_FIGHT)

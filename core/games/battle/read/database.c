@@ -64,6 +64,7 @@ static tb_stat_block *gather_block(tb_database *database, tb_field block)
     tb_read_lone_block(&database->rules, own_part(block, NULL));
     if (!tb_failed(&fault))
         return &roster->blocks[roster->block_count - 1];
+    hold_texts(database, block.value); // so that a script that names it is not taken for the fault
     memset(&roster->blocks[--roster->block_count], 0, sizeof *roster->blocks);
     return NULL;
 }

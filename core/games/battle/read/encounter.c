@@ -2,6 +2,8 @@
 #include "games/battle/read/fields.h"
 
 #include <float.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -18,6 +20,17 @@ static const char *const cue_keys[TB_CUES + 1] = {
 const char *tb_cue_key(tb_cue cue)
 {
     return cue_keys[cue];
+}
+
+int tb_number_of_copy(tb_arena *arena, const char *name, const char **stem)
+{
+    enum { MOST_DIGITS = 2 };
+    const char *space = strrchr(name, ' ');
+    size_t digits = space ? strspn(space + 1, "0123456789") : 0;
+    if (digits < 1 || digits > MOST_DIGITS || space[1 + digits] || space[1] == '0')
+        return 0;
+    *stem = tb_copy_text(arena, name, (size_t)(space - name));
+    return (int)strtol(space + 1, NULL, 10);
 }
 
 static void add_script(tb_rules *rules, tb_script_list *list, tb_field field)

@@ -306,6 +306,8 @@ int *tb_read_status_names(const tb_rules *rules, tb_field names, int *count); //
 
 // encounter.c
 const char *tb_cue_key(tb_cue cue);
+// Splits 'goblin 2'. Gives 0, and leaves `stem` alone, if the name ends in no such number.
+int tb_number_of_copy(tb_arena *arena, const char *name, const char **stem);
 
 // policy.c
 tb_selector tb_read_selector(tb_field field);

@@ -28,9 +28,10 @@ typedef struct proof {
     const tb_formula *formula;
     const tb_function *function; // whose body that is, if any
     tb_texts words;              // whatever a bare name or a call may be, somewhere in the game
-    tb_texts params, quoted;
+    tb_texts params, quoted, units;
     const tb_labels *labels;
     int spellings_compared;
+    int given_texts; // the first of those held, which come from no formula
 } proof;
 
 static bool is_name(const tb_syntax *syntax, const char *name)
@@ -117,19 +118,31 @@ static void check_part(proof *it, const tb_syntax *whole, const char *name)
     }
 }
 
-// An encounter may make a reserve of any unit.
-static void check_summoned(const proof *it, const char *name)
+// A change may name a unit with any text that it brings.
+static bool may_name_a_unit(const proof *it, const char *name)
 {
-    const tb_roster *roster = it->rules->rosters;
-    const char **names = NULL;
-    int count = 0;
-    for (const tb_stat_block *block = roster->blocks; block < roster->blocks + roster->block_count; block++)
-        if ((block->name && tb_same_text(block->name, name)) || (block->id && tb_same_text(block->id, name)))
-            return;
-    for (int i = 0; i < roster->block_count; i++)
-        if (roster->blocks[i].name)
-            *TB_PUSH(it->arena, names, count) = roster->blocks[i].name;
-    refuse(it, TB_PHRASE("unit with \"reserve\": true is called"), name, names, count);
+    if (tb_find_text(&it->units, name) >= 0)
+        return true;
+    int held = tb_find_text(&it->database->held, name);
+    return (held >= 0 && held < it->given_texts) || tb_is_ignored(it->rules, name);
+}
+
+// An encounter may make a reserve of any unit.
+static void check_unit_names(proof *it, const tb_syntax *syntax)
+{
+    for (int i = 0; i < syntax->count; i++)
+        check_unit_names(it, syntax->parts[i]);
+    if (syntax->kind != TB_SYNTAX_CALL || syntax->count != 1 || syntax->parts[0]->kind != TB_SYNTAX_TEXT)
+        return;
+    bool summons = tb_same_text(syntax->text, "summon");
+    if (!(summons || tb_same_text(syntax->text, "unit")) || tb_find_function(&it->rules->library, syntax->text))
+        return;
+    const char *name = syntax->parts[0]->text, *stem = name;
+    if (!summons)
+        tb_number_of_copy(it->arena, name, &stem);
+    if (!tb_failed(it->error) && !may_name_a_unit(it, name) && !may_name_a_unit(it, stem))
+        check_among(it, summons ? TB_PHRASE("unit with \"reserve\": true is called") : TB_PHRASE("unit"), name,
+                    &it->units);
 }
 
 static void check_call(const proof *it, const tb_syntax *call)
@@ -147,9 +160,6 @@ static void check_call(const proof *it, const tb_syntax *call)
         check_among(it, TB_PHRASE("action"), named, &it->rules->action_index);
     else if (named)
         check_among(it, TB_PHRASE("status"), named, &it->rules->status_index);
-    if (!tb_failed(it->error) && tb_same_text(call->text, "summon") && call->count == 1 &&
-        call->parts[0]->kind == TB_SYNTAX_TEXT)
-        check_summoned(it, call->parts[0]->text);
 }
 
 static void check_bare_name(const proof *it, const char *name)
@@ -269,6 +279,19 @@ static void collect_the_declared(proof *it)
         tb_text_number(&it->params, library->params[i].name);
 }
 
+static void collect_unit_names(proof *it)
+{
+    const tb_roster *roster = it->rules->rosters;
+    it->units.arena = it->arena;
+    for (const tb_stat_block *block = roster->blocks; block < roster->blocks + roster->block_count; block++) {
+        if (block->id)
+            tb_text_number(&it->units, block->id);
+        if (block->name)
+            tb_text_number(&it->units, block->name);
+    }
+    it->given_texts = it->database->held.count;
+}
+
 void tb_check_spelling(tb_database *database, tb_arena *arena, tb_error *error)
 {
     proof it = {database,
@@ -281,6 +304,11 @@ void tb_check_spelling(tb_database *database, tb_arena *arena, tb_error *error)
                 .quoted.arena = arena};
     it.labels = tb_find_labels(it.rules, arena);
     collect_the_declared(&it);
+    collect_unit_names(&it);
+    look_at_the_shared(&it);
+    look_at_the_rest(&it);
+    // An encounter takes a unit that it lacks for nobody, so only here can that be told from a slip.
+    it.look_at = check_unit_names;
     look_at_the_shared(&it);
     look_at_the_rest(&it);
     it.look_at = check;
