@@ -1,0 +1,161 @@
+// How battlers choose: an enemy by its action patterns, and the party by learning or by the modes.
+#include "base/memory.h"
+#include "base/text.h"
+#include "rpg_maker/actions/repertoire.h"
+
+enum condition { ALWAYS, TURN, HP, MP, STATE, PARTY_LEVEL, SWITCH };
+enum { RATINGS_WITHIN = 2 };
+
+static const double novice_mistakes = 0.3;
+
+static void note_block(tb_rpg_translation *t, tb_value *block)
+{
+    *TB_PUSH(t->arena, t->repertoire->blocks, t->repertoire->block_count) = block;
+}
+
+// As actions are chosen, MV has yet to count the coming turn, and MZ has counted it.
+static const char *turn_condition(const tb_rpg_translation *t, int first, int period)
+{
+    const char *count = tb_rpg_is_mz(t) ? "turn" : "(turn - 1)";
+    if (!period)
+        return tb_rpg_code(t, "%s == %d", count, first);
+    return tb_rpg_code(t, "%s >= %d && %s %% %d == %d", count, first > 1 ? first : 1, count, period, first % period);
+}
+
+static const char *rate_condition(tb_rpg_translation *t, const char *property, double low, double high)
+{
+    const char *rate = tb_rpg_property(t, "a", property);
+    return tb_rpg_both(t, low > 0 ? tb_rpg_code(t, "%s >= %s", rate, tb_rpg_numeral(t, low)) : "1",
+                       high < 1 ? tb_rpg_code(t, "%s <= %s", rate, tb_rpg_numeral(t, high)) : "1");
+}
+
+static const char *condition_of(tb_rpg_translation *t, const tb_value *pattern)
+{
+    int first = tb_rpg_integer(pattern, "conditionParam1");
+    enum condition type = (enum condition)tb_rpg_integer(pattern, "conditionType");
+    switch (type) {
+    case TURN:
+        return turn_condition(t, first, tb_rpg_integer(pattern, "conditionParam2"));
+    case HP:
+    case MP:
+        return rate_condition(t, type == HP ? "hp_rate" : "mp_rate", tb_rpg_number(pattern, "conditionParam1"),
+                              tb_rpg_number(pattern, "conditionParam2"));
+    case STATE:
+        return tb_rpg_has_state(t, "a", first);
+    case PARTY_LEVEL:
+        return tb_rpg_code(t, "highest(present(player), %s) >= %d", tb_rpg_property(t, "it", "level"), first);
+    case SWITCH:
+        return tb_rpg_switch(t, first);
+    default:
+        return "1";
+    }
+}
+
+static bool is_for_battle(const tb_value *row)
+{
+    int occasion = tb_rpg_integer(row, "occasion");
+    return row && (occasion == 0 || occasion == 1);
+}
+
+// A weight must be positive to count, and only the differences between ratings matter.
+static double lift_for(const tb_value *patterns)
+{
+    double lift = 0;
+    for (int i = 0; i < patterns->count; i++)
+        if (tb_rpg_number(patterns->items[i], "rating") + lift < 1)
+            lift = 1 - tb_rpg_number(patterns->items[i], "rating");
+    return lift;
+}
+
+void tb_rpg_put_enemy_conduct(tb_rpg_translation *t, int enemy, tb_value *block)
+{
+    const tb_value *patterns = tb_rpg_list(tb_rpg_row(t->project, TB_RPG_ENEMIES, enemy), "actions");
+    tb_value *options = tb_list(t->arena), *policy = tb_list(t->arena);
+    double lift = lift_for(patterns);
+    note_block(t, block);
+    for (int i = 0; i < patterns->count; i++) {
+        int skill = tb_rpg_integer(patterns->items[i], "skillId");
+        const char *when = condition_of(t, patterns->items[i]);
+        if (!is_for_battle(tb_rpg_row(t->project, TB_RPG_SKILLS, skill)) || tb_same_text(when, "0"))
+            continue;
+        tb_value *option = tb_object(t->arena);
+        tb_rpg_put_text(t, option, "action", tb_rpg_use_skill(t, skill));
+        tb_rpg_put_number(t, option, "weight", tb_rpg_number(patterns->items[i], "rating") + lift);
+        tb_rpg_put_text(t, option, "when", tb_same_text(when, "1") ? "" : when);
+        tb_append(t->arena, options, option);
+    }
+    if (options->count == 1 && !tb_get(options->items[0], "when")) {
+        tb_append(t->arena, policy, tb_get(options->items[0], "action"));
+    } else if (options->count) {
+        tb_value *rule = tb_object(t->arena);
+        tb_put(t->arena, rule, "use", options);
+        tb_rpg_put_number(t, rule, "within", RATINGS_WITHIN);
+        tb_append(t->arena, policy, rule);
+    }
+    tb_put(t->arena, block, "policy", policy);
+}
+
+// The party does not flee.
+static void offer(tb_rpg_translation *t, tb_value *names, tb_rpg_table table, int id)
+{
+    const tb_value *row = tb_rpg_row(t->project, table, id);
+    if (!is_for_battle(row) || tb_rpg_has_effect(row, TB_RPG_ESCAPE))
+        return;
+    const char *name = tb_rpg_usable_of(t, table, id)->name;
+    for (int i = 0; i < names->count; i++)
+        if (tb_same_text(names->items[i]->text, name))
+            return;
+    tb_append(t->arena, names, tb_text(t->arena, name));
+}
+
+void tb_rpg_put_actor_conduct(tb_rpg_translation *t, int actor, tb_value *block)
+{
+    tb_value *names = tb_list(t->arena), *policy = tb_object(t->arena);
+    tb_rpg_ids attacks = t->repertoire->attack_skills, skills = tb_rpg_actor_skills(t, actor);
+    note_block(t, block);
+    for (int i = 0; i < attacks.count; i++)
+        offer(t, names, TB_RPG_SKILLS, attacks.items[i]);
+    offer(t, names, TB_RPG_SKILLS, TB_RPG_GUARD_SKILL);
+    for (int i = 0; i < skills.count; i++)
+        offer(t, names, TB_RPG_SKILLS, skills.items[i]);
+    for (int i = 0; i < t->options->items.count; i++)
+        offer(t, names, TB_RPG_ITEMS, t->options->items.items[i].id);
+    tb_put(t->arena, policy, "learned", names);
+    tb_put(t->arena, block, "policy", names->count ? policy : names);
+}
+
+static void add_rule(const tb_rpg_translation *t, tb_value *policy, const char *when, const char *action)
+{
+    tb_value *rule = tb_object(t->arena);
+    tb_rpg_put_text(t, rule, "when", when);
+    tb_rpg_put_text(t, rule, "use", action);
+    tb_append(t->arena, policy, tb_same_text(when, "1") ? tb_get(rule, "use") : rule);
+}
+
+// A confused actor takes no command, so it has no target even if it comes to before it acts.
+static const tb_value *attack_only(tb_rpg_translation *t)
+{
+    tb_value *policy = tb_list(t->arena), *rest = tb_list(t->arena);
+    const tb_rpg_ids *attacks = &t->repertoire->attack_skills;
+    for (int i = 0; i < attacks->count; i++)
+        add_rule(t, rest, tb_rpg_is_attack(t, attacks->items[i]), tb_rpg_use_skill(t, attacks->items[i]));
+    if (t->repertoire->confused_action)
+        add_rule(t, policy, tb_rpg_code(t, "%s > 0", tb_rpg_property(t, "a", "restriction")),
+                 t->repertoire->confused_action);
+    for (int i = 0; i < rest->count; i++)
+        tb_append(t->arena, policy, rest->items[i]);
+    return policy;
+}
+
+static void put_mode(tb_rpg_translation *t, const char *name, const char *path, const tb_value *value)
+{
+    tb_value *mode = tb_object(t->arena);
+    tb_put(t->arena, mode, path, value);
+    tb_put(t->arena, t->modes, name, mode);
+}
+
+void tb_rpg_put_modes(tb_rpg_translation *t)
+{
+    put_mode(t, "attack_only", "player.*.policy", attack_only(t));
+    put_mode(t, "novice", "player.*.mistakes", tb_number(t->arena, novice_mistakes));
+}
