@@ -1766,6 +1766,17 @@ components:
           properties:
             delay: {$ref: "#/components/schemas/Formula", description: The time to a unit's next turn; above 1e-9.}
             turn_length: {description: The time that counts as a round. By default 100., type: [number, string]}
+        - title: Gauges
+          type: object
+          required: [gauge]
+          additionalProperties: false
+          properties:
+            gauge: {$ref: "#/components/schemas/Formula", description: What a unit's gauge gains in a tick. It is full at 1.}
+            start: {$ref: "#/components/schemas/Formula", description: Its level as the fight starts. By default 0.}
+            windup: {$ref: "#/components/schemas/Formula", description: "What it must gain between choosing and acting. `speed` is the sum of the chosen actions'. By default 0."}
+            paused: {$ref: "#/components/schemas/Formula", description: "While this holds, the gauge stands still and the unit has no moves."}
+            wait: {$ref: "#/components/schemas/Formula", description: "When a player's unit for which this holds fills its gauge, later units wait a tick to fill theirs."}
+            pace: {description: Whose gauges count the fight's rounds. By default `everyone`., enum: [player, enemy, everyone]}
 
     Rules:
       type: object

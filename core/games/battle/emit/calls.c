@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/emit/gauges.h"
 #include "games/battle/emit/strike.h"
 #include "games/battle/read/closure.h"
 #include "games/battle/read/omissions.h"
@@ -183,11 +184,12 @@ static tb_term end(const tb_call *made)
 static tb_term advance(const tb_call *made)
 {
     tb_ref time = tb_as_number(made->scope, made->rest[0]);
-    if (made->fight->rules->order.kind != TB_TIMELINE && tb_is_live(made->fight->builder))
+    if (!tb_keeps_time(&made->fight->rules->order) && tb_is_live(made->fight->builder))
         return tb_complain(made->scope, "invalid_formula",
                            "advance() moves a turn on a timeline; set rules.order to one such as {\"delay\": "
                            "\"10000 / a.spd\"}");
     tb_advance(made->fight, tb_cause_of(made->frame), made->units[0], time);
+    tb_advance_gauge(made->fight, tb_cause_of(made->frame), made->units[0], time);
     return tb_no_term();
 }
 
@@ -225,6 +227,8 @@ static const function functions[] = {
     {"settle", "settle()", 0, 0, 0, .write = settle},
     {"end", TB_PHRASE("end('win'), or 'loss', 'draw' or 'fled'"), 0, 1, 1, .write = end},
     {"advance", "advance(b, time)", 1, 2, 2, .write = advance}, // not a message
+    {"gauge", "gauge(b)", 1, 1, 1, .write = tb_call_gauge, .only_reads = true},
+    {"rounds_of", "rounds_of(b)", 1, 1, 1, .write = tb_call_rounds_of, .only_reads = true},
     {"interrupt", "interrupt(b)", 1, 1, 1, .write = tb_call_interrupt},
     {"rechoose", "rechoose(b)", 1, 1, 1, .write = tb_call_rechoose},
     {"not_translated", "not_translated('id')", 0, 1, 1, .write = not_translated},

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/emit/gauges.h"
 
 enum { LONGEST_SEEN = 10, FIRST_TURNS_SEEN = 12, LONGEST_PERIOD = 12, MOST_TEXTS_SEEN = 16, WIDEST_PLAIN_STAT = 126 };
 static const double usual_turns = 20;
@@ -253,7 +254,7 @@ static void add_unit(describer *it)
     const tb_moment *moment = it->moment;
     tb_side *side = it->side;
     int unit = __builtin_ctz(it->unit.candidates);
-    tb_ref ends_turn = moment->is_planning
+    tb_ref ends_turn = moment->is_planning && !it->fight->gauges
                            ? !side->number
                            : tb_and_not(builder, tb_is_same_unit(it->unit, moment->actor), moment->acts_again);
     tb_ref hp = hp_to_come(it->unit), waits = tb_row_get(&side->is_waiting, it->unit);
@@ -266,7 +267,7 @@ static void add_unit(describer *it)
     add(it, "hp", NULL, hp, full_hp(side, unit));
     for (int stat = TB_STAT_MAX_HP; stat < rules->stat_count; stat++)
         add_stat(it, stat);
-    if (rules->order.choose_first)
+    if (tb_has_plans(&rules->order))
         add_unplanned(it);
     it->is_seen = TB_TRUE;
     for (int status = 0; status < rules->status_count; status++)
@@ -296,6 +297,20 @@ static void add_plan(describer *it)
     }
 }
 
+static void add_gauge(describer *it)
+{
+    tb_builder *builder = it->builder;
+    const tb_fight *fight = it->fight;
+    tb_ref level = tb_max(builder, tb_read_dial(fight, it->unit, TB_DIAL_LEVEL), tb_constant(builder, -1));
+    tb_ref is_winding = tb_read_dial(fight, it->unit, TB_DIAL_IS_WINDING);
+    add(it, "gauge", NULL, tb_select(builder, is_winding, TB_TRUE, level), 1);
+    add(it, "gauge", "winding", is_winding, 1);
+    if (fight->rules->order.paused)
+        add(it, "gauge", "idle", tb_read_dial(fight, it->unit, TB_DIAL_IDLE), 1);
+    if (!it->side->number)
+        add_plan(it);
+}
+
 // An order that is rolled once is known when its first round has been seen.
 static void add_place_in_order(describer *it)
 {
@@ -307,6 +322,8 @@ static void add_place_in_order(describer *it)
         add(it, "acts", NULL, tb_is_same_unit(it->unit, it->moment->actor), 1);
     if (order->kind == TB_TIMELINE)
         add_wait(it);
+    if (order->kind == TB_GAUGES)
+        add_gauge(it);
     if (order->kind != TB_RANKED)
         return;
     const tb_round_state *round = &fight->round;
@@ -452,7 +469,7 @@ static const tb_ref *read_unplanned(const tb_rules *rules, tb_side *side)
 tb_moment tb_moment_of(tb_fight *fight, tb_unit actor)
 {
     tb_moment moment = {.actor = actor};
-    for (int number = 0; fight->rules->order.choose_first && number < 2; number++)
+    for (int number = 0; tb_has_plans(&fight->rules->order) && number < 2; number++)
         moment.unplanned[number] = read_unplanned(fight->rules, fight->sides[number]);
     for (int number = 0; fight->rolled_reserve && number < 2; number++) {
         tb_side *side = fight->sides[number];

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "games/battle/emit/encounter.h"
+#include "games/battle/emit/gauges.h"
 
 // How things stand as a wave ends.
 typedef struct standings {
@@ -112,7 +113,7 @@ static standings take_stock(tb_fight *fight, tb_ref was_fought)
     tb_builder *builder = fight->builder;
     standings now = {tb_ending_of_wave(fight), .metrics = TB_ARRAY(builder->arena, tb_ref, fight->rules->metric_count)};
     now.turns = tb_select(builder, was_fought, tb_load(builder, fight->turn), TB_FALSE);
-    now.uncounted_turns = fight->rules->order.kind == TB_TIMELINE ? now.turns : was_fought;
+    now.uncounted_turns = tb_keeps_time(&fight->rules->order) ? now.turns : was_fought;
     now.hp_left = hp_standing(fight, fight->sides[0]);
     if (fight->gauges_wear)
         now.wear = tb_add(builder, now.hp_left, hp_standing(fight, fight->sides[1]));
@@ -196,18 +197,22 @@ static tb_ref write_wave(tb_fight *fight)
     fight->going =
         tb_declare_one(builder, TB_TRUTH, tb_and(builder, builder->mask, tb_positive(builder, tb_headcount(player))));
     fight->ending = tb_declare_one(builder, tb_wholes(0, TB_TIMEOUT), tb_constant(builder, TB_TIMEOUT));
+    fight->gauges = NULL;
     if (fight->wave > 0) {
         tb_forget_past_enemies(fight);
         tb_for_each_unit(player, player->everyone, clear_for_next_wave, fight);
         tb_for_each_unit(player, player->everyone, rest, fight);
         tb_judge_sides(fight);
     }
-    fight->turn = tb_declare_one(builder, tb_wholes(1, fight->rules->max_turns), TB_TRUE);
+    int first_turn = fight->rules->order.kind != TB_GAUGES;
+    fight->turn =
+        tb_declare_one(builder, tb_wholes(first_turn, fight->rules->max_turns), tb_constant(builder, first_turn));
     tb_ref is_fought = tb_is_going(fight);
     if (fight->rules->has_waves)
         tb_tell_if(fight, is_fought, (tb_event){TB_EVENT_WAVE, .x = tb_constant(builder, fight->wave + 1)});
     fight->sides[1] = tb_enter_side(fight, fight->wave + 1);
     tb_ref start = builder->program.node_count;
+    tb_set_up_gauges(fight);
     open_wave(fight);
     is_fought = tb_is_going(fight);
     tb_write_rounds(fight);

@@ -73,8 +73,9 @@ typedef struct tb_fight {
     tb_firing *firing;
     const struct tb_at_hand *at_hand; // NULL outside any use or strike
     const struct tb_labels *labels;   // NULL until they are needed
-    tb_plans *plans;                  // for each side; NULL but under `choose_first`
+    tb_plans *plans;                  // for each side; NULL unless units choose ahead
     tb_timeline *timeline;            // NULL but while one runs
+    struct tb_gauges *gauges;         // likewise
     tb_round_state round;
     const int *next_move;  // in a turn of several moves: a variable, the number of the first that has not begun
     tb_ref moves_to_come;  // after the one that is being chosen
@@ -239,7 +240,7 @@ static inline int tb_first_wave_measure(const tb_rules *rules, int wave)
 // If so, the solver can tell how long fights last without keeping the turn in their states.
 static inline bool tb_has_one_loop_of_rounds(const tb_rules *rules)
 {
-    return rules->roster_count == 2 && rules->order.kind != TB_TIMELINE;
+    return rules->roster_count == 2 && !tb_keeps_time(&rules->order);
 }
 
 static inline int tb_measure_count(const tb_rules *rules)

@@ -1,6 +1,7 @@
 // HP, going down and coming into play. A unit at 0 HP is only marked as wounded, and goes down when the strike or
 // script that hurt it ends, so that the rest of that may still heal it. In a simultaneous round, changes wait for its
 // end.
+#include "games/battle/emit/gauges.h"
 #include "games/battle/emit/turn.h"
 
 // The row's range is that of the whole side, and a unit's own is often enough to spare a bound or a check.
@@ -217,6 +218,7 @@ static void settle(void *context, tb_unit unit)
     builder->mask = outer;
     tb_clear_passing_state(fight, unit);
     tb_leave_timeline(fight, unit);
+    tb_leave_gauges(fight, unit);
     tb_tell(fight, (tb_event){TB_EVENT_DOWN, .target = unit});
     tb_end(builder);
 }

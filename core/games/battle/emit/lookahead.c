@@ -13,6 +13,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "games/battle/emit/encounter.h"
+#include "games/battle/emit/gauges.h"
 
 enum { MEETINGS = 4, MOST_REPEATS = 16 }; // of a coincidence in the fewest weighed tries; of the player's samples
 enum { MOST_TRIES = MOST_REPEATS * TB_MOST_SAMPLES };
@@ -150,23 +151,30 @@ static void stop_imagining(tb_fight *fight, reality real)
     fight->actor = real.actor;
 }
 
-static void imagine_plans(tb_fight *fight, uint32_t units, const char *purpose)
+static void imagine_moves(tb_fight *fight, tb_unit unit, const char *purpose)
 {
-    TB_EACH_BIT (i, units) {
-        tb_unit unit = tb_unit_at(fight->sides[0], i);
-        reality real = start_imagining(fight, unit);
-        tb_if(fight->builder, tb_is_able(fight, unit));
-        tb_follow_plan(fight, tb_seen_standing(unit),
-                       tb_random_key_of_unit(fight, unit, purpose, tb_load(fight->builder, fight->turn)));
-        tb_end(fight->builder);
-        stop_imagining(fight, real);
-    }
+    reality real = start_imagining(fight, unit);
+    tb_if(fight->builder, tb_is_able(fight, unit));
+    tb_follow_plan(fight, tb_seen_standing(unit),
+                   tb_random_key_of_unit(fight, unit, purpose, tb_clock_of_turn(fight, unit)));
+    tb_end(fight->builder);
+    stop_imagining(fight, real);
+}
+
+// Under gauges each unit plans alone, and may be any of its candidates.
+static void imagine_plans(const tb_turn *turn, uint32_t units, const char *purpose)
+{
+    if (turn->fight->gauges && units)
+        imagine_moves(turn->fight, turn->actor, purpose);
+    TB_EACH_BIT (i, turn->fight->gauges ? 0 : units)
+        imagine_moves(turn->fight, tb_unit_at(turn->fight->sides[0], i), purpose);
 }
 
 // The units whose plans a planner sees played out: those before it, and itself if it may have planned a move.
 static uint32_t earlier_planners(const tb_turn *turn)
 {
-    return !turn->is_planning ? 0 : (turn->actor.candidates - 1) | (turn->has_planned ? turn->actor.candidates : 0);
+    uint32_t before = turn->fight->gauges ? 0 : turn->actor.candidates - 1;
+    return !turn->is_planning ? 0 : before | (turn->has_planned ? turn->actor.candidates : 0);
 }
 
 // The plans of others may have spent what this one needs.
@@ -176,7 +184,8 @@ static void imagine_plan(tb_turn *with, choice made, tb_random_key random_key)
     tb_builder *builder = fight->builder;
     const tb_action *action = &fight->rules->actions[made.action];
     with->actor.seen_standing = 0;
-    tb_store_at(builder, fight->plans->latest, with->actor.index, 0, tb_constant(builder, made.action));
+    tb_store_at(builder, fight->plans->latest, with->actor.index, with->actor.candidates,
+                tb_constant(builder, made.action));
     tb_if(builder, tb_is_able(fight, with->actor));
     if (!earlier_planners(with))
         with->foe_seen_standing = builder->program.node_count + 1;
@@ -386,7 +395,7 @@ static void look_ahead(decision *it, tb_random_key random_key)
     it->moment.is_planning = turn->is_planning;
     uint32_t earlier = earlier_planners(turn);
     tb_snapshot real = earlier ? tb_take_snapshot(builder) : (tb_snapshot){0};
-    imagine_plans(fight, earlier, "imagined");
+    imagine_plans(turn, earlier, "imagined");
     const uint64_t *planned = earlier ? tb_find_changes(builder, &real, real.taken_at) : NULL;
     it->snapshot = tb_take_snapshot(builder);
     it->before = tb_describe(fight, &it->moment);
@@ -490,7 +499,7 @@ void tb_observe_plan(const tb_turn *turn)
     tb_moment moment = tb_moment_of(fight, turn->actor);
     moment.is_planning = true;
     tb_snapshot real = tb_take_snapshot(builder);
-    imagine_plans(fight, 2 * turn->actor.candidates - 1, "turn");
+    imagine_plans(turn, 2 * turn->actor.candidates - 1, "turn");
     const uint64_t *changes = tb_find_changes(builder, &real, real.taken_at);
     tb_description state = tb_describe(fight, &moment);
     tb_show_outcome(builder, state.features, state.count, tb_load(builder, turn->explored));

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "games/battle/emit/encounter.h"
+#include "games/battle/emit/gauges.h"
 #include "math/random.h"
 
 tb_random_key tb_random_key_of_unit(tb_fight *fight, tb_unit unit, const char *purpose, tb_ref clock)
@@ -81,6 +82,8 @@ void tb_write_rounds(tb_fight *fight)
         tb_write_ranked_rounds(fight);
     else if (fight->rules->order.kind == TB_TIMELINE)
         tb_write_timeline(fight);
+    else if (fight->rules->order.kind == TB_GAUGES)
+        tb_write_gauges(fight);
     else
         write_side_by_side(fight);
     fight->builder->mask = outer;

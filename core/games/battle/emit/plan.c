@@ -1,9 +1,11 @@
-// Plans: what units choose ahead of their turns, under `choose_first`. A side has room for as many moves as any of its
-// units can have. Choosing and acting are each written once, as a loop over the moves where there may be several.
+// Plans: what units choose ahead of their turns, under `choose_first` or gauges. A side has room for as many moves as
+// any of its units can have. Choosing and acting are each written once, as a loop over the moves where there may be
+// several.
 #include "games/battle/emit/learned.h"
 
 #include "base/memory.h"
 #include "games/battle/emit/calls.h"
+#include "games/battle/emit/gauges.h"
 
 enum { NO_MOVE = -2 };
 
@@ -133,6 +135,7 @@ static tb_haste haste_of(const tb_turn *turn, tb_ref chosen, tb_random_key rando
         haste.speed = evaluate_if_chosen(turn, chosen, i, rules->actions[i].speed, haste.speed,
                                          tb_random_key_for(random_key, "speed"));
     }
+    haste.total_speed = haste.speed;
     return haste;
 }
 
@@ -152,6 +155,7 @@ static tb_haste least_haste(tb_turn turn, int move_count, tb_random_key random_k
         own.speed = tb_select(builder, has_any, tb_min(builder, own.speed, least.speed), own.speed);
         least.priority = tb_select(builder, counts, own.priority, least.priority);
         least.speed = tb_select(builder, counts, own.speed, least.speed);
+        least.total_speed = tb_add(builder, least.total_speed, own.total_speed);
         has_any = tb_or(builder, has_any, counts);
     }
     return least;
@@ -265,6 +269,7 @@ void tb_interrupt(tb_fight *fight, tb_unit unit)
 tb_term tb_call_interrupt(const tb_call *made)
 {
     tb_interrupt(made->fight, made->units[0]);
+    tb_break_gauge(made->fight, made->units[0]);
     return tb_no_term();
 }
 
@@ -283,7 +288,7 @@ static void choose_again(tb_fight *fight, tb_unit unit, tb_random_key random_key
     if (tb_range_at(fight->builder, moves).high > fight->plans[unit.side->number].move_count)
         return; // the program is about to be written again, with room for them
     tb_interrupt(fight, unit);
-    tb_plan_turn(fight, unit, moves, random_key);
+    tb_note_plans(fight, unit, moves, tb_plan_turn(fight, unit, moves, random_key));
     go_to_move(fight, unit, 0);
     fight->moves_to_come = moves_to_come;
 }

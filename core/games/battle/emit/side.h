@@ -42,7 +42,7 @@ typedef struct tb_range_analysis {
     bool are_new;                   // some abstract value has widened since the side entered play
 
     uint32_t rechoosers; // units that a script makes choose again
-    int moves_rechosen;  // the most that one of them may then have
+    int moves_rechosen;  // the most that a unit may have when it chooses in mid-round
 
     // For the features of a learned player.
     bool reads_turn, draws_delays;

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "games/battle/emit/encounter.h"
+#include "games/battle/emit/gauges.h"
 
 static tb_selection pick_by_own_target(const tb_turn *turn, tb_random_key random_key)
 {
@@ -279,14 +280,20 @@ static void cool_down(tb_fight *fight, tb_unit actor)
     }
 }
 
+static tb_ref time_now(const tb_fight *fight)
+{
+    if (fight->gauges)
+        return tb_load(fight->builder, fight->gauges->now);
+    return fight->timeline ? fight->timeline->now : TB_FALSE;
+}
+
 void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock)
 {
     tb_builder *builder = fight->builder;
     tb_random_key random_key = tb_random_key_of_unit(fight, actor, "turn", clock);
     tb_if(builder, tb_is_able(fight, actor));
     fight->actor = actor = tb_seen_standing(actor);
-    tb_tell(fight,
-            (tb_event){TB_EVENT_TURN, .cause.unit = actor, .x = fight->timeline ? fight->timeline->now : TB_FALSE});
+    tb_tell(fight, (tb_event){TB_EVENT_TURN, .cause.unit = actor, .x = time_now(fight)});
     tb_fire(fight, TB_ON_TURN_START, actor, (tb_unit){0}, random_key);
     tb_judge_sides(fight);
     tb_ref outer = tb_narrow(builder, tb_is_able(fight, actor));

@@ -95,6 +95,7 @@ tb_ref tb_if_still_usable(const tb_turn *turn, tb_ref chosen, const uint32_t *ch
 // plan.c
 typedef struct tb_haste {
     tb_ref priority, speed; // the least of the chosen actions'
+    tb_ref total_speed;
 } tb_haste;
 
 void tb_declare_plans(tb_fight *fight, tb_side *side, int move_count);

@@ -105,7 +105,8 @@ static bool is_nothing(const tb_formula *formula)
 
 static bool order_reads_speed(const tb_rules *rules)
 {
-    return rules->order.choose_first && rules->order.reroll && tb_mentions(rules->order.formula, "speed") &&
+    const tb_order *order = &rules->order;
+    return tb_mentions(order->choose_first && order->reroll ? order->formula : order->windup, "speed") &&
            !tb_find_function(&rules->library, "speed");
 }
 
@@ -136,7 +137,8 @@ static void check_action(tb_rule_mentions *mentions, int number, bool counters_h
         !tb_is_ignored(rules, "speed"))
         tb_fail(error, "unread_path", action->speed->path,
                 "an action's speed counts only in an order such as {\"by\": \"a.agi + speed\", \"choose_first\": true, "
-                "\"reroll\": true}; set rules.order, or put \"ignore\": [\"speed\"] in `rules` if that is meant");
+                "\"reroll\": true}, or in a gauge's `windup`; set rules.order, or put \"ignore\": [\"speed\"] in "
+                "`rules` if that is meant");
 }
 
 static void refuse_late_change(const tb_rule_mentions *mentions, int stat, tb_error *error)

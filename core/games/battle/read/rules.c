@@ -38,11 +38,27 @@ int tb_find_status(const tb_rules *rules, tb_field field)
                       : tb_find_named(field, TB_PHRASE("status"), name, rules->status_names, rules->status_count);
 }
 
+static tb_order read_gauges(tb_field field)
+{
+    static const char *const paces[] = {"player", "enemy", "everyone", NULL};
+    tb_read_object(field, (const char *const[]){"gauge", "start", "windup", "paused", "wait", "pace", NULL});
+    int pace = tb_read_choice(tb_member(field, "pace"), paces, 2);
+    return (tb_order){TB_GAUGES,
+                      tb_read_formula(tb_member(field, "gauge")),
+                      .start = tb_read_formula(tb_member(field, "start")),
+                      .windup = tb_read_formula(tb_member(field, "windup")),
+                      .paused = tb_read_formula(tb_member(field, "paused")),
+                      .wait = tb_read_formula(tb_member(field, "wait")),
+                      .sets_pace = {pace != 1, pace != 0}};
+}
+
 static tb_order read_order(tb_field field)
 {
     static const char *const orders[] = {"player_first", "enemy_first", "coin", "simultaneous", NULL};
     if (!tb_field_is(field, TB_OBJECT))
         return (tb_order){.kind = (tb_order_kind)tb_read_choice(field, orders, TB_PLAYER_FIRST)};
+    if (tb_member(field, "gauge").value)
+        return read_gauges(field);
     tb_field by = tb_member(field, "by"), delay = tb_member(field, "delay");
     if (delay.value && !by.value) {
         tb_read_object(field, (const char *const[]){"delay", "turn_length", NULL});
@@ -51,7 +67,7 @@ static tb_order read_order(tb_field field)
     }
     if (delay.value)
         tb_fail(field.error, "invalid_value", field.path, "an order has `by` or `delay`, not both; keep one");
-    tb_read_object(field, (const char *const[]){"by", "reroll", "choose_first", "delay", NULL});
+    tb_read_object(field, (const char *const[]){"by", "reroll", "choose_first", "delay", "gauge", NULL});
     tb_require(by, TB_PHRASE("a formula such as \"a.agi + d6\", or `delay` in its place for a timeline"));
     return (tb_order){TB_RANKED, tb_read_formula(by), tb_read_boolean(tb_member(field, "reroll"), false),
                       .choose_first = tb_read_boolean(tb_member(field, "choose_first"), false)};
@@ -144,6 +160,10 @@ static void walk_order(const tb_rule_field *row, const void *record, tb_formula_
 {
     const tb_order *order = tb_member_of(row, record);
     tb_visit_site(visitor, (tb_formula_site){row, order->formula, .roles = TB_AS_AMOUNT});
+    tb_visit_site(visitor, (tb_formula_site){row, order->start, .roles = TB_AS_AMOUNT});
+    tb_visit_site(visitor, (tb_formula_site){row, order->windup, .roles = TB_AS_AMOUNT});
+    tb_visit_site(visitor, (tb_formula_site){row, .formula = order->paused});
+    tb_visit_site(visitor, (tb_formula_site){row, .formula = order->wait});
 }
 
 static void read_defaults(const tb_rule_reading *at)

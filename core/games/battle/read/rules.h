@@ -187,14 +187,29 @@ typedef enum tb_order_kind {
     TB_SIMULTANEOUS,
     TB_RANKED,
     TB_TIMELINE,
+    TB_GAUGES,
 } tb_order_kind;
 
 typedef struct tb_order {
     tb_order_kind kind;
-    const tb_formula *formula; // `by` or `delay`
+    const tb_formula *formula; // `by`, `delay` or `gauge`
     bool reroll, choose_first;
     double turn_length;
+    const tb_formula *start, *windup, *paused, *wait; // of gauges; any may be NULL
+    bool sets_pace[2];                                // for each side
 } tb_order;
+
+// Units choose ahead of their turns.
+static inline bool tb_has_plans(const tb_order *order)
+{
+    return order->choose_first || order->kind == TB_GAUGES;
+}
+
+// Its loop makes a pass for each turn or event, and not for each round.
+static inline bool tb_keeps_time(const tb_order *order)
+{
+    return order->kind == TB_TIMELINE || order->kind == TB_GAUGES;
+}
 
 typedef struct tb_team_value {
     const char *name;

@@ -186,7 +186,7 @@ static void write_turn(scribe *by, happening *it)
         SAY(by, it, "skip", "%s cannot act, because of %s.", it->unit, tb_shortened(by->arena, cause->status->name));
     } else if (it->event->kind == TB_EVENT_PASS) {
         SAY(by, it, "pass", "%s has nothing to use, and passes.", it->unit);
-    } else if (by->battle->rules.order.kind == TB_TIMELINE) {
+    } else if (tb_keeps_time(&by->battle->rules.order)) {
         SAY(by, it, "turn", "It is %s's turn, at time %.6g.", it->unit, it->x);
         put_number(by, it->entry, "time", it->x);
     } else {
@@ -198,6 +198,9 @@ static void write_presence(scribe *by, happening *it)
 {
     if (it->event->kind == TB_EVENT_DOWN) {
         SAY(by, it, "down", "%s goes down.", it->target);
+    } else if (it->event->kind == TB_EVENT_ADVANCE && by->battle->rules.order.kind == TB_GAUGES) {
+        SAY(by, it, "advance", "%s's gauge moves by %.6g.", it->target, it->x);
+        put_number(by, it->entry, "amount", it->x);
     } else if (it->event->kind == TB_EVENT_ADVANCE) {
         begin_entry(by, it, "advance",
                     it->x < 0 ? tb_message(by->arena, "%s's next turn comes %.6g later.", it->target, fabs(it->x))
