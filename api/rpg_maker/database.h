@@ -28,7 +28,8 @@ typedef enum tb_rpg_trait_code {
     TB_RPG_TRAIT_SEAL_EQUIPMENT = 54,
     TB_RPG_TRAIT_SLOT_TYPE = 55,
     TB_RPG_TRAIT_ACTION_TIMES = 61,
-    TB_RPG_TRAIT_FLAG = 62
+    TB_RPG_TRAIT_FLAG = 62,
+    TB_RPG_TRAIT_ATTACK_STATE_ROLLS = 132 // not in the files: how many traits name that state, each of which is rolled
 } tb_rpg_trait_code;
 
 enum { TB_RPG_FLAG_AUTO_BATTLE, TB_RPG_FLAG_GUARD, TB_RPG_FLAG_SUBSTITUTE, TB_RPG_FLAG_PRESERVE_TP };
@@ -62,9 +63,6 @@ const char *tb_rpg_round(tb_rpg_translation *t, const char *x);
 const char *tb_rpg_on_damage(tb_rpg_translation *t, const char *u, const char *amount);
 const char *tb_rpg_end_actions(tb_rpg_translation *t, const char *u);
 const char *tb_rpg_end_turn(tb_rpg_translation *t, const char *u);
-
-// The statement by which a forced action stops this turn's countdowns, in the engines where it does; or "".
-const char *tb_rpg_note_forced_turn(tb_rpg_translation *t);
 
 // The id of each member of a troop that exists, in order. The first is the unit "member1".
 int *tb_rpg_troop_members(const tb_rpg_translation *t, int troop, int *count);
