@@ -23,6 +23,7 @@ TWO_WORDS = re.compile(r"(?<![\w./-])[A-Za-z][a-z]*[,;:]? [a-z]{2,}\b|%s(?:'s)? 
 FIRST_BRANCH = re.compile(r'(?<=\s)\?(?:\s+"(?:[^"\\\n]|\\.)*")+(?=\s+:)')
 SQL = re.compile(r'\b(SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|DROP|PRAGMA|WHERE|FROM|SET|AND|ORDER BY|NOT NULL)\b')
 FOR_OPERATORS = {'server/routes/monitoring.c', 'server/system/metrics.c'}  # the help lines of /metrics
+SCRIPT = re.compile(r'\w\(|[{}]| [-+=]?= ')  # what the importer of RPG Maker projects writes into a scenario
 PROTOCOL = re.compile(r'^event: |^default-src |; charset=')
 
 
@@ -36,7 +37,7 @@ def keywords() -> list[str]:
     text = '\n'.join(path.read_text() for path in sources()).replace('\\\n', ' ')
     found = dict(re.findall(r'(\w+)\([^()]*\.\.\.\)\s*__attribute__\(\(format\(printf, (\d+)', text))
     found.update((name, at) for at, name in re.findall(r'format\(printf, (\d+), \d+\)\)\)[\s\w*]+?(\w+)\(', text))
-    del found['tb_format']
+    del found['tb_format'], found['tb_rpg_code']
     for name, before, body in re.findall(r'#define (\w+)\(([^()]*)\.\.\.\)(.*)', text):
         if any(f'{known}(' in body for known in found):
             found[name] = str(before.count(',') + 1)
@@ -99,6 +100,8 @@ def bypasses(room: str) -> list[str]:
     ids, found = extract(room, keywords()), []
     for text, places in extract(room, ['--extract-all', *keywords()]).items():
         if not TWO_WORDS.search(text) or SQL.search(text) or PROTOCOL.search(text):
+            continue
+        if room.startswith('api/rpg_maker') and SCRIPT.search(text):
             continue
         for place in sorted(set(places) - set(ids.get(text, []))):
             name, line = place.split(':')
