@@ -39,7 +39,7 @@ const char *tb_rpg_hit_test(tb_rpg_translation *t, const tb_rpg_usable *usable, 
 // The target's highest rate among the user's attack elements, or 1 if it has none.
 static const char *attack_element_rate(tb_rpg_translation *t)
 {
-    static const char name[] = "attack_element_rate()";
+    static const char name[] = "attack_element_rate(b)";
     if (tb_get(t->formulas, name))
         return name;
     tb_rpg_ids elements = tb_rpg_trait_ids(t, TB_RPG_TRAIT_ATTACK_ELEMENT);
@@ -89,8 +89,8 @@ static const char *guarded(tb_rpg_translation *t, const char *value)
         return value;
     const char *divisor = tb_same_text(effect, "1") ? "2" : tb_rpg_code(t, "max(2 * %s, 1e-9)", effect);
     const char *test = tb_rpg_both(t, t->repertoire->has_negative_rates ? "x > 0" : "1", is_guard);
-    tb_rpg_shared(t, "guarded(x)", tb_rpg_code(t, "x / (%s ? %s : 1)", test, divisor));
-    return tb_rpg_code(t, "guarded(%s)", value);
+    tb_rpg_shared(t, "guarded(b, x)", tb_rpg_code(t, "x / (%s ? %s : 1)", test, divisor));
+    return tb_rpg_code(t, "guarded(b, %s)", value);
 }
 
 static const char *factor(const tb_rpg_translation *t, const char *formula)

@@ -91,6 +91,7 @@ static void add_attack_states(writing *to, const char *share)
         const char *roll = tb_rpg_only_if(t, tb_rpg_roll_for(t, odds), tb_rpg_add_state(t, "b", state));
         if (!*roll)
             continue;
+        roll = tb_rpg_code(t, "repeat (%s) { %s }", tb_rpg_trait(t, "a", TB_RPG_TRAIT_ATTACK_STATE_ROLLS, state), roll);
         tb_rpg_shared(t, tb_rpg_code(t, "%s(share)", name), roll);
         add_state(to, state, tb_rpg_code(t, "%s(%s)", name, share));
     }

@@ -51,7 +51,7 @@ static const char *condition_of(tb_rpg_translation *t, const tb_value *pattern)
     }
 }
 
-static bool is_for_battle(const tb_value *row)
+bool tb_rpg_is_for_battle(const tb_value *row)
 {
     int occasion = tb_rpg_integer(row, "occasion");
     return row && (occasion == 0 || occasion == 1);
@@ -76,7 +76,7 @@ void tb_rpg_put_enemy_conduct(tb_rpg_translation *t, int enemy, tb_value *block)
     for (int i = 0; i < patterns->count; i++) {
         int skill = tb_rpg_integer(patterns->items[i], "skillId");
         const char *when = condition_of(t, patterns->items[i]);
-        if (!is_for_battle(tb_rpg_row(t->project, TB_RPG_SKILLS, skill)) || tb_same_text(when, "0"))
+        if (!tb_rpg_is_for_battle(tb_rpg_row(t->project, TB_RPG_SKILLS, skill)) || tb_same_text(when, "0"))
             continue;
         tb_value *option = tb_object(t->arena);
         tb_rpg_put_text(t, option, "action", tb_rpg_use_skill(t, skill));
@@ -99,7 +99,7 @@ void tb_rpg_put_enemy_conduct(tb_rpg_translation *t, int enemy, tb_value *block)
 static void offer(tb_rpg_translation *t, tb_value *names, tb_rpg_table table, int id)
 {
     const tb_value *row = tb_rpg_row(t->project, table, id);
-    if (!is_for_battle(row) || tb_rpg_has_effect(row, TB_RPG_ESCAPE))
+    if (!tb_rpg_is_for_battle(row) || tb_rpg_has_effect(row, TB_RPG_ESCAPE))
         return;
     const char *name = tb_rpg_usable_of(t, table, id)->name;
     for (int i = 0; i < names->count; i++)
@@ -108,11 +108,21 @@ static void offer(tb_rpg_translation *t, tb_value *names, tb_rpg_table table, in
     tb_append(t->arena, names, tb_text(t->arena, name));
 }
 
+static bool is_always_automatic(tb_rpg_translation *t, int actor)
+{
+    return tb_rpg_own_trait(t, TB_RPG_ACTORS, actor, TB_RPG_TRAIT_FLAG, TB_RPG_FLAG_AUTO_BATTLE) != 0;
+}
+
 void tb_rpg_put_actor_conduct(tb_rpg_translation *t, int actor, tb_value *block)
 {
     tb_value *names = tb_list(t->arena), *policy = tb_object(t->arena);
     tb_rpg_ids attacks = t->repertoire->attack_skills, skills = tb_rpg_actor_skills(t, actor);
     note_block(t, block);
+    if (is_always_automatic(t, actor)) {
+        tb_rpg_add_automatic_rules(t, names, "1");
+        tb_put(t->arena, block, "policy", names);
+        return;
+    }
     for (int i = 0; i < attacks.count; i++)
         offer(t, names, TB_RPG_SKILLS, attacks.items[i]);
     offer(t, names, TB_RPG_SKILLS, TB_RPG_GUARD_SKILL);
@@ -124,7 +134,7 @@ void tb_rpg_put_actor_conduct(tb_rpg_translation *t, int actor, tb_value *block)
     tb_put(t->arena, block, "policy", names->count ? policy : names);
 }
 
-static void add_rule(const tb_rpg_translation *t, tb_value *policy, const char *when, const char *action)
+void tb_rpg_add_rule(const tb_rpg_translation *t, tb_value *policy, const char *when, const char *action)
 {
     tb_value *rule = tb_object(t->arena);
     tb_rpg_put_text(t, rule, "when", when);
@@ -135,27 +145,30 @@ static void add_rule(const tb_rpg_translation *t, tb_value *policy, const char *
 // A confused actor takes no command, so it has no target even if it comes to before it acts.
 static const tb_value *attack_only(tb_rpg_translation *t)
 {
-    tb_value *policy = tb_list(t->arena), *rest = tb_list(t->arena);
+    tb_value *policy = tb_list(t->arena);
     const tb_rpg_ids *attacks = &t->repertoire->attack_skills;
+    const char *is_automatic = tb_rpg_is_automatic(t), *obeys = tb_rpg_negation(t, is_automatic);
     for (int i = 0; i < attacks->count; i++)
-        add_rule(t, rest, tb_rpg_is_attack(t, attacks->items[i]), tb_rpg_use_skill(t, attacks->items[i]));
-    if (t->repertoire->confused_action)
-        add_rule(t, policy, tb_rpg_code(t, "%s > 0", tb_rpg_property(t, "a", "restriction")),
-                 t->repertoire->confused_action);
-    for (int i = 0; i < rest->count; i++)
-        tb_append(t->arena, policy, rest->items[i]);
+        tb_rpg_use_skill(t, attacks->items[i]); // which may confuse
+    bool confuses = t->repertoire->confused_action != NULL;
+    if (!tb_same_text(is_automatic, "0"))
+        tb_rpg_add_automatic_rules(t, policy, is_automatic);
+    if (confuses)
+        tb_rpg_add_rule(t, policy, tb_rpg_code(t, "%s > 0", tb_rpg_property(t, "a", "restriction")),
+                        t->repertoire->confused_action);
+    for (int i = 0; i < attacks->count; i++)
+        tb_rpg_add_rule(t, policy, tb_rpg_both(t, obeys, tb_rpg_is_attack(t, attacks->items[i])),
+                        tb_rpg_use_skill(t, attacks->items[i]));
     return policy;
-}
-
-static void put_mode(tb_rpg_translation *t, const char *name, const char *path, const tb_value *value)
-{
-    tb_value *mode = tb_object(t->arena);
-    tb_put(t->arena, mode, path, value);
-    tb_put(t->arena, t->modes, name, mode);
 }
 
 void tb_rpg_put_modes(tb_rpg_translation *t)
 {
-    put_mode(t, "attack_only", "player.*.policy", attack_only(t));
-    put_mode(t, "novice", "player.*.mistakes", tb_number(t->arena, novice_mistakes));
+    tb_value *attacking = tb_object(t->arena), *novice = tb_object(t->arena);
+    tb_put(t->arena, attacking, "player.*.policy", attack_only(t));
+    for (int i = 0; i < t->party_count; i++)
+        if (!is_always_automatic(t, t->party[i]))
+            tb_rpg_put_number(t, novice, tb_rpg_code(t, "units.actor%d.mistakes", t->party[i]), novice_mistakes);
+    tb_put(t->arena, t->modes, "attack_only", attacking);
+    tb_put(t->arena, t->modes, "novice", novice);
 }

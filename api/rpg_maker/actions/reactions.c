@@ -18,7 +18,8 @@ bool tb_rpg_may_be_turned_back(tb_rpg_translation *t, const tb_rpg_usable *usabl
 bool tb_rpg_is_reflected_drain(tb_rpg_translation *t, const tb_rpg_usable *usable)
 {
     bool drains = usable->damage_type == TB_RPG_HP_DRAIN || usable->damage_type == TB_RPG_MP_DRAIN;
-    return drains && usable->hit_type == TB_RPG_MAGICAL && anyone_has(t, "mrf");
+    bool is_early_mv = !tb_rpg_is_mz(t) && t->project->version && t->project->version < 10300;
+    return drains && !is_early_mv && usable->hit_type == TB_RPG_MAGICAL && anyone_has(t, "mrf");
 }
 
 // Once a drain has been reflected, the rest of that use feeds whoever reflected it.
@@ -77,6 +78,8 @@ static const char *intercept(tb_rpg_translation *t)
 {
     const char *test =
         tb_rpg_both(t, tb_rpg_negation(t, is_of_type(t, TB_RPG_CERTAIN)), tb_rpg_property(t, "a", "substitute"));
+    if (tb_rpg_is_mz_since(t, 10801))
+        test = tb_rpg_both(t, test, "a != target"); // before that, a dying substitute kept a later one from stepping in
     return tb_rpg_only_if(t, tb_rpg_both(t, test, tb_rpg_property(t, "target", "dying")), "redirect(a)");
 }
 

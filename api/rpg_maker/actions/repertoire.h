@@ -107,11 +107,16 @@ const char *tb_rpg_is_actor(tb_rpg_translation *t, const char *u);
 const char *tb_rpg_strike_count(tb_rpg_translation *t, const tb_rpg_usable *usable);
 const char *tb_rpg_can_use(tb_rpg_translation *t, const tb_rpg_usable *usable); // with its cost
 
+// A copy of the action under another name, with another selector.
+void tb_rpg_put_retargeted(tb_rpg_translation *t, const tb_rpg_usable *usable, const char *name,
+                           const tb_value *selector);
+
 // targets.c
 
 const tb_value *tb_rpg_selector(tb_rpg_translation *t, tb_rpg_scope scope);
 const tb_value *tb_rpg_confused_selector(tb_rpg_translation *t);
 bool tb_rpg_is_for_the_dead(tb_rpg_scope scope);
+bool tb_rpg_needs_choice_of_target(tb_rpg_scope scope);
 
 // damage.c
 
@@ -137,6 +142,13 @@ void tb_rpg_put_reactions(tb_rpg_translation *t);
 
 // policies.c
 
+bool tb_rpg_is_for_battle(const tb_value *row);
+void tb_rpg_add_rule(const tb_rpg_translation *t, tb_value *policy, const char *when, const char *action);
 void tb_rpg_put_modes(tb_rpg_translation *t);
+
+// auto_battle.c
+
+const char *tb_rpg_is_automatic(tb_rpg_translation *t);
+void tb_rpg_add_automatic_rules(tb_rpg_translation *t, tb_value *policy, const char *when);
 
 #endif

@@ -107,7 +107,7 @@ static const char *forced_target_in(tb_rpg_translation *t, tb_rpg_scope scope, c
     return tb_rpg_code(t, "pick(%s, %s)", side, target_rate(t, "it", side));
 }
 
-static bool needs_choice_of_target(tb_rpg_scope scope)
+bool tb_rpg_needs_choice_of_target(tb_rpg_scope scope)
 {
     return scope == TB_RPG_ONE_FOE || scope == TB_RPG_ONE_ALLY || scope == TB_RPG_ONE_DEAD_ALLY ||
            scope == TB_RPG_ANY_ONE_ALLY;
@@ -118,7 +118,7 @@ const char *tb_rpg_force_action(tb_rpg_translation *t, const char *u, int skill,
     const tb_rpg_usable *usable = tb_rpg_usable_of(t, TB_RPG_SKILLS, skill);
     if (!usable)
         return tb_rpg_code(t, "interrupt(%s)", u);
-    if (!needs_choice_of_target(usable->scope))
+    if (!tb_rpg_needs_choice_of_target(usable->scope))
         return tb_rpg_code(t, "interrupt(%s); use(%s, '%s')", u, u, usable->name);
     const char *way = target == TB_RPG_LAST_TARGET ? "last" : target < 0 ? "random" : tb_rpg_code(t, "%d", target + 1);
     const char *name = tb_rpg_code(t, "force_%s_on_%s", usable->name, way);

@@ -101,7 +101,7 @@ static const char *is_offered(tb_rpg_translation *t, const tb_rpg_usable *skill)
     if (t->repertoire->party_skills[skill->id]) {
         const char *has_type =
             any_of(t, tb_rpg_trait(t, "a", TB_RPG_TRAIT_ADD_SKILL_TYPE, tb_rpg_integer(skill->row, "stypeId")),
-                   tb_rpg_trait(t, "a", TB_RPG_TRAIT_FLAG, TB_RPG_FLAG_AUTO_BATTLE));
+                   tb_rpg_is_automatic(t));
         offered = any_of(t, offered, tb_rpg_both(t, tb_rpg_knows_skill(t, "a", skill->id), has_type));
     } else if (tb_same_text(offered, "0")) {
         return "1"; // only an enemy's policy names it
@@ -311,14 +311,14 @@ const char *tb_rpg_confused_action(tb_rpg_translation *t)
     return t->repertoire->confused_action = "confused_attack";
 }
 
-static void put_confused_copy(tb_rpg_translation *t, const tb_rpg_usable *attack, const char *name)
+void tb_rpg_put_retargeted(tb_rpg_translation *t, const tb_rpg_usable *usable, const char *name,
+                           const tb_value *selector)
 {
     tb_value *copy = tb_object(t->arena);
-    for (int i = 0; i < attack->action->count; i++) {
-        const char *key = attack->action->keys[i];
+    for (int i = 0; i < usable->action->count; i++) {
+        const char *key = usable->action->keys[i];
         if (!tb_same_text(key, "repeat"))
-            tb_put(t->arena, copy, key,
-                   tb_same_text(key, "target") ? tb_rpg_confused_selector(t) : attack->action->items[i]);
+            tb_put(t->arena, copy, key, tb_same_text(key, "target") ? selector : usable->action->items[i]);
     }
     tb_put(t->arena, t->actions, name, copy);
 }
@@ -327,14 +327,15 @@ static void put_confused_action(tb_rpg_translation *t)
 {
     const tb_rpg_ids *skills = &t->repertoire->attack_skills;
     if (tb_same_text(tb_rpg_is_attack(t, TB_RPG_ATTACK_SKILL), "1")) {
-        put_confused_copy(t, tb_rpg_usable_of(t, TB_RPG_SKILLS, TB_RPG_ATTACK_SKILL), t->repertoire->confused_action);
+        tb_rpg_put_retargeted(t, tb_rpg_usable_of(t, TB_RPG_SKILLS, TB_RPG_ATTACK_SKILL),
+                              t->repertoire->confused_action, tb_rpg_confused_selector(t));
         return;
     }
     const char *script = "", *speed = "0";
     for (int i = 0; i < skills->count; i++) {
         const tb_rpg_usable *attack = tb_rpg_usable_of(t, TB_RPG_SKILLS, skills->items[i]);
         const char *name = tb_rpg_code(t, "confused_%s", attack->name), *is_it = tb_rpg_is_attack(t, attack->id);
-        put_confused_copy(t, attack, name);
+        tb_rpg_put_retargeted(t, attack, name, tb_rpg_confused_selector(t));
         const char *use =
             tb_rpg_code(t, "if (%s) { use(a, '%s') }", tb_rpg_both(t, is_it, tb_rpg_can_use(t, attack)), name);
         script = tb_rpg_kept_short(t, tb_rpg_join(t, use, " else ", i ? tb_rpg_code(t, "{ %s }", script) : ""));
