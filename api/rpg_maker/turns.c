@@ -3,6 +3,7 @@
 #include "rpg_maker/actions.h"
 #include "rpg_maker/events.h"
 #include "rpg_maker/parts.h"
+#include "rpg_maker/time_progress.h"
 
 const char *tb_rpg_on_damage(tb_rpg_translation *t, const char *u, const char *amount)
 {
@@ -19,13 +20,18 @@ const char *tb_rpg_end_turn(tb_rpg_translation *t, const char *u)
     return tb_rpg_code(t, "end_turn(%s)", u);
 }
 
-void tb_rpg_write_turns(tb_rpg_translation *t)
+static tb_value *order_of_turns(tb_rpg_translation *t)
 {
     tb_value *order = tb_object(t->arena);
     tb_rpg_put_text(t, order, "by", tb_rpg_turn_order(t));
     tb_put(t->arena, order, "reroll", tb_boolean(true));
     tb_put(t->arena, order, "choose_first", tb_boolean(true));
-    tb_put(t->arena, t->rules, "order", order);
+    return order;
+}
+
+void tb_rpg_write_turns(tb_rpg_translation *t)
+{
+    tb_put(t->arena, t->rules, "order", tb_rpg_has_time_progress(t) ? tb_rpg_gauges(t) : order_of_turns(t));
     tb_rpg_put_text(t, t->rules, "ends", "between_actions");
     tb_rpg_put_text(t, t->rules, "both_down", "loss");
 }
@@ -52,7 +58,9 @@ static void write_moves(tb_rpg_translation *t)
             extra = tb_rpg_join(t, extra, " + ",
                                 tb_rpg_code(t, "chance(a.%s)", tb_rpg_trait_stat(t, TB_RPG_LUCKY_MOVE, id)));
     const char *moves = tb_rpg_join(t, "1", " + ", extra);
-    if (is_in_play(t, TB_RPG_RESTRICTION, 0))
+    if (is_in_play(t, TB_RPG_RESTRICTION, 0) && tb_rpg_has_time_progress(t))
+        tb_rpg_put_text(t, t->rules, "moves", tb_rpg_moves_by_gauge(t, moves));
+    else if (is_in_play(t, TB_RPG_RESTRICTION, 0))
         tb_rpg_put_text(t, t->rules, "moves", tb_rpg_code(t, "a.restriction < %d ? %s : 0", TB_RPG_CANNOT_MOVE, moves));
     else if (*extra)
         tb_rpg_put_text(t, t->rules, "moves", moves);

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "rpg_maker/actions/repertoire.h"
+#include "rpg_maker/time_progress.h"
 
 enum condition { ALWAYS, TURN, HP, MP, STATE, PARTY_LEVEL, SWITCH };
 enum { RATINGS_WITHIN = 2 };
@@ -16,7 +17,7 @@ static void note_block(tb_rpg_translation *t, tb_value *block)
 // As actions are chosen, MV has yet to count the coming turn, and MZ has counted it.
 static const char *turn_condition(const tb_rpg_translation *t, int first, int period)
 {
-    const char *count = tb_rpg_is_mz(t) ? "turn" : "(turn - 1)";
+    const char *count = tb_rpg_has_time_progress(t) ? "rounds_of(a)" : tb_rpg_is_mz(t) ? "turn" : "(turn - 1)";
     if (!period)
         return tb_rpg_code(t, "%s == %d", count, first);
     return tb_rpg_code(t, "%s >= %d && %s %% %d == %d", count, first > 1 ? first : 1, count, period, first % period);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "rpg_maker/actions/repertoire.h"
+#include "rpg_maker/time_progress.h"
 
 enum { TARGET_RATE = 0, MOST_STRIKES = 1000 };
 
@@ -202,6 +203,8 @@ const char *tb_rpg_turn_order(tb_rpg_translation *t)
 
 static const char *speed_of(tb_rpg_translation *t, const tb_rpg_usable *usable)
 {
+    if (tb_rpg_has_time_progress(t))
+        return tb_rpg_cast_speed(t, usable->row);
     const char *speed = tb_rpg_numeral(t, tb_rpg_number(usable->row, "speed"));
     speed = tb_rpg_plus(t, speed, attack_bonus(t, usable, TB_RPG_TRAIT_ATTACK_SPEED));
     return tb_rpg_plus(t, speed, tb_rpg_either_of(t, may_act_twice(t), initiative(t), "0"));
