@@ -189,10 +189,24 @@ tb_term tb_write_call(tb_scope *scope, const tb_syntax *syntax)
     return complain_of_name(scope, TB_PHRASE("function"), syntax->text);
 }
 
+// A part's owner has been found already, and may have been drawn, so it is not written again.
+static tb_term old_value(tb_scope *scope, const tb_syntax *target)
+{
+    if (target->kind == TB_SYNTAX_NAME || !scope->assigned)
+        return tb_write_operand(scope, target);
+    const tb_syntax *outer = scope->at;
+    scope->at = target;
+    tb_term term = tb_as_value(scope, part_named(scope, scope->assigned->thing, scope->assigned->name));
+    term.value = tb_as_number(scope, term);
+    term.is_text = TB_FALSE;
+    scope->at = outer;
+    return term;
+}
+
 static tb_term assigned_value(tb_scope *scope, const tb_syntax *syntax)
 {
     if (syntax->op != TB_OP_ASSUME) {
-        tb_term old = tb_write_operand(scope, syntax->parts[0]);
+        tb_term old = old_value(scope, syntax->parts[0]);
         tb_term change = tb_write_operand(scope, syntax->parts[1]);
         if ((syntax->op == TB_OP_ADD || syntax->op == TB_OP_SUBTRACT) && syntax->parts[0]->kind != TB_SYNTAX_NAME)
             tb_check_change_of_hp(scope, old, change);
