@@ -1737,11 +1737,22 @@ components:
         force: {description: An action that the holder uses in place of its choice., type: string}
         priority: {description: "Statuses apply lowest first, then by name. By default 0.", type: [number, string]}
         max_stacks: {description: By default 1., type: [integer, string], minimum: 1}
-        clock: {description: Counts down after each of the holder's turns or each round. By default `turn`., enum: [turn, round]}
+        clock: {description: Counts down after each of the holder's turns or each round or only by scripts. By default `turn`., enum: [turn, round, script]}
         on_turn_start: {$ref: "#/components/schemas/Script"}
         on_turn_end: {$ref: "#/components/schemas/Script"}
         on_round_end: {$ref: "#/components/schemas/Script"}
         on_expire: {$ref: "#/components/schemas/Script"}
+        undying: {description: The holder stays standing at 0 HP. By default `false`., type: boolean}
+        on_enter: {$ref: "#/components/schemas/Script", description: As each wave begins and when the holder is summoned.}
+        on_gain: {$ref: "#/components/schemas/Script", description: When it is applied to a unit that lacked it.}
+        on_lose: {$ref: "#/components/schemas/Script", description: When it ends in any way.}
+        on_down: {$ref: "#/components/schemas/Script", description: "After the holder goes down. `b` took its last HP."}
+        on_kill: {$ref: "#/components/schemas/Script", description: "After the holder fells `b`."}
+        "on":
+          description: Scripts that `signal(u, 'name')` runs, by name.
+          type: object
+          maxProperties: 256
+          additionalProperties: {$ref: "#/components/schemas/Script"}
         on_targeted: {$ref: "#/components/schemas/Script", description: Before a strike on the holder. It may cancel or redirect it.}
         intercept: {$ref: "#/components/schemas/Script", description: "Likewise, before a strike on `target`, of the holder's side."}
         on_damage: {$ref: "#/components/schemas/Script", description: "`b` is the attacker, and `amount` may be assigned."}
@@ -1816,6 +1827,11 @@ components:
           enum: [draw, loss, win]
           default: draw
         between_waves: {$ref: "#/components/schemas/Script", description: Run for each survivor after a wave.}
+        carry:
+          description: Stats that keep their present value through `transform()`.
+          type: array
+          maxItems: 256
+          items: {type: string}
         banned:
           description: Actions that the player's side may not choose.
           type: array
@@ -3306,7 +3322,7 @@ components:
         wave: {$ref: "#/components/schemas/WaveNumber"}
         event:
           enum: [wave, turn, skip, pass, use, hit, miss, damage, heal, land, stat, apply, cure, expire, down, revive,
-                 summon, advance, cancel, redirect, check, set, stuck, end,
+                 summon, leave, transform, advance, cancel, redirect, check, set, stuck, end,
                  seat, match, scene, shelf, pick, card, rank]
         text: {description: A whole sentence., type: string, minLength: 1}
         unit: {description: "Who did it, if anybody.", type: string}

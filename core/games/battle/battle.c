@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/emit/forms.h"
 #include "games/battle/read/omissions.h"
 #include "math/statistics.h"
 
@@ -159,9 +160,9 @@ static void list_player_actions(tb_battle *battle)
     const tb_rules *rules = &battle->rules;
     tb_model *model = &battle->model;
     bool *is_named = TB_ARRAY(model->arena, bool, rules->action_count);
-    for (int unit = 0; unit < rules->rosters->unit_count; unit++) {
-        const tb_rule *named = &tb_block_of(rules->rosters, unit)->policy.named;
-        for (int i = 0; i < named->option_count; i++)
+    for (int block = 0; block < rules->rosters->block_count; block++) {
+        const tb_rule *named = &rules->rosters->blocks[block].policy.named;
+        for (int i = 0; tb_wearers(rules->rosters, battle->range_analysis, block) && i < named->option_count; i++)
             is_named[named->options[i].action] = true;
     }
     for (int i = 0; i < rules->action_count; i++)

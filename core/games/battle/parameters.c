@@ -83,11 +83,23 @@ static bool copy_written_stats(const tb_rules *rules, const tb_roster *roster, e
     return true;
 }
 
+static void copy_stats_of_form(const tb_rules *rules, const tb_stat_block *form, entering_stat *stats)
+{
+    for (int stat = 0; stat < rules->stat_count; stat++) {
+        const tb_stat_entry *entry = tb_entry_of(rules, form, stat);
+        if (entry)
+            stats[stat] = (entering_stat){entry->formula ? NAN : entry->number, entry->text != NULL};
+    }
+}
+
 static const entering_stat *work_out_stats(tb_battle *battle, int roster)
 {
     const tb_roster *of = &battle->rules.rosters[roster];
     int stat_count = battle->rules.stat_count;
     entering_stat *stats = TB_ARRAY(battle->model.arena, entering_stat, of->block_count * stat_count);
+    for (int block = 0; block < of->block_count; block++)
+        if (battle->range_analysis[roster].takers[block])
+            copy_stats_of_form(&battle->rules, &of->blocks[block], stats + (ptrdiff_t)block * stat_count);
     if (copy_written_stats(&battle->rules, of, stats))
         return stats;
     tb_error error = {0};

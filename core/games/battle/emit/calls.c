@@ -5,7 +5,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/emit/forms.h"
 #include "games/battle/emit/gauges.h"
+#include "games/battle/emit/life.h"
 #include "games/battle/emit/strike.h"
 #include "games/battle/read/closure.h"
 #include "games/battle/read/omissions.h"
@@ -86,6 +88,14 @@ static tb_term cure(const tb_call *made)
     return tb_no_term();
 }
 
+// A unit that has just gone down has a last blow, in its own on_down.
+static tb_ref may_strike(const tb_frame *frame, tb_unit unit)
+{
+    tb_fight *fight = frame->fight;
+    bool is_last_blow = frame->status && fight->firing && fight->firing->script == frame->status->scripts[TB_ON_DOWN];
+    return tb_or(fight->builder, tb_has_life(fight, unit), is_last_blow ? tb_is_same_unit(unit, frame->a) : TB_FALSE);
+}
+
 static tb_term strike(const tb_call *made)
 {
     tb_fight *fight = made->fight;
@@ -102,7 +112,7 @@ static tb_term strike(const tb_call *made)
     tb_scope scope = tb_scope_of(&frame, tb_random_key_for(tb_random_key_here(made->scope, false), "strike"));
     tb_bind(&scope, "nth", tb_number_term(TB_TRUE));
     fight->actions[action].is_striking = true;
-    tb_if(builder, tb_and(builder, tb_positive(builder, tb_hp(frame.a)), tb_positive(builder, tb_hp(frame.b))));
+    tb_if(builder, tb_and(builder, may_strike(made->frame, frame.a), tb_has_life(fight, frame.b)));
     tb_strike(scope, false);
     tb_end(builder);
     fight->actions[action].is_striking = false;
@@ -223,6 +233,14 @@ static const function functions[] = {
     {"cancel", "cancel()", 0, 0, 0, .write = tb_call_cancel},
     {"redirect", "redirect(a)", 1, 1, 1, .write = tb_call_redirect},
     {"revive", "revive(b, hp)", 1, 2, 2, .write = revive}, // not a message
+    {"turns_of", "turns_of(b, 'poison')", 1, 2, 2, .write = tb_call_turns_of, .only_reads = true},
+    {"stacks_of", "stacks_of(b, 'poison')", 1, 2, 2, .write = tb_call_stacks_of, .only_reads = true},
+    {"power_of", "power_of(b, 'poison')", 1, 2, 2, .write = tb_call_power_of, .only_reads = true},
+    {"source_of", "source_of(b, 'poison')", 1, 2, 2, .write = tb_call_source_of, .only_reads = true},
+    {"signal", "signal(b, 'hurt')", 1, 2, 2, .write = tb_call_signal},
+    {"transform", "transform(a, 'dragon')", 1, 2, 2, .write = tb_call_transform},
+    {"leave", "leave(a)", 1, 1, 1, .write = tb_call_leave},
+    {"summon", "summon(b)", 1, 1, 1, .write = tb_call_summon_unit},
     {"summon", "summon('skeleton')", 0, 1, 1, .write = summon},
     {"settle", "settle()", 0, 0, 0, .write = settle},
     {"end", TB_PHRASE("end('win'), or 'loss', 'draw' or 'fled'"), 0, 1, 1, .write = end},

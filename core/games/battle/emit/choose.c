@@ -2,6 +2,7 @@
 #include "games/battle/emit/learned.h"
 
 #include "base/memory.h"
+#include "games/battle/emit/forms.h"
 #include "math/number.h"
 
 typedef struct choice {
@@ -9,30 +10,23 @@ typedef struct choice {
     tb_ref is_open; // nothing has been chosen yet
 } choice;
 
-static tb_turn turn_of_the_alike(const tb_turn *turn, const tb_stat_block *block)
-{
-    tb_turn alike = *turn;
-    alike.actor = tb_one_of(turn->actor, block->same_policy);
-    return alike;
-}
-
 void tb_draw_mistake(tb_turn *turn, tb_random_key random_key)
 {
     tb_builder *builder = turn->fight->builder;
-    for (uint32_t left = turn->actor.candidates; left;) {
-        const tb_stat_block *block = tb_block_of(turn->actor.side->roster, __builtin_ctz(left));
-        left &= ~block->same_policy;
+    tb_guise guise;
+    for (tb_guises guises = tb_guises_of(turn->actor, false); tb_next_guise(&guises, &guise);) {
+        const tb_stat_block *block = guise.block;
         if (!block->policy.mistakes)
             continue;
-        tb_ref is_alike = tb_is_among(turn->actor, block->same_policy), outer = tb_narrow(builder, is_alike);
-        tb_frame frame = {turn->fight, .a = tb_one_of(turn->actor, block->same_policy)};
+        tb_ref outer = tb_narrow(builder, guise.holds);
+        tb_frame frame = {turn->fight, .a = guise.unit};
         tb_scope scope = tb_scope_of(&frame, tb_random_key_for(random_key, "mistakes"));
         tb_ref errs = tb_chance(builder, tb_random_key_for(random_key, "errs"),
                                 tb_evaluate_chance(&scope, block->policy.mistakes));
         builder->mask = outer;
         if (block->policy.is_learned)
             errs = tb_and(builder, errs, tb_input(builder, TB_INPUT_MAKES_MISTAKES, TB_TRUTH));
-        turn->is_mistake = tb_or(builder, turn->is_mistake, tb_and(builder, is_alike, errs));
+        turn->is_mistake = tb_or(builder, turn->is_mistake, tb_and(builder, guise.holds, errs));
     }
 }
 
@@ -160,23 +154,25 @@ void tb_note_choosers(tb_unit actor, uint32_t *choosers)
     const tb_roster *roster = actor.side->roster;
     for (const tb_stat_block *block = roster->blocks; block < roster->blocks + roster->block_count; block++)
         for (int i = 0; i < block->policy.named.option_count; i++)
-            choosers[block->policy.named.options[i].action] |= actor.candidates & block->units;
+            choosers[block->policy.named.options[i].action] |=
+                actor.candidates & tb_wearers(roster, actor.side->range_analysis, (int)(block - roster->blocks));
 }
 
 static tb_ref follow_own_policy(const tb_turn *turn, uint32_t *choosers, tb_random_key random_key)
 {
     tb_builder *builder = turn->fight->builder;
     tb_ref action = TB_FALSE;
-    for (uint32_t left = turn->actor.candidates; left;) {
-        const tb_stat_block *block = tb_block_of(turn->actor.side->roster, __builtin_ctz(left));
-        tb_ref is_alike = tb_is_among(turn->actor, block->same_policy), outer = tb_narrow(builder, is_alike);
-        tb_turn alike = turn_of_the_alike(turn, block);
+    tb_guise guise;
+    for (tb_guises guises = tb_guises_of(turn->actor, false); tb_next_guise(&guises, &guise);) {
+        const tb_stat_block *block = guise.block;
+        tb_ref outer = tb_narrow(builder, guise.holds);
+        tb_turn alike = *turn;
+        alike.actor = guise.unit;
         tb_ref chosen = follow(&alike, &block->policy, random_key);
         builder->mask = outer;
-        action = left == turn->actor.candidates ? chosen : tb_select(builder, is_alike, chosen, action);
+        action = guises.count == 1 ? chosen : tb_select(builder, guise.holds, chosen, action);
         for (int i = 0; i < block->policy.named.option_count; i++)
             choosers[block->policy.named.options[i].action] |= alike.actor.candidates;
-        left &= ~block->same_policy;
     }
     tb_tell_of_choice(turn, action);
     return action;

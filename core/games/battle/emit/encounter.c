@@ -2,16 +2,20 @@
 
 #include "base/memory.h"
 
-void tb_judge_sides(tb_fight *fight)
+void tb_end_if_beaten(tb_fight *fight)
 {
-    if (!fight->rules->ends_between_actions)
-        return;
     tb_builder *builder = fight->builder;
     tb_ref goes_on = tb_is_going(fight);
     for (int number = 0; number < 2; number++)
         if (tb_side_in_play(fight, number))
             goes_on = tb_and(builder, goes_on, tb_positive(builder, tb_headcount(fight->sides[number])));
     tb_store(builder, fight->going, goes_on);
+}
+
+void tb_judge_sides(tb_fight *fight)
+{
+    if (fight->rules->ends_between_actions)
+        tb_end_if_beaten(fight);
 }
 
 static void run_list(tb_fight *fight, tb_cue cue, tb_random_key random_key)

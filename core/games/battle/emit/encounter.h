@@ -6,6 +6,7 @@
 
 // A point between actions. Under `"ends": "between_actions"`, only here is a side with nobody standing beaten.
 void tb_judge_sides(tb_fight *fight);
+void tb_end_if_beaten(tb_fight *fight); // whatever `rules.ends` says
 
 // Such a point comes before these scripts, and after each.
 void tb_run_scripts(tb_fight *fight, tb_cue cue);

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "games/battle/emit/encounter.h"
+#include "games/battle/emit/forms.h"
 
 static tb_term evaluate_stat(tb_fight *fight, tb_side *side, int unit, const tb_stat_entry *entry, tb_scope *scope)
 {
@@ -118,6 +119,14 @@ static tb_row plain_row(tb_side *side, const tb_ref *starts)
     return tb_lay_out_row(side, starts, 0, TB_TRUTH);
 }
 
+static tb_link_rows plain_links(tb_side *side)
+{
+    tb_link_rows rows;
+    for (int number = 0; number < 2; number++)
+        rows.to[number] = plain_row(side, NULL);
+    return rows;
+}
+
 // `value` for the units given, and 0 for the rest.
 static tb_ref *starts_for(const tb_side *side, uint32_t units, double value)
 {
@@ -153,18 +162,28 @@ static void lay_out_stat(tb_side *side, int stat)
 static void lay_out_status(const tb_rules *rules, tb_side *side, int status)
 {
     tb_status_rows *rows = &side->statuses[status];
-    for (int i = 0; i < side->roster->block_count; i++)
-        rows->for_good |= side->roster->blocks[i].holds[status] ? side->roster->blocks[i].units : 0;
-    rows->turns = plain_row(side, starts_for(side, rows->for_good, TB_UNTIL_CURED));
+    uint32_t at_start = 0, in_some = 0, not_in_some = 0; // of their forms
+    for (int i = 0; i < side->roster->block_count; i++) {
+        const tb_stat_block *block = &side->roster->blocks[i];
+        at_start |= block->holds[status] ? block->units : 0;
+        *(block->holds[status] ? &in_some : &not_in_some) |= tb_wearers(side->roster, side->range_analysis, i);
+    }
+    rows->for_good = in_some & ~not_in_some;
+    rows->by_form = in_some & not_in_some;
+    tb_ref *turns = starts_for(side, at_start, TB_UNTIL_CURED);
+    TB_EACH_BIT (unit, at_start & rows->by_form)
+        turns[unit] = tb_constant(side->builder, TB_WHILE_IN_FORM);
+    rows->turns = tb_lay_out_row(side, turns, rows->by_form, tb_wholes(TB_WHILE_IN_FORM, 0));
     tb_range stacks = tb_wholes(0, rules->statuses[status].max_stacks);
     uint32_t holders = tb_holders(side, status);
-    rows->stacks = tb_lay_out_row(side, starts_for(side, rows->for_good, 1), rows->turns.varying, stacks);
+    rows->stacks = tb_lay_out_row(side, starts_for(side, at_start, 1), rows->turns.varying, stacks);
     rows->age = tb_lay_out_row(side, NULL, holders, tb_wholes(0, INT32_MAX - 1));
     rows->power = plain_row(side, NULL);
     rows->is_fresh = plain_row(side, NULL);
     rows->coming_turns = plain_row(side, NULL);
     rows->coming_power = plain_row(side, NULL);
     rows->coming_times = plain_row(side, NULL);
+    rows->source = plain_links(side);
 }
 
 static void lay_out_presence(const tb_rules *rules, tb_side *side)
@@ -178,6 +197,8 @@ static void lay_out_presence(const tb_rules *rules, tb_side *side)
     side->is_waiting = plain_row(side, starts_for(side, reserves, 1));
     side->coming_hp =
         tb_lay_out_row(side, NULL, rules->order.kind == TB_SIMULTANEOUS ? side->everyone : 0, tb_wholes(-1e15, 1e15));
+    side->form = plain_row(side, NULL);
+    side->feller = plain_links(side);
     int count = side->roster->unit_count;
     side->headcount =
         count == 1 ? side->standing.variable
@@ -204,6 +225,13 @@ static void lay_out_rows(const tb_rules *rules, tb_side *side)
     assert(side->abstract_value_count <= tb_most_abstract_values(rules)); // or a field lacks TB_KEEPS_STATE
 }
 
+static void count_no_reactions(tb_side *side)
+{
+    side->reactions = tb_declare(side->builder, side->roster->unit_count, tb_wholes(INT32_MIN, INT32_MAX));
+    TB_EACH_BIT (unit, side->everyone)
+        tb_initialise(side->builder, side->reactions, unit, TB_FALSE);
+}
+
 tb_side *tb_enter_side(tb_fight *fight, int roster)
 {
     tb_arena *arena = fight->builder->arena;
@@ -216,7 +244,8 @@ tb_side *tb_enter_side(tb_fight *fight, int roster)
                       roster,
                       .everyone = UINT32_MAX >> (32 - unit_count),
                       TB_ARRAY(arena, tb_stat_rows, stat_count)};
-    side->may_be_empty = fight->rules->ends_between_actions;
+    side->may_be_empty =
+        fight->rules->ends_between_actions || tb_has_triggers_of_falling(fight->rules) || side->range_analysis->leavers;
     side->range_analysis->are_new = false;
     tb_spend(fight->builder, (2.0 * stat_count + fight->rules->status_count) * unit_count);
     for (int stat = 0; stat < stat_count; stat++)
@@ -232,5 +261,7 @@ tb_side *tb_enter_side(tb_fight *fight, int roster)
     side->first_variable = fight->builder->program.variable_count;
     lay_out_rows(fight->rules, side);
     side->variable_end = fight->builder->program.variable_count;
+    if (fight->rules->has_reactions)
+        count_no_reactions(side);
     return side;
 }

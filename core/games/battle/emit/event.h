@@ -50,6 +50,8 @@ typedef enum tb_log_form {
     X(EXPIRE,        TB_FOR_REPLAY,                 STATUS) \
     X(DOWN,          TB_FOR_REPLAY,                 PRESENCE) \
     X(SUMMON,        TB_FOR_REPLAY,                 PRESENCE) /* x: HP */ \
+    X(LEAVE,         TB_FOR_REPLAY,                 PRESENCE) \
+    X(TRANSFORM,     TB_FOR_REPLAY,                 PRESENCE) /* x: HP */ \
     X(ADVANCE,       TB_FOR_REPLAY,                 PRESENCE) /* x: by how much */ \
     X(CANCEL,        TB_FOR_REPLAY,                 AIM)      /* the cause's action is the attacker's */ \
     X(REDIRECT,      TB_FOR_REPLAY,                 AIM)      /* likewise, and the target is the new one */ \

@@ -192,8 +192,9 @@ static void add_duration(describer *it, int status, tb_ref ends_turn)
     const tb_status *rule = &it->fight->rules->statuses[status];
     const tb_status_rows *rows = &it->side->statuses[status];
     tb_ref turns = tb_row_get(&rows->turns, it->unit);
-    tb_ref runs_down = tb_and_not(builder, tb_and(builder, ends_turn, tb_positive(builder, turns)),
-                                  rule->on_round_clock ? TB_TRUE : tb_row_get(&rows->is_fresh, it->unit));
+    tb_ref runs_down =
+        tb_and_not(builder, tb_and(builder, ends_turn, tb_positive(builder, turns)),
+                   rule->on_round_clock || rule->on_script_clock ? TB_TRUE : tb_row_get(&rows->is_fresh, it->unit));
     tb_ref left = tb_subtract(builder, turns, runs_down);
     add(it, rule->name, "held", tb_truth(builder, left), 1);
     if (rows->turns.range.high > 1)
@@ -264,6 +265,9 @@ static void add_unit(describer *it)
         add(it, "waiting", NULL, waits, 1);
     if (moment->unseen[side->number] >> unit & 1)
         it->is_seen = tb_not(builder, moment->was_waiting[side->number][unit]);
+    for (int form = 0; side->form.varying && form < side->roster->block_count; form++)
+        if (side->range_analysis->takers[form] & it->unit.candidates)
+            add_numbered(it, "form", NULL, form + 1, tb_is(builder, tb_row_get(&side->form, it->unit), form + 1), 1);
     add(it, "hp", NULL, hp, full_hp(side, unit));
     for (int stat = TB_STAT_MAX_HP; stat < rules->stat_count; stat++)
         add_stat(it, stat);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "games/battle/emit/encounter.h"
 #include "games/battle/emit/gauges.h"
+#include "games/battle/emit/life.h"
 
 // How things stand as a wave ends.
 typedef struct standings {
@@ -165,7 +166,7 @@ static void give_wave(tb_fight *fight, standings now, tb_ref cleared, tb_output 
 
 static void clear_for_next_wave(void *fight, tb_unit unit)
 {
-    tb_clear_passing_state(fight, unit);
+    tb_clear_for_next_wave(fight, unit);
 }
 
 static void rest(void *context, tb_unit unit)
@@ -182,8 +183,10 @@ static void rest(void *context, tb_unit unit)
 
 static void open_wave(tb_fight *fight)
 {
+    tb_greet_wave(fight);
     tb_run_scripts(fight, TB_AT_START);
-    if (!fight->rules->scripts[TB_AT_START].count || fight->rules->order.kind != TB_SIMULTANEOUS)
+    bool has_run = fight->rules->scripts[TB_AT_START].count || tb_uses_trigger(fight->rules, TB_ON_ENTER);
+    if (!has_run || fight->rules->order.kind != TB_SIMULTANEOUS)
         return;
     tb_land_changes(fight);
     tb_judge_sides(fight);

@@ -11,6 +11,7 @@ typedef struct tb_wounds {
     uint32_t units[2];
     tb_unit focus;
     bool focus_is_hurt;
+    bool may_be_beaten; // a side, since a unit has left
 } tb_wounds;
 
 // One move of each of a side's units.
@@ -52,7 +53,9 @@ typedef struct tb_action_state {
 // A trigger's script that is being written.
 typedef struct tb_firing {
     const tb_status *status;
-    bool may_be_lost; // the status, before the script ends
+    const tb_formula *script;
+    bool is_reaction, is_settling; // see reaction.c, and the fight's `is_settling` as it began
+    bool may_be_lost;              // the status, before the script ends
     struct tb_firing *outer;
 } tb_firing;
 
@@ -70,6 +73,7 @@ typedef struct tb_fight {
     int endings_written;
     tb_unit actor; // whose turn it is, if anyone's
     tb_wounds wounds;
+    bool is_settling; // the triggers of a unit's going down are being written
     tb_firing *firing;
     const struct tb_at_hand *at_hand; // NULL outside any use or strike
     const struct tb_labels *labels;   // NULL until they are needed
@@ -80,6 +84,7 @@ typedef struct tb_fight {
     const int *next_move;  // in a turn of several moves: a variable, the number of the first that has not begun
     tb_ref moves_to_come;  // after the one that is being chosen
     const int *has_felled; // while a choice is being tried: a variable, set if anyone goes down
+    const tb_random_key *imagined_luck;  // likewise: for the triggers of reaction.c
     struct tb_feature *changed_features; // room for tb_describe_changes
     tb_ref earlier_turns;                // of the waves before this
 
@@ -121,6 +126,12 @@ typedef struct tb_frame {
 static inline tb_side *tb_foes_of(const tb_fight *fight, tb_unit unit)
 {
     return fight->sides[!unit.side->number];
+}
+
+// Whether a script may find that nobody stands on some side.
+static inline bool tb_may_outlast_a_side(const tb_fight *fight)
+{
+    return fight->sides[0]->may_be_empty || (fight->sides[1] && fight->sides[1]->may_be_empty);
 }
 
 static inline tb_cause tb_cause_of(const tb_frame *frame)
@@ -166,8 +177,8 @@ tb_ref tb_is_fallen(tb_unit unit);
 tb_unit tb_seen_standing(tb_unit unit);
 tb_ref tb_is_able(tb_fight *fight, tb_unit unit); // the mask, where the unit stands and the fight goes on
 tb_ref tb_headcount(const tb_side *side);
-bool tb_is_hp_deferred(const tb_fight *fight);                // in a simultaneous round, but not between waves
-tb_ref tb_hurt(tb_fight *fight, tb_unit unit, tb_ref amount); // gives the HP really lost
+bool tb_is_hp_deferred(const tb_fight *fight); // in a simultaneous round, but not between waves
+tb_ref tb_hurt(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref amount); // gives the HP really lost
 void tb_heal(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref amount);
 void tb_set_hp(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref hp);
 void tb_set_max_hp(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref max_hp);
@@ -177,7 +188,6 @@ void tb_land_changes(tb_fight *fight); // at the end of a simultaneous round
 tb_wounds tb_watch_wounds(tb_fight *fight, tb_unit focus);
 void tb_settle_wounds(tb_fight *fight, tb_wounds outer);
 void tb_mark_wounded(tb_fight *fight, tb_unit unit);
-void tb_clear_passing_state(tb_fight *fight, tb_unit unit); // cooldowns, and statuses not held for good
 void tb_revive(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref hp, tb_random_key random_key);
 void tb_summon(tb_fight *fight, tb_cause cause, tb_side *side, uint32_t reserves, tb_random_key random_key);
 

@@ -1,7 +1,7 @@
-// HP, going down and coming into play. A unit at 0 HP is only marked as wounded, and goes down when the strike or
-// script that hurt it ends, so that the rest of that may still heal it. In a simultaneous round, changes wait for its
-// end.
+// HP, and coming into play. A unit at 0 HP is only marked as wounded (see falling.c). In a simultaneous round, changes
+// wait for its end.
 #include "games/battle/emit/gauges.h"
+#include "games/battle/emit/life.h"
 #include "games/battle/emit/turn.h"
 
 // The row's range is that of the whole side, and a unit's own is often enough to spare a bound or a check.
@@ -41,6 +41,25 @@ tb_ref tb_is_fallen(tb_unit unit)
     return tb_not(builder, tb_or(builder, tb_is_standing(unit), tb_row_get(&unit.side->is_waiting, unit)));
 }
 
+tb_ref tb_is_undying(tb_fight *fight, tb_unit unit)
+{
+    tb_ref is_undying = TB_FALSE;
+    for (int i = 0; fight->rules->has_undying && i < fight->rules->status_count; i++)
+        if (fight->rules->statuses[i].is_undying)
+            is_undying = tb_or(fight->builder, is_undying, tb_has(unit, i));
+    return is_undying;
+}
+
+tb_ref tb_has_life(tb_fight *fight, tb_unit unit)
+{
+    tb_builder *builder = fight->builder;
+    tb_ref is_undying = tb_is_undying(fight, unit);
+    if (is_undying != TB_FALSE)
+        is_undying = tb_and(builder, is_undying, tb_is_standing(unit));
+    return tb_and_not(builder, tb_or(builder, tb_positive(builder, tb_hp(unit)), is_undying),
+                      tb_row_get(&unit.side->is_waiting, unit));
+}
+
 tb_ref tb_is_able(tb_fight *fight, tb_unit unit)
 {
     tb_builder *builder = fight->builder;
@@ -56,7 +75,8 @@ tb_ref tb_headcount(const tb_side *side)
 
 bool tb_is_hp_deferred(const tb_fight *fight)
 {
-    return fight->rules->order.kind == TB_SIMULTANEOUS && fight->sides[1]->roster_index == fight->wave + 1;
+    return fight->rules->order.kind == TB_SIMULTANEOUS && fight->sides[1]->roster_index == fight->wave + 1 &&
+           !fight->is_settling;
 }
 
 static void store_hp(tb_unit unit, tb_ref hp)
@@ -83,12 +103,26 @@ static void defer(tb_unit unit, tb_ref change)
     tb_row_set(row, unit, tb_assume(builder, sum, row->range));
 }
 
-tb_ref tb_hurt(tb_fight *fight, tb_unit unit, tb_ref amount)
+// In a simultaneous round, any loss may be the one that counts.
+static void note_feller(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref before, tb_ref after)
+{
+    tb_builder *builder = fight->builder;
+    if (!tb_is_link_kept(&unit.side->feller))
+        return;
+    tb_ref is_last = tb_is_hp_deferred(fight) ? TB_TRUE : tb_at_most(builder, after, TB_FALSE);
+    tb_ref outer = tb_narrow(builder, tb_and(builder, tb_less(builder, after, before), is_last));
+    tb_link(&unit.side->feller, unit, cause.unit);
+    builder->mask = outer;
+}
+
+tb_ref tb_hurt(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref amount)
 {
     tb_builder *builder = fight->builder;
     tb_ref hp = tb_hp(unit), lost = tb_min(builder, amount, hp);
     if (amount == TB_FALSE)
         return lost;
+    if (tb_is_link_kept(&unit.side->feller))
+        note_feller(fight, cause, unit, hp, tb_subtract(builder, hp, lost));
     if (tb_is_hp_deferred(fight)) {
         defer(unit, tb_select(builder, tb_is_standing(unit), tb_subtract(builder, TB_FALSE, amount), TB_FALSE));
         return lost;
@@ -106,6 +140,8 @@ static void change_hp(tb_fight *fight, tb_event event, tb_ref wanted)
     event.is_deferred = tb_is_hp_deferred(fight);
     event.x = tb_subtract(builder, bounded, hp);
     event.y = event.is_deferred ? tb_subtract(builder, wanted, hp) : bounded;
+    if (event.kind == TB_EVENT_HP)
+        note_feller(fight, event.cause, event.target, hp, bounded);
     if (event.is_deferred)
         defer(event.target, event.y);
     else if (bounded != hp)
@@ -159,38 +195,7 @@ void tb_land_changes(tb_fight *fight)
     tb_settle_wounds(fight, wounds);
 }
 
-void tb_mark_wounded(tb_fight *fight, tb_unit unit)
-{
-    tb_wounds *wounds = &fight->wounds;
-    if (!tb_is_live(fight->builder))
-        return;
-    if (unit.side == wounds->focus.side && unit.index == wounds->focus.index)
-        wounds->focus_is_hurt = true;
-    else
-        wounds->units[unit.side->number] |= unit.candidates;
-}
-
-tb_wounds tb_watch_wounds(tb_fight *fight, tb_unit focus)
-{
-    tb_wounds outer = fight->wounds;
-    fight->wounds.focus = focus;
-    fight->wounds.focus_is_hurt = false;
-    if (outer.focus_is_hurt && outer.focus.side)
-        tb_mark_wounded(fight, outer.focus);
-    return outer;
-}
-
-void tb_clear_passing_state(tb_fight *fight, tb_unit unit)
-{
-    for (int status = 0; status < fight->rules->status_count; status++)
-        tb_drop_status(fight, unit, status);
-    for (int action = 0; action < fight->rules->action_count; action++)
-        tb_row_set(&unit.side->cooldowns[action], unit, TB_FALSE);
-    tb_spend(fight->builder, (fight->rules->status_count + fight->rules->action_count) / 8.0);
-}
-
-// Gives the new headcount.
-static tb_ref set_standing(tb_unit unit, tb_ref standing)
+tb_ref tb_set_standing(tb_unit unit, tb_ref standing)
 {
     tb_side *side = unit.side;
     tb_builder *builder = side->builder;
@@ -202,37 +207,6 @@ static tb_ref set_standing(tb_unit unit, tb_ref standing)
     return count;
 }
 
-static void settle(void *context, tb_unit unit)
-{
-    tb_fight *fight = context;
-    tb_builder *builder = fight->builder;
-    if (!tb_is_live(builder))
-        return;
-    tb_ref falls = tb_and(builder, tb_is_standing(unit), tb_is(builder, tb_hp(unit), 0));
-    tb_if(builder, falls);
-    if (fight->has_felled)
-        tb_store(builder, *fight->has_felled, TB_TRUE);
-    tb_ref left = set_standing(unit, TB_FALSE), outer = tb_narrow(builder, tb_is(builder, left, 0));
-    if (!unit.side->may_be_empty)
-        tb_store(builder, fight->going, TB_FALSE);
-    builder->mask = outer;
-    tb_clear_passing_state(fight, unit);
-    tb_leave_timeline(fight, unit);
-    tb_leave_gauges(fight, unit);
-    tb_tell(fight, (tb_event){TB_EVENT_DOWN, .target = unit});
-    tb_end(builder);
-}
-
-void tb_settle_wounds(tb_fight *fight, tb_wounds outer)
-{
-    tb_wounds wounds = fight->wounds;
-    if (wounds.focus_is_hurt && wounds.focus.candidates & ~wounds.units[wounds.focus.side->number])
-        settle(fight, wounds.focus);
-    for (int side = 0; side < 2; side++)
-        tb_for_each_unit(fight->sides[side], wounds.units[side], settle, fight);
-    fight->wounds = outer;
-}
-
 // `returning` is what has been learnt of who may stand up in this way.
 static void stand_up(tb_fight *fight, tb_unit unit, uint32_t *returning, tb_random_key random_key)
 {
@@ -240,7 +214,7 @@ static void stand_up(tb_fight *fight, tb_unit unit, uint32_t *returning, tb_rand
         *returning |= unit.candidates;
         unit.side->range_analysis->are_new = true;
     }
-    set_standing(unit, TB_TRUE);
+    tb_set_standing(unit, TB_TRUE);
     if (fight->plans)
         tb_interrupt(fight, unit);
     tb_join_timeline(fight, unit, random_key);
@@ -252,12 +226,27 @@ void tb_revive(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref hp, tb_rand
     tb_builder *builder = fight->builder;
     const tb_row *row = &unit.side->stats[TB_STAT_HP].value;
     hp = tb_min(builder, tb_rounded(builder, hp), tb_plain_stat(unit, TB_STAT_MAX_HP).value);
-    tb_if(builder, tb_and(builder, tb_is(builder, tb_hp(unit), 0), tb_positive(builder, hp)));
+    tb_ref is_out = tb_is(builder, tb_hp(unit), 0);
+    if (unit.side->range_analysis->leavers & unit.candidates) // it may have left with no HP
+        is_out = tb_and_not(builder, is_out, tb_row_get(&unit.side->is_waiting, unit));
+    tb_if(builder, tb_and(builder, is_out, tb_positive(builder, hp)));
     tb_row_set(row, unit, tb_assume(builder, hp, row->range));
     tb_tell(fight, (tb_event){TB_EVENT_REVIVE, cause, unit, .x = hp});
     tb_narrow(builder, tb_not(builder, tb_is_standing(unit)));
     stand_up(fight, unit, &unit.side->range_analysis->revivable, random_key);
     tb_end(builder);
+}
+
+void tb_bring_in(tb_fight *fight, tb_cause cause, tb_unit unit, tb_random_key random_key)
+{
+    tb_side *side = unit.side;
+    unit.seen_standing = unit.seen_unhurt = 0;
+    tb_row_set(&side->is_waiting, unit, TB_FALSE);
+    tb_tell(fight, (tb_event){TB_EVENT_SUMMON, cause, unit, .x = tb_hp(unit)});
+    stand_up(fight, unit, &side->range_analysis->summonable, random_key);
+    if (side->range_analysis->leavers & unit.candidates) // who may have left with no HP
+        tb_mark_wounded(fight, unit);
+    tb_react_to(fight, TB_ON_ENTER, unit, (tb_unit){0});
 }
 
 void tb_summon(tb_fight *fight, tb_cause cause, tb_side *side, uint32_t reserves, tb_random_key random_key)
@@ -273,8 +262,6 @@ void tb_summon(tb_fight *fight, tb_cause cause, tb_side *side, uint32_t reserves
         found = tb_or(builder, found, waits);
     }
     tb_if(builder, found);
-    tb_row_set(&side->is_waiting, next, TB_FALSE);
-    tb_tell(fight, (tb_event){TB_EVENT_SUMMON, cause, next, .x = tb_hp(next)});
-    stand_up(fight, next, &side->range_analysis->summonable, random_key);
+    tb_bring_in(fight, cause, next, random_key);
     tb_end(builder);
 }

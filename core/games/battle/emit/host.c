@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "games/battle/emit/encounter.h"
 #include "games/battle/emit/groups.h"
+#include "games/battle/emit/life.h"
 #include "games/battle/emit/strike.h"
 #include "model/schema.h"
 
@@ -44,9 +45,23 @@ static tb_term write_state_of_play(tb_scope *scope, const char *name)
     return term;
 }
 
+// From 1. Between waves, it is the one that has just been won.
+static int number_of_wave(const tb_frame *frame)
+{
+    const tb_fight *fight = frame->fight;
+    if (frame->is_entering)
+        return frame->a.side->number ? frame->a.side->roster_index : 1;
+    return fight->wave + (tb_side_in_play(fight, 1) != NULL);
+}
+
 static bool write_yielding_name(tb_scope *scope, const char *name, tb_term *term)
 {
     const tb_frame *frame = scope->context;
+    if (tb_same_text(name, "wave")) {
+        frame->fight->wide_readings++;
+        *term = tb_number_term(tb_constant(scope->builder, number_of_wave(frame)));
+        return true;
+    }
     if (frame->is_entering)
         return false;
     tb_side *player = frame->fight->sides[0], *enemy = tb_side_in_play(frame->fight, 1);
@@ -135,14 +150,20 @@ static tb_term as_applied(tb_scope *scope, tb_term power)
 
 static tb_term read_status_part(tb_scope *scope, const char *name)
 {
-    static const char *const parts[] = {"power", "stacks", "age"};
+    enum { POWER, STACKS, AGE, TURNS, SOURCE };
+    static const char *const parts[] = {"power", "stacks", "age", "turns", "source"};
     const tb_frame *frame = scope->context;
     const tb_status_rows *rows = rows_of_status(frame);
     int part = find_part(scope, TB_PHRASE("part of a status"), name, parts, TB_COUNT(parts));
-    rows->age.abstract_value->is_read |= part == 2;
-    if (part == 0)
+    rows->age.abstract_value->is_read |= part == AGE;
+    int status = (int)(frame->status - frame->fight->rules->statuses);
+    if (part == TURNS)
+        return tb_number_term(tb_turns_left(frame->a, status));
+    if (part == SOURCE)
+        return tb_source_of(scope, frame->a, status);
+    if (part == POWER)
         return as_applied(scope, tb_number_term(tb_row_get(&rows->power, frame->a)));
-    return tb_number_term(tb_row_get(part == 1 ? &rows->stacks : &rows->age, frame->a));
+    return tb_number_term(tb_row_get(part == STACKS ? &rows->stacks : &rows->age, frame->a));
 }
 
 typedef struct named_value {
@@ -188,12 +209,15 @@ void tb_set_team_value(tb_frame *frame, int which, tb_ref value)
             (tb_event){TB_EVENT_TEAM, tb_cause_of(frame), .x = value, .name = frame->fight->rules->team_names[which]});
 }
 
-static void assign_power(tb_scope *scope, const char *name, tb_term value)
+static void assign_status_part(tb_scope *scope, const char *name, tb_term value)
 {
     const tb_frame *frame = scope->context;
-    if (!tb_same_text(name, "power"))
-        tb_complain(scope, "invalid_formula", "of a status, only `status.power` can be assigned");
-    tb_row_set(&rows_of_status(frame)->power, frame->a, tb_as_number(scope, value));
+    if (tb_same_text(name, "turns"))
+        tb_set_turns_left(frame->a, (int)(frame->status - frame->fight->rules->statuses), tb_as_number(scope, value));
+    else if (tb_same_text(name, "power"))
+        tb_row_set(&rows_of_status(frame)->power, frame->a, tb_as_number(scope, value));
+    else
+        tb_complain(scope, "invalid_formula", "of a status, only `status.power` and `status.turns` can be assigned");
 }
 
 // A strike earlier in the script may have ended the fight.
@@ -207,7 +231,7 @@ static void assign(tb_scope *scope, tb_term thing, const char *name, tb_term val
     else if (thing.tag == TB_THING_UNIT)
         tb_over_unit(scope, thing, assign_stat, &(named_value){name, tb_as_value(scope, value)});
     else if (thing.tag == TB_THING_STATUS)
-        assign_power(scope, name, value);
+        assign_status_part(scope, name, value);
     else if (thing.tag == TB_THING_ACTION)
         tb_complain(scope, "invalid_formula", "this is read-only; copy it to a variable and change that");
     else if (which >= 0)
@@ -252,11 +276,12 @@ static const char *owner_of(tb_scope *scope, const char *name)
     return frame->status && (tb_same_text(name, "power") || tb_same_text(name, "stacks")) ? "status" : NULL;
 }
 
-static const char *const names[] = {"a",       "b",      "turn",     "allies",   "foes",    "has",      "apply",
-                                    "cure",    "strike", "revive",   "summon",   "end",     "advance",  "unit",
-                                    "player",  "enemy",  "everyone", "nobody",   "settle",  "standing", "fallen",
-                                    "present", "count",  "sum",      "lowest",   "highest", "first",    "pick",
-                                    "each",    "tagged", "cancel",   "redirect", "use",     NULL};
+static const char *const names[] = {"a",       "b",         "turn",     "allies",    "foes",     "has",       "apply",
+                                    "cure",    "strike",    "revive",   "summon",    "end",      "advance",   "unit",
+                                    "player",  "enemy",     "everyone", "nobody",    "settle",   "standing",  "fallen",
+                                    "present", "count",     "sum",      "lowest",    "highest",  "first",     "pick",
+                                    "each",    "wave",      "turns_of", "stacks_of", "power_of", "source_of", "signal",
+                                    "leave",   "transform", "tagged",   "cancel",    "redirect", "use",       NULL};
 static const tb_host host = {names,
                              write_name,
                              write_member,
@@ -283,6 +308,7 @@ void tb_perform(tb_scope *scope, const tb_formula *script)
     tb_builder *builder = fight->builder;
     int endings = fight->endings_written;
     tb_run_script(scope, script);
+    tb_end_if_emptied(fight);
     if (fight->endings_written != endings)
         tb_store(builder, fight->going,
                  tb_and(builder, tb_is_going(fight), tb_is(builder, tb_load(builder, fight->ending), TB_TIMEOUT)));

@@ -135,11 +135,13 @@ static void list_choices(decision *it, const tb_rule *named, tb_random_key rando
 typedef struct reality {
     bool is_lean;
     tb_unit actor;
+    const tb_random_key *luck;
 } reality;
 
-static reality start_imagining(tb_fight *fight, tb_unit actor)
+static reality start_imagining(tb_fight *fight, tb_unit actor, const tb_random_key *luck)
 {
-    reality real = {fight->is_lean, fight->actor};
+    reality real = {fight->is_lean, fight->actor, fight->imagined_luck};
+    fight->imagined_luck = luck;
     fight->is_lean = true;
     fight->actor = actor;
     return real;
@@ -149,14 +151,15 @@ static void stop_imagining(tb_fight *fight, reality real)
 {
     fight->is_lean = real.is_lean;
     fight->actor = real.actor;
+    fight->imagined_luck = real.luck;
 }
 
 static void imagine_moves(tb_fight *fight, tb_unit unit, const char *purpose)
 {
-    reality real = start_imagining(fight, unit);
+    tb_random_key luck = tb_random_key_of_unit(fight, unit, purpose, tb_clock_of_turn(fight, unit));
+    reality real = start_imagining(fight, unit, &luck);
     tb_if(fight->builder, tb_is_able(fight, unit));
-    tb_follow_plan(fight, tb_seen_standing(unit),
-                   tb_random_key_of_unit(fight, unit, purpose, tb_clock_of_turn(fight, unit)));
+    tb_follow_plan(fight, tb_seen_standing(unit), luck);
     tb_end(fight->builder);
     stop_imagining(fight, real);
 }
@@ -200,7 +203,7 @@ static void imagine(const tb_turn *turn, choice made, tb_random_key random_key)
     tb_turn with = turn_with(turn, made);
     with.is_imagined = true;
     with.is_aim_sure = !earlier_planners(turn);
-    reality real = start_imagining(turn->fight, turn->actor);
+    reality real = start_imagining(turn->fight, turn->actor, &random_key);
     if (turn->is_planning)
         imagine_plan(&with, made, random_key);
     else

@@ -186,7 +186,7 @@ tb_selection tb_pick_unit(tb_fight *fight, const tb_selector *selector, tb_unit 
     if (!seen.possible)
         return (tb_selection){.candidates = 1};
     tb_selection pick = pick_among(builder, &seen, selector->picking, random_key);
-    pick.found = tb_always_finds(selector) && !fight->rules->ends_between_actions ? TB_TRUE : pick.found;
+    pick.found = tb_always_finds(selector) && !tb_may_outlast_a_side(fight) ? TB_TRUE : pick.found;
     if (selector->whom != TB_BOTH_SIDES)
         pick.candidates = tb_is_constant(builder, pick.index) ? 1U << (int)tb_constant_at(builder, pick.index)
                                                               : (uint32_t)seen.possible;
@@ -231,7 +231,7 @@ static tb_selection pick_first_target(const tb_turn *turn, const tb_selector *se
     TB_EACH_BIT (i, seen->possible)
         pick.index = tb_select(builder, tb_and(builder, tb_is(builder, aim, i), seen->eligible[i]),
                                tb_constant(builder, i), pick.index);
-    pick.found = tb_always_finds(selector) && !turn->fight->rules->ends_between_actions ? TB_TRUE : pick.found;
+    pick.found = tb_always_finds(selector) && !tb_may_outlast_a_side(turn->fight) ? TB_TRUE : pick.found;
     return pick;
 }
 

@@ -9,8 +9,9 @@ int tb_most_abstract_values(const tb_rules *rules)
 {
     int a_stat = sizeof(tb_stat_rows) / sizeof(tb_row), a_status = sizeof(tb_status_rows) / sizeof(tb_row);
     int an_action = tb_count_rule_fields(&tb_action_table, TB_KEEPS_STATE), standing = 1;
+    int of_life = sizeof(tb_link_rows) / sizeof(tb_row) + 1; // the feller and the form
     return a_stat * rules->stat_count + a_status * rules->status_count + an_action * rules->action_count +
-           rules->team_count + rules->fight_names.count + standing +
+           rules->team_count + rules->fight_names.count + standing + of_life +
            tb_count_rule_fields(&tb_block_table, TB_KEEPS_STATE) +
            tb_count_rule_fields(&tb_general_table, TB_KEEPS_STATE);
 }

@@ -13,7 +13,7 @@ typedef struct tb_abstract_value {
     uint32_t units; // that are stored to
     tb_range range; // of what is stored
     int widenings;
-    bool is_read; // by a formula; known only of a status's age
+    bool is_read; // by a formula; known only of a status's age and of links
 } tb_abstract_value;
 
 typedef struct tb_row {
@@ -38,8 +38,10 @@ typedef struct tb_range_analysis {
     uint8_t *uses;                // for each block, then each stat
     tb_fixed_start *fixed_starts; // for each unit, then each stat
     tb_abstract_value *abstract_values;
-    uint32_t revivable, summonable; // units
-    bool are_new;                   // some abstract value has widened since the side entered play
+    uint32_t revivable, summonable;     // units
+    uint32_t leavers, caught_in_falls;  // those that may leave, and be wounded by the triggers of a unit going down
+    uint32_t takers[2 * TB_MOST_UNITS]; // for each block: the other units that may take its form
+    bool are_new;                       // some abstract value has widened since the side entered play
 
     uint32_t rechoosers; // units that a script makes choose again
     int moves_rechosen;  // the most that a unit may have when it chooses in mid-round
@@ -61,14 +63,21 @@ typedef struct tb_stat_rows {
     tb_row value, is_text, spelling;
 } tb_stat_rows;
 
-enum { TB_UNTIL_CURED = -1 };
+// A status's turns, if they are not a count. The longest is more than any fight that could be played out.
+enum { TB_UNTIL_CURED = -1, TB_WHILE_IN_FORM = -2, TB_LONGEST_DURATION = 1000000000 };
+
+// For each side: the index of a unit there plus 1, or 0 (links.c).
+typedef struct tb_link_rows {
+    tb_row to[2];
+} tb_link_rows;
 
 typedef struct tb_status_rows {
-    uint32_t for_good;
-    tb_row turns; // 0 where it is not held
+    uint32_t for_good, by_form; // the units that hold it in all of their forms, and in only some
+    tb_row turns;               // 0 where it is not held
     tb_row power, stacks, age;
     tb_row is_fresh;                                 // applied during the holder's present turn
     tb_row coming_turns, coming_power, coming_times; // to land at the end of a simultaneous round
+    tb_link_rows source;
 } tb_status_rows;
 
 typedef struct tb_side {
@@ -85,6 +94,9 @@ typedef struct tb_side {
     tb_row *team;         // kept as if by the first unit
     tb_row *fight_values; // likewise, and only of the player's side
     tb_row standing, is_waiting, coming_hp;
+    tb_row form; // the number of a block plus 1, or 0 for the unit's own
+    tb_link_rows feller;
+    int reactions;                    // a variable, for the luck of each unit's (reaction.c)
     int headcount;                    // a variable
     int first_variable, variable_end; // those of its rows
     int first_feature;                // of a wave, once it has been described

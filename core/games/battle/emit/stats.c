@@ -86,6 +86,10 @@ static void note_use(tb_scope *scope, tb_unit unit, int stat, uint8_t uses)
         else if (start->is_present && frame->is_built_in)
             check_for_built_in(scope, tb_block_of(roster, i), start, stat);
     }
+    tb_range_analysis *learnt = unit.side->range_analysis;
+    for (int form = 0; unit.side->form.varying && !scope->library->only_checking && form < roster->block_count; form++)
+        if (learnt->takers[form] & unit.candidates)
+            learnt->uses[form * frame->fight->rules->stat_count + stat] |= uses;
 }
 
 // In an encounter, a stat that nobody has is like one that only others have.

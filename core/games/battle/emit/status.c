@@ -1,11 +1,8 @@
 // Statuses: gaining and losing them, and what their scripts do while they are held. Each status is a few rows of its
 // side (tb_status_rows), and a script is written only where range analysis shows that some unit may hold it.
-#include "games/battle/emit/fight.h"
+#include "games/battle/emit/life.h"
 
 #include "base/memory.h"
-
-// Longer than any fight that could be played out.
-enum { LONGEST_DURATION = 1000000000 };
 
 // In the place of a trigger's number. It is fixed, so that a seed keeps its figures when triggers are added.
 static const tb_trigger luck_of_skipping = (tb_trigger)6;
@@ -25,9 +22,18 @@ tb_ref tb_has(tb_unit unit, int status)
 
 tb_ref tb_narrow_to_duration(tb_builder *builder, tb_ref turns)
 {
-    turns = tb_min(builder, tb_rounded(builder, turns), tb_constant(builder, LONGEST_DURATION));
+    turns = tb_min(builder, tb_rounded(builder, turns), tb_constant(builder, TB_LONGEST_DURATION));
     tb_narrow(builder, tb_positive(builder, turns));
-    return tb_assume(builder, turns, tb_wholes(1, LONGEST_DURATION));
+    return tb_assume(builder, turns, tb_wholes(1, TB_LONGEST_DURATION));
+}
+
+// Where that depends on the unit's form.
+static tb_ref is_part_of_form(tb_unit unit, int status)
+{
+    const tb_status_rows *rows = &unit.side->statuses[status];
+    if (!(rows->by_form & unit.candidates))
+        return TB_FALSE;
+    return tb_is(unit.side->builder, tb_row_get(&rows->turns, unit), TB_WHILE_IN_FORM);
 }
 
 static void take_hold(tb_fight *fight, tb_unit unit, int status, tb_dose dose, tb_ref times)
@@ -35,18 +41,22 @@ static void take_hold(tb_fight *fight, tb_unit unit, int status, tb_dose dose, t
     tb_builder *builder = fight->builder;
     const tb_status_rows *rows = &unit.side->statuses[status];
     const tb_status *applied = &fight->rules->statuses[status];
-    tb_ref held = tb_select(builder, tb_has(unit, status), tb_row_get(&rows->stacks, unit), TB_FALSE);
+    tb_ref had = tb_has(unit, status), held = tb_select(builder, had, tb_row_get(&rows->stacks, unit), TB_FALSE);
     tb_row_set(&rows->stacks, unit,
                tb_min(builder, tb_add(builder, held, times), tb_constant(builder, applied->max_stacks)));
     tb_row_set(&rows->power, unit, dose.power);
     tb_row_set(&rows->age, unit, TB_FALSE);
-    tb_ref outer = tb_narrow(builder, tb_is_among(unit, ~rows->for_good));
+    tb_ref outer =
+        tb_narrow(builder, tb_and_not(builder, tb_is_among(unit, ~rows->for_good), is_part_of_form(unit, status)));
     if (tb_is_live(builder))
         tb_row_set(&rows->turns, tb_one_of(unit, ~rows->for_good), dose.turns);
-    tb_narrow(builder, applied->on_round_clock ? TB_FALSE : tb_is_same_unit(unit, fight->actor));
+    tb_narrow(builder,
+              applied->on_round_clock || applied->on_script_clock ? TB_FALSE : tb_is_same_unit(unit, fight->actor));
     if (tb_is_live(builder))
         tb_row_set(&rows->is_fresh, tb_one_of(unit, fight->actor.candidates), TB_TRUE);
     builder->mask = outer;
+    if (applied->scripts[TB_ON_GAIN])
+        tb_react((tb_frame){fight, unit, .status = applied}, TB_ON_GAIN, tb_not(builder, had));
 }
 
 static void send(tb_fight *fight, tb_unit unit, int status, tb_dose dose)
@@ -65,7 +75,10 @@ void tb_apply(tb_fight *fight, tb_cause cause, tb_unit unit, int status, tb_dose
     tb_builder *builder = fight->builder;
     tb_ref outer = tb_narrow(builder, tb_is_standing(unit));
     tb_tell(fight, (tb_event){TB_EVENT_APPLY, cause, unit, dose.turns, .name = fight->rules->status_names[status]});
-    tb_ref at_once = fight->rules->order.kind == TB_SIMULTANEOUS ? tb_is_same_unit(unit, cause.unit) : TB_TRUE;
+    tb_link(&unit.side->statuses[status].source, unit, cause.unit);
+    tb_ref at_once = fight->rules->order.kind == TB_SIMULTANEOUS && !fight->is_settling
+                         ? tb_is_same_unit(unit, cause.unit)
+                         : TB_TRUE;
     tb_ref standing = tb_narrow(builder, at_once);
     take_hold(fight, unit, status, dose, TB_TRUE);
     builder->mask = tb_and_not(builder, standing, at_once);
@@ -106,11 +119,24 @@ static void forget(tb_unit unit, int status)
     tb_row_set(&rows->stacks, unit, TB_FALSE);
     tb_row_set(&rows->age, unit, TB_FALSE);
     tb_row_set(&rows->is_fresh, unit, TB_FALSE);
+    if (!tb_is_link_kept(&rows->source))
+        return;
+    tb_builder *builder = unit.side->builder;
+    tb_ref outer = tb_narrow(builder, tb_is(builder, tb_row_get(&rows->coming_times, unit), 0));
+    tb_unlink(&rows->source, unit);
+    builder->mask = outer;
 }
 
 static uint32_t passing_holders(tb_unit unit, int status)
 {
     return unit.candidates & unit.side->statuses[status].turns.varying & ~unit.side->statuses[status].for_good;
+}
+
+tb_ref tb_holds_for_now(tb_unit unit, int status)
+{
+    tb_builder *builder = unit.side->builder;
+    tb_ref holds = tb_and(builder, tb_has(unit, status), tb_is_among(unit, passing_holders(unit, status)));
+    return tb_and_not(builder, holds, is_part_of_form(unit, status));
 }
 
 void tb_forget_lost_status(tb_unit unit, int status)
@@ -135,27 +161,72 @@ static bool is_still_read(const tb_fight *fight, int status)
     return outermost != NULL;
 }
 
-void tb_drop_status(tb_fight *fight, tb_unit unit, int status)
+// `is_kept`: what is left of it can still be read.
+static void remove_status(tb_unit unit, int status, bool is_kept)
 {
     tb_builder *builder = unit.side->builder;
     uint32_t holders = passing_holders(unit, status);
     if (!holders)
         return;
-    tb_ref outer = tb_narrow(builder, tb_is_among(unit, holders));
+    tb_ref outer = tb_narrow(builder, tb_and_not(builder, tb_is_among(unit, holders), is_part_of_form(unit, status)));
     unit = tb_one_of(unit, holders);
     tb_row_set(&unit.side->statuses[status].turns, unit, TB_FALSE);
-    if (is_still_read(fight, status))
+    if (is_kept)
         tb_row_set(&unit.side->statuses[status].is_fresh, unit, TB_FALSE);
     else
         forget(unit, status);
     builder->mask = outer;
 }
 
+void tb_drop_status(tb_fight *fight, tb_unit unit, int status)
+{
+    if (passing_holders(unit, status))
+        remove_status(unit, status, is_still_read(fight, status));
+}
+
+void tb_end_status(tb_unit unit, int status)
+{
+    remove_status(unit, status, true);
+}
+
+void tb_release_status(tb_fight *fight, tb_unit unit, int status)
+{
+    if (!is_still_read(fight, status))
+        tb_forget_lost_status(unit, status);
+}
+
+void tb_hold_by_form(tb_fight *fight, tb_unit unit, int status, bool holds)
+{
+    tb_builder *builder = fight->builder;
+    const tb_status_rows *rows = &unit.side->statuses[status];
+    if (!(rows->by_form & unit.candidates))
+        return;
+    tb_ref outer = tb_narrow(builder, holds ? tb_is_among(unit, rows->by_form) : is_part_of_form(unit, status));
+    unit = tb_one_of(unit, rows->by_form);
+    tb_row_set(&rows->turns, unit, holds ? tb_constant(builder, TB_WHILE_IN_FORM) : TB_FALSE);
+    if (holds)
+        tb_row_set(&rows->stacks, unit, tb_max(builder, tb_row_get(&rows->stacks, unit), TB_TRUE));
+    else
+        tb_release_status(fight, unit, status);
+    if (!holds && fight->rules->statuses[status].is_undying)
+        tb_mark_wounded(fight, unit);
+    builder->mask = outer;
+}
+
 void tb_cure(tb_fight *fight, tb_cause cause, tb_unit unit, int status)
 {
-    tb_tell_if(fight, tb_and(fight->builder, tb_has(unit, status), tb_is_among(unit, passing_holders(unit, status))),
-               (tb_event){TB_EVENT_CURE, cause, unit, .name = fight->rules->status_names[status]});
-    tb_drop_status(fight, unit, status);
+    const tb_status *cured = &fight->rules->statuses[status];
+    tb_ref held = tb_holds_for_now(unit, status);
+    tb_tell_if(fight, held, (tb_event){TB_EVENT_CURE, cause, unit, .name = cured->name});
+    if (cured->is_undying && held != TB_FALSE)
+        tb_mark_wounded(fight, unit);
+    if (!cured->scripts[TB_ON_LOSE]) {
+        tb_drop_status(fight, unit, status);
+        return;
+    }
+    tb_end_status(unit, status);
+    tb_react((tb_frame){fight, unit, .status = cured}, TB_ON_LOSE, held);
+    tb_release_status(fight, unit, status);
 }
 
 static void grow_older(tb_unit unit, int status)
@@ -197,6 +268,11 @@ static void expire(tb_fight *fight, tb_unit unit, int status, tb_ref ends, tb_ra
     tb_tell_if(fight, tb_is_able(fight, frame.a),
                (tb_event){TB_EVENT_EXPIRE, .target = frame.a, .name = frame.status->name});
     tb_fire_one(frame, TB_ON_EXPIRE, TB_TRUE, random_key);
+    if (frame.status->scripts[TB_ON_LOSE]) {
+        tb_wounds wounds = tb_watch_wounds(fight, frame.a);
+        tb_react(frame, TB_ON_LOSE, TB_TRUE);
+        tb_settle_wounds(fight, wounds);
+    }
     tb_forget_lost_status(frame.a, status);
     tb_end(builder);
 }
@@ -209,12 +285,18 @@ void tb_run_down_statuses(tb_fight *fight, tb_unit unit, bool round_clock, tb_ra
     for (int status = 0; status < count; status++) {
         if (!round_clock)
             grow_older(unit, status);
-        if (fight->rules->statuses[status].on_round_clock == round_clock)
+        if (fight->rules->statuses[status].on_round_clock == round_clock &&
+            !fight->rules->statuses[status].on_script_clock)
             ends[status] = lose_a_turn(unit, status);
     }
+    tb_wounds wounds = tb_watch_wounds(fight, unit);
+    for (int status = 0; status < count; status++)
+        if (ends[status] != TB_FALSE && fight->rules->statuses[status].is_undying)
+            tb_mark_wounded(fight, unit);
     for (int status = 0; status < count; status++)
         if (ends[status] != TB_FALSE)
             expire(fight, unit, status, ends[status], random_key);
+    tb_settle_wounds(fight, wounds);
     builder->mask = outer;
     for (int status = 0; status < count && !round_clock; status++)
         tb_row_set(&unit.side->statuses[status].is_fresh, unit, TB_FALSE);
@@ -239,12 +321,13 @@ static bool find_holder(tb_frame *frame, tb_ref *holds)
     return true;
 }
 
-static void perform(tb_scope *scope, const tb_frame *frame, tb_trigger trigger)
+void tb_run_status_script(tb_scope *scope, const tb_formula *script, bool is_reaction)
 {
+    const tb_frame *frame = scope->context;
     tb_fight *fight = frame->fight;
-    tb_firing firing = {frame->status, .outer = fight->firing};
+    tb_firing firing = {frame->status, script, is_reaction, fight->is_settling, .outer = fight->firing};
     fight->firing = &firing;
-    tb_perform(scope, frame->status->scripts[trigger]);
+    tb_perform(scope, script);
     fight->firing = firing.outer;
     if (firing.may_be_lost)
         tb_forget_lost_status(frame->a, (int)(frame->status - fight->rules->statuses));
@@ -257,11 +340,12 @@ void tb_fire_one(tb_frame frame, tb_trigger trigger, tb_ref condition, tb_random
         return;
     tb_if(fight->builder, tb_and(fight->builder, tb_is_able(fight, frame.a), condition));
     frame.a = tb_seen_standing(frame.a);
-    if (trigger == TB_ON_TURN_START || trigger == TB_ON_ROUND_END) // no wound is waiting to be settled
+    bool is_settled = trigger == TB_ON_TURN_START || trigger == TB_ON_ROUND_END; // no wound is waiting
+    if (is_settled && !fight->rules->has_undying)
         frame.a.seen_unhurt = frame.a.seen_standing;
     tb_wounds outer = tb_watch_wounds(fight, frame.a);
     tb_scope scope = tb_scope_of(&frame, random_key_for_status(random_key, frame.status, trigger));
-    perform(&scope, &frame, trigger);
+    tb_run_status_script(&scope, frame.status->scripts[trigger], false);
     tb_settle_wounds(fight, outer);
     tb_end(fight->builder);
 }
@@ -272,7 +356,7 @@ void tb_fire_even_if_down(tb_frame frame, tb_trigger trigger, tb_ref condition, 
     tb_if(fight->builder, tb_and(fight->builder, tb_is_going(fight), condition));
     tb_wounds outer = tb_watch_wounds(fight, frame.a);
     tb_scope scope = tb_scope_of(&frame, random_key_for_status(random_key, frame.status, trigger));
-    perform(&scope, &frame, trigger);
+    tb_run_status_script(&scope, frame.status->scripts[trigger], false);
     tb_settle_wounds(fight, outer);
     tb_end(fight->builder);
 }
@@ -296,7 +380,7 @@ static tb_ref run_on_damage(tb_frame *frame, tb_ref amount, tb_random_key random
     tb_builder *builder = frame->fight->builder;
     tb_scope scope = tb_scope_of(frame, random_key_for_status(random_key, frame->status, TB_ON_DAMAGE));
     tb_bind(&scope, "amount", tb_number_term(amount));
-    perform(&scope, frame, TB_ON_DAMAGE);
+    tb_run_status_script(&scope, frame->status->scripts[TB_ON_DAMAGE], false);
     tb_ref changed = tb_as_hp(&scope, tb_find_local(scope.locals, "amount")->term);
     return tb_select(builder, builder->mask, tb_max(builder, tb_rounded(builder, changed), TB_FALSE), amount);
 }

@@ -69,7 +69,7 @@ static tb_ref deal_damage(tb_frame *frame, tb_ref blow, tb_ref hit, tb_random_ke
     amount = tb_pass_through_statuses(fight, frame->b, frame->a, amount, random_key);
     builder->mask = outer;
     tb_narrow(builder, tb_is_going(fight));
-    tb_ref dealt = tb_hurt(fight, frame->b, amount);
+    tb_ref dealt = tb_hurt(fight, tb_cause_of(frame), frame->b, amount);
     tb_tell_if(fight, hit,
                (tb_event){TB_EVENT_DAMAGE, tb_cause_of(frame), frame->b, dealt, tb_hp(frame->b),
                           .is_deferred = tb_is_hp_deferred(fight)});

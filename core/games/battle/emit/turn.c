@@ -4,22 +4,21 @@
 
 #include "base/memory.h"
 #include "games/battle/emit/encounter.h"
+#include "games/battle/emit/forms.h"
 #include "games/battle/emit/gauges.h"
 
 static tb_selection pick_by_own_target(const tb_turn *turn, tb_random_key random_key)
 {
     tb_builder *builder = turn->fight->builder;
-    tb_unit actor = turn->actor;
     tb_selection foe = {0};
-    for (uint32_t left = actor.candidates; left;) {
-        const tb_stat_block *block = tb_block_of(actor.side->roster, __builtin_ctz(left));
-        tb_ref is_alike = tb_is_among(actor, block->same_target), outer = tb_narrow(builder, is_alike);
-        tb_selection pick = tb_pick_unit(turn->fight, &block->target, tb_one_of(actor, block->same_target), random_key);
+    tb_guise guise;
+    for (tb_guises guises = tb_guises_of(turn->actor, true); tb_next_guise(&guises, &guise);) {
+        tb_ref outer = tb_narrow(builder, guise.holds);
+        tb_selection pick = tb_pick_unit(turn->fight, &guise.block->target, guise.unit, random_key);
         builder->mask = outer;
-        is_alike = left == actor.candidates ? TB_TRUE : is_alike;
+        tb_ref is_alike = guises.count == 1 ? TB_TRUE : guise.holds;
         foe.index = tb_select(builder, is_alike, pick.index, foe.index);
         foe.found = tb_select(builder, is_alike, pick.found, foe.found);
-        left &= ~block->same_target;
     }
     return foe;
 }
@@ -32,9 +31,11 @@ tb_range tb_range_of_aims(const tb_rules *rules)
 void tb_keep_foe(tb_turn *turn, tb_selection foe)
 {
     tb_builder *builder = turn->fight->builder;
-    bool is_sure = !(turn->is_out_of_turn && turn->fight->rules->ends_between_actions);
-    TB_EACH_BIT (i, turn->actor.candidates)
-        is_sure &= tb_always_finds(&tb_block_of(turn->actor.side->roster, i)->target);
+    bool is_sure = !(turn->is_out_of_turn && tb_may_outlast_a_side(turn->fight));
+    const tb_side *side = turn->actor.side;
+    for (int i = 0; i < side->roster->block_count; i++)
+        if (tb_wearers(side->roster, side->range_analysis, i) & turn->actor.candidates)
+            is_sure &= tb_always_finds(&side->roster->blocks[i].target);
     int last = tb_foes_of(turn->fight, turn->actor)->roster->unit_count - 1;
     turn->foe = tb_declare_one(builder, tb_wholes(0, last), foe.index);
     turn->has_foe = tb_declare_one(builder, tb_wholes(is_sure, 1), is_sure ? TB_TRUE : foe.found);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "games/battle/emit/encounter.h"
+#include "games/battle/emit/forms.h"
 
 enum { MOST_NAMED_FOES = 8, MOST_FACTS = 300 };
 
@@ -232,7 +233,7 @@ void tb_tell_of_choice(const tb_turn *turn, tb_ref chosen)
     tb_builder *builder = fight->builder;
     tb_unit actor = turn->actor;
     watch by = {fight, builder, 0};
-    tb_if(builder, tb_is_among(actor, fight->watched));
+    tb_if(builder, tb_and(builder, tb_is_among(actor, fight->watched), tb_is_in_own_form(actor)));
     tb_tell(fight, (tb_event){TB_EVENT_CHOICE, .cause.unit = actor, .x = chosen, .y = turn->is_mistake});
     tell_of_unit(&by, actor, (tb_event){.cause.unit = actor, .y = TB_TRUE});
     tell_of_allies(&by, actor.side);

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/value.h"
 #include "formula/builtin.h"
+#include "model/schema.h"
 
 static const char *const collections[TB_ENTRY_KINDS] = {"actions", "statuses", "formulas", "tables"};
 
@@ -132,8 +133,9 @@ const tb_syntax *tb_naming_argument(const tb_syntax *call, tb_entry_kind *kind)
     bool strikes = tb_same_text(call->text, "strike");
     int position = strikes ? 2 : 1;
     *kind = strikes || tb_same_text(call->text, "use") ? TB_ACTIONS : TB_STATUSES;
-    bool names = *kind == TB_ACTIONS || tb_same_text(call->text, "has") || tb_same_text(call->text, "apply") ||
-                 tb_same_text(call->text, "cure");
+    static const char *const of_statuses[] = {"has",       "apply",    "cure",      "turns_of",
+                                              "stacks_of", "power_of", "source_of", NULL};
+    bool names = *kind == TB_ACTIONS || tb_is_listed(of_statuses, call->text);
     return names && position < call->count ? call->parts[position] : NULL;
 }
 

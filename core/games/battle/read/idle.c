@@ -66,7 +66,7 @@ static void check_script(tb_rule_mentions *mentions, script it, tb_error *error)
         tb_fail(
             error, "invalid_formula", path,
             "revive() takes an amount of HP, and this rounds to none; for a share write revive(b, b.max_hp * 0.25)");
-    if (deeds.hurts)
+    if (deeds.hurts || mentions->rules->has_undying || mentions->rules->has_reactions)
         return;
     if (deeds.revives_a && !it.a_may_be_out)
         tb_fail(error, "invalid_formula", path,
@@ -175,10 +175,12 @@ void tb_refuse_idle_rules(tb_rule_mentions *mentions, tb_error *error)
     for (int i = 0; i < rules->status_count; i++) {
         for (tb_trigger trigger = 0; trigger < TB_TRIGGERS; trigger++) {
             bool is_guard = trigger == TB_ON_DAMAGE;
-            check_script(mentions,
-                         (script){rules->statuses[i].scripts[trigger], NULL, is_guard, is_guard && guards_hurt, true},
+            bool may_be_out = is_guard && guards_hurt;
+            check_script(mentions, (script){rules->statuses[i].scripts[trigger], NULL, is_guard, may_be_out, true},
                          error);
         }
+        for (int j = 0; j < rules->statuses[i].handler_count; j++)
+            check_script(mentions, (script){rules->statuses[i].handlers[j].script, NULL, false, true, true}, error);
     }
     check_script(mentions, (script){.formula = rules->between_waves}, error);
     for (tb_cue cue = 0; cue < TB_CUES; cue++)

@@ -101,11 +101,12 @@ static void note_strike(walk at, const tb_syntax *name)
 
 static void note_call(walk at, const tb_syntax *call)
 {
-    static const char *const changing[] = {"apply",          "cure", "strike",  "revive",    "summon",
-                                           "settle",         "end",  "advance", "interrupt", "rechoose",
-                                           "not_translated", "use",  "cancel",  "redirect"};
+    static const char *const changing[] = {"apply",  "cure",    "strike",    "revive",   "summon",         "settle",
+                                           "end",    "advance", "interrupt", "rechoose", "not_translated", "use",
+                                           "signal", "leave",   "transform", "cancel",   "redirect"};
     for (int i = 0; i < TB_COUNT(changing); i++)
         at.deeds->changes |= tb_same_text(call->text, changing[i]);
+    at.deeds->hurts |= tb_same_text(call->text, "signal");
     if (tb_same_text(call->text, "strike") && call->count == 3)
         note_strike(at, call->parts[2]);
     if (tb_same_text(call->text, "use") && call->count >= 2 && !tb_find_function(&at.found->rules->library, "use"))

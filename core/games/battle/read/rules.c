@@ -96,6 +96,29 @@ bool tb_is_ignored(const tb_rules *rules, const char *name)
     return false;
 }
 
+static void read_carried(const tb_rule_reading *at)
+{
+    int count = tb_read_count(at->field, TB_LIST, TB_MOST_NAMED);
+    for (int i = 0; i < count; i++) {
+        tb_field name = tb_item(at->field, i);
+        if (tb_field_is(name, TB_TEXT))
+            *TB_PUSH(name.arena, at->rules->carried, at->rules->carried_count) = name;
+        else
+            tb_field_fail(name, TB_PHRASE("a name"));
+    }
+}
+
+// In an encounter, a stat that nobody has may be another encounter's.
+static void check_carried(const tb_rules *rules)
+{
+    for (int i = 0; i < rules->carried_count && rules->extent != TB_ENCOUNTER; i++) {
+        tb_field name = rules->carried[i];
+        if (tb_find_stat(rules, name.value->text) < 0 && !tb_is_ignored(rules, name.value->text))
+            tb_fail_unknown(name.error, name.path, TB_PHRASE("unit has the stat"), name.value->text, rules->stat_names,
+                            rules->stat_count);
+    }
+}
+
 static void read_team(const tb_rule_reading *at)
 {
     tb_rules *rules = at->rules;
@@ -172,6 +195,7 @@ static void read_defaults(const tb_rule_reading *at)
 }
 
 static const tb_rule_type ignored_type = {.read = read_ignored};
+static const tb_rule_type carried_type = {.read = read_carried};
 static const tb_rule_type order_type = {read_own_order, .walk = walk_order};
 static const tb_rule_type defaults_type = {read_defaults, .reads_absent = true};
 static const tb_rule_type team_type = {.read = read_team};
@@ -191,6 +215,7 @@ static const tb_rule_field general_fields[] = {
     {"ends",          &tb_ends_type,   TB_AT(tb_rules, ends_between_actions), .phase = TB_PHASE_FIGHT},
     {"both_down",     &tb_both_down_type, TB_AT(tb_rules, both_down),  .phase = TB_PHASE_FIGHT},
     {"between_waves", &tb_script_type, TB_AT(tb_rules, between_waves), TB_PHASE_FIGHT, .traits = TB_RACE_SAFE},
+    {"carry",         &carried_type,   TB_AT(tb_rules, carried_count), TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
     {"banned",        &tb_staged_type, TB_NO_MEMBER,                   .phase = TB_PHASE_CHOOSING},
 };
 // clang-format on
@@ -260,6 +285,7 @@ void tb_read_rules_after_sides(tb_rules *rules, tb_field scenario)
     tb_read_actions(rules);
     tb_read_bans(rules, tb_rule_member(&tb_general_table, tb_member(scenario, "rules"), "banned"));
     tb_read_statuses(rules);
+    check_carried(rules);
 }
 
 // Names come before the stat blocks that use them, and the stats of those before the actions and statuses that do.

@@ -160,6 +160,11 @@ typedef enum tb_trigger {
     TB_ON_ATTACKED,
     TB_ON_TARGETED,
     TB_INTERCEPT,
+    TB_ON_ENTER, // from here on, see emit/reaction.c
+    TB_ON_GAIN,
+    TB_ON_LOSE,
+    TB_ON_DOWN,
+    TB_ON_KILL,
     TB_TRIGGERS,
 } tb_trigger;
 
@@ -167,6 +172,12 @@ typedef struct tb_modifier {
     int stat;
     const tb_formula *formula;
 } tb_modifier;
+
+// A script under a status's `on`.
+typedef struct tb_handler {
+    const char *signal;
+    const tb_formula *script;
+} tb_handler;
 
 typedef struct tb_status {
     const char *name;
@@ -177,7 +188,9 @@ typedef struct tb_status {
     const tb_formula *skip, *scripts[TB_TRIGGERS];
     int forced; // an action, if it `forces` one
     bool forces;
-    bool on_round_clock;
+    bool on_round_clock, on_script_clock, is_undying;
+    tb_handler *handlers;
+    int handler_count;
 } tb_status;
 
 typedef enum tb_order_kind {
@@ -281,6 +294,11 @@ typedef struct tb_rules {
     tb_order order;
     const tb_formula *moves;
     bool has_fixed_targets, aims_at_everyone, has_forcing; // any action or status does
+    tb_field *carried;                                     // the names of the stats that transform() leaves alone
+    int carried_count;
+    bool has_undying, has_reactions;
+    uint32_t triggers; // a bit for each that some status has
+    tb_texts signals;  // that some status answers
     int max_turns;
     bool has_turn_limit; // max_turns was given
     bool bars_race;
@@ -305,6 +323,17 @@ const tb_stat_entry *tb_entry_of(const tb_rules *rules, const tb_stat_block *blo
 int tb_find_named(tb_field field, const char *what, const char *name, const char *const *names, int count);
 int tb_find_action(const tb_rules *rules, tb_field field, const char *name);
 int tb_find_status(const tb_rules *rules, tb_field field); // by the name that the field holds
+
+static inline bool tb_uses_trigger(const tb_rules *rules, tb_trigger trigger)
+{
+    return rules->triggers >> trigger & 1;
+}
+
+static inline bool tb_has_triggers_of_falling(const tb_rules *rules)
+{
+    return tb_uses_trigger(rules, TB_ON_DOWN) || tb_uses_trigger(rules, TB_ON_KILL) ||
+           tb_uses_trigger(rules, TB_ON_LOSE);
+}
 
 static inline int tb_most_entries(const tb_rules *rules)
 {

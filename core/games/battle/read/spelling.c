@@ -12,12 +12,13 @@
 enum { MOST_SPELLINGS_COMPARED = 100000 };
 
 static const char *const given_names[] = {
-    "a",        "b",       "turn",      "allies",   "foes",   "team",      "status",         "params", "tables",
-    "nth",      "dealt",   "amount",    "has",      "apply",  "cure",      "strike",         "revive", "summon",
-    "end",      "advance", "interrupt", "rechoose", "gauge",  "rounds_of", "not_translated", "action", "tagged",
-    "target",   "cancel",  "redirect",  "use",      "unit",   "it",        "nobody",         "player", "enemy",
-    "everyone", "fight",   "settle",    "standing", "fallen", "present",   "count",          "sum",    "lowest",
-    "highest",  "first",   "pick",      "each"};
+    "a",        "b",       "turn",      "allies",   "foes",   "team",      "status",         "params",   "tables",
+    "nth",      "dealt",   "amount",    "has",      "apply",  "cure",      "strike",         "revive",   "summon",
+    "end",      "advance", "interrupt", "rechoose", "gauge",  "rounds_of", "not_translated", "action",   "tagged",
+    "target",   "cancel",  "redirect",  "use",      "unit",   "it",        "nobody",         "player",   "enemy",
+    "everyone", "fight",   "settle",    "standing", "fallen", "present",   "count",          "sum",      "lowest",
+    "highest",  "first",   "pick",      "each",     "wave",   "turns_of",  "stacks_of",      "power_of", "source_of",
+    "signal",   "leave",   "transform"};
 
 typedef struct proof {
     tb_database *database;

@@ -33,7 +33,7 @@ static void read_modifier(const tb_rules *rules, tb_status *status, tb_field fie
                         rules->stat_count);
     else if (modifier.stat <= TB_STAT_MAX_HP)
         tb_fail(field.error, "invalid_value", field.path,
-                "`modify` cannot change %s; assign to it in a script, such as on_turn_start", key);
+                "`modify` cannot change %s; assign to it in a script, such as on_gain and on_lose", key);
     for (int i = 0; i < status->modifier_count; i++)
         if (status->modifiers[i].stat == modifier.stat)
             tb_fail(field.error, "invalid_value", field.path,
@@ -59,7 +59,35 @@ static void walk_modifiers(const tb_rule_field *row, const void *record, tb_form
 
 static void read_clock(const tb_rule_reading *at)
 {
-    *(bool *)at->member = tb_read_choice(at->field, (const char *const[]){"turn", "round", NULL}, 0);
+    enum { TURN, ROUND, SCRIPT };
+    int clock = tb_read_choice(at->field, (const char *const[]){"turn", "round", "script", NULL}, TURN);
+    tb_status *status = at->record;
+    status->on_round_clock = clock == ROUND;
+    status->on_script_clock = clock == SCRIPT;
+}
+
+static void read_handlers(const tb_rule_reading *at)
+{
+    tb_status *status = at->record;
+    int count = tb_read_named(at->field, TB_MOST_NAMED);
+    const int *order = count ? tb_sorted_members(at->field) : NULL;
+    at->rules->signals.arena = at->field.arena;
+    for (int i = 0; i < count; i++) {
+        tb_handler handler = {at->field.value->keys[order[i]],
+                              tb_read_cached_formula(at->rules->library.parse_cache, tb_item(at->field, order[i]))};
+        tb_text_number(&at->rules->signals, handler.signal);
+        if (handler.script)
+            *TB_PUSH(at->field.arena, status->handlers, status->handler_count) = handler;
+    }
+}
+
+static void walk_handlers(const tb_rule_field *row, const void *record, tb_formula_visitor visitor)
+{
+    const tb_status *status = record;
+    tb_rule_field as_script = *row;
+    as_script.type = &tb_script_type;
+    for (int i = 0; i < status->handler_count; i++)
+        tb_visit_site(visitor, (tb_formula_site){&as_script, .formula = status->handlers[i].script});
 }
 
 static void read_force(const tb_rule_reading *at)
@@ -72,6 +100,7 @@ static void read_force(const tb_rule_reading *at)
 
 static const tb_rule_type force_type = {.read = read_force};
 static const tb_rule_type modifiers_type = {read_modifiers, .walk = walk_modifiers};
+static const tb_rule_type handlers_type = {read_handlers, .walk = walk_handlers};
 static const tb_rule_type clock_type = {.read = read_clock};
 
 // None is race-safe, and none need be: the rows that bring a status into play bar the race themselves.
@@ -86,6 +115,7 @@ static const tb_rule_field status_fields[] = {
     {"max_stacks",    &tb_whole_type,   TB_AT(tb_status, max_stacks),                TB_PHASE_HELD,
      .low = 1, .high = MOST_STACKS, .fallback = 1},
     {"clock",         &clock_type,      TB_AT(tb_status, on_round_clock),            .phase = TB_PHASE_HELD},
+    {"undying",       &tb_flag_type,    TB_AT(tb_status, is_undying),                .phase = TB_PHASE_HELD},
     {"description",   &tb_note_type,    TB_NO_MEMBER,                                .phase = TB_PHASE_SETUP},
     {"on_turn_start", &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_TURN_START]), .phase = TB_PHASE_HELD},
     {"on_turn_end",   &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_TURN_END]),   .phase = TB_PHASE_HELD},
@@ -95,6 +125,14 @@ static const tb_rule_field status_fields[] = {
      .traits = TB_READS_OTHER},
     {"intercept",     &tb_script_type,  TB_AT(tb_status, scripts[TB_INTERCEPT]),     TB_PHASE_HELD,
      .traits = TB_READS_OTHER},
+    {"on_enter",      &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_ENTER]),      .phase = TB_PHASE_HELD},
+    {"on_gain",       &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_GAIN]),       .phase = TB_PHASE_HELD},
+    {"on_lose",       &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_LOSE]),       .phase = TB_PHASE_HELD},
+    {"on_down",       &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_DOWN]),       TB_PHASE_HELD,
+     .traits = TB_READS_OTHER},
+    {"on_kill",       &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_KILL]),       TB_PHASE_HELD,
+     .traits = TB_READS_OTHER},
+    {"on",            &handlers_type,   TB_AT(tb_status, handlers),                  .phase = TB_PHASE_HELD},
     {"on_damage",     &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_DAMAGE]),     TB_PHASE_HELD,
      .traits = TB_READS_OTHER | TB_READS_AMOUNT},
     {"on_attacked",   &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_ATTACKED]),   TB_PHASE_HELD,
@@ -135,6 +173,13 @@ void tb_name_statuses(tb_rules *rules, tb_field statuses)
 
 void tb_read_statuses(tb_rules *rules)
 {
-    for (int i = 0; i < rules->status_count; i++)
-        tb_read_rule_fields(rules, &tb_status_table, &rules->statuses[i], rules->statuses[i].field);
+    for (tb_status *status = rules->statuses; status < rules->statuses + rules->status_count; status++) {
+        tb_read_rule_fields(rules, &tb_status_table, status, status->field);
+        rules->has_undying |= status->is_undying;
+        rules->has_reactions |= status->handler_count > 0;
+        for (tb_trigger trigger = 0; trigger < TB_TRIGGERS; trigger++)
+            rules->triggers |= (uint32_t)(status->scripts[trigger] != NULL) << trigger;
+    }
+    for (tb_trigger trigger = TB_ON_ENTER; trigger <= TB_ON_KILL; trigger++)
+        rules->has_reactions |= tb_uses_trigger(rules, trigger);
 }

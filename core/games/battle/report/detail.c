@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "games/battle/battle.h"
+#include "games/battle/emit/forms.h"
 #include "games/battle/report/cast.h"
 #include "math/statistics.h"
 #include "model/histogram.h"
@@ -123,12 +124,14 @@ static const tb_value *list_units(const tb_detail *detail, const tb_report *repo
     return units;
 }
 
-static bool is_named_by(const tb_rules *rules, int side, int action)
+static bool is_named_by(const tb_battle *battle, int side, int action)
 {
+    const tb_rules *rules = &battle->rules;
     for (int roster = side; roster < (side ? rules->roster_count : 1); roster++) {
-        for (int unit = 0; unit < rules->rosters[roster].unit_count; unit++) {
-            const tb_rule *named = &tb_block_of(&rules->rosters[roster], unit)->policy.named;
-            for (int i = 0; i < named->option_count; i++)
+        for (int block = 0; block < rules->rosters[roster].block_count; block++) {
+            const tb_rule *named = &rules->rosters[roster].blocks[block].policy.named;
+            bool is_worn = tb_wearers(&rules->rosters[roster], &battle->range_analysis[roster], block);
+            for (int i = 0; is_worn && i < named->option_count; i++)
                 if (named->options[i].action == action)
                     return true;
         }
@@ -144,7 +147,7 @@ static void list_actions_of(const tb_detail *detail, const tb_report *report, in
     for (int i = 0; i < rules->action_count; i++)
         all_uses += counters[i * ACTION_COUNTERS + USES];
     for (int i = 0; i < rules->action_count; i++, counters += ACTION_COUNTERS) {
-        if (counters[STRIKES] == 0 && !is_named_by(rules, side, i))
+        if (counters[STRIKES] == 0 && !is_named_by(detail->battle, side, i))
             continue;
         tb_value *action = tb_object(report->arena);
         tb_put(report->arena, action, "name", tb_text(report->arena, rules->action_names[i]));

@@ -201,6 +201,11 @@ static void write_presence(scribe *by, happening *it)
     } else if (it->event->kind == TB_EVENT_ADVANCE && by->battle->rules.order.kind == TB_GAUGES) {
         SAY(by, it, "advance", "%s's gauge moves by %.6g.", it->target, it->x);
         put_number(by, it->entry, "amount", it->x);
+    } else if (it->event->kind == TB_EVENT_LEAVE) {
+        SAY(by, it, "leave", "%s leaves the fight.", it->target);
+    } else if (it->event->kind == TB_EVENT_TRANSFORM) {
+        SAY(by, it, "transform", "%s becomes %s, with %.0f HP.", it->target, it->name, it->x);
+        put_number(by, it->entry, "hp", it->x);
     } else if (it->event->kind == TB_EVENT_ADVANCE) {
         begin_entry(by, it, "advance",
                     it->x < 0 ? tb_message(by->arena, "%s's next turn comes %.6g later.", it->target, fabs(it->x))
