@@ -10,6 +10,11 @@ typedef struct tb_rpg_formula {
     bool is_script;    // it changes the game
 } tb_rpg_formula;
 
+// A place in the project.
+typedef struct tb_rpg_site {
+    const char *id, *where;
+} tb_rpg_site;
+
 // Comes before all the others, once the party is known.
 void tb_rpg_start_events(tb_rpg_translation *t);
 
@@ -27,6 +32,14 @@ void tb_rpg_troop_events(tb_rpg_translation *t, int troop, tb_value *encounter);
 // Lists the omission, once for each id, and gives the call that stands in its place.
 const char *tb_rpg_not_translated(tb_rpg_translation *t, const char *id, const char *what, const char *where,
                                   const char *group);
+
+// The same, but only a fight that really gets there is refused.
+const char *tb_rpg_refuse_if_reached(tb_rpg_translation *t, tb_rpg_site site, const char *what, const char *group);
+
+// Tests, or NULL where they never hold: that a forced action has stopped this turn's countdowns, and that one has cut
+// the unit's turn short, so that its actions never end.
+const char *tb_rpg_forced_turn(tb_rpg_translation *t);
+const char *tb_rpg_cut_short(tb_rpg_translation *t, const char *u);
 
 // Comes last. Adds `not_translated` to the scenario and to the coverage, with the plugins.
 void tb_rpg_finish_events(tb_rpg_translation *t);

@@ -155,7 +155,9 @@ static const char *change_party(const tb_rpg_command *command)
     int actor = parameter(command, 0);
     bool is_in_party = tb_rpg_actor(t, actor) != NULL, leaves = parameter(command, 1) != 0;
     bool changes = leaves ? is_in_party : !is_in_party || parameter(command, 2);
-    return changes && tb_rpg_row(t->project, TB_RPG_ACTORS, actor) ? omit_command(command, TB_PHRASE("Change Party Member")) : "";
+    return changes && tb_rpg_row(t->project, TB_RPG_ACTORS, actor)
+               ? omit_command(command, TB_PHRASE("Change Party Member"))
+               : "";
 }
 
 // The engine goes on to declare a victory or a defeat, if there is one.
@@ -172,7 +174,8 @@ static const char *call_plugin(const tb_rpg_command *command)
     tb_rpg_translation *t = command->t;
     const char *first = tb_rpg_text_at(command->parameters, 0);
     bool is_mz = command->code == TB_RPG_MZ_PLUGIN_COMMAND;
-    const char *name = is_mz ? tb_rpg_text_at(command->parameters, 1) : tb_copy_text(t->arena, first, strcspn(first, " "));
+    const char *name =
+        is_mz ? tb_rpg_text_at(command->parameters, 1) : tb_copy_text(t->arena, first, strcspn(first, " "));
     if (!tb_rpg_plugin_command_matters(t, is_mz ? first : NULL, name))
         return "";
     return tb_rpg_omit(command, tb_message(t->arena, "the plugin command %s", tb_shortened(t->arena, name)), "plugins");
@@ -180,7 +183,8 @@ static const char *call_plugin(const tb_rpg_command *command)
 
 const char *tb_rpg_script_statement(const tb_rpg_command *command, const char *source)
 {
-    const char *statement = tb_rpg_event_script(command->t, source, TB_RPG_AS_COMMAND, command->sure_members, command->site);
+    const char *statement =
+        tb_rpg_event_script(command->t, source, TB_RPG_AS_COMMAND, command->sure_members, command->site);
     return statement ? statement : tb_rpg_omit(command, TB_PHRASE("a script"), "scripts");
 }
 
@@ -223,7 +227,8 @@ static const char *call_common_event(const tb_rpg_command *command)
 {
     tb_rpg_event called = tb_rpg_common_event(command->t, parameter(command, 0));
     if (!called.script)
-        return tb_rpg_omit(command, TB_PHRASE("common events that call themselves, or one another too deeply"), "commands");
+        return tb_rpg_omit(command, TB_PHRASE("common events that call themselves, or one another too deeply"),
+                           "commands");
     tb_rpg_add_effects(command->t, command->event, called);
     return called.script;
 }

@@ -83,8 +83,8 @@ typedef struct tb_rpg_command {
     int code;
     const tb_value *parameters; // a list
     tb_rpg_site site;
-    int members;       // the most that the troop may have
-    int sure_members;  // and the fewest
+    int members;      // the most that the troop may have
+    int sure_members; // and the fewest
 } tb_rpg_command;
 
 const char *tb_rpg_text_at(const tb_value *list, int index);

@@ -120,7 +120,8 @@ static const char *joining_the_queue(tb_rpg_translation *t, int id)
         for (int i = 0; i < queue_length(t); i++)
             body = tb_rpg_code(t, "%sif (%s == 0) { %s = id } else ", body, place_in_queue(t, i), place_in_queue(t, i));
         const char *what = tb_message(t->arena, "more than %d common events waiting at once", queue_length(t));
-        tb_rpg_define(t, "reserve_event(id)", tb_rpg_code(t, "%s{ %s }", body, tb_rpg_refuse_if_reached(t, site, what, "commands")));
+        tb_rpg_define(t, "reserve_event(id)",
+                      tb_rpg_code(t, "%s{ %s }", body, tb_rpg_refuse_if_reached(t, site, what, "commands")));
         t->events->has_queue = true;
     }
     return tb_rpg_code(t, "reserve_event(%d)", id);
@@ -148,7 +149,11 @@ static const char *cases_from(tb_rpg_translation *t, tb_rpg_event *event, int fi
         tb_rpg_event reserved = tb_rpg_common_event(t, id);
         tb_rpg_add_effects(t, event, reserved);
         if (*reserved.script)
-            tb_rpg_add(t, &block, tb_rpg_when(t, tb_rpg_code(t, "%s && %s == %d", was_reserved(t, id), tb_rpg_fight_value(t, "running_event"), id), reserved.script));
+            tb_rpg_add(t, &block,
+                       tb_rpg_when(t,
+                                   tb_rpg_code(t, "%s && %s == %d", was_reserved(t, id),
+                                               tb_rpg_fight_value(t, "running_event"), id),
+                                   reserved.script));
     }
     return tb_rpg_named_script(t, name, tb_rpg_block_text(t, block));
 }
@@ -165,12 +170,15 @@ tb_rpg_event tb_rpg_reserved_events(tb_rpg_translation *t, tb_rpg_event troop_ev
     if (!event.reserves.count)
         return event;
     const char *own = cases_from(t, &event, of_party->reserves.count, tb_rpg_code(t, "%s_events", troop.id));
-    const char *cases = event.reserves.count > MOST_RESERVABLE ? tb_rpg_too_large(t, troop) : tb_rpg_join(t, of_party->script, "; ", own);
+    const char *cases = event.reserves.count > MOST_RESERVABLE ? tb_rpg_too_large(t, troop)
+                                                               : tb_rpg_join(t, of_party->script, "; ", own);
     tb_rpg_block block = {0};
     if (*cases)
         tb_rpg_add(t, &block, tb_rpg_code(t, "%s = %s", tb_rpg_fight_value(t, "running_event"), place_in_queue(t, 0)));
     for (int i = 0; i < queue_length(t); i++)
-        tb_rpg_add(t, &block, tb_rpg_code(t, "%s = %s", place_in_queue(t, i), i + 1 < queue_length(t) ? place_in_queue(t, i + 1) : "0"));
+        tb_rpg_add(
+            t, &block,
+            tb_rpg_code(t, "%s = %s", place_in_queue(t, i), i + 1 < queue_length(t) ? place_in_queue(t, i + 1) : "0"));
     tb_rpg_add(t, &block, tb_rpg_join(t, cases, "; ", *cases ? "fight.running_event = 0" : ""));
     event.effects |= queue_length(t) > 1 ? TB_RPG_QUEUES : 0;
     event.script = tb_rpg_named_script(t, tb_rpg_code(t, "%s_next_event", troop.id), tb_rpg_block_text(t, block));

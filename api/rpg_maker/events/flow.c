@@ -41,7 +41,8 @@ static tb_rpg_command command_at(flow *state, int at)
     tb_rpg_translation *t = state->t;
     tb_rpg_site site = {tb_rpg_code(t, "%s.line%d", state->site.id, at + 1),
                         tb_message(t->arena, "%s, line %d", state->site.where, at + 1)};
-    return (tb_rpg_command){t, &state->event, state->lines[at].code, state->lines[at].parameters, site, state->members, state->sure_members};
+    return (tb_rpg_command){t,    &state->event,  state->lines[at].code, state->lines[at].parameters,
+                            site, state->members, state->sure_members};
 }
 
 static void read_lines(flow *state, const tb_value *list)
@@ -50,7 +51,8 @@ static void read_lines(flow *state, const tb_value *list)
     state->count = list->count;
     for (int at = list->count - 1; at >= 0; at--) {
         const tb_value *item = list->items[at];
-        lines[at] = (line){tb_rpg_integer(item, "code"), tb_rpg_integer(item, "indent"), tb_rpg_list(item, "parameters"), .end = at + 1, .target = NOWHERE};
+        lines[at] = (line){tb_rpg_integer(item, "code"), tb_rpg_integer(item, "indent"),
+                           tb_rpg_list(item, "parameters"), .end = at + 1, .target = NOWHERE};
         while (lines[at].end < list->count && lines[lines[at].end].indent > lines[at].indent)
             lines[at].end = lines[lines[at].end].end;
     }
@@ -103,7 +105,8 @@ static void translate_line(flow *state, int at)
         it->matters = is_script && !tb_rpg_script_only_reads(state->t, tb_rpg_text_at(it->parameters, 1));
     } else if (it->code > TB_RPG_CHOICES && it->code <= TB_RPG_MZ_PLUGIN_COMMAND) {
         tb_rpg_command command = command_at(state, at);
-        it->statement = it->code == TB_RPG_SCRIPT ? tb_rpg_script_statement(&command, script_at(state, at)) : tb_rpg_command_statement(&command);
+        it->statement = it->code == TB_RPG_SCRIPT ? tb_rpg_script_statement(&command, script_at(state, at))
+                                                  : tb_rpg_command_statement(&command);
         it->matters = !tb_rpg_does_nothing(it->statement);
     }
 }
@@ -117,7 +120,8 @@ static bool is_next_arm(const flow *state, int at, int next)
 {
     int code = state->lines[next].code;
     return state->lines[next].indent == state->lines[at].indent &&
-           (state->lines[at].code == TB_RPG_CHOICES ? code == TB_RPG_WHEN_CHOSEN || code == TB_RPG_WHEN_CANCELLED : code == TB_RPG_ELSE);
+           (state->lines[at].code == TB_RPG_CHOICES ? code == TB_RPG_WHEN_CHOSEN || code == TB_RPG_WHEN_CANCELLED
+                                                    : code == TB_RPG_ELSE);
 }
 
 // The line after a branch's or a choice's last arm.
@@ -134,7 +138,8 @@ static bool settle_line(flow *state, int at, bool is_in_doubt)
 {
     line *it = &state->lines[at];
     bool is_loop = it->code == TB_RPG_LOOP && state->lines[it->end].code == TB_RPG_REPEAT_ABOVE;
-    int from = at, to = it->target == NOWHERE ? at : it->target + (it->code == TB_RPG_BREAK && it->target < state->count);
+    int from = at,
+        to = it->target == NOWHERE ? at : it->target + (it->code == TB_RPG_BREAK && it->target < state->count);
     if (is_loop || it->code == TB_RPG_IF || it->code == TB_RPG_CHOICES)
         to = is_loop ? it->end : end_of_arms(state, at);
     if (it->matters || from == to || !(is_in_doubt || any_matters(state, from, to)))
@@ -168,7 +173,8 @@ static bool has_target_in(const flow *state, int from, int to)
     return false;
 }
 
-// Whether a jump may be pending as play comes to the line: one before it goes beyond it, or one goes back to a later line.
+// Whether a jump may be pending as play comes to the line: one before it goes beyond it, or one goes back to a later
+// line.
 static bool may_pass_over(const flow *state, int at)
 {
     tb_rpg_spend(state->t, state->count / 4);
@@ -223,8 +229,10 @@ static const char *choices_text(flow *state, int at, bool is_guarded)
     tb_rpg_block block = {0};
     const char *refusal = tb_rpg_omit(&command, TB_PHRASE("a choice by the player that changes the battle"), "choices");
     tb_rpg_add(t, &block, tb_rpg_when(t, is_guarded ? "!fight.jump_to" : NULL, refusal));
-    for (int arm = state->lines[at].end, first = arm, end = end_of_arms(state, at); arm < end; arm = state->lines[arm].end) {
-        const char *test = arm == first ? entered_if(state, arm, "true", is_guarded) : jumps_within(state, arm + 1, state->lines[arm].end);
+    for (int arm = state->lines[at].end, first = arm, end = end_of_arms(state, at); arm < end;
+         arm = state->lines[arm].end) {
+        const char *test = arm == first ? entered_if(state, arm, "true", is_guarded)
+                                        : jumps_within(state, arm + 1, state->lines[arm].end);
         if (test)
             tb_rpg_add(t, &block, tb_rpg_when(t, test, body_of(state, arm)));
     }
@@ -235,7 +243,8 @@ static const char *repeated(flow *state, tb_rpg_site site, int passes, const cha
 {
     tb_rpg_translation *t = state->t;
     state->event.effects |= TB_RPG_LOOPS;
-    const char *refusal = tb_rpg_refuse_if_reached(t, site, tb_message(t->arena, "a loop of more than %d passes", passes), "commands");
+    const char *refusal =
+        tb_rpg_refuse_if_reached(t, site, tb_message(t->arena, "a loop of more than %d passes", passes), "commands");
     return tb_rpg_code(t, "repeat (%d) while (%s) { %s }; if (%s) { %s }", passes, test, body, test, refusal);
 }
 
@@ -245,7 +254,8 @@ static const char *loop_text(flow *state, int at)
     int passes = state->loop_depth++ ? INNER_PASSES : PASSES;
     const char *body = body_of(state, at), *within = jumps_within(state, at + 1, state->lines[at].end);
     state->loop_depth--;
-    return repeated(state, command_at(state, at).site, passes, tb_rpg_join(state->t, "!fight.jump_to", " || ", within), body);
+    return repeated(state, command_at(state, at).site, passes, tb_rpg_join(state->t, "!fight.jump_to", " || ", within),
+                    body);
 }
 
 static const char *line_text(flow *state, int at)
@@ -256,7 +266,8 @@ static const char *line_text(flow *state, int at)
         return it->code == TB_RPG_IF ? branch_text(state, at, is_guarded) : choices_text(state, at, is_guarded);
     if (it->code == TB_RPG_LOOP)
         return loop_text(state, at);
-    const char *statement = it->target == NOWHERE ? it->statement : tb_rpg_code(state->t, "fight.jump_to = %d", it->target + 1);
+    const char *statement =
+        it->target == NOWHERE ? it->statement : tb_rpg_code(state->t, "fight.jump_to = %d", it->target + 1);
     return statement ? tb_rpg_when(state->t, is_guarded ? "!fight.jump_to" : NULL, statement) : "";
 }
 
@@ -308,7 +319,8 @@ static const char *script_of(flow *state)
     if (goes_back) {
         tb_rpg_site site = {tb_rpg_code(t, "%s.labels", state->site.id), state->site.where};
         const char *test = tb_rpg_code(t, "is_first || %s > 0 && %s <= %d", jump_to, jump_to, state->count);
-        script = tb_rpg_code(t, "is_first = true; %s", repeated(state, site, PASSES, test, tb_rpg_code(t, "is_first = false; %s", script)));
+        script = tb_rpg_code(t, "is_first = true; %s",
+                             repeated(state, site, PASSES, test, tb_rpg_code(t, "is_first = false; %s", script)));
     }
     return tb_rpg_code(t, "%s; %s = 0", script, jump_to);
 }
@@ -327,6 +339,7 @@ tb_rpg_event tb_rpg_translate_event(tb_rpg_translation *t, const tb_value *list,
         translate_line(&state, at);
     settle_what_matters(&state);
     const char *script = script_of(&state);
-    state.event.script = tb_rpg_spend(t, 0) ? tb_rpg_named_script(t, tb_rpg_name_of(t, site), script) : tb_rpg_too_large(t, site);
+    state.event.script =
+        tb_rpg_spend(t, 0) ? tb_rpg_named_script(t, tb_rpg_name_of(t, site), script) : tb_rpg_too_large(t, site);
     return state.event;
 }

@@ -4,6 +4,23 @@
 #include "rpg_maker/actions.h"
 #include "rpg_maker/events/commands.h"
 
+const char *tb_rpg_forced_turn(tb_rpg_translation *t)
+{
+    bool is_noted = !tb_rpg_is_mz(t) && (!t->project->version || t->project->version >= 10600);
+    return is_noted && t->events->usage.forces ? tb_rpg_fight_value(t, "turn_was_forced") : NULL;
+}
+
+static const char *note_forced_turn(tb_rpg_translation *t, int truth)
+{
+    return tb_rpg_forced_turn(t) ? tb_rpg_code(t, "%s = %d", tb_rpg_forced_turn(t), truth) : "";
+}
+
+const char *tb_rpg_forget_forced_turn(tb_rpg_translation *t)
+{
+    const char *forgetting = tb_rpg_is_mz(t) ? "" : tb_rpg_code(t, "%s = nobody", tb_rpg_fight_unit(t, "cut_short"));
+    return tb_rpg_join(t, note_forced_turn(t, 0), "; ", forgetting);
+}
+
 const char *tb_rpg_cut_short(tb_rpg_translation *t, const char *u)
 {
     bool is_possible = t->events->usage.forces && !tb_rpg_is_mz(t);
@@ -14,9 +31,10 @@ static const char *take_over_the_turn(tb_rpg_translation *t)
 {
     tb_rpg_block block = {0};
     tb_rpg_add(t, &block, "interrupt(acting)");
-    tb_rpg_add(t, &block, tb_rpg_is_mz(t) ? tb_rpg_when(t, "acting != nobody", tb_rpg_end_actions(t, "acting"))
-                                          : tb_rpg_code(t, "%s = acting", tb_rpg_fight_unit(t, "cut_short")));
-    tb_rpg_add(t, &block, tb_rpg_note_forced_turn(t));
+    tb_rpg_add(t, &block,
+               tb_rpg_is_mz(t) ? tb_rpg_when(t, "acting != nobody", tb_rpg_end_actions(t, "acting"))
+                               : tb_rpg_code(t, "%s = acting", tb_rpg_fight_unit(t, "cut_short")));
+    tb_rpg_add(t, &block, note_forced_turn(t, 1));
     tb_rpg_add(t, &block, tb_rpg_code(t, "%s = %d", tb_rpg_fight_value(t, "phase"), TB_RPG_IN_TURN));
     return tb_rpg_own_formula(t, "take_over_the_turn", tb_rpg_block_text(t, block));
 }
@@ -26,16 +44,22 @@ static const char *force_one(const tb_rpg_command *command, const char *u)
     tb_rpg_translation *t = command->t;
     tb_rpg_block block = {0};
     tb_rpg_add(t, &block, take_over_the_turn(t));
-    tb_rpg_add(t, &block, tb_rpg_force_action(t, u, tb_rpg_integer_at(command->parameters, 2), tb_rpg_integer_at(command->parameters, 3)));
-    tb_rpg_add(t, &block, tb_rpg_is_mz(t) ? tb_rpg_end_actions(t, u) : tb_rpg_code(t, "%s = %s", tb_rpg_fight_unit(t, "last_forced"), u));
+    tb_rpg_add(t, &block,
+               tb_rpg_force_action(t, u, tb_rpg_integer_at(command->parameters, 2),
+                                   tb_rpg_integer_at(command->parameters, 3)));
+    tb_rpg_add(t, &block,
+               tb_rpg_is_mz(t) ? tb_rpg_end_actions(t, u)
+                               : tb_rpg_code(t, "%s = %s", tb_rpg_fight_unit(t, "last_forced"), u));
     return tb_rpg_when(t, tb_rpg_code(t, "standing(%s)", u), tb_rpg_block_text(t, block));
 }
 
 // All lose their turns, and only the last acts.
 static const char *force_all(const tb_rpg_command *command, const char *side)
 {
-    return tb_rpg_code(command->t, "last = nobody; each (%s) { interrupt(it); last = it }; fight.chosen = last; %s; fight.chosen = nobody", side,
-                       force_one(command, tb_rpg_fight_unit(command->t, "chosen")));
+    return tb_rpg_code(
+        command->t,
+        "last = nobody; each (%s) { interrupt(it); last = it }; fight.chosen = last; %s; fight.chosen = nobody", side,
+        force_one(command, tb_rpg_fight_unit(command->t, "chosen")));
 }
 
 // The engine has a hidden enemy act unseen.
@@ -45,7 +69,9 @@ static const char *refuse_if_hidden(const tb_rpg_command *command, const char *u
     if (!t->events->usage.hides_battlers)
         return "";
     return tb_rpg_when(t, tb_rpg_code(t, "%s != nobody && !present(%s)", u, u),
-                       tb_rpg_refuse_if_reached(t, command->site, TB_PHRASE("an action forced on a battler who is not in the battle"), "commands"));
+                       tb_rpg_refuse_if_reached(t, command->site,
+                                                TB_PHRASE("an action forced on a battler who is not in the battle"),
+                                                "commands"));
 }
 
 static const char *force_enemies(const tb_rpg_command *command, int index)
@@ -76,5 +102,6 @@ const char *tb_rpg_force(const tb_rpg_command *command)
         return force_enemies(command, which);
     if (!which)
         return force_all(command, "player");
-    return tb_rpg_join(t, refuse_if_hidden(command, tb_rpg_actor(t, which)), "; ", force_one(command, tb_rpg_actor(t, which)));
+    return tb_rpg_join(t, refuse_if_hidden(command, tb_rpg_actor(t, which)), "; ",
+                       force_one(command, tb_rpg_actor(t, which)));
 }

@@ -20,14 +20,16 @@ static int *slot_of(const tb_rpg_events *events, const char *id)
 }
 
 // `flag` is NULL, or a key that the entry has as true.
-static void list_omission(tb_rpg_translation *t, tb_rpg_site site, const char *what, const char *group, const char *flag)
+static void list_omission(tb_rpg_translation *t, tb_rpg_site site, const char *what, const char *group,
+                          const char *flag)
 {
     tb_rpg_events *events = t->events;
     int *slot = slot_of(events, site.id);
     if (*slot)
         return;
     if (events->omissions->count == MOST_OMISSIONS) {
-        tb_fail(t->error, "limit_exceeded", "", "more than %d things in this project's battles cannot be translated", MOST_OMISSIONS);
+        tb_fail(t->error, "limit_exceeded", "", "more than %d things in this project's battles cannot be translated",
+                MOST_OMISSIONS);
         return;
     }
     tb_value *entry = tb_object(t->arena);
@@ -41,7 +43,8 @@ static void list_omission(tb_rpg_translation *t, tb_rpg_site site, const char *w
     *slot = events->omissions->count;
 }
 
-const char *tb_rpg_not_translated(tb_rpg_translation *t, const char *id, const char *what, const char *where, const char *group)
+const char *tb_rpg_not_translated(tb_rpg_translation *t, const char *id, const char *what, const char *where,
+                                  const char *group)
 {
     list_omission(t, (tb_rpg_site){id, where}, what, group, NULL);
     return tb_rpg_code(t, "not_translated('%s')", id);
@@ -55,14 +58,17 @@ const char *tb_rpg_refuse_if_reached(tb_rpg_translation *t, tb_rpg_site site, co
 
 const char *tb_rpg_too_large(tb_rpg_translation *t, tb_rpg_site site)
 {
-    return tb_rpg_not_translated(t, tb_rpg_code(t, "%s.size", site.id), TB_PHRASE("events that are too many, too long or nested too deeply"), site.where, "commands");
+    return tb_rpg_not_translated(t, tb_rpg_code(t, "%s.size", site.id),
+                                 TB_PHRASE("events that are too many, too long or nested too deeply"), site.where,
+                                 "commands");
 }
 
 void tb_rpg_start_events(tb_rpg_translation *t)
 {
     tb_rpg_events *events = t->events = TB_NEW(t->arena, tb_rpg_events);
     events->effort_left = MOST_EFFORT;
-    events->common_events = TB_ARRAY(t->arena, tb_rpg_common_event_record, t->project->tables[TB_RPG_COMMON_EVENTS]->count);
+    events->common_events =
+        TB_ARRAY(t->arena, tb_rpg_common_event_record, t->project->tables[TB_RPG_COMMON_EVENTS]->count);
     tb_rpg_survey_usage(t);
     events->omissions = tb_list(t->arena);
     events->omission_slots = TB_ARRAY(t->arena, int, SLOTS);
@@ -99,8 +105,9 @@ bool tb_rpg_plugin_command_matters(tb_rpg_translation *t, const char *plugin, co
     for (int i = 0; i < t->project->plugin_count && tb_rpg_spend(t, 1); i++) {
         const tb_rpg_plugin *it = &t->project->plugins[i];
         const tb_rpg_plugin_survey *survey = &t->events->plugins[i];
-        if (survey->changes_values && (plugin ? tb_same_text(file_name_of(it->name), file_name_of(plugin))
-                                              : survey->takes_commands && (survey->rule || may_answer(t, it->source, command))))
+        if (survey->changes_values &&
+            (plugin ? tb_same_text(file_name_of(it->name), file_name_of(plugin))
+                    : survey->takes_commands && (survey->rule || may_answer(t, it->source, command))))
             return true;
     }
     return !t->project->has_plugin_list;
@@ -113,9 +120,12 @@ static void list_plugins(tb_rpg_translation *t)
         const char *rule = t->events->plugins[i].rule, *name = tb_shortened(t->arena, plugin->name);
         if (plugin->source && !rule)
             continue;
-        tb_rpg_site site = {tb_rpg_code(t, "plugin.%s", name), tb_rpg_code(t, "Plugin Manager > %s", name)}; // not a message
-        list_omission(t, site, rule ? tb_message(t->arena, "a plugin that may change a battle's rules, through %s", rule)
-                                    : TB_PHRASE("a plugin whose file was not sent"), "plugins", "everywhere");
+        tb_rpg_site site = {tb_rpg_code(t, "plugin.%s", name),
+                            tb_rpg_code(t, "Plugin Manager > %s", name)}; // not a message
+        list_omission(t, site,
+                      rule ? tb_message(t->arena, "a plugin that may change a battle's rules, through %s", rule)
+                           : TB_PHRASE("a plugin whose file was not sent"),
+                      "plugins", "everywhere");
     }
 }
 
@@ -130,7 +140,8 @@ static const char *tag_in(const tb_rpg_translation *t, const char *note)
     return NULL;
 }
 
-// Only plugins read note tags. So with the list of plugins they say nothing more, and without it they show that there are some.
+// Only plugins read note tags. So with the list of plugins they say nothing more, and without it they show that there
+// are some.
 static void list_note_tags(tb_rpg_translation *t)
 {
     for (int table = 0; table < TB_RPG_TABLE_COUNT; table++) {
@@ -139,7 +150,8 @@ static void list_note_tags(tb_rpg_translation *t)
             if (!tag)
                 continue;
             list_omission(t, (tb_rpg_site){"note_tags", tb_rpg_place(t, (tb_rpg_table)table, id)},
-                          tb_message(t->arena, "note tags such as %s, for plugins that were not sent", tag), "plugins", "everywhere");
+                          tb_message(t->arena, "note tags such as %s, for plugins that were not sent", tag), "plugins",
+                          "everywhere");
             return;
         }
     }

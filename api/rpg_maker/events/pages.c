@@ -14,7 +14,8 @@ enum { MOST_PAGES = 100, SPAN_TURN = 1, SPAN_MOMENT = 2, PASSES_OF_A_MOMENT = 10
 
 typedef enum moment { AT_START, BEFORE_TURNS, AFTER_ACTION, BEFORE_REGENERATION, AFTER_REGENERATION, MOMENTS } moment;
 
-static const char *const script_keys[MOMENTS] = {"on_start", "before_turns", "after_action", "after_turns", "on_round_end"};
+static const char *const script_keys[MOMENTS] = {"on_start", "before_turns", "after_action", "after_turns",
+                                                 "on_round_end"};
 
 typedef struct page {
     int number, span;
@@ -50,7 +51,10 @@ static const char *actor_test(const troop *state, const tb_value *conditions, tb
         return hp_test(t, tb_rpg_actor(t, actor), percent);
     if (!tb_rpg_row(t->project, TB_RPG_ACTORS, actor) || (percent < 100 && !tb_rpg_may_change_in_absence(t, actor)))
         return NULL;
-    return percent >= 100 ? "true" : tb_rpg_not_translated(t, tb_rpg_code(t, "%s.actor", site.id), TB_PHRASE("the HP of an actor who is not in the party"), site.where, "commands");
+    return percent >= 100
+               ? "true"
+               : tb_rpg_not_translated(t, tb_rpg_code(t, "%s.actor", site.id),
+                                       TB_PHRASE("the HP of an actor who is not in the party"), site.where, "commands");
 }
 
 // NULL if it never holds.
@@ -92,7 +96,8 @@ static void read_page(troop *state, const tb_value *given, int number)
 {
     tb_rpg_translation *t = state->t;
     const tb_value *conditions = tb_get(given, "conditions");
-    tb_rpg_site site = {tb_rpg_code(t, "%s.page%d", state->site.id, number), tb_message(t->arena, "%s, page %d", state->site.where, number)};
+    tb_rpg_site site = {tb_rpg_code(t, "%s.page%d", state->site.id, number),
+                        tb_message(t->arena, "%s, page %d", state->site.where, number)};
     page it = {number, tb_rpg_integer(given, "span"), .at_turn_end = tb_rpg_number(conditions, "turnEnding") != 0};
     read_turn(t, &it, conditions);
     it.state_test = state_test(state, conditions, site);
@@ -122,7 +127,8 @@ static bool may_start(const troop *state, const page *it, moment now)
         return now == turn_end_of(state->t);
     if (now == AT_START || now == BEFORE_TURNS)
         return now == AT_START || it->has_turn || it->span == SPAN_TURN;
-    return *it->state_test && (now == AFTER_ACTION || (now == AFTER_REGENERATION && !tb_rpg_has_time_progress(state->t)));
+    return *it->state_test &&
+           (now == AFTER_ACTION || (now == AFTER_REGENERATION && !tb_rpg_has_time_progress(state->t)));
 }
 
 static bool is_in_turn(moment now)
@@ -145,14 +151,16 @@ static void plan_search(troop *state, moment now)
         it->is_sought[now] |= fits_turn(state, it, now) && *it->state_test && !it->at_turn_end;
         state->forces[now] |= it->is_sought[now] && it->event.effects & TB_RPG_FORCES;
     }
-    bool repeats = state->forces[now] || (has_reserved(state, now) && state->reserved.effects & TB_RPG_QUEUES), may_be_set_off = false;
+    bool repeats = state->forces[now] || (has_reserved(state, now) && state->reserved.effects & TB_RPG_QUEUES),
+         may_be_set_off = false;
     for (page *it = state->pages; it < state->pages + state->page_count; it++) {
         it->is_sought[now] |= state->forces[now] && !is_in_turn(now) && it->at_turn_end && fits_turn(state, it, now);
         repeats |= it->is_sought[now] && (may_be_set_off || it->span >= SPAN_MOMENT);
         may_be_set_off |= it->is_sought[now] && *it->state_test;
     }
     for (page *it = state->pages; it < state->pages + state->page_count; it++)
-        it->needs_flag = it->span < SPAN_MOMENT && (it->needs_flag || *it->state_test || (it->is_sought[now] && repeats));
+        it->needs_flag =
+            it->span < SPAN_MOMENT && (it->needs_flag || *it->state_test || (it->is_sought[now] && repeats));
     state->repeats[now] = repeats;
 }
 
@@ -166,7 +174,8 @@ static const char *step(const troop *state, moment now, bool is_first, const cha
 {
     tb_rpg_translation *t = state->t;
     if (state->repeats[now])
-        return tb_rpg_when(t, tb_rpg_join(t, "!fight.is_busy", " && ", test), tb_rpg_code(t, "fight.is_busy = 1; %s", script));
+        return tb_rpg_when(t, tb_rpg_join(t, "!fight.is_busy", " && ", test),
+                           tb_rpg_code(t, "fight.is_busy = 1; %s", script));
     return tb_rpg_when(t, is_first ? test : tb_rpg_join(t, test, " && ", tb_rpg_battle_goes_on(t)), script);
 }
 
@@ -177,13 +186,17 @@ static const char *page_step(const troop *state, moment now, bool is_first, cons
     if (it->at_turn_end && state->forces[now])
         test = tb_rpg_join(t, test, " && ", tb_rpg_code(t, "fight.phase == %d", TB_RPG_AT_TURN_END));
     test = tb_rpg_join(t, tb_rpg_join(t, test, " && ", now == AT_START ? "" : it->turn_test), " && ", it->state_test);
-    return step(state, now, is_first, test, it->needs_flag ? tb_rpg_code(t, "%s = 1; %s", flag_of(t, it), it->event.script) : it->event.script);
+    return step(state, now, is_first, test,
+                it->needs_flag ? tb_rpg_code(t, "%s = 1; %s", flag_of(t, it), it->event.script) : it->event.script);
 }
 
 static const char *phase_step(const troop *state, moment now, int from, int to, bool ends_turn)
 {
     tb_rpg_translation *t = state->t;
-    const char *script = tb_rpg_join(t, ends_turn ? tb_rpg_end_all_turns(t) : "", "; ", tb_rpg_code(t, "fight.phase = %d", to));
+    const char *script = tb_rpg_code(t, "fight.phase = %d", to);
+    if (ends_turn)
+        script = tb_rpg_code(t, "each (everyone) { %s }; %s", tb_rpg_end_turn(t, "it"),
+                             tb_rpg_join(t, tb_rpg_forget_forced_turn(t), "; ", script));
     return step(state, now, false, tb_rpg_code(t, "fight.phase == %d", from), script);
 }
 
@@ -193,7 +206,9 @@ static void add_steps_after_forcing(const troop *state, moment now, tb_rpg_block
     tb_rpg_translation *t = state->t;
     if (!tb_rpg_is_mz(t)) {
         const char *u = tb_rpg_fight_unit(t, "last_forced");
-        tb_rpg_add(t, steps, step(state, now, false, tb_rpg_code(t, "%s != nobody", u), tb_rpg_code(t, "%s; %s = nobody", tb_rpg_end_actions(t, u), u)));
+        tb_rpg_add(t, steps,
+                   step(state, now, false, tb_rpg_code(t, "%s != nobody", u),
+                        tb_rpg_code(t, "%s; %s = nobody", tb_rpg_end_actions(t, u), u)));
     }
     if (is_in_turn(now) || (now == AT_START && tb_rpg_has_time_progress(t)))
         return;
@@ -220,8 +235,9 @@ static const char *repeated_search(const troop *state, moment now, const char *s
     tb_rpg_translation *t = state->t;
     tb_rpg_site site = {tb_rpg_code(t, "%s.pages", state->site.id), state->site.where};
     const char *test = tb_rpg_code(t, "%s && %s", tb_rpg_fight_value(t, "is_busy"), tb_rpg_battle_goes_on(t));
-    const char *search = tb_rpg_code(t, "fight.is_busy = 1; repeat (%d) while (%s) { fight.is_busy = 0; %s }; if (%s) { %s }", passes_at(state, now), test, steps, test,
-                                     tb_rpg_refuse_if_reached(t, site, TB_PHRASE("pages that run over and over"), "commands"));
+    const char *search = tb_rpg_code(
+        t, "fight.is_busy = 1; repeat (%d) while (%s) { fight.is_busy = 0; %s }; if (%s) { %s }", passes_at(state, now),
+        test, steps, test, tb_rpg_refuse_if_reached(t, site, TB_PHRASE("pages that run over and over"), "commands"));
     if (!state->forces[now] || is_in_turn(now))
         return search;
     return tb_rpg_code(t, "%s = %d; %s; fight.phase = %d", tb_rpg_fight_value(t, "phase"),
@@ -250,8 +266,8 @@ static const char *script_at(const troop *state, moment now)
     for (const page *it = state->pages; now == BEFORE_TURNS && it < state->pages + state->page_count; it++)
         if (it->needs_flag && it->span == SPAN_TURN)
             tb_rpg_add(t, &block, tb_rpg_code(t, "%s = 0", flag_of(t, it)));
-    if (now == AFTER_REGENERATION && !tb_rpg_is_mz(t) && state->forces[AFTER_ACTION])
-        tb_rpg_add(t, &block, tb_rpg_code(t, "%s = nobody", tb_rpg_fight_unit(t, "cut_short")));
+    if (now == AFTER_REGENERATION && (state->forces[BEFORE_TURNS] || state->forces[AFTER_ACTION]))
+        tb_rpg_add(t, &block, tb_rpg_forget_forced_turn(t));
     const char *search = search_at(state, now);
     if (now == AT_START && *search && t->events->usage.reads_turn_count)
         search = tb_rpg_code(t, "%s = 1; %s; fight.is_starting = 0", tb_rpg_fight_value(t, "is_starting"), search);
@@ -273,7 +289,8 @@ static tb_rpg_event events_of_troop(const troop *state, int id)
 void tb_rpg_troop_events(tb_rpg_translation *t, int id, tb_value *encounter)
 {
     const tb_value *row = tb_rpg_row(t->project, TB_RPG_TROOPS, id), *pages = tb_rpg_list(row, "pages");
-    troop state = {t, {tb_rpg_code(t, "troop%d", id), tb_rpg_place(t, TB_RPG_TROOPS, id)}, .members = tb_rpg_member_count(t, row)};
+    troop state = {
+        t, {tb_rpg_code(t, "troop%d", id), tb_rpg_place(t, TB_RPG_TROOPS, id)}, .members = tb_rpg_member_count(t, row)};
     for (int i = 0; i < pages->count && i < MOST_PAGES; i++)
         read_page(&state, pages->items[i], i + 1);
     state.reserved = tb_rpg_reserved_events(t, events_of_troop(&state, id), state.site);
@@ -282,7 +299,8 @@ void tb_rpg_troop_events(tb_rpg_translation *t, int id, tb_value *encounter)
     tb_value *scripts = tb_object(t->arena);
     for (moment now = AT_START; now < MOMENTS; now++) {
         bool is_too_large = now == AT_START && (pages->count > MOST_PAGES || !tb_rpg_spend(t, 0));
-        tb_rpg_put_text(t, scripts, script_keys[now], is_too_large ? tb_rpg_too_large(t, state.site) : script_at(&state, now));
+        tb_rpg_put_text(t, scripts, script_keys[now],
+                        is_too_large ? tb_rpg_too_large(t, state.site) : script_at(&state, now));
     }
     if (scripts->count)
         tb_put(t->arena, encounter, "scripts", scripts);

@@ -5,6 +5,7 @@
 #include "rpg_maker/database.h"
 #include "rpg_maker/events.h"
 #include "rpg_maker/events/plugin_survey.h"
+#include "rpg_maker/time_progress.h"
 
 enum {
     TB_RPG_MOST_VALUES = 10000, // switches, and variables; the editors allow 5,000 and 9,999
@@ -43,9 +44,9 @@ typedef struct tb_rpg_usage {
     bool gained_skills[TB_RPG_MOST_VALUES], gained_items[TB_RPG_MOST_VALUES];
     bool hurt_actors[TB_RPG_MOST_VALUES]; // by an event
     bool reads_turn_count, forces;
-    bool hides_battlers;         // a member is hidden at first, or somebody can escape
+    bool hides_battlers;    // a member is hidden at first, or somebody can escape
     int most_event_effects; // of a skill or an item
-    int most_members;            // in a troop
+    int most_members;       // in a troop
 } tb_rpg_usage;
 
 typedef struct tb_rpg_own_formula_record {
@@ -56,7 +57,7 @@ typedef struct tb_rpg_own_formula_record {
 typedef struct tb_rpg_events {
     tb_rpg_usage usage;
     tb_rpg_common_event_record *common_events; // by id
-    int depth;                          // of calls among them
+    int depth;                                 // of calls among them
     tb_rpg_event of_party; // runs whichever the party has reserved; its script is NULL until the first troop
     bool has_queue;
     tb_rpg_plugin_survey *plugins;
@@ -68,15 +69,7 @@ typedef struct tb_rpg_events {
     long effort_left;
 } tb_rpg_events;
 
-// A place in the project.
-typedef struct tb_rpg_site {
-    const char *id, *where;
-} tb_rpg_site;
-
 // omissions.c
-
-// As tb_rpg_not_translated, but only a fight that really gets there is refused.
-const char *tb_rpg_refuse_if_reached(tb_rpg_translation *t, tb_rpg_site site, const char *what, const char *group);
 
 // Stands in the place of an event that is past a limit.
 const char *tb_rpg_too_large(tb_rpg_translation *t, tb_rpg_site site);
@@ -88,8 +81,7 @@ bool tb_rpg_plugin_command_matters(tb_rpg_translation *t, const char *plugin, co
 
 void tb_rpg_survey_usage(tb_rpg_translation *t);
 bool tb_rpg_is_for_battle(const tb_value *usable);
-bool tb_rpg_has_time_progress(const tb_rpg_translation *t);
-bool tb_rpg_may_change_in_absence(const tb_rpg_translation *t, int actor); // its HP or its states
+bool tb_rpg_may_change_in_absence(const tb_rpg_translation *t, int actor);   // its HP or its states
 int tb_rpg_member_count(const tb_rpg_translation *t, const tb_value *troop); // of those whose enemy exists
 
 // writing.c
@@ -108,6 +100,7 @@ const char *tb_rpg_when(const tb_rpg_translation *t, const char *test, const cha
 const char *tb_rpg_branch(const tb_rpg_translation *t, const char *test, const char *script, const char *otherwise);
 
 // A call of a formula with this body: a new one of that name, unless there is one already or no room for more.
+// The name may end with parameters, which are then its arguments too.
 const char *tb_rpg_own_formula(tb_rpg_translation *t, const char *name, const char *body);
 
 // The script itself if it is short, or else a call of a new formula of that name.
@@ -126,17 +119,21 @@ const char *tb_rpg_with_helpers(tb_rpg_translation *t, const char *text);
 const char *tb_rpg_fight_value(tb_rpg_translation *t, const char *name);
 const char *tb_rpg_fight_unit(tb_rpg_translation *t, const char *name);
 
-const char *tb_rpg_battle_goes_on(tb_rpg_translation *t); // a test
-const char *tb_rpg_member(const tb_rpg_translation *t, int index);   // of the troop, from 0
-const char *tb_rpg_actor(const tb_rpg_translation *t, int id);       // NULL unless it is in the party
-const char *tb_rpg_variable(tb_rpg_translation *t, int id);    // 0 until it is set
-const char *tb_rpg_unset_variable(tb_rpg_translation *t, int id); // a test
+const char *tb_rpg_battle_goes_on(tb_rpg_translation *t);          // a test
+const char *tb_rpg_member(const tb_rpg_translation *t, int index); // of the troop, from 0
+const char *tb_rpg_actor(const tb_rpg_translation *t, int id);     // NULL unless it is in the party
+const char *tb_rpg_variable(tb_rpg_translation *t, int id);        // 0 until it is set
+const char *tb_rpg_unset_variable(tb_rpg_translation *t, int id);  // a test
 bool tb_rpg_variable_matters(const tb_rpg_translation *t, int id);
 const char *tb_rpg_turn_count(tb_rpg_translation *t);
 
 // Statements. The value is whole, or for a switch 0 or 1. `invalid` is NULL, or tests whether it is NaN.
 const char *tb_rpg_set_switch(tb_rpg_translation *t, int id, const char *value);
 const char *tb_rpg_set_variable(tb_rpg_translation *t, int id, const char *value, const char *invalid);
+
+// forcing.c
+
+const char *tb_rpg_forget_forced_turn(tb_rpg_translation *t); // a statement, for after a turn's end
 
 // flow.c
 
@@ -167,6 +164,7 @@ bool tb_rpg_script_only_reads(tb_rpg_translation *t, const char *source);
 typedef enum tb_rpg_script_use { TB_RPG_AS_COMMAND, TB_RPG_AS_TEST, TB_RPG_AS_NUMBER } tb_rpg_script_use;
 
 // An event's JavaScript as a statement or an expression, or NULL if it cannot be translated.
-const char *tb_rpg_event_script(tb_rpg_translation *t, const char *source, tb_rpg_script_use use, int members, tb_rpg_site site);
+const char *tb_rpg_event_script(tb_rpg_translation *t, const char *source, tb_rpg_script_use use, int members,
+                                tb_rpg_site site);
 
 #endif

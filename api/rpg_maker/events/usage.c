@@ -1,6 +1,6 @@
-// Finds what a project's battles can read. Most of the switches and variables that a troop sets belong to the story, and
-// leaving those out keeps a fight small, and free of refusals over values that it never looks at. Any doubt counts as
-// a read.
+// Finds what a project's battles can read. Most of the switches and variables that a troop sets belong to the story,
+// and leaving those out keeps a fight small, and free of refusals over values that it never looks at. Any doubt counts
+// as a read.
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,7 +26,8 @@ static bool is_letter(char byte)
     return (byte | 32) >= 'a' && (byte | 32) <= 'z';
 }
 
-// Wherever `name` is followed by `opening`, a plain number and a closing bracket mark that one. Any other use marks all.
+// Wherever `name` is followed by `opening`, a plain number and a closing bracket mark that one. Any other use marks
+// all.
 static void mark_uses(const char *source, const char *name, const char *opening, bool *marks)
 {
     size_t length = strlen(name);
@@ -82,7 +83,8 @@ static void survey_condition(const survey *state, const tb_value *parameters)
 {
     int kind = tb_rpg_integer_at(parameters, 0);
     if (kind == TB_RPG_IF_SWITCH || kind == TB_RPG_IF_VARIABLE)
-        mark(kind == TB_RPG_IF_SWITCH ? state->usage->switches : state->usage->variables, tb_rpg_integer_at(parameters, 1));
+        mark(kind == TB_RPG_IF_SWITCH ? state->usage->switches : state->usage->variables,
+             tb_rpg_integer_at(parameters, 1));
     if (kind == TB_RPG_IF_VARIABLE && tb_rpg_integer_at(parameters, 2))
         mark(state->usage->variables, tb_rpg_integer_at(parameters, 3));
     if (kind == TB_RPG_IF_SCRIPT)
@@ -91,7 +93,8 @@ static void survey_condition(const survey *state, const tb_value *parameters)
 
 static void survey_command(survey *state, int code, const tb_value *parameters)
 {
-    int first = tb_rpg_integer_at(parameters, 0), second = tb_rpg_integer_at(parameters, 1), flag = tb_rpg_amount_place(code) + 1;
+    int first = tb_rpg_integer_at(parameters, 0), second = tb_rpg_integer_at(parameters, 1),
+        flag = tb_rpg_amount_place(code) + 1;
     if (flag && tb_rpg_integer_at(parameters, flag))
         mark(state->usage->variables, tb_rpg_integer_at(parameters, flag + 1));
     if (tb_rpg_names_actors(code) && first)
@@ -165,11 +168,6 @@ static void survey_row(survey *state, tb_rpg_table table, const tb_value *row)
 bool tb_rpg_is_for_battle(const tb_value *usable)
 {
     return tb_rpg_integer(usable, "occasion") < USABLE_IN_MENU;
-}
-
-bool tb_rpg_has_time_progress(const tb_rpg_translation *t)
-{
-    return tb_rpg_is_mz(t) && tb_rpg_integer(t->project->system, "battleSystem") >= 1;
 }
 
 bool tb_rpg_may_change_in_absence(const tb_rpg_translation *t, int actor)

@@ -53,7 +53,8 @@ static const char *game_datum(const tb_rpg_command *command)
     case OF_ACTOR:
         if (!tb_rpg_actor(t, id) || which == 1)
             return NULL;
-        return which == 0 ? tb_rpg_property(t, tb_rpg_actor(t, id), "level") : datum_of(t, tb_rpg_actor(t, id), which - 2);
+        return which == 0 ? tb_rpg_property(t, tb_rpg_actor(t, id), "level")
+                          : datum_of(t, tb_rpg_actor(t, id), which - 2);
     case OF_ENEMY:
         return id >= 0 && id < command->members ? datum_of(t, tb_rpg_member(t, id), which) : "0";
     case OF_CHARACTER:
@@ -85,7 +86,8 @@ static const char *operand_of(const tb_rpg_command *command)
         operand = game_datum(command);
         return operand ? operand : tb_rpg_omit(command, TB_PHRASE("game data from outside the battle"), "commands");
     default:
-        operand = tb_rpg_event_script(t, tb_rpg_text_at(command->parameters, 4), TB_RPG_AS_NUMBER, command->sure_members, command->site);
+        operand = tb_rpg_event_script(t, tb_rpg_text_at(command->parameters, 4), TB_RPG_AS_NUMBER,
+                                      command->sure_members, command->site);
         return operand ? operand : tb_rpg_omit(command, TB_PHRASE("a script"), "scripts");
     }
 }
@@ -102,11 +104,14 @@ static const char *operate(const tb_rpg_command *command, int id, const char *op
     }
     if (invalid && operation == DIVIDE) {
         tb_rpg_site site = {tb_rpg_code(t, "%s.infinity", command->site.id), command->site.where};
-        before = tb_rpg_code(t, "%sif (divisor == 0 && %s != 0) { %s }; ", before, old,
-                             tb_rpg_refuse_if_reached(t, site, TB_PHRASE("a variable that is divided by 0"), "commands"));
+        before =
+            tb_rpg_code(t, "%sif (divisor == 0 && %s != 0) { %s }; ", before, old,
+                        tb_rpg_refuse_if_reached(t, site, TB_PHRASE("a variable that is divided by 0"), "commands"));
     }
     bool is_plain = !strpbrk(operand, " -");
-    const char *value = operation == SET ? operand : tb_rpg_code(t, is_plain ? "%s %c %s" : "%s %c (%s)", old, " +-*/%"[operation], operand);
+    const char *value = operation == SET
+                            ? operand
+                            : tb_rpg_code(t, is_plain ? "%s %c %s" : "%s %c (%s)", old, " +-*/%"[operation], operand);
     if (source >= TB_RPG_FROM_GAME_DATA || operation == DIVIDE)
         value = tb_rpg_floor(t, value);
     const char *set = tb_rpg_set_variable(t, id, value, invalid);

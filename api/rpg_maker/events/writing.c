@@ -22,7 +22,8 @@ static const struct {
      "scale = round(pow(2, js_uint32(y) % 32)); x = unsigned ? js_uint32(x) : js_int32(x); "
      "direction > 0 ? js_int32(x * scale) : js_floor(x / scale)"},
     {"js_int32(x)", "bits = js_uint32(x); bits >= 2147483648 ? bits - 4294967296 : bits"},
-    {"js_uint32(x)", "bits = (x < 0 ? 0 - js_floor(-x) : js_floor(x)) % 4294967296; bits < 0 ? bits + 4294967296 : bits"},
+    {"js_uint32(x)",
+     "bits = (x < 0 ? 0 - js_floor(-x) : js_floor(x)) % 4294967296; bits < 0 ? bits + 4294967296 : bits"},
     {"battle_goes_on()", "count(player) > 0 && count(enemy) > 0 && !fight.is_over"},
 };
 
@@ -123,14 +124,14 @@ const char *tb_rpg_branch(const tb_rpg_translation *t, const char *test, const c
 const char *tb_rpg_own_formula(tb_rpg_translation *t, const char *name, const char *body)
 {
     tb_rpg_events *events = t->events;
-    uint64_t hash = tb_hash_text(0, body);
+    const char *call = strchr(name, '(') ? name : tb_rpg_code(t, "%s()", name);
+    uint64_t hash = tb_hash_text(strlen(strchr(call, '(')), body);
     tb_rpg_spend(t, events->own_formula_count / 8);
     for (int i = 0; i < events->own_formula_count; i++)
         if (events->own_formulas[i].hash == hash && tb_same_text(events->own_formulas[i].body, body))
             return events->own_formulas[i].call;
     if (events->own_formula_count == MOST_OWN_FORMULAS || strlen(body) > TB_RPG_LONGEST_BODY)
         return tb_rpg_too_large(t, (tb_rpg_site){"events", tb_rpg_table_name(TB_RPG_TROOPS)});
-    const char *call = tb_rpg_code(t, "%s()", name);
     tb_rpg_define(t, call, body);
     *TB_PUSH(t->arena, events->own_formulas, events->own_formula_count) = (tb_rpg_own_formula_record){hash, body, call};
     return call;
@@ -158,7 +159,8 @@ static const char *declared(tb_rpg_translation *t, const char *name, const tb_va
     while (slots[at] && !tb_same_text(t->fight->keys[slots[at] - 1], name))
         at = (at + 1) % VALUE_SLOTS;
     if (!slots[at] && t->fight->count >= MOST_VALUES) {
-        tb_fail(t->error, "limit_exceeded", "", "this project's battles use more than %d switches and variables", MOST_VALUES);
+        tb_fail(t->error, "limit_exceeded", "", "this project's battles use more than %d switches and variables",
+                MOST_VALUES);
     } else if (!slots[at]) {
         tb_put(t->arena, t->fight, name, start);
         slots[at] = t->fight->count;
@@ -212,29 +214,36 @@ static const tb_rpg_setting *setting_of(tb_rpg_settings settings, int id)
 const char *tb_rpg_switch(tb_rpg_translation *t, int id)
 {
     const tb_rpg_setting *given = setting_of(t->options->switches, id);
-    return is_listed(t, "switches", id) ? declared(t, tb_rpg_code(t, "switch%d", id), tb_boolean(given && given->value != 0)) : "false";
+    return is_listed(t, "switches", id)
+               ? declared(t, tb_rpg_code(t, "switch%d", id), tb_boolean(given && given->value != 0))
+               : "false";
 }
 
 const char *tb_rpg_variable(tb_rpg_translation *t, int id)
 {
     const tb_rpg_setting *given = setting_of(t->options->variables, id);
-    return is_listed(t, "variables", id) ? declared(t, tb_rpg_code(t, "variable%d", id), tb_number(t->arena, given ? given->value : 0)) : "0";
+    return is_listed(t, "variables", id)
+               ? declared(t, tb_rpg_code(t, "variable%d", id), tb_number(t->arena, given ? given->value : 0))
+               : "0";
 }
 
 static const char *is_set(tb_rpg_translation *t, int id)
 {
-    return declared(t, tb_rpg_code(t, "variable%d_is_set", id), tb_boolean(setting_of(t->options->variables, id) != NULL));
+    return declared(t, tb_rpg_code(t, "variable%d_is_set", id),
+                    tb_boolean(setting_of(t->options->variables, id) != NULL));
 }
 
 // One that is not 0 has been set, if only by a request.
 const char *tb_rpg_unset_variable(tb_rpg_translation *t, int id)
 {
-    return is_listed(t, "variables", id) ? tb_rpg_code(t, "!%s && %s == 0", is_set(t, id), tb_rpg_variable(t, id)) : "true";
+    return is_listed(t, "variables", id) ? tb_rpg_code(t, "!%s && %s == 0", is_set(t, id), tb_rpg_variable(t, id))
+                                         : "true";
 }
 
 const char *tb_rpg_turn_count(tb_rpg_translation *t)
 {
-    return tb_rpg_has_time_progress(t) ? "turn" : tb_rpg_code(t, "(%s ? 0 : turn)", tb_rpg_fight_value(t, "is_starting"));
+    return tb_rpg_has_time_progress(t) ? "turn"
+                                       : tb_rpg_code(t, "(%s ? 0 : turn)", tb_rpg_fight_value(t, "is_starting"));
 }
 
 const char *tb_rpg_set_switch(tb_rpg_translation *t, int id, const char *value)

@@ -47,13 +47,19 @@ static const struct reading {
 
 static const struct {
     const char *name, *function;
-} presences[] = {{"isAlive", "standing"}, {"isDead", "fallen"},    {"isDeathStateAffected", "fallen"},
-                 {"isAppeared", "present"}, {"isHidden", "!present"}};
+} presences[] = {{"isAlive", "standing"},
+                 {"isDead", "fallen"},
+                 {"isDeathStateAffected", "fallen"},
+                 {"isAppeared", "present"},
+                 {"isHidden", "!present"}};
 
 static const struct {
     const char *name, *after;
-} buff_tests[] = {{"isBuffAffected", " > 0"},     {"isDebuffAffected", " < 0"},      {"isBuffOrDebuffAffected", " != 0"},
-                  {"isMaxBuffAffected", " == 2"}, {"isMaxDebuffAffected", " == -2"}};
+} buff_tests[] = {{"isBuffAffected", " > 0"},
+                  {"isDebuffAffected", " < 0"},
+                  {"isBuffOrDebuffAffected", " != 0"},
+                  {"isMaxBuffAffected", " == 2"},
+                  {"isMaxDebuffAffected", " == -2"}};
 
 static const struct {
     const char *name, *stat;
@@ -61,7 +67,7 @@ static const struct {
 } gains[] = {{"gainHp", "hp", false}, {"gainMp", "mp", false}, {"gainTp", "tp", false}, {"gainSilentTp", "tp", false},
              {"setHp", "hp", true},   {"setMp", "mp", true},   {"setTp", "tp", true}};
 
-static const char *const displays[] = {"performCollapse", "performDamage", "performRecovery", "requestEffect",
+static const char *const displays[] = {"performCollapse", "performDamage",  "performRecovery", "requestEffect",
                                        "requestMotion",   "startAnimation", "startDamagePopup"};
 
 static bool is_among(const char *name, const char *const *names, int count)
@@ -107,7 +113,8 @@ static tb_js_term with_suffix(tb_js_script *script, const char *text, const char
 {
     tb_js_term term = written(text, TB_JS_ANY, 0);
     if (after)
-        term = written(tb_format(script->arena, "%s%s", tb_js_at(script->arena, term, TB_JS_ATOM), after), TB_JS_ANY, 0);
+        term =
+            written(tb_format(script->arena, "%s%s", tb_js_at(script->arena, term, TB_JS_ATOM), after), TB_JS_ANY, 0);
     return is_test ? tb_js_boolean(term.text, term.level) : term;
 }
 
@@ -129,7 +136,8 @@ static const char *is_not_of(tb_js_script *script, const char *unit, tb_js_side 
     return with_suffix(script, id, side == TB_JS_ACTOR ? " == 0" : " != 0", true).text;
 }
 
-static bool read_listed(tb_js_script *script, const char *unit, tb_js_side side, const char *name, bool is_method, tb_js_term *term)
+static bool read_listed(tb_js_script *script, const char *unit, tb_js_side side, const char *name, bool is_method,
+                        tb_js_term *term)
 {
     for (const struct reading *row = readings; row < readings + TB_COUNT(readings); row++) {
         if (row->is_method != is_method || !tb_same_text(row->name, name))
@@ -153,7 +161,8 @@ static tb_js_term read_getter(tb_js_script *script, const char *unit, const char
         bool is_positive = tb_same_text(name, "mhp") || (!tb_rpg_is_mz(script->t) && !tb_same_text(name, "mmp"));
         return written(tb_rpg_property(script->t, unit, name), TB_JS_WHOLE, is_positive);
     }
-    if (is_among(name, added_rates, TB_COUNT(added_rates)) || is_among(name, multiplied_rates, TB_COUNT(multiplied_rates)))
+    if (is_among(name, added_rates, TB_COUNT(added_rates)) ||
+        is_among(name, multiplied_rates, TB_COUNT(multiplied_rates)))
         return written(tb_rpg_property(script->t, unit, name), TB_JS_ANY, -INFINITY);
     return tb_js_give_up(script, name);
 }
@@ -184,7 +193,8 @@ static bool ask_without_arguments(const call *made, tb_js_term *answer)
     tb_js_script *script = made->script;
     for (int i = 0; i < TB_COUNT(presences); i++) {
         if (is(made, presences[i].name)) {
-            *answer = with_suffix(script, tb_format(script->arena, "%s(%s)", presences[i].function, made->unit), NULL, true);
+            *answer =
+                with_suffix(script, tb_format(script->arena, "%s(%s)", presences[i].function, made->unit), NULL, true);
             return true;
         }
     }
@@ -202,7 +212,8 @@ static bool ask_of_parameter(const call *made, tb_js_term *answer)
     tb_js_script *script = made->script;
     for (int i = 0; i < TB_COUNT(buff_tests); i++) {
         if (is(made, buff_tests[i].name)) {
-            *answer = with_suffix(script, tb_rpg_buff_level(script->t, made->unit, made->id), buff_tests[i].after, true);
+            *answer =
+                with_suffix(script, tb_rpg_buff_level(script->t, made->unit, made->id), buff_tests[i].after, true);
             return true;
         }
     }
@@ -243,10 +254,12 @@ static bool ask_of_row(const call *made, tb_js_term row, tb_js_term *answer)
 {
     tb_rpg_translation *t = made->script->t;
     bool is_weapon = tb_same_text(row.text, "$dataWeapons"), is_armor = tb_same_text(row.text, "$dataArmors");
-    if ((is_weapon && is(made, "hasWeapon")) || (is_armor && is(made, "hasArmor")) || ((is_weapon || is_armor) && is(made, "isEquipped")))
+    if ((is_weapon && is(made, "hasWeapon")) || (is_armor && is(made, "hasArmor")) ||
+        ((is_weapon || is_armor) && is(made, "isEquipped")))
         *answer = asked_of_actor(made, tb_rpg_wears(t, made->unit, is_weapon, (int)row.number));
     else if (tb_same_text(row.text, "$dataClasses") && is(made, "isClass"))
-        *answer = asked_of_actor(made, tb_rpg_code(t, "%s == %d", tb_rpg_property(t, made->unit, "class_id"), (int)row.number));
+        *answer = asked_of_actor(
+            made, tb_rpg_code(t, "%s == %d", tb_rpg_property(t, made->unit, "class_id"), (int)row.number));
     else
         return false;
     return true;
@@ -263,7 +276,8 @@ static const char *gain(const call *made, const char *stat, bool sets)
         amount = tb_js_rounded(script->arena, "ceil", amount);
     }
     if (sets)
-        tb_js_operate(script->arena, "-", amount, written(tb_rpg_property(script->t, made->unit, stat), TB_JS_ANY, 0), &amount);
+        tb_js_operate(script->arena, "-", amount, written(tb_rpg_property(script->t, made->unit, stat), TB_JS_ANY, 0),
+                      &amount);
     return tb_rpg_gain(script->t, made->unit, stat, amount.text);
 }
 
@@ -291,7 +305,7 @@ static const char *change(const call *made)
     if (is(made, "escape"))
         return tb_rpg_escape(t, made->unit);
     if (is(made, "clearResult"))
-        return tb_rpg_code(t, "clear_result(%s)", made->unit);
+        return "0";
     if (is(made, "clearTp"))
         return tb_rpg_gain(t, made->unit, "tp", "-100");
     if (made->id < 0)
@@ -303,13 +317,16 @@ static const char *change(const call *made)
     return made->id < TB_RPG_PARAMETER_COUNT ? change_parameter(made) : NULL;
 }
 
-tb_js_term tb_js_battler_method(tb_js_script *script, tb_js_term battler, const char *name, const tb_js_term *arguments, int count)
+tb_js_term tb_js_battler_method(tb_js_script *script, tb_js_term battler, const char *name, const tb_js_term *arguments,
+                                int count)
 {
-    call made = {script, unit_of(script, battler), name, battler.side, arguments, count, count ? tb_js_id(arguments[0]) : -1};
+    call made = {script, unit_of(script, battler),           name, battler.side, arguments,
+                 count,  count ? tb_js_id(arguments[0]) : -1};
     bool is_of_row = count == 1 && arguments[0].type == TB_JS_TYPE_OBJECT && arguments[0].is_constant;
     tb_js_term answer;
-    if (count == 0 ? ask_without_arguments(&made, &answer)
-                   : is_of_row ? ask_of_row(&made, arguments[0], &answer) : made.id >= 0 && ask_by_id(&made, &answer))
+    if (count == 0  ? ask_without_arguments(&made, &answer)
+        : is_of_row ? ask_of_row(&made, arguments[0], &answer)
+                    : made.id >= 0 && ask_by_id(&made, &answer))
         return answer;
     const char *statement = change(&made);
     if (!statement)

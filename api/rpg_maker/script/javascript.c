@@ -31,21 +31,22 @@ typedef struct parser {
 #define DIGITS "0123456789"
 
 // Longest first.
-static const char *const long_signs[] = {">>>=", "===", "!==", ">>>", "**=", "<<=", ">>=", "==", "!=", "<=", ">=", "&&", "||",
-                                         "**",   "++",  "--",  "+=",  "-=",  "*=",  "/=",  "%=", "&=", "|=", "^=", "<<", ">>", "=>"};
+static const char *const long_signs[] = {
+    ">>>=", "===", "!==", ">>>", "**=", "<<=", ">>=", "==", "!=", "<=", ">=", "&&", "||", "**",
+    "++",   "--",  "+=",  "-=",  "*=",  "/=",  "%=",  "&=", "|=", "^=", "<<", ">>", "=>"};
 
 static const char *const reserved_words[] = {
-    "async",  "await",  "break", "case",    "catch", "class",    "const",  "continue", "debugger",   "default",
-    "delete", "do",     "else",  "export",  "finally", "for",    "function", "if",     "import",     "in",
-    "instanceof", "let", "new",  "return",  "super", "switch",   "throw",  "try",      "typeof",     "var",
-    "void",   "while",  "with",  "yield"};
+    "async",   "await",  "break",      "case", "catch",  "class",   "const", "continue", "debugger",
+    "default", "delete", "do",         "else", "export", "finally", "for",   "function", "if",
+    "import",  "in",     "instanceof", "let",  "new",    "return",  "super", "switch",   "throw",
+    "try",     "typeof", "var",        "void", "while",  "with",    "yield"};
 
 static const struct {
     const char *sign;
     int precedence;
-} infixes[] = {{"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5},  {"==", 6}, {"!=", 6},  {"===", 6},
-               {"!==", 6}, {"<", 7}, {"<=", 7}, {">", 7},  {">=", 7}, {"<<", 8}, {">>", 8},  {">>>", 8},
-               {"+", 9},  {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
+} infixes[] = {{"||", 1},  {"&&", 2},  {"|", 3}, {"^", 4},  {"&", 5},  {"==", 6}, {"!=", 6},
+               {"===", 6}, {"!==", 6}, {"<", 7}, {"<=", 7}, {">", 7},  {">=", 7}, {"<<", 8},
+               {">>", 8},  {">>>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
 
 static const char *const assignments[] = {"=", "+=", "-=", "*=", "/=", "%=", "**=", "&=", "|=", "^=", "<<=", ">>="};
 
@@ -76,7 +77,8 @@ static token scan_number(token found)
     found.length = tb_scan_number(at, &found.number);
     found.length += strspn(at, DIGITS) == found.length && at[found.length] == '.';
     char after = at[found.length];
-    bool is_plain = found.length && !(at[0] == '0' && strspn(at, DIGITS) > 1) && !(after && strchr(LETTERS DIGITS, after));
+    bool is_plain =
+        found.length && !(at[0] == '0' && strspn(at, DIGITS) > 1) && !(after && strchr(LETTERS DIGITS, after));
     found.kind = is_plain && isfinite(found.number) ? TOKEN_NUMBER : TOKEN_OTHER;
     found.length += !found.length;
     return found;

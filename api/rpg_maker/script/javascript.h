@@ -38,8 +38,8 @@ typedef struct tb_js {
     int height; // of the tree below it, which is at most TB_JS_DEEPEST
 } tb_js;
 
-// A block of the source's statements, or NULL. Then `is_invalid` says whether JavaScript itself is sure to refuse it, as
-// opposed to its using more of the language than this grammar has.
+// A block of the source's statements, or NULL. Then `is_invalid` says whether JavaScript itself is sure to refuse it,
+// as opposed to its using more of the language than this grammar has.
 const tb_js *tb_js_parse(tb_arena *arena, const char *source, bool *is_invalid);
 
 bool tb_js_is(const tb_js *node, tb_js_kind kind, const char *text);

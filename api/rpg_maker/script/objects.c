@@ -9,11 +9,12 @@
 
 enum { MOST_ARGUMENTS = 16 };
 
-static const char *const objects[] = {"Math",       "$gameVariables", "$gameSwitches", "$gameActors", "$dataItems",
-                                      "$dataWeapons", "$dataArmors",  "$dataClasses",  "BattleManager"};
+static const char *const objects[] = {"Math",         "$gameVariables", "$gameSwitches", "$gameActors",  "$dataItems",
+                                      "$dataWeapons", "$dataArmors",    "$dataClasses",  "BattleManager"};
 
 // Objects all of whose methods only show or play something.
-static const char *const displays[] = {"$gameMessage", "$gameScreen", "AudioManager", "SoundManager", "ImageManager", "console"};
+static const char *const displays[] = {"$gameMessage", "$gameScreen",  "AudioManager",
+                                       "SoundManager", "ImageManager", "console"};
 
 static tb_js_term object(const char *name)
 {
@@ -65,7 +66,8 @@ tb_js_term tb_js_global(tb_js_script *script, const char *name)
 
 static const char *both(tb_js_script *script, const char *filter, tb_js_term test)
 {
-    return filter ? tb_format(script->arena, "(%s) && %s", filter, tb_js_at(script->arena, test, TB_JS_AND)) : test.text;
+    return filter ? tb_format(script->arena, "(%s) && %s", filter, tb_js_at(script->arena, test, TB_JS_AND))
+                  : test.text;
 }
 
 // As in `count(foes, it.hp < 10)`.
@@ -73,7 +75,8 @@ static const char *over(tb_js_script *script, const char *function, tb_js_term b
 {
     if (battlers.is_roster && script->t->events->usage.hides_battlers)
         tb_js_give_up(script, "members"); // no group has those who are hidden
-    return tb_format(script->arena, "%s(%s%s%s)", function, battlers.text, battlers.filter ? ", " : "", battlers.filter ? battlers.filter : "");
+    return tb_format(script->arena, "%s(%s%s%s)", function, battlers.text, battlers.filter ? ", " : "",
+                     battlers.filter ? battlers.filter : "");
 }
 
 static tb_js_term whole(const char *text, double least)
@@ -184,7 +187,8 @@ static tb_js_term of_one_number(const call *made)
         return tb_js_give_up(script, made->name);
     if (has_domain && x.least < 0) {
         x = tb_js_steady(script, x);
-        x.invalid = tb_js_either(script->arena, x.invalid, tb_format(script->arena, "%s < 0", tb_js_at(script->arena, x, TB_JS_SUM)));
+        x.invalid = tb_js_either(script->arena, x.invalid,
+                                 tb_format(script->arena, "%s < 0", tb_js_at(script->arena, x, TB_JS_SUM)));
     }
     tb_js_term result = tb_js_number(tb_format(script->arena, "%s(%s)", made->name, x.text), TB_JS_ATOM,
                                      is(made, "abs", 1) ? x.grain : TB_JS_ANY, is(made, "log", 1) ? -INFINITY : 0);
@@ -226,8 +230,10 @@ static tb_js_term call_values(const call *made, bool is_switch)
     tb_js_script *script = made->script;
     int id = made->count ? tb_js_id(made->arguments[0]) : -1;
     if (id >= 0 && is(made, "value", 1))
-        return is_switch ? tb_js_boolean(tb_rpg_switch(script->t, id), TB_JS_ATOM) : whole(tb_rpg_variable(script->t, id), -INFINITY);
-    if (id < 0 || !is(made, "setValue", 2) || !has_only_numbers(made) || (!is_switch && made->arguments[1].type != TB_JS_TYPE_NUMBER))
+        return is_switch ? tb_js_boolean(tb_rpg_switch(script->t, id), TB_JS_ATOM)
+                         : whole(tb_rpg_variable(script->t, id), -INFINITY);
+    if (id < 0 || !is(made, "setValue", 2) || !has_only_numbers(made) ||
+        (!is_switch && made->arguments[1].type != TB_JS_TYPE_NUMBER))
         return tb_js_give_up(script, made->name);
     tb_js_term value = made->arguments[1];
     if (is_switch) {
@@ -259,7 +265,8 @@ static tb_js_term call_party(const call *made)
     if (is(made, "size", 0))
         return tb_js_constant(script->arena, script->t->party_count);
     tb_js_term item = made->count ? made->arguments[0] : object("");
-    if (!item.is_constant || !tb_same_text(item.text, "$dataItems") || !(is(made, "numItems", 1) || is(made, "hasItem", 1)))
+    if (!item.is_constant || !tb_same_text(item.text, "$dataItems") ||
+        !(is(made, "numItems", 1) || is(made, "hasItem", 1)))
         return tb_js_give_up(script, made->name);
     tb_js_term count = whole(tb_rpg_item_count(script->t, (int)item.number), 0);
     return is(made, "hasItem", 1) ? tb_js_truth(script->arena, count) : count;
@@ -299,7 +306,8 @@ static tb_js_term call_with_function(tb_js_script *script, tb_js_term battlers, 
     battlers.is_roster = false;
     if (tb_same_text(name, "filter"))
         return battlers;
-    return tb_js_boolean(tb_format(script->arena, "%s %s 0", over(script, "count", battlers), is_every ? "==" : ">"), TB_JS_COMPARISON);
+    return tb_js_boolean(tb_format(script->arena, "%s %s 0", over(script, "count", battlers), is_every ? "==" : ">"),
+                         TB_JS_COMPARISON);
 }
 
 static tb_js_term call_method(const call *made)
@@ -323,10 +331,16 @@ static tb_js_term call_method(const call *made)
 
 static bool is_reader(const tb_js *called)
 {
-    static const char *const readers[] = {"name", "nickname", "value", "actor", "actorId", "enemy", "enemyId", "members", "aliveMembers", "deadMembers", "battleMembers", "leader", "size", "index", "turnCount", "hpRate", "mpRate", "tpRate", "gold", "numItems", "mapId", "inBattle", "format", "toString", "contains", "includes", "indexOf"};
+    static const char *const readers[] = {
+        "name",      "nickname",     "value",       "actor",         "actorId",  "enemy",    "enemyId",
+        "members",   "aliveMembers", "deadMembers", "battleMembers", "leader",   "size",     "index",
+        "turnCount", "hpRate",       "mpRate",      "tpRate",        "gold",     "numItems", "mapId",
+        "inBattle",  "format",       "toString",    "contains",      "includes", "indexOf"};
     if (called->kind != TB_JS_MEMBER)
         return false;
-    const char *name = called->text, *rest = name + (strncmp(name, "is", 2) == 0 ? 2 : strncmp(name, "has", 3) == 0 ? 3 : 0);
+    const char *name = called->text, *rest = name + (strncmp(name, "is", 2) == 0    ? 2
+                                                     : strncmp(name, "has", 3) == 0 ? 3
+                                                                                    : 0);
     bool reads = tb_js_is(called->parts[0], TB_JS_NAME, "Math") || (rest != name && *rest >= 'A' && *rest <= 'Z');
     for (int i = 0; i < TB_COUNT(readers); i++)
         reads |= tb_same_text(name, readers[i]);
@@ -335,7 +349,8 @@ static bool is_reader(const tb_js *called)
 
 bool tb_js_only_reads(const tb_js *node)
 {
-    bool reads = node->kind == TB_JS_CALL ? is_reader(node->parts[0]) : node->kind != TB_JS_ASSIGN && node->kind != TB_JS_FUNCTION;
+    bool reads = node->kind == TB_JS_CALL ? is_reader(node->parts[0])
+                                          : node->kind != TB_JS_ASSIGN && node->kind != TB_JS_FUNCTION;
     for (int i = 0; i < node->count && reads; i++)
         reads = tb_js_only_reads(node->parts[i]);
     return reads;
@@ -378,5 +393,6 @@ tb_js_term tb_js_call(tb_js_script *script, const tb_js *node)
         parts[i] = i ? node->parts[i] : method->parts[0];
     tb_js_term terms[MOST_ARGUMENTS + 1];
     tb_js_evaluate_all(script, parts, node->count, terms);
-    return script->obstacle ? terms[0] : call_method(&(call){script, method->text, terms[0], terms + 1, node->count - 1});
+    return script->obstacle ? terms[0]
+                            : call_method(&(call){script, method->text, terms[0], terms + 1, node->count - 1});
 }

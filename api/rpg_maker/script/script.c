@@ -1,5 +1,5 @@
-// Translates JavaScript into formulas. An expression becomes a term (term.h), and whatever it changes becomes statements
-// that go before the term. A branch that has such statements is written with `if`, and any other with `?:`.
+// Translates JavaScript into formulas. An expression becomes a term (term.h), and whatever it changes becomes
+// statements that go before the term. A branch that has such statements is written with `if`, and any other with `?:`.
 //
 // What a variable may hold (a number or a battler, NaN or not) depends on assignments that may come later in a loop, so
 // the script is translated again until a pass learns nothing. An exception sets `threw`, after which nothing changes
@@ -83,7 +83,8 @@ static tb_js_term as_variable(tb_js_script *script, const char *name, tb_js_term
 static void store(tb_js_script *script, const char *name, tb_js_term value, bool has_flag)
 {
     if (value.invalid) {
-        tb_js_say(script, tb_format(script->arena, "is_nan = %s; %s = is_nan ? 0 : %s; nan_%s = is_nan", value.invalid, name, value.text, name));
+        tb_js_say(script, tb_format(script->arena, "is_nan = %s; %s = is_nan ? 0 : %s; nan_%s = is_nan", value.invalid,
+                                    name, value.text, name));
         return;
     }
     tb_js_say(script, tb_format(script->arena, "%s = %s", name, value.text));
@@ -164,7 +165,8 @@ tb_js_term tb_js_truth_of(tb_js_script *script, tb_js_term term)
 {
     if (term.type != TB_JS_TYPE_BATTLER)
         return tb_js_truth(script->arena, tb_js_numeric(script, term));
-    tb_js_term test = tb_js_boolean(tb_format(script->arena, "%s != nobody", tb_js_at(script->arena, term, TB_JS_SUM)), TB_JS_COMPARISON);
+    tb_js_term test = tb_js_boolean(tb_format(script->arena, "%s != nobody", tb_js_at(script->arena, term, TB_JS_SUM)),
+                                    TB_JS_COMPARISON);
     test.rolls = term.rolls;
     return test;
 }
@@ -177,10 +179,12 @@ static int place_of(const tb_js_script *script, const char *name)
     return -1;
 }
 
-// The code around the engine's `eval` has variables of these names, and what assigning to them does depends on its version.
+// The code around the engine's `eval` has variables of these names, and what assigning to them does depends on its
+// version.
 static bool is_taken(const tb_js_script *script, const char *name)
 {
-    static const char *const names[] = {"a", "b", "v", "item", "sign", "target", "true", "false", "null", "this", "undefined", "Math", "params", "result"};
+    static const char *const names[] = {"a",     "b",    "v",    "item",      "sign", "target", "true",
+                                        "false", "null", "this", "undefined", "Math", "params", "result"};
     for (int i = 0; i < TB_COUNT(names) - (script->is_formula ? 2 : 0); i++)
         if (tb_same_text(name, names[i]) && (script->is_formula || i >= 6))
             return true;
@@ -259,7 +263,8 @@ tb_js_term tb_js_apply_operator(tb_js_script *script, const char *sign, tb_js_te
         terms[0].type = terms[1].type = TB_JS_TYPE_NUMBER; // units compare as numbers do
     for (int i = 0; i < 2 && tb_js_repeats_operands(sign, terms[0], terms[1]); i++)
         terms[i] = tb_js_steady(script, terms[i]);
-    bool is_done = tb_js_operate(script->arena, sign, tb_js_numeric(script, terms[0]), tb_js_numeric(script, terms[1]), &result);
+    bool is_done =
+        tb_js_operate(script->arena, sign, tb_js_numeric(script, terms[0]), tb_js_numeric(script, terms[1]), &result);
     return is_done ? result : tb_js_give_up(script, sign);
 }
 
@@ -308,10 +313,12 @@ static tb_js_term evaluate_unary(tb_js_script *script, const tb_js *node)
 static tb_js_term choose(tb_js_script *script, tb_js_term test, arm yes, arm no)
 {
     script->assigned = yes.assigned & no.assigned;
-    if (!can_be_stored(yes.value) || !can_be_stored(no.value) || tb_js_is_numeric(yes.value) != tb_js_is_numeric(no.value))
+    if (!can_be_stored(yes.value) || !can_be_stored(no.value) ||
+        tb_js_is_numeric(yes.value) != tb_js_is_numeric(no.value))
         return tb_js_give_up(script, "?");
     if (!yes.block.count && !no.block.count)
-        return tb_js_choice(script->arena, yes.value.invalid || no.value.invalid ? tb_js_steady(script, test) : test, yes.value, no.value);
+        return tb_js_choice(script->arena, yes.value.invalid || no.value.invalid ? tb_js_steady(script, test) : test,
+                            yes.value, no.value);
     if (tb_js_is_always_invalid(yes.value) && tb_js_is_always_invalid(no.value)) {
         say_branch(script, test, yes.block, no.block);
         return yes.value;
@@ -329,16 +336,20 @@ static tb_js_term choose(tb_js_script *script, tb_js_term test, arm yes, arm no)
 }
 
 // The value is that of the side which settles it. Where only its truth matters, the sides need not be of one type.
-static tb_js_term evaluate_logic(tb_js_script *script, const tb_js *node, tb_js_term (*evaluate)(tb_js_script *, const tb_js *))
+static tb_js_term evaluate_logic(tb_js_script *script, const tb_js *node,
+                                 tb_js_term (*evaluate)(tb_js_script *, const tb_js *))
 {
     bool is_and = *node->text == '&';
     arm left = {.value = evaluate(script, node->parts[0])};
     left.assigned = script->assigned;
     arm right = apart(script, node->parts[1], evaluate);
     tb_js_term x = left.value, y = right.value;
-    if (x.type == TB_JS_TYPE_BOOLEAN && y.type == TB_JS_TYPE_BOOLEAN && !x.invalid && !y.invalid && !right.block.count) {
+    if (x.type == TB_JS_TYPE_BOOLEAN && y.type == TB_JS_TYPE_BOOLEAN && !x.invalid && !y.invalid &&
+        !right.block.count) {
         tb_js_level level = is_and ? TB_JS_AND : TB_JS_OR;
-        tb_js_term result = tb_js_boolean(tb_format(script->arena, "%s %s %s", tb_js_at(script->arena, x, level), node->text, tb_js_at(script->arena, y, level)), level);
+        tb_js_term result = tb_js_boolean(tb_format(script->arena, "%s %s %s", tb_js_at(script->arena, x, level),
+                                                    node->text, tb_js_at(script->arena, y, level)),
+                                          level);
         result.rolls = x.rolls || y.rolls;
         return result;
     }
@@ -356,7 +367,8 @@ bool tb_js_is_logic(const tb_js *node)
 
 static tb_js_term within_limit(tb_js_script *script, tb_js_term term)
 {
-    bool is_long = strlen(term.text) > TB_RPG_LONGEST_BODY || (term.invalid && strlen(term.invalid) > TB_RPG_LONGEST_BODY);
+    bool is_long =
+        strlen(term.text) > TB_RPG_LONGEST_BODY || (term.invalid && strlen(term.invalid) > TB_RPG_LONGEST_BODY);
     is_long |= !tb_rpg_spend(script->t, 8 + (long)strlen(term.text) + (term.invalid ? (long)strlen(term.invalid) : 0));
     return is_long || script->obstacle ? tb_js_give_up(script, "") : term;
 }
@@ -368,7 +380,8 @@ tb_js_term tb_js_evaluate_test(tb_js_script *script, const tb_js *node)
     return tb_js_truth_of(script, tb_js_evaluate(script, node));
 }
 
-static tb_js_term evaluate_choice(tb_js_script *script, const tb_js *node, tb_js_term (*evaluate)(tb_js_script *, const tb_js *))
+static tb_js_term evaluate_choice(tb_js_script *script, const tb_js *node,
+                                  tb_js_term (*evaluate)(tb_js_script *, const tb_js *))
 {
     tb_js_term test = tb_js_evaluate_test(script, node->parts[0]);
     arm yes = apart(script, node->parts[1], evaluate);
@@ -401,7 +414,8 @@ static tb_js_term evaluate_node(tb_js_script *script, const tb_js *node)
     }
     case TB_JS_BINARY:
         if (*node->text != ',')
-            return tb_js_is_logic(node) ? evaluate_logic(script, node, tb_js_evaluate) : operate(script, node->text, node->parts);
+            return tb_js_is_logic(node) ? evaluate_logic(script, node, tb_js_evaluate)
+                                        : operate(script, node->text, node->parts);
         tb_js_run(script, node->parts[0]);
         return tb_js_evaluate(script, node->parts[1]);
     default:
@@ -446,7 +460,8 @@ static void leave_scope(tb_js_script *script, uint64_t outer)
 
 static bool assigns(const tb_js *node, const char *name)
 {
-    bool found = (node->kind == TB_JS_ASSIGN || node->kind == TB_JS_DECLARE) && tb_js_is(node->parts[0], TB_JS_NAME, name);
+    bool found =
+        (node->kind == TB_JS_ASSIGN || node->kind == TB_JS_DECLARE) && tb_js_is(node->parts[0], TB_JS_NAME, name);
     for (int i = 0; i < node->count && !found; i++)
         found = assigns(node->parts[i], name);
     return found;
@@ -485,7 +500,8 @@ static void run_loop(tb_js_script *script, const tb_js *node)
     double outer_passes = script->loop_passes;
     tb_js_run(script, node->parts[0]);
     script->loop_passes *= fmax(1, passes);
-    const tb_js *parts[] = {node->parts[3], node->parts[2]->kind == TB_JS_POSTFIX ? node->parts[2]->parts[0] : node->parts[2]};
+    const tb_js *parts[] = {node->parts[3],
+                            node->parts[2]->kind == TB_JS_POSTFIX ? node->parts[2]->parts[0] : node->parts[2]};
     arm pass = apart(script, &(tb_js){.kind = TB_JS_BLOCK, .text = "", .parts = parts, .count = 2}, run_for_nothing);
     tb_js_say(script, tb_format(script->arena, "repeat (%d) { %s }", (int)passes, tb_js_text_of(script, pass.block)));
     script->loop_passes = outer_passes;
@@ -513,7 +529,8 @@ static tb_js_term run_block(tb_js_script *script, const tb_js *node, bool wants_
         if (i != last)
             tb_js_run(script, node->parts[i]);
         else
-            value = i + 1 < node->count ? kept(script, tb_js_complete(script, node->parts[i])) : tb_js_complete(script, node->parts[i]);
+            value = i + 1 < node->count ? kept(script, tb_js_complete(script, node->parts[i]))
+                                        : tb_js_complete(script, node->parts[i]);
     }
     if (!*node->text)
         leave_scope(script, outer);
@@ -545,7 +562,8 @@ tb_js_term tb_js_complete(tb_js_script *script, const tb_js *node)
         return run_block(script, node, true);
     if (node->kind == TB_JS_DECLARE)
         return run_for_nothing(script, node);
-    return node->kind == TB_JS_IF ? within_limit(script, evaluate_choice(script, node, complete)) : tb_js_evaluate(script, node);
+    return node->kind == TB_JS_IF ? within_limit(script, evaluate_choice(script, node, complete))
+                                  : tb_js_evaluate(script, node);
 }
 
 static arm call_back(tb_js_script *script, const tb_js *function, tb_js_side side, bool is_test)
@@ -553,7 +571,8 @@ static arm call_back(tb_js_script *script, const tb_js *function, tb_js_side sid
     if (function->kind != TB_JS_FUNCTION || function->count != 2 || script->parameter)
         return (arm){.value = tb_js_give_up(script, "")};
     const tb_js *body = function->parts[0];
-    body = body->kind == TB_JS_BLOCK && body->count == 1 && body->parts[0]->kind == TB_JS_RETURN ? body->parts[0] : body;
+    body =
+        body->kind == TB_JS_BLOCK && body->count == 1 && body->parts[0]->kind == TB_JS_RETURN ? body->parts[0] : body;
     bool returns = body->kind == TB_JS_RETURN && body->count == 1;
     if (is_test && !returns)
         return (arm){.value = tb_js_give_up(script, "")};

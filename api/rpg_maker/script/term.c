@@ -22,7 +22,8 @@ tb_js_term tb_js_constant(tb_arena *arena, double number)
 {
     bool is_dyadic = number * 1024 == floor(number * 1024);
     tb_js_grain grain = number == floor(number) ? TB_JS_WHOLE : is_dyadic ? TB_JS_QUOTIENT : TB_JS_ANY;
-    tb_js_term term = tb_js_number(tb_rpg_numeral(&(tb_rpg_translation){.arena = arena}, number), number < 0 ? TB_JS_SIGNED : TB_JS_ATOM, grain, number);
+    tb_js_term term = tb_js_number(tb_rpg_numeral(&(tb_rpg_translation){.arena = arena}, number),
+                                   number < 0 ? TB_JS_SIGNED : TB_JS_ATOM, grain, number);
     term.is_constant = true;
     term.number = number;
     return term;
@@ -64,7 +65,8 @@ const char *tb_js_either(tb_arena *arena, const char *test, const char *other)
 {
     if (!test || !other || tb_same_text(test, other))
         return test ? test : other;
-    return tb_same_text(test, "true") || tb_same_text(other, "true") ? "true" : tb_format(arena, "%s || %s", test, other);
+    return tb_same_text(test, "true") || tb_same_text(other, "true") ? "true"
+                                                                     : tb_format(arena, "%s || %s", test, other);
 }
 
 // A test that is `otherwise` where `invalid` holds.
@@ -232,8 +234,10 @@ static bool compare(tb_arena *arena, const char *sign, tb_js_term left, tb_js_te
     if ((is_equality && left.invalid && right.invalid) ||
         (is_strict && (left.type != right.type || left.type == TB_JS_TYPE_MIXED)))
         return false;
-    const char *text = tb_format(arena, "%s %.2s %s", tb_js_at(arena, left, TB_JS_SUM), sign, tb_js_at(arena, right, TB_JS_SUM));
-    *result = guarded(arena, tb_js_boolean(text, TB_JS_COMPARISON), tb_js_either(arena, left.invalid, right.invalid), *sign == '!');
+    const char *text =
+        tb_format(arena, "%s %.2s %s", tb_js_at(arena, left, TB_JS_SUM), sign, tb_js_at(arena, right, TB_JS_SUM));
+    *result = guarded(arena, tb_js_boolean(text, TB_JS_COMPARISON), tb_js_either(arena, left.invalid, right.invalid),
+                      *sign == '!');
     return true;
 }
 

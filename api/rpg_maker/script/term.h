@@ -1,8 +1,8 @@
 // A JavaScript value, as the text of a formula that works it out.
 //
-// Formulas have no NaN and no undefined, so a term carries a second formula, `invalid`, that tests for those. Its `text`
-// may only be worked out where that test fails. A term that rolls dice may be written only once, so operators that need
-// an operand twice say so, and the caller first keeps that operand in a variable.
+// Formulas have no NaN and no undefined, so a term carries a second formula, `invalid`, that tests for those. Its
+// `text` may only be worked out where that test fails. A term that rolls dice may be written only once, so operators
+// that need an operand twice say so, and the caller first keeps that operand in a variable.
 #ifndef TB_API_RPG_MAKER_TERM_H
 #define TB_API_RPG_MAKER_TERM_H
 

@@ -33,7 +33,8 @@ static const char *nothing_of(tb_js_script *script, const tb_js *root)
 static const char *test_of(tb_js_script *script, const tb_js *root)
 {
     bool is_expression = root->count == 1 && tb_js_is_logic(root->parts[0]);
-    tb_js_term test = is_expression ? tb_js_evaluate_test(script, root->parts[0]) : tb_js_truth_of(script, tb_js_complete(script, root));
+    tb_js_term test = is_expression ? tb_js_evaluate_test(script, root->parts[0])
+                                    : tb_js_truth_of(script, tb_js_complete(script, root));
     return tb_js_at(script->arena, test, TB_JS_ATOM);
 }
 
@@ -64,7 +65,8 @@ static void begin_pass(tb_js_script *script, tb_rpg_block *block)
 }
 
 // Text in the translation's arena: the expression alone, or a call of a formula that runs the statements first.
-static const char *translate(tb_js_script *script, const tb_js *root, const char *(*result_of)(tb_js_script *, const tb_js *), const char *name)
+static const char *translate(tb_js_script *script, const tb_js *root,
+                             const char *(*result_of)(tb_js_script *, const tb_js *), const char *name)
 {
     tb_rpg_block block;
     const char *result;
@@ -73,7 +75,8 @@ static const char *translate(tb_js_script *script, const tb_js *root, const char
         begin_pass(script, &block);
         result = result_of(script, root);
     } while (script->has_learnt && !script->obstacle && ++passes < MOST_PASSES);
-    bool is_inline = strlen(result) <= LONGEST_INLINE && (!block.count || (!*result && !script->variable_count && !script->temporary_count));
+    bool is_inline = strlen(result) <= LONGEST_INLINE &&
+                     (!block.count || (!*result && !script->variable_count && !script->temporary_count));
     if (*result)
         *TB_PUSH(script->arena, block.statements, block.count) = result;
     const char *body = tb_js_text_of(script, block);
@@ -92,27 +95,32 @@ tb_rpg_formula tb_rpg_damage_formula(tb_rpg_translation *t, const char *source, 
     tb_js_script script = {.t = t, .arena = tb_arena_new(), .site = {own_id, where}, .is_formula = true, .members = 1};
     bool is_invalid = false;
     const tb_js *root = parse(t, script.arena, source, &is_invalid);
-    const char *value = root ? translate(&script, root, damage_of, tb_rpg_code(t, "%s_formula", id)) : is_invalid ? "0" : NULL;
+    const char *value = root         ? translate(&script, root, damage_of, tb_rpg_code(t, "%s_formula(a, b)", id))
+                        : is_invalid ? "0"
+                                     : NULL;
     tb_rpg_formula formula = {value, value && script.changes_game};
     t->events->formula_count++;
     t->events->translated_formula_count += value != NULL;
     if (!value) {
-        const char *what = script.obstacle && *script.obstacle ? tb_message(t->arena, "`%.60s` in a damage formula", script.obstacle)
-                                                               : TB_PHRASE("a damage formula");
+        const char *what = script.obstacle && *script.obstacle
+                               ? tb_message(t->arena, "`%.60s` in a damage formula", script.obstacle)
+                               : TB_PHRASE("a damage formula");
         formula.value = tb_rpg_not_translated(t, own_id, what, where, "formulas");
     }
     tb_arena_free(script.arena);
     return formula;
 }
 
-const char *tb_rpg_event_script(tb_rpg_translation *t, const char *source, tb_rpg_script_use use, int members, tb_rpg_site site)
+const char *tb_rpg_event_script(tb_rpg_translation *t, const char *source, tb_rpg_script_use use, int members,
+                                tb_rpg_site site)
 {
     static const char *(*const results[])(tb_js_script *, const tb_js *) = {
         [TB_RPG_AS_COMMAND] = nothing_of, [TB_RPG_AS_TEST] = test_of, [TB_RPG_AS_NUMBER] = number_of};
     tb_js_script script = {.t = t, .arena = tb_arena_new(), .site = site, .members = members};
     bool is_invalid = false;
     const tb_js *root = parse(t, script.arena, source, &is_invalid);
-    const char *text = root ? translate(&script, root, results[use], tb_rpg_code(t, "%s_script", tb_rpg_name_of(t, site))) : NULL;
+    const char *text =
+        root ? translate(&script, root, results[use], tb_rpg_code(t, "%s_script", tb_rpg_name_of(t, site))) : NULL;
     tb_arena_free(script.arena);
     return use != TB_RPG_AS_COMMAND && script.changes_game ? NULL : text;
 }

@@ -79,6 +79,8 @@ static bool write_yielding_name(tb_scope *scope, const char *name, tb_term *term
         return tb_write_aimed_unit(scope, term);
     else if (tb_same_text(name, "fight") && frame->fight->rules->fight_names.count)
         *term = thing_term(scope, TB_THING_FIGHT, tb_unit_at(player, 0));
+    else if (tb_same_text(name, "acting"))
+        *term = tb_unit_term(scope, frame->fight->actor);
     else if (tb_same_text(name, "nobody"))
         *term = tb_unit_term(scope, (tb_unit){0});
     else
