@@ -169,7 +169,7 @@ const char *tb_rpg_gain(tb_rpg_translation *t, const char *u, const char *hp_mp_
     const char *arguments = tb_rpg_code(t, "%s, %s", u, amount);
     if (tb_same_text(hp_mp_or_tp, "hp"))
         return tb_rpg_call(t, "gain_hp(u, x)",
-                           "if (!fallen(u)) { u.hp += x; fell(u) } else if (x > 0) { revive(u, x) }", arguments);
+                           "if (!fallen(u)) { u.hp += x; settle() } else if (x > 0) { revive(u, x) }", arguments);
     if (tb_same_text(hp_mp_or_tp, "mp"))
         return tb_rpg_call(t, "gain_mp(u, x)", "u.mp = clamp(u.mp + x, 0, mmp(u))", arguments);
     return tb_rpg_call(t, "gain_tp(u, x)", "u.tp = clamp(u.tp + x, 0, 100)", arguments);

@@ -93,7 +93,7 @@ static const char *application(tb_rpg_translation *t, int state, const tb_value 
 static const char *onset(tb_rpg_translation *t, int state, const tb_value *row)
 {
     if (state == TB_RPG_DEATH)
-        return "u.hp = 0; fell(u)";
+        return "u.hp = 0; settle()";
     const char *steps = application(t, state, row);
     if (tb_rpg_integer(row, "restriction") > 0)
         steps = tb_rpg_code(t, "was_free = u.restriction == 0; %s; if (was_free) on_restrict(u)", steps);

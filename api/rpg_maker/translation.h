@@ -41,6 +41,8 @@ const tb_value *tb_rpg_list(const tb_value *row, const char *key);
 double tb_rpg_number_at(const tb_value *list, int index);
 int tb_rpg_integer_at(const tb_value *list, int index);
 
+bool tb_rpg_is_for_battle(const tb_value *row); // of a skill or an item
+
 // A row's place in the editor: "Skills > 7 Fire".
 const char *tb_rpg_place(const tb_rpg_translation *t, tb_rpg_table table, int id);
 

@@ -79,7 +79,7 @@ static const char *regeneration(tb_rpg_translation *t)
     if (regenerates(t, "hrg")) {
         const char *gain = tb_rpg_floor(t, "u.max_hp * u.hrg");
         steps = tb_rpg_number(t->project->system, "optSlipDeath")
-                    ? tb_rpg_code(t, "u.hp += %s; fell(u)", gain)
+                    ? tb_rpg_code(t, "u.hp += %s; settle()", gain)
                     : tb_rpg_code(t, "u.hp += max(%s, min(1 - u.hp, 0))", gain);
     }
     if (regenerates(t, "mrg"))

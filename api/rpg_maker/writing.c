@@ -64,6 +64,12 @@ int tb_rpg_integer_at(const tb_value *list, int index)
     return integer_of(tb_rpg_number_at(list, index));
 }
 
+bool tb_rpg_is_for_battle(const tb_value *row)
+{
+    int occasion = tb_rpg_integer(row, "occasion");
+    return row && (occasion == 0 || occasion == 1);
+}
+
 const char *tb_rpg_place(const tb_rpg_translation *t, tb_rpg_table table, int id)
 {
     const char *name = tb_shortened(t->arena, tb_rpg_text(tb_rpg_row(t->project, table, id), "name"));

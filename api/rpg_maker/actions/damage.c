@@ -133,7 +133,7 @@ static void deal_hp_damage(tb_rpg_translation *t, const tb_rpg_usable *usable, c
     const char *amount = drains ? "dealt" : "harm";
     const char *reaction = tb_rpg_only_if(t, tb_rpg_code(t, "%s > 0", amount), tb_rpg_on_damage(t, "b", amount));
     strike->damage = *reaction && !drains ? tb_rpg_code(t, "harm = %s; harm", value) : value;
-    strike->effect = tb_rpg_then(t, must_fall_at_once(usable) ? "fell(b)" : "", reaction);
+    strike->effect = tb_rpg_then(t, must_fall_at_once(usable) ? "settle()" : "", reaction);
     if (drains)
         strike->effect = tb_rpg_then(t, strike->effect, tb_rpg_gain(t, tb_rpg_drainer(t, usable), "hp", "dealt"));
 }

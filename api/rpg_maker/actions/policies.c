@@ -52,12 +52,6 @@ static const char *condition_of(tb_rpg_translation *t, const tb_value *pattern)
     }
 }
 
-bool tb_rpg_is_for_battle(const tb_value *row)
-{
-    int occasion = tb_rpg_integer(row, "occasion");
-    return row && (occasion == 0 || occasion == 1);
-}
-
 // A weight must be positive to count, and only the differences between ratings matter.
 static double lift_for(const tb_value *patterns)
 {

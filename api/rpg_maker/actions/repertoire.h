@@ -142,7 +142,6 @@ void tb_rpg_put_reactions(tb_rpg_translation *t);
 
 // policies.c
 
-bool tb_rpg_is_for_battle(const tb_value *row);
 void tb_rpg_add_rule(const tb_rpg_translation *t, tb_value *policy, const char *when, const char *action);
 void tb_rpg_put_modes(tb_rpg_translation *t);
 

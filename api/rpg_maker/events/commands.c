@@ -229,7 +229,7 @@ static const char *call_common_event(const tb_rpg_command *command)
     if (!called.script)
         return tb_rpg_omit(command, TB_PHRASE("common events that call themselves, or one another too deeply"),
                            "commands");
-    tb_rpg_add_effects(command->t, command->event, called);
+    tb_rpg_include_event(command->t, command->event, called);
     return called.script;
 }
 

@@ -37,7 +37,7 @@ static void note(tb_rpg_translation *t, tb_rpg_ids *ids, int id)
         *TB_PUSH(t->arena, ids->items, ids->count) = id;
 }
 
-void tb_rpg_add_effects(tb_rpg_translation *t, tb_rpg_event *event, tb_rpg_event part)
+void tb_rpg_include_event(tb_rpg_translation *t, tb_rpg_event *event, tb_rpg_event part)
 {
     event->effects |= part.effects;
     for (int i = 0; i < part.reserves.count; i++)
@@ -147,7 +147,7 @@ static const char *cases_from(tb_rpg_translation *t, tb_rpg_event *event, int fi
     for (int i = first; i < event->reserves.count; i++) {
         int id = event->reserves.items[i];
         tb_rpg_event reserved = tb_rpg_common_event(t, id);
-        tb_rpg_add_effects(t, event, reserved);
+        tb_rpg_include_event(t, event, reserved);
         if (*reserved.script)
             tb_rpg_add(t, &block,
                        tb_rpg_when(t,
@@ -165,8 +165,8 @@ tb_rpg_event tb_rpg_reserved_events(tb_rpg_translation *t, tb_rpg_event troop_ev
         of_party->reserves = events_of_party(t);
         of_party->script = cases_from(t, of_party, 0, "party_events");
     }
-    tb_rpg_add_effects(t, &event, *of_party);
-    tb_rpg_add_effects(t, &event, (tb_rpg_event){.reserves = troop_events.reserves});
+    tb_rpg_include_event(t, &event, *of_party);
+    tb_rpg_include_event(t, &event, (tb_rpg_event){.reserves = troop_events.reserves});
     if (!event.reserves.count)
         return event;
     const char *own = cases_from(t, &event, of_party->reserves.count, tb_rpg_code(t, "%s_events", troop.id));

@@ -1,6 +1,7 @@
 // Force Action. The engine makes the forced battler the one whose turn it is, so whoever was acting loses the rest of
 // its turn, and a battle that was between turns is in one again (pages.c). MZ ends the actions of both at once. MV
 // never ends those of the one who was acting, and ends those of the last one forced when no event is left to run.
+#include "base/message.h"
 #include "rpg_maker/actions.h"
 #include "rpg_maker/events/commands.h"
 

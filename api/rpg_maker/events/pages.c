@@ -282,7 +282,7 @@ static tb_rpg_event events_of_troop(const troop *state, int id)
     for (int i = 0; i < count; i++)
         tb_rpg_note_enemy_events(state->t, &all.reserves, enemies[i]);
     for (int i = 0; i < state->page_count; i++)
-        tb_rpg_add_effects(state->t, &all, state->pages[i].event);
+        tb_rpg_include_event(state->t, &all, state->pages[i].event);
     return all;
 }
 

@@ -2,6 +2,8 @@
 #ifndef TB_RPG_MAKER_EVENTS_STATE_H
 #define TB_RPG_MAKER_EVENTS_STATE_H
 
+#include <stdint.h>
+
 #include "rpg_maker/database.h"
 #include "rpg_maker/events.h"
 #include "rpg_maker/events/plugin_survey.h"
@@ -80,7 +82,6 @@ bool tb_rpg_plugin_command_matters(tb_rpg_translation *t, const char *plugin, co
 // usage.c
 
 void tb_rpg_survey_usage(tb_rpg_translation *t);
-bool tb_rpg_is_for_battle(const tb_value *usable);
 bool tb_rpg_may_change_in_absence(const tb_rpg_translation *t, int actor);   // its HP or its states
 int tb_rpg_member_count(const tb_rpg_translation *t, const tb_value *troop); // of those whose enemy exists
 
@@ -147,7 +148,7 @@ tb_rpg_event tb_rpg_translate_event(tb_rpg_translation *t, const tb_value *list,
 // Its script is NULL if it is itself being translated, or too many others are.
 tb_rpg_event tb_rpg_common_event(tb_rpg_translation *t, int id);
 
-void tb_rpg_add_effects(tb_rpg_translation *t, tb_rpg_event *event, tb_rpg_event part);
+void tb_rpg_include_event(tb_rpg_translation *t, tb_rpg_event *event, tb_rpg_event part);
 
 // These add the common events that a skill or an item, or any action of an enemy, reserves.
 void tb_rpg_note_usable_events(tb_rpg_translation *t, tb_rpg_ids *events, const tb_value *usable);

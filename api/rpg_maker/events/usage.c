@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "rpg_maker/events/commands.h"
 
-enum { EFFECT_ESCAPE = 41, EFFECT_LEARN_SKILL = 43, ACTION_IF_SWITCH = 6, USABLE_IN_MENU = 2 };
+enum { EFFECT_ESCAPE = 41, EFFECT_LEARN_SKILL = 43, ACTION_IF_SWITCH = 6 };
 
 typedef struct survey {
     tb_rpg_translation *t;
@@ -163,11 +163,6 @@ static void survey_row(survey *state, tb_rpg_table table, const tb_value *row)
         survey_usable(state, row);
     if (table == TB_RPG_TROOPS)
         survey_troop(state, row);
-}
-
-bool tb_rpg_is_for_battle(const tb_value *usable)
-{
-    return tb_rpg_integer(usable, "occasion") < USABLE_IN_MENU;
 }
 
 bool tb_rpg_may_change_in_absence(const tb_rpg_translation *t, int actor)

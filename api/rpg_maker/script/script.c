@@ -562,7 +562,7 @@ tb_js_term tb_js_complete(tb_js_script *script, const tb_js *node)
         return run_block(script, node, true);
     if (node->kind == TB_JS_DECLARE)
         return run_for_nothing(script, node);
-    return node->kind == TB_JS_IF ? within_limit(script, evaluate_choice(script, node, complete))
+    return node->kind == TB_JS_IF ? within_limit(script, evaluate_choice(script, node, tb_js_complete))
                                   : tb_js_evaluate(script, node);
 }
 
