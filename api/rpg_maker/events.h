@@ -3,7 +3,7 @@
 #ifndef TB_RPG_MAKER_EVENTS_H
 #define TB_RPG_MAKER_EVENTS_H
 
-#include "rpg_maker/translation.h"
+#include "rpg_maker/database.h"
 
 typedef struct tb_rpg_formula {
     const char *value; // an expression of `a` and `b`: at least 0, unrounded, and 0 where the engine's throws or is NaN
@@ -26,8 +26,9 @@ const char *tb_rpg_reserve_common_event(tb_rpg_translation *t, int id);
 
 const char *tb_rpg_switch(tb_rpg_translation *t, int id);
 
-// Gives the encounter its `scripts`, if its fights have events.
-void tb_rpg_troop_events(tb_rpg_translation *t, int troop, tb_value *encounter);
+// Gives the encounter its `scripts`, if its fights have events. Returns the enemies that those may transform a member
+// into.
+tb_rpg_ids tb_rpg_troop_events(tb_rpg_translation *t, int troop, tb_value *encounter);
 
 // Lists the omission, once for each id, and gives the call that stands in its place.
 const char *tb_rpg_not_translated(tb_rpg_translation *t, const char *id, const char *what, const char *where,

@@ -59,7 +59,7 @@ int *tb_rpg_troop_members(const tb_rpg_translation *t, int troop, int *count)
     return ids;
 }
 
-static const tb_value *side_of(tb_rpg_translation *t, const tb_value *troop)
+static tb_value *side_of(tb_rpg_translation *t, const tb_value *troop)
 {
     const tb_value *members = tb_rpg_list(troop, "members");
     tb_value *side = tb_list(t->arena);
@@ -77,12 +77,25 @@ static const tb_value *side_of(tb_rpg_translation *t, const tb_value *troop)
     return side;
 }
 
+static void add_forms(tb_rpg_translation *t, tb_value *side, tb_rpg_ids forms)
+{
+    for (int i = 0; i < forms.count; i++) {
+        tb_value *block = tb_object(t->arena);
+        const char *name = tb_rpg_use_enemy(t, forms.items[i]);
+        tb_rpg_put_text(t, block, "$unit", name);
+        tb_rpg_put_text(t, block, "id", name);
+        tb_rpg_put_number(t, block, "count", 0);
+        tb_append(t->arena, side, block);
+    }
+}
+
 void tb_rpg_write_troops(tb_rpg_translation *t)
 {
     const tb_value *maps = t->project->troop_maps;
     tb_value *empty = tb_list(t->arena);
     for (int id = 1; id < t->project->tables[TB_RPG_TROOPS]->count; id++) {
-        const tb_value *row = tb_rpg_row(t->project, TB_RPG_TROOPS, id), *side = side_of(t, row);
+        const tb_value *row = tb_rpg_row(t->project, TB_RPG_TROOPS, id);
+        tb_value *side = side_of(t, row);
         if (!side->count && *tb_rpg_text(row, "name"))
             tb_append(t->arena, empty, tb_text(t->arena, tb_rpg_place(t, TB_RPG_TROOPS, id)));
         if (!side->count)
@@ -94,7 +107,7 @@ void tb_rpg_write_troops(tb_rpg_translation *t)
             tb_put(t->arena, encounter, "tags", maps->items[id]);
         tb_put(t->arena, encounter, "enemy", side);
         tb_append(t->arena, t->encounters, encounter);
-        tb_rpg_troop_events(t, id, encounter);
+        add_forms(t, side, tb_rpg_troop_events(t, id, encounter));
     }
     tb_put(t->arena, t->coverage, "empty_troops", empty);
 }

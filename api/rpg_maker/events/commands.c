@@ -96,7 +96,7 @@ static const char *change_battler(const tb_rpg_command *command, const char *u)
     case TB_RPG_APPEAR:
         return tb_rpg_code(t, "summon(%s)", u);
     default:
-        tb_rpg_note_enemy_events(t, &command->event->reserves, second);
+        tb_rpg_note_form(t, command->event, second);
         return tb_rpg_transform(t, u, second);
     }
 }

@@ -42,6 +42,8 @@ void tb_rpg_include_event(tb_rpg_translation *t, tb_rpg_event *event, tb_rpg_eve
     event->effects |= part.effects;
     for (int i = 0; i < part.reserves.count; i++)
         note(t, &event->reserves, part.reserves.items[i]);
+    for (int i = 0; i < part.forms.count; i++)
+        note(t, &event->forms, part.forms.items[i]);
 }
 
 void tb_rpg_note_usable_events(tb_rpg_translation *t, tb_rpg_ids *events, const tb_value *usable)
@@ -64,6 +66,13 @@ void tb_rpg_note_enemy_events(tb_rpg_translation *t, tb_rpg_ids *events, int ene
     const tb_value *actions = tb_rpg_list(tb_rpg_row(t->project, TB_RPG_ENEMIES, enemy), "actions");
     for (int i = 0; i < actions->count && tb_rpg_spend(t, 1); i++)
         note_skill(t, events, tb_rpg_integer(actions->items[i], "skillId"));
+}
+
+void tb_rpg_note_form(tb_rpg_translation *t, tb_rpg_event *event, int enemy)
+{
+    if (tb_rpg_row(t->project, TB_RPG_ENEMIES, enemy))
+        note(t, &event->forms, enemy);
+    tb_rpg_note_enemy_events(t, &event->reserves, enemy);
 }
 
 static void note_skills(tb_rpg_translation *t, tb_rpg_ids *events, tb_rpg_ids skills)

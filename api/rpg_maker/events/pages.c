@@ -286,14 +286,16 @@ static tb_rpg_event events_of_troop(const troop *state, int id)
     return all;
 }
 
-void tb_rpg_troop_events(tb_rpg_translation *t, int id, tb_value *encounter)
+tb_rpg_ids tb_rpg_troop_events(tb_rpg_translation *t, int id, tb_value *encounter)
 {
     const tb_value *row = tb_rpg_row(t->project, TB_RPG_TROOPS, id), *pages = tb_rpg_list(row, "pages");
     troop state = {
         t, {tb_rpg_code(t, "troop%d", id), tb_rpg_place(t, TB_RPG_TROOPS, id)}, .members = tb_rpg_member_count(t, row)};
     for (int i = 0; i < pages->count && i < MOST_PAGES; i++)
         read_page(&state, pages->items[i], i + 1);
-    state.reserved = tb_rpg_reserved_events(t, events_of_troop(&state, id), state.site);
+    tb_rpg_event all = events_of_troop(&state, id);
+    state.reserved = tb_rpg_reserved_events(t, all, state.site);
+    tb_rpg_include_event(t, &all, state.reserved);
     for (moment now = AT_START; now < MOMENTS; now++)
         plan_search(&state, now);
     tb_value *scripts = tb_object(t->arena);
@@ -304,4 +306,5 @@ void tb_rpg_troop_events(tb_rpg_translation *t, int id, tb_value *encounter)
     }
     if (scripts->count)
         tb_put(t->arena, encounter, "scripts", scripts);
+    return all.forms;
 }

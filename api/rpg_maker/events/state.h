@@ -32,6 +32,7 @@ typedef struct tb_rpg_event {
     const char *script; // "" if it changes nothing
     int effects;
     tb_rpg_ids reserves; // the common events that it may lead a battler to reserve
+    tb_rpg_ids forms;    // the enemies that it may transform a member into
 } tb_rpg_event;
 
 typedef struct tb_rpg_common_event_record {
@@ -148,6 +149,7 @@ tb_rpg_event tb_rpg_translate_event(tb_rpg_translation *t, const tb_value *list,
 // Its script is NULL if it is itself being translated, or too many others are.
 tb_rpg_event tb_rpg_common_event(tb_rpg_translation *t, int id);
 
+void tb_rpg_note_form(tb_rpg_translation *t, tb_rpg_event *event, int enemy);
 void tb_rpg_include_event(tb_rpg_translation *t, tb_rpg_event *event, tb_rpg_event part);
 
 // These add the common events that a skill or an item, or any action of an enemy, reserves.
