@@ -35,11 +35,14 @@ add_executable(dump_program tools/dump_program.c)
 target_link_libraries(dump_program PRIVATE tenbin_api tenbin_core_internals)
 set_target_properties(dump_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-target_sources(fuzz_corpus_test PRIVATE fuzz/targets.c fuzz/sheet.c)
+set(fuzz_targets fuzz/targets.c fuzz/sheet.c fuzz/project.c)
+set_source_files_properties(fuzz/project.c PROPERTIES
+  COMPILE_DEFINITIONS EXAMPLE_PROJECT="${PROJECT_SOURCE_DIR}/examples/rpg-maker")
+target_sources(fuzz_corpus_test PRIVATE ${fuzz_targets})
 
 if(TENBIN_SANITIZE MATCHES fuzzer-no-link)
-  foreach(target IN ITEMS formula request path sheet)
-    add_executable(fuzz_${target} fuzz/entry.c fuzz/targets.c fuzz/sheet.c)
+  foreach(target IN ITEMS formula request path sheet project)
+    add_executable(fuzz_${target} fuzz/entry.c ${fuzz_targets})
     target_compile_definitions(fuzz_${target} PRIVATE FUZZ_TARGET=tb_fuzz_${target})
     target_link_libraries(fuzz_${target} PRIVATE tenbin_api -fsanitize=fuzzer)
     target_include_directories(fuzz_${target} PRIVATE .)

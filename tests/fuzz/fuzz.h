@@ -13,5 +13,6 @@ tb_fuzz_target tb_fuzz_formula; // the bytes are a formula, tried as a script an
 tb_fuzz_target tb_fuzz_request; // a request, whose "analysis" and "format" say what to do with the rest
 tb_fuzz_target tb_fuzz_path;    // a path into each kind of scenario
 tb_fuzz_target tb_fuzz_sheet;   // a sheet
+tb_fuzz_target tb_fuzz_project; // a file of an RPG Maker project
 
 #endif

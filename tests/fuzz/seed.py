@@ -39,6 +39,8 @@ def main(folder):
     write(folder / "request", (json.dumps({"analysis": analysis, "format": ("json", "csv", "text")[number % 3],
                                            "request": request}) for number, (analysis, request) in enumerate(known)))
     write(folder / "sheet", (file.read_text() for file in ROOT.glob("examples/sheets/*.csv")))
+    project = ROOT / "examples/rpg-maker"
+    write(folder / "project", (f"{file.relative_to(project)}\n{file.read_text()}" for file in project.rglob("*.*")))
     write(folder / "formula", (text for text in texts if re.search(r"[(*=<]", text)))
     write(folder / "path", (text for text in texts if re.fullmatch(r"\w+(\.\w+)+", text)))
 
