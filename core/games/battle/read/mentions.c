@@ -127,6 +127,14 @@ static bool has_parameter(const tb_function *function, const char *name)
     return false;
 }
 
+// A formula that is just 0 has been left empty on purpose, as a script may be.
+static bool is_empty_hook(const tb_syntax *body)
+{
+    if (body->kind == TB_SYNTAX_BLOCK && body->count == 1)
+        return is_empty_hook(body->parts[0]);
+    return body->kind == TB_SYNTAX_NUMBER && body->number == 0;
+}
+
 static void visit_function(walk at, const char *name)
 {
     const tb_library *library = &at.found->rules->library;
@@ -136,6 +144,7 @@ static void visit_function(walk at, const char *name)
     struct tb_summary *summary = &at.found->summaries[at.is_on_entry][function - library->functions];
     if (!summary->is_made) {
         summary->is_made = true;
+        summary->deeds.changes = is_empty_hook(function->body->root);
         visit((walk){at.found, function->body, &summary->deeds, at.is_on_entry, NO_STAT, at.depth},
               function->body->root);
     }
