@@ -165,6 +165,11 @@ void tb_rpg_finish_events(tb_rpg_translation *t)
         list_note_tags(t);
     if (events->omissions->count)
         tb_set(t->arena, t->scenario, "not_translated", events->omissions);
+    tb_value *waived = tb_list(t->arena);
+    for (int i = 0; i < t->options->waived_count; i++)
+        tb_append(t->arena, waived, tb_text(t->arena, t->options->waived[i]));
+    if (waived->count)
+        tb_set(t->arena, t->scenario, "waived", waived);
     tb_rpg_put_number(t, t->coverage, "formulas", events->formula_count);
     tb_rpg_put_number(t, t->coverage, "formulas_translated", events->translated_formula_count);
     tb_put(t->arena, t->coverage, "not_translated", events->omissions);
