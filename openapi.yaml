@@ -1678,6 +1678,7 @@ components:
       type: object
       additionalProperties: false
       properties:
+        title: {description: What replays and other answers call it., type: string}
         description: {type: string}
         when: {$ref: "#/components/schemas/Formula", description: Whether the action is legal now.}
         cost:
@@ -1728,6 +1729,7 @@ components:
       type: object
       additionalProperties: false
       properties:
+        title: {description: What replays and other answers call it., type: string}
         description: {type: string}
         modify:
           description: What formulas read in place of each stat.
@@ -2246,6 +2248,7 @@ components:
       required: [vary]
       properties:
         vary: {$ref: "#/components/schemas/PathsOrAxes", description: "The numbers that may change. `*` gives one for each entry."}
+        target: {$ref: "#/components/schemas/Target", description: For the encounters that have none.}
         rising:
           description: Paths whose values must not fall from one to the next, or several such lists.
           type: array
@@ -2553,6 +2556,7 @@ components:
             additionalProperties: false
             properties:
               action: {type: string}
+              title: {type: string}
               uses: {description: Times chosen in a fight., type: number, minimum: 0}
               use_rate: {description: Its share of the unit's choices., type: [number, "null"], minimum: 0, maximum: 1}
               usable_rate: {description: The share of them in which it was usable., type: [number, "null"], minimum: 0, maximum: 1}
@@ -2679,6 +2683,7 @@ components:
       additionalProperties: false
       properties:
         name: {type: string}
+        title: {type: string}
         side: {$ref: "#/components/schemas/SideName"}
         uses: {type: number, minimum: 0}
         use_rate: {description: Its share of that side's uses., type: [number, "null"], minimum: 0, maximum: 1}
@@ -3118,6 +3123,7 @@ components:
             additionalProperties: false
             properties:
               name: {type: string}
+              title: {type: string}
               kind: {enum: [action, case]}
               worth: {description: "The metric lost without it, as a mean over the encounters.", type: [number, "null"]}
               interval: {$ref: "#/components/schemas/Interval"}

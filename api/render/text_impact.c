@@ -69,7 +69,10 @@ static const char *word_entry(const tb_value *entry, tb_arena *arena)
 {
     if (entry->type == TB_TEXT)
         return entry->text;
-    return tb_get(entry, "name") ? tb_get(entry, "name")->text : word_fight(entry, arena);
+    const tb_value *name = tb_get(entry, "name"), *title = tb_get(entry, "title");
+    if (title)
+        return tb_format(arena, "%s (%s)", title->text, name->text);
+    return name ? name->text : word_fight(entry, arena);
 }
 
 // The names of the first few entries whose `key` is `text`, or of any if that is NULL. NULL if there are none.
@@ -232,7 +235,7 @@ bool tb_write_worth(tb_printout *report, const tb_value *answer)
     tb_grid grid = tb_grid_start(report->out);
     for (int i = 0; i < actions->count; i++) {
         const tb_value *action = actions->items[i], *most = where_it_matters(tb_get(action, "encounters"));
-        put(&grid, "name", TB_PHRASE("name"), false, tb_get(action, "name")->text);
+        put(&grid, "name", TB_PHRASE("name"), false, word_entry(action, arena));
         put(&grid, "verdict", TB_PHRASE("verdict"), false, word_verdict(action));
         put(&grid, "worth", tb_message(arena, "worth in %s", metric), true,
             word_member(action, "worth", "change", metric, arena));

@@ -20,6 +20,8 @@ static void write_actions(tb_buffer *out, const tb_value *actions, tb_arena *are
     for (int i = 0; i < actions->count; i++) {
         const tb_value *action = actions->items[i], *on = tb_get(action, "on");
         put_figure(&grid, action, "action", arena);
+        if (tb_get(action, "title"))
+            put_figure(&grid, action, "title", arena);
         put_figure(&grid, action, "uses", arena);
         put_figure(&grid, action, "use_rate", arena);
         put_figure(&grid, action, "usable_rate", arena);

@@ -81,7 +81,7 @@ static void search_text(tb_rpg_translation *t, const char *text)
 // These hold the project's own words.
 static bool is_label(const char *key)
 {
-    static const char *const labels[] = {"name", "description", "tags", "not_translated", "waived"};
+    static const char *const labels[] = {"name", "title", "tags", "not_translated", "waived"};
     for (int i = 0; i < TB_COUNT(labels); i++)
         if (tb_same_text(key, labels[i]))
             return true;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/message.h"
+#include "base/text.h"
 #include "rpg_maker/actions.h"
 #include "rpg_maker/events.h"
 #include "rpg_maker/parts.h"
@@ -36,7 +37,7 @@ const char *tb_rpg_use_state(tb_rpg_translation *t, int state)
     tb_value *status = sheet->entry = tb_object(t->arena);
     int restriction = tb_rpg_integer(row, "restriction");
     tb_rpg_offer_status(t, name, status);
-    tb_rpg_put_text(t, status, "description", tb_rpg_text(row, "name"));
+    tb_rpg_put_text(t, status, "title", tb_shortened(t->arena, tb_rpg_text(row, "name")));
     if (restriction >= TB_RPG_CANNOT_MOVE)
         tb_put(t->arena, status, "skip", tb_boolean(true));
     else if (restriction > 0)

@@ -366,6 +366,9 @@ static const tb_value *write_item(const worth_plan *plan, const priced *item)
     total.sum = is_known ? total.sum : NAN;
     tb_value *entry = tb_object(arena);
     tb_put(arena, entry, "name", tb_text(arena, item->name));
+    const tb_value *title = tb_get(tb_get(tb_get(plan->study->scenario, "actions"), item->name), "title");
+    if (title && !item->is_case)
+        tb_put(arena, entry, "title", title);
     tb_put(arena, entry, "kind", tb_text(arena, item->is_case ? "case" : "action"));
     put_worth(plan, entry, total, item->is_sampled && is_known);
     tb_put(arena, entry, "verdict",

@@ -261,7 +261,7 @@ static void write_action(tb_rpg_translation *t, tb_rpg_usable *usable)
 {
     tb_value *action = usable->action = tb_object(t->arena);
     tb_put(t->arena, t->actions, usable->name, action);
-    tb_rpg_put_text(t, action, "description", tb_shortened(t->arena, tb_rpg_text(usable->row, "name")));
+    tb_rpg_put_text(t, action, "title", tb_shortened(t->arena, tb_rpg_text(usable->row, "name")));
     put_formula(t, action, "when", is_allowed(t, usable), "1");
     put_cost(t, usable);
     put_formula(t, action, "speed", speed_of(t, usable), "0");

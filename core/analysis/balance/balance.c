@@ -431,8 +431,8 @@ static const tb_value *list_rows(const balancing *state)
         const row *own = &state->rows[i];
         tb_value *written = tb_object(arena), *before = result_of(arena, &own->before), *at = tb_object(arena);
         tb_put(arena, written, "encounter", tb_text(arena, encounter->id));
-        if (encounter->target) {
-            tb_put(arena, written, "target", encounter->target);
+        if (state->plan->encounters[i].target) {
+            tb_put(arena, written, "target", state->plan->encounters[i].target);
             tb_put(arena, written, "on_target", tb_boolean(own->after.judged.met));
             tb_put(arena, before, "on_target", tb_boolean(own->before.judged.met));
         }
@@ -527,5 +527,5 @@ static void cut_balance(tb_study *study, void *plan, tb_cutting *cutting)
     cutting->workers = tb_useful_workers(study, ((const tb_balance_plan *)plan)->encounter_count);
 }
 
-static const char *const fields[] = {TB_COMMON_FIELDS, "vary", "rising", "tolerance", "encounters", NULL};
+static const char *const fields[] = {TB_COMMON_FIELDS, "vary", "target", "rising", "tolerance", "encounters", NULL};
 const tb_analysis tb_balance = {"balance", fields, read_balance, run_balance, cut_balance};

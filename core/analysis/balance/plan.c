@@ -258,7 +258,7 @@ static tb_model outline_of(tb_arena *arena, const tb_model *model)
     return (tb_model){.horizon.limit = model->horizon.limit, .measures = metrics, .metric_count = model->metric_count};
 }
 
-static bool read_encounter(reading *state, tb_balanced *own, tb_field tolerance, bool is_first)
+static bool read_encounter(reading *state, tb_balanced *own, tb_field request, bool is_first)
 {
     tb_study *study = state->study;
     tb_change change = own->encounter->change;
@@ -282,7 +282,9 @@ static bool read_encounter(reading *state, tb_balanced *own, tb_field tolerance,
     }
     tb_field target = {own->encounter->target, tb_path_key(study->arena, own->encounter->path, "target"), study->arena,
                        study->error};
-    return !target.value || tb_read_target(target, tolerance, "win_rate", model, &own->goals);
+    target = target.value ? target : tb_member(request, "target");
+    own->target = target.value;
+    return !target.value || tb_read_target(target, tb_member(request, "tolerance"), "win_rate", model, &own->goals);
 }
 
 static bool is_fractional(double number)
@@ -418,13 +420,12 @@ tb_balance_plan *tb_read_balance(tb_study *study, tb_field request)
     bool has_target = false;
     for (int i = 0; i < encounters.count; i++) {
         tb_balanced *own = &state.plan->encounters[i];
-        if (!tb_may_continue(study->runtime, study->error) ||
-            !read_encounter(&state, own, tb_member(request, "tolerance"), i == 0))
+        if (!tb_may_continue(study->runtime, study->error) || !read_encounter(&state, own, request, i == 0))
             return NULL;
         has_target = has_target || own->goals.count > 0;
     }
     if (!has_target)
         tb_fail(study->error, "missing_field", "scenario.encounters",
-                "none of these encounters has a 'target'; give each one, such as [0.9, 1]");
+                "none of these encounters has a 'target'; give one to each or to the request, such as [0.9, 1]");
     return has_target && make_variables(&state) ? state.plan : NULL;
 }

@@ -13,8 +13,9 @@ typedef struct tb_varied {
 
 typedef struct tb_balanced {
     const tb_encounter *encounter;
-    tb_goals goals;   // none if it has no target
-    tb_model outline; // as much of its model as a target is judged by
+    const tb_value *target; // its own, or else the request's
+    tb_goals goals;         // none if it has no target
+    tb_model outline;       // as much of its model as a target is judged by
     int *variables, variable_count;
 } tb_balanced;
 

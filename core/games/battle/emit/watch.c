@@ -105,7 +105,8 @@ static void tell_of_unit(watch *by, tb_unit unit, tb_event about)
         const tb_status_rows *rows = &unit.side->statuses[status];
         if (!(unit.candidates & rows->turns.varying & ~rows->for_good))
             continue;
-        about.name = rules->status_names[status];
+        const char *title = rules->statuses[status].title, *name = rules->status_names[status];
+        about.name = title ? tb_format(by->builder->arena, "%s (%s)", title, name) : name;
         about.x = tb_has(unit, status);
         tell_fact(by, TB_FACT_HAS, about);
         if (rules->statuses[status].max_stacks > 1) {

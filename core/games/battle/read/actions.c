@@ -165,6 +165,7 @@ static const tb_rule_field action_fields[] = {
     {"relentless",  &tb_flag_type,      TB_AT(tb_action, is_relentless), .phase = TB_PHASE_REPEAT},
     {"tags",        &tb_tags_type,      TB_AT(tb_action, tags),         TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
     {"values",      &tb_values_type,    TB_AT(tb_action, values),       TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
+    {"title",       &tb_title_type,     TB_AT(tb_action, title),        TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
     {"description", &tb_note_type,      TB_NO_MEMBER,                   TB_PHASE_SETUP, .traits = TB_RACE_SAFE},
 };
 // clang-format on

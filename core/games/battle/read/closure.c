@@ -241,7 +241,8 @@ static void search_applications(search *it, const tb_value *applied)
 
 static bool is_label(const char *key)
 {
-    return tb_same_text(key, "description") || tb_same_text(key, "tags") || tb_same_text(key, "values");
+    return tb_same_text(key, "title") || tb_same_text(key, "description") || tb_same_text(key, "tags") ||
+           tb_same_text(key, "values");
 }
 
 static void search_entry(search *it, const tb_value *entry)

@@ -31,6 +31,11 @@ static void read_note(const tb_rule_reading *at)
     tb_read_text(at->field, NULL);
 }
 
+static void read_title(const tb_rule_reading *at)
+{
+    *(const char **)at->member = tb_read_text(at->field, NULL);
+}
+
 static void read_selector(const tb_rule_reading *at)
 {
     *(tb_selector *)at->member = tb_read_selector(at->field);
@@ -62,6 +67,7 @@ const tb_rule_type tb_flag_type = {.read = read_flag};
 const tb_rule_type tb_number_type = {read_number, .reads_absent = true};
 const tb_rule_type tb_whole_type = {read_whole, .reads_absent = true};
 const tb_rule_type tb_note_type = {.read = read_note};
+const tb_rule_type tb_title_type = {.read = read_title};
 const tb_rule_type tb_selector_type = {read_selector, tb_walk_selector, .is_used_if_written = true};
 const tb_rule_type tb_staged_type = {0}; // read by the table's owner, once the names that it uses are known
 

@@ -72,7 +72,7 @@ typedef struct tb_rule_type {
 } tb_rule_type;
 
 extern const tb_rule_type tb_formula_type, tb_script_type, tb_flag_type, tb_number_type, tb_whole_type, tb_note_type,
-    tb_selector_type, tb_staged_type;
+    tb_title_type, tb_selector_type, tb_staged_type;
 
 struct tb_rule_field {
     const char *key;

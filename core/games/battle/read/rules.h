@@ -134,6 +134,7 @@ typedef struct tb_action_value {
 // Any formula may be NULL.
 typedef struct tb_action {
     const char *name, *path;
+    const char *title; // for readers; may be NULL
     const tb_formula *when, *cooldown, *priority, *speed, *repeat, *before, *after, *hit, *damage, *heal, *effect;
     const tb_formula *hits, *on_hit;
     const char **tags;
@@ -181,6 +182,7 @@ typedef struct tb_handler {
 
 typedef struct tb_status {
     const char *name;
+    const char *title; // for readers; may be NULL
     tb_field field;
     double priority;
     tb_modifier *modifiers;
@@ -322,6 +324,11 @@ const tb_stat_entry *tb_entry_of(const tb_rules *rules, const tb_stat_block *blo
 // The position of `name` among `names`; -1, after failing at the field, if it is not there.
 int tb_find_named(tb_field field, const char *what, const char *name, const char *const *names, int count);
 int tb_find_action(const tb_rules *rules, tb_field field, const char *name);
+static inline const char *tb_title_or(const char *title, const char *name)
+{
+    return title && *title ? title : name;
+}
+
 int tb_find_status(const tb_rules *rules, tb_field field); // by the name that the field holds
 
 static inline bool tb_uses_trigger(const tb_rules *rules, tb_trigger trigger)

@@ -116,6 +116,7 @@ static const tb_rule_field status_fields[] = {
      .low = 1, .high = MOST_STACKS, .fallback = 1},
     {"clock",         &clock_type,      TB_AT(tb_status, on_round_clock),            .phase = TB_PHASE_HELD},
     {"undying",       &tb_flag_type,    TB_AT(tb_status, is_undying),                .phase = TB_PHASE_HELD},
+    {"title",         &tb_title_type,   TB_AT(tb_status, title),                     .phase = TB_PHASE_SETUP},
     {"description",   &tb_note_type,    TB_NO_MEMBER,                                .phase = TB_PHASE_SETUP},
     {"on_turn_start", &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_TURN_START]), .phase = TB_PHASE_HELD},
     {"on_turn_end",   &tb_script_type,  TB_AT(tb_status, scripts[TB_ON_TURN_END]),   .phase = TB_PHASE_HELD},

@@ -151,6 +151,8 @@ static void list_actions_of(const tb_detail *detail, const tb_report *report, in
             continue;
         tb_value *action = tb_object(report->arena);
         tb_put(report->arena, action, "name", tb_text(report->arena, rules->action_names[i]));
+        if (rules->actions[i].title)
+            tb_put(report->arena, action, "title", tb_text(report->arena, rules->actions[i].title));
         tb_put(report->arena, action, "side", tb_text(report->arena, tb_side_name(side)));
         put_ratio(report, action, "uses", counters[USES], fights_in(report));
         put_ratio(report, action, "use_rate", counters[USES], all_uses > 0 ? all_uses : 1);

@@ -57,6 +57,16 @@ static void begin_entry(scribe *by, happening *it, const char *event, const char
     put_text(by, entry, "status", names_a_status ? it->name : cause->status ? cause->status->name : NULL);
 }
 
+static const char *action_title(const scribe *by, const tb_action *action)
+{
+    return tb_shortened(by->arena, tb_title_or(action->title, action->name));
+}
+
+static const char *status_title(const scribe *by, const tb_status *status)
+{
+    return tb_shortened(by->arena, tb_title_or(status->title, status->name));
+}
+
 #define SAY(by, it, event, ...) begin_entry(by, it, event, tb_message((by)->arena, __VA_ARGS__))
 
 // "chance(a.crit)" is listed as "a.crit". Gives them as the end of a sentence too.
@@ -80,18 +90,17 @@ static void write_strike(scribe *by, happening *it)
         return;
     tb_value *chances = tb_list(by->arena);
     const char *procs = list_chances(by, it, chances);
-    begin_entry(by, it, it->x ? "hit" : "miss",
-                it->x ? tb_message(by->arena, "%s's %s hits %s%s.", it->unit, tb_shortened(by->arena, action->name),
-                                   it->target, procs)
-                      : tb_message(by->arena, "%s's %s misses %s%s.", it->unit, tb_shortened(by->arena, action->name),
-                                   it->target, procs));
+    begin_entry(
+        by, it, it->x ? "hit" : "miss",
+        it->x ? tb_message(by->arena, "%s's %s hits %s%s.", it->unit, action_title(by, action), it->target, procs)
+              : tb_message(by->arena, "%s's %s misses %s%s.", it->unit, action_title(by, action), it->target, procs));
     tb_put(by->arena, it->entry, "chances", chances);
 }
 
 static void write_aim(scribe *by, happening *it)
 {
-    const char *status = tb_shortened(by->arena, it->event->cause.status->name);
-    const char *action = tb_shortened(by->arena, it->event->cause.action->name);
+    const char *status = status_title(by, it->event->cause.status);
+    const char *action = action_title(by, it->event->cause.action);
     if (it->event->kind == TB_EVENT_CANCEL)
         SAY(by, it, "cancel", "%s's %s stops the %s aimed at %s.", it->unit, status, action, it->target);
     else
@@ -106,9 +115,8 @@ static void write_hp_change(scribe *by, happening *it)
     bool hurts = event->kind == TB_EVENT_DAMAGE || it->x < 0;
     if (it->x == 0 && event->kind != TB_EVENT_DAMAGE && event->kind != TB_EVENT_HEAL)
         return;
-    const char *from = event->cause.status
-                           ? tb_message(by->arena, " from %s", tb_shortened(by->arena, event->cause.status->name))
-                           : "";
+    const char *from =
+        event->cause.status ? tb_message(by->arena, " from %s", status_title(by, event->cause.status)) : "";
     const char *name = event->kind == TB_EVENT_LAND ? "land" : hurts ? "damage" : "heal";
     if (event->is_deferred)
         begin_entry(by, it, name,
@@ -155,18 +163,27 @@ static void write_stat(scribe *by, happening *it)
            text ? tb_text(by->arena, text) : tb_number(by->arena, tb_round_digits(it->x) + 0.0));
 }
 
+static const tb_status *status_named(const tb_rules *rules, const char *name)
+{
+    const tb_status *status = rules->statuses;
+    while (!tb_same_text(status->name, name))
+        status++;
+    return status;
+}
+
 static void write_status(scribe *by, happening *it)
 {
+    const char *name = status_title(by, status_named(&by->battle->rules, it->event->name));
     if (it->event->kind == TB_EVENT_CURE) {
-        SAY(by, it, "cure", "%s is cured of %s.", it->target, it->name);
+        SAY(by, it, "cure", "%s is cured of %s.", it->target, name);
     } else if (it->event->kind == TB_EVENT_EXPIRE) {
-        SAY(by, it, "expire", "%s's %s wears off.", it->target, it->name);
+        SAY(by, it, "expire", "%s's %s wears off.", it->target, name);
     } else if (it->x == TB_UNTIL_CURED) {
-        SAY(by, it, "apply", "%s gains %s.", it->target, it->name);
+        SAY(by, it, "apply", "%s gains %s.", it->target, name);
     } else {
         begin_entry(by, it, "apply",
-                    it->x == 1 ? tb_message(by->arena, "%s gains %s for %.0f turn.", it->target, it->name, it->x)
-                               : tb_message(by->arena, "%s gains %s for %.0f turns.", it->target, it->name, it->x));
+                    it->x == 1 ? tb_message(by->arena, "%s gains %s for %.0f turn.", it->target, name, it->x)
+                               : tb_message(by->arena, "%s gains %s for %.0f turns.", it->target, name, it->x));
         put_number(by, it->entry, "turns", it->x);
     }
 }
@@ -176,14 +193,12 @@ static void write_turn(scribe *by, happening *it)
     const tb_cause *cause = &it->event->cause;
     if (it->event->kind == TB_EVENT_USE) {
         begin_entry(by, it, "use",
-                    it->x
-                        ? tb_message(by->arena, "%s uses %s, by mistake.", it->unit,
-                                     tb_shortened(by->arena, cause->action->name))
-                        : tb_message(by->arena, "%s uses %s.", it->unit, tb_shortened(by->arena, cause->action->name)));
+                    it->x ? tb_message(by->arena, "%s uses %s, by mistake.", it->unit, action_title(by, cause->action))
+                          : tb_message(by->arena, "%s uses %s.", it->unit, action_title(by, cause->action)));
         if (it->x)
             tb_put(by->arena, it->entry, "mistake", tb_boolean(true));
     } else if (it->event->kind == TB_EVENT_SKIP) {
-        SAY(by, it, "skip", "%s cannot act, because of %s.", it->unit, tb_shortened(by->arena, cause->status->name));
+        SAY(by, it, "skip", "%s cannot act, because of %s.", it->unit, status_title(by, cause->status));
     } else if (it->event->kind == TB_EVENT_PASS) {
         SAY(by, it, "pass", "%s has nothing to use, and passes.", it->unit);
     } else if (tb_keeps_time(&by->battle->rules.order)) {

@@ -119,7 +119,8 @@ static void say(const telling *by, const char *sentence)
 
 static const char *name_of(const telling *by, const habit *it)
 {
-    return tb_shortened(by->scratch, by->rules->action_names[it->action]);
+    const tb_action *action = &by->rules->actions[it->action];
+    return tb_shortened(by->scratch, tb_title_or(action->title, action->name));
 }
 
 static const char *word_condition(const telling *by, const habit *it)
@@ -283,7 +284,9 @@ static tb_value *describe_habit(const telling *by, const habit *it)
     tb_value *entry = tb_object(arena), *targets = list_targets(by, aims_of(by, it));
     const char *on = word_targets(by, it, targets);
     const tb_pattern *pattern = &it->pattern;
-    tb_put(arena, entry, "action", tb_text(arena, name_of(by, it)));
+    tb_put(arena, entry, "action", tb_text(arena, tb_shortened(by->scratch, by->rules->action_names[it->action])));
+    if (by->rules->actions[it->action].title)
+        tb_put(arena, entry, "title", tb_text(arena, name_of(by, it)));
     tb_put(arena, entry, "uses", rate(by, it->uses, by->choices->fights));
     tb_put(arena, entry, "use_rate", rate(by, it->uses, by->table.row_count));
     tb_put(arena, entry, "usable_rate", rate(by, it->usable, by->table.row_count));
