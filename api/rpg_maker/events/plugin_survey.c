@@ -46,6 +46,7 @@ static const struct {
     {IS_CLASS | DISPLAY, "Scene_Battle Window_BattleLog Spriteset_Battle Sprite_Battler Sprite_Actor Sprite_Enemy"},
     {DATABASE, "$dataActors $dataClasses $dataSkills $dataItems $dataWeapons $dataArmors $dataEnemies $dataTroops "
                "$dataStates"},
+    // not a message
     {DATABASE_FIELD, "params traits effects actions formula variance critical repeats successRate mpCost tpCost tpGain "
                      "hitType scope learnings equips members pages minTurns maxTurns restriction"},
     {ACTION,
@@ -59,7 +60,7 @@ static const struct {
      "itemEffectSpecial itemEva itemHit itemMrf itemTargetCandidates lukEffectRate makeDamageValue makeTargets "
      "numRepeats numTargets prepare randomTargets repeatTargets setAttack setConfusion setEnemyAction setGuard "
      "setSkill speed targetsForAlive targetsForDead targetsForFriends targetsForOpponents testApply testLifeAndDeath"},
-    {BATTLER,
+    {BATTLER, // not a message
      "actionPlusSet addBuff addDebuff addNewState addParam addState addedSkillTypes addedSkills allTraits "
      "applyTpbPenalty attackElements attackSkillId attackSpeed attackStates attackStatesRate attackTimesAdd canInput "
      "canMove canPaySkillCost canUse chargeTpByDamage clearBuffs clearStates clearTpbChargeTime confusionLevel "
