@@ -137,6 +137,7 @@ class ProjectRefusals(ProjectTest):
                 (enemies(ENEMIES.replace(b'"Hornet"', b"Hornet")), name, f"line 4, column {column}:"),
                 (enemies(ENEMIES.replace(b'{"id":2', b'<<<<<<< HEAD\n{"id":2')), name, "line 4 is not as the editor"),
                 (enemies(ENEMIES.replace(b"Hornet", "蜂".encode("cp932"))), name, "line 4 is not UTF-8"),
+                (enemies(ENEMIES.replace(b'"value":0.95', b'"value":"n/a"')), name, "'n/a' in place of a number"),
                 (enemies(b"N4IgdghgtgpiBcIAq"), name, "encrypted"), (enemies(b"[null,3]"), name, "line 1"),
                 (FILES | {"data/System.json": "[]"}, "data/System.json", "line 1"),
                 (without(name) | {"data/enemies.json": ENEMIES, "data/ENEMIES.json": ENEMIES}, name, "two files"),

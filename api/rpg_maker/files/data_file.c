@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "model/schema.h"
 #include "json/json.h"
 
 enum { MOST_ROWS = 10000, MOST_TREE_BYTES = 256 * 1024 * 1024 };
@@ -75,6 +76,24 @@ static void refuse_part(const tb_rpg_text *text, tb_span part)
         refuse_at(text, part.start);
 }
 
+// The first text that stands where the engine reckons with a number, and that it would make NaN.
+static const char *word_for_a_number(const tb_value *value, bool is_reckoned)
+{
+    static const char *const reckoned[] = {"params", "value",    "value1",   "value2",      "dataId",  "rating",
+                                           "mpCost", "tpCost",   "tpGain",   "successRate", "repeats", "variance",
+                                           "speed",  "minTurns", "maxTurns", NULL};
+    double number;
+    if (value->type == TB_TEXT)
+        return is_reckoned && *value->text && !tb_spells_number(value->text, &number) ? value->text : NULL;
+    const char *word = NULL;
+    for (int i = 0; i < value->count && !word; i++) {
+        const char *key = value->type == TB_OBJECT ? value->keys[i] : NULL;
+        if (!key || !tb_is_listed((const char *const[]){"parameters", "meta", NULL}, key))
+            word = word_for_a_number(value->items[i], key ? tb_is_listed(reckoned, key) : is_reckoned);
+    }
+    return word;
+}
+
 static const tb_value *parse_part(const tb_rpg_text *text, tb_span part)
 {
     tb_error cause = {0};
@@ -114,6 +133,13 @@ const tb_value *tb_rpg_parse_table(const tb_rpg_text *text)
             walk.value.end == text->whole.end ? refuse_at(text, walk.value.end) : parse_part(text, walk.value);
         if (!row)
             return NULL;
+        const char *word = word_for_a_number(row, false);
+        if (word) {
+            tb_fail(text->error, "invalid_project", text->name,
+                    "the entry at line %d has '%.40s' in place of a number; correct it in the editor",
+                    line_of(text, walk.value.start), word);
+            return NULL;
+        }
         tb_append(text->arena, rows, row);
     }
     tb_span rest = tb_span_trimmed(walk.rest);
