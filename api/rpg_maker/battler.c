@@ -193,10 +193,16 @@ const char *tb_rpg_recover_all(tb_rpg_translation *t, const char *u)
         tb_rpg_code(t, "%s; clear_states(u); u.hp = u.max_hp; u.mp = mmp(u)", tb_rpg_gain(t, "u", "hp", "1")), u);
 }
 
+// Since MZ 1.4, a party has fled if one of them got away, even if the rest then fall.
 const char *tb_rpg_escape(tb_rpg_translation *t, const char *u)
 {
-    return tb_rpg_call(t, "escape(u)",
-                       "interrupt(u); clear_states(u); leave(u); if (count(present(player)) == 0) end('fled')", u);
+    const char *ending =
+        !tb_rpg_is_mz_since(t, 10400)
+            ? "if (count(present(player)) == 0) end('fled')"
+            : tb_rpg_code(
+                  t, "if (u.actor_id > 0) { fight.actor_escaped = 1 }; %s",
+                  tb_rpg_call(t, "check_flight()", "if (fight.actor_escaped && count(player) == 0) end('fled')", ""));
+    return tb_rpg_call(t, "escape(u)", tb_rpg_code(t, "interrupt(u); clear_states(u); leave(u); %s", ending), u);
 }
 
 // The new form's maximum is its plain one until the refresh, and must not cut the HP meanwhile.

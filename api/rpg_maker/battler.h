@@ -32,6 +32,12 @@ const char *tb_rpg_recover_all(tb_rpg_translation *t, const char *u);
 const char *tb_rpg_escape(tb_rpg_translation *t, const char *u);
 const char *tb_rpg_transform(tb_rpg_translation *t, const char *u, int enemy);
 
+// A state that is lost by the first of these is not added by the second, until the battler is struck, its actions or
+// its turn end, or the third is run.
+const char *tb_rpg_lose_state(tb_rpg_translation *t, const char *u, int state);
+const char *tb_rpg_add_state_unless_lost(tb_rpg_translation *t, const char *u, int state);
+const char *tb_rpg_forget_lost_states(tb_rpg_translation *t, const char *u);
+
 // The name of the unit, which the scenario will then have. NULL if there is no such row.
 const char *tb_rpg_use_enemy(tb_rpg_translation *t, int enemy);
 

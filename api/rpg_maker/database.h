@@ -29,7 +29,8 @@ typedef enum tb_rpg_trait_code {
     TB_RPG_TRAIT_SLOT_TYPE = 55,
     TB_RPG_TRAIT_ACTION_TIMES = 61,
     TB_RPG_TRAIT_FLAG = 62,
-    TB_RPG_TRAIT_ATTACK_STATE_ROLLS = 132 // not in the files: how many traits name that state, each of which is rolled
+    TB_RPG_TRAIT_NAMED_ATTACK_SKILL = 135, // not in the files: by id, each skill that a trait makes Attack
+    TB_RPG_TRAIT_ATTACK_STATE_ROLLS = 132  // not in the files: how many traits name that state, each of which is rolled
 } tb_rpg_trait_code;
 
 enum { TB_RPG_FLAG_AUTO_BATTLE, TB_RPG_FLAG_GUARD, TB_RPG_FLAG_SUBSTITUTE, TB_RPG_FLAG_PRESERVE_TP };
@@ -49,7 +50,7 @@ tb_rpg_ids tb_rpg_trait_ids(tb_rpg_translation *t, tb_rpg_trait_code code);
 // The same without states, for an actor of the party (TB_RPG_ACTORS) or an enemy; or for one state alone.
 double tb_rpg_own_trait(tb_rpg_translation *t, tb_rpg_table table, int row, tb_rpg_trait_code code, int id);
 
-// What an actor of the party may know at some level, by its class or by a trait. tb_rpg_knows_skill says when.
+// What an actor of the party may know at some level, by its class, a trait or teaching. tb_rpg_knows_skill says when.
 tb_rpg_ids tb_rpg_actor_skills(tb_rpg_translation *t, int actor);
 
 // 1 for an enemy, which needs no weapon.

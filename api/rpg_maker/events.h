@@ -24,6 +24,9 @@ tb_rpg_formula tb_rpg_damage_formula(tb_rpg_translation *t, const char *source, 
 // The statement for an effect that calls a common event, to run as the use begins. It may be "".
 const char *tb_rpg_reserve_common_event(tb_rpg_translation *t, int id);
 
+// Whether a skill, an item in the bag or an event may teach the skill in a battle.
+bool tb_rpg_may_be_taught(const tb_rpg_translation *t, int skill);
+
 const char *tb_rpg_switch(tb_rpg_translation *t, int id);
 
 // Gives the encounter its `scripts`, if its fights have events. Returns the enemies that those may transform a member

@@ -5,9 +5,11 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "rpg_maker/actions.h"
+#include "rpg_maker/engine_edits.h"
+#include "rpg_maker/events.h"
 #include "rpg_maker/parts.h"
 
-enum { MOST_IN_BATTLE = 4, MOST_SLOTS = 100, WEAPON_SLOT = 1, DUAL_WIELD = 1, BARE_HANDS_ELEMENT = 1 };
+enum { MOST_SLOTS = 100, WEAPON_SLOT = 1, DUAL_WIELD = 1, BARE_HANDS_ELEMENT = 1 };
 
 typedef struct outfit {
     const tb_value *actor, *class;
@@ -101,22 +103,23 @@ static int top_level(const outfit *it)
     return top;
 }
 
-static void enlist(tb_rpg_translation *t, int id)
+static void enlist(tb_rpg_translation *t, int id, int most)
 {
     for (int i = 0; i < t->party_count; i++)
         if (t->party[i] == id)
             return;
-    if (t->party_count < MOST_IN_BATTLE && tb_rpg_row(t->project, TB_RPG_ACTORS, id))
+    if (t->party_count < most && tb_rpg_row(t->project, TB_RPG_ACTORS, id))
         *TB_PUSH(t->arena, t->party, t->party_count) = id;
 }
 
 bool tb_rpg_choose_party(tb_rpg_translation *t)
 {
     const tb_value *starting = tb_rpg_list(t->project->system, "partyMembers");
+    int most = tb_rpg_most_in_battle(t->project);
     for (int i = 0; i < t->options->party.count; i++)
-        enlist(t, t->options->party.items[i].id);
+        enlist(t, t->options->party.items[i].id, most);
     for (int i = 0; !t->options->party.count && i < starting->count; i++)
-        enlist(t, tb_rpg_integer_at(starting, i));
+        enlist(t, tb_rpg_integer_at(starting, i), most);
     if (!t->party_count)
         return tb_fail(t->error, "invalid_value", "party",
                        "the project's starting party is empty; say who fights by the actors' ids, such as 1,2,4");
@@ -217,7 +220,7 @@ tb_rpg_ids tb_rpg_actor_skills(tb_rpg_translation *t, int actor)
     }
     tb_rpg_ids skills = {0};
     for (int id = 1; id < count; id++)
-        if (may_know[id])
+        if (may_know[id] || (tb_rpg_may_be_taught(t, id) && tb_rpg_row(t->project, TB_RPG_SKILLS, id)))
             *TB_PUSH(t->arena, skills.items, skills.count) = id;
     return skills;
 }

@@ -39,6 +39,7 @@ typedef struct tb_rpg_project {
     bool has_plugin_list;                       // false if js/plugins.js was not sent, so plugins are unknown
     const tb_rpg_plugin *plugins;               // in the order in which they load
     int plugin_count;
+    const char *objects_source; // the engine's file of game objects, as a plugin's `source` is
 } tb_rpg_project;
 
 typedef struct tb_rpg_setting {

@@ -3,6 +3,7 @@
 // removed after acting has a turn more than the editor's count: the one in which it ends. A buff's power is its level.
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/message.h"
 #include "base/text.h"
 #include "rpg_maker/actions.h"
@@ -124,6 +125,28 @@ const char *tb_rpg_add_state(tb_rpg_translation *t, const char *u, int state)
     return tb_rpg_code(t, "%s(%s)", name, u);
 }
 
+const char *tb_rpg_lose_state(tb_rpg_translation *t, const char *u, int state)
+{
+    if (!tb_rpg_use_state(t, state))
+        return "0";
+    const char *body = tb_rpg_code(t, "if (%s) { %s; apply(u, 'lost_state%d') }", tb_rpg_has_state(t, "u", state),
+                                   tb_rpg_remove_state(t, "u", state), state);
+    return tb_rpg_call(t, tb_rpg_code(t, "lose_state%d(u)", state), body, u);
+}
+
+const char *tb_rpg_add_state_unless_lost(tb_rpg_translation *t, const char *u, int state)
+{
+    if (!tb_rpg_use_state(t, state))
+        return "0";
+    const char *body = tb_rpg_code(t, "if (!has(u, 'lost_state%d')) { %s }", state, tb_rpg_add_state(t, "u", state));
+    return tb_rpg_call(t, tb_rpg_code(t, "regain_state%d(u)", state), body, u);
+}
+
+const char *tb_rpg_forget_lost_states(tb_rpg_translation *t, const char *u)
+{
+    return tb_rpg_code(t, "forget_lost_states(%s)", u);
+}
+
 static const char *use_buff(tb_rpg_translation *t, int parameter)
 {
     if (parameter < 0 || parameter >= TB_RPG_PARAMETER_COUNT)
@@ -215,8 +238,26 @@ static void finish_state(tb_rpg_translation *t, int state, tb_value *status)
         tb_put(t->arena, status, "on", on);
 }
 
+static void offer_loss(tb_rpg_translation *t, const char *name)
+{
+    static const char *const triggers[] = {"on_targeted", "on_turn_end", "on_round_end"};
+    tb_value *status = tb_object(t->arena), *on = tb_object(t->arena);
+    const char *cure = tb_rpg_code(t, "cure(a, '%s')", name);
+    for (int i = 0; i < TB_COUNT(triggers); i++)
+        tb_rpg_put_text(t, status, triggers[i], cure);
+    if (tb_rpg_is_mentioned(t, "forget_lost_states")) {
+        listen(t, on, "forced", cure);
+        tb_put(t->arena, status, "on", on);
+    }
+    tb_rpg_offer_status(t, name, status);
+}
+
 void tb_rpg_finish_states(tb_rpg_translation *t)
 {
+    for (int id = 1; id < t->project->tables[TB_RPG_STATES]->count; id++)
+        if (tb_rpg_is_mentioned(t, tb_rpg_code(t, "lost_state%d", id)))
+            offer_loss(t, tb_rpg_code(t, "lost_state%d", id));
+    tb_rpg_offer_formula(t, "forget_lost_states(u)", tb_rpg_signal(t, "forced"));
     for (int id = 1; id < t->project->tables[TB_RPG_STATES]->count; id++)
         if (tb_rpg_is_mentioned(t, tb_rpg_code(t, "add_state%d", id)) && tb_rpg_use_state(t, id))
             finish_state(t, id, t->database->sheets[TB_RPG_STATES][id].entry);

@@ -41,6 +41,7 @@ static const kind kinds[] = {
     {TB_RPG_TRAIT_ATTACK_SPEED, SUM, .stem = "attack_speed"},
     {TB_RPG_TRAIT_ATTACK_TIMES, SUM, .stem = "attack_times"},
     {TB_RPG_TRAIT_ATTACK_SKILL, HIGHEST, .stem = "attack_skill"},
+    {TB_RPG_TRAIT_NAMED_ATTACK_SKILL, ANY, .stem = "names_attack_skill"},
     {TB_RPG_TRAIT_ADD_SKILL_TYPE, ANY, .stem = "has_skill_type"},
     {TB_RPG_TRAIT_SEAL_SKILL_TYPE, ANY, .stem = "sealed_skill_type"},
     {TB_RPG_TRAIT_ADD_SKILL, ANY, .stem = "knows_skill"},
@@ -114,6 +115,8 @@ static void add_listed_trait(tb_rpg_translation *t, tb_rpg_traits *traits, const
         tb_rpg_add_trait(t, traits, code, 0, tb_rpg_is_mz(t) ? id : 0);
     else if (of && code <= TB_RPG_TRAIT_FLAG)
         tb_rpg_add_trait(t, traits, code, id, of->joins == ANY ? 1 : value);
+    if (code == TB_RPG_TRAIT_ATTACK_SKILL)
+        tb_rpg_add_trait(t, traits, TB_RPG_TRAIT_NAMED_ATTACK_SKILL, id, 1);
     if (code == TB_RPG_TRAIT_ATTACK_STATE)
         tb_rpg_add_trait(t, traits, TB_RPG_TRAIT_ATTACK_STATE_ROLLS, id, 1);
 }

@@ -131,6 +131,10 @@ void tb_rpg_finish_turns(tb_rpg_translation *t)
         tb_rpg_put_text(t, battler, "on_turn_end", unless(t, tb_rpg_cut_short(t, "a"), "end_actions(a)"));
     if (*after_turn)
         tb_rpg_put_text(t, battler, "on_round_end", "end_turn(a)");
+    if (tb_rpg_is_mentioned(t, "check_flight")) {
+        tb_rpg_put_number(t, t->fight, "actor_escaped", 0);
+        tb_rpg_put_text(t, battler, "on_down", "check_flight()");
+    }
     tb_put(t->arena, immortal, "undying", tb_boolean(true));
     tb_rpg_offer_status(t, "battler", battler);
     tb_rpg_offer_status(t, "immortal", immortal);

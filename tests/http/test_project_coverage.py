@@ -53,6 +53,35 @@ class Coverage(ProjectTest):
         answer = self.server.ask("evaluate", request | {"scenario": self.read(files, "?waive=plugins")["scenario"]})
         self.assertEqual([warning["code"] for warning in answer["warnings"]], ["waived"])
 
+    def test_a_number_changed_in_the_engines_own_file_touches_every_fight(self):
+        def listed(body):
+            source = f"// v1.8\nGame_Action.prototype.applyCritical = function(hurt2) {{\n{body}\n}};\nvar size = 9;"
+            files = FILES | {"js/rmmz_objects.js": source, "js/rpg_objects.js": source}
+            return [(entry["id"], entry["group"], entry["everywhere"])
+                    for entry in self.read(files)["coverage"]["not_translated"]]
+
+        for body in "return hurt2 * 3;", "/* not 2 */ if (hurt2) { return 3.0 * hurt2; } // nor 4":
+            self.assertEqual(listed(body), [])
+        for body in "return hurt2 * 1.5; // was 3", "return hurt2 * 3 + 1;", "return hurt2;":
+            self.assertEqual(listed(body), [("engine.Game_Action.applyCritical", "plugins", True)])
+
+    def test_the_engines_own_file_says_how_many_fight(self):
+        source = "Game_Party.prototype.maxBattleMembers = function() { return 1; };"
+        files = FILES | {"js/rmmz_objects.js": source, "js/rpg_objects.js": source}
+        self.assertEqual(self.read(files)["scenario"]["player"], ["actor1"])
+
+    def test_a_knockout_that_ends_by_itself_touches_every_fight(self):
+        entry, = self.read(edited("States", 1, autoRemovalTiming=2))["coverage"]["not_translated"]
+        self.assertEqual((entry["id"], entry["group"], entry["everywhere"]), ("state1", "states", True))
+
+    def test_an_absent_actors_hp_is_in_doubt_only_where_an_event_takes_some(self):
+        troops = json.loads(with_command(311, 0, 2, 1, 0, 50, False)["data/Troops.json"])
+        page, = troops[3]["pages"]
+        watching = page | {"conditions": page["conditions"] | {"enemyValid": False, "actorValid": True, "actorId": 2}}
+        troops[2]["pages"], troops[3]["pages"] = [watching | {"list": page["list"][1:]}], [page, watching]
+        rows = self.survey(FILES | {"data/Troops.json": json.dumps(troops)}, "?party=1")["rows"]
+        self.assertEqual([row.get("error", {}).get("code") for row in rows], [None, None, "not_translated"])
+
     def test_what_only_shows_or_plays_something_needs_no_waiver(self):
         for files in (with_plugin("Fonts", "Window_Base.prototype.lineHeight = function() { return 40; };"),
                       with_command(250, {"name": "Thunder"}), with_command(355, "$gameScreen.startShake(5, 5, 9)")):

@@ -42,8 +42,9 @@ static const char *counterattack(tb_rpg_translation *t)
         const char *test = skills->count > 1 ? tb_rpg_code(t, "attack == %d", skills->items[i]) : "1";
         script = tb_rpg_then(t, script, tb_rpg_only_if(t, test, strike));
     }
-    const char *choice =
-        skills->count > 1 ? tb_rpg_code(t, "attack = %s || 1", tb_rpg_trait(t, "a", TB_RPG_TRAIT_ATTACK_SKILL, 0)) : "";
+    const char *choice = skills->count > 1
+                             ? tb_rpg_code(t, "attack = max(%s, 1)", tb_rpg_trait(t, "a", TB_RPG_TRAIT_ATTACK_SKILL, 0))
+                             : "";
     return tb_rpg_then(t, "cancel()", tb_rpg_then(t, choice, script));
 }
 

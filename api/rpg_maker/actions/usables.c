@@ -46,7 +46,7 @@ void tb_rpg_start_actions(tb_rpg_translation *t)
                 all->party_skills[skills.items[j]] = true;
     }
     note_attack_skill(t, TB_RPG_ATTACK_SKILL);
-    tb_rpg_ids others = tb_rpg_is_mz(t) ? tb_rpg_trait_ids(t, TB_RPG_TRAIT_ATTACK_SKILL) : (tb_rpg_ids){0};
+    tb_rpg_ids others = tb_rpg_is_mz(t) ? tb_rpg_trait_ids(t, TB_RPG_TRAIT_NAMED_ATTACK_SKILL) : (tb_rpg_ids){0};
     for (int i = 0; i < others.count; i++)
         if (others.items[i] != TB_RPG_ATTACK_SKILL)
             note_attack_skill(t, others.items[i]);
@@ -66,7 +66,7 @@ const char *tb_rpg_is_attack(tb_rpg_translation *t, int skill)
             continue;
         if (skills->count == 1 && skill == TB_RPG_ATTACK_SKILL)
             return "1";
-        return tb_rpg_code(t, "(%s || 1) == %d", tb_rpg_trait(t, "a", TB_RPG_TRAIT_ATTACK_SKILL, 0), skill);
+        return tb_rpg_code(t, "max(%s, 1) == %d", tb_rpg_trait(t, "a", TB_RPG_TRAIT_ATTACK_SKILL, 0), skill);
     }
     return "0";
 }
@@ -196,9 +196,10 @@ static const char *initiative(tb_rpg_translation *t)
         tb_rpg_code(t, "agility = %s; agility + randint(0, 4 + floor(agility / 4))", tb_rpg_property(t, "a", "agi")));
 }
 
+// The least of no speeds is infinite, so a unit that cannot act comes first, and its states and buffs end early.
 const char *tb_rpg_turn_order(tb_rpg_translation *t)
 {
-    return tb_rpg_code(t, "moves ? speed + %s : 0", tb_rpg_either_of(t, may_act_twice(t), "0", initiative(t)));
+    return tb_rpg_code(t, "moves ? speed + %s : 1e12", tb_rpg_either_of(t, may_act_twice(t), "0", initiative(t)));
 }
 
 static const char *speed_of(tb_rpg_translation *t, const tb_rpg_usable *usable)

@@ -27,6 +27,12 @@ bool tb_rpg_names_actors(int code)
     return (code >= TB_RPG_ACTOR_HP && code <= TB_RPG_ACTOR_SKILL) || code == TB_RPG_ACTOR_TP;
 }
 
+bool tb_rpg_hurts_actors(int code, const tb_value *parameters)
+{
+    bool takes_away = tb_rpg_integer_at(parameters, 2) != 0, is_variable = tb_rpg_integer_at(parameters, 3) != 0;
+    return code == TB_RPG_ACTOR_STATE ? !takes_away : code == TB_RPG_ACTOR_HP && (takes_away || is_variable);
+}
+
 const char *tb_rpg_omit(const tb_rpg_command *command, const char *what, const char *group)
 {
     return tb_rpg_not_translated(command->t, command->site.id, what, command->site.where, group);
@@ -56,11 +62,19 @@ static const char *change_hp(const tb_rpg_command *command, const char *u)
     return tb_rpg_when(t, tb_rpg_code(t, "standing(%s)", u), tb_rpg_gain(t, u, "hp", amount));
 }
 
+// MV does not add a state that the battler has just lost.
+const char *tb_rpg_change_state(tb_rpg_translation *t, const char *u, int state, bool removes)
+{
+    const tb_rpg_usage *usage = &t->events->usage;
+    if (!tb_rpg_is_mz(t) && state > TB_RPG_DEATH && state < TB_RPG_MOST_VALUES && usage->added_states[state] &&
+        usage->removed_states[state])
+        return removes ? tb_rpg_lose_state(t, u, state) : tb_rpg_add_state_unless_lost(t, u, state);
+    return removes ? tb_rpg_remove_state(t, u, state) : tb_rpg_add_state(t, u, state);
+}
+
 static const char *change_state(const tb_rpg_command *command, const char *u, int place)
 {
-    tb_rpg_translation *t = command->t;
-    int state = parameter(command, place + 1);
-    return parameter(command, place) ? tb_rpg_remove_state(t, u, state) : tb_rpg_add_state(t, u, state);
+    return tb_rpg_change_state(command->t, u, parameter(command, place + 1), parameter(command, place) != 0);
 }
 
 static const char *change_battler(const tb_rpg_command *command, const char *u)
@@ -112,15 +126,25 @@ static const char *change_actors(const tb_rpg_command *command)
 {
     tb_rpg_translation *t = command->t;
     int id = parameter(command, 1);
+    bool hurts = tb_rpg_hurts_actors(command->code, command->parameters);
+    const bool *watched = t->events->usage.watched_actors;
+    if (!parameter(command, 0) && tb_rpg_actor(t, id))
+        return change_battler(command, tb_rpg_actor(t, id));
     if (!parameter(command, 0) && id)
-        return tb_rpg_actor(t, id) ? change_battler(command, tb_rpg_actor(t, id)) : "";
+        return hurts && id > 0 && id < TB_RPG_MOST_VALUES && watched[id]
+                   ? tb_rpg_code(t, "%s = 1", tb_rpg_hurt_in_absence(t, id))
+                   : "";
     if (!parameter(command, 0))
         return for_each(command, "player");
     const char *change = change_battler(command, "it"), *chosen = tb_rpg_variable(t, id);
     if (tb_rpg_does_nothing(change))
         return "";
-    return tb_rpg_code(t, "chosen = %s; each (present(player)) { if (chosen == 0 || chosen == %s) { %s } }", chosen,
-                       tb_rpg_property(t, "it", "actor_id"), change);
+    const char *is_chosen = tb_rpg_code(t, "chosen == 0 || chosen == %s", tb_rpg_property(t, "it", "actor_id"));
+    const char *script =
+        tb_rpg_code(t, "chosen = %s; each (present(player)) { if (%s) { %s } }", chosen, is_chosen, change);
+    return hurts && watched[0] ? tb_rpg_code(t, "%s; if (count(present(player), %s) == 0) { %s = 1 }", script,
+                                             is_chosen, tb_rpg_hurt_in_absence(t, 0))
+                               : script;
 }
 
 // No group has the members who are hidden, so where there may be any, each is named.
@@ -208,7 +232,9 @@ static const char *change_what_is_not_followed(const tb_rpg_command *command)
         return omit_if(command, first == 0, TB_PHRASE("Control Timer"));
     case TB_RPG_CHANGE_WEAPONS:
     case TB_RPG_CHANGE_ARMORS:
-        return omit_if(command, (parameter(command, 1) || parameter(command, 2)) && parameter(command, 4),
+        return omit_if(command,
+                       (parameter(command, 1) || parameter(command, 2)) && parameter(command, 4) &&
+                           !tb_same_text(tb_rpg_wears(t, "it", command->code == TB_RPG_CHANGE_WEAPONS, first), "0"),
                        TB_PHRASE("Change Weapons or Armors, with those that are worn"));
     case TB_RPG_ACTOR_EQUIPMENT:
         return omit_if(command, tb_rpg_actor(t, first) != NULL, TB_PHRASE("Change Equipment"));

@@ -97,6 +97,9 @@ int tb_rpg_amount_place(int code);
 // Whether its first two parameters name an actor, or the whole party.
 bool tb_rpg_names_actors(int code);
 
+// Whether it may take an actor's HP, or give an actor a state.
+bool tb_rpg_hurts_actors(int code, const tb_value *parameters);
+
 // The statement for one that neither branches nor jumps, or "".
 const char *tb_rpg_command_statement(const tb_rpg_command *command);
 const char *tb_rpg_script_statement(const tb_rpg_command *command, const char *source);

@@ -45,6 +45,8 @@ static const char *force_one(const tb_rpg_command *command, const char *u)
     tb_rpg_translation *t = command->t;
     tb_rpg_block block = {0};
     tb_rpg_add(t, &block, take_over_the_turn(t));
+    if (!tb_rpg_is_mz(t) && t->events->usage.renews_states)
+        tb_rpg_add(t, &block, tb_rpg_forget_lost_states(t, u));
     tb_rpg_add(t, &block,
                tb_rpg_force_action(t, u, tb_rpg_integer_at(command->parameters, 2),
                                    tb_rpg_integer_at(command->parameters, 3)));
@@ -96,7 +98,10 @@ const char *tb_rpg_force(const tb_rpg_command *command)
     if (!tb_rpg_row(t->project, TB_RPG_SKILLS, skill))
         return tb_rpg_omit(command, TB_PHRASE("a forced skill that does not exist"), "commands");
     if (is_actor && which && !tb_rpg_actor(t, which))
-        return tb_rpg_omit(command, TB_PHRASE("an action forced on a battler who is not in the battle"), "commands");
+        return tb_rpg_omit(command,
+                           tb_message(t->arena, "an action forced on %s, who is not in `party`",
+                                      tb_rpg_place(t, TB_RPG_ACTORS, which)),
+                           "commands");
     command->event->effects |= TB_RPG_FORCES;
     tb_rpg_note_usable_events(t, &command->event->reserves, tb_rpg_row(t->project, TB_RPG_SKILLS, skill));
     if (!is_actor)

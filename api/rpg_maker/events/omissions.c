@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/value.h"
+#include "rpg_maker/engine_edits.h"
 #include "rpg_maker/events/state.h"
 
 enum { MOST_OMISSIONS = 16000, SLOTS = 32768, MOST_EFFORT = 30000000 };
@@ -61,6 +62,15 @@ const char *tb_rpg_too_large(tb_rpg_translation *t, tb_rpg_site site)
     return tb_rpg_not_translated(t, tb_rpg_code(t, "%s.size", site.id),
                                  TB_PHRASE("events that are too many, too long or nested too deeply"), site.where,
                                  "commands");
+}
+
+const char *tb_rpg_refuse_if_hurt(tb_rpg_translation *t, int actor, tb_rpg_site site)
+{
+    const char *refusal = tb_rpg_not_translated(
+        t, site.id, TB_PHRASE("the HP or the states of an actor who is not in the party"), site.where, "commands");
+    return tb_rpg_own_formula(t, tb_rpg_name_of(t, site),
+                              tb_rpg_code(t, "if (%s || %s) { %s }; false", tb_rpg_hurt_in_absence(t, actor),
+                                          tb_rpg_hurt_in_absence(t, 0), refusal));
 }
 
 void tb_rpg_start_events(tb_rpg_translation *t)
@@ -129,6 +139,27 @@ static void list_plugins(tb_rpg_translation *t)
     }
 }
 
+static void list_engine_edits(tb_rpg_translation *t)
+{
+    const tb_value *edited = tb_rpg_edited_rules(t);
+    for (int i = 0; i < edited->count; i++) {
+        tb_rpg_site site = {tb_rpg_code(t, "engine.%s", edited->items[i]->text),
+                            tb_rpg_is_mz(t) ? "js/rmmz_objects.js" : "js/rpg_objects.js"};
+        list_omission(t, site, tb_message(t->arena, "a change to the engine's own %s", edited->items[i]->text),
+                      "plugins", "everywhere");
+    }
+}
+
+// The first state is death, whatever the project calls it. Here that is going down, which only a revival ends.
+static void list_passing_death(tb_rpg_translation *t)
+{
+    const tb_value *row = tb_rpg_row(t->project, TB_RPG_STATES, TB_RPG_DEATH);
+    if (tb_rpg_number(row, "autoRemovalTiming") != 0 || tb_rpg_number(row, "removeByRestriction") != 0 ||
+        (tb_rpg_number(row, "removeByDamage") != 0 && tb_rpg_number(row, "chanceByDamage") > 0))
+        list_omission(t, (tb_rpg_site){"state1", tb_rpg_place(t, TB_RPG_STATES, TB_RPG_DEATH)},
+                      TB_PHRASE("a knockout that ends by itself"), "states", "everywhere");
+}
+
 // As the engine reads them: <name> or <name:value>.
 static const char *tag_in(const tb_rpg_translation *t, const char *note)
 {
@@ -160,6 +191,8 @@ static void list_note_tags(tb_rpg_translation *t)
 void tb_rpg_finish_events(tb_rpg_translation *t)
 {
     tb_rpg_events *events = t->events;
+    list_passing_death(t);
+    list_engine_edits(t);
     list_plugins(t);
     if (!t->project->has_plugin_list)
         list_note_tags(t);

@@ -10,7 +10,14 @@
 #include "base/text.h"
 #include "rpg_maker/events/state.h"
 
-enum { MOST_PAGES = 100, SPAN_TURN = 1, SPAN_MOMENT = 2, PASSES_OF_A_MOMENT = 100, SPARE_PASSES = 20 };
+enum {
+    MOST_PAGES = 100,
+    SPAN_TURN = 1,
+    SPAN_MOMENT = 2,
+    PASSES_OF_A_MOMENT = 100,
+    SPARE_PASSES = 20,
+    STEPS_AFTER_FORCING = 3
+};
 
 typedef enum moment { AT_START, BEFORE_TURNS, AFTER_ACTION, BEFORE_REGENERATION, AFTER_REGENERATION, MOMENTS } moment;
 
@@ -51,10 +58,8 @@ static const char *actor_test(const troop *state, const tb_value *conditions, tb
         return hp_test(t, tb_rpg_actor(t, actor), percent);
     if (!tb_rpg_row(t->project, TB_RPG_ACTORS, actor) || (percent < 100 && !tb_rpg_may_change_in_absence(t, actor)))
         return NULL;
-    return percent >= 100
-               ? "true"
-               : tb_rpg_not_translated(t, tb_rpg_code(t, "%s.actor", site.id),
-                                       TB_PHRASE("the HP of an actor who is not in the party"), site.where, "commands");
+    site.id = tb_rpg_code(t, "%s.actor", site.id);
+    return percent >= 100 ? "true" : tb_rpg_refuse_if_hurt(t, actor, site);
 }
 
 // NULL if it never holds.
@@ -218,13 +223,21 @@ static void add_steps_after_forcing(const troop *state, moment now, tb_rpg_block
         tb_rpg_add(t, steps, phase_step(state, now, TB_RPG_AT_TURN_END, TB_RPG_BETWEEN_TURNS, true));
 }
 
+// Any other page runs at most once.
+static bool has_moment_page(const troop *state, moment now)
+{
+    for (const page *it = state->pages; it < state->pages + state->page_count; it++)
+        if (it->is_sought[now] && it->span >= SPAN_MOMENT)
+            return true;
+    return false;
+}
+
 static int passes_at(const troop *state, moment now)
 {
     int passes = state->forces[now] || has_reserved(state, now) ? SPARE_PASSES : 1, effects = state->reserved.effects;
-    bool has_moment = false;
+    bool has_moment = has_moment_page(state, now);
     for (const page *it = state->pages; it < state->pages + state->page_count; it++) {
-        passes += it->is_sought[now];
-        has_moment |= it->is_sought[now] && it->span >= SPAN_MOMENT;
+        passes += !it->is_sought[now] ? 0 : it->event.effects & TB_RPG_FORCES ? 1 + STEPS_AFTER_FORCING : 1;
         effects |= it->is_sought[now] ? it->event.effects : 0;
     }
     return passes + (!has_moment ? 0 : effects & TB_RPG_LOOPS ? SPARE_PASSES : PASSES_OF_A_MOMENT);
@@ -235,9 +248,11 @@ static const char *repeated_search(const troop *state, moment now, const char *s
     tb_rpg_translation *t = state->t;
     tb_rpg_site site = {tb_rpg_code(t, "%s.pages", state->site.id), state->site.where};
     const char *test = tb_rpg_code(t, "%s && %s", tb_rpg_fight_value(t, "is_busy"), tb_rpg_battle_goes_on(t));
-    const char *search = tb_rpg_code(
-        t, "fight.is_busy = 1; repeat (%d) while (%s) { fight.is_busy = 0; %s }; if (%s) { %s }", passes_at(state, now),
-        test, steps, test, tb_rpg_refuse_if_reached(t, site, TB_PHRASE("pages that run over and over"), "commands"));
+    const char *search = tb_rpg_code(t, "fight.is_busy = 1; repeat (%d) while (%s) { fight.is_busy = 0; %s }",
+                                     passes_at(state, now), test, steps);
+    if (has_moment_page(state, now) || has_reserved(state, now))
+        search = tb_rpg_code(t, "%s; if (%s) { %s }", search, test,
+                             tb_rpg_refuse_if_reached(t, site, TB_PHRASE("pages that run over and over"), "commands"));
     if (!state->forces[now] || is_in_turn(now))
         return search;
     return tb_rpg_code(t, "%s = %d; %s; fight.phase = %d", tb_rpg_fight_value(t, "phase"),

@@ -45,7 +45,11 @@ typedef struct tb_rpg_usage {
     bool switches[TB_RPG_MOST_VALUES], variables[TB_RPG_MOST_VALUES];
     bool bare_variables[TB_RPG_MOST_VALUES]; // as v[n], which tells unset from 0
     bool gained_skills[TB_RPG_MOST_VALUES], gained_items[TB_RPG_MOST_VALUES];
-    bool hurt_actors[TB_RPG_MOST_VALUES]; // by an event
+    bool taught_skills[TB_RPG_MOST_VALUES];
+    bool hurt_actors[TB_RPG_MOST_VALUES];    // by an event
+    bool watched_actors[TB_RPG_MOST_VALUES]; // an event asks of their HP or their states
+    bool added_states[TB_RPG_MOST_VALUES], removed_states[TB_RPG_MOST_VALUES]; // by an event or a script
+    bool renews_states;                                                        // some state is both
     bool reads_turn_count, forces;
     bool hides_battlers;    // a member is hidden at first, or somebody can escape
     int most_event_effects; // of a skill or an item
@@ -76,6 +80,10 @@ typedef struct tb_rpg_events {
 
 // Stands in the place of an event that is past a limit.
 const char *tb_rpg_too_large(tb_rpg_translation *t, tb_rpg_site site);
+
+// A test of whether an actor outside the party has lost HP or has a state. It fails, unless an event of this fight may
+// have brought that about, and then the fight is refused.
+const char *tb_rpg_refuse_if_hurt(tb_rpg_translation *t, int actor, tb_rpg_site site);
 
 // Whether a plugin's command may change a battle. MV's commands name no plugin, and give NULL.
 bool tb_rpg_plugin_command_matters(tb_rpg_translation *t, const char *plugin, const char *command);
@@ -129,9 +137,17 @@ const char *tb_rpg_unset_variable(tb_rpg_translation *t, int id);  // a test
 bool tb_rpg_variable_matters(const tb_rpg_translation *t, int id);
 const char *tb_rpg_turn_count(tb_rpg_translation *t);
 
+// The value that says so of that actor, or for 0 of one that a variable chose.
+const char *tb_rpg_hurt_in_absence(tb_rpg_translation *t, int actor);
+
 // Statements. The value is whole, or for a switch 0 or 1. `invalid` is NULL, or tests whether it is NaN.
 const char *tb_rpg_set_switch(tb_rpg_translation *t, int id, const char *value);
 const char *tb_rpg_set_variable(tb_rpg_translation *t, int id, const char *value, const char *invalid);
+
+// commands.c
+
+// As an event or a script adds or removes it.
+const char *tb_rpg_change_state(tb_rpg_translation *t, const char *u, int state, bool removes);
 
 // forcing.c
 

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "rpg_maker/events/commands.h"
 
-enum { EFFECT_ESCAPE = 41, EFFECT_LEARN_SKILL = 43, ACTION_IF_SWITCH = 6 };
+enum { EFFECT_ESCAPE = 41, EFFECT_LEARN_SKILL = 43, ACTION_IF_SWITCH = 6, ACTOR_HAS_STATE = 6 };
 
 typedef struct survey {
     tb_rpg_translation *t;
@@ -51,6 +51,10 @@ static void survey_script(const survey *state, const char *source)
     mark_uses(source, "$gameVariables", ".value(", usage->variables);
     mark_uses(source, "v", "[", usage->bare_variables);
     mark_uses(source, "_data", "[", usage->bare_variables);
+    if (strstr(source, "addState") && strstr(source, "removeState")) {
+        mark_uses(source, "addState", "(", usage->added_states);
+        mark_uses(source, "removeState", "(", usage->removed_states);
+    }
     usage->reads_turn_count |= strstr(source, "urnCount") != NULL;
     usage->hides_battlers |= strstr(source, "escape") != NULL;
 }
@@ -79,6 +83,13 @@ static void survey_usable(survey *state, const tb_value *usable)
         state->usage->most_event_effects = events;
 }
 
+// The first mark stands for any who is not in the party.
+static void watch(const survey *state, int actor)
+{
+    mark(state->usage->watched_actors, actor);
+    state->usage->watched_actors[0] |= !tb_rpg_actor(state->t, actor);
+}
+
 static void survey_condition(const survey *state, const tb_value *parameters)
 {
     int kind = tb_rpg_integer_at(parameters, 0);
@@ -87,6 +98,8 @@ static void survey_condition(const survey *state, const tb_value *parameters)
              tb_rpg_integer_at(parameters, 1));
     if (kind == TB_RPG_IF_VARIABLE && tb_rpg_integer_at(parameters, 2))
         mark(state->usage->variables, tb_rpg_integer_at(parameters, 3));
+    if (kind == TB_RPG_IF_ACTOR && tb_rpg_integer_at(parameters, 2) == ACTOR_HAS_STATE)
+        watch(state, tb_rpg_integer_at(parameters, 1));
     if (kind == TB_RPG_IF_SCRIPT)
         survey_script(state, tb_rpg_text_at(parameters, 1));
 }
@@ -99,12 +112,19 @@ static void survey_command(survey *state, int code, const tb_value *parameters)
         mark(state->usage->variables, tb_rpg_integer_at(parameters, flag + 1));
     if (tb_rpg_names_actors(code) && first)
         mark(state->usage->variables, second);
-    if (code == TB_RPG_ACTOR_HP || code == TB_RPG_ACTOR_STATE) {
+    if (code == TB_RPG_ACTOR_STATE || code == TB_RPG_ENEMY_STATE) {
+        int place = code == TB_RPG_ACTOR_STATE ? 2 : 1;
+        mark(tb_rpg_integer_at(parameters, place) ? state->usage->removed_states : state->usage->added_states,
+             tb_rpg_integer_at(parameters, place + 1));
+    }
+    if (tb_rpg_hurts_actors(code, parameters)) {
         state->usage->hurt_actors[0] |= first != 0; // which may be any
         mark(state->usage->hurt_actors, second);
     }
     state->usage->forces |= code == TB_RPG_FORCE_ACTION;
     mark(state->usage->gained_skills, code == TB_RPG_ACTOR_SKILL ? tb_rpg_integer_at(parameters, 3) : 0);
+    mark(state->usage->taught_skills,
+         code == TB_RPG_ACTOR_SKILL && !tb_rpg_integer_at(parameters, 2) ? tb_rpg_integer_at(parameters, 3) : 0);
     mark(state->usage->gained_items, code == TB_RPG_CHANGE_ITEMS ? first : 0);
     if (code == TB_RPG_IF)
         survey_condition(state, parameters);
@@ -134,6 +154,8 @@ static void survey_troop(survey *state, const tb_value *troop)
         const tb_value *conditions = tb_get(pages->items[i], "conditions");
         if (tb_rpg_number(conditions, "switchValid") != 0)
             mark(state->usage->switches, tb_rpg_integer(conditions, "switchId"));
+        if (tb_rpg_number(conditions, "actorValid") != 0)
+            watch(state, tb_rpg_integer(conditions, "actorId"));
         survey_commands(state, pages->items[i]);
     }
     for (int i = 0; i < members->count; i++)
@@ -149,6 +171,14 @@ static void survey_attack(survey *state, int skill)
     survey_usable(state, tb_rpg_row(state->t->project, TB_RPG_SKILLS, skill));
 }
 
+static void survey_teaching(const survey *state, const tb_value *usable)
+{
+    const tb_value *effects = tb_rpg_list(usable, "effects");
+    for (int i = 0; i < effects->count && tb_rpg_is_for_battle(usable); i++)
+        if (tb_rpg_integer(effects->items[i], "code") == EFFECT_LEARN_SKILL)
+            mark(state->usage->taught_skills, tb_rpg_integer(effects->items[i], "dataId"));
+}
+
 static void survey_row(survey *state, tb_rpg_table table, const tb_value *row)
 {
     const tb_value *traits = tb_rpg_list(row, "traits"), *actions = tb_rpg_list(row, "actions");
@@ -161,8 +191,15 @@ static void survey_row(survey *state, tb_rpg_table table, const tb_value *row)
     survey_script(state, tb_rpg_text(tb_get(row, "damage"), "formula"));
     if (tb_rpg_is_for_battle(row))
         survey_usable(state, row);
+    if (table == TB_RPG_SKILLS)
+        survey_teaching(state, row);
     if (table == TB_RPG_TROOPS)
         survey_troop(state, row);
+}
+
+bool tb_rpg_may_be_taught(const tb_rpg_translation *t, int skill)
+{
+    return skill < TB_RPG_MOST_VALUES && t->events->usage.taught_skills[skill];
 }
 
 bool tb_rpg_may_change_in_absence(const tb_rpg_translation *t, int actor)
@@ -187,8 +224,12 @@ void tb_rpg_survey_usage(tb_rpg_translation *t)
         for (int id = 1; id < t->project->tables[table]->count; id++)
             survey_row(&state, (tb_rpg_table)table, tb_rpg_row(t->project, (tb_rpg_table)table, id));
     survey_attack(&state, 1);
+    for (int i = 0; i < t->options->items.count; i++)
+        survey_teaching(&state, tb_rpg_row(t->project, TB_RPG_ITEMS, t->options->items.items[i].id));
     for (int i = 0; i < state.waiting_count; i++)
         survey_commands(&state, tb_rpg_row(t->project, TB_RPG_COMMON_EVENTS, state.waiting[i]));
-    for (int id = 0; id < TB_RPG_MOST_VALUES; id++)
+    for (int id = 0; id < TB_RPG_MOST_VALUES; id++) {
         state.usage->variables[id] |= state.usage->bare_variables[id];
+        state.usage->renews_states |= state.usage->added_states[id] && state.usage->removed_states[id];
+    }
 }

@@ -157,7 +157,9 @@ static const char *ask_of_actor(const tb_rpg_command *command)
     const char *u = tb_rpg_actor(t, actor);
     if (!u) {
         bool is_sure = question == IS_IN_PARTY || (question == HAS_STATE && !tb_rpg_may_change_in_absence(t, actor));
-        return is_sure || !tb_rpg_row(t->project, TB_RPG_ACTORS, actor) ? "false" : NULL;
+        if (is_sure || !tb_rpg_row(t->project, TB_RPG_ACTORS, actor))
+            return "false";
+        return question == HAS_STATE ? tb_rpg_refuse_if_hurt(t, actor, command->site) : NULL;
     }
     switch (question) {
     case IS_IN_PARTY:

@@ -197,6 +197,11 @@ const char *tb_rpg_actor(const tb_rpg_translation *t, int id)
     return NULL;
 }
 
+const char *tb_rpg_hurt_in_absence(tb_rpg_translation *t, int actor)
+{
+    return tb_rpg_fight_value(t, actor ? tb_rpg_code(t, "absent_actor%d_is_hurt", actor) : "an_absent_actor_is_hurt");
+}
+
 // The engine ignores a change to one that the editor does not list.
 static bool is_listed(const tb_rpg_translation *t, const char *kind, int id)
 {

@@ -173,6 +173,7 @@ static bool read_engine(tb_rpg_reading *reading)
     const char *core = is_mz ? mz : mv;
     project->engine = is_mz ? TB_RPG_MZ : TB_RPG_MV;
     project->version = core ? version_in(core) : 0;
+    project->objects_source = tb_rpg_read_script(reading, is_mz ? "rmmz_objects.js" : "rpg_objects.js");
     return !tb_failed(reading->error);
 }
 

@@ -200,6 +200,8 @@ static bool ask_without_arguments(const call *made, tb_js_term *answer)
     }
     if (is(made, "maxTp"))
         *answer = tb_js_constant(script->arena, 100);
+    else if (is(made, "deathStateId"))
+        *answer = tb_js_constant(script->arena, TB_RPG_DEATH);
     else if (is(made, "friendsUnit") || is(made, "opponentsUnit"))
         *answer = tb_js_side_of(script, tb_js_battler(made->unit, made->side), is(made, "friendsUnit"));
     else
@@ -310,10 +312,8 @@ static const char *change(const call *made)
         return tb_rpg_gain(t, made->unit, "tp", "-100");
     if (made->id < 0)
         return NULL;
-    if (is(made, "addState"))
-        return tb_rpg_add_state(t, made->unit, made->id);
-    if (is(made, "removeState"))
-        return tb_rpg_remove_state(t, made->unit, made->id);
+    if (is(made, "addState") || is(made, "removeState"))
+        return tb_rpg_change_state(t, made->unit, made->id, is(made, "removeState"));
     return made->id < TB_RPG_PARAMETER_COUNT ? change_parameter(made) : NULL;
 }
 

@@ -356,10 +356,33 @@ bool tb_js_only_reads(const tb_js *node)
     return reads;
 }
 
+// The log's `push` takes the name of any of its methods, among them those that a plugin adds.
+static bool only_logs(const tb_js *node)
+{
+    static const char *const methods[] = {"addText", "clear", "wait", "pushBaseLine", "popBaseLine", "waitForNewLine"};
+    const tb_js *method = node->parts[0], *log = method->parts[0];
+    bool is_pushed = tb_same_text(method->text, "push") && node->count > 1 && node->parts[1]->kind == TB_JS_STRING;
+    for (int i = 0; i < TB_COUNT(methods) && tb_js_is(log, TB_JS_MEMBER, "_logWindow"); i++)
+        if (tb_same_text(is_pushed ? node->parts[1]->text : method->text, methods[i]))
+            return tb_js_only_reads(log);
+    return false;
+}
+
+// As in `b.result().critical = true`, which changes how the damage is shown. Its size has been settled by then.
+static const tb_js *shown_as_critical(const tb_js *node)
+{
+    if (!tb_js_is(node, TB_JS_ASSIGN, "") || !tb_js_is(node->parts[0], TB_JS_MEMBER, "critical") ||
+        !tb_js_only_reads(node->parts[1]))
+        return NULL;
+    const tb_js *result = node->parts[0]->parts[0];
+    return result->kind == TB_JS_CALL && tb_js_is(result->parts[0], TB_JS_MEMBER, "result") ? result->parts[0]->parts[0]
+                                                                                            : NULL;
+}
+
 static bool only_displays(const tb_js *node)
 {
     const tb_js *method = node->parts[0];
-    bool displays_only = tb_js_only_displays(method->text);
+    bool displays_only = tb_js_only_displays(method->text) || only_logs(node);
     for (int i = 0; i < TB_COUNT(displays); i++)
         displays_only |= tb_js_is(method->parts[0], TB_JS_NAME, displays[i]);
     for (int i = 1; i < node->count; i++)
@@ -370,6 +393,9 @@ static bool only_displays(const tb_js *node)
 // What a call that only displays gives is not known, so it may only be a statement.
 bool tb_js_run_display(tb_js_script *script, const tb_js *node)
 {
+    const tb_js *struck = shown_as_critical(node);
+    if (struck)
+        return tb_js_evaluate(script, struck).type == TB_JS_TYPE_BATTLER;
     if (node->kind != TB_JS_CALL || node->parts[0]->kind != TB_JS_MEMBER || !only_displays(node))
         return false;
     const tb_js *method = node->parts[0];
