@@ -1,4 +1,6 @@
 // The order of the work, and what belongs to the scenario as a whole.
+#include <string.h>
+
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -75,6 +77,20 @@ static void write_defaults(tb_rpg_translation *t)
     tb_put(t->arena, t->rules, "defaults", defaults);
 }
 
+// An actor in Auto Battle has skills that it never picks, and an event may teach one that no command then offers.
+static void list_the_idle(tb_rpg_translation *t, tb_value *ignored)
+{
+    for (int i = 0; i < t->actions->count; i++)
+        if (!tb_rpg_is_mentioned(t, t->actions->keys[i]))
+            tb_append(t->arena, ignored, tb_text(t->arena, t->actions->keys[i]));
+    for (int skill = 1; skill < t->project->tables[TB_RPG_SKILLS]->count; skill++) {
+        const char *stat = tb_rpg_trait_stat(t, TB_RPG_TRAIT_ADD_SKILL, skill);
+        if (tb_rpg_is_stat_mentioned(t, stat) &&
+            !strstr(tb_rpg_text(tb_get(t->actions, tb_rpg_code(t, "skill%d", skill)), "when"), stat))
+            tb_append(t->arena, ignored, tb_text(t->arena, stat));
+    }
+}
+
 static void list_stats(tb_rpg_translation *t)
 {
     static const char *const lasting[] = {"hp", "mp", "tp", "index", "last_target"};
@@ -90,6 +106,7 @@ static void list_stats(tb_rpg_translation *t)
         tb_append(t->arena, ignored, tb_text(t->arena, tb_rpg_parameter_name(i)));
     if (tb_rpg_is_stat_mentioned(t, "tp"))
         tb_append(t->arena, ignored, tb_text(t->arena, "tp"));
+    list_the_idle(t, ignored);
     tb_put(t->arena, t->rules, "ignore", ignored);
 }
 
@@ -123,6 +140,11 @@ const tb_value *tb_rpg_translate(const tb_rpg_project *project, const tb_rpg_opt
     tb_rpg_start_actions(&t);
     tb_rpg_write_party(&t);
     tb_rpg_write_troops(&t);
+    if (!t.encounters->count) {
+        tb_fail(error, "invalid_project", "Troops.json",
+                "no troop has an enemy in it, so there is no fight to play; add one under Troops in the editor");
+        return NULL;
+    }
     tb_rpg_write_turns(&t);
     tb_rpg_finish_actions(&t);
     finish(&t);

@@ -2,6 +2,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -101,6 +102,13 @@ static bool find_nudges(tb_study *study, const sensitivity_plan *plan, effect *o
     return !tb_failed(study->error);
 }
 
+// Such a number says which one something is, and has no more or less.
+static bool is_identifier(const char *path)
+{
+    const char *dot = strrchr(path, '.'), *underscore = strrchr(path, '_');
+    return (dot && tb_same_name(dot, ".index")) || (underscore && tb_same_name(underscore, "_id"));
+}
+
 static tb_axes every_given_stat(tb_study *study, tb_field vary)
 {
     int count = 0;
@@ -108,8 +116,8 @@ static tb_axes every_given_stat(tb_study *study, tb_field vary)
     tb_axes axes = {TB_ARRAY(study->arena, tb_axis, count), 0};
     for (int i = 0; i < count; i++) {
         double value = parameters[i].is_formula ? parameters[i].worked_out : parameters[i].value;
-        const tb_place *place =
-            parameters[i].given && value != 0 ? tb_place_of_parameter(study->scenario, &parameters[i], vary) : NULL;
+        bool is_wanted = parameters[i].given && value != 0 && !is_identifier(parameters[i].path);
+        const tb_place *place = is_wanted ? tb_place_of_parameter(study->scenario, &parameters[i], vary) : NULL;
         if (place)
             axes.items[axes.count++] = (tb_axis){.kind = TB_AXIS_OPEN,
                                                  .name = place->path,

@@ -57,6 +57,7 @@ bool tb_require_ended(const tb_model *model, double timeouts, tb_error *error)
 
 static tb_model *compile_again(const tb_model *model, tb_model_options options, tb_error *error)
 {
+    options.origins = model->options.origins; // an encounter may lack what the rest of its game has
     tb_model *other = tb_model_compile(model->scenario, options, error);
     if (other && model->player)
         tb_model_set_player(other, model->player);

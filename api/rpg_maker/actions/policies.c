@@ -1,7 +1,9 @@
 // How battlers choose: an enemy by its action patterns, and the party by learning or by the modes.
 #include "base/memory.h"
 #include "base/text.h"
+#include "games/battle/read/rules.h"
 #include "rpg_maker/actions/repertoire.h"
+#include "rpg_maker/events.h"
 #include "rpg_maker/time_progress.h"
 
 enum condition { ALWAYS, TURN, HP, MP, STATE, PARTY_LEVEL, SWITCH };
@@ -90,17 +92,54 @@ void tb_rpg_put_enemy_conduct(tb_rpg_translation *t, int enemy, tb_value *block)
     tb_put(t->arena, block, "policy", policy);
 }
 
+typedef struct command {
+    tb_rpg_table table;
+    int id;
+} command;
+
+typedef struct menu {
+    command commands[TB_MOST_LEARNED_ACTIONS + 1]; // one more shows that there are too many
+    int count;
+} menu;
+
 // The party does not flee.
-static void offer(tb_rpg_translation *t, tb_value *names, tb_rpg_table table, int id)
+static void offer(const tb_rpg_translation *t, menu *offered, tb_rpg_table table, int id)
 {
     const tb_value *row = tb_rpg_row(t->project, table, id);
     if (!tb_rpg_is_for_battle(row) || tb_rpg_has_effect(row, TB_RPG_ESCAPE))
         return;
-    const char *name = tb_rpg_usable_of(t, table, id)->name;
-    for (int i = 0; i < names->count; i++)
-        if (tb_same_text(names->items[i]->text, name))
+    for (int i = 0; i < offered->count; i++)
+        if (offered->commands[i].table == table && offered->commands[i].id == id)
             return;
-    tb_append(t->arena, names, tb_text(t->arena, name));
+    if (offered->count < TB_COUNT(offered->commands))
+        offered->commands[offered->count++] = (command){table, id};
+}
+
+// Stands for the commands that there is no room for. It refuses the fights in which the actor learns, and once waived
+// it is never available.
+static const char *other_commands(tb_rpg_translation *t, int actor)
+{
+    const char *name = tb_rpg_code(t, "actor%d_other_skills", actor);
+    const char *what = tb_message(t->arena, "a learned player's choice of skills and items beyond the first %d",
+                                  TB_MOST_LEARNED_ACTIONS - 1);
+    tb_value *action = tb_object(t->arena);
+    tb_rpg_put_text(t, action, "when",
+                    tb_rpg_not_translated(t, tb_rpg_code(t, "actor%d.skills", actor), what,
+                                          tb_rpg_place(t, TB_RPG_ACTORS, actor), "skills"));
+    tb_rpg_put_text(t, action, "effect", "0");
+    tb_put(t->arena, t->actions, name, action);
+    return name;
+}
+
+static void name_commands(tb_rpg_translation *t, int actor, const menu *offered, tb_value *names)
+{
+    bool fits = offered->count <= TB_MOST_LEARNED_ACTIONS;
+    for (int i = 0; i < (fits ? offered->count : TB_MOST_LEARNED_ACTIONS - 1); i++) {
+        command it = offered->commands[i];
+        tb_append(t->arena, names, tb_text(t->arena, tb_rpg_usable_of(t, it.table, it.id)->name));
+    }
+    if (!fits)
+        tb_append(t->arena, names, tb_text(t->arena, other_commands(t, actor)));
 }
 
 static bool is_always_automatic(tb_rpg_translation *t, int actor)
@@ -118,13 +157,15 @@ void tb_rpg_put_actor_conduct(tb_rpg_translation *t, int actor, tb_value *block)
         tb_put(t->arena, block, "policy", names);
         return;
     }
+    menu offered = {0};
     for (int i = 0; i < attacks.count; i++)
-        offer(t, names, TB_RPG_SKILLS, attacks.items[i]);
-    offer(t, names, TB_RPG_SKILLS, TB_RPG_GUARD_SKILL);
+        offer(t, &offered, TB_RPG_SKILLS, attacks.items[i]);
+    offer(t, &offered, TB_RPG_SKILLS, TB_RPG_GUARD_SKILL);
     for (int i = 0; i < skills.count; i++)
-        offer(t, names, TB_RPG_SKILLS, skills.items[i]);
+        offer(t, &offered, TB_RPG_SKILLS, skills.items[i]);
     for (int i = 0; i < t->options->items.count; i++)
-        offer(t, names, TB_RPG_ITEMS, t->options->items.items[i].id);
+        offer(t, &offered, TB_RPG_ITEMS, t->options->items.items[i].id);
+    name_commands(t, actor, &offered, names);
     tb_put(t->arena, policy, "learned", names);
     tb_put(t->arena, block, "policy", names->count ? policy : names);
 }

@@ -125,7 +125,7 @@ static bool is_truthy(const tb_value *value)
 
 static bool is_listed(const tb_rpg_plugin *plugins, int count, const char *name)
 {
-    for (int i = 0; i < count; i++)
+    for (int i = 0; plugins && i < count; i++)
         if (strcmp(plugins[i].name, name) == 0)
             return true;
     return false;

@@ -30,12 +30,17 @@ static bool is_waived(const tb_value *answer, const tb_value *entry)
     return false;
 }
 
-static int count_unwaived(const tb_value *answer)
+static bool is_conditional(const tb_value *entry)
+{
+    return tb_get(entry, "if_reached") != NULL;
+}
+
+static int count_unwaived(const tb_value *answer, bool conditional)
 {
     const tb_value *entries = list_in(answer, "not_translated");
     int count = 0;
     for (int i = 0; i < entries->count; i++)
-        count += !is_waived(answer, entries->items[i]);
+        count += !is_waived(answer, entries->items[i]) && is_conditional(entries->items[i]) == conditional;
     return count;
 }
 
@@ -52,12 +57,14 @@ static void write_text(tb_buffer *out, const tb_value *answer, tb_arena *arena)
     write_line(out, tb_message(arena, "RPG Maker %s. Troops: %d. Not translated: %d, of which waived: %d",
                                tb_format(arena, "%s%s%s", words_of(answer, "engine"), *version ? " " : "", version),
                                list_in(answer, "encounters")->count, entries->count,
-                               entries->count - count_unwaived(answer)));
+                               entries->count - count_unwaived(answer, false) - count_unwaived(answer, true)));
     for (int i = 0; i < entries->count; i++) {
         const tb_value *entry = entries->items[i];
         tb_buffer_print(out, "\n");
         tb_terminal_print(out, words_of(entry, "id"));
-        write_line(out, is_waived(answer, entry) ? TB_PHRASE(" (waived)") : "");
+        write_line(out, is_waived(answer, entry) ? TB_PHRASE(" (waived)")
+                        : is_conditional(entry)  ? TB_PHRASE(" (refuses a fight only if play gets there)")
+                                                 : "");
         tb_buffer_print(out, "  ");
         write_line(out, words_of(entry, "where"));
         tb_buffer_print(out, "  ");
@@ -105,7 +112,7 @@ void tb_write_project_notes(tb_buffer *notes, const tb_value *answer)
     for (int i = 0; i < warnings->count; i++)
         tb_write_note(notes, words_of(warnings->items[i], "path"), words_of(warnings->items[i], "message"));
     tb_arena *arena = tb_arena_new();
-    int count = count_unwaived(answer);
+    int count = count_unwaived(answer, false);
     if (count)
         tb_write_note(notes, "coverage",
                       tb_message(arena,

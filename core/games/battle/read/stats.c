@@ -106,7 +106,7 @@ static void read_stat(tb_rules *rules, tb_stat_list *list, tb_field field, const
 tb_stat_list tb_read_stats(tb_rules *rules, tb_field block)
 {
     tb_stat_list list = {0};
-    int count = tb_read_named(block, MOST_KEYS_IN_A_BLOCK);
+    int count = tb_read_named(block, rules->extent == TB_LONE_FIGHT ? MOST_KEYS_IN_A_BLOCK : MOST_STATS_OF_A_DATABASE);
     const int *order = count ? tb_sorted_members(block) : NULL;
     for (int i = 0; i < count && !block.error->code[0]; i++) {
         tb_field field = tb_item(block, order[i]);
