@@ -31,7 +31,7 @@ const char *tb_rpg_switch(tb_rpg_translation *t, int id);
 
 // Gives the encounter its `scripts`, if its fights have events. Returns the enemies that those may transform a member
 // into.
-tb_rpg_ids tb_rpg_troop_events(tb_rpg_translation *t, int troop, tb_value *encounter);
+tb_rpg_ids tb_rpg_troop_events(tb_rpg_translation *t, int id, tb_value *encounter);
 
 // Lists the omission, once for each id, and gives the call that stands in its place.
 const char *tb_rpg_not_translated(tb_rpg_translation *t, const char *id, const char *what, const char *where,

@@ -113,8 +113,6 @@ const char *tb_rpg_refresh(tb_rpg_translation *t, const char *u); // brings HP a
 void tb_rpg_finish_parameters(tb_rpg_translation *t);
 
 // turns.c
-const char *tb_rpg_forced_turn(tb_rpg_translation *t);
-const char *tb_rpg_cut_short(tb_rpg_translation *t, const char *u);
 void tb_rpg_write_turns(tb_rpg_translation *t);
 void tb_rpg_finish_turns(tb_rpg_translation *t);
 

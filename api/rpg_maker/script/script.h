@@ -1,4 +1,5 @@
-// The translation of one piece of JavaScript: script.c knows the language, and objects.c the engine's objects.
+// The translation of one piece of JavaScript: script.c knows the language's expressions, statements.c its statements,
+// and objects.c the engine's objects.
 #ifndef TB_RPG_MAKER_SCRIPT_H
 #define TB_RPG_MAKER_SCRIPT_H
 
@@ -37,37 +38,64 @@ typedef struct tb_js_script {
     const char *obstacle; // what could not be translated, once there is any
 } tb_js_script;
 
+typedef struct tb_js_arm {
+    tb_rpg_block block;
+    tb_js_term value;
+    uint64_t assigned;
+} tb_js_arm;
+
+typedef tb_js_term (*tb_js_translator)(tb_js_script *, const tb_js *);
+
+// Translates code that may not run, into a block of its own.
+tb_js_arm tb_js_apart(tb_js_script *script, const tb_js *node, tb_js_translator translate);
+tb_js_term tb_js_evaluate_choice(tb_js_script *script, const tb_js *node, tb_js_translator evaluate);
+tb_js_term tb_js_within_limit(tb_js_script *script, tb_js_term term); // gives up on one that is too long
+
 tb_js_term tb_js_evaluate(tb_js_script *script, const tb_js *node);
 tb_js_term tb_js_evaluate_test(tb_js_script *script, const tb_js *node);
 tb_js_term tb_js_evaluate_number(tb_js_script *script, const tb_js *node);
+
+tb_js_term tb_js_numeric(tb_js_script *script, tb_js_term term); // gives up on any other term
+tb_js_term tb_js_truth_of(tb_js_script *script, tb_js_term term);
+bool tb_js_is_logic(const tb_js *node);
+const char *tb_js_text_of(tb_js_script *script, tb_rpg_block block);
+
+// Evaluates the nodes in order, so that what a later one changes does not alter an earlier one's term.
+void tb_js_evaluate_all(tb_js_script *script, const tb_js *const *nodes, int count, tb_js_term *terms);
+
+void tb_js_say(tb_js_script *script, const char *statement);
+void tb_js_say_branch(tb_js_script *script, tb_js_term test, tb_rpg_block yes, tb_rpg_block no);
+void tb_js_change(tb_js_script *script, const char *statement);
+void tb_js_throw_if(tb_js_script *script, const char *test);
+void tb_js_refuse_if(tb_js_script *script, const char *test, const char *name, const char *what);
+tb_js_term tb_js_apply_operator(tb_js_script *script, const char *sign, tb_js_term *terms);
+tb_js_term tb_js_give_up(tb_js_script *script, const char *obstacle);
+
+// statements.c
 
 void tb_js_run(tb_js_script *script, const tb_js *node);
 
 // Runs the statement, and gives the value that `eval` would.
 tb_js_term tb_js_complete(tb_js_script *script, const tb_js *node);
 
-tb_js_term tb_js_numeric(tb_js_script *script, tb_js_term term); // gives up on any other term
-tb_js_term tb_js_truth_of(tb_js_script *script, tb_js_term term);
-bool tb_js_is_logic(const tb_js *node);
-const char *tb_js_name_of(tb_js_script *script, const tb_js_variable *variable);
-const char *tb_js_text_of(tb_js_script *script, tb_rpg_block block);
-
-// Evaluates the nodes in order, so that what a later one changes does not alter an earlier one's term.
-void tb_js_evaluate_all(tb_js_script *script, const tb_js *const *nodes, int count, tb_js_term *terms);
-
-// The term as one that may be written twice.
-tb_js_term tb_js_steady(tb_js_script *script, tb_js_term term);
-
-void tb_js_say(tb_js_script *script, const char *statement);
-void tb_js_change(tb_js_script *script, const char *statement);
-void tb_js_throw_if(tb_js_script *script, const char *test);
-void tb_js_refuse_if(tb_js_script *script, const char *test, const char *name, const char *what);
-tb_js_term tb_js_apply_operator(tb_js_script *script, const char *sign, tb_js_term *operands);
-tb_js_term tb_js_give_up(tb_js_script *script, const char *obstacle);
-
 // For a function of one battler, which is `it`: the test that it returns, and the statements that it runs.
 tb_js_term tb_js_callback_test(tb_js_script *script, const tb_js *function, tb_js_side side);
 const char *tb_js_callback_script(tb_js_script *script, const tb_js *function, tb_js_side side);
+
+// variables.c
+
+int tb_js_declare(tb_js_script *script, const char *name); // its place among the variables, or -1
+tb_js_term tb_js_assign(tb_js_script *script, int place, tb_js_term value);
+tb_js_term tb_js_read_name(tb_js_script *script, const char *name);
+const char *tb_js_name_of(tb_js_script *script, const tb_js_variable *variable);
+const char *tb_js_temporary(tb_js_script *script);
+bool tb_js_can_be_stored(tb_js_term term);
+void tb_js_store(tb_js_script *script, const char *name, tb_js_term value, bool has_flag);
+tb_js_term tb_js_as_variable(tb_js_script *script, const char *name, tb_js_term term);
+tb_js_term tb_js_kept(tb_js_script *script, tb_js_term term); // as it is now, whatever changes later
+
+// The term as one that may be written twice.
+tb_js_term tb_js_steady(tb_js_script *script, tb_js_term term);
 
 // objects.c
 
