@@ -65,6 +65,8 @@ typedef struct tb_rpg_database {
     tb_value *buffs[TB_RPG_PARAMETER_COUNT];
     tb_rpg_member *members; // of all troops
     int member_count;
+
+    size_t text_written; // in bytes, whether or not it was kept
 } tb_rpg_database;
 
 // link.c. A stat is mentioned as ".atk", and a formula or a status by its name.

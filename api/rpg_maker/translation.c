@@ -133,9 +133,11 @@ const tb_value *tb_rpg_translate(const tb_rpg_project *project, const tb_rpg_opt
 {
     tb_rpg_translation t = {arena, error, project, options, .scenario = tb_object(arena), .coverage = tb_object(arena)};
     start(&t);
-    if (!tb_rpg_choose_party(&t))
+    if (!tb_rpg_check_rows(&t) || !tb_rpg_choose_party(&t))
         return NULL;
     tb_rpg_index_traits(&t);
+    if (!tb_rpg_check_traits(&t))
+        return NULL;
     tb_rpg_start_events(&t);
     tb_rpg_start_actions(&t);
     tb_rpg_write_party(&t);
@@ -147,7 +149,8 @@ const tb_value *tb_rpg_translate(const tb_rpg_project *project, const tb_rpg_opt
     }
     tb_rpg_write_turns(&t);
     tb_rpg_finish_actions(&t);
-    finish(&t);
+    if (!tb_failed(error))
+        finish(&t);
     if (tb_failed(error))
         return NULL;
     tb_value *answer = tb_object(arena);

@@ -29,6 +29,12 @@ typedef struct tb_rpg_translation {
 const tb_value *tb_rpg_translate(const tb_rpg_project *project, const tb_rpg_options *options, tb_arena *arena,
                                  tb_error *error);
 
+// limits.c. Each is false after an error.
+bool tb_rpg_check_rows(const tb_rpg_translation *t);
+bool tb_rpg_check_traits(tb_rpg_translation *t);
+bool tb_rpg_has_room_for_action(const tb_rpg_translation *t);
+bool tb_rpg_has_room_for_text(const tb_rpg_translation *t, size_t size); // which it counts as written
+
 // Whether the engine is MZ, of this version or later. One whose files were not sent is taken for the latest.
 bool tb_rpg_is_mz_since(const tb_rpg_translation *t, int version);
 bool tb_rpg_is_mz(const tb_rpg_translation *t);

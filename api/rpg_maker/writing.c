@@ -7,6 +7,8 @@
 #include "rpg_maker/translation.h"
 #include "json/json.h"
 
+enum { LONGEST_NAME = 200 };
+
 bool tb_rpg_is_mz(const tb_rpg_translation *t)
 {
     return t->project->engine == TB_RPG_MZ;
@@ -82,6 +84,8 @@ const char *tb_rpg_code(const tb_rpg_translation *t, const char *format, ...)
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
+    if (!tb_rpg_has_room_for_text(t, size) && size > LONGEST_NAME)
+        return "0"; // the translation has failed, and only its names need hold until it ends
     char *text = tb_arena_allocate(t->arena, size, 1);
     va_start(arguments, format);
     vsnprintf(text, size, format, arguments);

@@ -86,3 +86,34 @@ class Use(ProjectTest):
         (path := self.folder() / "game.zip").write_bytes(zipped(files))
         self.assertFalse(command("import", str(path)).stderr)
         self.assertIn(b"only if play gets there", command("import", str(path), "--format", "text").stdout)
+
+
+class Limits(ProjectTest):
+    def test_a_row_with_too_long_a_list_is_refused_by_name(self):
+        trait = {"code": 22, "dataId": 0, "value": 0}
+        self.read(edited("Enemies", 1, traits=[trait] * 1000))
+        self.assert_problem(self.send(edited("Enemies", 1, traits=[trait] * 1001)), 422, "Enemies.json.1.traits",
+                            "the most is 1000")
+
+    def test_too_many_traits_that_every_turn_would_roll_are_refused(self):
+        files = edited("Enemies", 1, traits=[{"code": 61, "dataId": 0, "value": 0.5}] * 257)
+        self.assert_problem(self.send(files), 422, "", "256 different traits")
+
+    def using(self, count, effects, traits=()):
+        """One troop's enemies have that many skills between them."""
+        skills, enemies, troops = table("Skills"), table("Enemies"), table("Troops")
+        states = table("States") + [{"name": "Hex"}] * 256
+        patterns = [{"skillId": len(skills) + i, "rating": 5} for i in range(count)]
+        for first in range(0, count, 256):
+            troops[1]["members"].append({"enemyId": len(enemies)})
+            enemies.append(enemies[1] | {"actions": patterns[first:first + 256], "traits": list(traits)})
+        return with_tables(Skills=skills + [{"scope": 1, "effects": effects}] * count, Enemies=enemies, Troops=troops,
+                           States=states)
+
+    def test_more_skills_than_a_game_may_have_are_refused(self):
+        self.assert_problem(self.send(self.using(2001, [])), 422, "", "more than 2000 skills")
+
+    def test_a_small_project_that_would_be_written_out_at_great_length_is_refused(self):
+        traits = [{"code": 32, "dataId": state, "value": 0.1} for state in range(2, 250)]
+        files = self.using(500, [{"code": 21, "dataId": 0, "value1": 1}] * 20, traits)
+        self.assert_problem(self.send(files), 422, "", "too large to translate")

@@ -261,6 +261,10 @@ static void put_strikes(tb_rpg_translation *t, tb_rpg_usable *usable)
 static void write_action(tb_rpg_translation *t, tb_rpg_usable *usable)
 {
     tb_value *action = usable->action = tb_object(t->arena);
+    if (!tb_rpg_has_room_for_action(t)) {
+        usable->damage_type = 0; // since it has no formula
+        return;
+    }
     tb_put(t->arena, t->actions, usable->name, action);
     tb_rpg_put_text(t, action, "title", tb_shortened(t->arena, tb_rpg_text(usable->row, "name")));
     put_formula(t, action, "when", is_allowed(t, usable), "1");
