@@ -274,6 +274,14 @@ static const char *search_at(const troop *state, moment now)
     return state->repeats[now] ? repeated_search(state, now, text) : text;
 }
 
+// MZ ends a battler's actions before the events that follow the last of them. No formula can tell which of several is
+// the last, so those of a battler who may have several end just after the events.
+static const char *end_actions_first(tb_rpg_translation *t)
+{
+    const char *extra = tb_rpg_trait(t, "acting", TB_RPG_TRAIT_ACTION_TIMES, 0);
+    return tb_rpg_when(t, *extra == '0' ? NULL : tb_rpg_code(t, "%s <= 0", extra), tb_rpg_end_actions(t, "acting"));
+}
+
 static const char *script_at(const troop *state, moment now)
 {
     tb_rpg_translation *t = state->t;
@@ -284,6 +292,8 @@ static const char *script_at(const troop *state, moment now)
     if (now == AFTER_REGENERATION && (state->forces[BEFORE_TURNS] || state->forces[AFTER_ACTION]))
         tb_rpg_add(t, &block, tb_rpg_forget_forced_turn(t));
     const char *search = search_at(state, now);
+    if (now == AFTER_ACTION && *search && tb_rpg_is_mz(t))
+        tb_rpg_add(t, &block, end_actions_first(t));
     if (now == AT_START && *search && t->events->usage.reads_turn_count)
         search = tb_rpg_code(t, "%s = 1; %s; fight.is_starting = 0", tb_rpg_fight_value(t, "is_starting"), search);
     return tb_rpg_join(t, tb_rpg_block_text(t, block), "; ", search);

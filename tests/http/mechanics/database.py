@@ -1,0 +1,177 @@
+"""Traits, effects, scopes, states and enemies' action patterns."""
+
+from .editor import (
+    ACTION_END, AGI, ALLIES, ALLY, ANY_ALLIES, ANY_ALLY, ATK, ATTACK, CERTAIN, DEAD_ALLIES, DEAD_ALLY, DEATH, DEF,
+    EVERYONE, FOE, FOES, GUARD, HP_DRAIN, HP_RECOVER, MARK, MHP, MP_DAMAGE, MP_DRAIN, MP_RECOVER, NEVER, NOBODY, POISON,
+    RAGE, RANDOM_1, RANDOM_2, RANDOM_4, SLEEP, USER, Case, act, armor, effect, enemy, inflict, pair, rates, skill,
+    spell, state, strike, support, trait, weapon)
+
+BLOW = strike()
+HEAVY = skill("a.atk * 5 - b.def")
+COSTLY = skill("a.atk * 5 - b.def", mpCost=15)
+LIMIT = skill("a.atk * 5 - b.def", tpCost=40)
+SONG = skill("a.atk * 5 - b.def", stypeId=2)
+SUBSTITUTE, AUTO_BATTLE = trait(62, 2), trait(62, 0)
+IMMORTAL = state([trait(14, DEATH)], (3, 4))
+DAZED = state(rates(pdr=4), (1, 1), ACTION_END, restriction=4)
+FRAIL = enemy(mhp=200, atk=80)
+
+DAMAGE = {
+    "plain": Case(),
+    "hit and evasion": Case(pair(strike(successRate=80), traits=rates(eva=0.3)), party=rates(hit=0.3, eva=-0.2)),
+    "magic evasion": Case(pair(spell(successRate=90), traits=rates(hit=-0.6)), party=rates(mev=0.4, eva=0.9)),
+    "certain hit": Case(pair(strike(hitType=CERTAIN, successRate=70)), party=rates(eva=0.8, mev=0.8, pdr=0.2, mdr=0.2)),
+    "critical": Case(pair(strike(critical=True), traits=rates(cri=0.6, cev=-0.5)), party=rates(cri=0.2, cev=0.5)),
+    "variance": Case(pair(strike(variance=100), strike(variance=0))),
+    "damage rates": Case(pair(BLOW, spell()), party=rates(pdr=0.5, mdr=1.8)),
+    "element rates": Case(pair(spell(element=2), spell(element=3)), party=[trait(11, 2, 2), trait(11, 3, 0)],
+                          leader=[trait(11, 2, 0.3)]),
+    "attack elements": Case(pair(traits=[trait(11, 1, 0.2), trait(11, 2, 0.6)]), party=[trait(31, 1)],
+                            leader=[trait(31, 2)]),
+    "negative element rate": Case(pair(spell(element=2)), leader=[trait(11, 2, -1)]),
+    "guard": Case(pair(GUARD, BLOW, traits=rates(grd=2)), leader=[trait(62, 1)]),
+    "rounded once": Case(pair(skill("0.9", variance=0, repeats=9), mhp=70, traits=[trait(62, 1), *rates(pdr=0.07)]),
+                         party=rates(mhp=0.2, pdr=1.7)),
+    "drain": Case(pair(skill("a.atk * 3", kind=HP_DRAIN))),
+    "MP damage": Case(pair(act(COSTLY, 9), BLOW, mmp=90), attack=skill("b.mp ? 12 : 0", [effect(11, 0, 0, -50)],
+                                                                       kind=MP_DAMAGE)),
+    "MP drain": Case(pair(act(COSTLY, 9), spell("25", kind=MP_DRAIN), mmp=30)),
+    "MP recovery": Case(pair(act(COSTLY, 9), spell("20", kind=MP_RECOVER, scope=USER), mmp=30, traits=rates(rec=1.5))),
+    "healing": Case(pair(BLOW, spell("50", kind=HP_RECOVER, scope=ALLY, critical=True),
+                         traits=rates(rec=1.5, mdr=1.5, cri=0.3))),
+}
+
+TRAITS = {
+    "parameter rates": Case(pair(traits=rates(mhp=1.5, def_=0.3, agi=2)), party=rates(atk=1.3), leader=rates(atk=1.5)),
+    "upper limits": Case(pair(skill("a.atk / 15"), atk=900, traits=rates(atk=2))),
+    "lower limits": Case(pair(skill("60 + b.def * 50")), party=rates(def_=0)),
+    "limit of an actor's HP": Case(pair(skill("3000")), party=rates(mhp=60)),
+    "target rate": Case(party=rates(tgr=0.5), leader=rates(tgr=9, pdr=0.4)),
+    "nobody draws fire": Case(pair(BLOW, strike(scope=FOES)), party=rates(tgr=0)),
+    "regeneration": Case(pair(traits=rates(hrg=0.1)), party=rates(hrg=0.05)),
+    "MP regeneration and cost": Case(pair(act(COSTLY, 9), BLOW, mmp=20, traits=rates(mrg=0.2, mcr=0.7))),
+    "TP at the start and by damage": Case(pair(act(LIMIT, 9), BLOW, traits=rates(tcr=1.8))),
+    "TP by use and regeneration": Case(pair(act(LIMIT, 9), strike(tpGain=8, repeats=2), traits=rates(trg=0.1))),
+    "preserved TP": Case(pair(skill("40 + a.tp * 4"), traits=[trait(62, 3)])),
+    "counter": Case(pair(traits=rates(cnt=0.3)), party=rates(cnt=0.4)),
+    "counter between repeats": Case(pair(strike(repeats=3), mhp=350, atk=30), party=rates(cnt=0.5)),
+    "no counter asleep": Case(pair(strike(inflict(SLEEP, 0.7))), party=rates(cnt=0.6)),
+    "reflection": Case(pair(spell("60", [inflict(POISON)], scope=FOES)), party=rates(mrf=0.4)),
+    "reflected drain": Case(pair(spell("70", kind=HP_DRAIN, scope=FOES)), leader=rates(mrf=0.7)),
+    "reflected healing": Case([FRAIL, enemy(spell("90", kind=HP_RECOVER, scope=ALLIES), BLOW, traits=rates(mrf=0.5)),
+                               enemy(traits=rates(mrf=1))]),
+    "substitute": Case([enemy(atk=80), enemy(atk=20, traits=[SUBSTITUTE, *rates(eva=0.4)])],
+                       leader=[SUBSTITUTE, *rates(pdr=0.4)]),
+    "two substitutes": Case([enemy(atk=80, traits=[SUBSTITUTE]), enemy(atk=20, traits=[SUBSTITUTE])]),
+    "attack states": Case(party=[trait(32, SLEEP, 0.2)], leader=[trait(32, SLEEP, 0.3), trait(32, POISON, 0.8)]),
+    "attack speed": Case(pair(HEAVY, mhp=200, agi=60), party=[trait(33, 0, 32)]),
+    "attack times": Case(pair(ATTACK, traits=[trait(34, 0, 1)]), party=[trait(34, 0, 0.5)], leader=[trait(34, 0, 1.5)]),
+    "attack skill": Case(leader=[trait(35, HEAVY), *rates(cnt=0.4)]),
+    "action times": Case(pair(BLOW, GUARD, traits=[trait(61, 0, 0.5)] * 2), leader=[trait(61, 0, 0.6)]),
+    "cost paid twice": Case(pair(act(COSTLY, 9), BLOW, mmp=20, traits=[trait(61)])),
+    "sealed skill": Case(pair(HEAVY, BLOW), party=[trait(32, state([trait(44, HEAVY)]), 0.4)]),
+    "sealed skill type": Case(pair(SONG, BLOW), party=[trait(32, state([trait(42, 2)]), 0.4)]),
+    "sealed attack": Case(pair(strike(inflict(state([trait(44, ATTACK)]), 0.6)))),
+    "state rate": Case(pair(strike(inflict(SLEEP, 0.5))), party=[trait(13, SLEEP, 0.3)], leader=[trait(13, SLEEP, 6)]),
+    "state rate and certain hit": Case(pair(strike(inflict(SLEEP, 0.6), hitType=CERTAIN)), party=[trait(13, SLEEP, 0)]),
+    "state resistance": Case(pair(strike(inflict(SLEEP), hitType=CERTAIN)), leader=[trait(14, SLEEP), *rates(tgr=3)]),
+    "debuff rate": Case(pair(strike(effect(32, ATK, 4))), party=[trait(12, ATK, 0.3)]),
+    "luck": Case(pair(strike(inflict(SLEEP, 0.35), effect(32, ATK, 2)), luk=900), party=[trait(12, ATK, 0.3)]),
+    "auto battle": Case([enemy(), FRAIL], party=[AUTO_BATTLE]),
+    "auto battle with skills": Case([enemy(), FRAIL], leader=[AUTO_BATTLE, trait(43, COSTLY)],
+                                    learns=[(1, spell("100", kind=HP_RECOVER, scope=ALLY)), (99, HEAVY)]),
+    "equipment": Case(equips=[weapon(rates(cri=0.2), 15), 0, 0, armor(rates(eva=0.2), params=[90, 0, 0, 15] + [0] * 4),
+                              0]),
+    "equipment that cannot be worn": Case(equips=[weapon(atk=40, wtypeId=2), 0, 0, armor(rates(pdr=0.3)), 0],
+                                          leader=[trait(54, 4)]),
+    "dual wield": Case(equips=[weapon(atk=10), weapon(atk=40), 0, 0, 0], leader=[trait(55, 1)]),
+    "required weapon": Case(attack=strike(requiredWtypeId1=2), equips=[weapon(wtypeId=2), 0, 0, 0, 0],
+                            leader=[trait(51, 2), *rates(atk=2.5)]),
+    "five in the party": Case(system={"partyMembers": [1, 2, 3, 4, 5]}),
+    "member that does not exist": Case([enemy(), 77, FRAIL]),
+}
+
+EFFECTS = {
+    "recover HP": Case(pair(BLOW, support(ALLIES, effect(11, 0, 0.1, 30)), traits=rates(rec=1.4, pha=3))),
+    "lose HP by an effect": Case(pair(support(FOES, effect(11, 0, -0.1, -15), inflict(SLEEP, 0.2)))),
+    "recover MP": Case(pair(act(COSTLY, 9), support(USER, effect(12, 0, 0.2, 5)), mmp=30)),
+    "gain TP": Case(pair(act(LIMIT, 9), support(ALLIES, effect(13, 0, 15)))),
+    "instant death": Case(pair(support(FOE, inflict(DEATH, 0.3), hitType=2))),
+    "remove state": Case(pair(BLOW, support(ALLIES, effect(22, POISON, 0.7), effect(22, SLEEP, 0.7))),
+                         party=[trait(32, POISON, 0.5), trait(32, SLEEP, 0.3)]),
+    "remove and add a state": Case(pair(strike(effect(22, POISON, 1), inflict(POISON), scope=FOES), atk=25)),
+    "buffs stack": Case(pair(BLOW, support(ALLIES, effect(31, ATK, 3), effect(31, DEF, 1)))),
+    "buff against debuff": Case(pair(BLOW, support(USER, effect(31, ATK, 5))), attack=strike(effect(32, ATK, 1))),
+    "remove buff": Case(pair(strike(effect(33, ATK))), attack=skill("a.addBuff(2, 5); a.atk * 2 - b.def")),
+    "remove debuff": Case(pair(BLOW, support(USER, effect(34, ATK), speed=50)), attack=strike(effect(32, ATK, 5))),
+    "buffs of HP": Case(pair(strike(effect(32, MHP, 2)), support(ALLIES, effect(31, MHP, 2), effect(11, 0, 0.2)))),
+    "buffs of agility": Case(pair(skill("a.atk * 4", [effect(32, AGI, 3)], scope=FOES), mhp=150, atk=35, agi=24)),
+    "enemies escape": Case(pair(act(HEAVY, 6), act(support(USER, effect(41)), 4))),
+    "actors escape": Case(pair(act(BLOW, 6), act(support(FOE, effect(41)), 4))),
+    "grow": Case(pair(BLOW, support(ALLIES, effect(42, ATK, 15), effect(42, MHP, 50), effect(11, 0, 0.1)))),
+    "learn skill": Case(pair(strike(effect(43, HEAVY))), party=[AUTO_BATTLE]),
+}
+
+SCOPES = {
+    "no scope": Case(pair(BLOW, strike(scope=NOBODY, mpCost=20), COSTLY)),
+    "all foes, repeated": Case(pair(skill("25", scope=FOES, repeats=2))),
+    "random foes": Case(pair(*(skill("50", scope=scope) for scope in (RANDOM_1, RANDOM_2, RANDOM_4)))),
+    "random foes, repeated": Case(pair(skill("60", scope=RANDOM_2, repeats=3), mhp=250)),
+    "attack on random foes": Case([FRAIL] * 4, attack=strike(scope=RANDOM_2)),
+    "one ally": Case([enemy(), FRAIL, enemy(support(ALLY, effect(11, 0, 0.4), inflict(RAGE)), mhp=200)]),
+    "one dead ally": Case([FRAIL, FRAIL, enemy(BLOW, support(DEAD_ALLY, effect(22, DEATH, 1), effect(11, 0, 0.4)))]),
+    "all dead allies": Case([FRAIL, FRAIL, enemy(act(BLOW, 6), spell("90", kind=HP_RECOVER, scope=DEAD_ALLIES))]),
+    "any ally": Case([FRAIL, enemy(BLOW, support(ANY_ALLY, effect(11, 0, 0.5)))], engines=["mz"]),
+    "any allies": Case([FRAIL, enemy(act(BLOW, 6), support(ANY_ALLIES, effect(11, 0, 0.2)))], engines=["mz"]),
+    "everyone": Case(pair(skill("45", scope=EVERYONE)), engines=["mz"]),
+    "user falls": Case(pair(BLOW, skill("150", [inflict(DEATH, 0.3)], scope=USER), HEAVY)),
+    "target stays fixed": Case([enemy(mhp=100, atk=90), enemy(support(DEAD_ALLY, effect(11, 0, 1), speed=50), BLOW)]),
+    "skill speed": Case(pair(skill("a.atk * 5", speed=8), skill("a.atk * 5", speed=-2000), mhp=150)),
+    "ties in speed": Case(pair(HEAVY, mhp=150, agi=1), party=rates(agi=0.03)),
+    "skill for the menu": Case(pair(BLOW, act(skill("999", occasion=2), 9), act(skill("999", occasion=3), 9))),
+}
+
+STATES = {
+    "poison spares": Case(pair(strike(inflict(state(rates(hrg=-0.35)))), atk=20)),
+    "poison kills": Case(pair(strike(inflict(state(rates(hrg=-0.35)))), atk=20), system={"optSlipDeath": True}),
+    "ends with the action": Case(pair(strike(inflict(state(rates(hit=-0.8), (1, 2), ACTION_END))))),
+    "ends with the turn": Case(pair(strike(inflict(state(rates(hit=-0.8), (1, 2)))))),
+    "never ends": Case(pair(strike(inflict(state(rates(atk=0.6), (1, 1), NEVER), 0.5)))),
+    "no turns": Case(pair(strike(inflict(state(rates(hit=-0.8), (0, 0), ACTION_END))))),
+    "ends by damage": Case(pair(strike(inflict(SLEEP, 0.6), repeats=2), atk=30)),
+    "put back after damage": Case(pair(strike(inflict(state(restriction=4, removeByDamage=True))), atk=35),
+                                  leader=rates(tgr=4)),
+    "ends by restriction": Case(pair(BLOW, support(USER, inflict(state(rates(atk=2), (5, 5),
+                                                                       removeByRestriction=True)))),
+                                party=[trait(32, SLEEP, 0.25)]),
+    "stun loses the action": Case(pair(strike(inflict(state(turns=(1, 1), restriction=4), 0.8)))),
+    "stun ends before others act": Case([enemy(agi=99), enemy(support(FOES, inflict(DAZED, 0.5)), agi=1)]),
+    "attacks a foe": Case(pair(strike(inflict(state(restriction=1)))), attack=strike(scope=FOES)),
+    "attacks anyone": Case(party=[trait(32, state(restriction=2), 0.3)]),
+    "attacks an ally": Case(pair(strike(inflict(state(restriction=3, ends=ACTION_END), 0.4)))),
+    "worst restriction": Case(pair(strike(inflict(state(restriction=3), 0.4), inflict(state(restriction=1), 0.7)))),
+    "confused enemy's choice": Case(pair(act(skill("200", speed=99), 5, (1, 2, 2))),
+                                    party=[trait(32, state(turns=(1, 2), restriction=1), 0.4)]),
+    "immortal": Case(pair(BLOW, act(support(USER, inflict(IMMORTAL), speed=99), 9, (1, 1, 0)), mhp=250)),
+    "always immortal": Case(pair(BLOW, act(support(FOES, effect(41)), 9, (1, 7, 0))), leader=[trait(14, DEATH)]),
+    "state that resists another": Case(pair(BLOW, support(ALLIES, inflict(state([trait(14, POISON)])))),
+                                       party=[trait(32, POISON), trait(32, POISON)]),
+    "state on maximum HP": Case(pair(strike(inflict(state(rates(mhp=0.5), (1, 2)), 0.5)), atk=35)),
+    "state with more actions": Case(pair(BLOW, support(USER, inflict(state([trait(61), trait(34)], (3, 3)))))),
+    "death clears states": Case([FRAIL, enemy(support(ALLIES, inflict(state(rates(atk=2), ends=NEVER), 0.5)),
+                                              support(DEAD_ALLY, effect(11, 0, 1)), mhp=700)]),
+}
+
+PATTERNS = {
+    "ratings": Case(pair(act(BLOW, 7), act(HEAVY, 5), act(GUARD, 6), act(skill("999"), 4))),
+    "same skill twice": Case(pair(act(HEAVY, 5), act(HEAVY, 4), act(GUARD, 6))),
+    "on one turn": Case(pair(BLOW, act(HEAVY, 9, (1, 0, 0)), act(GUARD, 9, (1, 2, 0)), mhp=350)),
+    "every few turns": Case(pair(GUARD, act(HEAVY, 9, (1, 0, 3)), act(BLOW, 9, (1, 2, 2)))),
+    "by HP": Case(pair(BLOW, act(HEAVY, 9, (2, 0.2, 0.6)))),
+    "by MP": Case(pair(strike(mpCost=10), act(HEAVY, 9, (3, 0, 0.5)))),
+    "by state": Case(pair(BLOW, act(HEAVY, 9, (4, MARK, 0))), party=[trait(32, MARK, 0.3)]),
+    "by party level": Case(pair(BLOW, act(HEAVY, 6, (5, 10, 0)), act(skill("999"), 9, (5, 99, 0)))),
+    "nothing to do": Case(pair(act(HEAVY, 5, (2, 0, 0.7))), party=[trait(32, SLEEP, 0.3)]),
+}
+
+CASES = DAMAGE | TRAITS | EFFECTS | SCOPES | STATES | PATTERNS
