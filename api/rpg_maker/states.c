@@ -246,7 +246,7 @@ static void offer_loss(tb_rpg_translation *t, const char *name)
     for (int i = 0; i < TB_COUNT(triggers); i++)
         tb_rpg_put_text(t, status, triggers[i], cure);
     if (tb_rpg_is_mentioned(t, "forget_lost_states")) {
-        listen(t, on, "forced", cure);
+        listen(t, on, "forgotten", cure);
         tb_put(t->arena, status, "on", on);
     }
     tb_rpg_offer_status(t, name, status);
@@ -257,7 +257,7 @@ void tb_rpg_finish_states(tb_rpg_translation *t)
     for (int id = 1; id < t->project->tables[TB_RPG_STATES]->count; id++)
         if (tb_rpg_is_mentioned(t, tb_rpg_code(t, "lost_state%d", id)))
             offer_loss(t, tb_rpg_code(t, "lost_state%d", id));
-    tb_rpg_offer_formula(t, "forget_lost_states(u)", tb_rpg_signal(t, "forced"));
+    tb_rpg_offer_formula(t, "forget_lost_states(u)", tb_rpg_signal(t, "forgotten"));
     for (int id = 1; id < t->project->tables[TB_RPG_STATES]->count; id++)
         if (tb_rpg_is_mentioned(t, tb_rpg_code(t, "add_state%d", id)) && tb_rpg_use_state(t, id))
             finish_state(t, id, t->database->sheets[TB_RPG_STATES][id].entry);

@@ -62,19 +62,11 @@ static const char *change_hp(const tb_rpg_command *command, const char *u)
     return tb_rpg_when(t, tb_rpg_code(t, "standing(%s)", u), tb_rpg_gain(t, u, "hp", amount));
 }
 
-// MV does not add a state that the battler has just lost.
-const char *tb_rpg_change_state(tb_rpg_translation *t, const char *u, int state, bool removes)
-{
-    const tb_rpg_usage *usage = &t->events->usage;
-    if (!tb_rpg_is_mz(t) && state > TB_RPG_DEATH && state < TB_RPG_MOST_VALUES && usage->added_states[state] &&
-        usage->removed_states[state])
-        return removes ? tb_rpg_lose_state(t, u, state) : tb_rpg_add_state_unless_lost(t, u, state);
-    return removes ? tb_rpg_remove_state(t, u, state) : tb_rpg_add_state(t, u, state);
-}
-
 static const char *change_state(const tb_rpg_command *command, const char *u, int place)
 {
-    return tb_rpg_change_state(command->t, u, parameter(command, place + 1), parameter(command, place) != 0);
+    tb_rpg_translation *t = command->t;
+    int state = parameter(command, place + 1);
+    return parameter(command, place) ? tb_rpg_remove_state(t, u, state) : tb_rpg_add_state(t, u, state);
 }
 
 static const char *change_battler(const tb_rpg_command *command, const char *u)

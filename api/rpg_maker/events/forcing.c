@@ -45,8 +45,6 @@ static const char *force_one(const tb_rpg_command *command, const char *u)
     tb_rpg_translation *t = command->t;
     tb_rpg_block block = {0};
     tb_rpg_add(t, &block, take_over_the_turn(t));
-    if (!tb_rpg_is_mz(t) && t->events->usage.renews_states)
-        tb_rpg_add(t, &block, tb_rpg_forget_lost_states(t, u));
     tb_rpg_add(t, &block,
                tb_rpg_force_action(t, u, tb_rpg_integer_at(command->parameters, 2),
                                    tb_rpg_integer_at(command->parameters, 3)));

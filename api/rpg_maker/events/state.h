@@ -48,9 +48,8 @@ typedef struct tb_rpg_usage {
     bool taught_skills[TB_RPG_MOST_VALUES];
     bool hurt_actors[TB_RPG_MOST_VALUES];    // by an event
     bool watched_actors[TB_RPG_MOST_VALUES]; // an event asks of their HP or their states
-    bool added_states[TB_RPG_MOST_VALUES], removed_states[TB_RPG_MOST_VALUES]; // by an event or a script
-    bool renews_states;                                                        // some state is both
-    bool reads_turn_count, forces;
+    bool added_states[TB_RPG_MOST_VALUES], removed_states[TB_RPG_MOST_VALUES]; // by a script that does both
+    bool renews_states, reads_turn_count, forces;
     bool hides_battlers;    // a member is hidden at first, or somebody can escape
     int most_event_effects; // of a skill or an item
     int most_members;       // in a troop
@@ -143,11 +142,6 @@ const char *tb_rpg_hurt_in_absence(tb_rpg_translation *t, int actor);
 // Statements. The value is whole, or for a switch 0 or 1. `invalid` is NULL, or tests whether it is NaN.
 const char *tb_rpg_set_switch(tb_rpg_translation *t, int id, const char *value);
 const char *tb_rpg_set_variable(tb_rpg_translation *t, int id, const char *value, const char *invalid);
-
-// commands.c
-
-// As an event or a script adds or removes it.
-const char *tb_rpg_change_state(tb_rpg_translation *t, const char *u, int state, bool removes);
 
 // forcing.c
 

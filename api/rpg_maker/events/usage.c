@@ -52,6 +52,7 @@ static void survey_script(const survey *state, const char *source)
     mark_uses(source, "v", "[", usage->bare_variables);
     mark_uses(source, "_data", "[", usage->bare_variables);
     if (strstr(source, "addState") && strstr(source, "removeState")) {
+        usage->renews_states = true;
         mark_uses(source, "addState", "(", usage->added_states);
         mark_uses(source, "removeState", "(", usage->removed_states);
     }
@@ -112,11 +113,6 @@ static void survey_command(survey *state, int code, const tb_value *parameters)
         mark(state->usage->variables, tb_rpg_integer_at(parameters, flag + 1));
     if (tb_rpg_names_actors(code) && first)
         mark(state->usage->variables, second);
-    if (code == TB_RPG_ACTOR_STATE || code == TB_RPG_ENEMY_STATE) {
-        int place = code == TB_RPG_ACTOR_STATE ? 2 : 1;
-        mark(tb_rpg_integer_at(parameters, place) ? state->usage->removed_states : state->usage->added_states,
-             tb_rpg_integer_at(parameters, place + 1));
-    }
     if (tb_rpg_hurts_actors(code, parameters)) {
         state->usage->hurt_actors[0] |= first != 0; // which may be any
         mark(state->usage->hurt_actors, second);
@@ -228,8 +224,6 @@ void tb_rpg_survey_usage(tb_rpg_translation *t)
         survey_teaching(&state, tb_rpg_row(t->project, TB_RPG_ITEMS, t->options->items.items[i].id));
     for (int i = 0; i < state.waiting_count; i++)
         survey_commands(&state, tb_rpg_row(t->project, TB_RPG_COMMON_EVENTS, state.waiting[i]));
-    for (int id = 0; id < TB_RPG_MOST_VALUES; id++) {
+    for (int id = 0; id < TB_RPG_MOST_VALUES; id++)
         state.usage->variables[id] |= state.usage->bare_variables[id];
-        state.usage->renews_states |= state.usage->added_states[id] && state.usage->removed_states[id];
-    }
 }

@@ -295,6 +295,18 @@ static const char *change_parameter(const call *made)
                                 : tb_rpg_add_buff(t, made->unit, made->id, is(made, "addBuff") ? 1 : -1, amount);
 }
 
+// MV does not add a state that the battler has just lost.
+static const char *change_state(const call *made, bool removes)
+{
+    tb_rpg_translation *t = made->script->t;
+    const tb_rpg_usage *usage = &t->events->usage;
+    int state = made->id;
+    if (!tb_rpg_is_mz(t) && state < TB_RPG_MOST_VALUES && state != TB_RPG_DEATH && usage->added_states[state] &&
+        usage->removed_states[state])
+        return removes ? tb_rpg_lose_state(t, made->unit, state) : tb_rpg_add_state_unless_lost(t, made->unit, state);
+    return removes ? tb_rpg_remove_state(t, made->unit, state) : tb_rpg_add_state(t, made->unit, state);
+}
+
 // The statement, or NULL if the method is not known.
 static const char *change(const call *made)
 {
@@ -307,13 +319,13 @@ static const char *change(const call *made)
     if (is(made, "escape"))
         return tb_rpg_escape(t, made->unit);
     if (is(made, "clearResult"))
-        return "0";
+        return t->events->usage.renews_states && !tb_rpg_is_mz(t) ? tb_rpg_forget_lost_states(t, made->unit) : "0";
     if (is(made, "clearTp"))
         return tb_rpg_gain(t, made->unit, "tp", "-100");
     if (made->id < 0)
         return NULL;
     if (is(made, "addState") || is(made, "removeState"))
-        return tb_rpg_change_state(t, made->unit, made->id, is(made, "removeState"));
+        return change_state(made, is(made, "removeState"));
     return made->id < TB_RPG_PARAMETER_COUNT ? change_parameter(made) : NULL;
 }
 

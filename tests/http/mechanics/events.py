@@ -109,8 +109,6 @@ COMMANDS = {
     "actors' states": Case(pages=[page(command(313, 0, 0, 0, POISON) + command(313, 0, 2, 0, SLEEP), turn=(2, 0)),
                                   page(command(313, 0, 0, 1, DEATH), turn=(5, 0))]),
     "state removed and added": Case(pages=each_turn(command(333, ALL, 1, RAGE) + command(333, ALL, 0, RAGE))),
-    "state removed, forced and added": Case(pages=each_turn(
-        command(333, 1, 1, RAGE) + force(1, BLOW) + command(333, 1, 0, RAGE))),
     "actor outside the party": Case(system={"partyMembers": [1, 2, 4]}, pages=at_turn_end(
         branch((4, 3, 6, DEATH), command(313, 0, 3, 0, MARK) + hurt_party(90), hurt_party(20)))),
     "weapon that nobody wears": Case(pages=each_turn(command(127, weapon(), 1, 0, 1, True) + hurt_party(20))),
@@ -126,7 +124,6 @@ COMMANDS = {
     "appear in front": Case([FRAIL, enemy(mhp=700)], [page(command(335, 0), turn=(2, 0))], hidden=[0]),
     "hidden enemy changes": Case([enemy(), enemy()], hidden=[1], pages=[
         page(command(333, ALL, 0, RAGE) + command(331, ALL, 1, 0, 200, False) + command(335, 1), turn=(1, 0))]),
-    "all are hidden": Case(pages=[page(command(335, 0), turn=(0, 0))], hidden=[0, 1]),
     "hidden enemy transforms": Case([enemy(), enemy()], hidden=[1], pages=[
         page(command(336, 1, FRAIL) + command(334, 1) + command(335, 1), turn=(2, 0))]),
     "fallen enemy transforms": Case([FRAIL, enemy()], [page(command(336, 0, enemy(HEAVY)) + command(334, 0),

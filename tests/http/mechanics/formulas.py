@@ -21,6 +21,7 @@ FORMULAS = {
     "negative": "b.hp - 120",
     "states": "b.isStateAffected(5) ? (b.removeState(5), 200) : (b.addState(5), 20)",
     "state removed and added": "b.removeState(5); b.addState(5); b.isStateAffected(5) ? 150 : 10",
+    "state removed and forgotten": "b.removeState(5); b.clearResult(); b.addState(5); b.isStateAffected(5) ? 99 : 10",
     "shown as critical": "b.result().critical = true; BattleManager._logWindow.push('addText', 'Ouch'); 95",
     "sleep before the blow": "b.addState(4); 70",
     "death": "if (Math.random() < 0.15) b.addState(b.deathStateId()); 40",
