@@ -1,6 +1,7 @@
 // The course of a battle, written as it is told: waves, rounds and the ending.
 #include <string.h>
 
+#include "base/memory.h"
 #include "fight.h"
 
 const char *const tb_slow_outcome_names[] = {"", "win", "loss", "draw", "fled", "timeout", NULL};
@@ -50,13 +51,37 @@ bool tb_slow_chance(tb_slow_fight *fight, double probability)
     return tb_slow_noted(fight, probability) > 0 && (probability >= 1 || fight->rng->chance(fight->rng, probability));
 }
 
+void tb_slow_run_scripts(tb_slow_fight *fight, tb_slow_moment moment)
+{
+    const tb_slow_formulas *scripts = &fight->battle->scripts[moment];
+    for (int i = 0; i < scripts->count; i++) {
+        tb_slow_judge(fight);
+        tb_slow_run(tb_slow_cast_of(fight, TB_SLOW_NONE, TB_SLOW_NONE), scripts->items[i].formula);
+        tb_slow_judge(fight);
+    }
+}
+
+// A value that holds a unit starts as nobody, and becomes that again when its unit's wave is over.
+static void ready_fight_values(tb_slow_fight *fight)
+{
+    const tb_value *given = fight->battle->fight_values;
+    for (int i = 0; given && i < given->count; i++) {
+        double *value = &fight->state->fight_values[i];
+        bool holds_unit = given->items[i]->type == TB_TEXT;
+        if (fight->state->wave == 0)
+            *value = holds_unit ? TB_SLOW_NONE : given->items[i]->number;
+        else if (holds_unit && *value >= 0 && fight->state->units[(int)*value].presence == TB_SLOW_ABSENT)
+            *value = TB_SLOW_NONE;
+    }
+}
+
 static void enter_play(tb_slow_fight *fight, int unit)
 {
     const tb_slow_block *block = &fight->battle->blocks[unit];
     tb_slow_unit *self = &fight->state->units[unit];
     tb_slow_roll_stats(fight, unit);
     self->presence = block->reserve ? TB_SLOW_IN_RESERVE : TB_SLOW_STANDING;
-    self->foe = self->action = TB_SLOW_NONE;
+    self->move = TB_SLOW_NO_MOVE;
     for (int status = 0; status < fight->battle->status_count; status++)
         if (block->holds[status])
             self->statuses[status] = (tb_slow_holding){.held = true, .stacks = 1};
@@ -73,9 +98,19 @@ static void start_wave(tb_slow_fight *fight)
         for (int i = 0; i < battle->team.count; i++)
             state->team[side][i] =
                 tb_slow_number(tb_slow_cast_of(fight, TB_SLOW_NONE, TB_SLOW_NONE), battle->team.items[i].formula, 0);
+    ready_fight_values(fight);
+    tb_slow_run_scripts(fight, TB_SLOW_AT_START);
+    if (fight->halt)
+        return;
     state->round = 1;
     tb_slow_draw_order(fight);
-    state->phase = TB_SLOW_PLAN;
+    state->phase = TB_SLOW_ROUND_OPENING;
+}
+
+static void open_round(tb_slow_fight *fight)
+{
+    tb_slow_run_scripts(fight, TB_SLOW_AT_ROUND_START);
+    fight->state->phase = TB_SLOW_PLAN;
 }
 
 static void land_changes(tb_slow_fight *fight)
@@ -90,12 +125,14 @@ static void end_round(tb_slow_fight *fight)
 {
     const tb_slow_battle *battle = fight->battle;
     tb_slow_state *state = fight->state;
+    tb_slow_run_scripts(fight, TB_SLOW_AFTER_TURNS);
     for (int unit = 0; unit < battle->unit_count; unit++)
         tb_slow_fire(fight, TB_SLOW_ON_ROUND_END, unit, TB_SLOW_NONE);
     for (int unit = 0; unit < battle->unit_count; unit++)
         tb_slow_run_down(fight, unit, true);
+    tb_slow_run_scripts(fight, TB_SLOW_AT_ROUND_END);
     land_changes(fight);
-    tb_slow_settle(fight);
+    tb_slow_judge(fight);
     if (state->round == battle->max_turns)
         tb_slow_end(fight, TB_SLOW_TIMEOUT);
     if (fight->halt)
@@ -103,7 +140,9 @@ static void end_round(tb_slow_fight *fight)
     state->round++;
     state->next = 0;
     memset(state->queue, 0, sizeof state->queue);
-    state->phase = TB_SLOW_PLAN;
+    for (int unit = 0; unit < battle->unit_count; unit++)
+        tb_slow_drop_moves(fight, unit);
+    state->phase = TB_SLOW_ROUND_OPENING;
 }
 
 // The generated metrics never divide by `allies`.
@@ -114,9 +153,23 @@ static bool is_about_the_side(const tb_slow_library *library, const tb_slow_node
             tb_slow_mentions(library, formula, "foes") || tb_slow_mentions(library, formula, "allies"));
 }
 
+static bool is_about_the_fight(const tb_slow_library *library, const tb_slow_node *formula)
+{
+    static const char *const own[] = {"a", "allies", "foes", "team"};
+    static const char *const shared[] = {"fight", "unit", "player", "enemy", "everyone"};
+    bool is_own = false, is_shared = false;
+    for (int i = 0; i < TB_COUNT(own); i++)
+        is_own |= tb_slow_mentions(library, formula, own[i]);
+    for (int i = 0; i < TB_COUNT(shared); i++)
+        is_shared |= tb_slow_mentions(library, formula, shared[i]);
+    return is_shared && !is_own;
+}
+
 // A formula, or HP if it is NULL, summed over the player's standing units. One about the side counts for the first.
 static double party_total(tb_slow_fight *fight, const tb_slow_node *formula)
 {
+    if (is_about_the_fight(&fight->battle->library, formula))
+        return tb_slow_noted(fight, tb_slow_number(tb_slow_cast_of(fight, TB_SLOW_NONE, TB_SLOW_NONE), formula, 0));
     double total = 0;
     for (int unit = 0; unit < fight->battle->unit_count; unit++) {
         if (tb_slow_side(fight, unit) != TB_SLOW_PLAYER || !tb_slow_stands(fight, unit))
@@ -173,6 +226,7 @@ static void rest_between_waves(tb_slow_fight *fight)
     tb_slow_state *state = fight->state;
     dismiss(fight, TB_SLOW_ENEMY);
     state->wave++;
+    ready_fight_values(fight);
     state->earlier_rounds += state->round;
     state->now = state->round = state->next = 0;
     state->turn = (tb_slow_turn){0};
@@ -187,7 +241,7 @@ static void rest_between_waves(tb_slow_fight *fight)
     for (int unit = 0; unit < fight->battle->unit_count; unit++) {
         if (tb_slow_stands(fight, unit))
             tb_slow_run(tb_slow_cast_of(fight, unit, TB_SLOW_NONE), fight->battle->between_waves);
-        tb_slow_settle(fight);
+        tb_slow_judge(fight);
     }
     fight->between_waves = false;
 }
@@ -225,7 +279,10 @@ const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_
 {
     static void (*const play[])(tb_slow_fight *) = {
         [TB_SLOW_WAVE_START] = start_wave,
+        [TB_SLOW_ROUND_OPENING] = open_round,
         [TB_SLOW_PLAN] = tb_slow_plan,
+        [TB_SLOW_PLAN_MOVE] = tb_slow_plan_move,
+        [TB_SLOW_KEEP_MOVE] = tb_slow_keep_move,
         [TB_SLOW_ROUND_START] = tb_slow_start_round,
         [TB_SLOW_NEXT_UNIT] = tb_slow_next_unit,
         [TB_SLOW_TURN_START] = tb_slow_start_turn,

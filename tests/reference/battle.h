@@ -21,7 +21,10 @@ extern const char *const tb_slow_outcome_names[]; // ends with NULL
 // What is played next.
 typedef enum tb_slow_phase {
     TB_SLOW_WAVE_START,
-    TB_SLOW_PLAN, // under choose_first
+    TB_SLOW_ROUND_OPENING,
+    TB_SLOW_PLAN, // this and the next two are for choose_first
+    TB_SLOW_PLAN_MOVE,
+    TB_SLOW_KEEP_MOVE,
     TB_SLOW_ROUND_START,
     TB_SLOW_NEXT_UNIT,
     TB_SLOW_TURN_START,
@@ -47,6 +50,14 @@ typedef struct tb_slow_holding {
     double pending_power;
 } tb_slow_holding;
 
+// What a unit has settled on.
+typedef struct tb_slow_move {
+    int foe, action, errs;
+    int aim; // a target that was fixed, or that use() gave
+} tb_slow_move;
+
+#define TB_SLOW_NO_MOVE ((tb_slow_move){TB_SLOW_NONE, TB_SLOW_NONE, false, TB_SLOW_NONE})
+
 typedef struct tb_slow_unit {
     double stats[TB_SLOW_STATS];
     double pending_hp; // lands at the end of a simultaneous round
@@ -54,7 +65,9 @@ typedef struct tb_slow_unit {
     tb_slow_holding statuses[TB_SLOW_STATUSES];
     int cooldowns[TB_SLOW_ACTIONS]; // how many of its turns must end first
     tb_slow_presence presence;
-    int foe, action, errs; // what it has settled on for this turn
+    int moves_left;                    // to be planned, or else to be made
+    tb_slow_move move;                 // the one being chosen or made
+    tb_slow_move plans[TB_SLOW_MOVES]; // the next one first; zeros past `moves_left`
 } tb_slow_unit;
 
 // The turn under way. All zeros between turns.
@@ -63,6 +76,9 @@ typedef struct tb_slow_turn {
     int under_way, actor;
     int cut_short;    // the actor is down
     int free_actions; // those used, as bits
+    int moves_begun;
+    int chooses_again; // after a free action
+    int interrupted, unused;
 } tb_slow_turn;
 
 // A choice that an optimal unit waits for.
@@ -74,6 +90,7 @@ typedef struct tb_slow_question {
 // All zeros before the fight. It has no pointers and no padding, so states with equal bytes are the same state.
 typedef struct tb_slow_state {
     double team[2][TB_SLOW_TEAM_STATS];
+    double fight_values[TB_SLOW_FIGHT_VALUES];
     double now;     // on a timeline
     double hp_left; // once finished
     tb_slow_turn turn;
@@ -82,6 +99,7 @@ typedef struct tb_slow_state {
     tb_slow_outcome outcome;
     int wave, round, earlier_rounds;
     int next;                 // a position in the queue, or on a timeline the turns taken this round
+    int planned, unused;      // how many moves the unit that is planning has chosen
     int order[TB_SLOW_UNITS]; // all units, as `rules.order` ranks them
     int queue[TB_SLOW_UNITS]; // the same, as they act this round
     tb_slow_unit units[TB_SLOW_UNITS];

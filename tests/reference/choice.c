@@ -1,87 +1,15 @@
-// Whom a unit picks, and which action.
+// Which action a unit chooses.
+#include <math.h>
+
 #include "fight.h"
 
-// Those that may be picked, each with its weight or the measure it is ranked by.
-typedef struct pool {
-    int count, members[TB_SLOW_UNITS];
-    double measures[TB_SLOW_UNITS];
-} pool;
-
-static void add(pool *self, int member, double measure)
-{
-    self->members[self->count] = member;
-    self->measures[self->count++] = measure;
-}
-
-static void add_weighted(tb_slow_fight *fight, pool *self, int member, double weight)
-{
-    if (tb_slow_noted(fight, weight) < 0)
-        tb_slow_halt(fight, "a negative weight");
-    if (weight > 0)
-        add(self, member, weight);
-}
-
-static int draw(tb_slow_fight *fight, const pool *self)
-{
-    for (int i = 0; i < self->count; i++) {
-        double rest = 0;
-        for (int later = i; later < self->count; later++)
-            rest += self->measures[later];
-        if (tb_slow_chance(fight, self->measures[i] / rest))
-            return self->members[i];
-    }
-    return TB_SLOW_NONE;
-}
-
-static pool candidates(tb_slow_fight *fight, int unit, const tb_slow_selector *selector)
-{
-    pool found = {0};
-    for (int other = 0; other < fight->battle->unit_count; other++) {
-        tb_slow_cast cast = tb_slow_cast_of(fight, unit, other);
-        bool is_ally = tb_slow_side(fight, other) == tb_slow_side(fight, unit);
-        if (fight->state->units[other].presence != (selector->down ? TB_SLOW_DOWN : TB_SLOW_STANDING) ||
-            is_ally != selector->allies || !tb_slow_test(cast, selector->where))
-            continue;
-        if (selector->pick == TB_SLOW_WEIGHTED)
-            add_weighted(fight, &found, other, tb_slow_number(cast, selector->measure, 0));
-        else
-            add(&found, other, tb_slow_noted(fight, tb_slow_number(cast, selector->measure, 0)));
-    }
-    return found;
-}
-
-int tb_slow_select(tb_slow_fight *fight, int unit, const tb_slow_selector *selector, int *targets)
-{
-    targets[0] = unit;
-    if (selector->pick == TB_SLOW_SELF)
-        return 1;
-    pool found = candidates(fight, unit, selector);
-    int best = 0;
-    for (int i = 0; i < found.count; i++) {
-        targets[i] = found.members[i];
-        if ((selector->pick == TB_SLOW_LOWEST && found.measures[i] < found.measures[best]) ||
-            (selector->pick == TB_SLOW_HIGHEST && found.measures[i] > found.measures[best]))
-            best = i;
-    }
-    if (selector->pick == TB_SLOW_ALL || found.count == 0)
-        return found.count;
-    targets[0] = selector->pick == TB_SLOW_WEIGHTED ? draw(fight, &found) : found.members[best];
-    return 1;
-}
-
-int tb_slow_pick_foe(tb_slow_fight *fight, int unit)
-{
-    int targets[TB_SLOW_UNITS];
-    return tb_slow_select(fight, unit, &fight->battle->blocks[unit].target, targets) ? targets[0] : TB_SLOW_NONE;
-}
-
-bool tb_slow_is_usable(tb_slow_fight *fight, int unit, int action)
+bool tb_slow_is_usable(tb_slow_fight *fight, int unit, int foe, int action)
 {
     const tb_slow_action *rules = &fight->battle->actions[action];
-    const tb_slow_unit *self = &fight->state->units[unit];
-    tb_slow_cast cast = tb_slow_cast_of(fight, unit, self->foe);
+    tb_slow_cast cast = tb_slow_cast_of(fight, unit, foe);
+    cast.action = rules;
     bool is_spent = tb_slow_is_acting(fight, unit) && (fight->state->turn.free_actions >> action & 1);
-    if (is_spent || self->cooldowns[action] > 0 || (rules->needs_foe && self->foe == TB_SLOW_NONE) ||
+    if (is_spent || fight->state->units[unit].cooldowns[action] > 0 || (rules->needs_foe && foe == TB_SLOW_NONE) ||
         !tb_slow_test(cast, rules->when))
         return false;
     for (int i = 0; i < rules->cost.count; i++) {
@@ -89,41 +17,60 @@ bool tb_slow_is_usable(tb_slow_fight *fight, int unit, int action)
         if (tb_slow_funds(fight, unit, cost->name) < tb_slow_noted(fight, tb_slow_number(cast, cost->formula, 0)))
             return false;
     }
-    tb_slow_pick pick = rules->target.pick;
-    return pick == TB_SLOW_OWN_FOE || pick == TB_SLOW_SELF || candidates(fight, unit, &rules->target).count > 0;
+    return !rules->needs_target || rules->target.pick == TB_SLOW_OWN_FOE ||
+           tb_slow_candidates(cast, &rules->target).count > 0;
 }
 
 // The usable actions that the policy names, each once, in the order they are first named.
-static pool repertoire(tb_slow_fight *fight, int unit)
+static tb_slow_pool repertoire(tb_slow_fight *fight, int unit, int foe)
 {
     const tb_slow_block *block = &fight->battle->blocks[unit];
     bool seen[TB_SLOW_ACTIONS] = {0};
-    pool usable = {0};
+    tb_slow_pool usable = {0};
     for (int rule = 0; rule < block->rule_count; rule++)
-        for (int i = 0; i < block->rules[rule].weights.count; i++) {
-            int action = tb_slow_find_action(fight->battle, block->rules[rule].weights.items[i].name);
-            if (!seen[action] && tb_slow_is_usable(fight, unit, action))
-                add(&usable, action, 1);
+        for (int i = 0; i < block->rules[rule].option_count; i++) {
+            int action = block->rules[rule].options[i].action;
+            if (!seen[action] && tb_slow_is_usable(fight, unit, foe, action))
+                tb_slow_add(&usable, action, 1);
             seen[action] = true;
         }
     return usable;
 }
 
-static int follow_rule(tb_slow_fight *fight, int unit, const tb_slow_rule *rule)
+// Ratings become weights: the highest weighs `within` + 1, and each point below it one less.
+static tb_slow_pool near_the_best(const tb_slow_pool *rated, double within)
 {
-    tb_slow_cast cast = tb_slow_cast_of(fight, unit, fight->state->units[unit].foe);
-    if ((rule->needs_foe && cast.b == TB_SLOW_NONE) || !tb_slow_test(cast, rule->when))
-        return TB_SLOW_NONE;
-    pool usable = {0};
-    for (int i = 0; i < rule->weights.count; i++) {
-        int action = tb_slow_find_action(fight->battle, rule->weights.items[i].name);
-        if (tb_slow_is_usable(fight, unit, action))
-            add_weighted(fight, &usable, action, tb_slow_number(cast, rule->weights.items[i].formula, 0));
-    }
-    return draw(fight, &usable);
+    double highest = -INFINITY;
+    for (int i = 0; i < rated->count; i++)
+        highest = fmax(highest, rated->measures[i]);
+    tb_slow_pool kept = {0};
+    for (int i = 0; i < rated->count; i++)
+        if (highest - rated->measures[i] <= within)
+            tb_slow_add(&kept, rated->members[i], rated->measures[i] - highest + within + 1);
+    return kept;
 }
 
-static void ask(tb_slow_question *question, int unit, const pool *usable)
+static int follow_rule(tb_slow_fight *fight, int unit, int foe, const tb_slow_rule *rule)
+{
+    tb_slow_cast cast = tb_slow_cast_of(fight, unit, foe);
+    if ((rule->needs_foe && foe == TB_SLOW_NONE) || !tb_slow_test(cast, rule->when))
+        return TB_SLOW_NONE;
+    tb_slow_pool usable = {0};
+    for (const tb_slow_option *option = rule->options; option < rule->options + rule->option_count; option++) {
+        if (!tb_slow_test(cast, option->when) || !tb_slow_is_usable(fight, unit, foe, option->action))
+            continue;
+        double weight = tb_slow_noted(fight, tb_slow_number(cast, option->weight, 1));
+        if (isinf(rule->within))
+            tb_slow_add_weighted(fight, &usable, option->action, weight);
+        else
+            tb_slow_add(&usable, option->action, weight);
+    }
+    if (!isinf(rule->within))
+        usable = near_the_best(&usable, rule->within);
+    return tb_slow_draw(fight, &usable);
+}
+
+static void ask(tb_slow_question *question, int unit, const tb_slow_pool *usable)
 {
     for (int i = 0; i < usable->count; i++) {
         question->unit = unit;
@@ -133,23 +80,33 @@ static void ask(tb_slow_question *question, int unit, const pool *usable)
 
 void tb_slow_answer(tb_slow_state *state, int option)
 {
-    state->units[state->question.unit].action = state->question.actions[option];
+    state->units[state->question.unit].move.action = state->question.actions[option];
     state->question = (tb_slow_question){0};
 }
 
-void tb_slow_choose(tb_slow_fight *fight, int unit)
+void tb_slow_choose(tb_slow_fight *fight, int unit, tb_slow_move *move)
 {
     const tb_slow_block *block = &fight->battle->blocks[unit];
-    tb_slow_unit *self = &fight->state->units[unit];
-    self->action = TB_SLOW_NONE;
-    if (self->errs || block->optimal) {
-        pool usable = repertoire(fight, unit);
-        if (self->errs)
-            self->action = draw(fight, &usable);
+    int forced = tb_slow_forced_action(fight, unit);
+    move->action = move->aim = TB_SLOW_NONE;
+    if (forced != TB_SLOW_NONE) {
+        move->action = tb_slow_is_usable(fight, unit, move->foe, forced) ? forced : TB_SLOW_NONE;
+    } else if (move->errs || block->optimal) {
+        tb_slow_pool usable = repertoire(fight, unit, move->foe);
+        if (move->errs)
+            move->action = tb_slow_draw(fight, &usable);
         else
             ask(&fight->state->question, unit, &usable);
-        return;
+    } else {
+        for (int rule = 0; rule < block->rule_count && move->action == TB_SLOW_NONE; rule++)
+            move->action = follow_rule(fight, unit, move->foe, &block->rules[rule]);
     }
-    for (int rule = 0; rule < block->rule_count && self->action == TB_SLOW_NONE; rule++)
-        self->action = follow_rule(fight, unit, &block->rules[rule]);
+}
+
+void tb_slow_make_up_mind(tb_slow_fight *fight, int unit, tb_slow_move *move)
+{
+    tb_slow_cast cast = tb_slow_cast_of(fight, unit, TB_SLOW_NONE);
+    move->foe = tb_slow_pick_foe(fight, unit);
+    move->errs = tb_slow_chance(fight, tb_slow_number(cast, fight->battle->blocks[unit].mistakes, 0));
+    tb_slow_choose(fight, unit, move);
 }

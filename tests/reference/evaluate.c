@@ -42,7 +42,13 @@ static int find_variable(const tb_slow_variables *variables, const char *name)
     return slot;
 }
 
-static tb_slow_value set_variable(tb_slow_variables *variables, const char *name, tb_slow_value value)
+const tb_slow_value *tb_slow_variable(const tb_slow_variables *variables, const char *name)
+{
+    int slot = find_variable(variables, name);
+    return slot < variables->count ? &variables->values[slot] : NULL;
+}
+
+tb_slow_value tb_slow_set_variable(tb_slow_variables *variables, const char *name, tb_slow_value value)
 {
     int slot = find_variable(variables, name);
     if (slot == TB_COUNT(variables->names))
@@ -55,7 +61,7 @@ static tb_slow_value set_variable(tb_slow_variables *variables, const char *name
 
 void tb_slow_bind(tb_slow_variables *variables, const char *name, double value)
 {
-    set_variable(variables, name, number(value));
+    tb_slow_set_variable(variables, name, number(value));
 }
 
 static const struct tb_slow_function *find_function(const tb_slow_library *library, const char *name)
@@ -85,7 +91,7 @@ static tb_slow_value call_function(const tb_slow_scope *scope, const struct tb_s
 {
     tb_slow_variables own = {0};
     for (int i = 0; i < call->count; i++)
-        set_variable(&own, function->head->parts[i]->text, tb_slow_evaluate(scope, call->parts[i]));
+        tb_slow_set_variable(&own, function->head->parts[i]->text, tb_slow_evaluate(scope, call->parts[i]));
     tb_slow_scope inner = *scope;
     inner.variables = &own;
     return tb_slow_evaluate(&inner, function->body);
@@ -96,14 +102,17 @@ static tb_slow_value evaluate_call(const tb_slow_scope *scope, const tb_slow_nod
     const struct tb_slow_function *function = find_function(scope->library, node->text);
     if (function)
         return call_function(scope, function, node);
+    tb_slow_value result = {0};
+    if (tb_slow_evaluate_over_group(scope, node, &result))
+        return result;
     if (node->count > MOST_ARGUMENTS)
         tb_slow_unsupported("so many arguments", node->text);
     tb_slow_value arguments[MOST_ARGUMENTS] = {0};
-    double numbers[MOST_ARGUMENTS] = {0}, result = 0;
+    double numbers[MOST_ARGUMENTS] = {0};
     for (int i = 0; i < node->count; i++)
         arguments[i] = tb_slow_evaluate(scope, node->parts[i]);
     if (*scope->failure || scope->call(scope, node->text, arguments, node->count, &result))
-        return number(result);
+        return result;
     for (int i = 0; i < node->count; i++)
         numbers[i] = as_number(scope, arguments[i]);
     return number(tb_slow_call(scope, node->text, numbers, node->count));
@@ -116,13 +125,13 @@ static bool names_data(const char *name)
 
 static tb_slow_value evaluate_name(const tb_slow_scope *scope, const tb_slow_node *node)
 {
-    int slot = find_variable(scope->variables, node->text);
-    if (slot < scope->variables->count)
-        return scope->variables->values[slot];
+    const tb_slow_value *variable = tb_slow_variable(scope->variables, node->text);
+    if (variable)
+        return *variable;
     if (names_data(node->text))
         return (tb_slow_value){.table = tb_get(scope->library->scenario, node->text)};
     const struct tb_slow_function *function = find_function(scope->library, node->text);
-    return function ? call_function(scope, function, node) : scope->read(scope, NULL, node->text);
+    return function ? call_function(scope, function, node) : scope->name(scope, node->text);
 }
 
 static const tb_value *find_entry(const tb_value *table, tb_slow_value key)
@@ -138,14 +147,29 @@ static const tb_value *find_entry(const tb_value *table, tb_slow_value key)
     return tb_get(table, spelt);
 }
 
+// The table is left NULL unless the member is an entry of one.
+static tb_slow_member find_member(const tb_slow_scope *scope, const tb_slow_node *node, const tb_value **table)
+{
+    static const char *const words[] = {"team", "status", "fight", "action"};
+    const tb_slow_node *owner = node->parts[0];
+    for (int i = 0; owner->form == TB_SLOW_NAME && i < TB_COUNT(words); i++)
+        if (strcmp(owner->text, words[i]) == 0)
+            return (tb_slow_member){words[i], .name = node->parts[1]->text};
+    tb_slow_value value = tb_slow_evaluate(scope, owner);
+    *table = value.table;
+    if (!value.table && !value.is_unit)
+        tb_slow_fail(scope, "a missing table key");
+    return (tb_slow_member){.unit = (int)value.number, .name = node->parts[1]->text};
+}
+
 static tb_slow_value evaluate_member(const tb_slow_scope *scope, const tb_slow_node *node)
 {
-    const tb_slow_node *owner = node->parts[0];
-    if (owner->form == TB_SLOW_NAME && !names_data(owner->text))
-        return scope->read(scope, owner->text, node->parts[1]->text);
-    const tb_value *table = tb_slow_evaluate(scope, owner).table;
+    const tb_value *table = NULL;
+    tb_slow_member member = find_member(scope, node, &table);
+    if (!table)
+        return *scope->failure ? number(0) : scope->read(scope, member);
     tb_slow_value key = tb_slow_evaluate(scope, node->parts[1]);
-    const tb_value *entry = table ? find_entry(table, key) : NULL;
+    const tb_value *entry = find_entry(table, key);
     if (!entry)
         return number(tb_slow_fail(scope, "a missing table key"));
     if (entry->type == TB_LIST || entry->type == TB_OBJECT)
@@ -187,17 +211,21 @@ static tb_slow_value evaluate_assignment(const tb_slow_scope *scope, const tb_sl
 {
     const tb_slow_node *place = node->parts[0];
     tb_slow_scope inner = *scope;
-    inner.assigned = place->form == TB_SLOW_MEMBER ? place : scope->assigned;
+    tb_slow_member member = {0};
+    if (place->form == TB_SLOW_MEMBER) {
+        member = find_member(scope, place, &(const tb_value *){NULL});
+        inner.assigned = &member;
+    }
     tb_slow_value value = tb_slow_evaluate(&inner, node->parts[1]);
     if (*scope->failure)
         return value;
     if (place->form == TB_SLOW_MEMBER) {
-        scope->assign(scope, place->parts[0]->text, place->parts[1]->text, node->text, as_number(scope, value));
+        scope->assign(scope, member, node->text, value);
         return value;
     }
     if (node->text[0] != '=')
         value = number(tb_slow_operate(scope, node->text, number_of(scope, place), as_number(scope, value)));
-    return set_variable(scope->variables, place->text, value);
+    return tb_slow_set_variable(scope->variables, place->text, value);
 }
 
 static tb_slow_value evaluate_repeat(const tb_slow_scope *scope, const tb_slow_node *node)

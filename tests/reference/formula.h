@@ -36,8 +36,22 @@ typedef struct tb_slow_value {
     double number;
     const char *text;      // NULL unless it is text
     const tb_value *table; // NULL unless it is a list or an object
-    bool is_unit;          // then `number` says which
+    bool is_unit;          // then `number` says which, and is negative for nobody
+    int sides;             // as bits, if it is a group of units; then `number` says how many
+    uint32_t members;      // of a group, as bits
 } tb_slow_value;
+
+static inline tb_slow_value tb_slow_unit_value(int unit)
+{
+    return (tb_slow_value){.number = unit, .is_unit = true};
+}
+
+// `owner.name`, where the owner is a unit or else a word such as `team`.
+typedef struct tb_slow_member {
+    const char *owner; // NULL for a unit
+    int unit;
+    const char *name;
+} tb_slow_member;
 
 // What all of a scenario's formulas may read.
 typedef struct tb_slow_library {
@@ -62,19 +76,23 @@ typedef struct tb_slow_scope {
     tb_slow_variables *variables;
     const char **failure; // set by the first error, after which nothing is evaluated
 
-    // The game's names: `owner.name`, or a bare name if `owner` is NULL.
-    tb_slow_value (*read)(const struct tb_slow_scope *scope, const char *owner, const char *name);
-    void (*assign)(const struct tb_slow_scope *scope, const char *owner, const char *name, const char *symbol,
-                   double value);
-    // False if the game has no such function.
+    // The game's names, members and functions. `call` gives false if it has no such function.
+    tb_slow_value (*name)(const struct tb_slow_scope *scope, const char *name);
+    tb_slow_value (*read)(const struct tb_slow_scope *scope, tb_slow_member member);
+    void (*assign)(const struct tb_slow_scope *scope, tb_slow_member member, const char *symbol, tb_slow_value value);
     bool (*call)(const struct tb_slow_scope *scope, const char *name, const tb_slow_value *arguments, int count,
-                 double *result);
+                 tb_slow_value *result);
     void *game;
-    const tb_slow_node *assigned; // the member whose new value is being evaluated, if any
+    const tb_slow_member *assigned; // the one whose new value is being evaluated, if any
 } tb_slow_scope;
 
 tb_slow_value tb_slow_evaluate(const tb_slow_scope *scope, const tb_slow_node *node);
 
+// False unless the call is of a function that goes over a group with `it`.
+bool tb_slow_evaluate_over_group(const tb_slow_scope *scope, const tb_slow_node *call, tb_slow_value *result);
+
+const tb_slow_value *tb_slow_variable(const tb_slow_variables *variables, const char *name); // NULL if it is not bound
+tb_slow_value tb_slow_set_variable(tb_slow_variables *variables, const char *name, tb_slow_value value);
 void tb_slow_bind(tb_slow_variables *variables, const char *name, double value);
 
 // Whether the name is written in the formula, or in one that it calls. Accepts NULL.

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fight.h"
+#include "reader.h"
 
 int tb_slow_standing(const tb_slow_fight *fight, int side)
 {
@@ -65,15 +66,10 @@ void tb_slow_land_hp(tb_slow_fight *fight, int unit)
     self->pending_hp = 0;
 }
 
-static bool has_the_turn(const tb_slow_fight *fight, int unit)
-{
-    return !fight->between_waves && fight->state->turn.under_way && fight->state->turn.actor == unit;
-}
-
 static void stand_up(tb_slow_fight *fight, int unit)
 {
     fight->state->units[unit].presence = TB_SLOW_STANDING;
-    if (has_the_turn(fight, unit))
+    if (tb_slow_has_the_turn(fight, unit))
         fight->state->turn.cut_short = false;
     tb_slow_schedule(fight, unit, 0);
 }
@@ -87,16 +83,17 @@ void tb_slow_revive(tb_slow_fight *fight, int unit, double hp, int credited)
         stand_up(fight, unit);
 }
 
-void tb_slow_summon(tb_slow_fight *fight, int side, const char *name)
+bool tb_slow_summon(tb_slow_fight *fight, int side, const char *name)
 {
     for (int unit = 0; unit < fight->battle->unit_count; unit++) {
         const tb_slow_block *block = &fight->battle->blocks[unit];
         bool waits = fight->state->units[unit].presence == TB_SLOW_IN_RESERVE;
         if (waits && block->side == side && block->name && strcmp(block->name, name) == 0) {
             stand_up(fight, unit);
-            return;
+            return true;
         }
     }
+    return false;
 }
 
 void tb_slow_refresh(tb_slow_fight *fight, int unit)
@@ -108,10 +105,9 @@ void tb_slow_refresh(tb_slow_fight *fight, int unit)
         self->statuses[status].pending = self->statuses[status].fresh = 0;
     }
     self->pending_hp = self->time = 0;
-    if (has_the_turn(fight, unit)) // it may yet be revived and go on
-        return;
-    self->foe = self->action = TB_SLOW_NONE;
-    self->errs = false;
+    tb_slow_drop_moves(fight, unit);
+    if (!tb_slow_has_the_turn(fight, unit)) // or it may yet be revived and go on
+        self->move = TB_SLOW_NO_MOVE;
 }
 
 void tb_slow_fell(tb_slow_fight *fight)
@@ -126,11 +122,20 @@ void tb_slow_fell(tb_slow_fight *fight)
 
 void tb_slow_settle(tb_slow_fight *fight)
 {
+    if (fight->battle->ends_between_actions)
+        tb_slow_fell(fight);
+    else
+        tb_slow_judge(fight);
+}
+
+void tb_slow_judge(tb_slow_fight *fight)
+{
     tb_slow_fell(fight);
     bool player = tb_slow_standing(fight, TB_SLOW_PLAYER) > 0;
     bool enemy = tb_slow_standing(fight, TB_SLOW_ENEMY) > 0 || fight->between_waves;
     if (player && enemy)
         return;
-    tb_slow_outcome by_headcount = player ? TB_SLOW_WIN : enemy ? TB_SLOW_LOSS : TB_SLOW_DRAW;
+    tb_slow_outcome both_down = (tb_slow_outcome)tb_slow_position(fight->battle->both_down, tb_slow_outcome_names);
+    tb_slow_outcome by_headcount = player ? TB_SLOW_WIN : enemy ? TB_SLOW_LOSS : both_down;
     tb_slow_end(fight, fight->called == TB_SLOW_GOING ? by_headcount : fight->called);
 }

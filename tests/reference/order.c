@@ -19,9 +19,40 @@ static void sort_units(int *units, int count, const double *keys)
         }
 }
 
+static double priority_of(tb_slow_cast cast)
+{
+    return cast.action->priority;
+}
+
+static double speed_of(tb_slow_cast cast)
+{
+    return tb_slow_noted(cast.fight, tb_slow_number(cast, cast.action->speed, 0));
+}
+
+// Over the unit's planned actions, or 0 if it has none.
+static double least_planned(tb_slow_fight *fight, int unit, double (*measure)(tb_slow_cast))
+{
+    const tb_slow_unit *self = &fight->state->units[unit];
+    double least = INFINITY;
+    for (const tb_slow_move *move = self->plans; move < self->plans + self->moves_left; move++)
+        if (move->action != TB_SLOW_NONE) {
+            tb_slow_cast cast = tb_slow_cast_of(fight, unit, move->foe);
+            cast.action = &fight->battle->actions[move->action];
+            least = fmin(least, measure(cast));
+        }
+    return isinf(least) ? 0 : least;
+}
+
 static double pace_of(tb_slow_fight *fight, int unit)
 {
-    return tb_slow_noted(fight, tb_slow_number(tb_slow_cast_of(fight, unit, TB_SLOW_NONE), fight->battle->pace, 0));
+    tb_slow_variables variables = {0};
+    tb_slow_cast cast = tb_slow_cast_of(fight, unit, TB_SLOW_NONE);
+    cast.variables = &variables;
+    if (fight->battle->choose_first && fight->battle->reroll) {
+        tb_slow_bind(&variables, "speed", least_planned(fight, unit, speed_of));
+        tb_slow_bind(&variables, "moves", fight->state->units[unit].moves_left);
+    }
+    return tb_slow_noted(fight, tb_slow_number(cast, fight->battle->pace, 0));
 }
 
 static double initiative(tb_slow_fight *fight, int unit)
@@ -83,14 +114,14 @@ void tb_slow_start_round(tb_slow_fight *fight)
         rank_units(fight);
     double priorities[TB_SLOW_UNITS] = {0};
     for (int unit = 0; unit < battle->unit_count; unit++)
-        if (tb_slow_stands(fight, unit) && state->units[unit].action != TB_SLOW_NONE)
-            priorities[unit] = battle->actions[state->units[unit].action].priority;
+        priorities[unit] = least_planned(fight, unit, priority_of);
     memcpy(state->queue, state->order, sizeof state->queue);
     sort_units(state->queue, battle->unit_count, priorities);
     if (battle->reroll)
         memset(state->order, 0, sizeof state->order);
     state->next = 0;
     state->phase = TB_SLOW_NEXT_UNIT;
+    tb_slow_run_scripts(fight, TB_SLOW_BEFORE_TURNS);
 }
 
 static int next_in_queue(tb_slow_fight *fight)

@@ -17,6 +17,7 @@ typedef const tb_slow_node *tree;
 
 static tree parse_expression(parser *self);
 static tree parse_statement(parser *self);
+static tree parse_body(parser *self);
 
 void tb_slow_unsupported(const char *what, const char *name)
 {
@@ -151,7 +152,7 @@ static tree parse_text(parser *self)
     return make(self, TB_SLOW_TEXT, tb_copy_text(self->arena, start, (size_t)(end - start)), NULL, NULL);
 }
 
-// name = ["Math" "."] WORD ["(" [expression {"," expression}] ")"]
+// name = ["Math" "."] WORD ["(" [body {"," body}] ")"] | "each" "(" body ")" body
 static tree parse_name(parser *self)
 {
     if (accept(self, "Math"))
@@ -163,9 +164,9 @@ static tree parse_name(parser *self)
     while (!accept(self, ")")) {
         if (node->count)
             expect(self, ",");
-        with(self, node, parse_expression(self));
+        with(self, node, parse_body(self));
     }
-    return node;
+    return strcmp(node->text, "each") == 0 && node->count == 1 ? with(self, node, parse_body(self)) : node;
 }
 
 static tree parse_enclosed(parser *self, const char *open, const char *close)

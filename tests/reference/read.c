@@ -62,7 +62,8 @@ tb_slow_formulas tb_slow_read_formulas(tb_arena *arena, const tb_value *object)
 
 static tb_slow_selector read_named_selector(tb_arena *arena, const char *name)
 {
-    tb_slow_selector selector = {.allies = strstr(name, "_all") != NULL};
+    bool allies = strstr(name, "_all") != NULL;
+    tb_slow_selector selector = {.foes = !allies, .allies = allies, .standing = true};
     if (strcmp(name, "self") == 0) {
         selector.pick = TB_SLOW_SELF;
     } else if (strcmp(name, "first_foe") == 0) {
@@ -86,11 +87,20 @@ tb_slow_selector tb_slow_read_selector(tb_arena *arena, const tb_value *given)
     static const char *const measures[] = {"lowest", "highest", "weight"};
     if (given->type == TB_TEXT)
         return read_named_selector(arena, given->text);
-    allow_only(given, (const char *[]){"side", "where", "lowest", "highest", "weight", "all", "down", NULL});
+    allow_only(given, (const char *[]){"side", "where", "lowest", "highest", "weight", "all", "down", "count",
+                                       "replace", "fixed", NULL});
+    const char *side = read_text(given, "side");
+    bool either = strcmp(read_text(given, "down"), "either") == 0;
+    bool down = either || tb_slow_read_number(given, "down", 0);
     tb_slow_selector selector = {
         .pick = tb_slow_read_number(given, "all", 0) ? TB_SLOW_ALL : TB_SLOW_FIRST,
-        .allies = strcmp(read_text(given, "side"), "allies") == 0,
-        .down = tb_slow_read_number(given, "down", 0),
+        .foes = strcmp(side, "allies") != 0,
+        .allies = strcmp(side, "allies") == 0 || strcmp(side, "everyone") == 0,
+        .standing = either || !down,
+        .down = down,
+        .count = (int)tb_slow_read_number(given, "count", 0),
+        .replaces = tb_slow_read_number(given, "replace", 0),
+        .fixed = tb_slow_read_formula(arena, given, "fixed"),
         .where = tb_slow_read_formula(arena, given, "where"),
     };
     for (int i = 0; i < TB_COUNT(measures); i++)
@@ -120,9 +130,9 @@ int tb_slow_find_status(const tb_slow_battle *battle, const char *name)
 static tb_slow_status read_status(tb_arena *arena, const char *name, const tb_value *given)
 {
     // The triggers come first, in their own order.
-    static const char *const fields[] = {"on_turn_start", "on_turn_end", "on_damage", "on_attacked",
-                                         "on_round_end",  "on_expire",   "modify",    "skip",
-                                         "priority",      "max_stacks",  "clock",     NULL};
+    static const char *const fields[] = {"on_turn_start", "on_turn_end", "on_damage",  "on_attacked", "on_round_end",
+                                         "on_expire",     "on_targeted", "intercept",  "force",       "modify",
+                                         "skip",          "priority",    "max_stacks", "clock",       NULL};
     allow_only(given, fields);
     tb_slow_status status = {
         .name = name,
@@ -131,6 +141,7 @@ static tb_slow_status read_status(tb_arena *arena, const char *name, const tb_va
         .priority = tb_slow_read_number(given, "priority", 0),
         .max_stacks = tb_slow_read_number(given, "max_stacks", 1),
         .counts_rounds = strcmp(read_text(given, "clock"), "round") == 0,
+        .forced = tb_get(given, "force") ? read_text(given, "force") : NULL,
     };
     for (int trigger = 0; trigger < TB_SLOW_TRIGGERS; trigger++)
         status.scripts[trigger] = tb_slow_read_formula(arena, given, fields[trigger]);
@@ -173,7 +184,7 @@ static void read_applications(tb_arena *arena, const tb_slow_battle *battle, tb_
 static bool needs_foe(const tb_slow_library *library, const tb_slow_action *action)
 {
     const tb_slow_node *see_foe[] = {action->when, action->cooldown, action->repeat, action->before, action->after};
-    bool needed = action->target.pick == TB_SLOW_OWN_FOE;
+    bool needed = action->target.pick == TB_SLOW_OWN_FOE && action->needs_target;
     for (int i = 0; i < TB_COUNT(see_foe); i++)
         needed |= tb_slow_mentions(library, see_foe[i], "b");
     for (int i = 0; i < action->cost.count; i++)
@@ -183,8 +194,10 @@ static bool needs_foe(const tb_slow_library *library, const tb_slow_action *acti
 
 static void add_action(tb_arena *arena, tb_slow_battle *battle, const char *name, const tb_value *given)
 {
-    allow_only(given, (const char *[]){"when", "cost", "cooldown", "target", "repeat", "before", "after", "hit",
-                                       "damage", "heal", "apply", "cure", "effect", "priority", "free", NULL});
+    allow_only(given,
+               (const char *[]){"when",   "cost",  "cooldown", "target", "repeat",       "before",     "after", "hit",
+                                "damage", "heal",  "apply",    "cure",   "effect",       "priority",   "free",  "hits",
+                                "on_hit", "speed", "tags",     "values", "needs_target", "relentless", NULL});
     if (battle->action_count == TB_SLOW_ACTIONS)
         tb_slow_unsupported("so many actions", name);
     tb_slow_action *action = &battle->actions[battle->action_count++];
@@ -202,6 +215,14 @@ static void add_action(tb_arena *arena, tb_slow_battle *battle, const char *name
         .cost = tb_slow_read_formulas(arena, tb_get(given, "cost")),
         .priority = tb_slow_read_number(given, "priority", 0),
         .free = tb_slow_read_number(given, "free", 0),
+        .hits = tb_slow_read_formula(arena, given, "hits"),
+        .on_hit = tb_slow_read_formula(arena, given, "on_hit"),
+        .speed = tb_slow_read_formula(arena, given, "speed"),
+        .tags = tb_get(given, "tags"),
+        .values = tb_get(given, "values"),
+        .needs_target = tb_slow_read_number(given, "needs_target", 1),
+        .relentless = tb_slow_read_number(given, "relentless", 0),
+        .target = {TB_SLOW_OWN_FOE, .foes = true, .standing = true},
     };
     if (tb_get(given, "target"))
         action->target = tb_slow_read_selector(arena, tb_get(given, "target"));
@@ -250,12 +271,32 @@ static void read_order(tb_arena *arena, tb_slow_battle *battle, const tb_value *
 
 static void read_rules(tb_arena *arena, tb_slow_battle *battle, const tb_value *rules)
 {
-    allow_only(rules, (const char *[]){"order", "max_turns", "defaults", "team", "between_waves", "ignore", NULL});
+    allow_only(rules, (const char *[]){"order", "max_turns", "defaults", "team", "between_waves", "ignore", "moves",
+                                       "fight", "ends", "both_down", NULL});
     if (tb_get(rules, "order"))
         read_order(arena, battle, tb_get(rules, "order"));
     battle->max_turns = (int)tb_slow_read_number(rules, "max_turns", 200);
     battle->team = tb_slow_read_formulas(arena, tb_get(rules, "team"));
     battle->between_waves = tb_slow_read_formula(arena, rules, "between_waves");
+    battle->moves = tb_slow_read_formula(arena, rules, "moves");
+    battle->fight_values = tb_get(rules, "fight");
+    battle->ends_between_actions = strcmp(read_text(rules, "ends"), "between_actions") == 0;
+    battle->both_down = tb_get(rules, "both_down") ? read_text(rules, "both_down") : "draw";
+    if (battle->fight_values && battle->fight_values->count > TB_SLOW_FIGHT_VALUES)
+        tb_slow_unsupported("so many", "fight values");
+}
+
+static void read_scripts(tb_arena *arena, tb_slow_battle *battle, const tb_value *scripts)
+{
+    static const char *const moments[] = {
+        "on_start", "on_round_start", "before_turns", "after_action", "after_turns", "on_round_end", NULL};
+    allow_only(scripts, moments);
+    for (int moment = 0; moment < TB_SLOW_MOMENTS; moment++) {
+        const tb_value *given = tb_get(scripts, moments[moment]);
+        tb_slow_formulas *list = &battle->scripts[moment];
+        for (int i = 0; i < tb_slow_item_count(given); i++)
+            TB_PUSH(arena, list->items, list->count)->formula = tb_slow_parse(arena, tb_slow_item(given, i));
+    }
 }
 
 static bool revives_or_summons(const tb_value *value)
@@ -268,8 +309,9 @@ static bool revives_or_summons(const tb_value *value)
 
 const tb_slow_battle *tb_slow_read_battle(tb_arena *arena, const tb_value *scenario)
 {
-    allow_only(scenario, (const char *[]){"kind", "name", "description", "version", "params", "tables", "formulas",
-                                          "player", "enemy", "waves", "actions", "statuses", "rules", "metrics", NULL});
+    allow_only(scenario,
+               (const char *[]){"kind", "name", "description", "version", "params", "tables", "formulas", "player",
+                                "enemy", "waves", "actions", "statuses", "rules", "metrics", "scripts", NULL});
     tb_slow_battle *battle = TB_NEW(arena, tb_slow_battle);
     const tb_value *waves = tb_get(scenario, "waves");
     battle->library = tb_slow_read_library(arena, scenario);
@@ -280,6 +322,7 @@ const tb_slow_battle *tb_slow_read_battle(tb_arena *arena, const tb_value *scena
     read_statuses(arena, battle, tb_get(scenario, "statuses"));
     read_actions(arena, battle, tb_get(scenario, "actions"));
     read_rules(arena, battle, tb_get(scenario, "rules"));
+    read_scripts(arena, battle, tb_get(scenario, "scripts"));
     if (battle->wave_count < 1 || battle->wave_count > TB_SLOW_WAVES || battle->metrics.count > TB_SLOW_OWN_METRICS ||
         battle->team.count > TB_SLOW_TEAM_STATS)
         tb_slow_unsupported("this number of", "waves, metrics or team stats");

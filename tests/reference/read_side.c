@@ -1,4 +1,6 @@
 // Reads a side's stat blocks and their policies.
+#include <math.h>
+
 #include "base/memory.h"
 #include "base/text.h"
 #include "reader.h"
@@ -48,20 +50,31 @@ static void set_stats(tb_arena *arena, tb_slow_block *block, const tb_value *sta
             set_stat(arena, block, stats->keys[i], stats->items[i]);
 }
 
-static tb_slow_rule read_rule(tb_arena *arena, const tb_slow_library *library, const tb_value *given)
+static tb_slow_option read_listed_option(tb_arena *arena, const tb_slow_battle *battle, const tb_value *given)
+{
+    const tb_value *name = given->type == TB_TEXT ? given : tb_get(given, "action");
+    if (!name)
+        tb_slow_unsupported("an option without", "action");
+    return (tb_slow_option){tb_slow_find_action(battle, name->text), tb_slow_read_formula(arena, given, "weight"),
+                            tb_slow_read_formula(arena, given, "when")};
+}
+
+static tb_slow_rule read_rule(tb_arena *arena, const tb_slow_battle *battle, const tb_value *given)
 {
     const tb_value *use = given->type == TB_TEXT ? given : tb_get(given, "use");
     if (!use)
         tb_slow_unsupported("a rule without", "use");
-    if (use->type == TB_TEXT) {
-        tb_value *alone = tb_object(arena);
-        tb_put(arena, alone, use->text, tb_number(arena, 1));
-        use = alone;
+    tb_slow_rule rule = {tb_slow_read_formula(arena, given, "when"),
+                         .within = tb_slow_read_number(given, "within", INFINITY)};
+    rule.needs_foe = tb_slow_mentions(&battle->library, rule.when, "b");
+    for (int i = 0; i < (use->type == TB_TEXT ? 1 : use->count); i++) {
+        tb_slow_option option = use->type == TB_OBJECT ? (tb_slow_option){tb_slow_find_action(battle, use->keys[i]),
+                                                                          .weight = tb_slow_parse(arena, use->items[i])}
+                                                       : read_listed_option(arena, battle, tb_slow_item(use, i));
+        rule.needs_foe |= tb_slow_mentions(&battle->library, option.weight, "b") ||
+                          tb_slow_mentions(&battle->library, option.when, "b");
+        *TB_PUSH(arena, rule.options, rule.option_count) = option;
     }
-    tb_slow_rule rule = {tb_slow_read_formula(arena, given, "when"), tb_slow_read_formulas(arena, use), false};
-    rule.needs_foe = tb_slow_mentions(library, rule.when, "b");
-    for (int i = 0; i < rule.weights.count; i++)
-        rule.needs_foe |= tb_slow_mentions(library, rule.weights.items[i].formula, "b");
     return rule;
 }
 
@@ -74,7 +87,7 @@ static void read_policy(tb_arena *arena, const tb_slow_battle *battle, tb_slow_b
     if (!policy)
         policy = tb_text(arena, "attack");
     for (int i = 0; i < tb_slow_item_count(policy); i++)
-        *TB_PUSH(arena, block->rules, block->rule_count) = read_rule(arena, &battle->library, tb_slow_item(policy, i));
+        *TB_PUSH(arena, block->rules, block->rule_count) = read_rule(arena, battle, tb_slow_item(policy, i));
 }
 
 static tb_slow_block read_block(tb_arena *arena, const tb_slow_battle *battle, const tb_value *given)

@@ -108,7 +108,8 @@ static void audit_entry(audit *self, const tb_value *entry)
 {
     static const char *const changes[] = {"damage", "heal", "land",   "stat",   "apply",   "cure",
                                           "expire", "down", "revive", "summon", "advance", NULL};
-    static const char *const others[] = {"wave", "turn", "skip", "pass", "use", "hit", "miss", "end", NULL};
+    static const char *const others[] = {"wave", "turn", "skip",   "pass",     "use", "hit",
+                                         "miss", "end",  "cancel", "redirect", NULL};
     const char *event = tb_text_in(entry, "event");
     self->story = tb_format(self->differential->arena, "%s  %-7s %s\n", self->story, event, tb_text_in(entry, "text"));
     expect(self, tb_text_in(entry, "text")[0] && tb_number_in(entry, "turn") >= 0, "an entry lacks its text or turn");
@@ -119,7 +120,10 @@ static void audit_entry(audit *self, const tb_value *entry)
     else if (target)
         audit_target(self, entry, target);
     else
-        expect(self, strncmp(tb_text_in(entry, "stat"), "team.", strlen("team.")) == 0, "a change has no known target");
+        expect(self,
+               strncmp(tb_text_in(entry, "stat"), "team.", strlen("team.")) == 0 ||
+                   strncmp(tb_text_in(entry, "stat"), "fight.", strlen("fight.")) == 0,
+               "a change has no known target");
     if (is(event, "use"))
         expect(self, unit && !unit->is_down && !unit->in_reserve, "a unit acts that does not stand");
 }

@@ -10,6 +10,8 @@ enum {
     TB_SLOW_ACTIONS = 10,
     TB_SLOW_STATUSES = 4,
     TB_SLOW_TEAM_STATS = 2,
+    TB_SLOW_FIGHT_VALUES = 2,
+    TB_SLOW_MOVES = 3, // planned at a time
     TB_SLOW_WAVES = 4,
     TB_SLOW_OWN_METRICS = 3,
 };
@@ -38,8 +40,10 @@ typedef enum tb_slow_pick {
 
 typedef struct tb_slow_selector {
     tb_slow_pick pick;
-    bool allies, down;
-    const tb_slow_node *where, *measure;
+    bool foes, allies, standing, down; // who may be picked
+    int count;                         // 0 if it is not given
+    bool replaces;
+    const tb_slow_node *where, *measure, *fixed;
 } tb_slow_selector;
 
 typedef struct tb_slow_application {
@@ -50,13 +54,15 @@ typedef struct tb_slow_application {
 typedef struct tb_slow_action {
     const char *name;
     const tb_slow_node *when, *cooldown, *repeat, *before, *after, *hit, *damage, *heal, *effect;
+    const tb_slow_node *hits, *on_hit, *speed;
+    const tb_value *tags, *values; // may be NULL
     tb_slow_formulas cost;
     tb_slow_selector target;
     tb_slow_application *applications;
     int application_count;
     bool cures[TB_SLOW_STATUSES];
     double priority;
-    bool free, needs_foe;
+    bool free, needs_foe, needs_target, relentless;
 } tb_slow_action;
 
 typedef enum tb_slow_trigger {
@@ -66,6 +72,8 @@ typedef enum tb_slow_trigger {
     TB_SLOW_ON_ATTACKED,
     TB_SLOW_ON_ROUND_END,
     TB_SLOW_ON_EXPIRE,
+    TB_SLOW_ON_TARGETED,
+    TB_SLOW_INTERCEPT,
     TB_SLOW_TRIGGERS
 } tb_slow_trigger;
 
@@ -75,11 +83,19 @@ typedef struct tb_slow_status {
     tb_slow_formulas modify;
     double priority, max_stacks;
     bool counts_rounds;
+    const char *forced; // the name of an action, or NULL
 } tb_slow_status;
+
+typedef struct tb_slow_option {
+    int action;
+    const tb_slow_node *weight, *when;
+} tb_slow_option;
 
 typedef struct tb_slow_rule {
     const tb_slow_node *when;
-    tb_slow_formulas weights; // by the action's name
+    tb_slow_option *options;
+    int option_count;
+    double within; // INFINITY if it is not given
     bool needs_foe;
 } tb_slow_rule;
 
@@ -111,6 +127,17 @@ typedef enum tb_slow_order {
     TB_SLOW_TIMELINE
 } tb_slow_order;
 
+// When the encounter's own scripts run.
+typedef enum tb_slow_moment {
+    TB_SLOW_AT_START,
+    TB_SLOW_AT_ROUND_START,
+    TB_SLOW_BEFORE_TURNS,
+    TB_SLOW_AFTER_ACTION,
+    TB_SLOW_AFTER_TURNS,
+    TB_SLOW_AT_ROUND_END,
+    TB_SLOW_MOMENTS
+} tb_slow_moment;
+
 typedef struct tb_slow_battle {
     tb_slow_library library;
     tb_slow_block blocks[TB_SLOW_UNITS]; // the player's, then wave by wave
@@ -119,7 +146,11 @@ typedef struct tb_slow_battle {
     int unit_count, action_count, status_count, wave_count;
     bool is_dungeon, has_latecomers; // the latter if anything revives or summons
     tb_slow_formulas team, metrics;
-    const tb_slow_node *between_waves;
+    const tb_value *fight_values; // as they start; may be NULL
+    const tb_slow_node *between_waves, *moves;
+    tb_slow_formulas scripts[TB_SLOW_MOMENTS];
+    bool ends_between_actions;
+    const char *both_down; // the name of an outcome
     int max_turns;
 
     tb_slow_order order;

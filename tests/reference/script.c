@@ -1,4 +1,4 @@
-// What the names and functions of a battle mean in a formula.
+// What the names of a battle mean in a formula.
 #include <math.h>
 #include <string.h>
 
@@ -9,14 +9,6 @@
 static bool is(const char *name, const char *wanted)
 {
     return name[0] == wanted[0] && strcmp(name, wanted) == 0;
-}
-
-static int unit_named(const tb_slow_cast *cast, const char *name)
-{
-    int unit = is(name, "a") ? cast->a : is(name, "b") ? cast->b : TB_SLOW_NONE;
-    if (unit == TB_SLOW_NONE)
-        tb_slow_unsupported("this name", name);
-    return unit;
 }
 
 static int slot_of(const tb_slow_fight *fight, int unit, const char *name)
@@ -87,41 +79,91 @@ static tb_slow_holding *holding_of(const tb_slow_cast *cast, const char *name)
     return &cast->fight->state->units[cast->a].statuses[cast->status];
 }
 
-static tb_slow_value read_bare_name(const tb_slow_cast *cast, const char *name)
+static int fight_value_named(const tb_slow_fight *fight, const char *name)
 {
-    int side = tb_slow_side(cast->fight, cast->a);
-    if (is(name, "turn"))
-        return (tb_slow_value){.number = cast->fight->state->round};
-    if (is(name, "allies") || is(name, "foes"))
-        return (tb_slow_value){.number = tb_slow_standing(cast->fight, is(name, "allies") ? side : !side)};
-    return (tb_slow_value){.number = unit_named(cast, name), .is_unit = true};
+    const tb_value *given = fight->battle->fight_values;
+    for (int i = 0; given && i < given->count; i++)
+        if (is(given->keys[i], name))
+            return i;
+    tb_slow_unsupported("this fight value", name);
 }
 
-static tb_slow_value read_name(const tb_slow_scope *scope, const char *owner, const char *name)
+static tb_slow_value read_name(const tb_slow_scope *scope, const char *name)
+{
+    const tb_slow_cast *cast = scope->game;
+    const tb_slow_fight *fight = cast->fight;
+    if (is(name, "a") && cast->a != TB_SLOW_NONE)
+        return tb_slow_unit_value(cast->a);
+    if (is(name, "b") && cast->b != TB_SLOW_NONE)
+        return tb_slow_unit_value(cast->b);
+    if (is(name, "target") && cast->aiming)
+        return tb_slow_unit_value(cast->aiming->aimed_at);
+    if (is(name, "nobody"))
+        return tb_slow_unit_value(TB_SLOW_NONE);
+    if (is(name, "turn"))
+        return (tb_slow_value){.number = fight->state->round};
+    if ((is(name, "allies") || is(name, "foes")) && cast->a != TB_SLOW_NONE)
+        return tb_slow_group(fight, 1 << (tb_slow_side(fight, cast->a) ^ is(name, "foes")), true, false);
+    int sides = 1 + tb_slow_position(name, (const char *[]){"player", "enemy", "everyone", NULL});
+    if (!sides)
+        tb_slow_unsupported("this name", name);
+    return tb_slow_group(fight, sides, true, false);
+}
+
+// A variable of the use or strike, or else one of the action's values, or else 0.
+static tb_slow_value read_action(const tb_slow_cast *cast, const char *name)
+{
+    const tb_slow_at_hand *at_hand = cast->fight->at_hand;
+    const tb_slow_action *action = cast->action ? cast->action : at_hand ? at_hand->action : NULL;
+    if (at_hand && at_hand->action == action) {
+        if (is(name, "hit"))
+            return (tb_slow_value){.number = at_hand->hit};
+        if (tb_slow_variable(at_hand->variables, name))
+            return *tb_slow_variable(at_hand->variables, name);
+    }
+    const tb_value *value = action ? tb_get(action->values, name) : NULL;
+    if (value && value->type == TB_TEXT)
+        return (tb_slow_value){.text = value->text};
+    return (tb_slow_value){.number = value ? value->number : 0};
+}
+
+static tb_slow_value read_stat(const tb_slow_scope *scope, int unit, const char *name)
 {
     const tb_slow_cast *cast = scope->game;
     tb_slow_fight *fight = cast->fight;
-    if (!owner)
-        return read_bare_name(cast, name);
-    if (is(owner, "team"))
-        return (tb_slow_value){.number = *team_stat(fight, cast->a, name)};
-    if (is(owner, "status")) {
-        const tb_slow_holding *holding = holding_of(cast, name);
-        int count = is(name, "age") ? holding->age : holding->stacks;
-        return (tb_slow_value){.number = is(name, "power") ? holding->power : count};
-    }
-    int unit = unit_named(cast, owner);
+    if (unit == TB_SLOW_NONE)
+        return (tb_slow_value){0};
     const tb_slow_block *block = &fight->battle->blocks[unit];
     if (is(name, "name"))
         return (tb_slow_value){.text = tb_slow_name_of(block)};
-    const char *assignee = scope->assigned ? scope->assigned->parts[0]->text : "";
-    bool is_assigned = (is(assignee, "a") || is(assignee, "b")) && unit_named(cast, assignee) == unit &&
-                       tb_same_name(scope->assigned->parts[1]->text, name);
+    const tb_slow_member *assigned = scope->assigned;
+    bool is_assigned = assigned && !assigned->owner && assigned->unit == unit && tb_same_name(assigned->name, name);
     int limit = is_assigned ? 0 : fight->battle->status_count;
     return (tb_slow_value){
         .number = modified_stat(fight, unit, name, cast->modifies ? cast->status : limit),
         .text = block->stats[slot_of(fight, unit, name)].text,
     };
+}
+
+static tb_slow_value read_member(const tb_slow_scope *scope, tb_slow_member member)
+{
+    const tb_slow_cast *cast = scope->game;
+    tb_slow_fight *fight = cast->fight;
+    const char *name = member.name;
+    if (!member.owner)
+        return read_stat(scope, member.unit, name);
+    if (is(member.owner, "team"))
+        return (tb_slow_value){.number = *team_stat(fight, cast->a, name)};
+    if (is(member.owner, "action"))
+        return read_action(cast, name);
+    if (is(member.owner, "fight")) {
+        int slot = fight_value_named(fight, name);
+        return (tb_slow_value){.number = fight->state->fight_values[slot],
+                               .is_unit = fight->battle->fight_values->items[slot]->type == TB_TEXT};
+    }
+    const tb_slow_holding *holding = holding_of(cast, name);
+    int count = is(name, "age") ? holding->age : holding->stacks;
+    return (tb_slow_value){.number = is(name, "power") ? holding->power : count};
 }
 
 static void set_stat(tb_slow_fight *fight, int unit, int slot, double value, int credited)
@@ -139,22 +181,29 @@ static double combine(const tb_slow_scope *scope, double old, const char *symbol
     return symbol[0] == '=' ? value : tb_slow_operate(scope, symbol, old, value);
 }
 
-static int unless_same(int doer, int unit)
+static double *place_of(const tb_slow_cast *cast, tb_slow_member member)
 {
-    return doer == unit ? TB_SLOW_NONE : doer;
+    if (is(member.owner, "team"))
+        return team_stat(cast->fight, cast->a, member.name);
+    if (is(member.owner, "fight"))
+        return &cast->fight->state->fight_values[fight_value_named(cast->fight, member.name)];
+    if (!is(member.owner, "status") || !is(member.name, "power"))
+        tb_slow_unsupported("how to assign to", member.name);
+    return &holding_of(cast, member.name)->power;
 }
 
-static void assign(const tb_slow_scope *scope, const char *owner, const char *name, const char *symbol, double value)
+static void assign(const tb_slow_scope *scope, tb_slow_member member, const char *symbol, tb_slow_value value)
 {
     const tb_slow_cast *cast = scope->game;
     tb_slow_fight *fight = cast->fight;
-    if (is(owner, "team") || (is(owner, "status") && is(name, "power"))) {
-        double *place = is(owner, "team") ? team_stat(fight, cast->a, name) : &holding_of(cast, name)->power;
-        *place = tb_slow_noted(fight, combine(scope, *place, symbol, value));
-        return;
+    if (member.owner) {
+        double *place = place_of(cast, member);
+        *place = tb_slow_noted(fight, combine(scope, *place, symbol, value.number));
+    } else if (member.unit != TB_SLOW_NONE) {
+        int unit = member.unit, slot = slot_of(fight, unit, member.name);
+        set_stat(fight, unit, slot, combine(scope, own_stat(fight, unit, slot), symbol, value.number),
+                 cast->a == unit ? TB_SLOW_NONE : cast->a);
     }
-    int unit = unit_named(cast, owner), slot = slot_of(fight, unit, name);
-    set_stat(fight, unit, slot, combine(scope, own_stat(fight, unit, slot), symbol, value), unless_same(cast->a, unit));
 }
 
 static const char *team_key(const char *cost_key)
@@ -171,64 +220,11 @@ double tb_slow_funds(tb_slow_fight *fight, int unit, const char *cost_key)
 
 void tb_slow_pay(tb_slow_fight *fight, int unit, const char *cost_key, double amount)
 {
-    double left = tb_slow_funds(fight, unit, cost_key) - amount;
+    double left = fmax(0, tb_slow_funds(fight, unit, cost_key) - amount);
     if (team_key(cost_key))
         *team_stat(fight, unit, team_key(cost_key)) = tb_slow_noted(fight, left);
     else
         set_stat(fight, unit, slot_of(fight, unit, cost_key), left, TB_SLOW_NONE);
-}
-
-static const char *text_of(tb_slow_value argument)
-{
-    if (!argument.text)
-        tb_slow_unsupported("this argument", "a name was needed");
-    return argument.text;
-}
-
-static bool call_on_unit(const tb_slow_cast *cast, const char *name, const tb_slow_value *arguments, int count,
-                         double *result)
-{
-    tb_slow_fight *fight = cast->fight;
-    const tb_slow_battle *battle = fight->battle;
-    int unit = (int)arguments[0].number;
-    if (is(name, "has"))
-        *result = fight->state->units[unit].statuses[tb_slow_find_status(battle, text_of(arguments[1]))].held;
-    else if (is(name, "apply"))
-        tb_slow_apply(fight, cast->a, unit, tb_slow_find_status(battle, text_of(arguments[1])),
-                      count > 2 ? arguments[2].number : INFINITY, count > 3 ? arguments[3].number : 0);
-    else if (is(name, "cure"))
-        tb_slow_cure(fight, unit, tb_slow_find_status(battle, text_of(arguments[1])));
-    else if (is(name, "strike"))
-        tb_slow_free_strike(fight, unit, (int)arguments[1].number, tb_slow_find_action(battle, text_of(arguments[2])));
-    else if (is(name, "revive"))
-        tb_slow_revive(fight, unit, tb_slow_whole(fight, arguments[1].number), unless_same(cast->a, unit));
-    else if (is(name, "advance"))
-        tb_slow_advance(fight, unit, tb_slow_noted(fight, arguments[1].number));
-    else
-        return false;
-    return true;
-}
-
-static void call_end(tb_slow_fight *fight, const char *name)
-{
-    int outcome = tb_slow_position(name, tb_slow_outcome_names);
-    if (outcome < TB_SLOW_WIN || outcome > TB_SLOW_FLED)
-        tb_slow_unsupported("this ending", name);
-    if (fight->called == TB_SLOW_GOING)
-        fight->called = (tb_slow_outcome)outcome;
-}
-
-static bool call(const tb_slow_scope *scope, const char *name, const tb_slow_value *arguments, int count,
-                 double *result)
-{
-    const tb_slow_cast *cast = scope->game;
-    if (is(name, "summon"))
-        tb_slow_summon(cast->fight, tb_slow_side(cast->fight, cast->a), text_of(arguments[0]));
-    else if (is(name, "end"))
-        call_end(cast->fight, text_of(arguments[0]));
-    else
-        return arguments[0].is_unit && call_on_unit(cast, name, arguments, count, result);
-    return true;
 }
 
 double tb_slow_number(tb_slow_cast cast, const tb_slow_node *formula, double fallback)
@@ -243,8 +239,9 @@ double tb_slow_number(tb_slow_cast cast, const tb_slow_node *formula, double fal
                            cast.variables ? cast.variables : &own,
                            &fight->halt,
                            read_name,
+                           read_member,
                            assign,
-                           call,
+                           tb_slow_call_in_battle,
                            .game = &cast};
     return tb_slow_evaluate(&scope, formula).number;
 }

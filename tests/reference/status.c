@@ -88,6 +88,38 @@ double tb_slow_filter_damage(tb_slow_fight *fight, int holder, int attacker, dou
     return amount;
 }
 
+static void offer(tb_slow_cast cast, tb_slow_trigger trigger, bool even_if_down)
+{
+    tb_slow_fight *fight = cast.fight;
+    for (cast.status = 0; cast.status < fight->battle->status_count && !cast.aiming->is_settled; cast.status++) {
+        const tb_slow_node *script = fight->battle->statuses[cast.status].scripts[trigger];
+        if (script && holding_of(fight, cast.a, cast.status)->held && (even_if_down || tb_slow_stands(fight, cast.a))) {
+            tb_slow_run(cast, script);
+            tb_slow_settle(fight);
+        }
+    }
+}
+
+int tb_slow_divert(tb_slow_fight *fight, int striker, int target)
+{
+    tb_slow_aiming aiming = {target, target, false};
+    tb_slow_cast cast = tb_slow_cast_of(fight, target, striker);
+    cast.aiming = &aiming;
+    offer(cast, TB_SLOW_ON_TARGETED, fight->at_hand->action->relentless);
+    for (cast.a = 0; cast.a < fight->battle->unit_count; cast.a++)
+        if (tb_slow_side(fight, cast.a) == tb_slow_side(fight, target))
+            offer(cast, TB_SLOW_INTERCEPT, false);
+    return aiming.lands_on;
+}
+
+int tb_slow_forced_action(const tb_slow_fight *fight, int unit)
+{
+    for (int status = 0; status < fight->battle->status_count; status++)
+        if (fight->battle->statuses[status].forced && holding_of(fight, unit, status)->held)
+            return tb_slow_find_action(fight->battle, fight->battle->statuses[status].forced);
+    return TB_SLOW_NONE;
+}
+
 bool tb_slow_skips(tb_slow_fight *fight, int unit)
 {
     for (int status = 0; status < fight->battle->status_count; status++) {

@@ -1,65 +1,74 @@
 // A unit's turn, phase by phase.
 #include "fight.h"
 
-static void make_up_mind(tb_slow_fight *fight, int unit)
-{
-    tb_slow_unit *self = &fight->state->units[unit];
-    tb_slow_cast cast = tb_slow_cast_of(fight, unit, TB_SLOW_NONE);
-    self->foe = tb_slow_pick_foe(fight, unit);
-    self->errs = tb_slow_chance(fight, tb_slow_number(cast, fight->battle->blocks[unit].mistakes, 0));
-    tb_slow_choose(fight, unit);
-}
-
-// One unit at a time, since each may have a question.
-void tb_slow_plan(tb_slow_fight *fight)
-{
-    tb_slow_state *state = fight->state;
-    if (!fight->battle->choose_first || state->next == fight->battle->unit_count) {
-        state->phase = TB_SLOW_ROUND_START;
-        return;
-    }
-    int unit = state->next++;
-    if (tb_slow_stands(fight, unit))
-        make_up_mind(fight, unit);
-}
+enum { MOST_MOVES_IN_A_TURN = 16 };
 
 void tb_slow_start_turn(tb_slow_fight *fight)
 {
     tb_slow_fire(fight, TB_SLOW_ON_TURN_START, fight->state->turn.actor, TB_SLOW_NONE);
+    tb_slow_judge(fight);
     fight->state->phase = TB_SLOW_CHOOSE;
+}
+
+// A skip at this point loses only the move.
+static void choose_after_free_action(tb_slow_fight *fight, int unit)
+{
+    tb_slow_move *move = &fight->state->units[unit].move;
+    fight->state->turn.chooses_again = false;
+    move->action = TB_SLOW_NONE;
+    if (tb_slow_skips(fight, unit))
+        return;
+    if (move->foe != TB_SLOW_NONE && !tb_slow_stands(fight, move->foe))
+        move->foe = tb_slow_pick_foe(fight, unit);
+    tb_slow_choose(fight, unit, move);
+}
+
+// False if the unit makes no more.
+static bool begin_move(tb_slow_fight *fight, int unit)
+{
+    tb_slow_turn *turn = &fight->state->turn;
+    tb_slow_unit *self = &fight->state->units[unit];
+    bool is_first = turn->moves_begun == 0;
+    if ((!is_first && self->moves_left == 0) || turn->moves_begun == MOST_MOVES_IN_A_TURN || tb_slow_skips(fight, unit))
+        return false;
+    if (is_first && !fight->battle->choose_first)
+        self->moves_left = tb_slow_count_moves(fight, unit);
+    if (self->moves_left == 0)
+        return false;
+    self->moves_left--;
+    turn->moves_begun++;
+    if (fight->battle->choose_first)
+        tb_slow_take_up_plan(fight, unit);
+    else
+        tb_slow_make_up_mind(fight, unit, &self->move);
+    return true;
 }
 
 void tb_slow_choose_in_turn(tb_slow_fight *fight)
 {
-    tb_slow_state *state = fight->state;
-    int unit = state->turn.actor;
-    tb_slow_unit *self = &state->units[unit];
-    state->phase = TB_SLOW_TURN_END;
-    if (state->turn.cut_short || tb_slow_skips(fight, unit))
-        return;
-    state->phase = TB_SLOW_USE;
-    if (self->foe != TB_SLOW_NONE && !tb_slow_stands(fight, self->foe))
-        self->foe = tb_slow_pick_foe(fight, unit);
-    if (state->turn.free_actions)
-        tb_slow_choose(fight, unit);
-    else if (!fight->battle->choose_first)
-        make_up_mind(fight, unit);
-    else if (self->action != TB_SLOW_NONE && !tb_slow_is_usable(fight, unit, self->action))
-        self->action = TB_SLOW_NONE;
+    tb_slow_turn *turn = &fight->state->turn;
+    bool acts = !turn->cut_short && !turn->interrupted;
+    if (acts && turn->chooses_again)
+        choose_after_free_action(fight, turn->actor);
+    else if (acts)
+        acts = begin_move(fight, turn->actor);
+    fight->state->phase = acts ? TB_SLOW_USE : TB_SLOW_TURN_END;
 }
 
 void tb_slow_use_in_turn(tb_slow_fight *fight)
 {
     tb_slow_state *state = fight->state;
-    int action = state->units[state->turn.actor].action;
-    state->phase = TB_SLOW_TURN_END;
-    if (action == TB_SLOW_NONE)
-        return;
-    tb_slow_use(fight, state->turn.actor, action);
-    if (fight->battle->actions[action].free) {
-        state->turn.free_actions |= 1 << action;
-        state->phase = TB_SLOW_CHOOSE;
+    tb_slow_move *move = &state->units[state->turn.actor].move;
+    state->phase = TB_SLOW_CHOOSE;
+    if (move->action != TB_SLOW_NONE) {
+        state->turn.chooses_again = fight->battle->actions[move->action].free;
+        state->turn.free_actions |= state->turn.chooses_again << move->action;
+        tb_slow_use(fight, state->turn.actor, move);
+        tb_slow_judge(fight);
+        tb_slow_run_scripts(fight, TB_SLOW_AFTER_ACTION);
     }
+    if (!state->turn.chooses_again)
+        *move = TB_SLOW_NO_MOVE;
 }
 
 static bool goes_on(const tb_slow_fight *fight)
@@ -70,17 +79,18 @@ static bool goes_on(const tb_slow_fight *fight)
 static void let_time_pass(tb_slow_fight *fight, int unit)
 {
     tb_slow_unit *self = &fight->state->units[unit];
-    for (int action = 0; action < fight->battle->action_count; action++)
-        self->cooldowns[action] -= self->cooldowns[action] > 0;
     for (int status = 0; status < fight->battle->status_count; status++)
         self->statuses[status].age += self->statuses[status].held;
     tb_slow_run_down(fight, unit, false);
+    for (int action = 0; action < fight->battle->action_count; action++)
+        self->cooldowns[action] -= self->cooldowns[action] > 0;
 }
 
 void tb_slow_end_turn(tb_slow_fight *fight)
 {
     tb_slow_state *state = fight->state;
     int unit = state->turn.actor;
+    tb_slow_drop_moves(fight, unit);
     if (goes_on(fight))
         tb_slow_fire(fight, TB_SLOW_ON_TURN_END, unit, TB_SLOW_NONE);
     if (goes_on(fight))
@@ -90,8 +100,9 @@ void tb_slow_end_turn(tb_slow_fight *fight)
     tb_slow_unit *self = &state->units[unit];
     for (int status = 0; status < fight->battle->status_count; status++)
         self->statuses[status].fresh = false;
-    self->foe = self->action = TB_SLOW_NONE;
-    self->errs = false;
+    self->move = TB_SLOW_NO_MOVE;
     state->turn = (tb_slow_turn){0};
     state->phase = TB_SLOW_NEXT_UNIT;
+    tb_slow_judge(fight);
+    tb_slow_run_scripts(fight, TB_SLOW_AFTER_ACTION);
 }
