@@ -1,6 +1,6 @@
 // Holds the solvers, every kernel and replay to the reference interpreter, on generated scenarios. One that disagrees
 // is shrunk and printed. TENBIN_AGREEMENT=COUNT or COUNT@FIRST_SEED runs other seeds than the usual ones, and carries
-// on after a disagreement.
+// on after a disagreement. TENBIN_AGREEMENT_ON='*rules' or '*formulas' runs only those scenarios.
 #include <stdio.h>
 #include <string.h>
 
@@ -137,6 +137,8 @@ static void every_engine_agrees_with_the_reference_on_rules(void **state)
 
 int main(void)
 {
+    if (getenv("TENBIN_AGREEMENT_ON"))
+        cmocka_set_test_filter(getenv("TENBIN_AGREEMENT_ON"));
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_engine_agrees_with_the_reference_on_formulas),
         cmocka_unit_test(every_engine_agrees_with_the_reference_on_rules),

@@ -40,28 +40,39 @@
 #define GUARD BIT(32)   // on_damage
 #define COUNTER BIT(33) // on_attacked
 #define ROUND BIT(34)   // the round clock
-enum { FEATURES = 34 };
+#define HOLD BIT(35)    // selectors that hold their targets
+#define MOVES BIT(36)
+#define OPTIONS BIT(37) // listed and rated
+#define FORCE BIT(38)
+#define INTERRUPT BIT(39)
+#define TAGS BIT(40)    // and values
+#define HITS BIT(41)    // and on_hit and relentless
+#define DIVERT BIT(42)  // on_targeted and intercept
+#define USE BIT(43)
+#define UNITS BIT(44)   // as values, and groups of them
+#define FIGHT BIT(45)
+#define SCRIPTS BIT(46) // of the encounter
+#define ENDS BIT(47)
+enum { FEATURES = 47 };
 
-// These follow from the others.
-#define STATUS BIT(40)
-#define SOLO BIT(41)
-#define ONE_WAVE BIT(42)
-#define SCRIPTED BIT(43) // the player follows rules
+// This follows from the others.
+#define STATUS BIT(57)
 
 // One of these is drawn.
-#define IN_TURNS BIT(50)
-#define SIMULTANEOUS BIT(51)
-#define BY BIT(52)
-#define CHOOSE BIT(53)
-#define TIMELINE BIT(54)
+#define IN_TURNS BIT(58)
+#define SIMULTANEOUS BIT(59)
+#define BY BIT(60)
+#define CHOOSE BIT(61)
+#define TIMELINE BIT(62)
+#define SPEED BIT(63) // comes with CHOOSE
 
 static const tb_production productions[] = {
-    PLAIN(scenario, "{`player`: $players, $enemies `actions`: {$attack `first`: $action, `second`: $action, "
-                    "$jab $raise "
-                    "$call $flee $quick $haste}, $statuses `rules`: {$order $length $team $rest "
+    PLAIN(scenario, "{`player`: $players, $enemies `actions`: {$attack `first`: {$marks $workings}, "
+                    "`second`: {$other_marks $workings}, $jab $echo $raise $call $flee $quick $haste}, $statuses "
+                    "$scripts `rules`: {$order $length $team $rest $moves $fight $ends "
                     "`ignore`: [`atk`, `spd`, `acc`], `defaults`: {`atk`: 2, "
                     "`spd`: 3, `mp`: 2, `rage`: 0, $kind_stat $zeal $accuracy}}, $tables $formulas $metrics}"),
-    NEEDS(length, "`max_turns`: 2, | `max_turns`: 3, | `max_turns`: 3, | `max_turns`: 4, | `max_turns`: 5,", ONE_WAVE),
+    SHUNS(length, "`max_turns`: 2, | `max_turns`: 3, | `max_turns`: 3, | `max_turns`: 4, | `max_turns`: 5,", 0, WAVES),
     NEEDS(length, "`max_turns`: 2, | `max_turns`: 3,", WAVES),
     PLAIN(accuracy, "`variance`: 0, | `variance`: 0, `acc`: 0.75, | `acc`: 0.5, | `variance`: 0.5,"),
     NEEDS(kind_stat, "`type`: `fire`,", TABLES), NEEDS(zeal, "`zeal`: 3,", TIMELINE),
@@ -77,7 +88,8 @@ static const tb_production productions[] = {
     NEEDS(order, " | `order`: `enemy_first`, | `order`: `coin`,", IN_TURNS),
     NEEDS(order, "`order`: `simultaneous`,", SIMULTANEOUS),
     NEEDS(order, "`order`: {`by`: `$pace`, $reroll},", BY),
-    NEEDS(order, "`order`: {`by`: `$pace`, `choose_first`: true, $reroll},", CHOOSE),
+    SHUNS(order, "`order`: {`by`: `$pace`, `choose_first`: true, $reroll},", CHOOSE, SPEED),
+    NEEDS(order, "`order`: {`by`: `$planned_pace`, `choose_first`: true, `reroll`: true},", SPEED),
     NEEDS(order, "`order`: {`delay`: `$delay`, `turn_length`: 4}, | `order`: {`delay`: `$delay`, `turn_length`: 5}, | "
                  "`order`: {`delay`: `250 / a.spd`}, | `order`: {`delay`: `a.spd / 10`, `turn_length`: 0.3},",
           TIMELINE),
@@ -86,15 +98,15 @@ static const tb_production productions[] = {
     NEEDS(delay, "a.spd | 2 * a.mp", RISKY),
 
     // Units.
-    NEEDS(players, "{$hero} | [{`name`: `hero`, $hero}]", SOLO),
+    SHUNS(players, "{$hero} | [{`name`: `hero`, $hero}]", 0, PARTY),
     NEEDS(players, "[{`name`: `hero`, $hero $copies}, $maybe_imp {`name`: `mate`, $mate}] | "
                    "[$maybe_imp {`name`: `mate`, $mate}, {`name`: `hero`, $hero}] | "
                    "[{`name`: `hero`, $hero}, {`name`: `mate`, $mate $copies}, $maybe_imp] | "
                    "[{`name`: `hero`, $hero $copies}, $maybe_imp]", PARTY),
-    NEEDS(enemies, "`enemy`: $foes,", ONE_WAVE),
+    SHUNS(enemies, "`enemy`: $foes,", 0, WAVES),
     NEEDS(enemies, "`waves`: [$weak_foes, [{`name`: `ogre`, $weakling}, $maybe_imp]], | "
                    "`waves`: [$weak_foes, {`name`: `ogre`, $weakling $copies}, {`name`: `lich`, $weakling}],", WAVES),
-    NEEDS(foes, "{$unit} | [{`name`: `orc`, $unit}]", SOLO),
+    SHUNS(foes, "{$unit} | [{`name`: `orc`, $unit}]", 0, PARTY),
     NEEDS(foes, "[{`name`: `orc`, $unit $copies}, $imp] | [$imp {`name`: `orc`, $unit}, {`name`: `bat`, $weakling}] | "
                 "[{`name`: `bat`, $weakling $any_copies}, $imp {`name`: `orc`, $unit}]", PARTY),
     PLAIN(weak_foes, "[{`name`: `rat`, $weakling $copies}, $imp]"),
@@ -119,7 +131,7 @@ static const tb_production productions[] = {
     NEEDS(respite, "apply(a, '$status', 2)", STATUS), NEEDS(respite, "team.sp += 1", TEAM),
 
     // Policies.
-    NEEDS(hero_policy, "$policy", SCRIPTED),
+    SHUNS(hero_policy, "$policy", 0, OPTIMAL),
     NEEDS(hero_policy, "{`optimal`: [`attack`, $special `first`, `second`]} | "
                        "{`optimal`: [$special `first`, `attack`]} | "
                        "{`optimal`: [`second`, `first`, $special]}", OPTIMAL),
@@ -151,7 +163,7 @@ static const tb_production productions[] = {
 
     // Actions.
     PLAIN(attack, " | `attack`: {`damage`: `$amount`}, | `attack`: {$hit `damage`: `$amount`, $rider $around},"),
-    PLAIN(action, "{$payload $cost $cooldown $when $priority $free}"),
+    PLAIN(workings, "$payload $cost $cooldown $when $priority $speed $free"),
     PLAIN(payload, "$blow"), NEEDS(payload, "$blow", SELECT), NEEDS(payload, "$blow", REPEAT),
     NEEDS(payload, "$at_allies `heal`: `$amount`, $cure $repeat $around | "
                    "`target`: $one_foe, $hit `damage`: `$amount`, `heal`: $small, $rider $effect $repeat $around", HEAL),
@@ -159,8 +171,8 @@ static const tb_production productions[] = {
     NEEDS(payload, "$at_anyone $hit `effect`: `$script`, $repeat $around | $blow", EFFECT),
     NEEDS(payload, "$at_foes `before`: `x = $amount; $deed`, `damage`: `x += 1; x - nth % 2`, $repeat "
                    "`after`: `a.rage += x; $deed`, | $blow", AROUND),
-    PLAIN(blow, "$at_foes $hit `damage`: `$amount`, $rider $effect $repeat $around | "
-                "$at_foes `hit`: `r = d3; r > 1`, `damage`: `r - 1`, $rider $effect $repeat $around"),
+    PLAIN(blow, "$at_foes $hit $hits `damage`: `$amount`, $rider $effect $repeat $around | "
+                "$at_foes `hit`: `r = d3; r > 1`, $hits `damage`: `r - 1`, $rider $effect $repeat $around"),
     PLAIN(hit, " |  | `hit`: `chance($odds)`, | `hit`: `$test || chance(0.5)`,"),
     NEEDS(rider, "$cure | `apply`: $applications, | `apply`: $applications, $cure", STATUS),
     PLAIN(applications, "$application | $application | [$application, $application]"),
@@ -202,7 +214,7 @@ static const tb_production productions[] = {
     // Statuses.
     NEEDS(statuses, "`statuses`: {`ward`: $condition, `blight`: $condition},", STATUS), PLAIN(status, "blight | ward"),
     PLAIN(condition, "{$modify $skip $stacks $rank $on_start $on_end $on_expire $on_damage $on_attacked "
-                     "$clock $on_round}"),
+                     "$clock $on_round $force $on_targeted $intercept}"),
     PLAIN(rank, " |  | `priority`: 1, | `priority`: -1,"),
     NEEDS(stacks, " | `max_stacks`: 2, | `max_stacks`: 3,", STACKS),
     NEEDS(modify, "`modify`: {`atk`: `a.atk * 1.5`}, | `modify`: {`atk`: `a.atk + $strength`}, | "
@@ -256,6 +268,98 @@ static const tb_production productions[] = {
     PLAIN(own_test, "a.hp <= 2 | a.hp > 2 | turn == 1 | turn > 1 | a.rage < 1 | a.mp > 1 | allies >= foes | foes > 1"),
     NEEDS(own_test, "has(a, '$status') | !has(a, '$status')", STATUS), NEEDS(own_test, "team.sp > 1", TEAM),
     NEEDS(own_test, "hurt()", FORMULAS),
+
+    // Held targets, rated options and several moves.
+    NEEDS(at_foes, "`target`: $holding, | `target`: $holding, `needs_target`: false,", HOLD),
+    NEEDS(at_allies, "`target`: {`side`: `allies`, $where $ranking $held_count $fallen_too},", HOLD),
+    PLAIN(holding, "{$any_side $where $ranking $held_count $fallen_too} | {$any_side $where $ranking $fixed} | "
+                   "{$any_side $ranking $held_count $fixed} | {`side`: `everyone`, $where `all`: true, $fallen_too} | "
+                   "{`side`: `everyone`, $where $ranking} | {$where `all`: true, `down`: `either`}"),
+    PLAIN(any_side, " |  | `side`: `everyone`,"), PLAIN(fallen_too, " |  | `down`: `either`,"),
+    PLAIN(held_count, "`count`: 1, | `count`: 2, | `count`: 2, `replace`: true, | `count`: 3,"),
+    PLAIN(fixed, "`fixed`: true, | `fixed`: true, | `fixed`: `a.hp > 2`,"),
+    NEEDS(rule, "{`use`: [$option, $option]} | {`use`: [$option, `attack`, $option], `within`: $small} | "
+                "{`use`: [$option, $option], `within`: 0}", OPTIONS),
+    PLAIN(option, "$skill | {`action`: $skill, `weight`: $rating} | {`action`: $skill, `when`: `$test`} | "
+                  "{`action`: $skill, `weight`: $rating, `when`: `$own_test`}"),
+    PLAIN(rating, "1 | 2 | 3 | 5 | `a.hp` | `b.hp`"),
+    NEEDS(moves, "`moves`: 2, | `moves`: `d2`, | `moves`: `min(3, a.spd - 2)`, | `moves`: `1 + (a.hp < 3)`, | "
+                 "`moves`: `a.hp > 1`,", MOVES),
+    PLAIN(planned_pace, "a.spd + speed | speed | speed - moves | moves > 0 ? a.spd + speed : 9"),
+    NEEDS(speed, " | `speed`: 2, | `speed`: -1, | `speed`: `d2`, | `speed`: `a.hp - 3`,", SPEED),
+    NEEDS(force, " | `force`: `attack`, | `force`: $skill, | `force`: $skill,", FORCE),
+    NEEDS(deed, "interrupt(b) | interrupt(b) | interrupt(a)", INTERRUPT),
+    SHUNS(deed, "rechoose(b) | b.rage += 1; rechoose(b) | if (a.mp > 0) { a.mp -= 1; rechoose(a) }",
+          INTERRUPT | CHOOSE, OPTIMAL),
+    NEEDS(symptom, "interrupt(a) | $own_deed", INTERRUPT),
+
+    // What goes on around a strike. An echo, like a jab, sets off no script that could use it again.
+    NEEDS(marks, "`tags`: [`magic`, `quick`], `values`: {`power`: $small, `r`: 1, `element`: `fire`},", TAGS),
+    NEEDS(other_marks, " | `tags`: `quick`, | `values`: {`power`: 2, `element`: `ice`},", TAGS),
+    PLAIN(struck_test, "$test"),
+    NEEDS(struck_test, "tagged('magic') | tagged('quick') | action.power > 1 | action.element == 'fire'", TAGS),
+    NEEDS(when, "`when`: `$struck_test`,", TAGS),
+    NEEDS(guard, "amount += action.power | amount = action.r | if (tagged('magic')) { amount = action.nth }", TAGS),
+    NEEDS(on_attacked, "`on_attacked`: `b.hp -= action.hit ? action.dealt : action.r`, | "
+                       "`on_attacked`: `if (tagged('quick')) { $deed }`,", TAGS | COUNTER),
+    NEEDS(hits, "$hit_count $on_hit $relentless", HITS),
+    PLAIN(hit_count, " | `hits`: 2, | `hits`: `d2`, | `hits`: `min(2, b.hp - 1)`,"),
+    PLAIN(on_hit, " | `on_hit`: `$deed`, | `on_hit`: `a.rage += nth`,"), PLAIN(relentless, " | `relentless`: true,"),
+    NEEDS(on_targeted, " | `on_targeted`: `$diversion`, | `on_targeted`: `if ($chancy) { $diversion }`,", DIVERT),
+    NEEDS(intercept, " | `intercept`: `if (target != a && $chancy) { $diversion }`, | "
+                     "`intercept`: `if (target.hp < a.hp) { redirect(a) }`,", DIVERT),
+    PLAIN(chancy, "$struck_test | chance($odds) | action.nth == 1"),
+    PLAIN(diversion, "cancel() | redirect(b) | redirect(a) | $deed | cancel(); $deed | $deed; redirect(b); cancel()"),
+    NEEDS(diversion, "cancel(); strike(a, b, 'jab')", STRIKE), NEEDS(diversion, "redirect($someone)", UNITS),
+    NEEDS(echo, "`echo`: {$at_foes $hit $hits `damage`: `$amount`, $rider $repeat $cost $cooldown $when}, | "
+                "`echo`: {$at_allies `before`: `$own_deed`, `heal`: 1, `after`: `$own_deed`, $cost $cooldown},", USE),
+    NEEDS(effect, "`effect`: `use(a, 'echo')`, | `effect`: `use(a, 'echo', b)`, | `effect`: `use(b, 'echo', a)`,", USE),
+    NEEDS(symptoms, "use(a, 'echo') | $symptom; use(a, 'echo', first(foes, it.hp > 1))", USE),
+    NEEDS(rule, "$skill | `echo`", USE),
+
+    // Units as values. What is called `far` speaks of neither a nor b.
+    PLAIN(far_side, "player | enemy | everyone | present(everyone) | fallen(everyone) | present(enemy)"),
+    PLAIN(side, "$far_side | allies | foes | foes | fallen(allies)"),
+    PLAIN(its_test, "it.hp > 1 | it.hp < it.max_hp | it.spd > 2 | standing(it) | it.atk > 1"),
+    NEEDS(its_test, "has(it, '$status')", STATUS),
+    PLAIN(far_one, "first($far_side) | first($far_side, $its_test) | pick($far_side) | pick($far_side, it.hp)"),
+    NEEDS(far_one, "unit('hero 1') | unit('hero 2') | $named_foe | $named_foe", PARTY),
+    SHUNS(named_foe, "unit('orc 1') | unit('orc 2')", 0, WAVES), NEEDS(named_foe, "unit('rat 1') | unit('ogre 1')", WAVES),
+    NEEDS(far_one, "fight.marked", FIGHT),
+    PLAIN(someone, "$far_one | first($side, $its_test) | pick($side) | (a.hp > 2 ? a : $far_one) | "
+                   "first(allies, it != a)"),
+    PLAIN(befalls, "u.hp -= 1 | u.hp -= 2 | u.hp += 1 | u.rage += 1 | u.atk = u.atk + 1 | u.hp = min(u.hp, 1) | "
+                   "if (chance(0.5)) { u.hp -= 1 }"),
+    NEEDS(befalls, "apply(u, '$status', $small) | cure(u, '$status')", STATUS),
+    NEEDS(befalls, "revive(u, 1)", REVIVE), NEEDS(befalls, "interrupt(u)", INTERRUPT),
+    NEEDS(befalls, "fight.marked = u | fight.tally += u.hp", FIGHT),
+    NEEDS(own_deed, "u = $someone; $befalls | each ($side) { u = it; $befalls } | each(foes, it.hp -= 1) | "
+                    "repeat (3) while (sum(foes, it.hp) > 3) { first(foes, it.hp > 0).hp -= 1 }", UNITS),
+    NEEDS(amount, "count($side, $its_test) | sum($side, it.hp) / 3 | lowest($side, it.hp) | highest($side, it.atk) | "
+                  "1 + fallen(everyone) | count(foes, count(allies, it.hp > 1) > it.rage)", UNITS),
+    NEEDS(own_test, "count($side, $its_test) > 1 | first($side, $its_test) == a | fallen(everyone)", UNITS),
+    NEEDS(figure, "sum(present(everyone), it.hp) | lowest(enemy, it.hp) | count(foes, $its_test)", UNITS),
+
+    // The fight's own values and scripts.
+    NEEDS(fight, "`fight`: {`tally`: $small, `marked`: `nobody`},", FIGHT),
+    NEEDS(own_deed, "fight.tally += 1 | fight.marked = a | fight.marked.hp -= 1", FIGHT),
+    NEEDS(own_test, "fight.tally > 2 | fight.marked == a | standing(fight.marked)", FIGHT),
+    NEEDS(amount, "min(3, fight.tally) | 1 + fight.marked.rage", FIGHT),
+    NEEDS(figure, "fight.tally | fight.marked.hp", FIGHT),
+    NEEDS(scripts, "`scripts`: {`$early`: $events, `$late`: $events}, | `scripts`: {`$early`: $events}, | "
+                   "`scripts`: {`$late`: $events},", SCRIPTS),
+    PLAIN(early, "on_start | on_round_start | before_turns"), PLAIN(late, "after_action | after_turns | on_round_end"),
+    PLAIN(events, "`$event` | `if ($far_test) { $event }` | [`$event`, `if ($far_test) { $event }`]"),
+    PLAIN(event, "u = $far_one; $befalls | each ($far_side) { u = it; $befalls } | "
+                 "each(everyone, it.hp -= 1); settle(); each(player, it.rage += enemy)"),
+    NEEDS(event, "summon('imp')", SUMMON), NEEDS(event, "if ($far_test) { end('$ending') }", END),
+    NEEDS(event, "use($far_one, 'echo') | use($far_one, 'echo', $far_one)", USE),
+    NEEDS(event, "strike($far_one, $far_one, 'jab')", STRIKE),
+    NEEDS(event, "each(enemy, it.hp -= 2); settle(); revive(first(fallen(enemy)), 1)", REVIVE),
+    PLAIN(far_test, "turn == 1 | turn > 1 | player > enemy | lowest(enemy, it.hp) < 3 | chance(0.5)"),
+    NEEDS(far_test, "fight.tally > 1", FIGHT),
+    NEEDS(ends, "`ends`: `between_actions`, | `ends`: `between_actions`, `both_down`: `loss`, | `both_down`: `win`,",
+          ENDS),
 };
 // clang-format on
 
@@ -265,21 +369,22 @@ static uint64_t with_consequences(uint64_t features)
     static const struct {
         uint64_t any_of, brings;
     } consequences[] = {
-        {CURE | TRIGGERS | MODIFY | SKIP | STACKS | HELD | GUARD | COUNTER | ROUND, STATUS},
+        {TAGS, GUARD},
+        {DIVERT, HELD},
+        {CURE | TRIGGERS | MODIFY | SKIP | STACKS | HELD | GUARD | COUNTER | ROUND | FORCE | DIVERT, STATUS},
         {CURE | STACKS | HELD, TRIGGERS},
-        {COUNT | SELECT | REVIVE | SUMMON, PARTY},
-        {STRIKE, EFFECT},
+        {COUNT | SELECT | REVIVE | SUMMON | HOLD | UNITS, PARTY},
+        {STRIKE | INTERRUPT | UNITS | FIGHT, EFFECT},
     };
     for (int i = 0; i < TB_COUNT(consequences); i++)
         features |= features & consequences[i].any_of ? consequences[i].brings : 0;
-    return features | (features & PARTY ? 0 : SOLO) | (features & WAVES ? 0 : ONE_WAVE) |
-           (features & OPTIMAL ? 0 : SCRIPTED);
+    return features;
 }
 
 static uint64_t draw_features(tb_grower *grower)
 {
-    static const uint64_t orders[] = {IN_TURNS, IN_TURNS, IN_TURNS, SIMULTANEOUS, BY, CHOOSE, TIMELINE};
-    int count = tb_grower_pick(grower, 8) == 0 ? 12 + tb_grower_pick(grower, 30) : 3 + tb_grower_pick(grower, 4);
+    static const uint64_t orders[] = {IN_TURNS, IN_TURNS, IN_TURNS, SIMULTANEOUS, BY, CHOOSE, CHOOSE | SPEED, TIMELINE};
+    int count = tb_grower_pick(grower, 8) == 0 ? 12 + tb_grower_pick(grower, 30) : 4 + tb_grower_pick(grower, 4);
     uint64_t features = orders[tb_grower_pick(grower, TB_COUNT(orders))];
     features |= tb_grower_pick(grower, 3) == 0 ? PARTY : 0;
     for (int i = 0; i < count; i++)

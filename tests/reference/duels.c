@@ -53,10 +53,10 @@ static const tb_production productions[] = {
     DRAWS(D, "($n) % 3 + Math.random() * 2", 3), DRAWS(D, "(4 - uniform(-1, 3)) / 2 + ($c)", 3),
     DRAWS(D, "max(1, min(uniform(0, 5), 3.2)) - ($c)", 5), DRAWS(D, "abs(uniform(-2, 3))", 6),
     DRAWS(D, "u = uniform(0, 3); u > 1.2 ? u + u / 2 : $n", 5),
-    {"D", "uniform(0, 2) + uniform(0, 2)", CURVED, 5}, {"D", "uniform(0, 2) ** 2 + ($c)", CURVED, 5},
-    {"D", "sqrt(uniform(0, 9))", CURVED, 4}, {"D", "3 / uniform(1, 3)", CURVED, 3},
-    {"D", "u = uniform(-2, 2); u * u", CURVED, 8}, {"D", "a.big * uniform(-1, 0.5)", CURVED, 9},
-    {"D", "chance(Math.random()) ? $n : 1", CURVED, 2}, {"D", "uniform(0, 9) % 3", CURVED, 9},
+    {"D", "uniform(0, 2) + uniform(0, 2)", CURVED, 0, 5}, {"D", "uniform(0, 2) ** 2 + ($c)", CURVED, 0, 5},
+    {"D", "sqrt(uniform(0, 9))", CURVED, 0, 4}, {"D", "3 / uniform(1, 3)", CURVED, 0, 3},
+    {"D", "u = uniform(-2, 2); u * u", CURVED, 0, 8}, {"D", "a.big * uniform(-1, 0.5)", CURVED, 0, 9},
+    {"D", "chance(Math.random()) ? $n : 1", CURVED, 0, 2}, {"D", "uniform(0, 9) % 3", CURVED, 0, 9},
 
     // Statements.
     PLAIN(v, "x = $n; y = $a;@"),

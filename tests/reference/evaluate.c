@@ -234,7 +234,7 @@ static tb_slow_value evaluate_repeat(const tb_slow_scope *scope, const tb_slow_n
     scope->rng->note(scope->rng, times);
     if (times > MOST_REPEATS)
         return number(tb_slow_fail(scope, "too many repeats"));
-    for (int i = 0; i < times; i++)
+    for (int i = 0; i < times && (node->count < 3 || tb_slow_holds(scope, node->parts[2])); i++)
         tb_slow_evaluate(scope, node->parts[1]);
     return number(0);
 }

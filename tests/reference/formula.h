@@ -17,7 +17,7 @@ typedef enum tb_slow_form {
     TB_SLOW_BINARY,
     TB_SLOW_IF,     // condition, then, and perhaps else: both the statement and `?:`
     TB_SLOW_ASSIGN, // place, value; `text` is "=", or the operator of `+=` and the like
-    TB_SLOW_REPEAT,
+    TB_SLOW_REPEAT, // count, body, and perhaps the test of `while`
     TB_SLOW_BLOCK,
 } tb_slow_form;
 

@@ -26,7 +26,8 @@ static const tb_production *choose_production(tb_grower *self, const char *symbo
         if (strcmp(candidate->symbol, symbol) != 0)
             continue;
         is_known = true;
-        if (candidate->needs & ~self->allowed || self->paths * candidate->paths > self->most_paths)
+        if (candidate->needs & ~self->allowed || candidate->shuns & self->allowed ||
+            self->paths * candidate->paths > self->most_paths)
             continue;
         int weight = candidate->needs ? self->favour : 1;
         seen += weight;

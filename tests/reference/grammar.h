@@ -12,13 +12,15 @@ enum { TB_GRAMMAR_BOUND = 1 };
 typedef struct tb_production {
     const char *symbol, *text;
     uint64_t needs; // features, as bits: it is used only if all of them are allowed
+    uint64_t shuns; // and none of these
     int paths;      // of luck through it
 } tb_production;
 
 // clang-format off
-#define PLAIN(symbol, text) {#symbol, text, 0, 1}
-#define NEEDS(symbol, text, needs) {#symbol, text, needs, 1}
-#define DRAWS(symbol, text, paths) {#symbol, text, 0, paths}
+#define PLAIN(symbol, text) {#symbol, text, 0, 0, 1}
+#define NEEDS(symbol, text, needs) {#symbol, text, needs, 0, 1}
+#define SHUNS(symbol, text, needs, shuns) {#symbol, text, needs, shuns, 1}
+#define DRAWS(symbol, text, paths) {#symbol, text, 0, 0, paths}
 // clang-format on
 
 typedef struct tb_grower {

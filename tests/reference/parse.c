@@ -260,15 +260,17 @@ static tree parse_body(parser *self)
     return accept(self, "{") ? parse_statements(self, "}") : parse_statement(self);
 }
 
-// statement = "if" "(" expression ")" body ["else" body] | "repeat" "(" expression ")" body
+// statement = "if" "(" expression ")" body ["else" body] | "repeat" "(" expression ")" ["while" "(" expression ")"]
+// body
 //           | expression [("=" | "+=" | "-=" | "*=" | "/=") expression]
 static tree parse_statement(parser *self)
 {
     bool is_if = accept(self, "if");
     if (is_if || accept(self, "repeat")) {
         tree head = parse_enclosed(self, "(", ")");
+        tree test = !is_if && accept(self, "while") ? parse_enclosed(self, "(", ")") : NULL;
         tb_slow_node *node = make(self, is_if ? TB_SLOW_IF : TB_SLOW_REPEAT, NULL, head, parse_body(self));
-        return is_if && accept(self, "else") ? with(self, node, parse_body(self)) : node;
+        return with(self, node, is_if && accept(self, "else") ? parse_body(self) : test);
     }
     tree target = parse_expression(self);
     const char *symbol = accept_any(self, (const char *const[]){"=", "+=", "-=", "*=", "/=", NULL});
