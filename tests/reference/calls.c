@@ -170,7 +170,7 @@ static bool act(const call *made)
     } else if (is(made, "cancel")) {
         divert(made->cast->aiming, TB_SLOW_NONE);
     } else if (is(made, "settle")) {
-        tb_slow_fell(made->cast->fight);
+        tb_slow_settle(made->cast->fight);
     } else {
         return false;
     }

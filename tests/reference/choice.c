@@ -84,10 +84,9 @@ void tb_slow_answer(tb_slow_state *state, int option)
     state->question = (tb_slow_question){0};
 }
 
-void tb_slow_choose(tb_slow_fight *fight, int unit, tb_slow_move *move)
+static void choose(tb_slow_fight *fight, int unit, tb_slow_move *move, int forced)
 {
     const tb_slow_block *block = &fight->battle->blocks[unit];
-    int forced = tb_slow_forced_action(fight, unit);
     move->action = move->aim = TB_SLOW_NONE;
     if (forced != TB_SLOW_NONE) {
         move->action = tb_slow_is_usable(fight, unit, move->foe, forced) ? forced : TB_SLOW_NONE;
@@ -103,10 +102,16 @@ void tb_slow_choose(tb_slow_fight *fight, int unit, tb_slow_move *move)
     }
 }
 
+void tb_slow_choose(tb_slow_fight *fight, int unit, tb_slow_move *move)
+{
+    choose(fight, unit, move, tb_slow_forced_action(fight, unit));
+}
+
+// A plan is the unit's own, whatever is forced on it when its turn comes.
 void tb_slow_make_up_mind(tb_slow_fight *fight, int unit, tb_slow_move *move)
 {
     tb_slow_cast cast = tb_slow_cast_of(fight, unit, TB_SLOW_NONE);
     move->foe = tb_slow_pick_foe(fight, unit);
     move->errs = tb_slow_chance(fight, tb_slow_number(cast, fight->battle->blocks[unit].mistakes, 0));
-    tb_slow_choose(fight, unit, move);
+    choose(fight, unit, move, fight->battle->choose_first ? TB_SLOW_NONE : tb_slow_forced_action(fight, unit));
 }

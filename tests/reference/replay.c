@@ -65,7 +65,7 @@ static double hp_of(const struct account *account)
 
 static void audit_change(audit *self, struct account *target, double change, double hp)
 {
-    expect(self, !target->is_down && !target->in_reserve, "HP changes on a unit that does not stand");
+    expect(self, change == 0 || (!target->is_down && !target->in_reserve), "HP changes on a unit that does not stand");
     if (isnan(hp)) {
         expect(self, self->differential->battle->order == TB_SLOW_SIMULTANEOUS,
                "a change does not say the HP after it");

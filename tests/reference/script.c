@@ -101,7 +101,7 @@ static tb_slow_value read_name(const tb_slow_scope *scope, const char *name)
     if (is(name, "nobody"))
         return tb_slow_unit_value(TB_SLOW_NONE);
     if (is(name, "turn"))
-        return (tb_slow_value){.number = fight->state->round};
+        return (tb_slow_value){.number = fmax(1, fight->state->round)};
     if ((is(name, "allies") || is(name, "foes")) && cast->a != TB_SLOW_NONE)
         return tb_slow_group(fight, 1 << (tb_slow_side(fight, cast->a) ^ is(name, "foes")), true, false);
     int sides = 1 + tb_slow_position(name, (const char *[]){"player", "enemy", "everyone", NULL});

@@ -114,7 +114,7 @@ int tb_slow_divert(tb_slow_fight *fight, int striker, int target)
 
 int tb_slow_forced_action(const tb_slow_fight *fight, int unit)
 {
-    for (int status = 0; status < fight->battle->status_count; status++)
+    for (int status = fight->battle->status_count - 1; status >= 0; status--)
         if (fight->battle->statuses[status].forced && holding_of(fight, unit, status)->held)
             return tb_slow_find_action(fight->battle, fight->battle->statuses[status].forced);
     return TB_SLOW_NONE;

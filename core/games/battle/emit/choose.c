@@ -222,13 +222,13 @@ uint32_t tb_best_players(const tb_roster *roster)
     return units;
 }
 
-// A plan is overruled only when its turn comes, since the status may end before that. A player who would search for
-// the best plan is spared the search.
+// A plan is overruled only when its turn comes, since the status may end before that. A learned player is spared the
+// search for one.
 tb_ref tb_choose(tb_turn *turn, uint32_t *choosers, tb_random_key random_key)
 {
     tb_builder *builder = turn->fight->builder;
     const tb_rules *rules = turn->fight->rules;
-    uint32_t obedient = turn->is_planning ? tb_best_players(turn->actor.side->roster) : turn->actor.candidates;
+    uint32_t obedient = turn->is_planning ? turn->actor.side->roster->learned : turn->actor.candidates;
     if (!rules->has_forcing || !(obedient & turn->actor.candidates))
         return follow_own_policy(turn, choosers, random_key);
     uint32_t *forcible = TB_ARRAY(builder->arena, uint32_t, rules->action_count);

@@ -31,7 +31,7 @@ tb_range tb_range_of_aims(const tb_rules *rules)
 void tb_keep_foe(tb_turn *turn, tb_selection foe)
 {
     tb_builder *builder = turn->fight->builder;
-    bool is_sure = !(turn->is_out_of_turn && tb_may_outlast_a_side(turn->fight));
+    bool is_sure = !tb_may_outlast_a_side(turn->fight);
     const tb_side *side = turn->actor.side;
     for (int i = 0; i < side->roster->block_count; i++)
         if (tb_wearers(side->roster, side->range_analysis, i) & turn->actor.candidates)
@@ -62,7 +62,7 @@ void tb_replace_fallen_foe(tb_turn *turn, tb_random_key random_key)
     tb_builder *builder = turn->fight->builder;
     tb_unit foe = tb_foe_of(turn);
     tb_ref has_fallen = tb_and_not(builder, tb_load(builder, turn->has_foe), tb_is_standing(foe));
-    if (has_fallen == TB_FALSE || tb_is_single(foe.candidates))
+    if (has_fallen == TB_FALSE || (tb_is_single(foe.candidates) && !foe.side->may_be_empty))
         return;
     tb_if(builder, has_fallen);
     tb_selection next = pick_by_own_target(turn, tb_random_key_for(random_key, "next foe")); // not a message
