@@ -3345,6 +3345,7 @@ components:
         stat: {type: string}
         amount: {type: number}
         hp: {description: "The target's, after the change. Under `simultaneous` only `land` has it.", type: integer}
+        max_hp: {description: Of a new form., type: integer}
         value: {description: What a stat became., type: [number, string]}
         turns: {description: A status's duration., type: number}
         time: {description: On a timeline., type: number}

@@ -75,8 +75,7 @@ void tb_slow_free_strike(tb_slow_fight *fight, int striker, int target, int acti
     tb_slow_variables variables = {0};
     cast.action = &fight->battle->actions[action];
     tb_slow_bind(&variables, "nth", 1);
-    if (tb_slow_stands(fight, striker) && tb_slow_stands(fight, target) && tb_slow_hp(fight, striker) > 0 &&
-        tb_slow_hp(fight, target) > 0)
+    if (tb_slow_has_life(fight, target))
         strike(cast, variables, false);
 }
 

@@ -54,8 +54,8 @@ bool tb_slow_chance(tb_slow_fight *fight, double probability)
 void tb_slow_run_scripts(tb_slow_fight *fight, tb_slow_moment moment)
 {
     const tb_slow_formulas *scripts = &fight->battle->scripts[moment];
+    tb_slow_judge(fight);
     for (int i = 0; i < scripts->count; i++) {
-        tb_slow_judge(fight);
         tb_slow_run(tb_slow_cast_of(fight, TB_SLOW_NONE, TB_SLOW_NONE), scripts->items[i].formula);
         tb_slow_judge(fight);
     }
@@ -79,12 +79,26 @@ static void enter_play(tb_slow_fight *fight, int unit)
 {
     const tb_slow_block *block = &fight->battle->blocks[unit];
     tb_slow_unit *self = &fight->state->units[unit];
+    self->form = block->form;
     tb_slow_roll_stats(fight, unit);
     self->presence = block->reserve ? TB_SLOW_IN_RESERVE : TB_SLOW_STANDING;
     self->move = TB_SLOW_NO_MOVE;
     for (int status = 0; status < fight->battle->status_count; status++)
         if (block->holds[status])
             self->statuses[status] = (tb_slow_holding){.held = true, .stacks = 1};
+}
+
+// The statuses land first, so that what their `on_gain` does to HP lands with the rest.
+static void land_changes(tb_slow_fight *fight)
+{
+    if (fight->halt)
+        return;
+    fight->is_landing = true;
+    for (int unit = 0; unit < fight->battle->unit_count; unit++)
+        tb_slow_land_statuses(fight, unit);
+    fight->is_landing = false;
+    for (int unit = 0; unit < fight->battle->unit_count; unit++)
+        tb_slow_land_hp(fight, unit);
 }
 
 static void start_wave(tb_slow_fight *fight)
@@ -99,8 +113,13 @@ static void start_wave(tb_slow_fight *fight)
             state->team[side][i] =
                 tb_slow_number(tb_slow_cast_of(fight, TB_SLOW_NONE, TB_SLOW_NONE), battle->team.items[i].formula, 0);
     ready_fight_values(fight);
+    tb_slow_start_gauges(fight);
+    tb_slow_greet(fight);
     tb_slow_run_scripts(fight, TB_SLOW_AT_START);
-    if (fight->halt)
+    land_changes(fight);
+    tb_slow_judge(fight);
+    state->phase = TB_SLOW_TICK;
+    if (fight->halt || battle->order == TB_SLOW_GAUGES)
         return;
     state->round = 1;
     tb_slow_draw_order(fight);
@@ -111,14 +130,6 @@ static void open_round(tb_slow_fight *fight)
 {
     tb_slow_run_scripts(fight, TB_SLOW_AT_ROUND_START);
     fight->state->phase = TB_SLOW_PLAN;
-}
-
-static void land_changes(tb_slow_fight *fight)
-{
-    for (int unit = 0; !fight->halt && unit < fight->battle->unit_count; unit++) {
-        tb_slow_land_statuses(fight, unit);
-        tb_slow_land_hp(fight, unit);
-    }
 }
 
 static void end_round(tb_slow_fight *fight)
@@ -221,6 +232,15 @@ static void finish(tb_slow_fight *fight)
     state->hp_left = hp_left;
 }
 
+static void forget_enemies(tb_slow_fight *fight, tb_slow_unit *self)
+{
+    if (self->feller && tb_slow_side(fight, self->feller - 1) == TB_SLOW_ENEMY)
+        self->feller = 0;
+    for (tb_slow_holding *holding = self->statuses; holding < self->statuses + TB_SLOW_STATUSES; holding++)
+        if (holding->source && tb_slow_side(fight, holding->source - 1) == TB_SLOW_ENEMY)
+            holding->source = 0;
+}
+
 static void rest_between_waves(tb_slow_fight *fight)
 {
     tb_slow_state *state = fight->state;
@@ -228,6 +248,7 @@ static void rest_between_waves(tb_slow_fight *fight)
     state->wave++;
     ready_fight_values(fight);
     state->earlier_rounds += state->round;
+    fight->rounds_of_last_wave = state->round;
     state->now = state->round = state->next = 0;
     state->turn = (tb_slow_turn){0};
     state->outcome = TB_SLOW_GOING;
@@ -236,13 +257,18 @@ static void rest_between_waves(tb_slow_fight *fight)
     memset(state->queue, 0, sizeof state->queue);
     fight->between_waves = true;
     for (int unit = 0; unit < fight->battle->unit_count; unit++)
-        if (tb_slow_side(fight, unit) == TB_SLOW_PLAYER)
+        forget_enemies(fight, &state->units[unit]);
+    for (int unit = 0; unit < fight->battle->unit_count; unit++)
+        if (tb_slow_side(fight, unit) == TB_SLOW_PLAYER) {
             tb_slow_refresh(fight, unit);
+            tb_slow_settle(fight);
+        }
     for (int unit = 0; unit < fight->battle->unit_count; unit++) {
         if (tb_slow_stands(fight, unit))
             tb_slow_run(tb_slow_cast_of(fight, unit, TB_SLOW_NONE), fight->battle->between_waves);
-        tb_slow_judge(fight);
+        tb_slow_settle(fight);
     }
+    tb_slow_judge(fight);
     fight->between_waves = false;
 }
 
@@ -270,6 +296,8 @@ static void forget_statuses(const tb_slow_battle *battle, tb_slow_state *state)
             tb_slow_holding *holding = &state->units[unit].statuses[status];
             if (!holding->held)
                 holding->power = holding->stacks = holding->age = holding->turns = holding->fresh = 0;
+            if (!holding->held && !holding->pending)
+                holding->source = 0;
             if (!holding->pending)
                 holding->pending_power = holding->pending_turns = 0;
         }
@@ -290,6 +318,10 @@ const char *tb_slow_step(const tb_slow_battle *battle, tb_slow_state *state, tb_
         [TB_SLOW_USE] = tb_slow_use_in_turn,
         [TB_SLOW_TURN_END] = tb_slow_end_turn,
         [TB_SLOW_ROUND_END] = end_round,
+        [TB_SLOW_TICK] = tb_slow_tick,
+        [TB_SLOW_NEXT_IN_TICK] = tb_slow_next_in_tick,
+        [TB_SLOW_WIND_UP] = tb_slow_wind_up,
+        [TB_SLOW_LEAVE_QUEUE] = tb_slow_leave_queue,
         [TB_SLOW_WAVE_END] = end_wave,
     };
     for (uint64_t draws = rng->draws;

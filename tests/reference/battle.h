@@ -32,6 +32,10 @@ typedef enum tb_slow_phase {
     TB_SLOW_USE,
     TB_SLOW_TURN_END,
     TB_SLOW_ROUND_END,
+    TB_SLOW_TICK, // this and the next three are for gauges
+    TB_SLOW_NEXT_IN_TICK,
+    TB_SLOW_WIND_UP,
+    TB_SLOW_LEAVE_QUEUE,
     TB_SLOW_WAVE_END,
     TB_SLOW_FINISHED
 } tb_slow_phase;
@@ -46,7 +50,8 @@ typedef struct tb_slow_holding {
     int fresh; // applied during the holder's present turn
 
     // How often it is to land at the end of a simultaneous round, and on what terms the last time.
-    int pending, pending_turns, unused;
+    int pending, pending_turns;
+    int source; // 1 + the unit that last applied it, or 0 for the holder
     double pending_power;
 } tb_slow_holding;
 
@@ -58,13 +63,25 @@ typedef struct tb_slow_move {
 
 #define TB_SLOW_NO_MOVE ((tb_slow_move){TB_SLOW_NONE, TB_SLOW_NONE, false, TB_SLOW_NONE})
 
+typedef struct tb_slow_gauge {
+    double level, idle_level, speed;
+    enum { TB_SLOW_FILLING, TB_SLOW_WINDING_UP, TB_SLOW_QUEUED } stage;
+    enum { TB_SLOW_NOTHING_DUE, TB_SLOW_ROUND_DUE, TB_SLOW_LAPSE_DUE, TB_SLOW_HAS_LAPSED } due;
+    int queued_at;         // a tick
+    int moves, ticks_held; // those planned, and for how long it has held the head of the queue
+    int rounds;
+} tb_slow_gauge;
+
 typedef struct tb_slow_unit {
     double stats[TB_SLOW_STATS];
     double pending_hp; // lands at the end of a simultaneous round
     double time;       // of its next turn on a timeline
     tb_slow_holding statuses[TB_SLOW_STATUSES];
     int cooldowns[TB_SLOW_ACTIONS]; // how many of its turns must end first
-    tb_slow_presence presence;
+    tb_slow_gauge gauge;
+    tb_slow_presence presence; // one that has left is in reserve
+    int form;
+    int feller;                        // 1 + the unit that took its last HP, or 0 for itself
     int moves_left;                    // to be planned, or else to be made
     tb_slow_move move;                 // the one being chosen or made
     tb_slow_move plans[TB_SLOW_MOVES]; // the next one first; zeros past `moves_left`
@@ -91,7 +108,7 @@ typedef struct tb_slow_question {
 typedef struct tb_slow_state {
     double team[2][TB_SLOW_TEAM_STATS];
     double fight_values[TB_SLOW_FIGHT_VALUES];
-    double now;     // on a timeline
+    double now;     // on a timeline, or in ticks
     double hp_left; // once finished
     tb_slow_turn turn;
     tb_slow_question question;

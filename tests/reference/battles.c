@@ -53,23 +53,30 @@
 #define FIGHT BIT(45)
 #define SCRIPTS BIT(46) // of the encounter
 #define ENDS BIT(47)
-enum { FEATURES = 47 };
+#define REACT BIT(48)   // on_enter, on_gain, on_lose and signals
+#define FALL BIT(49)    // on_down and on_kill
+#define UNDYING BIT(50)
+#define SOURCE BIT(51)  // and a status's turns
+#define LEAVE BIT(52)
+#define FORMS BIT(53)
+enum { FEATURES = 53 };
 
 // This follows from the others.
-#define STATUS BIT(57)
+#define STATUS BIT(56)
 
 // One of these is drawn.
+#define GAUGES BIT(57)
 #define IN_TURNS BIT(58)
 #define SIMULTANEOUS BIT(59)
 #define BY BIT(60)
 #define CHOOSE BIT(61)
 #define TIMELINE BIT(62)
-#define SPEED BIT(63) // comes with CHOOSE
+#define SPEED BIT(63) // comes with CHOOSE or GAUGES
 
 static const tb_production productions[] = {
     PLAIN(scenario, "{`player`: $players, $enemies `actions`: {$attack `first`: {$marks $workings}, "
-                    "`second`: {$other_marks $workings}, $jab $echo $raise $call $flee $quick $haste}, $statuses "
-                    "$scripts `rules`: {$order $length $team $rest $moves $fight $ends "
+                    "`second`: {$other_marks $workings}, $jab $echo $raise $call $flee $quick $haste $burst}, $statuses "
+                    "$scripts `rules`: {$order $length $team $rest $moves $fight $ends $carry "
                     "`ignore`: [`atk`, `spd`, `acc`], `defaults`: {`atk`: 2, "
                     "`spd`: 3, `mp`: 2, `rage`: 0, $kind_stat $zeal $accuracy}}, $tables $formulas $metrics}"),
     SHUNS(length, "`max_turns`: 2, | `max_turns`: 3, | `max_turns`: 3, | `max_turns`: 4, | `max_turns`: 5,", 0, WAVES),
@@ -89,7 +96,7 @@ static const tb_production productions[] = {
     NEEDS(order, "`order`: `simultaneous`,", SIMULTANEOUS),
     NEEDS(order, "`order`: {`by`: `$pace`, $reroll},", BY),
     SHUNS(order, "`order`: {`by`: `$pace`, `choose_first`: true, $reroll},", CHOOSE, SPEED),
-    NEEDS(order, "`order`: {`by`: `$planned_pace`, `choose_first`: true, `reroll`: true},", SPEED),
+    NEEDS(order, "`order`: {`by`: `$planned_pace`, `choose_first`: true, `reroll`: true},", CHOOSE | SPEED),
     NEEDS(order, "`order`: {`delay`: `$delay`, `turn_length`: 4}, | `order`: {`delay`: `$delay`, `turn_length`: 5}, | "
                  "`order`: {`delay`: `250 / a.spd`}, | `order`: {`delay`: `a.spd / 10`, `turn_length`: 0.3},",
           TIMELINE),
@@ -105,12 +112,14 @@ static const tb_production productions[] = {
                    "[{`name`: `hero`, $hero $copies}, $maybe_imp]", PARTY),
     SHUNS(enemies, "`enemy`: $foes,", 0, WAVES),
     NEEDS(enemies, "`waves`: [$weak_foes, [{`name`: `ogre`, $weakling}, $maybe_imp]], | "
-                   "`waves`: [$weak_foes, {`name`: `ogre`, $weakling $copies}, {`name`: `lich`, $weakling}],", WAVES),
+                   "`waves`: [$weak_foes, [{`name`: `ogre`, $weakling $copies}, $wolf], "
+                   "[{`name`: `lich`, $weakling}, $wolf]],", WAVES),
     SHUNS(foes, "{$unit} | [{`name`: `orc`, $unit}]", 0, PARTY),
     NEEDS(foes, "[{`name`: `orc`, $unit $copies}, $imp] | [$imp {`name`: `orc`, $unit}, {`name`: `bat`, $weakling}] | "
                 "[{`name`: `bat`, $weakling $any_copies}, $imp {`name`: `orc`, $unit}]", PARTY),
     PLAIN(weak_foes, "[{`name`: `rat`, $weakling $copies}, $imp]"),
-    NEEDS(imp, "{`name`: `imp`, `reserve`: true, $weakling $copies},", SUMMON), PLAIN(maybe_imp, " | $imp"),
+    PLAIN(imp, "$reserve $wolf"), NEEDS(reserve, "{`name`: `imp`, `reserve`: true, $weakling $copies},", SUMMON),
+    PLAIN(maybe_imp, "$wolf | $imp"),
     NEEDS(copies, "`count`: 2, | `count`: 2, | ", COUNT), NEEDS(any_copies, "`count`: 0, | `count`: 2,", COUNT),
     PLAIN(hero, "`hp`: $hp, $traits `policy`: $hero_policy,"), PLAIN(mate, "$unit | $weakling | $hero"),
     PLAIN(unit, "`hp`: $hp, $traits `policy`: $policy,"),
@@ -214,7 +223,8 @@ static const tb_production productions[] = {
     // Statuses.
     NEEDS(statuses, "`statuses`: {`ward`: $condition, `blight`: $condition},", STATUS), PLAIN(status, "blight | ward"),
     PLAIN(condition, "{$modify $skip $stacks $rank $on_start $on_end $on_expire $on_damage $on_attacked "
-                     "$clock $on_round $force $on_targeted $intercept}"),
+                     "$clock $on_round $force $on_targeted $intercept "
+                     "$on_enter $on_gain $on_lose $on_signal $on_down $on_kill $undying}"),
     PLAIN(rank, " |  | `priority`: 1, | `priority`: -1,"),
     NEEDS(stacks, " | `max_stacks`: 2, | `max_stacks`: 3,", STACKS),
     NEEDS(modify, "`modify`: {`atk`: `a.atk * 1.5`}, | `modify`: {`atk`: `a.atk + $strength`}, | "
@@ -360,6 +370,58 @@ static const tb_production productions[] = {
     NEEDS(far_test, "fight.tally > 1", FIGHT),
     NEEDS(ends, "`ends`: `between_actions`, | `ends`: `between_actions`, `both_down`: `loss`, | `both_down`: `win`,",
           ENDS),
+    NEEDS(own_test, "acting == a | acting.hp > 2", UNITS), NEEDS(far_one, "acting", SCRIPTS),
+
+    // Triggers that a change sets off. What is called `calm` sets off none, so that none leads back to itself.
+    PLAIN(calm, "a.hp -= 1 | a.hp += 1 | a.rage += $strength | a.atk += 1 | a.hp -= d2 | a.max_hp += 1 | "
+                "each(foes, it.hp -= 1) | first(allies, it != a).hp -= 1 | a.rage += wave"),
+    NEEDS(calm, "status.source.hp -= 1 | a.rage += status.turns | status.turns += 1", SOURCE),
+    NEEDS(calm, "if ($own_test) { end('$ending') } | a.hp -= 1", END), NEEDS(calm, "leave(a) | a.hp -= 1", LEAVE),
+    NEEDS(calm, "fight.tally += 1", FIGHT), SHUNS(calm, "transform(a, 'wolf')", FORMS, OPTIMAL),
+    NEEDS(on_enter, " | `on_enter`: `$calm`, | `on_enter`: `apply(a, '$status', $small)`, | "
+                    "`on_enter`: `each(foes, apply(it, '$status', 1))`,", REACT),
+    NEEDS(on_gain, " | `on_gain`: `$calm`, | `on_gain`: `$calm; cure(a, '$status')`,", REACT),
+    NEEDS(on_lose, " | `on_lose`: `$calm`, | `on_lose`: `if ($own_test) { $calm }`,", REACT),
+    NEEDS(on_signal, "`on`: {`ping`: `$calm`}, | `on`: {`pong`: `$calm`, `ping`: `cure(a, '$status')`},", REACT),
+    NEEDS(deed, "signal(b, 'ping') | signal(a, 'ping') | apply(b, '$status', 1)", REACT),
+    NEEDS(on_down, " | `on_down`: `$parting`, | `on_down`: `$parting; $parting`,", FALL),
+    PLAIN(parting, "$calm | b.hp -= d2 | strike(a, b, 'burst') | if (a.mp > 0) { a.mp -= 1; revive(a, $small) } | "
+                   "apply(b, '$status', $small) | b.rage += 1"),
+    NEEDS(parting, "summon('imp')", SUMMON),
+    NEEDS(on_kill, " | `on_kill`: `$calm`, | `on_kill`: `a.rage += b.max_hp`, | `on_kill`: `apply(a, '$status', 1)`,",
+          FALL),
+    NEEDS(burst, "`burst`: {$hit `damage`: `$amount`},", FALL),
+    NEEDS(undying, " | `undying`: true,", UNDYING),
+    NEEDS(respite, "each(fallen(allies), revive(it, 1)) | a.rage += wave", REVIVE),
+
+    // A status's turns and source, leaving, and forms.
+    NEEDS(clock, " | `clock`: `script`,", SOURCE), NEEDS(strength, "status.turns | status.source.atk", SOURCE),
+    NEEDS(symptom, "status.turns -= 1 | status.turns = 2 | status.source.hp += 1 | status.source.hp -= 1", SOURCE),
+    NEEDS(amount, "1 + turns_of(b, '$status') | 1 + stacks_of(a, '$status') | 1 + power_of(b, '$status') | "
+                  "1 + source_of(b, '$status').atk", SOURCE),
+    NEEDS(test, "source_of(a, '$status') == b | turns_of(b, '$status') > 1", SOURCE),
+    NEEDS(deed, "leave(b) | if (allies > 1) { leave(a) } | leave(b); summon(b) | summon($far_one) | "
+                "summon(unit('hero 1'))", LEAVE),
+    NEEDS(own_deed, "leave(a); summon('imp')", LEAVE | SUMMON), NEEDS(befalls, "leave(u) | summon(u)", LEAVE),
+    SHUNS(wolf, "{`name`: `wolf`, `count`: 0, `hp`: $form_hp, $spd $max_hp $type $own_target $mistakes $held "
+                "`policy`: $policy},", FORMS, OPTIMAL),
+    PLAIN(form_hp, "2 | 4 | `=a.spd`"),
+    SHUNS(deed, "transform(b, 'wolf') | transform(a, 'wolf')", FORMS, OPTIMAL),
+    SHUNS(symptom, "transform(a, 'wolf') | $own_deed", FORMS, OPTIMAL),
+    SHUNS(carry, " | `carry`: [`hp`], | `carry`: [`hp`, `mp`], | `carry`: [`max_hp`, `rage`],", FORMS, OPTIMAL),
+
+    // Gauges. A side that sets the pace alone could be kept from ever ending a round.
+    NEEDS(order, "`order`: {`gauge`: `$rate`, $head_start $windup $paused $wait $pace_setter},", GAUGES),
+    PLAIN(rate, "a.spd / 8 | a.spd / 10 | 0.5 | (1 + a.hp) / 8 | 1"),
+    PLAIN(head_start, " | `start`: `a.spd / 8`, | `start`: `d2 / 2`, | `start`: -0.5,"),
+    SHUNS(windup, " | `windup`: 0.5, | `windup`: `a.hp / 4`,", 0, SPEED),
+    NEEDS(windup, "`windup`: `speed / 4`, | `windup`: `(2 + speed) / a.spd`,", SPEED),
+    PLAIN(paused, " |  | `paused`: `a.hp == 2`,"), NEEDS(paused, " | `paused`: `has(a, '$status')`,", STATUS),
+    PLAIN(wait, " | `wait`: true, | `wait`: `a.hp > 2`,"),
+    SHUNS(pace_setter, " | `pace`: `player`, | `pace`: `enemy`,", 0, INTERRUPT | LEAVE),
+    NEEDS(zeal, "`zeal`: 3,", GAUGES),
+    NEEDS(deed, "if (a.zeal > 0) { a.zeal -= 1; advance(b, $push) } | b.hp -= 1", GAUGES), PLAIN(push, "0.5 | -0.5 | 2"),
+    NEEDS(own_test, "rounds_of(a) == 1 | gauge(first(foes)) > 0.5", GAUGES),
 };
 // clang-format on
 
@@ -370,11 +432,12 @@ static uint64_t with_consequences(uint64_t features)
         uint64_t any_of, brings;
     } consequences[] = {
         {TAGS, GUARD},
-        {DIVERT, HELD},
+        {DIVERT | REACT | FALL, HELD},
+        {FALL | UNDYING | SOURCE, TRIGGERS},
         {CURE | TRIGGERS | MODIFY | SKIP | STACKS | HELD | GUARD | COUNTER | ROUND | FORCE | DIVERT, STATUS},
         {CURE | STACKS | HELD, TRIGGERS},
-        {COUNT | SELECT | REVIVE | SUMMON | HOLD | UNITS, PARTY},
-        {STRIKE | INTERRUPT | UNITS | FIGHT, EFFECT},
+        {COUNT | SELECT | REVIVE | SUMMON | HOLD | UNITS | LEAVE | FORMS, PARTY},
+        {STRIKE | INTERRUPT | UNITS | FIGHT | LEAVE | FORMS, EFFECT},
     };
     for (int i = 0; i < TB_COUNT(consequences); i++)
         features |= features & consequences[i].any_of ? consequences[i].brings : 0;
@@ -383,7 +446,8 @@ static uint64_t with_consequences(uint64_t features)
 
 static uint64_t draw_features(tb_grower *grower)
 {
-    static const uint64_t orders[] = {IN_TURNS, IN_TURNS, IN_TURNS, SIMULTANEOUS, BY, CHOOSE, CHOOSE | SPEED, TIMELINE};
+    static const uint64_t orders[] = {IN_TURNS, IN_TURNS,       IN_TURNS, SIMULTANEOUS, BY,
+                                      CHOOSE,   CHOOSE | SPEED, TIMELINE, GAUGES,       GAUGES | SPEED};
     int count = tb_grower_pick(grower, 8) == 0 ? 12 + tb_grower_pick(grower, 30) : 4 + tb_grower_pick(grower, 4);
     uint64_t features = orders[tb_grower_pick(grower, TB_COUNT(orders))];
     features |= tb_grower_pick(grower, 3) == 0 ? PARTY : 0;

@@ -90,6 +90,27 @@ static bool is_tagged(const tb_slow_cast *cast, const char *tag)
     return false;
 }
 
+// has(), turns_of(), stacks_of(), power_of() and source_of().
+static tb_slow_value ask_of_status(const call *made)
+{
+    int unit = unit_at(made, 0);
+    tb_slow_holding holding = {0};
+    if (unit != TB_SLOW_NONE && made->cast->fight->state->units[unit].statuses[status_at(made, 1)].held)
+        holding = made->cast->fight->state->units[unit].statuses[status_at(made, 1)];
+    if (is(made, "source_of"))
+        return tb_slow_unit_value(holding.held ? tb_slow_linked(unit, holding.source) : TB_SLOW_NONE);
+    int count = is(made, "has") ? holding.held : is(made, "turns_of") ? holding.turns : holding.stacks;
+    return (tb_slow_value){.number = is(made, "power_of") ? holding.power : count};
+}
+
+static double ask_of_gauge(const call *made)
+{
+    if (unit_at(made, 0) == TB_SLOW_NONE || made->cast->fight->between_waves)
+        return 0;
+    const tb_slow_gauge *gauge = &made->cast->fight->state->units[unit_at(made, 0)].gauge;
+    return is(made, "rounds_of") ? gauge->rounds : gauge->stage == TB_SLOW_FILLING ? gauge->level : 1;
+}
+
 static bool answer(const call *made, tb_slow_value *result)
 {
     const tb_slow_fight *fight = made->cast->fight;
@@ -99,9 +120,11 @@ static bool answer(const call *made, tb_slow_value *result)
         *result = tb_slow_unit_value(find_unit(fight, text_at(made, 0)));
     else if (is(made, "tagged"))
         result->number = is_tagged(made->cast, text_at(made, 0));
-    else if (is(made, "has"))
-        result->number =
-            unit_at(made, 0) != TB_SLOW_NONE && fight->state->units[unit_at(made, 0)].statuses[status_at(made, 1)].held;
+    else if (is(made, "has") || is(made, "turns_of") || is(made, "stacks_of") || is(made, "power_of") ||
+             is(made, "source_of"))
+        *result = ask_of_status(made);
+    else if (is(made, "gauge") || is(made, "rounds_of"))
+        result->number = ask_of_gauge(made);
     else
         return false;
     return true;
@@ -114,6 +137,13 @@ static void divert(tb_slow_aiming *aiming, int unit)
     aiming->is_settled = true;
 }
 
+static void strike(const call *made, int striker)
+{
+    const tb_slow_cast *cast = made->cast;
+    if (tb_slow_has_life(cast->fight, striker) || (cast->has_last_blow && striker == cast->a))
+        tb_slow_free_strike(cast->fight, striker, unit_at(made, 1), action_at(made, 2));
+}
+
 static void act_on_unit(const call *made, int unit)
 {
     tb_slow_fight *fight = made->cast->fight;
@@ -123,7 +153,15 @@ static void act_on_unit(const call *made, int unit)
     else if (is(made, "cure"))
         tb_slow_cure(fight, unit, status_at(made, 1));
     else if (is(made, "strike"))
-        tb_slow_free_strike(fight, unit, unit_at(made, 1), action_at(made, 2));
+        strike(made, unit);
+    else if (is(made, "signal"))
+        tb_slow_signal(fight, unit, text_at(made, 1));
+    else if (is(made, "transform"))
+        tb_slow_transform(fight, unit, text_at(made, 1));
+    else if (is(made, "leave"))
+        tb_slow_leave(fight, unit);
+    else if (is(made, "summon"))
+        tb_slow_bring_in(fight, unit);
     else if (is(made, "use"))
         tb_slow_use_unbidden(fight, unit, action_at(made, 1), unit_at(made, 2));
     else if (is(made, "revive"))

@@ -24,7 +24,7 @@ bool tb_slow_is_usable(tb_slow_fight *fight, int unit, int foe, int action)
 // The usable actions that the policy names, each once, in the order they are first named.
 static tb_slow_pool repertoire(tb_slow_fight *fight, int unit, int foe)
 {
-    const tb_slow_block *block = &fight->battle->blocks[unit];
+    const tb_slow_block *block = tb_slow_form_of(fight, unit);
     bool seen[TB_SLOW_ACTIONS] = {0};
     tb_slow_pool usable = {0};
     for (int rule = 0; rule < block->rule_count; rule++)
@@ -86,7 +86,7 @@ void tb_slow_answer(tb_slow_state *state, int option)
 
 static void choose(tb_slow_fight *fight, int unit, tb_slow_move *move, int forced)
 {
-    const tb_slow_block *block = &fight->battle->blocks[unit];
+    const tb_slow_block *block = tb_slow_form_of(fight, unit);
     move->action = move->aim = TB_SLOW_NONE;
     if (forced != TB_SLOW_NONE) {
         move->action = tb_slow_is_usable(fight, unit, move->foe, forced) ? forced : TB_SLOW_NONE;
@@ -112,6 +112,6 @@ void tb_slow_make_up_mind(tb_slow_fight *fight, int unit, tb_slow_move *move)
 {
     tb_slow_cast cast = tb_slow_cast_of(fight, unit, TB_SLOW_NONE);
     move->foe = tb_slow_pick_foe(fight, unit);
-    move->errs = tb_slow_chance(fight, tb_slow_number(cast, fight->battle->blocks[unit].mistakes, 0));
+    move->errs = tb_slow_chance(fight, tb_slow_number(cast, tb_slow_form_of(fight, unit)->mistakes, 0));
     choose(fight, unit, move, fight->battle->choose_first ? TB_SLOW_NONE : tb_slow_forced_action(fight, unit));
 }

@@ -25,6 +25,10 @@ typedef struct tb_slow_fight {
     const char *halt;       // an error or the wave's end: once it is set, no formula is evaluated
     tb_slow_outcome called; // by end(), in a script that has not finished
     bool between_waves;
+    int rounds_of_last_wave;
+    const int *last_actor; // while the scripts that follow its turn run
+    bool is_felling, is_landing;           // units are going down; the statuses of a simultaneous round are landing
+    bool is_reacting;                      // the innermost trigger is one that a change set off
     bool unset[TB_SLOW_STATS];             // of the unit that is entering play
     const tb_slow_action *credited_action; // whose strike or script is running, if any
     const tb_slow_at_hand *at_hand;        // may be NULL
@@ -38,6 +42,7 @@ typedef struct tb_slow_cast {
     tb_slow_variables *variables; // NULL for some of its own
     const tb_slow_action *action;
     tb_slow_aiming *aiming; // may be NULL
+    bool has_last_blow;     // it is `on_down`
 } tb_slow_cast;
 
 static inline tb_slow_cast tb_slow_cast_of(tb_slow_fight *fight, int a, int b)
@@ -48,6 +53,22 @@ static inline tb_slow_cast tb_slow_cast_of(tb_slow_fight *fight, int a, int b)
 static inline int tb_slow_side(const tb_slow_fight *fight, int unit)
 {
     return fight->battle->blocks[unit].side;
+}
+
+static inline const tb_slow_block *tb_slow_form_of(const tb_slow_fight *fight, int unit)
+{
+    return &fight->battle->forms[fight->state->units[unit].form];
+}
+
+// What is kept of the unit that did something to `unit`, and who that is.
+static inline int tb_slow_link(int unit, int doer)
+{
+    return doer == unit ? 0 : 1 + doer;
+}
+
+static inline int tb_slow_linked(int unit, int link)
+{
+    return link ? link - 1 : unit;
 }
 
 static inline bool tb_slow_stands(const tb_slow_fight *fight, int unit)
@@ -97,8 +118,17 @@ int tb_slow_standing(const tb_slow_fight *fight, int side);
 double tb_slow_change_hp(tb_slow_fight *fight, int unit, double change, int credited);
 void tb_slow_set_max_hp(tb_slow_fight *fight, int unit, double max_hp, int credited);
 void tb_slow_revive(tb_slow_fight *fight, int unit, double hp, int credited);
-bool tb_slow_summon(tb_slow_fight *fight, int side, const char *name);
 void tb_slow_land_hp(tb_slow_fight *fight, int unit);
+void tb_slow_stand_up(tb_slow_fight *fight, int unit);
+bool tb_slow_has_life(const tb_slow_fight *fight, int unit); // it is in the fight, and not about to go down
+
+// life.c
+bool tb_slow_summon(tb_slow_fight *fight, int side, const char *name); // false if the side lists no such reserve
+void tb_slow_bring_in(tb_slow_fight *fight, int unit);
+void tb_slow_greet(tb_slow_fight *fight); // as a wave begins
+void tb_slow_leave(tb_slow_fight *fight, int unit);
+void tb_slow_transform(tb_slow_fight *fight, int unit, const char *name);
+void tb_slow_give_verdict(tb_slow_fight *fight);      // the wave ends if a side has nobody standing
 void tb_slow_refresh(tb_slow_fight *fight, int unit); // clears cooldowns, and statuses but the stat block's
 void tb_slow_fell(tb_slow_fight *fight);              // units at 0 go down
 void tb_slow_settle(tb_slow_fight *fight);            // that, and a verdict unless it waits for the action's end
@@ -107,6 +137,10 @@ void tb_slow_judge(tb_slow_fight *fight);             // units go down, and the 
 // status.c. `turns` is INFINITY for until cured.
 void tb_slow_apply(tb_slow_fight *fight, int by, int unit, int status, double turns, double power);
 void tb_slow_cure(tb_slow_fight *fight, int unit, int status);
+bool tb_slow_is_undying(const tb_slow_fight *fight, int unit);
+void tb_slow_react(tb_slow_fight *fight, tb_slow_trigger trigger, int holder, int other, int status);
+void tb_slow_react_to(tb_slow_fight *fight, tb_slow_trigger trigger, int holder, int other); // each that it holds
+void tb_slow_signal(tb_slow_fight *fight, int holder, const char *name);
 void tb_slow_land_statuses(tb_slow_fight *fight, int unit);
 void tb_slow_fire(tb_slow_fight *fight, tb_slow_trigger trigger, int holder, int attacker);
 double tb_slow_filter_damage(tb_slow_fight *fight, int holder, int attacker, double amount);
@@ -144,6 +178,7 @@ void tb_slow_plan(tb_slow_fight *fight);
 void tb_slow_plan_move(tb_slow_fight *fight);
 void tb_slow_keep_move(tb_slow_fight *fight);
 int tb_slow_count_moves(tb_slow_fight *fight, int unit);
+double tb_slow_planned_speed(tb_slow_fight *fight, int unit); // the sum
 void tb_slow_take_up_plan(tb_slow_fight *fight, int unit);
 void tb_slow_drop_moves(tb_slow_fight *fight, int unit);
 void tb_slow_interrupt(tb_slow_fight *fight, int unit);
@@ -155,6 +190,16 @@ void tb_slow_start_round(tb_slow_fight *fight);
 void tb_slow_next_unit(tb_slow_fight *fight);
 void tb_slow_schedule(tb_slow_fight *fight, int unit, double head_start);
 void tb_slow_advance(tb_slow_fight *fight, int unit, double time);
+
+// gauges.c: a function for each of their phases, and what else happens to a gauge
+void tb_slow_tick(tb_slow_fight *fight);
+void tb_slow_next_in_tick(tb_slow_fight *fight);
+void tb_slow_wind_up(tb_slow_fight *fight);
+void tb_slow_leave_queue(tb_slow_fight *fight);
+void tb_slow_start_gauges(tb_slow_fight *fight);
+void tb_slow_break_gauge(tb_slow_fight *fight, int unit);
+void tb_slow_lose_gauge(tb_slow_fight *fight, int unit);
+void tb_slow_advance_gauge(tb_slow_fight *fight, int unit, double amount);
 
 // turn.c: a function for each of these phases
 void tb_slow_start_turn(tb_slow_fight *fight);

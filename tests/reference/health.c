@@ -1,9 +1,7 @@
-// Changes to HP, and how units go down and come back.
+// Changes to HP, and how the fallen come back.
 #include <math.h>
-#include <string.h>
 
 #include "fight.h"
-#include "reader.h"
 
 int tb_slow_standing(const tb_slow_fight *fight, int side)
 {
@@ -38,7 +36,10 @@ double tb_slow_change_hp(tb_slow_fight *fight, int unit, double change, int cred
     if (fight->halt || !tb_slow_stands(fight, unit))
         return 0;
     double hp = self->stats[TB_SLOW_HP], real = tb_slow_noted(fight, within_bounds(self, hp + change) - hp);
-    if (fight->battle->order == TB_SLOW_SIMULTANEOUS && !fight->between_waves)
+    bool waits = fight->battle->order == TB_SLOW_SIMULTANEOUS && !fight->between_waves && !fight->is_felling;
+    if (real < 0 && (waits || hp + real == 0))
+        self->feller = tb_slow_link(unit, credited);
+    if (waits)
         self->pending_hp += tb_slow_noted(fight, change);
     else
         self->stats[TB_SLOW_HP] += real;
@@ -66,7 +67,7 @@ void tb_slow_land_hp(tb_slow_fight *fight, int unit)
     self->pending_hp = 0;
 }
 
-static void stand_up(tb_slow_fight *fight, int unit)
+void tb_slow_stand_up(tb_slow_fight *fight, int unit)
 {
     fight->state->units[unit].presence = TB_SLOW_STANDING;
     if (tb_slow_has_the_turn(fight, unit))
@@ -76,66 +77,14 @@ static void stand_up(tb_slow_fight *fight, int unit)
 
 void tb_slow_revive(tb_slow_fight *fight, int unit, double hp, int credited)
 {
-    if (hp < 1 || tb_slow_hp(fight, unit) > 0)
+    if (hp < 1 || tb_slow_hp(fight, unit) > 0 || fight->state->units[unit].presence == TB_SLOW_IN_RESERVE)
         return;
     set_hp_at_once(fight, unit, hp, credited);
     if (!tb_slow_stands(fight, unit))
-        stand_up(fight, unit);
+        tb_slow_stand_up(fight, unit);
 }
 
-bool tb_slow_summon(tb_slow_fight *fight, int side, const char *name)
+bool tb_slow_has_life(const tb_slow_fight *fight, int unit)
 {
-    for (int unit = 0; unit < fight->battle->unit_count; unit++) {
-        const tb_slow_block *block = &fight->battle->blocks[unit];
-        bool waits = fight->state->units[unit].presence == TB_SLOW_IN_RESERVE;
-        if (waits && block->side == side && block->name && strcmp(block->name, name) == 0) {
-            stand_up(fight, unit);
-            return true;
-        }
-    }
-    return false;
-}
-
-void tb_slow_refresh(tb_slow_fight *fight, int unit)
-{
-    tb_slow_unit *self = &fight->state->units[unit];
-    memset(self->cooldowns, 0, sizeof self->cooldowns);
-    for (int status = 0; status < fight->battle->status_count; status++) {
-        tb_slow_cure(fight, unit, status);
-        self->statuses[status].pending = self->statuses[status].fresh = 0;
-    }
-    self->pending_hp = self->time = 0;
-    tb_slow_drop_moves(fight, unit);
-    if (!tb_slow_has_the_turn(fight, unit)) // or it may yet be revived and go on
-        self->move = TB_SLOW_NO_MOVE;
-}
-
-void tb_slow_fell(tb_slow_fight *fight)
-{
-    for (int unit = 0; unit < fight->battle->unit_count; unit++)
-        if (tb_slow_stands(fight, unit) && tb_slow_hp(fight, unit) == 0) {
-            fight->state->turn.cut_short |= tb_slow_is_acting(fight, unit);
-            fight->state->units[unit].presence = TB_SLOW_DOWN;
-            tb_slow_refresh(fight, unit);
-        }
-}
-
-void tb_slow_settle(tb_slow_fight *fight)
-{
-    if (fight->battle->ends_between_actions)
-        tb_slow_fell(fight);
-    else
-        tb_slow_judge(fight);
-}
-
-void tb_slow_judge(tb_slow_fight *fight)
-{
-    tb_slow_fell(fight);
-    bool player = tb_slow_standing(fight, TB_SLOW_PLAYER) > 0;
-    bool enemy = tb_slow_standing(fight, TB_SLOW_ENEMY) > 0 || fight->between_waves;
-    if (player && enemy)
-        return;
-    tb_slow_outcome both_down = (tb_slow_outcome)tb_slow_position(fight->battle->both_down, tb_slow_outcome_names);
-    tb_slow_outcome by_headcount = player ? TB_SLOW_WIN : enemy ? TB_SLOW_LOSS : both_down;
-    tb_slow_end(fight, fight->called == TB_SLOW_GOING ? by_headcount : fight->called);
+    return tb_slow_stands(fight, unit) && (tb_slow_hp(fight, unit) > 0 || tb_slow_is_undying(fight, unit));
 }

@@ -88,9 +88,11 @@ void tb_slow_schedule(tb_slow_fight *fight, int unit, double head_start)
 void tb_slow_advance(tb_slow_fight *fight, int unit, double time)
 {
     tb_slow_state *state = fight->state;
-    if (fight->battle->order != TB_SLOW_TIMELINE)
+    if (fight->battle->order == TB_SLOW_GAUGES)
+        tb_slow_advance_gauge(fight, unit, time);
+    else if (fight->battle->order != TB_SLOW_TIMELINE)
         tb_slow_unsupported("this without a timeline", "advance");
-    if (tb_slow_is_acting(fight, unit))
+    else if (tb_slow_is_acting(fight, unit))
         state->turn.head_start += time;
     else if (tb_slow_stands(fight, unit))
         state->units[unit].time = fmax(state->now, state->units[unit].time - time);

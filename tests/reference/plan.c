@@ -1,4 +1,4 @@
-// The moves that units choose ahead of their turns, under choose_first.
+// The moves that units choose ahead of their turns, under choose_first or gauges.
 #include <math.h>
 #include <string.h>
 
@@ -50,6 +50,10 @@ void tb_slow_plan_move(tb_slow_fight *fight)
         return;
     }
     state->planned = 0;
+    if (fight->battle->order == TB_SLOW_GAUGES) {
+        state->phase = TB_SLOW_WIND_UP;
+        return;
+    }
     state->next++;
     state->phase = TB_SLOW_PLAN;
 }
@@ -62,6 +66,19 @@ void tb_slow_keep_move(tb_slow_fight *fight)
     self->plans[state->planned++] = self->move;
     self->move = TB_SLOW_NO_MOVE;
     state->phase = TB_SLOW_PLAN_MOVE;
+}
+
+double tb_slow_planned_speed(tb_slow_fight *fight, int unit)
+{
+    const tb_slow_unit *self = &fight->state->units[unit];
+    double total = 0;
+    for (const tb_slow_move *move = self->plans; move < self->plans + self->moves_left; move++)
+        if (move->action != TB_SLOW_NONE) {
+            tb_slow_cast cast = tb_slow_cast_of(fight, unit, move->foe);
+            cast.action = &fight->battle->actions[move->action];
+            total += tb_slow_noted(fight, tb_slow_number(cast, cast.action->speed, 0));
+        }
+    return total;
 }
 
 void tb_slow_take_up_plan(tb_slow_fight *fight, int unit)
@@ -90,6 +107,7 @@ void tb_slow_drop_moves(tb_slow_fight *fight, int unit)
 void tb_slow_interrupt(tb_slow_fight *fight, int unit)
 {
     tb_slow_drop_moves(fight, unit);
+    tb_slow_break_gauge(fight, unit);
     fight->state->turn.interrupted |= tb_slow_has_the_turn(fight, unit);
 }
 

@@ -130,9 +130,11 @@ int tb_slow_find_status(const tb_slow_battle *battle, const char *name)
 static tb_slow_status read_status(tb_arena *arena, const char *name, const tb_value *given)
 {
     // The triggers come first, in their own order.
-    static const char *const fields[] = {"on_turn_start", "on_turn_end", "on_damage",  "on_attacked", "on_round_end",
-                                         "on_expire",     "on_targeted", "intercept",  "force",       "modify",
-                                         "skip",          "priority",    "max_stacks", "clock",       NULL};
+    static const char *const fields[] = {"on_turn_start", "on_turn_end", "on_damage", "on_attacked", "on_round_end",
+                                         "on_expire",     "on_targeted", "intercept", "on_enter",    "on_gain",
+                                         "on_lose",       "on_down",     "on_kill",   "on",          "undying",
+                                         "force",         "modify",      "skip",      "priority",    "max_stacks",
+                                         "clock",         NULL};
     allow_only(given, fields);
     tb_slow_status status = {
         .name = name,
@@ -140,9 +142,12 @@ static tb_slow_status read_status(tb_arena *arena, const char *name, const tb_va
         .modify = tb_slow_read_formulas(arena, tb_get(given, "modify")),
         .priority = tb_slow_read_number(given, "priority", 0),
         .max_stacks = tb_slow_read_number(given, "max_stacks", 1),
-        .counts_rounds = strcmp(read_text(given, "clock"), "round") == 0,
+        .handlers = tb_slow_read_formulas(arena, tb_get(given, "on")),
+        .undying = tb_slow_read_number(given, "undying", 0),
         .forced = tb_get(given, "force") ? read_text(given, "force") : NULL,
     };
+    if (tb_get(given, "clock"))
+        status.clock = tb_slow_position(read_text(given, "clock"), (const char *[]){"turn", "round", "script", NULL});
     for (int trigger = 0; trigger < TB_SLOW_TRIGGERS; trigger++)
         status.scripts[trigger] = tb_slow_read_formula(arena, given, fields[trigger]);
     return status;
@@ -250,6 +255,20 @@ static void read_actions(tb_arena *arena, tb_slow_battle *battle, const tb_value
             add_action(arena, battle, actions->keys[i], actions->items[i]);
 }
 
+static void read_gauges(tb_arena *arena, tb_slow_battle *battle, const tb_value *order)
+{
+    allow_only(order, (const char *[]){"gauge", "start", "windup", "paused", "wait", "pace", NULL});
+    battle->order = TB_SLOW_GAUGES;
+    battle->choose_first = true;
+    battle->pace = tb_slow_read_formula(arena, order, "gauge");
+    battle->start = tb_slow_read_formula(arena, order, "start");
+    battle->windup = tb_slow_read_formula(arena, order, "windup");
+    battle->paused = tb_slow_read_formula(arena, order, "paused");
+    battle->wait = tb_slow_read_formula(arena, order, "wait");
+    for (int side = TB_SLOW_PLAYER; side <= TB_SLOW_ENEMY; side++)
+        battle->sets_pace[side] = strcmp(read_text(order, "pace"), tb_slow_side_name(!side)) != 0;
+}
+
 static void read_order(tb_arena *arena, tb_slow_battle *battle, const tb_value *order)
 {
     static const char *const names[] = {"player_first", "enemy_first", "coin", "simultaneous", NULL};
@@ -257,6 +276,10 @@ static void read_order(tb_arena *arena, tb_slow_battle *battle, const tb_value *
         if (tb_slow_position(order->text, names) < 0)
             tb_slow_unsupported("this order", order->text);
         battle->order = (tb_slow_order)tb_slow_position(order->text, names);
+        return;
+    }
+    if (tb_get(order, "gauge")) {
+        read_gauges(arena, battle, order);
         return;
     }
     allow_only(order, (const char *[]){"by", "reroll", "choose_first", "delay", "turn_length", NULL});
@@ -272,13 +295,14 @@ static void read_order(tb_arena *arena, tb_slow_battle *battle, const tb_value *
 static void read_rules(tb_arena *arena, tb_slow_battle *battle, const tb_value *rules)
 {
     allow_only(rules, (const char *[]){"order", "max_turns", "defaults", "team", "between_waves", "ignore", "moves",
-                                       "fight", "ends", "both_down", NULL});
+                                       "fight", "ends", "both_down", "carry", NULL});
     if (tb_get(rules, "order"))
         read_order(arena, battle, tb_get(rules, "order"));
     battle->max_turns = (int)tb_slow_read_number(rules, "max_turns", 200);
     battle->team = tb_slow_read_formulas(arena, tb_get(rules, "team"));
     battle->between_waves = tb_slow_read_formula(arena, rules, "between_waves");
     battle->moves = tb_slow_read_formula(arena, rules, "moves");
+    battle->carried = tb_get(rules, "carry");
     battle->fight_values = tb_get(rules, "fight");
     battle->ends_between_actions = strcmp(read_text(rules, "ends"), "between_actions") == 0;
     battle->both_down = tb_get(rules, "both_down") ? read_text(rules, "both_down") : "draw";

@@ -124,6 +124,10 @@ void tb_slow_read_side(tb_arena *arena, tb_slow_battle *battle, const tb_value *
         int count = (int)tb_slow_read_number(tb_slow_item(blocks, i), "count", 1);
         block.side = side;
         block.wave = wave;
+        if (battle->form_count == TB_SLOW_FORMS)
+            tb_slow_unsupported("so many", "stat blocks");
+        block.form = battle->form_count;
+        battle->forms[battle->form_count++] = block;
         for (int copy = 0; copy < count; copy++) {
             if (battle->unit_count == TB_SLOW_UNITS)
                 tb_slow_unsupported("so many", "units");

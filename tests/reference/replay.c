@@ -88,16 +88,24 @@ static void audit_target(audit *self, const tb_value *entry, struct account *tar
     } else if (is(event, "land")) {
         expect(self, hp >= 0 && hp <= target->max_hp && (target->is_pending || hp == hp_of(target)),
                "HP lands from nowhere");
-        *target = (struct account){.hp = hp, .max_hp = target->max_hp};
+        target->hp = hp;
+        target->is_pending = false;
     } else if (is(event, "revive")) {
         expect(self, target->hp == 0 && hp >= 1 && hp <= target->max_hp, "a revival does not add up");
-        *target = (struct account){.hp = hp, .max_hp = target->max_hp};
+        target->hp = hp;
+        target->is_down = false;
     } else if (is(event, "down")) {
         expect(self, target->hp == 0 && !target->is_down, "a unit goes down with HP left, or twice");
         target->is_down = true;
     } else if (is(event, "summon")) {
         expect(self, target->in_reserve, "a unit is summoned that was not in reserve");
         target->in_reserve = false;
+    } else if (is(event, "leave")) {
+        expect(self, !target->in_reserve && !target->is_down, "a unit leaves that does not stand");
+        target->in_reserve = true;
+    } else if (is(event, "transform")) {
+        target->hp = hp;
+        target->max_hp = tb_number_in(entry, "max_hp");
     } else if (is(event, "stat") && tb_same_name(tb_text_in(entry, "stat"), "max_hp")) {
         target->hp = hp_of(target);
         target->max_hp = tb_number_in(entry, "value");
@@ -106,8 +114,8 @@ static void audit_target(audit *self, const tb_value *entry, struct account *tar
 
 static void audit_entry(audit *self, const tb_value *entry)
 {
-    static const char *const changes[] = {"damage", "heal", "land",   "stat",   "apply",   "cure",
-                                          "expire", "down", "revive", "summon", "advance", NULL};
+    static const char *const changes[] = {"damage", "heal",   "land",   "stat",    "apply", "cure",      "expire",
+                                          "down",   "revive", "summon", "advance", "leave", "transform", NULL};
     static const char *const others[] = {"wave", "turn", "skip",   "pass",     "use", "hit",
                                          "miss", "end",  "cancel", "redirect", NULL};
     const char *event = tb_text_in(entry, "event");

@@ -7,7 +7,8 @@
 enum {
     TB_SLOW_UNITS = 20, // over all waves
     TB_SLOW_STATS = 18,
-    TB_SLOW_ACTIONS = 10,
+    TB_SLOW_ACTIONS = 12,
+    TB_SLOW_FORMS = 40, // stat blocks, over all waves
     TB_SLOW_STATUSES = 4,
     TB_SLOW_TEAM_STATS = 2,
     TB_SLOW_FIGHT_VALUES = 2,
@@ -74,15 +75,21 @@ typedef enum tb_slow_trigger {
     TB_SLOW_ON_EXPIRE,
     TB_SLOW_ON_TARGETED,
     TB_SLOW_INTERCEPT,
+    TB_SLOW_ON_ENTER,
+    TB_SLOW_ON_GAIN,
+    TB_SLOW_ON_LOSE,
+    TB_SLOW_ON_DOWN,
+    TB_SLOW_ON_KILL,
     TB_SLOW_TRIGGERS
 } tb_slow_trigger;
 
 typedef struct tb_slow_status {
     const char *name;
     const tb_slow_node *skip, *scripts[TB_SLOW_TRIGGERS];
-    tb_slow_formulas modify;
+    tb_slow_formulas modify, handlers; // the latter by signal
     double priority, max_stacks;
-    bool counts_rounds;
+    enum { TB_SLOW_TURN_CLOCK, TB_SLOW_ROUND_CLOCK, TB_SLOW_SCRIPT_CLOCK } clock;
+    bool undying;
     const char *forced; // the name of an action, or NULL
 } tb_slow_status;
 
@@ -107,8 +114,8 @@ typedef struct tb_slow_stat {
 
 // One for each copy.
 typedef struct tb_slow_block {
-    const char *name; // NULL if it has none
-    int side, wave;
+    const char *name;     // NULL if it has none
+    int side, wave, form; // the last is its position among the forms
     bool reserve, optimal, holds[TB_SLOW_STATUSES];
     tb_slow_selector target;
     tb_slow_rule *rules;
@@ -124,7 +131,8 @@ typedef enum tb_slow_order {
     TB_SLOW_COIN,
     TB_SLOW_SIMULTANEOUS,
     TB_SLOW_BY,
-    TB_SLOW_TIMELINE
+    TB_SLOW_TIMELINE,
+    TB_SLOW_GAUGES
 } tb_slow_order;
 
 // When the encounter's own scripts run.
@@ -141,12 +149,14 @@ typedef enum tb_slow_moment {
 typedef struct tb_slow_battle {
     tb_slow_library library;
     tb_slow_block blocks[TB_SLOW_UNITS]; // the player's, then wave by wave
+    tb_slow_block forms[TB_SLOW_FORMS];  // each block once, whatever its count
     tb_slow_action actions[TB_SLOW_ACTIONS];
     tb_slow_status statuses[TB_SLOW_STATUSES]; // in the order they apply
-    int unit_count, action_count, status_count, wave_count;
+    int unit_count, form_count, action_count, status_count, wave_count;
     bool is_dungeon, has_latecomers; // the latter if anything revives or summons
     tb_slow_formulas team, metrics;
     const tb_value *fight_values; // as they start; may be NULL
+    const tb_value *carried;      // through transform(); may be NULL
     const tb_slow_node *between_waves, *moves;
     tb_slow_formulas scripts[TB_SLOW_MOMENTS];
     bool ends_between_actions;
@@ -154,9 +164,11 @@ typedef struct tb_slow_battle {
     int max_turns;
 
     tb_slow_order order;
-    const tb_slow_node *pace; // `by` or `delay`
+    const tb_slow_node *pace; // `by`, `delay` or `gauge`
     bool reroll, choose_first;
     double turn_length;
+    const tb_slow_node *start, *windup, *paused, *wait; // of gauges
+    bool sets_pace[2];
 } tb_slow_battle;
 
 const tb_slow_battle *tb_slow_read_battle(tb_arena *arena, const tb_value *scenario);

@@ -23,7 +23,7 @@ static double own_stat(tb_slow_fight *fight, int unit, int slot);
 
 static double starting_stat(tb_slow_fight *fight, int unit, int slot)
 {
-    const tb_slow_node *start = fight->battle->blocks[unit].stats[slot].start;
+    const tb_slow_node *start = tb_slow_form_of(fight, unit)->stats[slot].start;
     if (!start && slot == TB_SLOW_MAX_HP)
         return own_stat(fight, unit, TB_SLOW_HP);
     double value = tb_slow_number(tb_slow_cast_of(fight, unit, TB_SLOW_NONE), start, 0);
@@ -74,7 +74,8 @@ static double *team_stat(tb_slow_fight *fight, int unit, const char *name)
 
 static tb_slow_holding *holding_of(const tb_slow_cast *cast, const char *name)
 {
-    if (cast->status == TB_SLOW_NONE || !(is(name, "power") || is(name, "stacks") || is(name, "age")))
+    if (cast->status == TB_SLOW_NONE ||
+        !(is(name, "power") || is(name, "stacks") || is(name, "age") || is(name, "turns") || is(name, "source")))
         tb_slow_unsupported("this part of a status", name);
     return &cast->fight->state->units[cast->a].statuses[cast->status];
 }
@@ -100,8 +101,15 @@ static tb_slow_value read_name(const tb_slow_scope *scope, const char *name)
         return tb_slow_unit_value(cast->aiming->aimed_at);
     if (is(name, "nobody"))
         return tb_slow_unit_value(TB_SLOW_NONE);
+    if (is(name, "acting") && fight->last_actor)
+        return tb_slow_unit_value(*fight->last_actor);
+    if (is(name, "acting"))
+        return tb_slow_unit_value(fight->state->turn.under_way ? fight->state->turn.actor : TB_SLOW_NONE);
     if (is(name, "turn"))
-        return (tb_slow_value){.number = fmax(1, fight->state->round)};
+        return (tb_slow_value){.number = fmax(fight->battle->order != TB_SLOW_GAUGES,
+                                              fight->between_waves ? fight->rounds_of_last_wave : fight->state->round)};
+    if (is(name, "wave"))
+        return (tb_slow_value){.number = fight->state->wave + !fight->between_waves};
     if ((is(name, "allies") || is(name, "foes")) && cast->a != TB_SLOW_NONE)
         return tb_slow_group(fight, 1 << (tb_slow_side(fight, cast->a) ^ is(name, "foes")), true, false);
     int sides = 1 + tb_slow_position(name, (const char *[]){"player", "enemy", "everyone", NULL});
@@ -141,7 +149,7 @@ static tb_slow_value read_stat(const tb_slow_scope *scope, int unit, const char 
     int limit = is_assigned ? 0 : fight->battle->status_count;
     return (tb_slow_value){
         .number = modified_stat(fight, unit, name, cast->modifies ? cast->status : limit),
-        .text = block->stats[slot_of(fight, unit, name)].text,
+        .text = tb_slow_form_of(fight, unit)->stats[slot_of(fight, unit, name)].text,
     };
 }
 
@@ -162,6 +170,10 @@ static tb_slow_value read_member(const tb_slow_scope *scope, tb_slow_member memb
                                .is_unit = fight->battle->fight_values->items[slot]->type == TB_TEXT};
     }
     const tb_slow_holding *holding = holding_of(cast, name);
+    if (is(name, "source"))
+        return tb_slow_unit_value(tb_slow_linked(cast->a, holding->source));
+    if (is(name, "turns"))
+        return (tb_slow_value){.number = holding->held ? holding->turns : 0};
     int count = is(name, "age") ? holding->age : holding->stacks;
     return (tb_slow_value){.number = is(name, "power") ? holding->power : count};
 }
@@ -196,7 +208,11 @@ static void assign(const tb_slow_scope *scope, tb_slow_member member, const char
 {
     const tb_slow_cast *cast = scope->game;
     tb_slow_fight *fight = cast->fight;
-    if (member.owner) {
+    if (member.owner && is(member.owner, "status") && is(member.name, "turns")) {
+        tb_slow_holding *holding = holding_of(cast, member.name);
+        if (holding->held && !tb_slow_form_of(fight, cast->a)->holds[cast->status])
+            holding->turns = (int)fmax(0, tb_slow_whole(fight, combine(scope, holding->turns, symbol, value.number)));
+    } else if (member.owner) {
         double *place = place_of(cast, member);
         *place = tb_slow_noted(fight, combine(scope, *place, symbol, value.number));
     } else if (member.unit != TB_SLOW_NONE) {
@@ -260,8 +276,8 @@ void tb_slow_run(tb_slow_cast cast, const tb_slow_node *script)
     fight->credited_action = cast.action;
     tb_slow_number(cast, script, 0);
     fight->credited_action = outer;
-    if (fight->called != TB_SLOW_GOING && !called_by_outer_script) {
-        tb_slow_fell(fight);
+    if (fight->called != TB_SLOW_GOING && !called_by_outer_script)
         tb_slow_end(fight, fight->called);
-    }
+    if (script && !fight->is_reacting && !fight->battle->ends_between_actions) // a side may have left
+        tb_slow_give_verdict(fight);
 }

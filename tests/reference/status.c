@@ -1,5 +1,6 @@
 // How statuses come, fire and go.
 #include <math.h>
+#include <string.h>
 
 #include "fight.h"
 
@@ -13,15 +14,60 @@ static tb_slow_cast cast_of(tb_slow_fight *fight, int holder, int attacker, int 
     return (tb_slow_cast){.fight = fight, .a = holder, .b = attacker, .status = status};
 }
 
-static void put_on(tb_slow_fight *fight, int unit, int status, int turns, double power)
+static void run_trigger(tb_slow_cast cast, const tb_slow_node *script, bool is_reaction)
+{
+    bool outer = cast.fight->is_reacting;
+    cast.fight->is_reacting = is_reaction;
+    if (cast.fight->state->outcome == TB_SLOW_GOING)
+        tb_slow_run(cast, script);
+    cast.fight->is_reacting = outer;
+}
+
+void tb_slow_react(tb_slow_fight *fight, tb_slow_trigger trigger, int holder, int other, int status)
+{
+    tb_slow_cast cast = cast_of(fight, holder, other, status);
+    cast.has_last_blow = trigger == TB_SLOW_ON_DOWN;
+    run_trigger(cast, fight->battle->statuses[status].scripts[trigger], true);
+}
+
+void tb_slow_react_to(tb_slow_fight *fight, tb_slow_trigger trigger, int holder, int other)
+{
+    for (int status = 0; status < fight->battle->status_count; status++)
+        if (tb_slow_stands(fight, holder) && holding_of(fight, holder, status)->held)
+            tb_slow_react(fight, trigger, holder, other, status);
+}
+
+void tb_slow_signal(tb_slow_fight *fight, int holder, const char *name)
+{
+    for (int status = 0; status < fight->battle->status_count; status++) {
+        const tb_slow_formulas *handlers = &fight->battle->statuses[status].handlers;
+        for (int i = 0; i < handlers->count; i++)
+            if (strcmp(handlers->items[i].name, name) == 0 && tb_slow_stands(fight, holder) &&
+                holding_of(fight, holder, status)->held)
+                run_trigger(cast_of(fight, holder, TB_SLOW_NONE, status), handlers->items[i].formula, true);
+    }
+}
+
+bool tb_slow_is_undying(const tb_slow_fight *fight, int unit)
+{
+    for (int status = 0; status < fight->battle->status_count; status++)
+        if (fight->battle->statuses[status].undying && holding_of(fight, unit, status)->held)
+            return true;
+    return false;
+}
+
+static void put_on(tb_slow_fight *fight, int unit, int status, int turns, double power, int times)
 {
     tb_slow_holding *holding = holding_of(fight, unit, status);
-    holding->stacks = holding->held ? (int)fmin(holding->stacks + 1, fight->battle->statuses[status].max_stacks) : 1;
+    bool is_new = !holding->held;
+    holding->stacks = (int)fmin((is_new ? 0 : holding->stacks) + times, fight->battle->statuses[status].max_stacks);
     holding->held = true;
-    holding->turns = fight->battle->blocks[unit].holds[status] ? 0 : turns;
+    holding->turns = tb_slow_form_of(fight, unit)->holds[status] ? 0 : turns;
     holding->power = power;
     holding->age = 0;
     holding->fresh = tb_slow_is_acting(fight, unit);
+    if (is_new)
+        tb_slow_react(fight, TB_SLOW_ON_GAIN, unit, TB_SLOW_NONE, status);
 }
 
 void tb_slow_apply(tb_slow_fight *fight, int by, int unit, int status, double turns, double power)
@@ -30,11 +76,12 @@ void tb_slow_apply(tb_slow_fight *fight, int by, int unit, int status, double tu
     if (fight->halt || !tb_slow_stands(fight, unit) || (whole_turns < 1 && !isinf(turns)))
         return;
     tb_slow_noted(fight, power);
-    if (fight->battle->order != TB_SLOW_SIMULTANEOUS || by == unit) {
-        put_on(fight, unit, status, whole_turns, power);
+    tb_slow_holding *holding = holding_of(fight, unit, status);
+    holding->source = tb_slow_link(unit, by);
+    if (fight->battle->order != TB_SLOW_SIMULTANEOUS || by == unit || fight->is_felling || fight->is_landing) {
+        put_on(fight, unit, status, whole_turns, power, 1);
         return;
     }
-    tb_slow_holding *holding = holding_of(fight, unit, status);
     holding->pending++;
     holding->pending_turns = whole_turns;
     holding->pending_power = power;
@@ -42,15 +89,20 @@ void tb_slow_apply(tb_slow_fight *fight, int by, int unit, int status, double tu
 
 void tb_slow_land_statuses(tb_slow_fight *fight, int unit)
 {
-    for (int status = 0; status < fight->battle->status_count; status++)
-        for (tb_slow_holding *holding = holding_of(fight, unit, status); holding->pending > 0; holding->pending--)
-            put_on(fight, unit, status, holding->pending_turns, holding->pending_power);
+    for (int status = 0; status < fight->battle->status_count; status++) {
+        tb_slow_holding *holding = holding_of(fight, unit, status);
+        if (holding->pending > 0)
+            put_on(fight, unit, status, holding->pending_turns, holding->pending_power, holding->pending);
+        holding->pending = 0;
+    }
 }
 
 void tb_slow_cure(tb_slow_fight *fight, int unit, int status)
 {
-    if (!fight->battle->blocks[unit].holds[status])
-        holding_of(fight, unit, status)->held = false;
+    if (tb_slow_form_of(fight, unit)->holds[status] || !holding_of(fight, unit, status)->held)
+        return;
+    holding_of(fight, unit, status)->held = false;
+    tb_slow_react(fight, TB_SLOW_ON_LOSE, unit, TB_SLOW_NONE, status);
 }
 
 // Whether the holder's next trigger may run.
@@ -58,7 +110,7 @@ static bool run_outside_strike(tb_slow_fight *fight, tb_slow_trigger trigger, in
 {
     const tb_slow_node *script = fight->battle->statuses[status].scripts[trigger];
     if (script) {
-        tb_slow_run(cast_of(fight, holder, attacker, status), script);
+        run_trigger(cast_of(fight, holder, attacker, status), script, false);
         tb_slow_settle(fight);
     }
     return !fight->halt && tb_slow_stands(fight, holder);
@@ -82,7 +134,7 @@ double tb_slow_filter_damage(tb_slow_fight *fight, int holder, int attacker, dou
         tb_slow_bind(&variables, "amount", tb_slow_noted(fight, amount));
         tb_slow_cast cast = cast_of(fight, holder, attacker, status);
         cast.variables = &variables;
-        tb_slow_run(cast, script);
+        run_trigger(cast, script, false);
         amount = fmax(0, tb_slow_whole(fight, variables.values[0].number));
     }
     return amount;
@@ -94,7 +146,7 @@ static void offer(tb_slow_cast cast, tb_slow_trigger trigger, bool even_if_down)
     for (cast.status = 0; cast.status < fight->battle->status_count && !cast.aiming->is_settled; cast.status++) {
         const tb_slow_node *script = fight->battle->statuses[cast.status].scripts[trigger];
         if (script && holding_of(fight, cast.a, cast.status)->held && (even_if_down || tb_slow_stands(fight, cast.a))) {
-            tb_slow_run(cast, script);
+            run_trigger(cast, script, false);
             tb_slow_settle(fight);
         }
     }
@@ -137,13 +189,20 @@ void tb_slow_run_down(tb_slow_fight *fight, int unit, bool rounds)
     bool expired[TB_SLOW_STATUSES] = {0}, goes_on = !fight->halt && tb_slow_stands(fight, unit);
     for (int status = 0; goes_on && status < fight->battle->status_count; status++) {
         tb_slow_holding *holding = holding_of(fight, unit, status);
-        bool counts = fight->battle->statuses[status].counts_rounds == rounds && !holding->fresh;
+        bool counts = fight->battle->statuses[status].clock == (rounds ? TB_SLOW_ROUND_CLOCK : TB_SLOW_TURN_CLOCK) &&
+                      !holding->fresh;
         if (holding->held && counts && holding->turns > 0 && --holding->turns == 0) {
             holding->held = false;
             expired[status] = true;
         }
     }
-    for (int status = 0; goes_on && status < fight->battle->status_count; status++)
-        if (expired[status])
-            goes_on = run_outside_strike(fight, TB_SLOW_ON_EXPIRE, unit, TB_SLOW_NONE, status);
+    for (int status = 0; status < fight->battle->status_count; status++) {
+        if (expired[status] && tb_slow_stands(fight, unit))
+            run_outside_strike(fight, TB_SLOW_ON_EXPIRE, unit, TB_SLOW_NONE, status);
+        if (expired[status] && fight->battle->statuses[status].scripts[TB_SLOW_ON_LOSE]) {
+            tb_slow_react(fight, TB_SLOW_ON_LOSE, unit, TB_SLOW_NONE, status);
+            tb_slow_settle(fight);
+        }
+    }
+    tb_slow_settle(fight);
 }

@@ -103,6 +103,6 @@ tb_slow_pool tb_slow_select(tb_slow_cast cast, const tb_slow_selector *selector,
 int tb_slow_pick_foe(tb_slow_fight *fight, int unit)
 {
     tb_slow_cast cast = tb_slow_cast_of(fight, unit, TB_SLOW_NONE);
-    tb_slow_pool picked = tb_slow_select(cast, &fight->battle->blocks[unit].target, TB_SLOW_NONE, false);
+    tb_slow_pool picked = tb_slow_select(cast, &tb_slow_form_of(fight, unit)->target, TB_SLOW_NONE, false);
     return picked.count ? picked.members[0] : TB_SLOW_NONE;
 }

@@ -82,8 +82,6 @@ static void let_time_pass(tb_slow_fight *fight, int unit)
     for (int status = 0; status < fight->battle->status_count; status++)
         self->statuses[status].age += self->statuses[status].held;
     tb_slow_run_down(fight, unit, false);
-    for (int action = 0; action < fight->battle->action_count; action++)
-        self->cooldowns[action] -= self->cooldowns[action] > 0;
 }
 
 void tb_slow_end_turn(tb_slow_fight *fight)
@@ -98,11 +96,14 @@ void tb_slow_end_turn(tb_slow_fight *fight)
     if (goes_on(fight))
         tb_slow_schedule(fight, unit, state->turn.head_start);
     tb_slow_unit *self = &state->units[unit];
+    for (int action = 0; action < fight->battle->action_count; action++)
+        self->cooldowns[action] -= self->cooldowns[action] > 0;
     for (int status = 0; status < fight->battle->status_count; status++)
         self->statuses[status].fresh = false;
     self->move = TB_SLOW_NO_MOVE;
     state->turn = (tb_slow_turn){0};
-    state->phase = TB_SLOW_NEXT_UNIT;
-    tb_slow_judge(fight);
+    state->phase = fight->battle->order == TB_SLOW_GAUGES ? TB_SLOW_LEAVE_QUEUE : TB_SLOW_NEXT_UNIT;
+    fight->last_actor = &unit;
     tb_slow_run_scripts(fight, TB_SLOW_AFTER_ACTION);
+    fight->last_actor = NULL;
 }

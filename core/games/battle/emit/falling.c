@@ -84,6 +84,8 @@ static losses clear_passing_state(tb_fight *fight, tb_unit unit)
         tb_end_status(unit, status);
     }
     clear_cooldowns(fight, unit);
+    if (rules->has_undying) // it may go down in the midst of a simultaneous round
+        tb_forget_coming_changes(fight, unit);
     return it;
 }
 
@@ -112,6 +114,10 @@ void tb_clear_for_next_wave(tb_fight *fight, tb_unit unit)
     run_on_lose(fight, unit, it);
     release_the_lost(fight, unit, it);
     tb_settle_wounds(fight, wounds);
+}
+
+void tb_unlink_enemies(tb_fight *fight, tb_unit unit)
+{
     tb_row_set(&unit.side->feller.to[1], unit, TB_FALSE);
     for (int status = 0; status < fight->rules->status_count; status++)
         tb_row_set(&unit.side->statuses[status].source.to[1], unit, TB_FALSE);

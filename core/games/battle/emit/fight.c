@@ -203,6 +203,8 @@ static tb_ref write_wave(tb_fight *fight)
     fight->gauges = NULL;
     if (fight->wave > 0) {
         tb_forget_past_enemies(fight);
+        TB_EACH_BIT (i, player->everyone)
+            tb_unlink_enemies(fight, tb_unit_at(player, i));
         tb_for_each_unit(player, player->everyone, clear_for_next_wave, fight);
         tb_for_each_unit(player, player->everyone, rest, fight);
         tb_judge_sides(fight);

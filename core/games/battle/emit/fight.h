@@ -74,6 +74,7 @@ typedef struct tb_fight {
     tb_unit actor; // whose turn it is, if anyone's
     tb_wounds wounds;
     bool is_settling; // the triggers of a unit's going down are being written
+    bool is_landing;  // the statuses of a simultaneous round are taking hold
     tb_firing *firing;
     const struct tb_at_hand *at_hand; // NULL outside any use or strike
     const struct tb_labels *labels;   // NULL until they are needed

@@ -153,8 +153,9 @@ static void take_form(const tb_call *made, tb_unit unit, int form)
     take_stats(fight, unit, form);
     for (int status = 0; status < fight->rules->status_count; status++)
         tb_hold_by_form(fight, unit, status, block->holds[status]);
-    tb_tell(fight, (tb_event){TB_EVENT_TRANSFORM, tb_cause_of(made->frame), unit, tb_hp(unit),
-                              .name = block->name ? block->name : block->id});
+    tb_tell(fight,
+            (tb_event){TB_EVENT_TRANSFORM, tb_cause_of(made->frame), unit, tb_hp(unit),
+                       tb_plain_stat(unit, TB_STAT_MAX_HP).value, .name = block->name ? block->name : block->id});
 }
 
 // Waves share their actions, and so a form is looked for only where the call can be reached.

@@ -118,6 +118,8 @@ static void note_feller(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref be
 tb_ref tb_hurt(tb_fight *fight, tb_cause cause, tb_unit unit, tb_ref amount)
 {
     tb_builder *builder = fight->builder;
+    if (unit.side->range_analysis->leavers & unit.candidates)
+        amount = tb_select(builder, tb_is_standing(unit), amount, TB_FALSE);
     tb_ref hp = tb_hp(unit), lost = tb_min(builder, amount, hp);
     if (amount == TB_FALSE)
         return lost;
@@ -178,7 +180,8 @@ static void land(void *context, tb_unit unit)
 {
     tb_fight *fight = context;
     tb_builder *builder = fight->builder;
-    tb_land_statuses(fight, unit);
+    if (!tb_uses_trigger(fight->rules, TB_ON_GAIN))
+        tb_land_statuses(fight, unit);
     tb_ref hp = tb_hp(unit), landed = within_bounds(unit, tb_add(builder, hp, tb_row_get(&unit.side->coming_hp, unit)));
     store_hp(unit, landed);
     tb_row_set(&unit.side->coming_hp, unit, TB_FALSE);
@@ -186,10 +189,26 @@ static void land(void *context, tb_unit unit)
     tb_mark_wounded(fight, unit);
 }
 
+static void land_statuses(void *fight, tb_unit unit)
+{
+    tb_land_statuses(fight, unit);
+}
+
+// What `on_gain` does then must land in this round, whichever side its holder is on.
+static void land_statuses_first(tb_fight *fight)
+{
+    fight->is_landing = true;
+    for (int side = 0; side < 2; side++)
+        tb_for_each_unit(fight->sides[side], fight->sides[side]->everyone, land_statuses, fight);
+    fight->is_landing = false;
+}
+
 // Also where end() has cut the round short, which does not undo what was done in it.
 void tb_land_changes(tb_fight *fight)
 {
     tb_wounds wounds = tb_watch_wounds(fight, (tb_unit){0});
+    if (tb_uses_trigger(fight->rules, TB_ON_GAIN))
+        land_statuses_first(fight);
     for (int side = 0; side < 2; side++)
         tb_for_each_unit(fight->sides[side], fight->sides[side]->everyone, land, fight);
     tb_settle_wounds(fight, wounds);

@@ -13,6 +13,7 @@ void tb_bring_in(tb_fight *fight, tb_cause cause, tb_unit unit, tb_random_key ra
 // falling.c
 void tb_end_if_emptied(tb_fight *fight);                    // by leave(), as a script ends
 void tb_clear_for_next_wave(tb_fight *fight, tb_unit unit); // cooldowns, and statuses not held for good
+void tb_unlink_enemies(tb_fight *fight, tb_unit unit);      // those of the wave that is over
 void tb_leave(tb_fight *fight, tb_cause cause, tb_unit unit);
 
 // links.c: `other` may be nobody, which stands for the unit itself.
@@ -26,8 +27,9 @@ void tb_unlink(const tb_link_rows *rows, tb_unit unit);
 tb_unit_value tb_linked(tb_fight *fight, const tb_link_rows *rows, tb_unit unit, bool may_be_unset);
 
 // status.c
-tb_ref tb_holds_for_now(tb_unit unit, int status); // as applied, and not from its stat block
-void tb_end_status(tb_unit unit, int status);      // what is left of it can be read until tb_release_status
+tb_ref tb_holds_for_now(tb_unit unit, int status);            // as applied, and not from its stat block
+void tb_end_status(tb_unit unit, int status);                 // what is left of it can be read until tb_release_status
+void tb_forget_coming_changes(tb_fight *fight, tb_unit unit); // to its HP too
 void tb_release_status(tb_fight *fight, tb_unit unit, int status);
 void tb_hold_by_form(tb_fight *fight, tb_unit unit, int status, bool holds); // as the unit's new form does or not
 void tb_run_status_script(tb_scope *scope, const tb_formula *script, bool is_reaction);

@@ -52,7 +52,7 @@ tb_term tb_source_of(tb_scope *scope, tb_unit unit, int status)
 {
     const tb_frame *frame = scope->context;
     const tb_status_rows *rows = &unit.side->statuses[status];
-    bool may_be_unset = unit.candidates & (rows->for_good | rows->by_form);
+    bool may_be_unset = unit.candidates & (rows->for_good | rows->by_form) || !tb_side_in_play(frame->fight, 1);
     tb_unit_value source = tb_linked(frame->fight, &rows->source, unit, may_be_unset);
     tb_term term = tb_unit_term(scope, (tb_unit){0});
     for (int number = 0; number < 2; number++)

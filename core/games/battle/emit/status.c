@@ -76,7 +76,7 @@ void tb_apply(tb_fight *fight, tb_cause cause, tb_unit unit, int status, tb_dose
     tb_ref outer = tb_narrow(builder, tb_is_standing(unit));
     tb_tell(fight, (tb_event){TB_EVENT_APPLY, cause, unit, dose.turns, .name = fight->rules->status_names[status]});
     tb_link(&unit.side->statuses[status].source, unit, cause.unit);
-    tb_ref at_once = fight->rules->order.kind == TB_SIMULTANEOUS && !fight->is_settling
+    tb_ref at_once = fight->rules->order.kind == TB_SIMULTANEOUS && !fight->is_settling && !fight->is_landing
                          ? tb_is_same_unit(unit, cause.unit)
                          : TB_TRUE;
     tb_ref standing = tb_narrow(builder, at_once);
@@ -92,6 +92,13 @@ static void forget_coming_status(tb_unit unit, int status)
     tb_row_set(&rows->coming_turns, unit, TB_FALSE);
     tb_row_set(&rows->coming_power, unit, TB_FALSE);
     tb_row_set(&rows->coming_times, unit, TB_FALSE);
+}
+
+void tb_forget_coming_changes(tb_fight *fight, tb_unit unit)
+{
+    tb_row_set(&unit.side->coming_hp, unit, TB_FALSE);
+    for (int status = 0; status < fight->rules->status_count; status++)
+        forget_coming_status(unit, status);
 }
 
 void tb_land_statuses(tb_fight *fight, tb_unit unit)

@@ -221,6 +221,7 @@ static void write_presence(scribe *by, happening *it)
     } else if (it->event->kind == TB_EVENT_TRANSFORM) {
         SAY(by, it, "transform", "%s becomes %s, with %.0f HP.", it->target, it->name, it->x);
         put_number(by, it->entry, "hp", it->x);
+        put_number(by, it->entry, "max_hp", it->y);
     } else if (it->event->kind == TB_EVENT_ADVANCE) {
         begin_entry(by, it, "advance",
                     it->x < 0 ? tb_message(by->arena, "%s's next turn comes %.6g later.", it->target, fabs(it->x))
