@@ -95,7 +95,6 @@ typedef struct tb_slow_turn {
     int free_actions; // those used, as bits
     int moves_begun;
     int chooses_again; // after a free action
-    int interrupted, unused;
 } tb_slow_turn;
 
 // A choice that an optimal unit waits for.

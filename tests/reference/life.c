@@ -56,7 +56,8 @@ static void stop_acting(tb_slow_fight *fight, int unit)
     tb_slow_unit *self = &fight->state->units[unit];
     fight->state->turn.cut_short |= tb_slow_is_acting(fight, unit);
     self->time = 0;
-    tb_slow_drop_moves(fight, unit);
+    if (fight->battle->choose_first || !tb_slow_has_the_turn(fight, unit))
+        tb_slow_drop_moves(fight, unit);
     tb_slow_lose_gauge(fight, unit);
     if (!tb_slow_has_the_turn(fight, unit)) // or it may yet come back and go on
         self->move = TB_SLOW_NO_MOVE;

@@ -108,7 +108,6 @@ void tb_slow_interrupt(tb_slow_fight *fight, int unit)
 {
     tb_slow_drop_moves(fight, unit);
     tb_slow_break_gauge(fight, unit);
-    fight->state->turn.interrupted |= tb_slow_has_the_turn(fight, unit);
 }
 
 void tb_slow_rechoose(tb_slow_fight *fight, int unit)

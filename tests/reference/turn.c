@@ -47,7 +47,7 @@ static bool begin_move(tb_slow_fight *fight, int unit)
 void tb_slow_choose_in_turn(tb_slow_fight *fight)
 {
     tb_slow_turn *turn = &fight->state->turn;
-    bool acts = !turn->cut_short && !turn->interrupted;
+    bool acts = !turn->cut_short;
     if (acts && turn->chooses_again)
         choose_after_free_action(fight, turn->actor);
     else if (acts)

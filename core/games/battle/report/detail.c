@@ -147,7 +147,7 @@ static void list_actions_of(const tb_detail *detail, const tb_report *report, in
     for (int i = 0; i < rules->action_count; i++)
         all_uses += counters[i * ACTION_COUNTERS + USES];
     for (int i = 0; i < rules->action_count; i++, counters += ACTION_COUNTERS) {
-        if (counters[STRIKES] == 0 && !is_named_by(detail->battle, side, i))
+        if (counters[USES] + counters[STRIKES] == 0 && !is_named_by(detail->battle, side, i))
             continue;
         tb_value *action = tb_object(report->arena);
         tb_put(report->arena, action, "name", tb_text(report->arena, rules->action_names[i]));
