@@ -39,8 +39,9 @@ class Day:
             hero.successes %= 3
         hero.dead = hero.failures >= 3 or damage - hero.hp >= hero.max_hp
         hero.hp = max(0, hero.hp - damage)
-        if hero is self.cleric and (not hero.hp or self.roll(20) + hero.con + self.blessing(hero) < max(10, damage // 2)):
-            self.bless_left = 0
+        if hero is self.cleric:
+            if not hero.hp or self.roll(20) + hero.con + self.blessing(hero) < max(10, damage // 2):
+                self.bless_left = 0
 
     def death_save(self, hero):
         roll = self.roll(20)
@@ -139,8 +140,8 @@ class AdventuringDay(ServerTest):
         for damage, difficulty in (5, 10), (31, 15):
             holds = fmean((21 - (difficulty - 2 - d4)) / 20 for d4 in (1, 2, 3, 4))
             fighter, _, cleric = DAY["player"]
-            metrics = self.solve(3, {"blessed": "has(unit('fighter'), 'blessed')"},
-                                 player=[cleric | {"hp": 100, "policy": ["bless"], "slots": 1}, fighter | {"policy": []}],
+            party = [cleric | {"hp": 100, "policy": ["bless"], "slots": 1}, fighter | {"policy": []}]
+            metrics = self.solve(3, {"blessed": "has(unit('fighter'), 'blessed')"}, player=party,
                                  waves=[DAY["waves"][1]], actions=DAY["actions"] | {"maul": {"damage": damage}})
             self.assertAlmostEqual(metrics["blessed"], holds ** 3, places=9)
 

@@ -124,10 +124,10 @@ static void strike_target(tb_slow_cast cast, int target, int nth)
     }
 }
 
-static tb_slow_pool find_targets(tb_slow_cast cast, tb_slow_move *move, bool is_fixed)
+static tb_slow_pool find_targets(tb_slow_cast cast, tb_slow_move *move)
 {
     if (cast.action->target.pick != TB_SLOW_OWN_FOE)
-        return tb_slow_select(cast, &cast.action->target, move->aim, is_fixed);
+        return tb_slow_select(cast, &cast.action->target, move->aim);
     tb_slow_pool targets = {0};
     if (move->foe == TB_SLOW_NONE)
         return targets;
@@ -145,17 +145,17 @@ static void strike_held_targets(tb_slow_cast cast, const tb_slow_pool *targets, 
                 strike_target(cast, targets->members[i], nth);
 }
 
-static void make_strikes(tb_slow_cast cast, tb_slow_move *move, bool is_fixed)
+static void make_strikes(tb_slow_cast cast, tb_slow_move *move)
 {
     const tb_slow_selector *selector = &cast.action->target;
     double strikes = count_strikes(cast, cast.action->repeat);
     if (selector->count || selector->fixed || (selector->foes && selector->allies)) {
-        tb_slow_pool targets = find_targets(cast, move, is_fixed);
+        tb_slow_pool targets = find_targets(cast, move);
         strike_held_targets(cast, &targets, strikes);
         return;
     }
     for (int nth = 1; nth <= strikes && goes_on(cast); nth++) {
-        tb_slow_pool targets = find_targets(cast, move, is_fixed);
+        tb_slow_pool targets = find_targets(cast, move);
         for (int i = 0; i < targets.count; i++)
             strike_target(cast, targets.members[i], nth);
     }
@@ -176,7 +176,7 @@ static void pay(tb_slow_cast cast, int action)
         fight->state->units[cast.a].cooldowns[action] = (int)cooldown + tb_slow_has_the_turn(fight, cast.a);
 }
 
-static void use(tb_slow_fight *fight, int unit, tb_slow_move *move, bool is_fixed)
+void tb_slow_use(tb_slow_fight *fight, int unit, tb_slow_move *move)
 {
     const tb_slow_action *rules = &fight->battle->actions[move->action];
     tb_slow_variables variables = {0};
@@ -191,17 +191,12 @@ static void use(tb_slow_fight *fight, int unit, tb_slow_move *move, bool is_fixe
     cast.variables = &variables;
     tb_slow_run(cast, rules->before);
     if (goes_on(cast))
-        make_strikes(cast, move, is_fixed);
+        make_strikes(cast, move);
     cast.b = move->foe;
     if (goes_on(cast))
         tb_slow_run(cast, rules->after);
     tb_slow_settle(fight);
     fight->at_hand = under_way;
-}
-
-void tb_slow_use(tb_slow_fight *fight, int unit, tb_slow_move *move)
-{
-    use(fight, unit, move, move->aim != TB_SLOW_NONE);
 }
 
 void tb_slow_use_unbidden(tb_slow_fight *fight, int unit, int action, int target)
@@ -212,5 +207,5 @@ void tb_slow_use_unbidden(tb_slow_fight *fight, int unit, int action, int target
                   tb_slow_side(fight, target) != tb_slow_side(fight, unit);
     tb_slow_move move = {is_foe ? target : tb_slow_pick_foe(fight, unit), action, false, target};
     if (move.foe != TB_SLOW_NONE || !fight->battle->actions[action].needs_foe)
-        use(fight, unit, &move, false);
+        tb_slow_use(fight, unit, &move);
 }

@@ -79,8 +79,9 @@ static const tb_production productions[] = {
                     "$scripts `rules`: {$order $length $team $rest $moves $fight $ends $carry "
                     "`ignore`: [`atk`, `spd`, `acc`], `defaults`: {`atk`: 2, "
                     "`spd`: 3, `mp`: 2, `rage`: 0, $kind_stat $zeal $accuracy}}, $tables $formulas $metrics}"),
-    SHUNS(length, "`max_turns`: 2, | `max_turns`: 3, | `max_turns`: 3, | `max_turns`: 4, | `max_turns`: 5,", 0, WAVES),
-    NEEDS(length, "`max_turns`: 2, | `max_turns`: 3,", WAVES),
+    SHUNS(length, "`max_turns`: 2, | `max_turns`: 3, | `max_turns`: 3, | `max_turns`: 4, | `max_turns`: 5,", 0, WAVES | GAUGES),
+    NEEDS(length, "`max_turns`: 1, | `max_turns`: 2,", GAUGES),
+    SHUNS(length, "`max_turns`: 2, | `max_turns`: 3,", WAVES, GAUGES),
     PLAIN(accuracy, "`variance`: 0, | `variance`: 0, `acc`: 0.75, | `acc`: 0.5, | `variance`: 0.5,"),
     NEEDS(kind_stat, "`type`: `fire`,", TABLES), NEEDS(zeal, "`zeal`: 3,", TIMELINE),
     NEEDS(team, "`team`: {`sp`: $small},", TEAM),

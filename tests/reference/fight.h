@@ -26,7 +26,7 @@ typedef struct tb_slow_fight {
     tb_slow_outcome called; // by end(), in a script that has not finished
     bool between_waves;
     int rounds_of_last_wave;
-    const int *last_actor; // while the scripts that follow its turn run
+    const int *last_actor;                 // while the scripts that follow its turn run
     bool is_felling, is_landing;           // units are going down; the statuses of a simultaneous round are landing
     bool is_reacting;                      // the innermost trigger is one that a change set off
     bool unset[TB_SLOW_STATS];             // of the unit that is entering play
@@ -160,7 +160,7 @@ void tb_slow_add_weighted(tb_slow_fight *fight, tb_slow_pool *pool, int member, 
 int tb_slow_draw(tb_slow_fight *fight, const tb_slow_pool *pool);
 bool tb_slow_is_in_reach(const tb_slow_fight *fight, const tb_slow_selector *selector, int unit);
 tb_slow_pool tb_slow_candidates(tb_slow_cast cast, const tb_slow_selector *selector);
-tb_slow_pool tb_slow_select(tb_slow_cast cast, const tb_slow_selector *selector, int aim, bool is_fixed);
+tb_slow_pool tb_slow_select(tb_slow_cast cast, const tb_slow_selector *selector, int aim);
 int tb_slow_pick_foe(tb_slow_fight *fight, int unit);
 
 // choice.c. The choice of an optimal unit is left as a question about its own `move`.

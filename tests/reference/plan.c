@@ -23,7 +23,7 @@ static void fix_target(tb_slow_fight *fight, int unit, tb_slow_move *move)
     for_one.count = 1;
     if (!for_one.fixed || !tb_slow_test(cast, for_one.fixed))
         return;
-    tb_slow_pool picked = tb_slow_select(cast, &for_one, TB_SLOW_NONE, false);
+    tb_slow_pool picked = tb_slow_select(cast, &for_one, TB_SLOW_NONE);
     move->aim = picked.count ? picked.members[0] : TB_SLOW_UNITS; // fixed, but on nobody
 }
 

@@ -83,19 +83,39 @@ static tb_slow_pool without(const tb_slow_pool *pool, int member)
     return rest;
 }
 
-// The aim comes first if it qualifies. One that was fixed gives way to the first who does, and another to the selector.
-tb_slow_pool tb_slow_select(tb_slow_cast cast, const tb_slow_selector *selector, int aim, bool is_fixed)
+static bool is_fixed(tb_slow_cast cast, const tb_slow_selector *selector)
+{
+    return selector->fixed && tb_slow_test(cast, selector->fixed);
+}
+
+// The aim if it qualifies, whatever it weighs. A fixed one gives way to the first who does, and another to the
+// selector.
+static int settle_aim(tb_slow_cast cast, const tb_slow_selector *selector, int aim)
+{
+    if (aim == TB_SLOW_NONE)
+        return aim;
+    tb_slow_selector unranked = {TB_SLOW_FIRST,      selector->foes, selector->allies,
+                                 selector->standing, selector->down, .where = selector->where};
+    tb_slow_pool qualified = tb_slow_candidates(cast, &unranked);
+    if (without(&qualified, aim).count < qualified.count)
+        return aim;
+    bool is_ally = aim < TB_SLOW_UNITS && tb_slow_side(cast.fight, aim) == tb_slow_side(cast.fight, cast.a);
+    bool is_on_side = aim == TB_SLOW_UNITS || (is_ally ? selector->allies : selector->foes);
+    return is_on_side && qualified.count && is_fixed(cast, selector) ? qualified.members[0] : TB_SLOW_NONE;
+}
+
+tb_slow_pool tb_slow_select(tb_slow_cast cast, const tb_slow_selector *selector, int aim)
 {
     tb_slow_pool found = tb_slow_candidates(cast, selector), picked = {0};
-    if (selector->pick == TB_SLOW_ALL)
+    if (selector->pick == TB_SLOW_ALL || selector->pick == TB_SLOW_SELF)
         return found;
-    if (without(&found, aim).count == found.count)
-        aim = is_fixed ? found.members[0] : TB_SLOW_NONE;
-    while (found.count > 0 && picked.count < (selector->count ? selector->count : 1)) {
-        int unit = picked.count == 0 && aim != TB_SLOW_NONE ? aim : pick_one(cast.fight, selector, &found);
+    aim = found.count || is_fixed(cast, selector) ? settle_aim(cast, selector, aim) : TB_SLOW_NONE;
+    while ((found.count > 0 || aim != TB_SLOW_NONE) && picked.count < (selector->count ? selector->count : 1)) {
+        int unit = aim != TB_SLOW_NONE ? aim : pick_one(cast.fight, selector, &found);
         tb_slow_add(&picked, unit, 0);
         if (!selector->replaces)
             found = without(&found, unit);
+        aim = TB_SLOW_NONE;
     }
     return picked;
 }
@@ -103,6 +123,6 @@ tb_slow_pool tb_slow_select(tb_slow_cast cast, const tb_slow_selector *selector,
 int tb_slow_pick_foe(tb_slow_fight *fight, int unit)
 {
     tb_slow_cast cast = tb_slow_cast_of(fight, unit, TB_SLOW_NONE);
-    tb_slow_pool picked = tb_slow_select(cast, &tb_slow_form_of(fight, unit)->target, TB_SLOW_NONE, false);
+    tb_slow_pool picked = tb_slow_select(cast, &tb_slow_form_of(fight, unit)->target, TB_SLOW_NONE);
     return picked.count ? picked.members[0] : TB_SLOW_NONE;
 }
