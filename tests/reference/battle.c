@@ -275,8 +275,11 @@ static void rest_between_waves(tb_slow_fight *fight)
 static void end_wave(tb_slow_fight *fight)
 {
     tb_slow_state *state = fight->state;
-    land_changes(fight); // of a round that end() cut short
+    land_changes(fight); // of a round that end() or leave() cut short
     tb_slow_fell(fight);
+    if (state->is_beaten)
+        state->outcome = tb_slow_outcome_by_headcount(fight);
+    state->is_beaten = false;
     if (state->outcome == TB_SLOW_WIN) {
         tb_slow_count(fight, tb_slow_of_wave(state->wave, TB_SLOW_CLEARED), 1);
         tb_slow_count(fight, tb_slow_of_wave(state->wave, TB_SLOW_WAVE_HP), party_total(fight, NULL));

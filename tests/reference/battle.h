@@ -115,7 +115,8 @@ typedef struct tb_slow_state {
     tb_slow_outcome outcome;
     int wave, round, earlier_rounds;
     int next;                 // a position in the queue, or on a timeline the turns taken this round
-    int planned, unused;      // how many moves the unit that is planning has chosen
+    int is_beaten;            // the wave ended because a side had nobody standing
+    int planned;              // how many moves the unit that is planning has chosen
     int order[TB_SLOW_UNITS]; // all units, as `rules.order` ranks them
     int queue[TB_SLOW_UNITS]; // the same, as they act this round
     tb_slow_unit units[TB_SLOW_UNITS];

@@ -411,9 +411,9 @@ static const tb_production productions[] = {
     SHUNS(symptom, "transform(a, 'wolf') | $own_deed", FORMS, OPTIMAL),
     SHUNS(carry, " | `carry`: [`hp`], | `carry`: [`hp`, `mp`], | `carry`: [`max_hp`, `rage`],", FORMS, OPTIMAL),
 
-    // Gauges. A side that sets the pace alone could be kept from ever ending a round.
+    // Gauges. No round would end if they kept the queue full, or if a side that sets the pace alone were held up.
     NEEDS(order, "`order`: {`gauge`: `$rate`, $head_start $windup $paused $wait $pace_setter},", GAUGES),
-    PLAIN(rate, "a.spd / 8 | a.spd / 10 | 0.5 | (1 + a.hp) / 8 | 1"),
+    PLAIN(rate, "a.spd / 128 | a.spd / 100 | 0.04 | (1 + a.hp) / 128"),
     PLAIN(head_start, " | `start`: `a.spd / 8`, | `start`: `d2 / 2`, | `start`: -0.5,"),
     SHUNS(windup, " | `windup`: 0.5, | `windup`: `a.hp / 4`,", 0, SPEED),
     NEEDS(windup, "`windup`: `speed / 4`, | `windup`: `(2 + speed) / a.spd`,", SPEED),

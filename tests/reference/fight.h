@@ -128,6 +128,7 @@ void tb_slow_bring_in(tb_slow_fight *fight, int unit);
 void tb_slow_greet(tb_slow_fight *fight); // as a wave begins
 void tb_slow_leave(tb_slow_fight *fight, int unit);
 void tb_slow_transform(tb_slow_fight *fight, int unit, const char *name);
+tb_slow_outcome tb_slow_outcome_by_headcount(const tb_slow_fight *fight);
 void tb_slow_give_verdict(tb_slow_fight *fight);      // the wave ends if a side has nobody standing
 void tb_slow_refresh(tb_slow_fight *fight, int unit); // clears cooldowns, and statuses but the stat block's
 void tb_slow_fell(tb_slow_fight *fight);              // units at 0 go down

@@ -3,7 +3,7 @@
 
 #include "fight.h"
 
-enum { MOST_TICKS = 100000 };
+enum { MOST_TICKS = 5000 };
 
 static const double forgiven = 1e-9; // of a tick
 

@@ -189,15 +189,21 @@ void tb_slow_fell(tb_slow_fight *fight)
     fight->is_felling = false;
 }
 
-void tb_slow_give_verdict(tb_slow_fight *fight)
+tb_slow_outcome tb_slow_outcome_by_headcount(const tb_slow_fight *fight)
 {
     bool player = tb_slow_standing(fight, TB_SLOW_PLAYER) > 0;
     bool enemy = tb_slow_standing(fight, TB_SLOW_ENEMY) > 0 || fight->between_waves;
-    if ((player && enemy) || fight->is_felling)
+    if (!player && !enemy)
+        return (tb_slow_outcome)tb_slow_position(fight->battle->both_down, tb_slow_outcome_names);
+    return !player ? TB_SLOW_LOSS : !enemy ? TB_SLOW_WIN : TB_SLOW_GOING;
+}
+
+void tb_slow_give_verdict(tb_slow_fight *fight)
+{
+    if (fight->halt || fight->is_felling || tb_slow_outcome_by_headcount(fight) == TB_SLOW_GOING)
         return;
-    tb_slow_outcome both_down = (tb_slow_outcome)tb_slow_position(fight->battle->both_down, tb_slow_outcome_names);
-    tb_slow_outcome by_headcount = player ? TB_SLOW_WIN : enemy ? TB_SLOW_LOSS : both_down;
-    tb_slow_end(fight, fight->called == TB_SLOW_GOING ? by_headcount : fight->called);
+    fight->state->is_beaten = fight->called == TB_SLOW_GOING && !fight->between_waves;
+    tb_slow_end(fight, fight->called == TB_SLOW_GOING ? tb_slow_outcome_by_headcount(fight) : fight->called);
 }
 
 void tb_slow_judge(tb_slow_fight *fight)
