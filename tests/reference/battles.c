@@ -454,6 +454,7 @@ static uint64_t draw_features(tb_grower *grower)
     features |= tb_grower_pick(grower, 3) == 0 ? PARTY : 0;
     for (int i = 0; i < count; i++)
         features |= BIT(1 + tb_grower_pick(grower, FEATURES));
+    features |= tb_grower_pick(grower, 8) == 0 ? RISKY : 0;
     return with_consequences(features);
 }
 
