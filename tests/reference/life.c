@@ -55,6 +55,8 @@ static void stop_acting(tb_slow_fight *fight, int unit)
 {
     tb_slow_unit *self = &fight->state->units[unit];
     fight->state->turn.cut_short |= tb_slow_is_acting(fight, unit);
+    if (tb_slow_has_the_turn(fight, unit))
+        fight->state->turn.head_start = 0;
     self->time = 0;
     if (fight->battle->choose_first || !tb_slow_has_the_turn(fight, unit))
         tb_slow_drop_moves(fight, unit);

@@ -71,7 +71,8 @@ typedef struct tb_fight {
     tb_side *sides[2];
     int going, turn, ending; // variables; `ending` is TB_TIMEOUT until a script calls end()
     int endings_written;
-    tb_unit actor; // whose turn it is, if anyone's
+    tb_unit actor;         // whose turn it is, if anyone's
+    bool has_counted_down; // the actor, and only the encounter's scripts are left of its turn
     tb_wounds wounds;
     bool is_settling; // the triggers of a unit's going down are being written
     bool is_landing;  // the statuses of a simultaneous round are taking hold

@@ -50,8 +50,9 @@ static void take_hold(tb_fight *fight, tb_unit unit, int status, tb_dose dose, t
         tb_narrow(builder, tb_and_not(builder, tb_is_among(unit, ~rows->for_good), is_part_of_form(unit, status)));
     if (tb_is_live(builder))
         tb_row_set(&rows->turns, tb_one_of(unit, ~rows->for_good), dose.turns);
-    tb_narrow(builder,
-              applied->on_round_clock || applied->on_script_clock ? TB_FALSE : tb_is_same_unit(unit, fight->actor));
+    tb_narrow(builder, applied->on_round_clock || applied->on_script_clock || fight->has_counted_down
+                           ? TB_FALSE
+                           : tb_is_same_unit(unit, fight->actor));
     if (tb_is_live(builder))
         tb_row_set(&rows->is_fresh, tb_one_of(unit, fight->actor.candidates), TB_TRUE);
     builder->mask = outer;

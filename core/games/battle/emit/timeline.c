@@ -39,10 +39,14 @@ static tb_ref evaluate_delay(tb_fight *fight, tb_unit unit, tb_random_key random
                      (tb_range){0, longest_delay, false});
 }
 
+// A unit that comes back in its own turn has its delay added as that ends.
 void tb_join_timeline(tb_fight *fight, tb_unit unit, tb_random_key random_key)
 {
-    if (fight->timeline)
-        set_due(fight, unit, tb_add(fight->builder, fight->timeline->now, evaluate_delay(fight, unit, random_key)));
+    tb_builder *builder = fight->builder;
+    if (!fight->timeline)
+        return;
+    tb_ref now = fight->timeline->now, due = tb_add(builder, now, evaluate_delay(fight, unit, random_key));
+    set_due(fight, unit, tb_select(builder, tb_is_same_unit(unit, fight->actor), now, due));
 }
 
 void tb_leave_timeline(tb_fight *fight, tb_unit unit)

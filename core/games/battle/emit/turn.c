@@ -307,7 +307,9 @@ void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock)
     tb_run_down_statuses(fight, actor, false, random_key);
     cool_down(fight, actor);
     tb_judge_sides(fight);
+    fight->has_counted_down = true;
     tb_run_after_action(fight, TB_TRUE, random_key);
+    fight->has_counted_down = false;
     fight->actor = (tb_unit){0};
     tb_end(builder);
 }

@@ -124,7 +124,7 @@ static void start_cooldown(const tb_turn *turn, tb_frame *frame, tb_random_key r
     tb_ref turns = tb_narrow_to_duration(builder, tb_evaluate_number(&scope, frame->action->cooldown));
     tb_ref is_own_turn = turn->is_out_of_turn ? tb_is_same_unit(frame->a, turn->fight->actor) : TB_TRUE;
     tb_row_set(&frame->a.side->cooldowns[number_of(turn, frame->action)], frame->a,
-               tb_add(builder, turns, is_own_turn));
+               turn->fight->has_counted_down ? turns : tb_add(builder, turns, is_own_turn));
     builder->mask = outer;
 }
 
