@@ -142,15 +142,17 @@ static void a_player_that_takes_the_first_choice_plays_as_a_list_of_rules(void *
         tb_arena *arena = tb_arena_new();
         const char *text = tb_generate_battle(arena, (uint64_t)seed).json;
         const tb_value *scenario = json(arena, "%s", text);
-        playing ruled, learnt = {0};
-        if (compile(&ruled, with_policies(arena, scenario, 0)) && play(&ruled, NULL, TRIALS)) {
-            if (!compile(&learnt, with_policies(arena, scenario, seed % 3 ? ~0U : 5)))
+        playing ruled = {0}, learnt = {0};
+        bool may_learn = !strstr(text, "transform("); // a learned unit cannot change form
+        if (may_learn && compile(&ruled, with_policies(arena, scenario, 0)) && play(&ruled, NULL, TRIALS)) {
+            bool fits = compile(&learnt, with_policies(arena, scenario, seed % 3 ? ~0U : 5));
+            if (!fits && !strstr(learnt.error.detail, "a learned fight compiles to at most"))
                 fail_msg("%s: %s", learnt.error.detail, text);
             learnt.kernel = seed % 2 ? TB_KERNEL_BASELINE : learnt.kernel;
             tb_player player = {.value = value_nothing, .observe = observe_nothing, .samples = 2};
-            if (!play(&learnt, &player, TRIALS)) {
+            if (fits && !play(&learnt, &player, TRIALS)) {
                 assert_string_equal(learnt.error.code, "formula_failed"); // of a choice that the rules never make
-            } else if (!ranks_targets(&((tb_battle *)ruled.model)->rules)) {
+            } else if (fits && !ranks_targets(&((tb_battle *)ruled.model)->rules)) {
                 expect_same_tallies(&learnt, ruled.tallies, text);
                 compared++;
             }

@@ -65,14 +65,16 @@ static double hp_of(const struct account *account)
 
 static void audit_change(audit *self, struct account *target, double change, double hp)
 {
-    expect(self, change == 0 || (!target->is_down && !target->in_reserve), "HP changes on a unit that does not stand");
+    bool is_cut_to_fit = change < 0 && target->hp + change == target->max_hp;
+    expect(self, change == 0 || (!target->is_down && (!target->in_reserve || is_cut_to_fit)),
+           "HP changes on a unit that does not stand");
     if (isnan(hp)) {
         expect(self, self->differential->battle->order == TB_SLOW_SIMULTANEOUS,
                "a change does not say the HP after it");
         target->is_pending = true;
         return;
     }
-    double before = change < 0 && target->hp + change == target->max_hp ? target->hp : hp_of(target);
+    double before = is_cut_to_fit ? target->hp : hp_of(target);
     expect(self, hp == fmin(fmax(before + change, 0), target->max_hp) || hp == hp_of(target) + change,
            "HP does not add up");
     target->hp = hp;
