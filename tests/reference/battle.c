@@ -275,6 +275,9 @@ static void rest_between_waves(tb_slow_fight *fight)
 static void end_wave(tb_slow_fight *fight)
 {
     tb_slow_state *state = fight->state;
+    for (int unit = 0; unit < fight->battle->unit_count; unit++) // a wave that is never fought is there for metrics
+        if (fight->battle->blocks[unit].wave == state->wave && state->units[unit].presence == TB_SLOW_ABSENT)
+            enter_play(fight, unit);
     land_changes(fight); // of a round that end() or leave() cut short
     tb_slow_fell(fight);
     if (state->is_beaten)
