@@ -148,8 +148,10 @@ static void compare_action(comparison *self, const tb_value *actions, int side, 
     const char *owner = tb_format(self->differential->arena, "%s %s", tb_slow_side_name(side), name);
     const tb_value *got = find_action(actions, side, name);
     int first = tb_slow_of_action(side, action, 0);
+    tb_value *unlisted = tb_object(self->differential->arena); // no policy names it, and no trial used it
+    tb_put(self->differential->arena, unlisted, "uses", tb_number(self->differential->arena, 0));
     if (got || truth[first + TB_SLOW_USES].mean > 0)
-        compare_counter(self, owner, got, "uses", first + TB_SLOW_USES);
+        compare_counter(self, owner, got ? got : unlisted, "uses", first + TB_SLOW_USES);
     if (!got)
         return;
     if (truth[TB_SLOW_SIDE_USES + side].mean > 0)
