@@ -15,7 +15,7 @@ from mechanics import CASES, editor
 FIGURES = json.loads((Path(editor.__file__).parent / "engine_figures.json").read_text())
 ROWS = [dict(zip(FIGURES["columns"], row)) for row in FIGURES["rows"]]
 TRIALS = 100 if SANITIZED else 2000
-# Of the 1,400 comparisons, one would be this many standard errors out by chance once in a hundred sets of seeds.
+# Of some 1,000 comparisons, one would be this many standard errors out by chance once in a hundred sets of seeds.
 STANDARD_ERRORS = 4.5
 
 
@@ -38,6 +38,11 @@ class AgainstTheEngine(unittest.TestCase):
     def test_every_case_has_been_measured(self):
         self.assertEqual([(row["case"], row["engine"]) for row in ROWS],
                          [(name, engine) for name, case in CASES.items() for engine in case.engines])
+
+    def test_a_forced_action_that_would_freeze_a_gauge_is_refused(self):
+        for case in "event: forced on all enemies", "event: forced by a skill":
+            with self.subTest(case), self.assertRaisesRegex(AssertionError, "an action forced .* time-progress"):
+                play({"case": case, "engine": "wait", "level": 50})
 
     def test_results_and_lengths_agree_within_sampling_error(self):
         rows = ROWS[::5] if SANITIZED else ROWS

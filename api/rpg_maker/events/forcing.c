@@ -40,10 +40,24 @@ static const char *take_over_the_turn(tb_rpg_translation *t)
     return tb_rpg_own_formula(t, "take_over_the_turn", tb_rpg_block_text(t, block));
 }
 
+// With time progress, a battler who is left with actions that it did not take never acts again.
+static const char *refuse_if_stranded(const tb_rpg_command *command, const char *u)
+{
+    tb_rpg_translation *t = command->t;
+    const char *extra = tb_rpg_trait(t, "acting", TB_RPG_TRAIT_ACTION_TIMES, 0);
+    if (!tb_rpg_has_time_progress(t) || *extra == '0')
+        return "";
+    tb_rpg_site site = {tb_rpg_code(t, "%s.turn", command->site.id), command->site.where};
+    const char *what = TB_PHRASE("an action forced during another's turn of several actions in a time-progress battle");
+    return tb_rpg_when(t, tb_rpg_code(t, "acting != %s && %s > 0", u, extra),
+                       tb_rpg_refuse_if_reached(t, site, what, "commands"));
+}
+
 static const char *force_one(const tb_rpg_command *command, const char *u)
 {
     tb_rpg_translation *t = command->t;
     tb_rpg_block block = {0};
+    tb_rpg_add(t, &block, refuse_if_stranded(command, u));
     tb_rpg_add(t, &block, take_over_the_turn(t));
     tb_rpg_add(t, &block,
                tb_rpg_force_action(t, u, tb_rpg_integer_at(command->parameters, 2),
@@ -54,13 +68,19 @@ static const char *force_one(const tb_rpg_command *command, const char *u)
     return tb_rpg_when(t, tb_rpg_code(t, "standing(%s)", u), tb_rpg_block_text(t, block));
 }
 
-// All lose their turns, and only the last acts.
+// All lose their turns, and only the last acts. With time progress the others are left with actions not taken.
 static const char *force_all(const tb_rpg_command *command, const char *side)
 {
-    return tb_rpg_code(
-        command->t,
-        "last = nobody; each (%s) { interrupt(it); last = it }; fight.chosen = last; %s; fight.chosen = nobody", side,
-        force_one(command, tb_rpg_fight_unit(command->t, "chosen")));
+    tb_rpg_translation *t = command->t;
+    const char *script = tb_rpg_code(
+        t, "last = nobody; each (%s) { interrupt(it); last = it }; fight.chosen = last; %s; fight.chosen = nobody",
+        side, force_one(command, tb_rpg_fight_unit(t, "chosen")));
+    if (!tb_rpg_has_time_progress(t))
+        return script;
+    tb_rpg_site site = {tb_rpg_code(t, "%s.all", command->site.id), command->site.where};
+    const char *refusal = tb_rpg_refuse_if_reached(
+        t, site, TB_PHRASE("an action forced on several battlers at once in a time-progress battle"), "commands");
+    return tb_rpg_code(t, "if (count(%s) > 1) { %s }; %s", side, refusal, script);
 }
 
 // The engine has a hidden enemy act unseen.
