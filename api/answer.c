@@ -88,9 +88,7 @@ static const tb_value *analyse(const tb_question *question, const tb_value *requ
         return NULL;
     if (question->failed_check)
         *question->failed_check = tb_failed_its_check(found);
-    tb_value *answer = tb_copy_shallow(arena, found);
-    tb_put(arena, answer, "provenance", tb_provenance(request, runtime->kernel, arena));
-    return answer;
+    return tb_with_provenance(found, request, runtime->kernel, arena);
 }
 
 // A lack of room is the reason for the stop that the core reports, so it takes that error's place.

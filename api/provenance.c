@@ -1,5 +1,6 @@
 #include "provenance.h"
 
+#include "base/text.h"
 #include "version.h"
 
 const char *tb_engine_commit(void)
@@ -7,7 +8,7 @@ const char *tb_engine_commit(void)
     return TB_COMMIT;
 }
 
-const tb_value *tb_provenance(const tb_value *request, tb_kernel kernel, tb_arena *arena)
+static tb_value *provenance_of(const tb_value *request, tb_kernel kernel, tb_arena *arena)
 {
     tb_value *engine = tb_object(arena);
     tb_put(arena, engine, "version", tb_text(arena, tb_library_version()));
@@ -22,4 +23,14 @@ const tb_value *tb_provenance(const tb_value *request, tb_kernel kernel, tb_aren
     tb_put(arena, provenance, "kernel", tb_text(arena, tb_kernel_name(kernel)));
     tb_put(arena, provenance, "platform", tb_text(arena, TB_PLATFORM));
     return provenance;
+}
+
+tb_value *tb_with_provenance(const tb_value *answer, const tb_value *request, tb_kernel kernel, tb_arena *arena)
+{
+    tb_value *whole = tb_object(arena), *provenance = provenance_of(request, kernel, arena);
+    for (int i = 0; i < answer->count; i++)
+        tb_put(arena, tb_same_text(answer->keys[i], "simulators") ? provenance : whole, answer->keys[i],
+               answer->items[i]);
+    tb_put(arena, whole, "provenance", provenance);
+    return whole;
 }

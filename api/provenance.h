@@ -8,6 +8,7 @@
 
 const char *tb_engine_commit(void);
 
-const tb_value *tb_provenance(const tb_value *request, tb_kernel kernel, tb_arena *arena);
+// The analysis's answer with `provenance`, into which its `simulators` move.
+tb_value *tb_with_provenance(const tb_value *answer, const tb_value *request, tb_kernel kernel, tb_arena *arena);
 
 #endif

@@ -23,6 +23,7 @@ static const char usage[] =
               "  tenbin serve [--listen 127.0.0.1:8080] [--data DIR] [--threads N] [--keys FILE] [--allow-origin URL]\n"
               "  tenbin import FILE|FOLDER|-    reads a sheet or an RPG Maker project; see tenbin import --help\n"
               "  tenbin export FILE|- --values FILE    writes tuned values back; see tenbin export --help\n"
+              "  tenbin simulator check [FILE] --simulator NAME=COMMAND    tries your own program\n"
               "  tenbin serve|worker --postgres URL --nats URL [--threads N]\n"
               "  tenbin copy --postgres URL [--data DIR]\n"
               "  tenbin backup FOLDER|FILE [--data DIR]\n"
@@ -58,6 +59,8 @@ static const char details[] = TB_PHRASE(
     "  --lang en|ja        the language of messages; by default, that of LC_ALL, LC_MESSAGES or LANG\n"
     "  --threads N         threads for one computation; by default, one for each processor\n"
     "  --kernel NAME       scalar, baseline, avx2 or avx512; by default, the fastest that runs here\n"
+    "  --simulator NAME=COMMAND    a program that plays scenarios of the kind simulator; may be repeated\n"
+    "  --simulator-timeout N       the seconds that it may take to answer; 60 by default\n"
     "  --server URL        run the analysis as a job on that server, and wait for it\n"
     "  --key-file FILE     holds the key for that server; or put the key itself in TENBIN_KEY\n"
     "  --listen HOST:PORT  the address to serve on; any but loopback needs --keys\n"
@@ -110,6 +113,7 @@ static const struct {
     {"worker", TB_MODE_WORKER, tb_work_for_cluster},
     {"backup", TB_MODE_BACKUP, tb_run_backup},
     {"copy", TB_MODE_COPY, tb_run_copy},
+    {"simulator", TB_MODE_CHECK, tb_check_simulator},
 };
 
 static int refuse_command(const char *name, tb_arena *arena)
@@ -140,7 +144,11 @@ static int run_command(const char *name, char **words, tb_arena *arena)
         return refuse_command(name, arena);
     tb_configuration settings;
     tb_error error = {0};
-    if (!tb_settings_read(&settings, is_analysis ? TB_MODE_ANALYSE : commands[found].mode, words, arena, &error))
+    tb_mode mode = is_analysis ? TB_MODE_ANALYSE : commands[found].mode;
+    if (mode == TB_MODE_CHECK && (!*words || strcmp(*words++, "check") != 0))
+        tb_fail(&error, "usage", "",
+                "name the program, as in: tenbin simulator check scenario.json --simulator 'cards=node sim.js'");
+    if (!tb_settings_read(&settings, mode, words, arena, &error))
         return tb_print_complaint(&error, TB_EXIT_REFUSED);
     return is_analysis ? tb_run_analysis(name, &settings) : commands[found].run(&settings);
 }

@@ -77,9 +77,8 @@ static void write_ending(tb_merger *merger, tb_buffer *ending)
     for (int i = 0; i < found->count; i++)
         if (merger->plan.rows == 0 || strcmp(found->keys[i], "rows") != 0)
             tb_put(arena, answer, found->keys[i], found->items[i]);
-    tb_put(arena, answer, "provenance", tb_provenance(request, merger->kernel, arena));
     tb_write_json_line(ending, head);
-    tb_write_json_line(ending, answer);
+    tb_write_json_line(ending, tb_with_provenance(answer, request, merger->kernel, arena));
 }
 
 bool tb_merger_end(tb_merger *merger, tb_buffer *ending, tb_error *error)

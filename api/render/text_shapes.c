@@ -2,6 +2,7 @@
 #include "render/text.h"
 
 #include "base/text.h"
+#include "base/value.h"
 #include "render/terminal.h"
 #include "render/wording.h"
 
@@ -63,6 +64,8 @@ void tb_write_distributions(tb_buffer *out, const tb_value *distributions, bool 
 
 static const char *heading_of(const tb_value *entry, tb_arena *arena)
 {
+    if (!tb_get(entry, "turn")) // a simulator's
+        return "log";
     double turn = number_at(entry, "turn"), wave = number_at(entry, "wave");
     if (wave > 0)
         return turn > 0 ? tb_message(arena, "Wave %.0f, turn %.0f", wave, turn) : tb_message(arena, "Wave %.0f", wave);
@@ -81,8 +84,8 @@ void tb_write_log(tb_buffer *out, const tb_value *log, tb_arena *arena)
 {
     for (int i = 0; i < log->count; i++) {
         const tb_value *entry = log->items[i], *before = i > 0 ? log->items[i - 1] : NULL;
-        if (!before || number_at(entry, "turn") != number_at(before, "turn") ||
-            number_at(entry, "wave") != number_at(before, "wave"))
+        if (!before || !tb_same_value(tb_get(entry, "turn"), tb_get(before, "turn")) ||
+            !tb_same_value(tb_get(entry, "wave"), tb_get(before, "wave")))
             tb_start_paragraph(out, heading_of(entry, arena));
         write_entry(out, entry);
     }

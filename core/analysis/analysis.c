@@ -9,6 +9,7 @@
 #include "analysis/survey/survey.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "model/witness.h"
 
 static const tb_analysis *const analyses[] = {&tb_evaluate, &tb_table,    &tb_tune,   &tb_sensitivity, &tb_convergence,
                                               &tb_compare,  &tb_matchups, &tb_replay, &tb_records,     &tb_impact,
@@ -108,8 +109,11 @@ bool tb_study_cut(tb_study *study, const char *name, const tb_value *request, tb
 
 const tb_value *tb_study_answer(tb_study *study, const char *name, const tb_value *request)
 {
+    const tb_runtime *lent = study->runtime;
+    tb_runtime runtime = *lent;
+    runtime.witness = tb_witness_new(runtime.simulators, study->arena);
     tb_meter meter;
-    tb_meter_start(study->meter = &meter, study->runtime, NULL);
+    tb_meter_start(study->meter = &meter, study->runtime = &runtime, NULL);
     void *plan = NULL;
     tb_analysis analysis = read_plan(study, name, request, &plan);
     tb_value *answer = tb_object(study->arena);
@@ -119,8 +123,10 @@ const tb_value *tb_study_answer(tb_study *study, const char *name, const tb_valu
     if (answered && analysis.run != tb_table.run) // whose pieces must each give the same answer but for their rows
         tb_write_all_learning(study->arena, &study->settings.coaching, answer);
     close_study(study);
+    tb_witness_close(runtime.witness, study->arena, answer, study->error);
+    study->runtime = lent;
     tb_put(study->arena, answer, "warnings", study->warnings);
-    return answered ? answer : NULL;
+    return answered && !tb_failed(study->error) ? answer : NULL;
 }
 
 const tb_value *tb_analyse(const char *name, const tb_value *request, const tb_analysis_options *options,

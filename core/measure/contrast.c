@@ -8,7 +8,7 @@
 #include "base/value.h"
 #include "measure/paired.h"
 
-enum { WINDOW_FIGHTS = 64, MOST_TRIALS_ON_ONE_THREAD = 16 * TB_BLOCK_TRIALS };
+enum { WINDOW_FIGHTS = 64 };
 
 static bool have_same_metrics(const tb_model *model, const tb_outcome *before, const tb_outcome *after)
 {
@@ -131,6 +131,6 @@ bool tb_execute_contrasts(tb_workload fights, const tb_settings *settings, tb_wo
 {
     fights.window = WINDOW_FIGHTS;
     fights.in_turn = fights.end - fights.first < at.runtime->threads ||
-                     (settings->method == TB_METHOD_SAMPLED && settings->trials > MOST_TRIALS_ON_ONE_THREAD);
+                     (settings->method == TB_METHOD_SAMPLED && tb_is_long_run(NULL, settings->trials));
     return tb_execute(&fights, at);
 }

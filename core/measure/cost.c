@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "measure/learning.h"
+#include "model/kind.h"
 
 static const double seconds_to_compile = 1e-4;
 static const double seconds_to_solve_a_duel = 5e-6, seconds_to_solve_any = 0.02;
@@ -36,6 +37,8 @@ double tb_guess_seconds(const tb_probe *probe, const tb_settings *settings)
     if (probe->model && tb_model_learns(probe->model))
         return tb_guess_trials(settings) * seconds_a_learned_trial +
                (tb_must_learn(probe, 0, settings) ? settings->coaching.effort * seconds_to_learn : 0);
+    if (probe->model && probe->model->kind->trial_seconds > 0)
+        return tb_guess_trials(settings) * probe->model->kind->trial_seconds;
     double turns = duel_turns(probe);
     double sampling = tb_guess_trials(settings) * seconds_a_trial(turns);
     if (settings->method >= TB_METHOD_SAMPLED)
@@ -47,5 +50,6 @@ double tb_guess_seconds(const tb_probe *probe, const tb_settings *settings)
 
 double tb_guess_trial_seconds(const tb_probe *probe)
 {
-    return seconds_a_trial(duel_turns(probe));
+    double own = probe->model ? probe->model->kind->trial_seconds : 0;
+    return own > 0 ? own : seconds_a_trial(duel_turns(probe));
 }

@@ -9,7 +9,7 @@
 #include "measure/crossplay.h"
 #include "measure/journal.h"
 
-enum { PILOT_TRIALS = 2 * TB_BLOCK_TRIALS, FEWEST_TRIALS = 100 };
+enum { FEWEST_PILOT_TRIALS = 1024, FEWEST_TRIALS = 100 };
 
 // A pilot's spread is itself an estimate, and falling short of the precision is worse than a few trials too many.
 static const double pilot_margin = 1.15;
@@ -152,20 +152,20 @@ bool tb_settle_trials(tb_probe *probe, tb_settings *settings, tb_workplace at)
     if (settings->precision == 0)
         return true;
     tb_settings pilot = *settings;
-    pilot.trials = PILOT_TRIALS;
+    pilot.trials = fmax(FEWEST_PILOT_TRIALS, 2 * tb_block_trials(probe->model));
     pilot.weight = 0;
     pilot.seed = tb_derive_seed(settings->seed, "pilot");
     tb_outcome seen;
     if (!tb_seat_player(probe, 0, settings, at) || !tb_measure_paired(probe, 1, &pilot, at, &seen))
         return false;
-    double needed = ceil(pilot_margin * tb_trials_for_mean(seen.pairs.after, PILOT_TRIALS, settings->precision));
+    double needed = ceil(pilot_margin * tb_trials_for_mean(seen.pairs.after, pilot.trials, settings->precision));
     if (probe->model->measures[tb_find_metric(probe->model, settings->metric, "", at.error)].kind == TB_MEASURE_RATE) {
         // Of the rates that the pilot leaves well possible, the one nearest a half needs the most trials.
         double reach = seen.metric.high - seen.metric.low;
         double hardest = fmax(seen.metric.mean - reach, fmin(0.5, seen.metric.mean + reach));
-        needed = tb_trials_for_rate(hardest, settings->precision) * PILOT_TRIALS / seen.metric.count;
+        needed = tb_trials_for_rate(hardest, settings->precision) * pilot.trials / seen.metric.count;
     }
-    return tb_accept_trials(settings, isfinite(needed) ? ceil(needed) : PILOT_TRIALS, at.error);
+    return tb_accept_trials(settings, isfinite(needed) ? ceil(needed) : pilot.trials, at.error);
 }
 
 bool tb_raise_trials(tb_probe *probe, tb_settings settings, tb_workplace at, double *most)

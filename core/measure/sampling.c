@@ -1,6 +1,6 @@
 // A run of trials is cut three ways.
 //
-//   block    4,096 trials: one task for a thread
+//   block    4,096 trials, or fewer of a simulator: one task for a thread
 //   span     64 blocks, merged in order. The spans are merged in order too, which fixes every rounding
 //   stretch  as many spans as take a moment: one entry of the journal, and so what one worker of a cluster claims
 //
@@ -18,6 +18,7 @@
 #include "base/memory.h"
 #include "measure/cost.h"
 #include "measure/learning.h"
+#include "model/kind.h"
 
 enum { WINDOW_BLOCKS = 1024, WINDOW_STRETCHES = 256, MOST_STRETCH_SPANS = 64, MOST_STRETCH_NUMBERS = 1 << 16 };
 enum { TALLY_NUMBERS = sizeof(tb_tally) / sizeof(double), PAIRS_NUMBERS = sizeof(tb_pairs) / sizeof(double) };
@@ -35,7 +36,7 @@ typedef struct sample_run {
     block_worker *workers;
     size_t starts[TB_MOST_SAMPLED_TOGETHER]; // of each variant's part of a record
     size_t record_numbers;
-    int64_t blocks, stretch_blocks;
+    int64_t block_trials, blocks, stretch_blocks;
     tb_journal_key key; // of the variants and the seed
     double *total;      // a record
 } sample_run;
@@ -71,8 +72,7 @@ static void merge_records(const sample_run *run, double *into_record, double *mo
         tb_totals into = totals_in(run, into_record, variant), more = totals_in(run, more_record, variant);
         for (int i = 0; i < model->measure_count; i++)
             tb_tally_merge(&into.tallies[i], more.tallies[i]);
-        for (int i = 0; i < model->counter_count; i++)
-            into.counters[i] += more.counters[i];
+        tb_merge_counters(model, run->runtime, into.counters, more.counters);
         tb_tally_merge(&into.pairs->before, more.pairs->before);
         tb_tally_merge(&into.pairs->after, more.pairs->after);
         tb_tally_merge(&into.pairs->shared_before, more.pairs->shared_before);
@@ -113,8 +113,8 @@ static void tally_shared(const double *before, const double *after, int trials, 
 
 static double trials_between(const sample_run *run, int64_t first_block, int64_t end_block)
 {
-    return fmin((double)run->sampling->trials, (double)end_block * TB_BLOCK_TRIALS) -
-           (double)first_block * TB_BLOCK_TRIALS;
+    return fmin((double)run->sampling->trials, (double)(end_block * run->block_trials)) -
+           (double)(first_block * run->block_trials);
 }
 
 static void count_trials(const sample_run *run, double trials, tb_workplace at)
@@ -123,13 +123,29 @@ static void count_trials(const sample_run *run, double trials, tb_workplace at)
     tb_meter_add(at.meter, sampling->count * trials / (double)sampling->trials, sampling->weight);
 }
 
+typedef struct block_progress {
+    const sample_run *run;
+    tb_workplace at;
+    double counted; // as trials of all the variants
+} block_progress;
+
+static void count_off(void *context, int trials)
+{
+    block_progress *progress = context;
+    double share = (double)trials / progress->run->sampling->count;
+    progress->counted += share;
+    count_trials(progress->run, share, progress->at);
+}
+
 static bool sample_block(void *context, tb_work_item *item, tb_workplace at)
 {
     const sample_run *run = ((stretch *)context)->run;
     const tb_sampling *sampling = run->sampling;
     block_worker *worker = &run->workers[item->worker];
     item->result = TB_ARRAY(at.arena, double, run->record_numbers);
-    tb_block block = {.seed = sampling->seed, .first_trial = (uint64_t)item->index * TB_BLOCK_TRIALS};
+    block_progress progress = {run, at, 0};
+    tb_block block = {sampling->seed, (uint64_t)(item->index * run->block_trials), .count_off = count_off,
+                      .context = &progress};
     block.trials = (int)trials_between(run, item->index, item->index + 1);
     for (int i = 0; i < sampling->count; i++) {
         tb_totals totals = totals_in(run, item->result, i);
@@ -146,7 +162,7 @@ static bool sample_block(void *context, tb_work_item *item, tb_workplace at)
         if (i)
             tally_shared(worker->first_values, worker->values, block.trials, totals.pairs);
     }
-    count_trials(run, block.trials, at);
+    count_trials(run, fmax(0, block.trials - progress.counted), at);
     return true;
 }
 
@@ -220,8 +236,8 @@ static bool sample_stretch(void *context, tb_work_item *item, tb_workplace at)
     *part = (stretch){run, item->index * run->stretch_blocks, .checkpoint = run->key};
     part->end_block = (int64_t)fmin((double)run->blocks, (double)(part->first_block + run->stretch_blocks));
     double trials = trials_between(run, part->first_block, part->end_block);
-    part->whole_end = part->first_block + (int64_t)trials / TB_BLOCK_TRIALS;
-    part->count = 1 + (size_t)ceil(trials / TB_SPAN_TRIALS) * run->record_numbers;
+    part->whole_end = part->first_block + (int64_t)trials / run->block_trials;
+    part->count = 1 + (size_t)ceil(trials / (double)(TB_SPAN_BLOCKS * run->block_trials)) * run->record_numbers;
     part->numbers = TB_ARRAY(at.arena, double, part->count);
     tb_key_add(&part->checkpoint, (uint64_t)part->first_block);
     tb_journal_entry entry = {part->checkpoint, part->numbers, part->count, TB_WORK_SAMPLING,
@@ -266,7 +282,8 @@ static int64_t blocks_a_stretch(const sample_run *run)
 {
     double spans = fmin(MOST_STRETCH_SPANS, MOST_STRETCH_NUMBERS / (double)run->record_numbers);
     if (run->runtime->journal) {
-        double seconds = run->sampling->count * tb_guess_trial_seconds(run->sampling->probes) * TB_SPAN_TRIALS;
+        double seconds = run->sampling->count * tb_guess_trial_seconds(run->sampling->probes) *
+                         (double)(TB_SPAN_BLOCKS * run->block_trials);
         spans = fmin(spans, seconds_a_stretch / seconds);
     }
     return (int64_t)fmax(1, spans) * TB_SPAN_BLOCKS;
@@ -275,7 +292,10 @@ static int64_t blocks_a_stretch(const sample_run *run)
 static bool sample_in_stretches(sample_run *run, tb_workplace at)
 {
     const tb_sampling *sampling = run->sampling;
-    run->blocks = (int64_t)((sampling->trials + TB_BLOCK_TRIALS - 1) / TB_BLOCK_TRIALS);
+    run->block_trials = TB_BLOCK_TRIALS;
+    for (int i = 0; i < sampling->count; i++)
+        run->block_trials = (int64_t)fmin((double)run->block_trials, tb_block_trials(sampling->probes[i].model));
+    run->blocks = ((int64_t)sampling->trials + run->block_trials - 1) / run->block_trials;
     run->stretch_blocks = blocks_a_stretch(run);
     int worker_count = tb_worker_count(at.runtime, (double)run->blocks);
     tb_arena *arena = tb_arena_new();
@@ -343,11 +363,12 @@ static bool play_script(const sample_run *run, int variant, tb_workplace at)
 }
 
 // Preparing may solve for best play, which a run found in the journal can do without. But it replaces a model that was
-// adjusted, and works out an adventure's table of checks.
+// adjusted, works out an adventure's table of checks, and finds a simulator.
 static bool must_prepare(const tb_sampling *sampling)
 {
     for (const tb_probe *probe = sampling->probes; probe < sampling->probes + sampling->count; probe++)
-        if (probe->adjusted || probe->options.lists_checks || probe->options.script)
+        if (probe->adjusted || probe->options.lists_checks || probe->options.script ||
+            probe->model->kind->merge_counters)
             return true;
     return false;
 }

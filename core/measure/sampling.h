@@ -7,7 +7,7 @@
 #include "measure/executor.h"
 #include "variant/probe.h"
 
-enum { TB_SPAN_BLOCKS = 64, TB_SPAN_TRIALS = TB_SPAN_BLOCKS * TB_BLOCK_TRIALS, TB_MOST_SAMPLED_TOGETHER = 9 };
+enum { TB_SPAN_BLOCKS = 64, TB_MOST_SAMPLED_TOGETHER = 9 };
 
 typedef struct tb_totals {
     tb_tally *tallies; // one for each measure
@@ -23,6 +23,17 @@ typedef struct tb_sampling {
     uint64_t seed, trials;
     double weight; // of one variant, on the meter
 } tb_sampling;
+
+static inline int tb_span_trials(const tb_model *model)
+{
+    return TB_SPAN_BLOCKS * tb_block_trials(model);
+}
+
+// Whether a run of so many trials keeps all the threads busy by itself. The model may be NULL.
+static inline bool tb_is_long_run(const tb_model *model, double trials)
+{
+    return trials > 16 * tb_block_trials(model);
+}
 
 // How many more models of this one's size to sample beside it: fewer if it is large, but at least one.
 int tb_most_partners(const tb_model *model);

@@ -17,7 +17,7 @@
 #include "measure/cost.h"
 #include "measure/journal.h"
 
-enum { WINDOW_GROUPS = 512, MOST_TRIALS_ON_ONE_THREAD = 16 * TB_BLOCK_TRIALS };
+enum { WINDOW_GROUPS = 512 };
 
 // Every worker compiles every variant, so what is hardly slower than that gains nothing by being shared.
 static const double seconds_a_bundle = 0.2, least_seconds_bundled = 5e-4;
@@ -136,7 +136,7 @@ static bool measure_groups(const tb_variants *variants, tb_workplace at)
 {
     const tb_settings *settings = variants->settings;
     double count = (double)(variants->end - variants->first);
-    variants_run run = {variants, .samples_in_turn = settings->trials > MOST_TRIALS_ON_ONE_THREAD ||
+    variants_run run = {variants, .samples_in_turn = tb_is_long_run(variants->probe->model, settings->trials) ||
                                                      count < at.runtime->threads || variants->is_large};
     tb_workload groups = {&run,
                           variants->first,

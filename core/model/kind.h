@@ -5,12 +5,14 @@
 #include "formula/library.h"
 #include "model/horizon.h"
 
-// See model.h for the meanings. `use_cache`, `release`, `adjust` and `plain_duel` may be NULL. A script's kind has
-// `sample_run` in place of `solve`, `new_sampler`, `sample` and `replay`.
+// See model.h for the meanings. `use_cache`, `release`, `adjust`, `merge_counters` and `plain_duel` may be NULL. A
+// script's kind has `sample_run` in place of `solve`, `new_sampler`, `sample` and `replay`.
 struct tb_model_kind {
     const char *name;
     const tb_schema *schema;
     size_t size;
+    int block_trials;                                          // 0 for TB_BLOCK_TRIALS, which is the most
+    double trial_seconds;                                      // a guess, or 0 for that of a battle
     void (*use_cache)(tb_model *model, tb_parse_cache *cache); // before `compile`
     void (*compile)(tb_model *model, tb_field scenario,
                     tb_model_options options); // the model is zeroed but for its arena
@@ -22,6 +24,7 @@ struct tb_model_kind {
     bool (*prepare)(tb_model *model, const tb_runtime *runtime, tb_error *error);
     void *(*new_sampler)(const tb_model *model, const tb_runtime *runtime, tb_arena *arena);
     bool (*sample)(const tb_model *model, void *sampler, const tb_block *block, tb_error *error);
+    void (*merge_counters)(const tb_model *model, const tb_runtime *runtime, double *into, const double *more);
     bool (*sample_run)(const tb_model *model, uint64_t seed, int trials, tb_script_run *run, tb_tally *tallies,
                        tb_error *error);
     void (*report)(const tb_model *model, const tb_report *report);
@@ -33,7 +36,7 @@ struct tb_model_kind {
 };
 
 extern const tb_model_kind tb_battle_kind, tb_adventure_kind;
-extern const tb_model_kind tb_contest_kind;
+extern const tb_model_kind tb_contest_kind, tb_simulator_kind;
 
 // As tb_model_compile, for one of many variants. The cache, which may be NULL, must outlive the model.
 tb_model *tb_model_compile_variant(const tb_value *scenario, tb_model_options options, tb_parse_cache *cache,

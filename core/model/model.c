@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static const tb_model_kind *const kinds[] = {&tb_battle_kind, &tb_adventure_kind, &tb_contest_kind};
+static const tb_model_kind *const kinds[] = {&tb_battle_kind, &tb_adventure_kind, &tb_contest_kind, &tb_simulator_kind};
 
 struct tb_sampler {
     const tb_model *model;
@@ -218,6 +218,19 @@ bool tb_sampler_run(tb_sampler *sampler, const tb_block *block, tb_error *error)
     if (counter_bytes && sampler->longer)
         memcpy(block->counters, sampler->counters_before, counter_bytes);
     return !sampler->longer || tb_sampler_run(sampler->of_longer, block, error);
+}
+
+int tb_block_trials(const tb_model *model)
+{
+    return model && model->kind->block_trials ? model->kind->block_trials : TB_BLOCK_TRIALS;
+}
+
+void tb_merge_counters(const tb_model *model, const tb_runtime *runtime, double *into, const double *more)
+{
+    if (model->kind->merge_counters)
+        model->kind->merge_counters(model, runtime, into, more);
+    for (int i = 0; !model->kind->merge_counters && i < model->counter_count; i++)
+        into[i] += more[i];
 }
 
 bool tb_model_sample_run(const tb_model *model, uint64_t seed, int trials, tb_script_run *run, tb_tally *tallies,

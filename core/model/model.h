@@ -14,7 +14,7 @@
 // Raised whenever a release changes the figures that a seed gives.
 enum { TB_SAMPLER_VERSION = 2 };
 
-// Trials are sampled in blocks that start at multiples of this.
+// Trials are sampled in blocks that start at multiples of tb_block_trials, which is this for most kinds of game.
 enum { TB_BLOCK_TRIALS = 4096 };
 
 typedef enum tb_measure_kind {
@@ -69,11 +69,15 @@ typedef struct tb_work_allowance {
 
 typedef struct tb_block {
     uint64_t seed, first_trial;
-    int trials;        // up to TB_BLOCK_TRIALS
+    int trials;        // up to tb_block_trials
     tb_tally *tallies; // out: one for each measure, overwritten
     double *counters;  // out: `counter_count` of them, added to
     int watched;       // a measure
     double *values;    // out, unless NULL: the watched measure of each trial in order, NaN where it gave none
+
+    // Unless NULL, a kind of game whose blocks are slow tells it of trials as they are played.
+    void (*count_off)(void *context, int trials);
+    void *context;
 } tb_block;
 
 // The numbers of the plain duel, as written: HP is not rounded.
@@ -203,6 +207,11 @@ void tb_sampler_free(tb_sampler *sampler); // accepts NULL
 
 // A trial's luck depends on the seed and its number alone, so two models sampled alike are paired trial by trial.
 bool tb_sampler_run(tb_sampler *sampler, const tb_block *block, tb_error *error);
+
+int tb_block_trials(const tb_model *model); // accepts NULL
+
+// Adds the counters of later trials to those of earlier ones.
+void tb_merge_counters(const tb_model *model, const tb_runtime *runtime, double *into, const double *more);
 
 // Where a script's run stands. It starts as zeros, and is all numbers so that it can be kept and gone on with.
 typedef struct tb_script_run {

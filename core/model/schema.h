@@ -56,13 +56,18 @@ typedef struct tb_schema {
     const tb_collection *collections;
     const char *const *keyed_by_names; // objects, at any depth, whose keys name entries of a collection
 
-    const char *const *sides; // each holds a stat block or a list of them; the player's is first
+    const char *const *sides; // each holds a stat block or a list of them; the player's is first. There may be none
     const char *waves;        // a list of sides that are met in turn, or NULL
     const char *scripts;      // an object of scripts, to which an encounter may add its own, or NULL
     bool has_matchups;        // any stat block may be put on either of two sides
     const char *bans;         // the path of a list of actions that the player's side may not choose, or NULL
 
     const tb_built_in_stat *built_in_stats; // that a stat block has unless it says otherwise, or NULL
+
+    const char *opaque; // an object that another program reads, so that nothing in it is known to be unread; or NULL
+
+    // Unless NULL, gives the scenario with what it must know of the request that it is part of.
+    const tb_value *(*fit_to_request)(const tb_value *scenario, const tb_value *request, tb_arena *arena);
 
     const tb_database_hooks *database; // NULL if there are no whole games of this kind
 

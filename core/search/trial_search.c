@@ -32,8 +32,9 @@ static bool search_block(void *context, tb_work_item *item, tb_workplace at)
     const tb_trial_search *search = run->search;
     search_worker *worker = &run->workers[item->worker];
     tb_block *block = &worker->block;
-    block->first_trial = (uint64_t)item->index * TB_BLOCK_TRIALS;
-    block->trials = (int)fmin(TB_BLOCK_TRIALS, (double)(search->trials - block->first_trial));
+    int size = tb_block_trials(search->probe->model);
+    block->first_trial = (uint64_t)item->index * (uint64_t)size;
+    block->trials = (int)fmin(size, (double)(search->trials - block->first_trial));
     if (!worker->sampler)
         worker->sampler = tb_sampler_new(search->probe->model, run->runtime);
     if (!tb_may_continue(at.runtime, at.error) || !tb_sampler_run(worker->sampler, block, at.error))
@@ -86,7 +87,7 @@ static bool read_checkpoint(search_run *run)
 bool tb_search_trials(const tb_trial_search *search, tb_workplace at, tb_found_trial *best)
 {
     const tb_model *model = search->probe->model;
-    double blocks = ceil((double)search->trials / TB_BLOCK_TRIALS);
+    double blocks = ceil((double)search->trials / tb_block_trials(model));
     int worker_count = tb_worker_count(at.runtime, blocks);
     tb_arena *arena = tb_arena_new();
     search_run run = {search, at.runtime, at.meter, .workers = TB_ARRAY(arena, search_worker, worker_count)};

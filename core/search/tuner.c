@@ -48,7 +48,7 @@ bool tb_tuner_measure(tb_tuner *tuner, tb_spot spot, const tb_settings *settings
 {
     tb_study *study = tuner->study;
     tb_workplace at = tb_study_workplace(study, study->arena);
-    if (tuner->races && settings->trials >= TB_BLOCK_TRIALS)
+    if (tuner->races && settings->trials >= tb_block_trials(study->probe.model))
         at.runtime = tuner->runtime;
     tb_outcome *outcome = TB_NEW(study->arena, tb_outcome);
     if (!tb_tuner_move(tuner, spot) || !tb_measure_variant(&study->probe, settings, at, outcome) ||

@@ -5,8 +5,10 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/value.h"
 #include "measure/cost.h"
+#include "model/witness.h"
 #include "study/study.h"
 
 enum { MOST_ROWS_A_PIECE = 4096 }; // a megabyte or so of text
@@ -36,7 +38,7 @@ int tb_useful_workers(const tb_study *study, double runs)
     static const double least_seconds = 0.1;
     const tb_settings *settings = &study->settings;
     bool is_indivisible = settings->method == TB_METHOD_EXACT || settings->script;
-    double parts = is_indivisible ? 1 : ceil(tb_guess_trials(settings) / TB_SPAN_TRIALS);
+    double parts = is_indivisible ? 1 : ceil(tb_guess_trials(settings) / tb_span_trials(study->probe.model));
     double seconds = runs * tb_guess_seconds(&study->probe, settings);
     return (int)fmax(1, fmin(MOST_WORKERS, fmin(runs * parts, seconds / least_seconds)));
 }
@@ -80,7 +82,24 @@ tb_joining *tb_joining_new(tb_arena *arena)
     return joining;
 }
 
-// The answers of ranges of rows differ only in their warnings and in whether they passed.
+static bool join_simulators(tb_joining *joining, const tb_value *versions, tb_error *error)
+{
+    tb_arena *arena = joining->study.arena;
+    const tb_value *earlier = tb_get(joining->answer, "simulators");
+    tb_value *all = earlier ? tb_copy_shallow(arena, earlier) : tb_object(arena);
+    for (int i = 0; i < versions->count; i++) {
+        const tb_value *known = tb_get(all, versions->keys[i]), *version = versions->items[i];
+        if (known && !tb_same_value(known, version))
+            return tb_fail_mixed_versions(error, versions->keys[i], known->text ? known->text : "",
+                                          version->text ? version->text : "");
+        if (!known)
+            tb_put(arena, all, tb_format(arena, "%s", versions->keys[i]), tb_copy_deep(arena, version));
+    }
+    tb_set(arena, joining->answer, "simulators", all);
+    return true;
+}
+
+// The answers of ranges of rows differ only in their warnings, their simulators and whether they passed.
 bool tb_join_piece(tb_joining *joining, const tb_value *summary, tb_error *error)
 {
     const tb_value *answer = tb_get(summary, "answer"), *passed = tb_get(answer, "passed");
@@ -92,7 +111,7 @@ bool tb_join_piece(tb_joining *joining, const tb_value *summary, tb_error *error
         joining->answer = tb_copy_shallow(arena, tb_copy_deep(arena, answer));
     if (passed && passed->number == 0)
         tb_set(arena, joining->answer, "passed", tb_boolean(false));
-    return true;
+    return !tb_get(answer, "simulators") || join_simulators(joining, tb_get(answer, "simulators"), error);
 }
 
 const tb_value *tb_joined_answer(tb_joining *joining, tb_cut_kind kind)

@@ -95,6 +95,9 @@ static const tb_value *read_scenario(tb_study *study, tb_field request, tb_field
         tb_field_fail(field, TB_PHRASE("an object with a 'player' and an 'enemy'"));
         return NULL;
     }
+    const tb_schema *schema = tb_schema_of(field.value);
+    if (schema->fit_to_request)
+        field.value = schema->fit_to_request(field.value, request.value, study->arena);
     const tb_value *scenario = tb_open_game(field, study->runtime);
     scenario = scenario ? tb_choose_in_game(scenario, request) : NULL;
     if (!scenario)

@@ -123,8 +123,29 @@ static const char *suggest_fellow(tb_arena *arena, const entry *added, const tb_
     return nearest ? tb_message(arena, ", or did you mean '%.100s'?", nearest) : "";
 }
 
+// Another program may give a meaning to a key that the scenario lacks, but hardly to one beside its near twin.
+static bool require_no_twin(const tb_model *model, const tb_place *place, tb_error *error)
+{
+    const tb_value *holder = model->scenario;
+    for (const tb_step *step = place->steps; holder && step < place->steps + place->depth - 1; step++)
+        holder = step->key                     ? tb_get(holder, step->key)
+                 : step->index < holder->count ? holder->items[step->index]
+                                               : NULL;
+    const char *key = place->steps[place->depth - 1].key;
+    for (int i = 0; key && holder && holder->type == TB_OBJECT && i < holder->count; i++)
+        if (!tb_same_text(holder->keys[i], key) && tb_is_misspelling(model->arena, key, holder->keys[i]))
+            return tb_fail(
+                error, "unknown_path", place->field,
+                "'%.200s' is not in the scenario; did you mean '%.100s'? If it is meant, write it there first",
+                place->path, holder->keys[i]);
+    return true;
+}
+
 bool tb_require_entry_named(const tb_model *model, const tb_place *place, tb_error *error)
 {
+    const char *opaque = tb_schema_of(model->scenario)->opaque;
+    if (opaque && !place->value && tb_starts_at(place, opaque))
+        return require_no_twin(model, place, error);
     entry added = new_entry_at(model->scenario, place);
     if (!added.kind)
         return true;

@@ -212,7 +212,8 @@ static bool side_names(const tb_value *side, const char *unit)
 
 bool tb_is_in_player_unit(const tb_value *scenario, const tb_place *place)
 {
-    if (!tb_is_game(scenario) || !tb_starts_at(place, "units") || place->depth < 2 || !place->steps[1].key)
+    if (!tb_is_game(scenario) || !tb_starts_at(place, "units") || place->depth < 2 || !place->steps[1].key ||
+        !tb_schema_of(scenario)->sides[0])
         return false;
     const tb_game *game = tb_stage_of(scenario)->game;
     const char *player = game->schema->sides[0], *unit = place->steps[1].key;
@@ -385,7 +386,7 @@ static bool check_mode(const tb_value *scenario, tb_field name)
     if (!stage || !tb_get(modes.value, text))
         return tb_fail_no_member(modes.value, TB_PHRASE("mode"), text, name);
     const tb_schema *schema = stage->game->schema;
-    bool has_fights = stage->game->encounters.count || tb_get(scenario, schema->sides[1]) ||
+    bool has_fights = stage->game->encounters.count || (schema->sides[1] && tb_get(scenario, schema->sides[1])) ||
                       (schema->waves && tb_get(scenario, schema->waves));
     tb_field set = tb_member(modes, text);
     set.arena = tb_arena_new();

@@ -358,7 +358,8 @@ static const tb_value *make_room_for(const resolving *at, const tb_value *fight,
 
 static bool has_enemy(const tb_schema *schema, const tb_value *fight)
 {
-    return present(tb_get(fight, schema->sides[1])) || (schema->waves && present(tb_get(fight, schema->waves)));
+    return (schema->sides[1] && present(tb_get(fight, schema->sides[1]))) ||
+           (schema->waves && present(tb_get(fight, schema->waves)));
 }
 
 static bool is_wanted(const resolving *at, const tb_place *place, tb_purpose purpose)
@@ -452,9 +453,9 @@ static const tb_value *enter_encounter(resolving *at, const tb_value *fight, tb_
                                                          enemy, waves, schema->scripts, NULL}))
         return fight;
     bool has_waves = waves && present(tb_get(encounter.value, waves));
-    if (!has_waves)
+    if (!has_waves && enemy)
         tb_require(tb_member(encounter, enemy), TB_PHRASE("a unit's name, a stat block or a list of them"));
-    else if (present(tb_get(encounter.value, enemy)))
+    else if (has_waves && present(tb_get(encounter.value, enemy)))
         tb_fail(at->error, "invalid_value", tb_member(encounter, waves).path,
                 "`waves` replaces `enemy`; keep one of the two");
     if (tb_get(encounter.value, "set"))

@@ -10,6 +10,7 @@
 #include "cluster/broker.h"
 #include "jobs/execute.h"
 #include "provenance.h"
+#include "simulators/simulators.h"
 #include "system/clock.h"
 #include "system/console.h"
 #include "system/pool.h"
@@ -171,6 +172,7 @@ static void work(worker *whole, const sigset_t *signals)
     (void)fprintf(stderr, "tenbin %s is working (threads: %d, kernel: %s)\n", tb_library_version(), settings->threads,
                   tb_kernel_name(settings->kernel));
     whole->site.log = tb_log_start();
+    whole->site.simulators = tb_simulators_start(settings);
     whole->pool = tb_pool_start(settings->threads);
     for (int i = 0; i < settings->threads; i++) {
         threads[i].whole = whole;
@@ -182,6 +184,7 @@ static void work(worker *whole, const sigset_t *signals)
         uv_thread_join(&threads[i].thread);
     tb_brokers_end();
     tb_pool_stop(whole->pool);
+    tb_simulators_stop(whole->site.simulators);
     tb_log_stop(whole->site.log);
 }
 

@@ -8,6 +8,7 @@
 #include "command/progress.h"
 #include "command/remote.h"
 #include "command/request.h"
+#include "simulators/simulators.h"
 #include "system/console.h"
 #include "system/pool.h"
 #include "system/resources.h"
@@ -44,7 +45,9 @@ static void compute(void *context)
     command *run = context;
     tb_runtime runtime = {run,       run->settings->kernel, run->settings->threads,
                           run_tasks, should_stop,           .progress = show_progress};
+    runtime.simulators = tb_simulators_start(run->settings);
     tb_answer(&run->question, &runtime, &run->answer, &run->error);
+    tb_simulators_stop(runtime.simulators);
 }
 
 // Ctrl-C is caught only to clear the bar.

@@ -10,6 +10,7 @@
 int tb_serve(const tb_configuration *settings);
 
 int tb_run_analysis(const char *analysis, const tb_configuration *settings);
+int tb_check_simulator(const tb_configuration *settings);
 int tb_run_backup(const tb_configuration *settings);
 int tb_run_copy(const tb_configuration *settings);
 

@@ -13,6 +13,7 @@
 #include "http/http.h"
 #include "provenance.h"
 #include "routes/routes.h"
+#include "simulators/simulators.h"
 #include "store/sqlite.h"
 #include "system/clock.h"
 #include "system/console.h"
@@ -143,6 +144,7 @@ static void shut_down(tb_server *server, struct MHD_Daemon *http)
     for (int lane = TB_LANE_BRIEF; lane < TB_LANES; lane++)
         tb_queue_free(server->lanes[lane]);
     tb_pool_stop(server->pool);
+    tb_simulators_stop(server->simulators);
     tb_connections_destroy(&server->connections);
     tb_value_cache_free(server->values);
     tb_notifier_free(server->notifier);
@@ -159,6 +161,7 @@ static void start_parts(tb_server *server)
     server->values = tb_value_cache_new(VALUE_CACHE_MEMORY);
     server->notifier = tb_notifier_new();
     server->pool = tb_pool_start(threads);
+    server->simulators = tb_simulators_start(server->settings);
     server->lanes[TB_LANE_BRIEF] = tb_queue_start(BRIEF_THREADS, MOST_WAITING);
     server->lanes[TB_LANE_COMPUTE] = tb_queue_start(threads > FEWEST_RUNNING ? threads : FEWEST_RUNNING, MOST_WAITING);
     server->lanes[TB_LANE_STORAGE] = tb_queue_start(STORAGE_THREADS, 2 * TB_MOST_CONNECTIONS);

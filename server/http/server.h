@@ -24,8 +24,9 @@ typedef struct tb_server {
     const tb_configuration *settings;
     const struct tb_route *const *routes;
     tb_pool *pool;
-    tb_queue *lanes[TB_LANES]; // none for the first
-    uv_loop_t *loop;           // which runs on the main thread
+    const struct tb_simulators *simulators; // NULL if there are none
+    tb_queue *lanes[TB_LANES];              // none for the first
+    uv_loop_t *loop;                        // which runs on the main thread
     tb_database *database;
     tb_value_cache *values;
     tb_notifier *notifier;
@@ -47,7 +48,7 @@ typedef struct tb_server {
 
 static inline tb_job_site tb_site_of(const tb_server *server)
 {
-    return (tb_job_site){server->database, server->notifier, server->log};
+    return (tb_job_site){server->database, server->notifier, server->log, server->simulators};
 }
 
 #endif

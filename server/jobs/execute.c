@@ -247,6 +247,7 @@ static tb_chunk_outcome compute(execution *run, chunk_result *result)
     runtime.run = runtime.run ? run_tasks : NULL;
     runtime.should_stop = should_stop;
     runtime.progress = run->plan.chunks == 1 ? report_progress : NULL;
+    runtime.simulators = run->site->simulators;
     runtime.journal = tb_job_journal_interface(run->journal);
     tb_run_chunk(run->work, result->chunk, &runtime, &result->rows, &result->summary, &result->error);
     tb_chunk_outcome outcome = tb_job_journal_yields(run->journal) ? TB_CHUNK_YIELDED

@@ -12,6 +12,7 @@ typedef struct tb_job_site {
     tb_database *database;
     tb_notifier *notifier;
     tb_log *log;
+    const struct tb_simulators *simulators; // may be NULL
 } tb_job_site;
 
 // What to watch for changes to one job.

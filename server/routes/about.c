@@ -1,4 +1,4 @@
-// The routes that teach the API: its description and the examples.
+// The routes that teach the API: its description, the examples and the names of the simulators.
 #include <string.h>
 
 #include "base/text.h"
@@ -53,8 +53,24 @@ static void serve_examples(tb_exchange *exchange)
     tb_exchange_reply(exchange, answer);
 }
 
+// Their commands are the operator's business.
+static void serve_simulators(tb_exchange *exchange)
+{
+    const tb_configuration *settings = exchange->server->settings;
+    tb_arena *arena = exchange->arena;
+    tb_value *simulators = tb_list(arena), *answer = tb_object(arena);
+    for (int i = 0; i < settings->simulator_count; i++) {
+        tb_value *entry = tb_object(arena);
+        tb_put(arena, entry, "name", tb_text(arena, settings->simulators[i].name));
+        tb_append(arena, simulators, entry);
+    }
+    tb_put(arena, answer, "simulators", simulators);
+    tb_exchange_reply(exchange, answer);
+}
+
 const tb_route tb_about_routes[] = {
     {"GET", "/openapi.yaml", TB_ROLE_NONE, TB_LANE_HTTP, .handler = serve_openapi},
     {"GET", "/v1/examples", TB_ROLE_NONE, TB_LANE_HTTP, .handler = serve_examples},
+    {"GET", "/v1/simulators", TB_ROLE_DESIGN, TB_LANE_HTTP, .handler = serve_simulators},
     {0},
 };

@@ -5,6 +5,8 @@
 // 2. In the brief lane, if every compute thread is taken, so that a small request does not wait behind large ones.
 //    Those in that lane share half a second of a processor, so it drains however many arrive.
 // 3. In the compute lane, until it ends, its time is up, or its pace shows that its time will be up first.
+//
+// Only the last level may wait for a simulator.
 #include "answer.h"
 #include "base/fail.h"
 #include "documents/resolve.h"
@@ -12,13 +14,14 @@
 #include "routes/upload.h"
 #include "system/clock.h"
 #include "system/pace.h"
+#include "tenbin/simulator.h"
 
 enum { MOST_SECONDS = 10, MOST_WAITING_SECONDS = 10 };
 
 static const double seconds_in_place = 0.002, brief_seconds = 0.5;
 static const double seconds_between_looks = 0.02; // at the client's socket
 
-typedef enum stop_reason { GOING, OUT_OF_TIME, TOO_SLOW, CLIENT_LEFT, SHUTTING_DOWN, NEEDS_THE_STORE } stop_reason;
+typedef enum stop_reason { GOING, OUT_OF_TIME, TOO_SLOW, CLIENT_LEFT, SHUTTING_DOWN, MUST_WAIT } stop_reason;
 
 typedef struct attempt {
     tb_server *server;
@@ -94,7 +97,16 @@ static const tb_value *resolve_elsewhere(void *context, const tb_value *request,
 {
     (void)request, (void)arena, (void)error;
     attempt *run = context;
-    run->reason = NEEDS_THE_STORE;
+    run->reason = MUST_WAIT;
+    return NULL;
+}
+
+static const tb_value *play_elsewhere(void *context, tb_simulation *simulation, const tb_runtime *runtime,
+                                      tb_arena *arena, tb_error *error)
+{
+    (void)simulation, (void)arena;
+    ((attempt *)context)->reason = MUST_WAIT;
+    tb_may_continue(runtime, error);
     return NULL;
 }
 
@@ -103,6 +115,13 @@ static stop_reason compute(tb_exchange *exchange, attempt *run)
 {
     bool is_last_level = exchange->lane == TB_LANE_COMPUTE;
     const tb_configuration *settings = exchange->server->settings;
+    const tb_simulators *simulators = exchange->server->simulators;
+    tb_simulators elsewhere = {run, .play = play_elsewhere};
+    if (simulators && !is_last_level) {
+        elsewhere.names = simulators->names;
+        elsewhere.count = simulators->count;
+        simulators = &elsewhere;
+    }
     tb_runtime runtime = {
         .context = run,
         .kernel = settings->kernel,
@@ -110,6 +129,7 @@ static stop_reason compute(tb_exchange *exchange, attempt *run)
         .run = is_last_level ? run_tasks : run_tasks_in_place,
         .should_stop = should_stop,
         .share_done = is_last_level ? judge_pace : NULL,
+        .simulators = simulators,
     };
     tb_question question = {exchange->subject, &exchange->body, exchange->state, .most_seconds = MOST_SECONDS};
     question.resolve = exchange->lane == TB_LANE_HTTP ? resolve_elsewhere : resolve;
@@ -166,7 +186,7 @@ static void answer_briefly(tb_exchange *exchange)
     attempt run = start_attempt(exchange);
     run.thread_deadline = tb_thread_seconds() + brief_seconds / tb_queue_length(exchange->server->lanes[TB_LANE_BRIEF]);
     stop_reason reason = should_stop(&run) ? run.reason : compute(exchange, &run);
-    if (reason == OUT_OF_TIME)
+    if (reason == OUT_OF_TIME || reason == MUST_WAIT)
         tb_exchange_defer(exchange, TB_LANE_COMPUTE, answer_at_length);
     else
         explain_stop(reason, &exchange->error);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "chunk/chunk.h"
 #include "documents/resolve.h"
+#include "model/witness.h"
 #include "problem.h"
 #include "routes/jobs.h"
 #include "system/clock.h"
@@ -177,6 +178,14 @@ static const tb_value *read_submission(tb_field body, tb_job *job)
     return tb_failed(body.error) ? NULL : request.value;
 }
 
+// In a cluster, it is the workers that need it.
+static bool has_its_simulator(tb_exchange *exchange, const tb_value *request)
+{
+    const tb_value *name = tb_get(tb_get(request, "scenario"), "simulator");
+    return !name || name->type != TB_TEXT || exchange->server->settings->postgres ||
+           tb_find_simulator(exchange->server->simulators, name->text, "scenario.simulator", &exchange->error) >= 0;
+}
+
 void tb_submit_job(tb_exchange *exchange)
 {
     tb_job job = {0};
@@ -192,7 +201,8 @@ void tb_submit_job(tb_exchange *exchange)
         tb_resolve_scenario(exchange->server->database, asked, exchange->arena, &exchange->error);
     const char *request = resolved ? json_text(exchange, resolved) : NULL;
     tb_chunk_plan plan;
-    if (!tb_failed(&exchange->error) && plan_job(exchange, job.analysis, request, &plan))
+    if (!tb_failed(&exchange->error) && plan_job(exchange, job.analysis, request, &plan) &&
+        has_its_simulator(exchange, resolved))
         enqueue(exchange, &job, request, &plan);
     else
         blame_the_request(exchange);

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "settings/cluster.h"
 #include "settings/remote.h"
+#include "settings/simulator.h"
 #include "system/processors.h"
 
 enum { MOST_THREADS = 256, MOST_JOBS = 10000, MOST_DAYS = 36500 };
@@ -128,9 +129,13 @@ typedef struct option {
     bool (*read)(tb_configuration *settings, const char *text, const char *source, tb_error *error);
 } option;
 
+enum { PLAYING = TB_MODE_WORKER | TB_MODE_SERVE | TB_MODE_ANALYSE | TB_MODE_CHECK };
+
 static const option options[] = {
     {"--threads", "TENBIN_THREADS", TB_MODE_WORKER | TB_MODE_SERVE | TB_MODE_ANALYSE, read_threads},
     {"--kernel", "TENBIN_KERNEL", TB_MODE_WORKER | TB_MODE_SERVE | TB_MODE_ANALYSE, read_kernel},
+    {"--simulator", "TENBIN_SIMULATOR", PLAYING, tb_read_simulators},
+    {"--simulator-timeout", "TENBIN_SIMULATOR_TIMEOUT", PLAYING, tb_read_simulator_timeout},
     {"--format", "TENBIN_FORMAT", TB_MODE_ANALYSE, read_format},
     {"--encoding", NULL, TB_MODE_ANALYSE, read_sheet_option},
     {"--sheet", NULL, TB_MODE_ANALYSE, read_sheet_option},
@@ -150,7 +155,7 @@ static const option options[] = {
 };
 enum { OPTION_COUNT = TB_COUNT(options) };
 
-static bool may_hold_a_password(const char *text)
+bool tb_may_hold_a_password(const char *text)
 {
     return strstr(text, "password=") || (strstr(text, "://") && strchr(text, '@'));
 }
@@ -165,7 +170,7 @@ static bool takes_a_password(const option *chosen)
 static void read_option(tb_configuration *settings, const option *chosen, const char *text, const char *source,
                         tb_error *error)
 {
-    if (may_hold_a_password(text) && !takes_a_password(chosen))
+    if (tb_may_hold_a_password(text) && !takes_a_password(chosen))
         tb_fail(error, "usage", source, "this takes no URL with a password; a cluster's go in --postgres and --nats");
     else
         chosen->read(settings, text, source, error);
@@ -177,6 +182,7 @@ static tb_configuration defaults(tb_arena *arena)
         .arena = arena,
         .threads = (int)fmin(tb_usable_processors(), MOST_THREADS),
         .kernel = tb_kernel_best(),
+        .simulator_timeout = 60,
         .logs_requests = true,
         .data = "tenbin-data",
         .most_jobs = 1000,
@@ -211,7 +217,7 @@ static int read_field(tb_configuration *settings, const tb_request_flag *flag, c
     const char *text = stands_alone ? rest + (*rest != '\0') : words[1];
     if (!text || (!stands_alone && strncmp(text, "--", 2) == 0))
         return tb_fail(error, "usage", flag->flag, "needs a value after it");
-    if (may_hold_a_password(text))
+    if (tb_may_hold_a_password(text))
         return tb_fail(error, "usage", flag->flag,
                        "this takes no URL with a password; a cluster's go in --postgres and --nats");
     char *copy = tb_without_marks(tb_copy_text(settings->arena, text, strlen(text)));
@@ -239,7 +245,7 @@ static int read_flag(tb_configuration *settings, tb_mode mode, char **words, boo
         read_option(settings, &options[index], value, options[index].flag, error);
     else
         tb_fail(error, "usage", options[index].flag, "needs a value after it");
-    if (value && takes_a_password(&options[index]) && may_hold_a_password(value))
+    if (value && takes_a_password(&options[index]) && tb_may_hold_a_password(value))
         memset(value, '*', strlen(value)); // which is what `ps` then shows
     return value && value == words[1] ? 2 : 1;
 }
@@ -260,9 +266,9 @@ bool tb_settings_read(tb_configuration *settings, tb_mode mode, char **words, tb
     while (*words && !tb_failed(error)) {
         if (words[0][0] == '-' && words[0][1])
             words += read_flag(settings, mode, words, given, error);
-        else if ((mode & (TB_MODE_ANALYSE | TB_MODE_BACKUP)) && !settings->file)
+        else if ((mode & (TB_MODE_ANALYSE | TB_MODE_BACKUP | TB_MODE_CHECK)) && !settings->file)
             settings->file = *words++;
-        else if (strstr(*words, "://") || may_hold_a_password(*words))
+        else if (strstr(*words, "://") || tb_may_hold_a_password(*words))
             tb_fail(error, "usage", "", "a URL or a password needs a flag before it; see tenbin --help");
         else
             tb_fail(error, "usage", "", "unexpected '%.80s'; see tenbin --help", *words);

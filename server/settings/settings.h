@@ -15,13 +15,22 @@ typedef enum tb_mode {
     TB_MODE_ANALYSE = 2,
     TB_MODE_BACKUP = 4,
     TB_MODE_WORKER = 8,
-    TB_MODE_COPY = 16
+    TB_MODE_COPY = 16,
+    TB_MODE_CHECK = 32 // of a simulator
 } tb_mode;
+
+typedef struct tb_simulator_command {
+    const char *name;
+    char **words; // and then NULL
+} tb_simulator_command;
 
 typedef struct tb_configuration {
     tb_arena *arena;
     int threads;
     tb_kernel kernel;
+    tb_simulator_command *simulators;
+    int simulator_count;
+    double simulator_timeout; // in seconds
 
     const char *file;               // "-" for standard input
     const tb_answer_format *format; // NULL unless given
@@ -46,5 +55,7 @@ typedef struct tb_configuration {
 // Reads the words after the command's name. The settings live in the arena and in `words`, from which any
 // password is wiped.
 bool tb_settings_read(tb_configuration *settings, tb_mode mode, char **words, tb_arena *arena, tb_error *error);
+
+bool tb_may_hold_a_password(const char *text);
 
 #endif

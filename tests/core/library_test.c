@@ -30,7 +30,8 @@ static void too_little_time_has_its_code_and_none_is_no_limit(void **state)
 
 static void the_library_has_the_versions_that_answers_state(void **state)
 {
-    const tb_value *provenance = tb_provenance(tb_null(), TB_KERNEL_SCALAR, *state);
+    const tb_value *provenance =
+        tb_get(tb_with_provenance(tb_object(*state), tb_null(), TB_KERNEL_SCALAR, *state), "provenance");
     assert_string_equal(tb_library_version(), at(provenance, "engine/version")->text);
     assert_near(tb_sampler_version(), number(provenance, "sampler"), 0);
 }

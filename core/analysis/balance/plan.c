@@ -79,8 +79,9 @@ static void expand_axis(reading *state, const tb_axis *axis)
         return;
     }
     const tb_schema *schema = tb_schema_of(study->scenario);
-    if (state->has_several && (tb_path_within(axis->place->path, schema->sides[1]) ||
-                               (schema->waves && tb_path_within(axis->place->path, schema->waves)))) {
+    if (state->has_several && schema->sides[1] &&
+        (tb_path_within(axis->place->path, schema->sides[1]) ||
+         (schema->waves && tb_path_within(axis->place->path, schema->waves)))) {
         tb_fail(study->error, "invalid_value", axis->field,
                 "'%.200s' is another enemy in each encounter; vary the units themselves, as in 'units.*.hp'",
                 axis->place->path);
@@ -410,8 +411,9 @@ tb_balance_plan *tb_read_balance(tb_study *study, tb_field request)
     reading state = {study, TB_NEW(study->arena, tb_balance_plan), .places.arena = study->arena};
     tb_encounters encounters = tb_study_encounters(study, request);
     state.has_several = encounters.count > 1;
-    for (int i = 0; state.has_several && i < encounters.count; i++)
-        state.has_other_players |= !!written_in(study, &encounters.items[i], tb_schema_of(study->scenario)->sides[0]);
+    const char *player = tb_schema_of(study->scenario)->sides[0];
+    for (int i = 0; state.has_several && player && i < encounters.count; i++)
+        state.has_other_players |= !!written_in(study, &encounters.items[i], player);
     if (tb_failed(study->error) || !tb_require_rows(study, encounters.count, "encounters") ||
         !read_vary(&state, tb_member(request, "vary")) ||
         (state.has_several && !leave_what_encounters_set(&state, encounters)) ||

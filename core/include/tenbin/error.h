@@ -22,6 +22,8 @@ typedef struct tb_error {
 #define TB_ERROR_OPTIMAL "optimal_needs_exact"   // best play is too large to solve, so it cannot be sampled either
 #define TB_ERROR_USE_A_JOB "use_a_job"           // the work would take longer than most_seconds
 #define TB_ERROR_NOT_TRANSLATED "not_translated" // an import left out something that this fight may depend on
+#define TB_ERROR_SIMULATOR "simulator_failed"    // a simulator gave no results, or wrong ones
+#define TB_ERROR_NOT_REPEATABLE "simulator_not_repeatable" // it gave one seed two results
 
 bool tb_failed(const tb_error *error);
 bool tb_failed_with(const tb_error *error, const char *code);

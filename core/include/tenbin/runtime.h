@@ -1,4 +1,5 @@
-// What the library borrows from its host: threads, a way to be stopped, someone to tell of progress, and a journal.
+// What the library borrows from its host: threads, a way to be stopped, someone to tell of progress, a journal and
+// simulators.
 #ifndef TENBIN_RUNTIME_H
 #define TENBIN_RUNTIME_H
 
@@ -44,6 +45,9 @@ typedef struct tb_runtime {
 
     // Where finished measurements are kept, so that the analysis can be resumed or shared. NULL keeps none.
     const tb_journal *journal;
+
+    const struct tb_simulators *simulators; // see tenbin/simulator.h; NULL if there are none
+    struct tb_witness *witness;             // the library's own; leave it NULL
 } tb_runtime;
 
 // The calling thread alone, the best kernel, and no stopping.
