@@ -964,6 +964,27 @@ paths:
         "429": {$ref: "#/components/responses/TooMany"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /v1/simulators:
+    get:
+      operationId: simulators
+      summary: The simulators that the operator has registered
+      responses:
+        "200":
+          description: Their names.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [simulators]
+                additionalProperties: false
+                properties:
+                  simulators:
+                    type: array
+                    items: {type: object, required: [name], additionalProperties: false, properties: {name: {type: string}}}
+        "401": {$ref: "#/components/responses/NoKey"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /v1/examples:
     get:
       operationId: examples
@@ -1342,6 +1363,7 @@ components:
         - $ref: "#/components/schemas/Battle"
         - $ref: "#/components/schemas/Adventure"
         - {$ref: "#/components/schemas/Contest"}
+        - {$ref: "#/components/schemas/Simulator"}
 
     Battle:
       description: docs/battles.md gives the meaning of each field.
@@ -1444,6 +1466,22 @@ components:
         - player: {hp: 100, atk: 12, acc: 0.9, crit: 0.1}
           enemy: {hp: 140, atk: 9, acc: 0.85, crit: 0.05}
 
+    Simulator:
+      description: Its trials are played by a program that the operator has registered. docs/simulators.md gives the meaning.
+      type: object
+      required: [kind, simulator]
+      additionalProperties: false
+      properties:
+        kind: {const: simulator}
+        version: {const: 1}
+        name: {type: string}
+        description: {type: string}
+        simulator: {description: A name that `GET /v1/simulators` lists., type: string}
+        params: {description: Any JSON. It is passed on as it stands.}
+        ties: {$ref: "#/components/schemas/Ties"}
+        encounters: {description: Each has a `set` and no sides., type: array, maxItems: 2000, items: {$ref: "#/components/schemas/Encounter"}}
+        modes: {type: object, maxProperties: 100, additionalProperties: {$ref: "#/components/schemas/Changes"}}
+
     Contest:
       description: Seats shop from a shelf and are ranked. docs/contests.md gives the meaning.
       type: object
@@ -1518,7 +1556,7 @@ components:
           additionalProperties: true
 
     Encounter:
-      description: One fight of a whole game. It needs `enemy` or `waves`.
+      description: One fight of a whole game. In a battle it needs `enemy` or `waves`.
       type: object
       required: [id]
       additionalProperties: false
@@ -2347,6 +2385,7 @@ components:
         - {$ref: "#/components/schemas/BattleMetrics"}
         - {$ref: "#/components/schemas/AdventureMetrics"}
         - {$ref: "#/components/schemas/ContestMetrics"}
+        - {$ref: "#/components/schemas/SimulatorMetrics"}
 
     BattleMetrics:
       description: The rates of the endings sum to 1. Any other member is one of the scenario's own `metrics`.
@@ -2393,18 +2432,32 @@ components:
         avg_rank: {type: [number, "null"]}
         avg_points: {type: [number, "null"]}
 
+    SimulatorMetrics:
+      description: "`NAME_rate` for each field of its results that is true or false, and `avg_NAME` for each number."
+      type: object
+      required: [win_rate]
+      additionalProperties: {type: [number, "null"]}
+      propertyNames: {pattern: "^avg_|_rate$"}
+      properties:
+        win_rate: {type: [number, "null"]}
+
+    Counts:
+      description: For each of a simulator's metrics that some trials lack, how many had it.
+      type: object
+      additionalProperties: {type: integer, minimum: 1}
+
     Standings:
       description: How each character or each seat of a contest fared. The figures are null for one that never played.
       type: array
       items:
         type: object
-        required: [matches, win_rate, sole_first_rate, shared_first_rate, split_first_rate, avg_rank, avg_points, intervals]
+        required: [matches, win_rate, sole_first_rate, shared_first_rate, split_first_rate, avg_rank, intervals]
         oneOf:
           - {required: [name], properties: {name: {type: string}}}
           - {required: [seat], properties: {seat: {type: integer}}}
         properties:
           name: {type: string}
-          seat: {type: integer, minimum: 1, maximum: 8}
+          seat: {type: integer, minimum: 1, maximum: 32}
           matches: {description: The denominator., type: integer}
           win_rate: {type: [number, "null"]}
           sole_first_rate: {type: [number, "null"]}
@@ -2415,7 +2468,7 @@ components:
           intervals: {$ref: "#/components/schemas/Intervals"}
         additionalProperties: false
 
-    FairShare: {description: One over the number of seats., type: number, minimum: 0.125, maximum: 0.5}
+    FairShare: {description: One over the number of seats., type: number, exclusiveMinimum: 0, maximum: 1}
 
     Method:
       description: "`exact` means within 1e-9 times the larger of 1 and the value."
@@ -2467,6 +2520,7 @@ components:
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
         ties: {$ref: "#/components/schemas/Ties"}
+        counts: {$ref: "#/components/schemas/Counts"}
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
@@ -2500,6 +2554,7 @@ components:
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
         ties: {$ref: "#/components/schemas/Ties"}
+        counts: {$ref: "#/components/schemas/Counts"}
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
@@ -2516,6 +2571,7 @@ components:
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
         ties: {$ref: "#/components/schemas/Ties"}
+        counts: {$ref: "#/components/schemas/Counts"}
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
@@ -2758,6 +2814,7 @@ components:
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
         ties: {$ref: "#/components/schemas/Ties"}
+        counts: {$ref: "#/components/schemas/Counts"}
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
@@ -2788,6 +2845,7 @@ components:
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
         ties: {$ref: "#/components/schemas/Ties"}
+        counts: {$ref: "#/components/schemas/Counts"}
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
@@ -2843,6 +2901,7 @@ components:
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
         ties: {$ref: "#/components/schemas/Ties"}
+        counts: {$ref: "#/components/schemas/Counts"}
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
@@ -3013,6 +3072,7 @@ components:
         trials: {$ref: "#/components/schemas/Trials"}
         intervals: {$ref: "#/components/schemas/Intervals"}
         ties: {$ref: "#/components/schemas/Ties"}
+        counts: {$ref: "#/components/schemas/Counts"}
         fair_share: {$ref: "#/components/schemas/FairShare"}
         characters: {$ref: "#/components/schemas/Standings"}
         seats: {$ref: "#/components/schemas/Standings"}
@@ -3285,7 +3345,9 @@ components:
       properties:
         trial: {type: integer, minimum: 0}
         outcome: {enum: [win, loss, draw, fled, timeout, finished]}
-        turns: {type: integer, minimum: 0}
+        turns: {description: Null if a simulator gives none., type: [number, "null"]}
+        simulator_seed: {description: The seed that a simulator was sent., type: integer, minimum: 0}
+        result: {description: The figures that it gave., type: object, additionalProperties: true}
         units:
           description: As they enter. The names are unique.
           type: array
@@ -3321,15 +3383,15 @@ components:
 
     LogEntry:
       type: object
-      required: [turn, event, text]
+      required: [event, text]
       additionalProperties: false
       properties:
-        turn: {type: integer, minimum: 0}
+        turn: {description: Absent from a simulator's notes., type: integer, minimum: 0}
         wave: {$ref: "#/components/schemas/WaveNumber"}
         event:
           enum: [wave, turn, skip, pass, use, hit, miss, damage, heal, land, stat, apply, cure, expire, down, revive,
                  summon, leave, transform, advance, cancel, redirect, check, set, stuck, end,
-                 seat, match, scene, shelf, pick, card, rank]
+                 seat, match, scene, shelf, pick, card, rank, note]
         text: {description: A whole sentence., type: string, minLength: 1}
         unit: {description: "Who did it, if anybody.", type: string}
         target: {description: The unit aimed at or changed., type: string}
@@ -3398,6 +3460,7 @@ components:
         labels: {$ref: "#/components/schemas/Labels"}
         kernel: {enum: [scalar, baseline, avx2, avx512]}
         platform: {type: string}
+        simulators: {description: The version of each that played., type: object, additionalProperties: {type: [string, "null"]}}
 
     JobSubmission:
       type: object
@@ -3686,6 +3749,6 @@ components:
         code:
           type: string
           pattern: "^[a-z_]+$"
-          examples: [invalid_value, unknown_name, limit_exceeded, optimal_needs_exact, no_such_trial, use_a_job]
+          examples: [invalid_value, unknown_name, limit_exceeded, optimal_needs_exact, no_such_trial, use_a_job, simulator_failed]
         detail: {description: What is wrong and what would work., type: string, minLength: 1}
         path: {description: "Dotted, from the root of the request; empty for the request as a whole.", type: string}

@@ -58,7 +58,7 @@ void tb_witness_use(tb_witness *witness, int simulator)
 bool tb_fail_mixed_versions(tb_error *error, const char *simulator, const char *first, const char *second)
 {
     return tb_fail(error, TB_ERROR_SIMULATOR, "scenario.simulator",
-                   "the simulator '%.64s' changed from version '%.127s' to '%.127s' part of the way through, and their "
+                   "the simulator '%.64s' played some trials as version '%.127s' and some as '%.127s', and their "
                    "figures cannot be mixed; run this again, with one version on every machine",
                    simulator, first, second);
 }

@@ -133,7 +133,7 @@ static bool require_no_twin(const tb_model *model, const tb_place *place, tb_err
                                                : NULL;
     const char *key = place->steps[place->depth - 1].key;
     for (int i = 0; key && holder && holder->type == TB_OBJECT && i < holder->count; i++)
-        if (!tb_same_text(holder->keys[i], key) && tb_is_misspelling(model->arena, key, holder->keys[i]))
+        if (!tb_same_text(holder->keys[i], key) && tb_is_near_name(key, holder->keys[i]))
             return tb_fail(
                 error, "unknown_path", place->field,
                 "'%.200s' is not in the scenario; did you mean '%.100s'? If it is meant, write it there first",

@@ -26,24 +26,24 @@ typedef struct check {
 
 static void say(check *run, const char *verdict, const char *message)
 {
-    tb_terminal_print(&run->report, tb_format(run->arena, "%s %s", verdict, message));
+    tb_terminal_print(&run->report, tb_format(run->arena, "%s: %s", verdict, message));
     tb_buffer_print(&run->report, "\n");
 }
 
 static void pass(check *run, const char *message)
 {
-    say(run, TB_PHRASE("ok:   "), message);
+    say(run, TB_PHRASE("ok"), message);
 }
 
 static void remark(check *run, const char *message)
 {
-    say(run, TB_PHRASE("note: "), message);
+    say(run, TB_PHRASE("note"), message);
 }
 
 static void find_fault(check *run, const char *message)
 {
     run->has_fault = true;
-    say(run, TB_PHRASE("FAULT:"), message);
+    say(run, TB_PHRASE("FAULT"), message);
 }
 
 static const tb_value *ask(check *run, const char *analysis, double trials)

@@ -92,7 +92,8 @@ static void explain(const call *made, const tb_reply *reply, int first, int coun
                             : tb_message(arena, "in a batch of %d from seed %u, though at none alone", count, seed);
     tb_fail(error, TB_ERROR_SIMULATOR, "scenario.simulator",
             "the simulator '%.64s' failed %s: %s.%s Its params: %.240s", made->host->lent.names[simulation->simulator],
-            seeds, reply->fault, *reply->chatter ? tb_message(arena, " Its output ended: %s.", reply->chatter) : "",
+            seeds, reply->fault,
+            *reply->chatter ? tb_format(arena, " %s", tb_message(arena, "Its output ended: %s.", reply->chatter)) : "",
             json_of(simulation->params, arena));
 }
 

@@ -40,13 +40,14 @@ EXCUSED = {
         "kubectl create secret generic tenbin-urls --from-env-file=urls",
         "kubectl apply -f deploy/kubernetes/cluster.yaml",
     },
+    "simulators.md": {"tenbin serve --simulator 'cards=node sim.mjs'"},  # as its reader's server is started
     "development.md": {  # these are the tests themselves
         "build/tests/FOLDER_NAME_test",
         "/usr/bin/python3 -m unittest discover -s tests/http -k origin",
         "node --test tests/browser/sheet.test.mjs",
     },
 }
-DIAGRAMS = {("architecture.md", "Architecture")}
+DIAGRAMS = {("architecture.md", "Architecture"), ("simulators.md", "Running it")}
 CHECKED_ELSEWHERE = {("api.md", "A typed client")}  # by test_generated_client.py
 NEVER_RUN = re.compile(r"\b(sudo|docker|kubectl|systemctl|apt-get|tenbin (serve|worker|copy))\b|\./run\b")
 
@@ -110,6 +111,10 @@ def without_comment(line):
     return re.sub(r"\s+# .*", "", line)
 
 
+def is_a_file(block):
+    return block.language == "csv" or block.after.lstrip().startswith("Save that as")
+
+
 def is_output(blocks, index):
     before = blocks[index - 1]
     return index > 0 and blocks[index].language == "text" and before.language == "sh" and not before.after.strip()
@@ -123,7 +128,7 @@ class Reader:
         if SANITIZED:  # training in full takes minutes there
             self.blocks = [block for i, block in enumerate(self.blocks)
                            if "examples/ogre" not in self.blocks[i - is_output(self.blocks, i)].text]
-        self.server = test.enterContext(Server())
+        self.server = test.enterContext(Server("--simulator", "cards=node sim.mjs"))
         self.folder = Path(self.server.folder.name)
         for name in "examples", "deploy":
             shutil.copytree(ROOT / name, self.folder / name, ignore=shutil.ignore_patterns("secrets", ".env"))
@@ -193,14 +198,15 @@ class Reader:
 
     def read(self):
         for block in self.blocks:
-            if block.language == "csv":  # for the commands that follow it
-                (self.folder / re.search(r"`(\w+\.csv)`", block.after)[1]).write_text(block.text, encoding="utf-8")
+            if is_a_file(block):  # for the commands that follow it
+                name = re.search(r"`(\w+\.(csv|mjs))`", block.after)[1]
+                (self.folder / name).write_text(block.text, encoding="utf-8")
         printed = self.run_shell()
         for index, block in enumerate(self.blocks):
             with self.test.subTest(block.headings[-1]):
                 if is_output(self.blocks, index):
                     self.test.assertMultiLineEqual(printed[index - 1], block.text)
-                elif block.language not in ("sh", "csv"):
+                elif block.language != "sh" and not is_a_file(block):
                     self.check_example(block)
 
 
