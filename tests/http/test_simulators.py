@@ -61,7 +61,7 @@ class Figures(SimulatorTest):
         self.assertEqual(self.result(self.submit("table", request)).raw, direct.raw)
         alone = command("table", "-", "--threads", "1", *self.program.flags, request=request)
         self.assertEqual(alone.stdout, direct.raw)
-        request["scenario"]["params"]["padding"] = 40_000  # 128 of these would be too large an answer
+        request["scenario"]["params"]["padding"] = 40_000  # a block of these would be too large an answer
         self.assertEqual(self.server.ask("table", request)["rows"], direct.json["rows"])
 
     def test_differences_are_paired(self):

@@ -10,7 +10,7 @@
 #define TB_NAMED_METRICS "$metrics"
 
 // Small, so that a slow program keeps many threads busy and loses little when a job is resumed.
-enum { TB_SIMULATED_BLOCK = 128 };
+enum { TB_SIMULATED_BLOCK = 256 };
 
 typedef struct tb_simulated {
     tb_model model;
