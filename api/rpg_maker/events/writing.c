@@ -83,6 +83,8 @@ static const char *moved_out(tb_rpg_translation *t, const char *script)
 
 const char *tb_rpg_block_text(tb_rpg_translation *t, tb_rpg_block block)
 {
+    if (!block.count)
+        return "";
     tb_rpg_block runs = {0};
     size_t length = 0;
     int first = 0;
