@@ -110,7 +110,7 @@ static void read_page(troop *state, const tb_value *given, int number)
         return;
     it.event = tb_rpg_translate_event(t, tb_rpg_list(given, "list"), site, state->members);
     if (*it.event.script)
-        *TB_PUSH(t->arena, state->pages, state->page_count) = it;
+        state->pages[state->page_count++] = it;
 }
 
 // Before MZ 1.4, regeneration comes before the pages of the turn's end. With time progress, it is no part of that.
@@ -316,6 +316,7 @@ tb_rpg_ids tb_rpg_troop_events(tb_rpg_translation *t, int id, tb_value *encounte
     const tb_value *row = tb_rpg_row(t->project, TB_RPG_TROOPS, id), *pages = tb_rpg_list(row, "pages");
     troop state = {
         t, {tb_rpg_code(t, "troop%d", id), tb_rpg_place(t, TB_RPG_TROOPS, id)}, .members = tb_rpg_member_count(t, row)};
+    state.pages = TB_ARRAY(t->arena, page, pages->count < MOST_PAGES ? pages->count + 1 : MOST_PAGES);
     for (int i = 0; i < pages->count && i < MOST_PAGES; i++)
         read_page(&state, pages->items[i], i + 1);
     tb_rpg_event all = events_of_troop(&state, id);
