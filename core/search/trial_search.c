@@ -1,5 +1,6 @@
 // Blocks are sampled as for any run, and their best trials compared in order. All that the search knows is how far it
-// has looked and the best so far, which is its checkpoint in the journal.
+// has looked and the best so far, which is its checkpoint in the journal. The first block's counters are kept with it,
+// since a simulator's say which version of it was searched.
 #include "search/trial_search.h"
 
 #include <math.h>
@@ -9,11 +10,12 @@
 #include "measure/learning.h"
 
 enum { WINDOW_BLOCKS = 64 };
-enum { BLOCKS_SEEN, BEST_TRIAL, BEST_SCORE, CHECKPOINT_NUMBERS };
+enum { BLOCKS_SEEN, BEST_TRIAL, BEST_SCORE, FIRST_COUNTERS };
 
 typedef struct search_worker {
     tb_sampler *sampler;
     tb_block block;
+    double *counters;
 } search_worker;
 
 typedef struct search_run {
@@ -21,7 +23,8 @@ typedef struct search_run {
     const tb_runtime *runtime;
     tb_meter *meter;
     search_worker *workers;
-    double state[CHECKPOINT_NUMBERS];
+    double *state;
+    size_t state_numbers;
     tb_journal_key key;
     double checkpointed_at;
 } search_run;
@@ -35,6 +38,7 @@ static bool search_block(void *context, tb_work_item *item, tb_workplace at)
     int size = tb_block_trials(search->probe->model);
     block->first_trial = (uint64_t)item->index * (uint64_t)size;
     block->trials = (int)fmin(size, (double)(search->trials - block->first_trial));
+    block->counters = item->index == 0 ? run->state + FIRST_COUNTERS : worker->counters;
     if (!worker->sampler)
         worker->sampler = tb_sampler_new(search->probe->model, run->runtime);
     if (!tb_may_continue(at.runtime, at.error) || !tb_sampler_run(worker->sampler, block, at.error))
@@ -51,7 +55,7 @@ static bool search_block(void *context, tb_work_item *item, tb_workplace at)
 
 static void write_checkpoint(search_run *run)
 {
-    tb_journal_write(run->runtime->journal, run->key, run->state, CHECKPOINT_NUMBERS);
+    tb_journal_write(run->runtime->journal, run->key, run->state, run->state_numbers);
     run->checkpointed_at = tb_seconds_now();
 }
 
@@ -81,7 +85,10 @@ static bool read_checkpoint(search_run *run)
     for (int i = 0; i < TB_COUNT(terms); i++)
         tb_key_add_number(&run->key, terms[i]);
     run->checkpointed_at = tb_seconds_now();
-    return tb_journal_read(run->runtime->journal, run->key, run->state, CHECKPOINT_NUMBERS);
+    if (!tb_journal_read(run->runtime->journal, run->key, run->state, run->state_numbers))
+        return false;
+    tb_merge_counters(search->probe->model, run->runtime, run->workers->counters, run->state + FIRST_COUNTERS);
+    return true;
 }
 
 bool tb_search_trials(const tb_trial_search *search, tb_workplace at, tb_found_trial *best)
@@ -91,12 +98,15 @@ bool tb_search_trials(const tb_trial_search *search, tb_workplace at, tb_found_t
     int worker_count = tb_worker_count(at.runtime, blocks);
     tb_arena *arena = tb_arena_new();
     search_run run = {search, at.runtime, at.meter, .workers = TB_ARRAY(arena, search_worker, worker_count)};
-    for (int i = 0; i < worker_count; i++)
+    run.state_numbers = FIRST_COUNTERS + (size_t)model->counter_count;
+    run.state = TB_ARRAY(arena, double, run.state_numbers);
+    for (int i = 0; i < worker_count; i++) {
+        run.workers[i].counters = TB_ARRAY(arena, double, model->counter_count);
         run.workers[i].block = (tb_block){.seed = search->seed,
                                           .tallies = TB_ARRAY(arena, tb_tally, model->measure_count),
-                                          .counters = TB_ARRAY(arena, double, model->counter_count),
                                           .watched = search->measure,
                                           .values = TB_ARRAY(arena, double, TB_BLOCK_TRIALS)};
+    }
     if (at.runtime->journal && read_checkpoint(&run))
         tb_meter_add(at.meter, run.state[BLOCKS_SEEN] / blocks, 1);
     else

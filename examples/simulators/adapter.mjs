@@ -12,15 +12,25 @@ function generator(seed) {
   };
 }
 
+// JSON would turn these into null, which stands for a field that the trial does not have.
+function requireFinite(result) {
+  for (const name in result) {
+    if (typeof result[name] === 'number' && !Number.isFinite(result[name])) throw Error(`${name} is ${result[name]}`);
+  }
+}
+
 // `play` must leave `params` as it is. For a replay it is also given a list, to which it may add sentences.
 export function serve(play, version) {
   createInterface({ input: process.stdin }).on('line', (line) => {
     const { params, seeds, log: wantsLog } = JSON.parse(line);
+    const given = JSON.stringify(params);
     const results = seeds.map((seed) => {
       const log = wantsLog ? [] : undefined;
       const result = play(params, generator(seed), log);
+      requireFinite(result);
       return log ? { ...result, log } : result;
     });
+    if (JSON.stringify(params) !== given) throw Error('a trial changed params; change a copy instead');
     console.log(JSON.stringify({ tenbin: 1, version, results }));
   });
 }

@@ -14,6 +14,8 @@ def serve(play: Callable[[Fields, random.Random], Fields], version: str) -> None
     for line in sys.stdin:
         asked = json.loads(line)
         results = [play(asked["params"], random.Random(seed)) for seed in asked["seeds"]]
+        if asked != json.loads(line):
+            sys.exit("a trial changed params; change a copy instead")
         print(json.dumps({"tenbin": 1, "version": version, "results": results}), flush=True)
 
 

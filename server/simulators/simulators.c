@@ -1,11 +1,14 @@
 // A batch starts as one seed, and grows fourfold until it takes a moment or writes a fair amount. So a fast program is
-// not held up by the pipe, and a slow one shows its progress and stays far from the timeout.
+// not held up by the pipe, and a slow one shows its progress and stays far from the timeout. One that pays dearly for
+// every line, as by loading its data again, would never get past one seed, so a moment is at least a few of its
+// quickest answers.
 //
 // When a batch fails, its seeds are sent again one by one, to find the one that shows the fault. That costs one more
 // start and at most one more timeout, where halving the batch would cost several.
 #include "simulators/simulators.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "base/fail.h"
@@ -16,11 +19,13 @@
 
 enum { GROWTH = 4, LARGEST_BATCH = 4096, USUAL_BYTES = 256 * 1024 };
 
-static const double usual_seconds = 0.05;
+static const double usual_seconds = 0.05, most_seconds = 2;
 
 typedef struct host {
     tb_simulators lent; // first, so that it leads back here
     tb_processes *processes;
+    double longest_moment;
+    _Atomic double *quickest; // answer of each simulator, in seconds; 0 before the first
 } host;
 
 typedef struct call {
@@ -121,6 +126,14 @@ static const tb_value *look_one_by_one(const call *made, const tb_reply *failed,
     return NULL;
 }
 
+static double moment_after(const host *own, int simulator, const tb_reply *reply)
+{
+    double quickest = own->quickest[simulator];
+    if (quickest == 0 || reply->seconds < quickest)
+        own->quickest[simulator] = quickest = reply->seconds;
+    return fmax(usual_seconds, fmin(GROWTH * quickest, own->longest_moment));
+}
+
 static const tb_value *play(void *context, tb_simulation *simulation, const tb_runtime *runtime, tb_arena *arena,
                             tb_error *error)
 {
@@ -129,7 +142,8 @@ static const tb_value *play(void *context, tb_simulation *simulation, const tb_r
         count = batch < simulation->count ? batch : simulation->count;
     tb_reply reply = ask(&made, 0, count);
     if (reply.value) {
-        double fitting = count * fmin(usual_seconds / reply.seconds, USUAL_BYTES / reply.bytes);
+        double moment = moment_after(made.host, simulation->simulator, &reply);
+        double fitting = count * fmin(moment / reply.seconds, USUAL_BYTES / reply.bytes);
         simulation->batch = (int)fmax(1, fmin(fitting, fmin(GROWTH * batch, LARGEST_BATCH)));
         return reply.value;
     }
@@ -155,7 +169,10 @@ const tb_simulators *tb_simulators_start(const tb_configuration *settings)
     for (int i = 0; i < settings->simulator_count; i++)
         names[i] = settings->simulators[i].name;
     host *made = TB_NEW(settings->arena, host);
-    *made = (host){{made, names, settings->simulator_count, play, restart}, tb_processes_start(settings)};
+    *made = (host){{made, names, settings->simulator_count, play, restart},
+                   tb_processes_start(settings),
+                   fmin(most_seconds, settings->simulator_timeout / (2 * GROWTH)),
+                   TB_ARRAY(settings->arena, _Atomic double, settings->simulator_count)};
     return &made->lent;
 }
 

@@ -13,6 +13,9 @@
 #include "base/text.h"
 #include "settings/settings.h"
 
+// A script that says `exec 3>&1` would close the lifeline if it were among the first few.
+enum { LIFELINE_IN_CHILD = 60 };
+
 static bool is_secret(const char *variable)
 {
     static const char *const prefixes[] = {"TENBIN_", "PG", "POSTGRES_", "NATS_", "CREDENTIALS_DIRECTORY="};
@@ -60,8 +63,11 @@ int tb_spawn(uv_loop_t *loop, uv_process_t *handle, char **words, uv_exit_cb on_
     int shortage = open_pipes(ends, inherited) ? 0 : uv_translate_sys_error(errno);
     close_range(STDERR_FILENO + 1, UINT_MAX, CLOSE_RANGE_CLOEXEC); // such as a library's socket to the cluster
     tb_arena *arena = tb_arena_new();
-    uv_process_options_t options = {on_exit,        words[0], words, environment(arena), .flags = UV_PROCESS_DETACHED,
-                                    TB_CHILD_PIPES, inherited};
+    uv_stdio_container_t files[LIFELINE_IN_CHILD + 1] = {
+        inherited[TB_TO_INPUT], inherited[TB_FROM_OUTPUT],
+        inherited[TB_FROM_ERRORS], [LIFELINE_IN_CHILD] = inherited[TB_LIFELINE]};
+    uv_process_options_t options = {on_exit,         words[0], words, environment(arena), .flags = UV_PROCESS_DETACHED,
+                                    TB_COUNT(files), files};
     int status = uv_spawn(loop, handle, &options); // which refuses a pipe that could not be opened
     tb_arena_free(arena);
     if (status == 0)

@@ -98,6 +98,17 @@ void tb_sampler_free(tb_sampler *sampler)
     free(sampler);
 }
 
+int tb_block_trials(const tb_model *model)
+{
+    return TB_BLOCK_TRIALS;
+}
+
+void tb_merge_counters(const tb_model *model, const tb_runtime *runtime, double *into, const double *more)
+{
+    for (int i = 0; i < model->counter_count; i++)
+        into[i] += more[i];
+}
+
 bool tb_sampler_run(tb_sampler *sampler, const tb_block *block, tb_error *error)
 {
     memset(block->tallies, 0, MEASURES * sizeof(tb_tally));

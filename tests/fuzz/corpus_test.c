@@ -27,6 +27,7 @@ static void every_input_is_answered_or_refused_with_a_reason(void **state)
     replay("tests/fuzz/corpus/path/*", tb_fuzz_path);
     replay("tests/fuzz/corpus/sheet/*", tb_fuzz_sheet);
     replay("tests/fuzz/corpus/project/*", tb_fuzz_project);
+    replay("tests/fuzz/corpus/simulator/*", tb_fuzz_simulator);
 }
 
 int main(void)

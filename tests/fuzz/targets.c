@@ -33,18 +33,25 @@ static bool is_tired(void *polls)
     return ++*(int *)polls > MOST_POLLS;
 }
 
-void tb_fuzz_ask(const char *analysis, const tb_answer_format *format, const tb_buffer *body)
+void tb_fuzz_ask_with(const struct tb_simulators *simulators, const char *analysis, const tb_answer_format *format,
+                      const tb_buffer *body)
 {
     int polls = 0;
     tb_runtime runtime = tb_runtime_defaults();
     runtime.context = &polls;
     runtime.should_stop = is_tired;
+    runtime.simulators = simulators;
     tb_buffer answer = {.most = 1 << 22};
     tb_error error = {0};
     tb_question question = {.analysis = analysis, .body = body, .format = format, .most_seconds = 1};
     if (tb_answer(&question, &runtime, &answer, &error) ? !answer.length : !error.detail[0])
         abort();
     tb_buffer_release(&answer);
+}
+
+void tb_fuzz_ask(const char *analysis, const tb_answer_format *format, const tb_buffer *body)
+{
+    tb_fuzz_ask_with(NULL, analysis, format, body);
 }
 
 static void ask_with_change(const char *analysis, const char *scenario, const char *path, const char *value)

@@ -20,6 +20,7 @@ def play(params, seed):
         if fault == "crash":
             raise ValueError("the deck is empty")
         if fault == "hang":
+            os.closerange(3, 10)  # as a shell script may
             subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)", FOLDER])
             time.sleep(100)
         while fault in ("flood", "endless line"):
@@ -33,6 +34,8 @@ def play(params, seed):
                 "constant": {"win": True, "turns": 3}}.get(fault)
     time.sleep(params.get("seconds", 0))
     result = {"win": luck < params["p"], "luck": luck, "name": "passed over", "note": "x" * params.get("padding", 0)}
+    if "turns" in params:
+        result["turns"] = luck * params["turns"]
     if luck < params.get("rare", 0):
         result["rare"] = 7
     if "seats" in params:  # the first two tie for first place a quarter of the time, and otherwise the last wins
@@ -50,6 +53,7 @@ for line in sys.stdin:
     print(line, end="")
     with (FOLDER / "seeds").open("a") as seen:
         seen.write("".join(f"{seed}\n" for seed in asked["seeds"]))
+    time.sleep(asked["params"].get("seconds_a_line", 0))
     reply = {"tenbin": 1, "version": (FOLDER / "version").read_text()}
     fault = asked["params"].get("fault")
     if fault == "error":

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import shutil
 import statistics
 import unittest
 
@@ -113,6 +114,7 @@ class Figures(SimulatorTest):
         reply = self.server.call("POST", "/v1/jobs", {"analysis": "evaluate", "request": request})
         self.assert_problem(reply, 422, "request.scenario.simulator")
         self.assert_refused("evaluate", {"scenario": scenario() | {"command": "ls"}}, "scenario.command")
+        self.assertNotIn(b"$", command("evaluate", "-", request=scenario() | {"p": 1}).stderr)
         self.assert_refused("evaluate", {"scenario": scenario(speed=1), "set": {"params.sped": 2}}, None, "'speed'")
         self.assertIn(b"--simulator 'coin=COMMAND'", command("evaluate", "-", request=scenario()).stderr)
 
@@ -160,6 +162,11 @@ class Faults(SimulatorTest):
 
     def test_a_slow_program_is_given_batches_that_it_can_finish(self):
         self.assertEqual(self.evaluate(20, seconds=0.12)["trials"], 20)
+
+    def test_a_program_that_is_slow_for_each_line_is_given_few(self):
+        with Server(*self.program.flags) as server:  # a seed a line would pass the limit of a direct call
+            answer = server.ask("evaluate", {"scenario": scenario(seconds_a_line=0.06), "trials": 250})
+        self.assertEqual(answer["trials"], 250)
 
     def test_a_command_that_cannot_start(self):
         ended = command("evaluate", "-", "--simulator", "coin=./absent; true", request=scenario())
@@ -223,6 +230,15 @@ class Lifetime(SimulatorTest):
         self.program.release("v3")
         self.assertEqual(self.look(job, 30)["error"]["code"], "simulator_failed")
 
+    def test_nor_in_the_search_for_a_replay(self):
+        job = self.submit("replay", {"scenario": scenario(seconds=0.0005, turns=9), "find": "longest", "trials": 3000})
+        self.until_past(job, 0.3)
+        self.server.child.terminate()
+        self.server.child.wait()
+        self.program.release("v2")
+        self.server.start()
+        self.assertRegex(self.look(job, 30)["error"]["detail"], "'v1'.*'v2'")
+
 
 @functools.cache
 def chance_of_winning(ours, theirs):
@@ -239,14 +255,25 @@ def chance_of_winning(ours, theirs):
 
 class Examples(unittest.TestCase):
     def test_each_adapter_plays_the_duel(self):
-        home = {"HOME": self.enterContext(Program()).name}  # where Godot leaves its settings
+        folder = self.enterContext(Program()).name  # where Godot leaves its settings and logs
+        shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
         for program in "node duel.mjs", "/usr/bin/python3 duel.py", "godot3-server --script duel.gd":
             with self.subTest(program):
                 ended = command("evaluate", "duel.json", "--trials", "3000", "--simulator", f"duel={program}",
-                                cwd=EXAMPLES, env=home)
+                                cwd=folder, env={"HOME": folder})
                 self.assertEqual(ended.returncode, 0, ended.stderr)
                 self.assertAlmostEqual(json.loads(ended.stdout)["metrics"]["win_rate"], chance_of_winning(60, 70),
                                        delta=0.035)
+
+    def test_the_adapter_lets_no_slip_pass_for_a_figure(self):
+        adapter = (EXAMPLES / "adapter.mjs").as_uri()
+        for slip, words in ("hp = 0 / 0", b"hp is NaN"), ("params.p++", b"changed params"):
+            with Program() as program:
+                (program.folder / "sim.mjs").write_text(f"""import {{ serve }} from '{adapter}';
+                    serve((params, random) => {{ let hp = 1; if (random() < 0.001) {slip}; return {{ hp }}; }});""")
+                ended = command("evaluate", "-", "--simulator", f"coin=node '{program.folder}/sim.mjs'",
+                                request=scenario())
+            self.assertIn(words, ended.stderr)
 
     def test_like_drafters_come_first_equally_often(self):
         ended = command("evaluate", EXAMPLES / "draft.json", "--encounter", "silver", "--trials", "3000", "--set",

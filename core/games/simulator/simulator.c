@@ -17,13 +17,22 @@ static void add_metric(tb_simulated *game, const char *name)
         tb_add_measure(&game->model, name, field->is_truth != 0 ? TB_MEASURE_RATE : TB_MEASURE_MEAN);
 }
 
+static tb_field as_written(tb_field scenario)
+{
+    tb_value *written = tb_object(scenario.arena);
+    for (int i = 0; i < scenario.value->count; i++)
+        if (!tb_same_text(scenario.value->keys[i], TB_NAMED_METRICS))
+            tb_put(scenario.arena, written, scenario.value->keys[i], scenario.value->items[i]);
+    scenario.value = written;
+    return scenario;
+}
+
 static void compile(tb_model *model, tb_field scenario, tb_model_options options)
 {
-    static const char *const keys[] = {"kind", "name",   "description",    "version", "simulator",
-                                       "ties", "params", TB_NAMED_METRICS, NULL};
+    static const char *const keys[] = {"kind", "name", "description", "version", "simulator", "ties", "params", NULL};
     (void)options;
     tb_simulated *game = (tb_simulated *)model;
-    tb_read_object(scenario, keys);
+    tb_read_object(as_written(scenario), keys);
     tb_read_whole(tb_member(scenario, "version"), 1, 1, 1);
     tb_require(tb_member(scenario, "simulator"), TB_PHRASE("the name that --simulator gives the program"));
     game->name = tb_read_text(tb_member(scenario, "simulator"), "");
