@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/value.h"
 #include "simulators/output.h"
 #include "tenbin/simulator.h"
 
@@ -57,7 +58,7 @@ void tb_fuzz_simulator(const char *bytes, size_t length)
     const tb_answer_format *formats[] = {&tb_json_format, &tb_csv_format, &tb_text_format};
     tb_arena *arena = tb_arena_new();
     const tb_value *replies = read_replies(bytes, length, arena);
-    tb_simulators simulators = {(void *)&replies, (const char *const[]){"game"}, 1, play};
+    tb_simulators simulators = {(void *)&replies, (const char *const[]){"game"}, 1, play, NULL};
     for (int i = 0; replies->count && i < TB_COUNT(requests); i++) {
         tb_buffer body = {0};
         tb_buffer_print(&body, "{\"scenario\": {\"kind\": \"simulator\", \"simulator\": \"game\", \"params\": "

@@ -37,7 +37,9 @@ static tb_ref is_in_state(tb_unit unit, tb_presence presence)
 static void list_members(const tb_group *group, members *list)
 {
     for (int number = 0; number < 2; number++) {
-        TB_EACH_BIT (i, group->sides[number] ? group->sides[number]->everyone : 0) {
+        if (!group->sides[number])
+            continue;
+        TB_EACH_BIT (i, group->sides[number]->everyone) {
             list->units[list->count] = tb_unit_at(group->sides[number], i);
             list->belongs[list->count] = is_in_state(list->units[list->count], group->presence);
             list->count++;

@@ -27,16 +27,16 @@ static tb_term write_state_of_play(tb_scope *scope, const char *name)
     if (frame->is_entering)
         return tb_complain(scope, "unknown_name", "a stat's formula cannot read `%s`; it sees `a`, params and tables",
                            name);
-    if (!frame->a.side && !tb_same_text(name, "turn"))
-        return complain_of_no_unit(scope, name);
-    if (tb_same_text(name, "team"))
-        return thing_term(scope, TB_THING_TEAM, tb_unit_at(frame->a.side, 0));
     if (tb_same_text(name, "turn")) {
         frame->fight->reads_turn = true;
         if (frame->fight->sides[1] && tb_is_live(scope->builder))
             frame->fight->sides[1]->range_analysis->reads_turn = true;
         return tb_number_term(tb_load(scope->builder, frame->fight->turn));
     }
+    if (!frame->a.side)
+        return complain_of_no_unit(scope, name);
+    if (tb_same_text(name, "team"))
+        return thing_term(scope, TB_THING_TEAM, tb_unit_at(frame->a.side, 0));
     tb_group group = {0};
     int number = name[0] == 'a' ? frame->a.side->number : !frame->a.side->number;
     group.sides[number] = tb_side_in_play(frame->fight, number);
