@@ -1859,13 +1859,11 @@ components:
           maxProperties: 20000
           additionalProperties: {type: [number, string, boolean]}
         ends:
-          description: When a side with nobody standing is beaten.
+          description: When a side with nobody standing is beaten; `at_once` unless given.
           enum: [at_once, between_actions]
-          default: at_once
         both_down:
-          description: The outcome when neither side has anybody standing.
+          description: The outcome when neither side has anybody standing; `draw` unless given.
           enum: [draw, loss, win]
-          default: draw
         between_waves: {$ref: "#/components/schemas/Script", description: Run for each survivor after a wave.}
         carry:
           description: Stats that keep their present value through `transform()`.
@@ -2439,7 +2437,7 @@ components:
       additionalProperties: {type: [number, "null"]}
       propertyNames: {pattern: "^avg_|_rate$"}
       properties:
-        win_rate: {type: [number, "null"]}
+        win_rate: {type: [number, "null"], minimum: 0, maximum: 1}
 
     Counts:
       description: For each of a simulator's metrics that some trials lack, how many had it.

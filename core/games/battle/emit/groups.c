@@ -40,8 +40,9 @@ static void list_members(const tb_group *group, members *list)
         if (!group->sides[number])
             continue;
         TB_EACH_BIT (i, group->sides[number]->everyone) {
-            list->units[list->count] = tb_unit_at(group->sides[number], i);
-            list->belongs[list->count] = is_in_state(list->units[list->count], group->presence);
+            tb_unit unit = tb_unit_at(group->sides[number], i);
+            list->belongs[list->count] = is_in_state(unit, group->presence);
+            list->units[list->count] = unit;
             list->count++;
         }
     }

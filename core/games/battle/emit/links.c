@@ -1,5 +1,7 @@
 // Rows in which each unit remembers another, such as who applied its status. A link costs states, so it is kept only
 // once something has been seen to read it.
+#include <math.h>
+
 #include "games/battle/emit/life.h"
 
 void tb_link(const tb_link_rows *rows, tb_unit unit, tb_unit other)
@@ -22,7 +24,7 @@ void tb_unlink(const tb_link_rows *rows, tb_unit unit)
 static tb_unit unit_linked(tb_side *side, tb_ref link, tb_ref *holds)
 {
     tb_builder *builder = side->builder;
-    int highest = (int)tb_range_at(builder, link).high;
+    int highest = (int)fmin(tb_range_at(builder, link).high, TB_MOST_UNITS);
     uint32_t candidates = highest ? side->everyone & UINT32_MAX >> (TB_MOST_UNITS - highest) : 0;
     if (!candidates)
         return (tb_unit){0};
