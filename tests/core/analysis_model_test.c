@@ -33,13 +33,14 @@ static double turns_of(uint64_t seed, uint64_t trial)
 tb_model *tb_model_compile(const tb_value *scenario, tb_model_options options, tb_error *error)
 {
     static const tb_measure measures[] = {{"win_rate", TB_MEASURE_RATE}, {"avg_turns", TB_MEASURE_MEAN}};
-    static const tb_kind kind;
+    static const tb_model_kind kind;
     tb_arena *arena = tb_arena_new();
     lottery *game = TB_NEW(arena, lottery);
-    *game = (lottery){{.kind = &kind, .arena = arena, .measures = measures, .metric_count = MEASURES, .measure_count = MEASURES},
-                      options,
-                      number(scenario, "luck"),
-                      number(scenario, "fits")};
+    *game = (lottery){
+        {.kind = &kind, .arena = arena, .measures = measures, .metric_count = MEASURES, .measure_count = MEASURES},
+        options,
+        number(scenario, "luck"),
+        number(scenario, "fits")};
     return &game->model;
 }
 
