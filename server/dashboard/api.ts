@@ -8,7 +8,7 @@ export interface Call {
   path: string;
   /** GET without a body and POST with one, unless given. */
   method?: "GET" | "POST" | "PUT" | "DELETE";
-  /** A Blob is sent as it is, and anything else as JSON. */
+  /** A Blob or a form is sent as it is, and anything else as JSON. */
   body?: unknown;
   headers?: Record<string, string>;
   /** The reply holds published values, whose floats must stay floats. */
@@ -46,6 +46,11 @@ export function asProblem(error: unknown): Problem {
   return new Problem(0, "no_reply", error instanceof Error ? error.message : String(error));
 }
 
+/** Whether the same call may well succeed in a moment. */
+export function isPassing({ code, status }: Problem): boolean {
+  return code === "no_reply" || [429, 502, 503, 504].includes(status);
+}
+
 function methodOf(call: Call): string {
   return call.method ?? (call.body === undefined ? "GET" : "POST");
 }
@@ -61,7 +66,7 @@ export async function send(call: Call, signal?: AbortSignal): Promise<Response> 
   const response = await fetch(call.path, {
     method: methodOf(call),
     headers: { "Accept-Language": language.get(), ...(key ? { Authorization: `Bearer ${key}` } : {}), ...call.headers },
-    body: call.body === undefined ? null : call.body instanceof Blob ? call.body : JSON.stringify(call.body),
+    body: call.body === undefined ? null : call.body instanceof Blob || call.body instanceof FormData ? call.body : JSON.stringify(call.body),
     signal: signal ?? null,
   }).catch((error: unknown) => {
     throw asProblem(error);

@@ -2,46 +2,52 @@
 import { render } from "preact";
 import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
 import { apiKey, keyWanted } from "./api";
+import { adoptLink, showsWork } from "./desk/link";
+import { getWork, resumeWork, useWork } from "./desk/work";
 import { defineWords, language, useWords } from "./i18n";
-import { link, useRoute, type Params } from "./router";
+import { followRoute, getRoute, link, useRoute, type Params } from "./router";
 import { savedStore, useStore } from "./store";
 import { Button } from "./widgets/controls";
 import { KeyEntry } from "./widgets/key";
 import { Empty } from "./widgets/layout";
 import { Notice } from "./widgets/status";
-import { views, type View } from "./views";
+import { isOfWork, views, type View } from "./views";
 import "./styles/tokens.css";
 import "./styles/shell.css";
 import "./styles/widgets.css";
 
 const words = defineWords(
   {
-    study: "Study", workflow: "Ship", menu: "Views", skip: "Skip the menu", light: "Light", dark: "Dark", key: "Key", otherLanguage: "日本語",
+    game: "Whole game", study: "Study", workflow: "Ship", menu: "Views", skip: "Skip the menu", light: "Light", dark: "Dark", key: "Key", otherLanguage: "日本語",
     missing: "There is no view at this address.", broken: "This view cannot show what the link holds.", restart: "Start afresh",
   },
   {
-    study: "分析", workflow: "運用", menu: "画面", skip: "メニューを飛ばす", light: "ライト", dark: "ダーク", key: "キー", otherLanguage: "English",
+    game: "ゲーム全体", study: "分析", workflow: "運用", menu: "画面", skip: "メニューを飛ばす", light: "ライト", dark: "ダーク", key: "キー", otherLanguage: "English",
     missing: "このアドレスに画面はありません。", broken: "このリンクの内容は表示できません。", restart: "最初からやり直す",
   },
 );
 
 const theme = savedStore("localStorage", "tenbin.theme", matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
 
-// What each view last showed, so that leaving by the menu and coming back loses nothing.
+// Where each view was left, so that coming back by the menu finds the place. A view of the work forgets with the work.
 const lastParams = new Map<string, Params>();
-let lastStudy: Params = {};
 
-function remember(view: View, params: Params): void {
-  lastParams.set(view.name, params);
-  if (view.group === "study" && view.name !== "examples" && !view.unlisted) lastStudy = params;
+function placeOf(view: View): string {
+  return isOfWork(view) ? `${view.name} ${getWork().id}` : view.name;
 }
 
 function menuLink(view: View): string {
-  const last = lastParams.get(view.name);
-  if (view.group !== "study") return link(view.name, last);
-  if (view.name === "examples") return link(view.name);
-  const { scenario, method, trials, example, edit } = lastStudy;
-  return link(view.name, { ...(last?.example === example ? last : {}), scenario, method, trials, example, edit });
+  return link(view.name, lastParams.get(placeOf(view)));
+}
+
+function viewNamed(name: string): View | undefined {
+  return name ? views.find((view) => view.name === name) : views[0];
+}
+
+function arrive(): void {
+  const view = viewNamed(getRoute().view);
+  showsWork.set(isOfWork(view));
+  if (view && isOfWork(view)) adoptLink(view.name);
 }
 
 function Menu({ current }: { current: View | undefined }) {
@@ -49,7 +55,7 @@ function Menu({ current }: { current: View | undefined }) {
   const code = language.get() === "ja" ? "ja" : "en";
   return (
     <nav aria-label={say.menu}>
-      {(["study", "workflow"] as const).map((group) => (
+      {(["game", "study", "workflow"] as const).map((group) => (
         <div key={group}>
           <h2>{say[group]}</h2>
           {views.filter((view) => view.group === group && !view.unlisted).map((view) => (
@@ -86,10 +92,11 @@ function Shown({ view }: { view: View }) {
 function Shell() {
   const say = useWords(words);
   const route = useRoute();
-  const view = route.view ? views.find(({ name }) => name === route.view) : views[0];
+  const view = viewNamed(route.view);
+  const work = useWork();
   const code = language.get() === "ja" ? "ja" : "en";
   const shade = useStore(theme);
-  if (view) remember(view, route.params);
+  if (view) lastParams.set(placeOf(view), route.params);
   useLayoutEffect(() => {
     document.documentElement.lang = code;
     document.documentElement.dataset.theme = shade;
@@ -115,10 +122,14 @@ function Shell() {
       </aside>
       <main tabIndex={-1}>
         <KeyEntry />
-        {view ? <Shown key={view.name} view={view} /> : <Empty>{say.missing}</Empty>}
+        {view ? <Shown key={isOfWork(view) ? view.name + work.id : view.name} view={view} /> : <Empty>{say.missing}</Empty>}
       </main>
     </div>
   );
 }
 
-render(<Shell />, document.body);
+void resumeWork().then(() => {
+  arrive();
+  followRoute(arrive);
+  render(<Shell />, document.body);
+});

@@ -1,4 +1,4 @@
-// A view's state is in the hash, as `#/view?name=value`, so the address is a link to what is on the screen.
+// Which view is on the screen, and where in it, is in the hash, as `#/view?name=value`.
 import { createStore, useStore } from "./store";
 
 export type Params = Record<string, string | undefined>;
@@ -19,7 +19,7 @@ function readAddress(): Route {
 const route = createStore(readAddress());
 let pending: number | undefined;
 
-addEventListener("hashchange", () => {
+addEventListener("popstate", () => {
   clearTimeout(pending);
   route.set(readAddress());
 });
@@ -34,7 +34,7 @@ export function link(view: string, params: Params = {}): string {
 function writeAddress(): void {
   clearTimeout(pending);
   pending = undefined;
-  history.replaceState(null, "", link(route.get().view, route.get().params));
+  history.replaceState(history.state, "", link(route.get().view, route.get().params));
 }
 
 // The Back button must find the last change, even one made just before a link was followed.
@@ -43,7 +43,13 @@ addEventListener("click", () => pending !== undefined && writeAddress(), { captu
 /** Opens another view, as a new step in the history. */
 export function go(view: string, params: Params = {}): void {
   writeAddress();
-  location.hash = link(view, params);
+  history.pushState(history.state, "", link(view, params));
+  route.set(readAddress());
+}
+
+export function replaceParams(params: Params): void {
+  route.set({ view: route.get().view, params });
+  writeAddress();
 }
 
 /** Changes this view's state in place. `undefined` removes a name. */
@@ -51,6 +57,12 @@ export function setParams(changes: Params): void {
   route.set({ view: route.get().view, params: { ...route.get().params, ...changes } });
   clearTimeout(pending);
   pending = window.setTimeout(writeAddress, addressDelay);
+}
+
+export const followRoute = route.follow;
+
+export function getRoute(): Route {
+  return route.get();
 }
 
 export function useRoute(): Route {
@@ -61,9 +73,4 @@ export function useRoute(): Route {
 export function useParam(name: string, initial = ""): [string, (value: string) => void] {
   const value = useRoute().params[name] ?? initial;
   return [value, (next) => setParams({ [name]: next === initial ? undefined : next })];
-}
-
-export function shareableLink(): string {
-  writeAddress();
-  return location.href;
 }

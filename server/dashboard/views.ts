@@ -17,12 +17,16 @@ import { PublishedValues } from "./workflow/values";
 export interface View {
   /** Its place in the address: `#/name`. */
   name: string;
-  /** The views of "study" share one scenario. */
-  group: "study" | "workflow";
+  /** The views of "game" and "study" show the open work. */
+  group: "game" | "study" | "workflow";
   title: { en: string; ja: string };
   component: ComponentType;
   /** Reached by a link, and not from the menu. */
   unlisted?: boolean;
+}
+
+export function isOfWork(view: View | undefined): boolean {
+  return view?.group === "game" || view?.group === "study";
 }
 
 export const views: View[] = [

@@ -49,14 +49,13 @@ function simplestFirst(one: Example, other: Example): number {
   return place(one) - place(other) || size(one) - size(other);
 }
 
-function linkTo({ name, analysis, request }: Example): string {
+function linkTo({ analysis, request }: Example): string {
   const { scenario, method, trials, ...question } = request;
   return link(question.detail ? "distributions" : (viewOf[analysis] ?? ""), {
-    example: `${name}.${analysis}`,
     method: method === undefined ? undefined : plain(method),
     trials: trials === undefined ? undefined : plain(trials),
     ask: pretty(question),
-    scenario: pretty(scenario),
+    scenario: pretty(scenario ?? {}),
   });
 }
 

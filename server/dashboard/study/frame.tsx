@@ -1,15 +1,18 @@
 // The page of an analysis: the scenario on one side, the question and its answer on the other.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { Sampling as Kept } from "../desk/link";
+import { Progress } from "../desk/progress";
+import { changeScenario, useQuestion } from "../desk/work";
 import { plain } from "../format";
 import { defineWords, useWords } from "../i18n";
-import { link, useParam } from "../router";
+import { link } from "../router";
 import { NumberField, Select, Tabs } from "../widgets/controls";
 import { Card, Page } from "../widgets/layout";
 import { Answered, Notice, Warnings } from "../widgets/status";
 import type { Common, Result } from "./answers";
 import { Editor } from "./editor";
-import { pretty } from "./json";
+import type { JsonObject } from "./json";
 import { MetricSelect } from "./metrics";
 import { statsOf, useRange, withValue, type Stat } from "./scenario";
 import type { Draft, Study } from "./study";
@@ -41,12 +44,11 @@ function Slider({ stat, onChange }: { stat: Stat; onChange: (value: number) => v
 }
 
 function Sliders({ scenario }: { scenario: Draft }) {
-  const [example] = useParam("example");
   const stats = statsOf(scenario.value);
-  const set = (stat: Stat, value: number) => scenario.setText(pretty(withValue(scenario.value, stat.keys, value)));
+  const set = (stat: Stat, value: number) => changeScenario(withValue(scenario.value, stat.keys, value) as JsonObject);
   if (stats.length === 0) return null;
   return (
-    <div class="stats" key={example}>
+    <div class="stats">
       {[...new Set(stats.map(({ group }) => group))].map((group) => (
         <div key={group}>
           {group && <h3>{group}</h3>}
@@ -59,12 +61,13 @@ function Sliders({ scenario }: { scenario: Draft }) {
 
 function Sampling() {
   const say = useWords(words);
-  const [method, setMethod] = useParam("method", "auto");
-  const [trials, setTrials] = useParam("trials", "10000");
+  const [sampling, setSampling] = useQuestion<Kept>("sampling", {});
+  const { method = "auto", trials = 10_000 } = sampling;
   return (
     <div class="row fields">
-      <Select label={say.method} value={method} onChange={setMethod} options={[["auto", say.auto], ["exact", say.exact], ["sampled", say.sampled]]} />
-      <NumberField label={say.trials} value={Number(trials)} onChange={(value) => setTrials(String(value))} />
+      <Select label={say.method} value={method} onChange={(next) => setSampling({ ...sampling, method: next })}
+        options={[["auto", say.auto], ["exact", say.exact], ["sampled", say.sampled]]} />
+      <NumberField label={say.trials} value={trials} onChange={(next) => setSampling({ ...sampling, trials: next })} />
     </div>
   );
 }
@@ -95,7 +98,7 @@ interface FrameProps<T> {
 export function StudyPage<T extends Common>({ title, lead, study, controls, alwaysSampled, questionFirst = false, children }: FrameProps<T>) {
   const say = useWords(words);
   const { scenario, question, answer, call } = study;
-  const [chosen, choose] = useParam("edit", "stats");
+  const [chosen, choose] = useQuestion("edit", "stats");
   const [questionOpen, setQuestionOpen] = useState(questionFirst);
   const editing = scenario.fault ? "json" : chosen;
   const { problem } = answer;
@@ -129,6 +132,7 @@ export function StudyPage<T extends Common>({ title, lead, study, controls, alwa
         </Card>
         <div class="stack">
           {controls && <Card><fieldset class="row fields" disabled={Boolean(question.fault)}>{controls}</fieldset></Card>}
+          <Progress of={answer} />
           {!call && <Notice tone="warn">{say.unread}</Notice>}
           <div class={`stack answer ${call ? "" : "stale"}`}>
             <Answered answer={answer}>{(value) => <>{children(value)}<Warnings warnings={value.warnings} /></>}</Answered>

@@ -1,40 +1,48 @@
-// What the analysis views share: a scenario and a question, both kept in the address exactly as typed.
+// What the analysis views share: the open work's scenario, and the view's question about it.
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { useAnswer, type Answer, type Call } from "../api";
-import { useParam } from "../router";
+import type { Call } from "../api";
+import { useAnalysis, type Analysis } from "../desk/analysis";
+import type { Sampling } from "../desk/link";
+import { changeWork, useQuestion, useWork } from "../desk/work";
+import { useRoute } from "../router";
 import { JsonFault, parseObject, pretty, type JsonObject } from "./json";
-import { levers, plainDuel, statsOf, type Stat } from "./scenario";
+import { levers, statsOf, type Stat } from "./scenario";
 
 export interface Draft {
   text: string;
   setText: (text: string) => void;
-  /** Empty while the text has a fault. */
+  /** While the text has a fault, the last value that had none. */
   value: JsonObject;
   fault: JsonFault | undefined;
 }
 
-export function useDraft(name: string, initial: JsonObject): Draft {
-  const [text, setText] = useParam(name, pretty(initial));
-  const parsed = useMemo(() => parseObject(text), [text]);
-  return parsed instanceof JsonFault ? { text, setText, value: {}, fault: parsed } : { text, setText, value: parsed, fault: undefined };
+/** `typed` is the value's text, if it was typed. */
+export function useDraft(value: JsonObject, typed: string | undefined, onType: (value: JsonObject, typed: string) => void): Draft {
+  const text = useMemo(() => typed ?? pretty(value), [typed, value]);
+  const parsed = useMemo(() => (typed === undefined ? undefined : parseObject(typed)), [typed]);
+  function setText(next: string) {
+    const read = parseObject(next);
+    onType(read instanceof JsonFault ? value : read, next);
+  }
+  return { text, setText, value, fault: parsed instanceof JsonFault ? parsed : undefined };
 }
 
 // How long an answer may be waited for once the question has moved on.
 const patience = 250;
 
 /** Lets a quick answer land before asking again, so that figures follow a slider while it moves. */
-export function useLiveAnswer<T>(call: Call | null): Answer<T> {
-  const [sent, setSent] = useState(call);
-  const latest = useRef(call);
-  latest.current = call;
-  const answer = useAnswer<T>(sent);
-  const behind = JSON.stringify(sent) !== JSON.stringify(call);
+export function useLiveAnswer<T>(analysis: string, request: JsonObject | null): Analysis<T> {
+  const [sent, setSent] = useState(request);
+  const latest = useRef(request);
+  latest.current = request;
+  const answer = useAnalysis<T>(analysis, sent);
+  const behind = JSON.stringify(sent) !== JSON.stringify(request);
   useEffect(() => {
     if (!behind) return;
     const timer = setTimeout(() => setSent(latest.current), answer.loading ? patience : 0);
     return () => clearTimeout(timer);
   }, [behind, answer.loading, sent]);
-  return behind ? { ...answer, loading: true, problem: undefined } : answer;
+  return behind ? { ...answer, loading: true, problem: undefined, fresh: undefined } : answer;
 }
 
 export interface Study<T> {
@@ -45,21 +53,27 @@ export interface Study<T> {
   /** The whole request. */
   body: JsonObject;
   call: Call | null;
-  answer: Answer<T>;
+  answer: Analysis<T>;
   change: (changes: JsonObject) => void;
 }
 
 export function useStudy<T>(analysis: string, usualQuestion: (stats: Stat[], scenario: JsonObject) => JsonObject = () => ({})): Study<T> {
-  const scenario = useDraft("scenario", plainDuel);
-  const stats = useMemo(() => levers(statsOf(scenario.value)), [scenario.text]);
-  const question = useDraft("ask", usualQuestion(stats, scenario.value));
-  const [method] = useParam("method");
-  const [trials] = useParam("trials");
-  const sampling = choosesMethod(analysis) ? { ...(method && { method }), ...(trials && { trials: Number(trials) }) } : {};
-  const body = { ...sampling, ...question.value, scenario: scenario.value };
+  const work = useWork();
+  const view = useRoute().view || "overview";
+  const scenario = useDraft(work.scenario, work.typed, (value, typed) => changeWork({ scenario: value, typed }));
+  const stats = useMemo(() => levers(statsOf(work.scenario)), [work.scenario]);
+  const [asked, setAsked] = useQuestion(view, usualQuestion(stats, work.scenario));
+  const [typed, setTyped] = useQuestion<string | undefined>(`${view}.typed`, undefined);
+  function keepQuestion(value: JsonObject, text?: string) {
+    setAsked(value);
+    setTyped(text);
+  }
+  const question = useDraft(asked, typed, keepQuestion);
+  const [sampling] = useQuestion<Sampling>("sampling", {});
+  const body = { ...(choosesMethod(analysis) && sampling), ...question.value, scenario: scenario.value };
   const call = (scenario.fault ?? question.fault) ? null : { path: `/v1/${analysis}`, body };
-  const answer = useLiveAnswer<T>(call);
-  const change = (changes: JsonObject) => question.fault ?? question.setText(pretty({ ...question.value, ...changes }));
+  const answer = useLiveAnswer<T>(analysis, call && body);
+  const change = (changes: JsonObject) => question.fault ?? keepQuestion({ ...question.value, ...changes });
   return { scenario, question, stats, body, call, answer, change };
 }
 

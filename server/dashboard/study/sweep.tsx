@@ -36,7 +36,7 @@ export function Sweep({ title, request, stat, result, metric, targets = [], also
   const scenario = withValue(request.scenario, stat.keys, values[0] ?? stat.value);
   const method = result.method === "exact" ? undefined : result.method;
   const body = { scenario, set, metric, method, trials, seed, vary: { path: stat.path, values } };
-  const curve = useLiveAnswer<TableAnswer>({ path: "/v1/table", body });
+  const curve = useLiveAnswer<TableAnswer>("table", body);
   return (
     <Card title={title} aside={<>{aside}<Methods results={curve.value?.rows ?? []} /></>}>
       <Answered answer={curve}>

@@ -1,8 +1,8 @@
 // Buttons that copy the view as a link or as a command.
 import { useState } from "preact/hooks";
 import { asCurl, type Call } from "../api";
+import { shareableLink } from "../desk/link";
 import { defineWords, useWords } from "../i18n";
-import { shareableLink } from "../router";
 import { Button } from "./controls";
 
 const words = defineWords(

@@ -8,7 +8,7 @@ import { Button, Select } from "../widgets/controls";
 import { Card, Empty, Page } from "../widgets/layout";
 import { Answered, Notice, ProblemBox } from "../widgets/status";
 import { saveAs, useAction } from "./action";
-import { isUnfinished, jobPath, Progress, StateBadge, usePolled, useStateNames, type Job } from "./job";
+import { isUnfinished, jobPath, JobProgress, StateBadge, usePolled, useStateNames, type Job } from "./job";
 import { JobForm } from "./job-form";
 import { When } from "./parts";
 import { PublishTune } from "./publish-tune";
@@ -85,7 +85,7 @@ function JobItem({ job, onChanged }: { job: Job; onChanged: () => void }) {
         <StateBadge job={job} /><strong>{job.analysis}</strong><span class="grow">{titleOf(job)}</span>
         <code class="muted" title={job.id}>{job.id.slice(0, 8)}</code><When time={job.created_at} />
       </div>
-      {!succeeded && <Progress job={job} />}
+      {!succeeded && <JobProgress job={job} />}
       {trouble && <Notice tone={job.error ? "bad" : "warn"}>{trouble.path && <code>{trouble.path}</code>} {trouble.detail}</Notice>}
       <div class="row">
         {isUnfinished(job) && <Button disabled={busy} onClick={change("/cancel", "POST")}>{say.cancel}</Button>}

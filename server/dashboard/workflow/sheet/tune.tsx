@@ -7,7 +7,7 @@ import { Button, NumberField, Select } from "../../widgets/controls";
 import { Card, Empty } from "../../widgets/layout";
 import { Badge, MethodBadge, Notice, ProblemBox } from "../../widgets/status";
 import { useAction } from "../action";
-import { isUnfinished, jobPath, Progress, submission, useJob, type Job } from "../job";
+import { isUnfinished, jobPath, JobProgress, submission, useJob, type Job } from "../job";
 import { Check, LongTable } from "../parts";
 import { Change } from "../review";
 import { Achieved, caseOf, StatusBadge, tuningsOf, type TuneAnswer, type Tuning } from "../tuning";
@@ -71,7 +71,7 @@ export function JobState({ tune: { job, problem, reload } }: { tune: TuneJob }) 
       {trouble && <Notice tone="bad">{trouble.detail}</Notice>}
       {job && isUnfinished(job) && (
         <div class="row">
-          <div class="grow"><Progress job={job} /></div>
+          <div class="grow"><JobProgress job={job} /></div>
           <Button onClick={() => cancelling.run(() => send({ path: jobPath(job.id, "/cancel"), method: "POST" }))}>{say.cancel}</Button>
         </div>
       )}
