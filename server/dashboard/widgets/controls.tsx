@@ -2,10 +2,11 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { defineWords, useWords } from "../i18n";
+import { readNumber } from "./numbers";
 
 const words = defineWords(
-  { unread: (kept: string) => `Not a number such as 1400 or 0.85.${kept && ` Still using ${kept}.`}` },
-  { unread: (kept) => `1400 や 0.85 のように入力してください。${kept && `${kept} のままです。`}` },
+  { unread: (kept: string) => `Not a number such as 1,400, 0.85 or 85%.${kept && ` Still using ${kept}.`}` },
+  { unread: (kept) => `1,400、0.85、85% のように入力してください。${kept && `${kept} のままです。`}` },
 );
 
 interface ButtonProps {
@@ -47,15 +48,13 @@ export function TextField({ label, value, onChange, placeholder = "" }: FieldPro
   );
 }
 
-function readNumber(text: string): number {
-  return text.trim() === "" ? NaN : Number(text.normalize("NFKC"));
-}
-
 interface NumberProps extends Omit<FieldProps<number>, "value"> {
   value: number | undefined;
   /** Given where the field may be left empty. */
   onClear?: () => void;
   placeholder?: string;
+  /** The number was read, and refused. */
+  isInvalid?: boolean;
 }
 
 interface Typing {
@@ -67,31 +66,35 @@ interface Typing {
 }
 
 /**
- * Reports each number as it is typed. Text that is no number puts back the value from before the typing, or "1,400" would
- * mean 1 and "85%" would mean 85. It stays, with a message, until it is mended or the value changes some other way.
+ * Reports each number as it is typed. Text that is no number puts back the value from before the typing, or "1,40" would
+ * mean 1. It stays, with a message, until it is mended or the value changes some other way. `85%` is 0.85, but under a label
+ * that ends with "(%)" or "pt" the value is in percent, and so it is 85.
  */
-export function NumberField({ label, value, onChange, onClear, placeholder = "" }: NumberProps) {
+export function NumberField({ label, value, onChange, onClear, placeholder = "", isInvalid = false }: NumberProps) {
   const say = useWords(words);
   const [last, setTyping] = useState<Typing>();
   const typing = last?.hasLeft && last.after !== value ? undefined : last;
-  const isRead = (text: string) => Number.isFinite(readNumber(text)) || (onClear !== undefined && text.trim() === "");
+  const read = (text: string) => readNumber(text, /(\(%\)| pt)$/.test(label.normalize("NFKC")));
+  const isRead = (text: string) => Number.isFinite(read(text)) || (onClear !== undefined && text.trim() === "");
   const type = (text: string) => {
     const before = typing ? typing.before : value;
-    const after = !isRead(text) ? before : text.trim() === "" ? undefined : readNumber(text);
+    const after = !isRead(text) ? before : text.trim() === "" ? undefined : read(text);
     setTyping({ text, before, after });
     if (after === value && !isRead(text)) return;
     if (after === undefined) onClear?.();
     else onChange(after);
   };
   const isUnread = typing !== undefined && !isRead(typing.text);
+  // On the way to 1,400 there is nothing to complain of yet.
+  const isFaulty = isUnread && (typing.hasLeft === true || !/^[+-]?([1-9][\d,]*,\d{0,2}|\.)?$/.test(typing.text.normalize("NFKC")));
   const leave = () => setTyping(isUnread && typing.text.trim() !== "" ? { ...typing, hasLeft: true } : undefined);
   return (
     <>
       <Field label={label}>
         <input type="text" inputMode="decimal" class="number" value={typing?.text ?? String(value ?? "")} placeholder={placeholder}
-          aria-invalid={isUnread} onInput={(event) => type(event.currentTarget.value)} onBlur={leave} />
+          aria-invalid={isFaulty || isInvalid} onInput={(event) => type(event.currentTarget.value)} onBlur={leave} />
       </Field>
-      {isUnread && /\d/.test(typing.text.normalize("NFKC")) && <small class="unread" role="alert">{say.unread(String(value ?? ""))}</small>}
+      {isFaulty && <small class="unread" role="alert">{say.unread(String(value ?? ""))}</small>}
     </>
   );
 }

@@ -1,0 +1,87 @@
+// The answers of the analyses of a whole game, as openapi.yaml gives them, as far as the views read them.
+import type { Answer, Warning } from "../api";
+import type { Figure, Interval, Result } from "../study/answers";
+import type { Json } from "../study/json";
+import type { Method } from "../widgets/status";
+
+export interface Failure {
+  code: string;
+  detail: string;
+  path: string;
+}
+
+export interface SurveyRow extends Partial<Result> {
+  at: { encounter: string };
+  on_target?: boolean;
+  band?: Record<string, [number | null, number | null]>;
+  out_of_band?: string[];
+  uncertain?: boolean;
+  stalemate?: boolean;
+  spike?: number;
+  error?: Failure;
+  fair?: Figure;
+  fair_status?: "found" | "always" | "never" | "unknown";
+  fair_uncertain?: boolean;
+}
+
+export interface Survey {
+  rows: SurveyRow[];
+  warnings: Warning[];
+}
+
+export interface Balance {
+  status: "tuned" | "conflict";
+  values: Record<string, number>;
+  types: Record<string, "integer" | "float">;
+  changes: { path: string; before: number; after: number }[];
+  conflicts: string[][];
+  rows: { encounter: string; target?: Json; on_target?: boolean; before?: Result & { on_target?: boolean }; after?: Result }[];
+  warnings: Warning[];
+}
+
+export interface ImpactRow {
+  at?: { encounter?: string; mode?: string | null };
+  status: "changed" | "untouched" | "added" | "removed" | "broken" | "repaired";
+  before?: Figure;
+  after?: Figure;
+  change?: Figure;
+  interval?: Interval;
+  method?: Method;
+  check?: string;
+  error?: Failure;
+}
+
+export interface Impact {
+  metric: string;
+  passed: boolean | null;
+  rows: ImpactRow[];
+  warnings: Warning[];
+}
+
+export type Usefulness = "unused" | "harmful" | "essential" | "useful" | "minor";
+
+export interface ActionWorth {
+  name: string;
+  kind: "action" | "case";
+  worth: Figure;
+  interval?: Interval;
+  verdict: Usefulness | null;
+  encounters: { encounter?: string; worth: Figure; verdict: Usefulness | null; with: Figure; without: Figure }[];
+}
+
+export interface Worth {
+  metric: string;
+  actions: ActionWorth[];
+  warnings: Warning[];
+}
+
+export interface Strategy {
+  unit: string;
+  summary: string[];
+  actions: { action: string; title?: string; uses: number; use_rate: Figure; usable_rate: Figure; on: string | null }[];
+}
+
+/** The answer, only while it is to the question on the screen. */
+export function fresh<T>({ value, loading, problem }: Answer<T>): T | undefined {
+  return loading || problem ? undefined : value;
+}

@@ -1,0 +1,69 @@
+// How the game is played and measured. One choice holds for every view of the game, so their figures agree.
+import { useQuestion, useWork } from "../desk/work";
+import { defineWords, useWords } from "../i18n";
+import type { JsonObject } from "../study/json";
+import { Select } from "../widgets/controls";
+import { isLearned, modesOf, playFields, takesSkill, type Play } from "./game";
+
+const words = defineWords(
+  {
+    mode: "Mode", skill: "Player skill", care: "Precision", noMode: "No mode", learned: "Learned play", ownSkill: "As in the game",
+    modes: { attack_only: "attack_only (quick)" },
+    skills: { 0: "Expert: no mistakes", 0.15: "Average: 15% mistakes", 0.4: "Beginner: 40% mistakes" } as Record<number, string>,
+    cares: { rough: "Rough (fast)", normal: "Normal", fine: "Fine (slow)" },
+  },
+  {
+    mode: "モード", skill: "プレイヤーの腕前", care: "精度", noMode: "モードなし", learned: "学習したプレイ", ownSkill: "ゲームの設定どおり",
+    modes: { attack_only: "attack_only（高速）" },
+    skills: { 0: "上級：ミスなし", 0.15: "中級：ミス 15%", 0.4: "初級：ミス 40%" },
+    cares: { rough: "粗い（速い）", normal: "標準", fine: "細かい（遅い）" },
+  },
+);
+
+export const skills = [0, 0.15, 0.4];
+
+const cares = { rough: { trials: 1000, learning: 0.1 }, normal: undefined, fine: { trials: 50_000, learning: 3 } };
+
+interface Choice extends Play {
+  care: keyof typeof cares;
+}
+
+export function usePlay() {
+  const { scenario } = useWork();
+  const [kept, setChoice] = useQuestion<Choice>("play", { mode: "", mistakes: null, care: "normal" });
+  const mode = modesOf(scenario).includes(kept.mode) ? kept.mode : "";
+  const choice = { ...kept, mode, mistakes: takesSkill(scenario, mode) ? kept.mistakes : null };
+  const care = cares[choice.care];
+  const sampling: JsonObject = care ? { trials: care.trials } : {};
+  const fieldsOf = (play: Play): JsonObject => ({ ...playFields(play), ...sampling, ...(care && isLearned(scenario, play.mode) && { learning: care.learning }) });
+  return { choice, setChoice, sampling, fieldsOf, fields: fieldsOf(choice), isLearned: isLearned(scenario, mode) };
+}
+
+export function usePlayNames() {
+  const say = useWords(words);
+  const { scenario } = useWork();
+  const mode = (name: string) => (name === "attack_only" ? say.modes[name] : name || (isLearned(scenario, "") ? say.learned : say.noMode));
+  const skill = (mistakes: number) => say.skills[mistakes] ?? "";
+  return { mode, skill, play: (play: Play) => (play.mistakes === null ? mode(play.mode) : `${mode(play.mode)} · ${skill(play.mistakes)}`) };
+}
+
+export function PlayControls() {
+  const say = useWords(words);
+  const names = usePlayNames();
+  const { scenario } = useWork();
+  const { choice, setChoice } = usePlay();
+  const modes = modesOf(scenario);
+  return (
+    <>
+      {modes.length > 0 && (
+        <Select label={say.mode} value={choice.mode} options={["", ...modes].map((mode) => [mode, names.mode(mode)])} onChange={(mode) => setChoice({ ...choice, mode })} />
+      )}
+      {takesSkill(scenario, choice.mode) && (
+        <Select label={say.skill} value={String(choice.mistakes ?? "")} options={[["", say.ownSkill], ...skills.map((each) => [String(each), names.skill(each)] as const)]}
+          onChange={(text) => setChoice({ ...choice, mistakes: text === "" ? null : Number(text) })} />
+      )}
+      <Select label={say.care} value={choice.care} options={(["rough", "normal", "fine"] as const).map((care) => [care, say.cares[care]])}
+        onChange={(care) => setChoice({ ...choice, care })} />
+    </>
+  );
+}
