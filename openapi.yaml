@@ -3624,7 +3624,8 @@ components:
       additionalProperties: false
       properties:
         values: {description: "Null removes a key, and needs `merge`. `2.0` stays a float, and `2` an integer.", type: object, additionalProperties: true, maxProperties: 10000}
-        job: {description: A tune that has succeeded., type: string}
+        evidence: {description: "With `values`, a tune or a balance that has succeeded. It becomes the evidence for each number that it chose.", type: string}
+        job: {description: A tune or a balance that has succeeded., type: string}
         accept:
           description: With `job`, the statuses to publish besides `tuned`.
           type: array

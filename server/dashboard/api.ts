@@ -13,6 +13,10 @@ export interface Call {
   headers?: Record<string, string>;
   /** The reply holds published values, whose floats must stay floats. */
   typed?: boolean;
+  /** Tells one file in the body from another, which their JSON does not. */
+  fileId?: string;
+  /** The text of a file in the body that was never on a disk. */
+  inline?: string | undefined;
 }
 
 export interface Warning {
@@ -40,6 +44,8 @@ export class Problem extends Error {
 /** Kept for this tab only, and never put in a link or a copied command. */
 export const apiKey = savedStore("sessionStorage", "tenbin.key", "");
 export const keyWanted = createStore(false);
+
+export const retryPause = 1000;
 
 export function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
@@ -77,19 +83,32 @@ export async function send(call: Call, signal?: AbortSignal): Promise<Response> 
 }
 
 export async function ask<T>(call: Call, signal?: AbortSignal): Promise<T> {
-  const text = await (await send(call, signal)).text();
+  const text = await (await send(call, signal)).text().catch((error: unknown) => {
+    throw asProblem(error);
+  });
   return (call.typed ? parseTyped(text) : JSON.parse(text)) as T;
 }
 
 export interface Answer<T> {
   /** The last good answer. It stays while a newer one loads or fails, so show it as stale then. */
   value: T | undefined;
+  /** `value` if it answers the present call, and otherwise undefined. */
+  fresh: T | undefined;
   problem: Problem | undefined;
   loading: boolean;
   reload: () => void;
 }
 
-/** Asks whenever the call, the key or the language changes, after `delay` ms of quiet. For JSON bodies; null asks nothing. */
+/** Calls `retry` a moment after a problem that may pass, such as a restart of the server. */
+export function useRetry(problem: Problem | undefined, retry: () => void): void {
+  useEffect(() => {
+    if (!problem || !isPassing(problem)) return;
+    const timer = setTimeout(retry, retryPause);
+    return () => clearTimeout(timer);
+  }, [problem]);
+}
+
+/** Asks whenever the call, the key or the language changes, after `delay` ms of quiet. Null asks nothing. */
 export function useAnswer<T>(call: Call | null, delay = 0): Answer<T> {
   const [round, setRound] = useState(0);
   const [last, setLast] = useState<{ question?: string; value?: T | undefined; problem?: Problem }>({});
@@ -110,12 +129,10 @@ export function useAnswer<T>(call: Call | null, delay = 0): Answer<T> {
     };
   }, [question]);
   const current = last.question === question;
-  return {
-    value: last.value,
-    problem: current ? last.problem : undefined,
-    loading: call !== null && !current,
-    reload: () => setRound((count) => count + 1),
-  };
+  const problem = current ? last.problem : undefined;
+  const reload = () => setRound((count) => count + 1);
+  useRetry(problem, reload);
+  return { value: last.value, fresh: current && !problem ? last.value : undefined, problem, loading: call !== null && !current, reload };
 }
 
 function quoted(text: string): string {
@@ -131,14 +148,17 @@ function printed(text: string): string {
   return `printf %b ${quoted(escaped)}`;
 }
 
-/** A file is named, unless it has `inline` text because it was never on a disk. */
 export function asCurl(call: Call): string {
   const words = ["curl", quoted(location.origin + call.path)];
   if (call.method) words.push("-X", call.method);
   if (apiKey.get()) words.push("-H", '"Authorization: Bearer $TENBIN_KEY"');
   for (const [name, value] of Object.entries(call.headers ?? {})) words.push("-H", quoted(`${name}: ${value}`));
-  const file = call.body instanceof File ? (call.body as File & { inline?: string }) : undefined;
-  const text = file ? file.inline : (JSON.stringify(call.body) as string | undefined);
+  if (call.body instanceof FormData) {
+    const fields = [...call.body].map(([name, part]) => (part instanceof File ? `-F ${quoted(`${name}=@${JSON.stringify(part.name)}`)}` : `--form-string ${quoted(`${name}=${part}`)}`));
+    return [...words, ...fields].join(" ");
+  }
+  const file = call.body instanceof File ? call.body : undefined;
+  const text = file ? call.inline : (JSON.stringify(call.body) as string | undefined);
   if (text !== undefined && (file || text.length > longestArgument)) return `${printed(text)} | ${words.join(" ")} --data-binary @-`;
   if (file) words.push("--data-binary", quoted(`@${file.name}`));
   else if (text !== undefined) words.push("-d", quoted(text));

@@ -2,28 +2,29 @@
 import { render } from "preact";
 import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
 import { apiKey, keyWanted } from "./api";
-import { adoptLink, showsWork } from "./desk/link";
-import { getWork, resumeWork, useWork } from "./desk/work";
+import { adoptLink } from "./desk/link";
+import { getWork, resumeWork, setQuestion, useWork } from "./desk/work";
+import { WorkBar } from "./desk/work-bar";
 import { defineWords, language, useWords } from "./i18n";
-import { followRoute, getRoute, link, useRoute, type Params } from "./router";
+import { followRoute, getRoute, go, link, useRoute, type Params, type Route } from "./router";
 import { savedStore, useStore } from "./store";
 import { Button } from "./widgets/controls";
 import { KeyEntry } from "./widgets/key";
 import { Empty } from "./widgets/layout";
 import { Notice } from "./widgets/status";
-import { isOfWork, views, type View } from "./views";
+import { groups, isOfWork, views, type View } from "./views";
 import "./styles/tokens.css";
 import "./styles/shell.css";
 import "./styles/widgets.css";
 
 const words = defineWords(
   {
-    game: "Whole game", study: "Study", workflow: "Ship", menu: "Views", skip: "Skip the menu", light: "Light", dark: "Dark", key: "Key", otherLanguage: "日本語",
-    missing: "There is no view at this address.", broken: "This view cannot show what the link holds.", restart: "Start afresh",
+    start: "Start", game: "Whole game", study: "Study", workflow: "Ship", menu: "Views", skip: "Skip the menu", light: "Light", dark: "Dark", key: "Key", otherLanguage: "日本語",
+    missing: "There is no view at this address.", broken: "This view cannot show what it was given.", restart: "Clear its question",
   },
   {
-    game: "ゲーム全体", study: "分析", workflow: "運用", menu: "画面", skip: "メニューを飛ばす", light: "ライト", dark: "ダーク", key: "キー", otherLanguage: "English",
-    missing: "このアドレスに画面はありません。", broken: "このリンクの内容は表示できません。", restart: "最初からやり直す",
+    start: "はじめに", game: "ゲーム全体", study: "分析", workflow: "運用", menu: "画面", skip: "メニューを飛ばす", light: "ライト", dark: "ダーク", key: "キー", otherLanguage: "English",
+    missing: "このアドレスに画面はありません。", broken: "この内容は表示できません。", restart: "質問を消去する",
   },
 );
 
@@ -37,16 +38,15 @@ function placeOf(view: View): string {
 }
 
 function menuLink(view: View): string {
-  return link(view.name, lastParams.get(placeOf(view)));
+  return link(view.name, view.group === "start" ? {} : lastParams.get(placeOf(view)));
 }
 
-function viewNamed(name: string): View | undefined {
-  return name ? views.find((view) => view.name === name) : views[0];
+function viewAt({ view: name, params }: Route): View | undefined {
+  return views.find((view) => view.name === (name || (params.scenario === undefined ? "open" : "overview")));
 }
 
 function arrive(): void {
-  const view = viewNamed(getRoute().view);
-  showsWork.set(isOfWork(view));
+  const view = viewAt(getRoute());
   if (view && isOfWork(view)) adoptLink(view.name);
 }
 
@@ -55,10 +55,10 @@ function Menu({ current }: { current: View | undefined }) {
   const code = language.get() === "ja" ? "ja" : "en";
   return (
     <nav aria-label={say.menu}>
-      {(["game", "study", "workflow"] as const).map((group) => (
+      {groups.map((group) => (
         <div key={group}>
           <h2>{say[group]}</h2>
-          {views.filter((view) => view.group === group && !view.unlisted).map((view) => (
+          {views.filter((view) => view.group === group && (view.isListed?.(getWork()) ?? true)).map((view) => (
             <a key={view.name} href={menuLink(view)} aria-current={view === current ? "page" : undefined}>{view.title[code]}</a>
           ))}
         </div>
@@ -86,13 +86,17 @@ function Shown({ view }: { view: View }) {
   useLayoutEffect(() => {
     if (error) reset();
   }, [route]);
-  return error ? <Notice tone="bad">{say.broken} <a href={link(view.name)}>{say.restart}</a></Notice> : <view.component />;
+  const restart = () => {
+    setQuestion(view.name, undefined);
+    go(view.name);
+  };
+  return error ? <Notice tone="bad">{say.broken} <Button onClick={restart}>{say.restart}</Button></Notice> : <view.component />;
 }
 
 function Shell() {
   const say = useWords(words);
   const route = useRoute();
-  const view = viewNamed(route.view);
+  const view = viewAt(route);
   const work = useWork();
   const code = language.get() === "ja" ? "ja" : "en";
   const shade = useStore(theme);
@@ -111,7 +115,7 @@ function Shell() {
     <div class="shell">
       <button type="button" class="button skip" onClick={() => document.querySelector("main")?.focus()}>{say.skip}</button>
       <aside class="side">
-        <a class="brand" href={views[0] && menuLink(views[0])}>
+        <a class="brand" href={link("open")}>
           <svg viewBox="0 0 24 24" aria-hidden="true">
             <path d="M12 3v17M8 20h8M5 7h14M5 7l-3 7a3.2 3.2 0 0 0 6 0zM19 7l-3 7a3.2 3.2 0 0 0 6 0z" />
           </svg>
@@ -122,7 +126,8 @@ function Shell() {
       </aside>
       <main tabIndex={-1}>
         <KeyEntry />
-        {view ? <Shown key={isOfWork(view) ? view.name + work.id : view.name} view={view} /> : <Empty>{say.missing}</Empty>}
+        {isOfWork(view) && <WorkBar key={work.id} />}
+        {view ? <Shown key={view.group === "workflow" ? view.name : view.name + work.id} view={view} /> : <Empty>{say.missing}</Empty>}
       </main>
     </div>
   );

@@ -258,27 +258,52 @@ static const char *evidence_of(tb_field job, const tb_value *answer)
     return tb_answer_to_store(job, TB_PHRASE("the tune's answer"), MOST_EVIDENCE_BYTES);
 }
 
-tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, const tb_value *present)
+static tb_tuned reap(tb_transaction *transaction, tb_field job, harvest crop)
 {
-    tb_arena *arena = body.arena;
-    harvest crop = {arena, body.error, id, present, .values = tb_object(arena), .sources = tb_object(arena)};
-    read_options(&crop, body);
+    tb_arena *arena = job.arena;
+    crop.values = tb_object(arena);
+    crop.sources = tb_object(arena);
     bool is_balance = false;
-    const tb_value *answer = answer_of(transaction, tb_member(body, "job"), &is_balance);
+    const tb_value *answer = answer_of(transaction, job, &is_balance);
     if (!answer)
         return (tb_tuned){0};
     crop.scenario = tb_row_scenario(answer, -1, arena);
     // A balance has one value for each path, and its rows only measure them.
     const tb_value *rows = is_balance ? NULL : tb_get(answer, "rows");
     if (!is_balance)
-        check_stored_request(transaction, tb_member(body, "job"), answer);
+        check_stored_request(transaction, job, answer);
     tb_owner **owners = rows ? tb_find_owners(answer, arena) : NULL;
     if (!rows)
         gather(&crop, answer, -1, NULL);
-    for (int i = 0; rows && i < rows->count && !tb_failed(body.error); i++)
+    for (int i = 0; rows && i < rows->count && !tb_failed(job.error); i++)
         gather(&crop, answer, i, owners[i]);
-    tb_value_set set = {tb_sorted_object((tb_field){crop.values, "", arena, body.error}),
-                        tb_sorted_object((tb_field){crop.sources, "", arena, body.error})};
+    tb_value_set set = {tb_sorted_object((tb_field){crop.values, "", arena, job.error}),
+                        tb_sorted_object((tb_field){crop.sources, "", arena, job.error})};
     check_keys(&crop, set.values);
-    return (tb_tuned){set, evidence_of(tb_member(body, "job"), answer), tb_get(answer, "warnings")};
+    return (tb_tuned){set, evidence_of(job, answer), tb_get(answer, "warnings")};
+}
+
+tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, const tb_value *present)
+{
+    harvest crop = {body.arena, body.error, id, present};
+    read_options(&crop, body);
+    return reap(transaction, tb_member(body, "job"), crop);
+}
+
+tb_tuned tb_cite_tuned_values(tb_transaction *transaction, tb_field evidence, const char *id, tb_value_set given)
+{
+    tb_arena *arena = evidence.arena;
+    harvest crop = {arena, evidence.error, id, .present = tb_object(arena), .renames = tb_object(arena)};
+    for (int i = 0; i < STATUS_COUNT; i++)
+        crop.accepts[i] = true;
+    tb_tuned tuned = reap(transaction, evidence, crop);
+    tb_value *sources = tb_object(arena);
+    for (int i = 0; !tb_failed(evidence.error) && i < given.values->count; i++) {
+        const tb_value *value = given.values->items[i];
+        int found = tb_find_sorted(tuned.set.values, given.values->keys[i]);
+        const tb_value *chosen = found < 0 ? NULL : tuned.set.values->items[found];
+        if (chosen && chosen->type == TB_NUMBER && value->type == TB_NUMBER && chosen->number == value->number)
+            tb_put(arena, sources, given.values->keys[i], tuned.set.sources->items[found]);
+    }
+    return sources->count ? (tb_tuned){{given.values, sources}, tuned.evidence, tuned.warnings} : (tb_tuned){given};
 }

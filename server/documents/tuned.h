@@ -14,4 +14,8 @@ typedef struct tb_tuned {
 // the type of its key in `present`, the values that the set has now. Check the field's error afterwards.
 tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, const tb_value *present);
 
+// The same for the job that `evidence` names, but the values are those `given`. One that the job chose, whatever its
+// status, has the job as its source. `evidence` in the result is NULL if none does.
+tb_tuned tb_cite_tuned_values(tb_transaction *transaction, tb_field evidence, const char *id, tb_value_set given);
+
 #endif

@@ -125,6 +125,8 @@ static bool has_one_source(tb_field body)
         return tb_fail(
             body.error, sources ? "invalid_value" : "missing_field", "",
             "give exactly one of 'values' (an object), 'job' (a finished tune or balance) and 'from' (a value set)");
+    if (tb_member(body, "evidence").value && !tb_member(body, "values").value)
+        return tb_fail(body.error, "invalid_value", "evidence", "'evidence' goes only with 'values'; leave it out");
     tb_field option = tb_member(body, tb_member(body, "accept").value ? "accept" : "keys");
     return has_job || !option.value ||
            tb_fail(body.error, "invalid_value", option.path, "'%s' goes only with 'job'; leave it out", option.path);
@@ -138,18 +140,35 @@ static tb_value_set promote(draft *next, tb_field from)
     return tb_stored_values(other, from.arena, from.error);
 }
 
-static tb_value_set take_tune(draft *next, tb_field job, const tb_value *present)
+static const char *evidence_id(const draft *next)
 {
-    const char *id = tb_format(job.arena, "%s@%lld", next->document.name, (long long)next->document.version);
-    tb_tuned tuned = tb_take_tuned_values(next->transaction, next->body, id, present);
-    if (tb_failed(job.error))
+    return tb_format(next->body.arena, "%s@%lld", next->document.name, (long long)next->document.version);
+}
+
+static tb_value_set keep_evidence(draft *next, tb_field job, tb_tuned tuned)
+{
+    if (tb_failed(job.error) || !tuned.evidence)
         return tuned.set;
     if (!next->is_dry_run)
-        tb_add_evidence(next->transaction, id, tuned.evidence);
+        tb_add_evidence(next->transaction, evidence_id(next), tuned.evidence);
     for (int i = 0; tuned.warnings && i < tuned.warnings->count; i++)
         tb_append(job.arena, next->warnings, tuned.warnings->items[i]);
     next->document.origin = tb_format(job.arena, "{\"job\":\"%s\"}", job.value->text);
     return tuned.set;
+}
+
+static tb_value_set take_tune(draft *next, tb_field job, const tb_value *present)
+{
+    return keep_evidence(next, job, tb_take_tuned_values(next->transaction, next->body, evidence_id(next), present));
+}
+
+static tb_value_set take_values(draft *next, bool merges)
+{
+    tb_value_set given = tb_read_values(tb_member(next->body, "values"), merges);
+    tb_field job = tb_member(next->body, "evidence");
+    if (!job.value || tb_failed(job.error))
+        return given;
+    return keep_evidence(next, job, tb_cite_tuned_values(next->transaction, job, evidence_id(next), given));
 }
 
 static void compose_values(draft *next)
@@ -161,7 +180,7 @@ static void compose_values(draft *next)
         return;
     tb_value_set set = job.value    ? take_tune(next, job, present.values)
                        : from.value ? promote(next, from)
-                                    : tb_read_values(tb_member(body, "values"), merges);
+                                    : take_values(next, merges);
     tb_value_set kept = merges ? present : tb_stored_values(NULL, body.arena, body.error);
     if (!tb_failed(body.error))
         tb_store_values_in(&next->document, tb_merge_values(kept, set, body.arena), body.arena, body.error);
@@ -169,8 +188,9 @@ static void compose_values(draft *next)
 
 void tb_put_values(tb_exchange *exchange)
 {
-    draft *next = read_draft(
-        exchange, (const char *const[]){"values", "job", "from", "accept", "keys", "merge", "dry_run", "note", NULL});
+    static const char *const fields[] = {"values", "evidence", "job",     "from", "accept",
+                                         "keys",   "merge",    "dry_run", "note", NULL};
+    draft *next = read_draft(exchange, fields);
     if (!next || !has_one_source(next->body))
         return;
     begin(exchange, next);

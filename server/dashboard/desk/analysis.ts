@@ -1,6 +1,6 @@
 // An analysis for a view to show, however long it takes.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { apiKey, ask, asProblem, isPassing, type Answer, type Problem } from "../api";
+import { apiKey, ask, asProblem, useRetry, type Answer, type Problem } from "../api";
 import { language } from "../i18n";
 import { getRoute } from "../router";
 import { useStore } from "../store";
@@ -10,8 +10,6 @@ import { digest } from "./ids";
 import { dropTicket } from "./tickets";
 
 export interface Analysis<T, Row = unknown> extends Answer<T> {
-  /** `value` if it answers the present request, and otherwise undefined. */
-  fresh: T | undefined;
   /** The id of the present request's job, if it has one. */
   job: string | undefined;
   /** That job, while it is unfinished. */
@@ -38,7 +36,7 @@ interface State<T> extends News {
   isOver?: boolean;
 }
 
-const retryPause = 2000;
+const claimingTime = 2000;
 
 /** By view and analysis: questions whose view was left. Their jobs run on, until that view has another question. */
 const leftBehind = new Map<string, Set<string>>();
@@ -55,7 +53,7 @@ function useOnlyWantedJob(analysis: string, question: string | undefined): void 
     const timer = setTimeout(() => {
       leftBehind.get(place)?.forEach(abandon);
       leftBehind.delete(place);
-    }, retryPause);
+    }, claimingTime);
     return () => clearTimeout(timer);
   }, [question]);
   useEffect(() => () => {
@@ -90,11 +88,7 @@ export function useAnalysis<T, Row = unknown>(analysis: string, request: object 
   const { job, rows = [], problem, isOver = false, isWaiting = false }: State<T> = last.asked === asked ? last : {};
   const isCancelled = job?.state === "cancelled";
   const askAgain = () => setRound((count) => count + 1);
-  useEffect(() => {
-    if (!problem || !isPassing(problem)) return;
-    const timer = setTimeout(askAgain, retryPause);
-    return () => clearTimeout(timer);
-  }, [problem]);
+  useRetry(problem, askAgain);
   return {
     value: last.value,
     fresh: isOver && !problem ? last.value : undefined,

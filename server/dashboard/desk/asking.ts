@@ -1,5 +1,5 @@
 // Getting one question answered: directly if that is quick, and otherwise by a job, which is followed to its end.
-import { ask, asProblem, isPassing, type Call } from "../api";
+import { ask, asProblem, isPassing, retryPause, type Call } from "../api";
 import { isUnfinished, jobPath, submission, type Job } from "../workflow/job";
 import { dropTicket, hasTicket, ticketFor } from "./tickets";
 
@@ -18,7 +18,6 @@ export interface News {
   isWaiting?: boolean;
 }
 
-const retryPause = 1000;
 const rowsAtOnce = 2000;
 
 /** By question: each job that this tab has submitted and has not seen end. */

@@ -6,6 +6,7 @@ export interface Draft extends Work {
 }
 
 const table = "drafts";
+const mostUntouched = 30;
 let opened: Promise<IDBDatabase> | undefined;
 
 function database(): Promise<IDBDatabase> {
@@ -32,9 +33,11 @@ export function readDraft(id: string): Promise<Draft | undefined> {
   return transact("readonly", (store) => store.get(id));
 }
 
-/** The latest first. */
+/** The latest first. Work that was only looked at is not listed, and is kept only as far as Back is likely to go. */
 export async function listDrafts(): Promise<Draft[]> {
-  return (await transact<Draft[]>("readonly", (store) => store.getAll())).sort((a, b) => b.changedAt - a.changedAt);
+  const all = (await transact<Draft[]>("readonly", (store) => store.getAll())).sort((a, b) => b.changedAt - a.changedAt);
+  await Promise.all(all.filter(({ isTouched }) => !isTouched).slice(mostUntouched).map(({ id }) => deleteDraft(id)));
+  return all.filter(({ isTouched }) => isTouched);
 }
 
 export function writeDraft(work: Work): Promise<void> {

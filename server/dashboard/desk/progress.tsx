@@ -17,7 +17,7 @@ const words = defineWords(
 );
 
 /** Shows nothing for a quick or finished analysis. `label` says what is being worked out. */
-export function Progress({ of: analysis, label }: { of: Analysis<unknown>; label?: string }) {
+export function Progress({ of: analysis, label }: { of: Analysis<unknown>; label?: string | undefined }) {
   const say = useWords(words);
   const { progress, isWaiting, isCancelled } = analysis;
   if (isCancelled) return <Notice tone="warn">{say.cancelled} <Button onClick={analysis.reload}>{say.again}</Button></Notice>;

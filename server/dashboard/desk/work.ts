@@ -1,20 +1,25 @@
 // The one piece of work that is open. Every view shares it, and every change goes at once to the browser's drafts.
 // Each step of the history remembers its work, so Back from an example leads to what was open before it.
 import { go, type Params } from "../router";
+import type { Source } from "../sources/source";
 import { createStore, savedStore, useStore } from "../store";
 import type { JsonObject } from "../study/json";
-import { plainDuel } from "../study/scenario";
 import { readDraft, writeDraft } from "./drafts";
 import { randomId } from "./ids";
 
-/** The fields of an import, in which a name may repeat. */
-export type Options = [name: string, value: string][];
+export const plainDuel: JsonObject = {
+  player: { hp: 100, atk: 12, acc: 0.9, crit: 0.1 },
+  enemy: { hp: 140, atk: 9, acc: 0.85, crit: 0.05 },
+};
 
-export type Source =
-  /** `options` are those that read `file`, which its export needs too. */
-  | { kind: "sheet"; file: File; options: Options }
-  /** `archive` and `options` are what the import was sent. */
-  | { kind: "rpg-maker"; enemies: File; archive: File; options: Options; coverage: JsonObject };
+/** A version in the server's store. */
+export interface Stored {
+  name: string;
+  version: number;
+  etag: string;
+  /** Of the work's scenario at the time, to tell whether it has changed since. */
+  digest: string;
+}
 
 export interface Work {
   id: string;
@@ -25,17 +30,22 @@ export interface Work {
   original: JsonObject;
   /** The scenario's JSON as it was typed. While this has a fault, `scenario` is the last that had none. */
   typed?: string | undefined;
+  /** The files that `original` was read from. */
   source?: Source | undefined;
-  /** The version in the server's store that this was opened from or last saved as. */
-  stored?: { name: string; version: number } | undefined;
-  /** By view. Only JSON. */
+  /** The files and their options as they stand in the Sheet or RPG Maker view, which may not have been taken up yet. */
+  intake?: Source | undefined;
+  /** What this was opened from or last saved as. */
+  stored?: Stored | undefined;
+  /** Everything else that the views keep, by name. Only JSON. */
   questions: Record<string, unknown>;
+  /** Whether anything has been done to it since it was opened. */
+  isTouched?: boolean;
 }
 
-export type NewWork = Pick<Work, "title" | "scenario"> & Partial<Pick<Work, "source" | "stored" | "questions">>;
+export type NewWork = Pick<Work, "title" | "scenario"> & Partial<Omit<Work, "id">>;
 
 function begun(fresh: NewWork): Work {
-  return { questions: {}, ...fresh, id: randomId(), original: fresh.scenario };
+  return { questions: {}, original: fresh.scenario, ...fresh, id: randomId() };
 }
 
 const current = createStore(begun({ title: "", scenario: plainDuel }));
@@ -94,27 +104,35 @@ export function useWork(): Work {
   return useStore(current);
 }
 
+export function titleOfWork({ title, scenario: { name } }: Work): string {
+  return title || (typeof name === "string" ? name : "");
+}
+
 export function changeWork(changes: Partial<Omit<Work, "id">>): void {
-  keep({ ...current.get(), ...changes });
+  keep({ ...current.get(), ...changes, isTouched: true });
 }
 
 export function changeScenario(scenario: JsonObject): void {
   changeWork({ scenario, typed: undefined });
 }
 
-/** Opens new work or a draft, in another view if one is named. What was open stays among the drafts. */
-export function openWork(work: NewWork | Work, view?: string, params: Params = {}): void {
+/** Opens new work, in another view if one is named. What was open stays among the drafts. */
+export function openWork(work: NewWork, view?: string, params: Params = {}): void {
+  openDraft(begun(work), view, params);
+}
+
+export function openDraft(work: Work, view?: string, params: Params = {}): void {
   if (view !== undefined) go(view, params);
-  keep("id" in work ? work : begun(work));
+  keep(work);
   markHistory();
 }
 
 /** `undefined` forgets it. */
-export function setQuestion(view: string, question: unknown): void {
-  changeWork({ questions: { ...current.get().questions, [view]: question } });
+export function setQuestion(name: string, question: unknown): void {
+  changeWork({ questions: { ...current.get().questions, [name]: question } });
 }
 
 /** Like useState, for JSON kept with the work. */
-export function useQuestion<T>(view: string, initial: T): [T, (next: T) => void] {
-  return [(useWork().questions[view] as T | undefined) ?? initial, (next) => setQuestion(view, next)];
+export function useQuestion<T>(name: string, initial: T): [T, (next: T) => void] {
+  return [(useWork().questions[name] as T | undefined) ?? initial, (next) => setQuestion(name, next)];
 }

@@ -1,5 +1,5 @@
 // The answers of the analyses of a whole game, as openapi.yaml gives them, as far as the views read them.
-import type { Answer, Warning } from "../api";
+import type { Warning } from "../api";
 import type { Figure, Interval, Result } from "../study/answers";
 import type { Json } from "../study/json";
 import type { Method } from "../widgets/status";
@@ -11,7 +11,7 @@ export interface Failure {
 }
 
 export interface SurveyRow extends Partial<Result> {
-  at: { encounter: string };
+  at: { encounter: string } & Record<string, Json | undefined>;
   on_target?: boolean;
   band?: Record<string, [number | null, number | null]>;
   out_of_band?: string[];
@@ -53,7 +53,9 @@ export interface ImpactRow {
 
 export interface Impact {
   metric: string;
-  passed: boolean | null;
+  passed?: boolean;
+  untouched: number;
+  unchecked_modes: string[];
   rows: ImpactRow[];
   warnings: Warning[];
 }
@@ -73,15 +75,4 @@ export interface Worth {
   metric: string;
   actions: ActionWorth[];
   warnings: Warning[];
-}
-
-export interface Strategy {
-  unit: string;
-  summary: string[];
-  actions: { action: string; title?: string; uses: number; use_rate: Figure; usable_rate: Figure; on: string | null }[];
-}
-
-/** The answer, only while it is to the question on the screen. */
-export function fresh<T>({ value, loading, problem }: Answer<T>): T | undefined {
-  return loading || problem ? undefined : value;
 }

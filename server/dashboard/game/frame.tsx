@@ -1,35 +1,84 @@
 // The frame that the views of a whole game share.
 import type { ComponentChildren } from "preact";
-import { useWork } from "../desk/work";
+import type { Warning } from "../api";
+import { useAnalysis, type Analysis } from "../desk/analysis";
+import { digest } from "../desk/ids";
+import { linkTo } from "../desk/link";
+import { Progress } from "../desk/progress";
+import { useQuestion, useWork } from "../desk/work";
+import { Cautions, Fault } from "../forms/faults";
 import { defineWords, useWords } from "../i18n";
 import { link } from "../router";
 import type { JsonObject } from "../study/json";
 import { Empty, Page } from "../widgets/layout";
+import { Notice } from "../widgets/status";
 import { encountersOf } from "./game";
 import { Untranslated } from "./untranslated";
 import "./game.css";
 
 const words = defineWords(
-  { notWhole: "This view is for a game with a list of encounters, and the open work has none.", open: "Open a sheet, an RPG Maker folder or an example" },
-  { notWhole: "この画面はエンカウントの一覧があるゲーム向けですが、開いている作業にはありません。", open: "シート、RPGツクールのフォルダー、サンプルを開く" },
+  {
+    notWhole: "This view is for a game with a list of encounters, and the open work has none.", open: "Open a sheet, an RPG Maker folder or an example",
+    add: "Add encounters to this one", sample: "The player’s stats are only a sample, and every figure depends on them.", enter: "Enter your own",
+  },
+  {
+    notWhole: "この画面はエンカウントの一覧があるゲーム向けですが、開いている作業にはありません。", open: "シート、RPGツクールのフォルダー、サンプルを開く",
+    add: "この作業にエンカウントを追加", sample: "プレイヤーのステータスはサンプルのままで、すべての結果に影響します。", enter: "実際の値を入力",
+  },
 );
+
+/** The fields that a view adds to its request. An example or a link may bring them. */
+export function useAsked(view: string): [JsonObject, (changes: JsonObject) => void] {
+  const [{ whole = {} }, keep] = useQuestion<{ whole?: JsonObject }>(view, {});
+  return [whole, (changes) => keep({ whole: { ...whole, ...changes } })];
+}
+
+/** A job that waits for a click, and whose answer goes when its request changes. */
+export function useStarted<T>(analysis: string, request: JsonObject | null) {
+  const [started, setStarted] = useQuestion(`${analysis}.started`, "");
+  const mark = digest(JSON.stringify(request));
+  const isStarted = request !== null && started === mark;
+  const answer = useAnalysis<T>(analysis, isStarted ? request : null, { asJob: true });
+  return { answer, isStarted, start: () => (isStarted ? answer.reload() : setStarted(mark)) };
+}
+
+/** What goes above an answer: its progress, its error and its warnings. */
+export function Standing({ of: answer, label }: { of: Analysis<{ warnings: Warning[] }>; label?: string | undefined }) {
+  return <><Progress of={answer} label={label} /><Fault problem={answer.problem} retry={answer.reload} /><Cautions warnings={answer.fresh?.warnings} /></>;
+}
 
 interface GamePageProps {
   title: string;
   lead: string;
   /** The analysis and the request that "Copy as curl" gives. */
-  asks?: [analysis: string, request: JsonObject | null];
+  asks: [analysis: string, request: JsonObject | null];
+  /** What `useAsked` gave. */
+  asked?: JsonObject;
   takesOneFight?: boolean;
   children: ComponentChildren;
 }
 
-export function GamePage({ title, lead, asks, takesOneFight = false, children }: GamePageProps) {
+export function GamePage({ title, lead, asks: [analysis, request], asked, takesOneFight = false, children }: GamePageProps) {
   const say = useWords(words);
-  const work = useWork();
-  const fits = takesOneFight || encountersOf(work.scenario).length > 0;
+  const { scenario, source, questions } = useWork();
+  const [, setForm] = useQuestion("form", "");
+  const share = () => ({ ...linkTo(scenario, asked), choices: JSON.stringify({ play: questions.play }) });
+  const fits = takesOneFight || encountersOf(scenario).length > 0;
   return (
-    <Page title={title} lead={lead} call={fits && asks?.[1] ? { path: `/v1/${asks[0]}`, body: asks[1] } : null}>
-      {fits ? <div key={work.id} class="stack game"><Untranslated />{children}</div> : <Empty><p>{say.notWhole}</p><a href={link("open")}>{say.open}</a></Empty>}
+    <Page title={title} lead={lead} share={share} call={fits && request ? { path: `/v1/${analysis}`, body: request } : null}>
+      {fits ? (
+        <div class="stack game">
+          {source?.kind === "project" && <Cautions warnings={source.warnings} />}
+          {source?.kind === "sheet" && source.hasSamplePlayer && <Notice tone="warn">{say.sample} <a href={link("sheet")}>{say.enter}</a></Notice>}
+          <Untranslated />
+          {children}
+        </div>
+      ) : (
+        <Empty>
+          <p>{say.notWhole}</p>
+          <a href={link("open")}>{say.open}</a> · <a href={link("overview")} onClick={() => setForm("encounters")}>{say.add}</a>
+        </Empty>
+      )}
     </Page>
   );
 }

@@ -1,6 +1,9 @@
 // What the views read from a whole game: its encounters, who fights in them, and how it can be played.
 import { isObject, type Json, type JsonObject } from "../study/json";
-import { levelPath, objectAt, pathOf } from "./numbers";
+import { keysOf, objectAt, pathOf, textsIn } from "../tree";
+
+export const levelPath = "params.level";
+export const skillPath = "player.*.mistakes";
 
 export interface Encounter extends JsonObject {
   id: string;
@@ -8,10 +11,6 @@ export interface Encounter extends JsonObject {
 
 export function encountersOf({ encounters }: JsonObject): Encounter[] {
   return Array.isArray(encounters) ? encounters.filter((each): each is Encounter => isObject(each) && typeof each.id === "string") : [];
-}
-
-export function textsIn(list: Json | undefined): string[] {
-  return Array.isArray(list) ? list.filter((each) => typeof each === "string") : [];
 }
 
 /** What a reader calls an encounter, a unit or an action. */
@@ -35,7 +34,7 @@ export function encounterNames(scenario: JsonObject): (id: string) => string {
   return distinctNames(encountersOf(scenario).map((each) => [each.id, each]));
 }
 
-export function entryNames(scenario: JsonObject, section: "units" | "actions"): (id: string) => string {
+export function entryNames(scenario: JsonObject, section: "units" | "actions" | "statuses"): (id: string) => string {
   return distinctNames(Object.entries(objectAt(scenario, section)));
 }
 
@@ -59,6 +58,12 @@ export function enemyUnits(scenario: JsonObject, encounters: Encounter[]): Set<s
   const players = playerUnits(scenario);
   const fielded = withBases(scenario, encounters.flatMap(({ enemy, waves }) => unitsIn(enemy ?? waves)));
   return new Set([...fielded].filter((name) => !players.has(name)));
+}
+
+/** Whether any of these encounters sets a path for itself, so that the scenario's own value does not count there. */
+export function setBy(encounters: Encounter[]): (path: string) => boolean {
+  const patterns = [...new Set(encounters.flatMap((each) => Object.keys(objectAt(each, "set"))))].map((path) => keysOf({}, path));
+  return (path) => patterns.some((pattern) => pattern.every((step, at) => step === "*" || step === keysOf({}, path)[at]));
 }
 
 export function isBattle({ kind = "battle" }: JsonObject): boolean {
@@ -102,7 +107,7 @@ export function takesSkill(scenario: JsonObject, mode: string): boolean {
 
 /** The fields of a request that play the game so. */
 export function playFields({ mode, mistakes }: Play): JsonObject {
-  return { ...(mode && { mode }), ...(mistakes !== null && { set: { "player.*.mistakes": mistakes } }) };
+  return { ...(mode && { mode }), ...(mistakes !== null && { set: { [skillPath]: mistakes } }) };
 }
 
 /** The fields for a party that needs no training: the game's `attack_only`, or else each learner's first action alone. */

@@ -1,8 +1,9 @@
 // A group of encounters: all of them, those with a tag, or those that are ticked on the curve.
 import { useQuestion, useWork } from "../desk/work";
 import { defineWords, useWords } from "../i18n";
+import { textsIn } from "../tree";
 import { Select } from "../widgets/controls";
-import { encountersOf, textsIn, type Encounter } from "./game";
+import { encountersOf, type Encounter } from "./game";
 
 const words = defineWords(
   { all: (count: number) => `All encounters (${count})`, ticked: (count: number) => `The ticked ones (${count})`, tag: (tag: string, count: number) => `${tag} (${count})` },

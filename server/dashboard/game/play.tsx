@@ -3,18 +3,18 @@ import { useQuestion, useWork } from "../desk/work";
 import { defineWords, useWords } from "../i18n";
 import type { JsonObject } from "../study/json";
 import { Select } from "../widgets/controls";
-import { isLearned, modesOf, playFields, takesSkill, type Play } from "./game";
+import { encounterNames, encountersOf, isLearned, modesOf, playFields, takesSkill, type Play } from "./game";
 
 const words = defineWords(
   {
-    mode: "Mode", skill: "Player skill", care: "Precision", noMode: "No mode", learned: "Learned play", ownSkill: "As in the game",
-    modes: { attack_only: "attack_only (quick)" },
+    encounter: "Encounter", mode: "Mode", skill: "Player skill", care: "Precision", noMode: "No mode", learned: "Learned play", ownSkill: "As in the game",
+    modes: { attack_only: "Attack only" },
     skills: { 0: "Expert: no mistakes", 0.15: "Average: 15% mistakes", 0.4: "Beginner: 40% mistakes" } as Record<number, string>,
     cares: { rough: "Rough (fast)", normal: "Normal", fine: "Fine (slow)" },
   },
   {
-    mode: "モード", skill: "プレイヤーの腕前", care: "精度", noMode: "モードなし", learned: "学習したプレイ", ownSkill: "ゲームの設定どおり",
-    modes: { attack_only: "attack_only（高速）" },
+    encounter: "エンカウント", mode: "モード", skill: "プレイヤーの腕前", care: "精度", noMode: "モードなし", learned: "学習したプレイ", ownSkill: "ゲームの設定どおり",
+    modes: { attack_only: "通常攻撃のみ" },
     skills: { 0: "上級：ミスなし", 0.15: "中級：ミス 15%", 0.4: "初級：ミス 40%" },
     cares: { rough: "粗い（速い）", normal: "標準", fine: "細かい（遅い）" },
   },
@@ -47,17 +47,43 @@ export function usePlayNames() {
   return { mode, skill, play: (play: Play) => (play.mistakes === null ? mode(play.mode) : `${mode(play.mode)} · ${skill(play.mistakes)}`) };
 }
 
+function ModeSelect() {
+  const say = useWords(words);
+  const names = usePlayNames();
+  const modes = modesOf(useWork().scenario);
+  const { choice, setChoice } = usePlay();
+  if (modes.length === 0) return null;
+  return <Select label={say.mode} value={choice.mode} options={["", ...modes].map((mode) => [mode, names.mode(mode)])} onChange={(mode) => setChoice({ ...choice, mode })} />;
+}
+
+export function EncounterSelect({ value, onChange }: { value: string; onChange: (id: string) => void }) {
+  const { scenario } = useWork();
+  const nameOf = encounterNames(scenario);
+  return <Select label={useWords(words).encounter} value={value} options={encountersOf(scenario).map(({ id }) => [id, nameOf(id)])} onChange={onChange} />;
+}
+
+/** The fields that pick one fight of a whole game for the views of Study. Other scenarios need none. */
+export function useFight(): { encounter?: string; mode?: string } {
+  const ids = encountersOf(useWork().scenario).map(({ id }) => id);
+  const [chosen] = useQuestion("encounter", "");
+  const { mode } = usePlay().choice;
+  const encounter = ids.includes(chosen) ? chosen : ids[0];
+  return encounter === undefined ? {} : { encounter, ...(mode && { mode }) };
+}
+
+export function FightControls() {
+  const [, choose] = useQuestion("encounter", "");
+  return <><EncounterSelect value={useFight().encounter ?? ""} onChange={choose} /><ModeSelect /></>;
+}
+
 export function PlayControls() {
   const say = useWords(words);
   const names = usePlayNames();
   const { scenario } = useWork();
   const { choice, setChoice } = usePlay();
-  const modes = modesOf(scenario);
   return (
     <>
-      {modes.length > 0 && (
-        <Select label={say.mode} value={choice.mode} options={["", ...modes].map((mode) => [mode, names.mode(mode)])} onChange={(mode) => setChoice({ ...choice, mode })} />
-      )}
+      <ModeSelect />
       {takesSkill(scenario, choice.mode) && (
         <Select label={say.skill} value={String(choice.mistakes ?? "")} options={[["", say.ownSkill], ...skills.map((each) => [String(each), names.skill(each)] as const)]}
           onChange={(text) => setChoice({ ...choice, mistakes: text === "" ? null : Number(text) })} />

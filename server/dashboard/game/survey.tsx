@@ -7,6 +7,7 @@ import type { Result } from "../study/answers";
 import { between, figure, isRate, Methods, useMetricName } from "../study/metrics";
 import type { Column } from "../widgets/layout";
 import { Badge, type Tone } from "../widgets/status";
+import { LongTable } from "../workflow/parts";
 import type { SurveyRow } from "./answers";
 import { encounterNames, encountersOf, levelOf } from "./game";
 
@@ -39,7 +40,7 @@ export function isAmiss(row: SurveyRow): boolean {
   return !["on", "none"].includes(verdictOf(row));
 }
 
-export function Verdict({ row }: { row: SurveyRow }) {
+function Verdict({ row }: { row: SurveyRow }) {
   const say = useWords(words);
   const verdict = verdictOf(row);
   return (
@@ -51,11 +52,13 @@ export function Verdict({ row }: { row: SurveyRow }) {
   );
 }
 
-export function Measured({ result, metric = "win_rate" }: { result: Partial<Result> | undefined; metric?: string }) {
+/** `isBrief` is for a figure that stands beside the one that matters. */
+export function Measured({ result, metric = "win_rate", isBrief = false }: { result: Partial<Result> | undefined; metric?: string; isBrief?: boolean }) {
+  if (isBrief) return <span class="muted" title={between(metric, result?.intervals?.[metric])}>{figure(metric, result?.metrics?.[metric])}</span>;
   return <><strong>{figure(metric, result?.metrics?.[metric])}</strong> <small class="muted">{between(metric, result?.intervals?.[metric])}</small></>;
 }
 
-export function Band({ row: { band = {}, metrics, out_of_band: missed = [] } }: { row: SurveyRow }) {
+function Band({ row: { band = {}, metrics, out_of_band: missed = [] } }: { row: SurveyRow }) {
   const name = useMetricName();
   return Object.entries(band).map(([metric, ends]) => {
     const range = ends.map((end) => (end === null ? "" : isRate(metric) ? `${decimal(end * 100)}%` : decimal(end))).join(" – ");
@@ -108,4 +111,9 @@ export function Tally({ rows }: { rows: SurveyRow[] }) {
       <Methods results={rows.filter((row): row is SurveyRow & Result => row.method !== undefined)} />
     </div>
   );
+}
+
+/** Those that miss come first. */
+export function SurveyTable({ label, rows }: { label: string; rows: SurveyRow[] }) {
+  return <><Tally rows={rows} /><LongTable label={label} rows={rows.toSorted((one, other) => Number(isAmiss(other)) - Number(isAmiss(one)))} columns={useSurveyColumns()} /></>;
 }

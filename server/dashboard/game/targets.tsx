@@ -3,11 +3,11 @@ import { useState } from "preact/hooks";
 import { changeScenario, useQuestion, useWork } from "../desk/work";
 import { defineWords, useWords } from "../i18n";
 import { isObject, type Json } from "../study/json";
+import { objectAt } from "../tree";
 import { Button, NumberField } from "../widgets/controls";
 import { Card } from "../widgets/layout";
-import { levelOf, type Encounter } from "./game";
+import { levelOf, levelPath, type Encounter } from "./game";
 import { GroupSelect, useGroup } from "./group";
-import { levelPath, objectAt } from "./numbers";
 
 const words = defineWords(
   {
@@ -36,7 +36,7 @@ function withWinRate(target: Json | undefined, winRate: Json): Json {
   return isObject(target) ? { ...target, win_rate: winRate } : winRate;
 }
 
-export function withLevel(encounter: Encounter, level: number): Encounter {
+function withLevel(encounter: Encounter, level: number): Encounter {
   return { ...encounter, set: { ...objectAt(encounter, "set"), [levelPath]: level } };
 }
 
@@ -44,7 +44,7 @@ export function Targets() {
   const say = useWords(words);
   const { scenario } = useWork();
   const group = useGroup("targets");
-  const [draft, setDraft] = useQuestion<Draft>("targets", { low: 80, high: 95 });
+  const [draft, setDraft] = useQuestion<Draft>("targets", { low: 0.8, high: 0.95 });
   const [done, setDone] = useState<"targetsSet" | "targetsRemoved" | "levelsSet">();
   const edit = (changes: Partial<Draft>) => {
     setDraft({ ...draft, ...changes });
@@ -56,17 +56,16 @@ export function Targets() {
     setDone(what);
   };
   const { low, high, level = levelOf(scenario) ?? 1, last = level } = draft;
-  const rate = (percent: number) => Number((percent / 100).toPrecision(12));
-  const winRate = low === high ? rate(low) : [rate(low), rate(high)];
+  const winRate = low === high ? low : [low, high];
   const levelAt = (at: number) => Math.round(level + ((last - level) * at) / Math.max(1, group.members.length - 1));
-  const [isBand, isLevel] = [0 <= low && low <= high && high <= 100, [level, last].every((each) => Number.isInteger(each) && each >= 1)];
+  const [isBand, isLevel] = [0 <= low && low <= high && high <= 1, [level, last].every((each) => Number.isInteger(each) && each >= 1)];
   return (
     <Card title={say.title}>
       <div class="row fields">
         <GroupSelect label={say.group} group={{ ...group, choose: (name) => (setDone(undefined), group.choose(name)) }} />
         <div class="row fields">
-          <NumberField label={say.low} value={low} onChange={(next) => edit({ low: next })} />
-          <NumberField label={say.high} value={high} onChange={(next) => edit({ high: next })} />
+          <NumberField label={say.low} inPercent value={low} onChange={(next) => edit({ low: next })} />
+          <NumberField label={say.high} inPercent value={high} onChange={(next) => edit({ high: next })} />
           <Button kind="primary" disabled={!isBand} onClick={() => change("targetsSet", (each) => ({ ...each, target: withWinRate(each.target, winRate) }))}>{say.set}</Button>
           <Button onClick={() => change("targetsRemoved", (each) => ({ ...each, target: undefined }))}>{say.clear}</Button>
         </div>

@@ -2,10 +2,10 @@
 import { changeScenario, useWork } from "../desk/work";
 import { defineWords, useWords } from "../i18n";
 import { isObject } from "../study/json";
-import { Button } from "../widgets/controls";
+import { textsIn } from "../tree";
+import { Button, Check } from "../widgets/controls";
 import { Notice } from "../widgets/status";
-import { Check, LongTable } from "../workflow/parts";
-import { textsIn } from "./game";
+import { LongTable } from "../workflow/parts";
 
 const words = defineWords(
   {

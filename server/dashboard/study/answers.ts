@@ -52,7 +52,14 @@ export interface Distribution {
   histogram: { from: number; to: number; rate: number }[];
 }
 
+export interface Strategy {
+  unit: string;
+  summary: string[];
+  actions: { action: string; title?: string; uses: number; use_rate: Figure; usable_rate: Figure; on: string | null }[];
+}
+
 export interface Evaluation extends Result, Common {
+  strategy?: Strategy[];
   fair_share?: number;
   characters?: Standing[];
   seats?: Standing[];

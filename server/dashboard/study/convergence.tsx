@@ -10,7 +10,6 @@ import type { ConvergenceAnswer } from "./answers";
 import { StudyPage } from "./frame";
 import { figure, gap, isRate, metricTicks, useMetricName } from "./metrics";
 import { accent, contrast } from "./plots";
-import { tidy } from "./scenario";
 import { useStudy } from "./study";
 
 const words = defineWords(
@@ -57,10 +56,12 @@ function Report({ answer }: { answer: ConvergenceAnswer }) {
 
 export function Convergence() {
   const say = useWords(words);
-  const study = useStudy<ConvergenceAnswer>("convergence", () => ({ sizes: [100, 300, 1000, 3000, 10000], precision: 0.01 }));
+  const study = useStudy<ConvergenceAnswer>("convergence", "convergence", () => ({ sizes: [100, 300, 1000, 3000, 10000], precision: 0.01 }));
   const { metric = "win_rate", precision } = study.question.value;
-  const [scale, unit] = isRate(plain(metric)) ? [100, " pt"] : [1, ""];
-  const shown = precision === undefined ? undefined : tidy(Number(precision) * scale);
-  const controls = <NumberField label={say.precision + unit} value={shown} onChange={(value) => study.change({ precision: tidy(value / scale) })} />;
-  return <StudyPage title={say.title} lead={say.lead} study={study} controls={controls} alwaysSampled>{(answer) => <Report answer={answer} />}</StudyPage>;
+  const inPoints = isRate(plain(metric));
+  const controls = (
+    <NumberField label={say.precision + (inPoints ? " pt" : "")} inPercent={inPoints} value={precision === undefined ? undefined : Number(precision)}
+      onChange={(value) => study.change({ precision: value })} />
+  );
+  return <StudyPage title={say.title} lead={say.lead} study={study} controls={controls}>{(answer) => <Report answer={answer} />}</StudyPage>;
 }

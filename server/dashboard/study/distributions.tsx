@@ -83,6 +83,6 @@ function Report({ answer }: { answer: Evaluation }) {
 
 export function Distributions() {
   const say = useWords(words);
-  const study = useStudy<Evaluation>("evaluate", () => ({ detail: true }));
+  const study = useStudy<Evaluation>("distributions", "evaluate", () => ({ detail: true }));
   return <StudyPage title={say.title} lead={say.lead} study={study}>{(answer) => <Report answer={answer} />}</StudyPage>;
 }

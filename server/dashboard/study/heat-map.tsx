@@ -3,20 +3,18 @@ import { plain } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { Card, Table } from "../widgets/layout";
 import type { Row, TableAnswer } from "./answers";
-import { StatSelect, StudyMetric, StudyPage } from "./frame";
-import { isObject, type JsonObject } from "./json";
+import { AxisControls, completeAxes } from "./axes";
+import { StudyMetric, StudyPage } from "./frame";
 import { between, figure, Methods, useMetricName } from "./metrics";
 import { Bars, Cells, Curve } from "./plots";
-import { valuesAround, type Stat } from "./scenario";
 import { useStudy } from "./study";
 
 const words = defineWords(
-  { title: "Heat map", lead: "See how two stats trade against each other.", across: "Across", down: "Down", figures: "Figures", interval: "95% interval" },
-  { title: "ヒートマップ", lead: "2つの値の組み合わせを一望します。", across: "横軸", down: "縦軸", figures: "数値", interval: "95%区間" },
+  { title: "Heat map", lead: "See how two stats trade against each other.", figures: "Figures", interval: "95% interval" },
+  { title: "ヒートマップ", lead: "2つの値の組み合わせを一望します。", figures: "数値", interval: "95%区間" },
 );
 
 const listedRows = 500;
-const axisOver = (stat: Stat): JsonObject => ({ path: stat.path, values: valuesAround(stat, 9, 0.35) });
 
 function Picture({ answer: { rows, metric }, axes }: { answer: TableAnswer; axes: string[] }) {
   const [first = "", second] = axes;
@@ -53,15 +51,10 @@ function Report({ answer }: { answer: TableAnswer }) {
 
 export function HeatMap() {
   const say = useWords(words);
-  const study = useStudy<TableAnswer>("table", ([first, ...rest]) => {
+  const study = useStudy<TableAnswer>("heat-map", "table", ([first, ...rest]) => {
     const second = rest.find(({ name }) => name !== first?.name) ?? rest[0];
-    return { vary: [first, second].flatMap((stat) => (stat ? [axisOver(stat)] : [])) };
-  });
-  const axes = [study.question.value.vary].flat().filter(isObject);
-  const choices = [say.across, say.down].slice(0, axes.length + 1).map((label, at) => (
-    <StatSelect key={at} label={label} stats={study.stats} value={plain(axes[at]?.path ?? axes[at]?.name ?? "")}
-      onChange={(stat) => study.change({ vary: [...axes.slice(0, at), axisOver(stat), ...axes.slice(at + 1)] })} />
-  ));
-  const controls = <>{choices}<StudyMetric study={study} result={study.answer.value?.rows[0]} /></>;
+    return { vary: [first, second].flatMap((stat) => (stat ? [{ path: stat.path }] : [])) };
+  }, completeAxes);
+  const controls = <><AxisControls study={study} /><StudyMetric study={study} result={study.answer.value?.rows[0]} /></>;
   return <StudyPage title={say.title} lead={say.lead} study={study} controls={controls}>{(answer) => <Report answer={answer} />}</StudyPage>;
 }

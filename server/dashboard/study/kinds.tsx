@@ -8,13 +8,13 @@ import { Bars } from "./plots";
 
 const words = defineWords(
   {
-    checks: "Chance of success, by job and event", event: "Event", way: "Resolution", closed: "closed at the start", partial: "partial",
+    checks: "Chance of success, by job and event", event: "Event", way: "Resolution", closed: "once it opens", partial: "partial",
     characters: "First place, by character", seats: "First place, by seat", seat: "Seat", name: "Name", matches: "Matches",
     fair: (share: string) => `The dashed line is a fair share, ${share}. Whiskers are 95% intervals.`,
     waves: "Waves", wave: "Wave", cleared: "Cleared", hpLeft: "HP left",
   },
   {
-    checks: "ジョブとイベントごとの成功率", event: "イベント", way: "解決方法", closed: "開始時は選択不可", partial: "部分成功",
+    checks: "ジョブとイベントごとの成功率", event: "イベント", way: "解決方法", closed: "選べるようになった場合", partial: "部分成功",
     characters: "キャラクター別の1位率", seats: "席順別の1位率", seat: "席", name: "名前", matches: "試合数",
     fair: (share) => `破線は均等な場合の ${share}、ひげは95%区間です。`,
     waves: "ウェーブ", wave: "ウェーブ", cleared: "突破率", hpLeft: "残りHP",
@@ -24,12 +24,12 @@ const words = defineWords(
 function Chance({ check }: { check: Check | undefined }) {
   const say = useWords(words);
   if (!check) return null;
-  if (!check.open) return <span class="muted">{say.closed}</span>;
   return (
     <span class="chance">
       <progress value={check.success_rate ?? 0} aria-hidden="true" />
       <span>{percent(check.success_rate)}</span>
       {Boolean(check.partial_rate) && <small class="muted">+{percent(check.partial_rate)} {say.partial}</small>}
+      {!check.open && <small class="muted">{say.closed}</small>}
     </span>
   );
 }

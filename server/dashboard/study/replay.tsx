@@ -11,7 +11,7 @@ import { StudyPage } from "./frame";
 import type { JsonObject } from "./json";
 import { useStudy } from "./study";
 
-const words = defineWords(
+export const replayWords = defineWords(
   {
     title: "Replay", lead: "Step through one trial, blow by blow.", find: "Show", trial: "Trial", numbered: "The trial with this number",
     finds: { win: "The first win", loss: "The first loss", shortest: "The shortest", longest: "The longest" },
@@ -57,7 +57,7 @@ function Lines({ log, step, onPick }: { log: Log; step: number; onPick: (step: n
   }, [step, log]);
   const first = Math.max(0, step - linesAround);
   return (
-    <ol class="log" ref={list} tabIndex={0} aria-label={useWords(words).log}>
+    <ol class="log" ref={list} tabIndex={0} aria-label={useWords(replayWords).log}>
       {log.slice(first, step + linesAround).map((entry, at) => (
         <li key={first + at} aria-current={first + at + 1 === step ? "step" : undefined} onClick={() => onPick(first + at + 1)}>
           <span class="numeric">{entry.turn === log[first + at - 1]?.turn || entry.turn || ""}</span>{entry.text}
@@ -67,8 +67,8 @@ function Lines({ log, step, onPick }: { log: Log; step: number; onPick: (step: n
   );
 }
 
-function Player({ answer }: { answer: ReplayAnswer }) {
-  const say = useWords(words);
+export function Player({ answer }: { answer: ReplayAnswer }) {
+  const say = useWords(replayWords);
   const [stepText, setStep] = useParam("step", "1");
   const [playing, setPlaying] = useState(false);
   const last = answer.log.length;
@@ -83,8 +83,8 @@ function Player({ answer }: { answer: ReplayAnswer }) {
   return (
     <Card title={`${say.trial} ${answer.trial}`} aside={aside}>
       <div class="row">
-        <Button disabled={step === 1} onClick={() => setStep(String(step - 1))}>{say.back}</Button>
-        <Button kind="primary" disabled={step >= last} onClick={() => setStep(String(step + 1))}>{say.next}</Button>
+        <Button repeats disabled={step === 1} onClick={() => setStep(String(step - 1))}>{say.back}</Button>
+        <Button repeats kind="primary" disabled={step >= last} onClick={() => setStep(String(step + 1))}>{say.next}</Button>
         <Button disabled={step >= last} onClick={() => setPlaying(!playing)}>{playing ? say.pause : say.play}</Button>
         <Button disabled={step >= last} onClick={() => setStep(String(last))}>{say.end}</Button>
         <input type="range" aria-label={say.step} min={1} max={last} value={step} aria-valuetext={told.at(-1)?.text} onInput={(event) => setStep(event.currentTarget.value)} />
@@ -98,8 +98,8 @@ function Player({ answer }: { answer: ReplayAnswer }) {
 }
 
 export function Replay() {
-  const say = useWords(words);
-  const study = useStudy<ReplayAnswer>("replay", () => ({ trial: 0 }));
+  const say = useWords(replayWords);
+  const study = useStudy<ReplayAnswer>("replay", "replay", () => ({ trial: 0 }));
   const { find = "", trial = 0 } = study.question.value;
   const show = (choice: JsonObject) => {
     study.change({ find: undefined, trial: undefined, ...choice });
@@ -112,5 +112,5 @@ export function Replay() {
       {!find && <NumberField label={say.trial} value={Number(trial)} onChange={(next) => show({ trial: next })} />}
     </>
   );
-  return <StudyPage title={say.title} lead={say.lead} study={study} controls={controls} alwaysSampled>{(answer) => <Player answer={answer} />}</StudyPage>;
+  return <StudyPage title={say.title} lead={say.lead} study={study} controls={controls}>{(answer) => <Player answer={answer} />}</StudyPage>;
 }

@@ -1,23 +1,24 @@
 // The numbers of a scenario that a designer can move, and sensible ranges to move them over.
 import { useRef } from "preact/hooks";
+import { encountersOf, enemyUnits, entryNames, playerUnits, setBy, type Encounter } from "../game/game";
+import { pathOf, valueAt } from "../tree";
+import { tidy } from "../widgets/numbers";
 import { isObject, namesOf, type Json, type JsonObject } from "./json";
-
-export const plainDuel: JsonObject = {
-  player: { hp: 100, atk: 12, acc: 0.9, crit: 0.1 },
-  enemy: { hp: 140, atk: 9, acc: 0.85, crit: 0.05 },
-};
 
 export interface Stat {
   /** As the API takes it. */
   path: string;
   /** The keys and indexes that lead to it. */
   keys: string[];
+  /** As a reader is shown it. */
+  label: string;
   group: string;
   name: string;
   value: number;
+  isEnemyHp?: boolean;
 }
 
-const notStats = new Set(["version", "tables", "items", "rank_points", "scenes"]);
+const notStats = new Set(["version", "tables", "items", "rank_points", "scenes", "modes", "encounters"]);
 
 function stepName(parent: Json[] | JsonObject, key: string): string {
   if (!Array.isArray(parent)) return key;
@@ -28,8 +29,8 @@ function stepName(parent: Json[] | JsonObject, key: string): string {
 
 function collect(value: Json | undefined, keys: string[], names: string[]): Stat[] {
   if (typeof value === "number") {
-    const path = names.map((name) => name.replaceAll(".", "\\.")).join(".");
-    return [{ path, keys, group: names.slice(0, -1).join(" › "), name: names.at(-1) ?? "", value }];
+    const path = pathOf(names);
+    return [{ path, keys, label: path, isEnemyHp: /^(enemy|waves)\.(.*\.)?hp$/.test(path), group: names.slice(0, -1).join(" › "), name: names.at(-1) ?? "", value }];
   }
   if (typeof value !== "object" || value === null) return [];
   return Object.entries(value)
@@ -45,27 +46,35 @@ function withLever(scenario: JsonObject): JsonObject {
   return scenario;
 }
 
-export function statsOf(scenario: JsonObject): Stat[] {
-  return collect(withLever(scenario), [], []);
+/** In a whole game, only what this encounter plays with and does not set for itself. */
+function statsOfEncounter(scenario: JsonObject, encounter: Encounter): Stat[] {
+  const [enemies, nameOf] = [enemyUnits(scenario, [encounter]), entryNames(scenario, "units")];
+  const ofUnit = (unit: string) => collect(valueAt(scenario, ["units", unit]), ["units", unit], ["units", unit])
+    .filter(({ keys }) => keys.length === 3)
+    .map((stat) => ({ ...stat, group: nameOf(unit), label: `${nameOf(unit)} › ${stat.name}`, isEnemyHp: enemies.has(unit) && stat.name === "hp" }));
+  const place = ["encounters", String(encountersOf(scenario).indexOf(encounter))];
+  const ofSide = (side: string) => (side in encounter ? collect(encounter[side], [...place, side], [side]) : side === "player" ? collect(scenario[side], [side], [side]) : []);
+  const stats = [...[...playerUnits(scenario), ...enemies].flatMap(ofUnit), ...["player", "enemy", "waves"].flatMap(ofSide), ...collect(scenario.params, ["params"], ["params"])];
+  const isSet = setBy([encounter]);
+  return stats.filter(({ path }) => !isSet(path));
 }
 
-export function withValue(tree: Json | undefined, [key, ...rest]: string[], value: number): Json {
-  if (key === undefined) return value;
-  if (Array.isArray(tree)) return tree.map((member, at) => (String(at) === key ? withValue(member, rest, value) : member));
-  return isObject(tree) ? { ...tree, [key]: withValue(tree[key], rest, value) } : value;
+export function statsOf(scenario: JsonObject, encounterId?: Json): Stat[] {
+  const encounter = encountersOf(scenario).find(({ id }) => id === encounterId);
+  return encounter ? statsOfEncounter(scenario, encounter) : collect(withLever(scenario), [], []);
 }
 
-const harder = /^((enemy|waves)\.(.*\.)?hp|difficulty_shift|player\.mistakes)$/;
+const harder = /^(difficulty_shift|player\.mistakes)$/;
 
 /** Whether raising it is meant to make the game harder. */
 export function makesHarder(stat: Stat): boolean {
-  return harder.test(stat.path);
+  return stat.isEnemyHp === true || harder.test(stat.path);
 }
 
 /** The usual lever of difficulty first, then what is most often traded against it. */
 export function levers(stats: Stat[]): Stat[] {
-  const order = [/^(enemy|waves)\.(.*\.)?hp$/, harder, /^player\.(.*\.)?atk$/, /^params\./, /\.base_abilities\./, /^(rounds|shelf)$/, /^/];
-  const rank = (stat: Stat) => order.findIndex((pattern) => pattern.test(stat.path));
+  const order = [harder, /^(player|units)\.(.*\.)?atk$/, /^params\./, /\.base_abilities\./, /^(rounds|shelf)$/, /^/];
+  const rank = (stat: Stat) => (stat.isEnemyHp ? -1 : order.findIndex((pattern) => pattern.test(stat.path)));
   return [...stats].sort((a, b) => rank(a) - rank(b));
 }
 
@@ -73,10 +82,6 @@ export interface Range {
   from: number;
   to: number;
   step: number;
-}
-
-export function tidy(value: number): number {
-  return Number(value.toPrecision(12));
 }
 
 function rangeAround({ name, value }: Stat): Range {

@@ -9,7 +9,6 @@ import type { Change, Effect, SensitivityAnswer } from "./answers";
 import { StudyMetric, StudyPage } from "./frame";
 import { figure, gap, gapTicks, Methods, signedGap, useMetricName } from "./metrics";
 import { accent, contrast, ink } from "./plots";
-import { tidy } from "./scenario";
 import { useStudy, type Study } from "./study";
 
 const words = defineWords(
@@ -66,7 +65,7 @@ function Controls({ study }: { study: Study<SensitivityAnswer> }) {
       <Select label={say.how} value={step === undefined ? "by" : "step"} options={[["by", say.share], ["step", say.amount]]}
         onChange={(how) => study.change({ by: undefined, step: how === "step" ? 1 : undefined })} />
       {step === undefined
-        ? <NumberField label={`${say.size} (%)`} value={tidy(Number(by) * 100)} onChange={(value) => study.change({ by: tidy(value / 100) })} />
+        ? <NumberField label={`${say.size} (%)`} inPercent value={Number(by)} onChange={(value) => study.change({ by: value })} />
         : <NumberField label={say.size} value={Number(step)} onChange={(value) => study.change({ step: value })} />}
     </>
   );
@@ -76,7 +75,7 @@ export function Sensitivity() {
   const say = useWords(words);
   const name = useMetricName();
   // An adventure's numbers are small and whole, which a tenth would not move.
-  const study = useStudy<SensitivityAnswer>("sensitivity", (_, { kind = "battle" }) => (kind === "adventure" ? { step: 1 } : {}));
+  const study = useStudy<SensitivityAnswer>("sensitivity", "sensitivity", (_, { kind = "battle" }) => (kind === "adventure" ? { step: 1 } : {}));
   const moves = (metric: string, effect: Effect) => movesOf(effect).map((move, at) => (
     <span key={at} class="move">
       {move.label} → <b>{signedGap(metric, move.change)}</b> <small class="muted">{move.significant === false && say.noise} {move.capped && say.capped}</small>

@@ -2,30 +2,15 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Call } from "../api";
 import { useAnalysis, type Analysis } from "../desk/analysis";
-import type { Sampling } from "../desk/link";
+import { linkTo, type Sampling } from "../desk/link";
 import { changeWork, useQuestion, useWork } from "../desk/work";
-import { useRoute } from "../router";
-import { JsonFault, parseObject, pretty, type JsonObject } from "./json";
+import { useDraft, type Draft } from "../forms/json-editor";
+import { useFight } from "../game/play";
+import type { Params } from "../router";
+import { isSame } from "../tree";
+import { follow, namedIn, type Known } from "./follow";
+import { JsonFault, parseObject, type Json, type JsonObject } from "./json";
 import { levers, statsOf, type Stat } from "./scenario";
-
-export interface Draft {
-  text: string;
-  setText: (text: string) => void;
-  /** While the text has a fault, the last value that had none. */
-  value: JsonObject;
-  fault: JsonFault | undefined;
-}
-
-/** `typed` is the value's text, if it was typed. */
-export function useDraft(value: JsonObject, typed: string | undefined, onType: (value: JsonObject, typed: string) => void): Draft {
-  const text = useMemo(() => typed ?? pretty(value), [typed, value]);
-  const parsed = useMemo(() => (typed === undefined ? undefined : parseObject(typed)), [typed]);
-  function setText(next: string) {
-    const read = parseObject(next);
-    onType(read instanceof JsonFault ? value : read, next);
-  }
-  return { text, setText, value, fault: parsed instanceof JsonFault ? parsed : undefined };
-}
 
 // How long an answer may be waited for once the question has moved on.
 const patience = 250;
@@ -42,10 +27,37 @@ export function useLiveAnswer<T>(analysis: string, request: JsonObject | null): 
     const timer = setTimeout(() => setSent(latest.current), answer.loading ? patience : 0);
     return () => clearTimeout(timer);
   }, [behind, answer.loading, sent]);
-  return behind ? { ...answer, loading: true, problem: undefined, fresh: undefined } : answer;
+  return behind ? { ...answer, loading: request !== null, problem: undefined, fresh: undefined } : answer;
+}
+
+/** A view's question, as the work keeps it. What the designer has not chosen is left to the usual question, and so follows the scenario. */
+interface Kept {
+  /** In place of the usual question: one that was typed, or came with a link. */
+  whole?: JsonObject | undefined;
+  /** Made with the controls. */
+  changes?: JsonObject | undefined;
+  typed?: string | undefined;
+  /** The kind of game that it was asked of, and the stats that it names. Absent if it came with the work. */
+  of?: { kind: Json | undefined; stats: Known[] };
+}
+
+type Usual = (stats: Stat[], scenario: JsonObject) => JsonObject;
+
+function useFollowingQuestion(view: string, stats: Stat[], usual: JsonObject, encounter: Json | undefined) {
+  const { scenario, original } = useWork();
+  const [kept, keep] = useQuestion<Kept>(view, {});
+  const of = kept.of ?? { kind: original.kind, stats: kept.whole ? namedIn(kept.whole, statsOf(original, encounter)) : [] };
+  const { whole, changes, typed }: Kept = (of.kind ?? "battle") === (scenario.kind ?? "battle") ? kept : {};
+  const now = { whole: whole && follow(whole, of.stats, stats, usual), changes: changes && follow(changes, of.stats, stats, usual) };
+  const value = { ...(now.whole ?? usual), ...now.changes };
+  const write = (next: Kept) => keep({ ...next, of: { kind: scenario.kind, stats: namedIn({ ...next.whole, ...next.changes }, stats) } });
+  const isAsTyped = typed !== undefined && [parseObject(typed)].every((read) => read instanceof JsonFault || isSame(read, value));
+  const draft = useDraft(value, isAsTyped ? typed : undefined, (read, text) => write({ whole: read, typed: text }));
+  return { draft, change: (more: JsonObject) => draft.fault ?? write({ whole: now.whole, changes: { ...now.changes, ...more } }) };
 }
 
 export interface Study<T> {
+  analysis: string;
   scenario: Draft;
   question: Draft;
   /** The likeliest to be tuned come first. */
@@ -53,28 +65,25 @@ export interface Study<T> {
   /** The whole request. */
   body: JsonObject;
   call: Call | null;
+  share: () => Params;
   answer: Analysis<T>;
   change: (changes: JsonObject) => void;
 }
 
-export function useStudy<T>(analysis: string, usualQuestion: (stats: Stat[], scenario: JsonObject) => JsonObject = () => ({})): Study<T> {
+/** `complete` fills in what the view lets a question leave out. */
+export function useStudy<T>(view: string, analysis: string, usual: Usual = () => ({}), complete = (question: JsonObject, _stats: Stat[]) => question): Study<T> {
   const work = useWork();
-  const view = useRoute().view || "overview";
   const scenario = useDraft(work.scenario, work.typed, (value, typed) => changeWork({ scenario: value, typed }));
-  const stats = useMemo(() => levers(statsOf(work.scenario)), [work.scenario]);
-  const [asked, setAsked] = useQuestion(view, usualQuestion(stats, work.scenario));
-  const [typed, setTyped] = useQuestion<string | undefined>(`${view}.typed`, undefined);
-  function keepQuestion(value: JsonObject, text?: string) {
-    setAsked(value);
-    setTyped(text);
-  }
-  const question = useDraft(asked, typed, keepQuestion);
+  const fight = useFight();
+  const stats = useMemo(() => levers(statsOf(work.scenario, fight.encounter)), [work.scenario, fight.encounter]);
+  const { draft: question, change } = useFollowingQuestion(view, stats, usual(stats, work.scenario), fight.encounter);
   const [sampling] = useQuestion<Sampling>("sampling", {});
-  const body = { ...(choosesMethod(analysis) && sampling), ...question.value, scenario: scenario.value };
+  const asked = complete(question.value, stats);
+  const body = { ...(choosesMethod(analysis) && sampling), ...(analysis !== "matchups" && fight), ...asked, scenario: scenario.value };
   const call = (scenario.fault ?? question.fault) ? null : { path: `/v1/${analysis}`, body };
   const answer = useLiveAnswer<T>(analysis, call && body);
-  const change = (changes: JsonObject) => question.fault ?? keepQuestion({ ...question.value, ...changes });
-  return { scenario, question, stats, body, call, answer, change };
+  const share = () => ({ ...linkTo(scenario.value, asked, sampling), choices: fight.encounter && JSON.stringify({ encounter: fight.encounter, play: work.questions.play }) });
+  return { analysis, scenario, question, stats, body, call, share, answer, change };
 }
 
 /** These two are about sampling itself. */

@@ -1,13 +1,16 @@
 // The curve of a metric over one stat, with the present value marked on it.
 import { useRef } from "preact/hooks";
 import type { ComponentChildren } from "preact";
+import { Progress } from "../desk/progress";
+import { Fault } from "../forms/faults";
+import { objectAt, withValue } from "../tree";
 import { Card } from "../widgets/layout";
-import { Answered } from "../widgets/status";
+import { Figures } from "../widgets/status";
 import type { Result, TableAnswer } from "./answers";
 import type { JsonObject } from "./json";
 import { Methods } from "./metrics";
 import { Curve } from "./plots";
-import { valuesAround, withValue, type Stat } from "./scenario";
+import { valuesAround, type Stat } from "./scenario";
 import { useLiveAnswer } from "./study";
 
 interface SweepProps {
@@ -32,20 +35,22 @@ export function Sweep({ title, request, stat, result, metric, targets = [], also
     axis.current = { path: stat.path, values: [...values, stat.value] };
   }
   const values = [...new Set([...(axis.current?.values ?? []), ...also])].sort((a, b) => a - b);
-  const { trials, seed, set } = request;
-  const scenario = withValue(request.scenario, stat.keys, values[0] ?? stat.value);
+  const { trials, seed, set, encounter, mode } = request;
+  const scenario = withValue(objectAt(request, "scenario"), stat.keys, values[0] ?? stat.value);
   const method = result.method === "exact" ? undefined : result.method;
-  const body = { scenario, set, metric, method, trials, seed, vary: { path: stat.path, values } };
+  const body = { scenario, encounter, mode, set, metric, method, trials, seed, vary: { path: stat.path, values } };
   const curve = useLiveAnswer<TableAnswer>("table", body);
   return (
     <Card title={title} aside={<>{aside}<Methods results={curve.value?.rows ?? []} /></>}>
-      <Answered answer={curve}>
+      <Progress of={curve} />
+      <Fault problem={curve.problem} retry={curve.reload} />
+      <Figures answer={curve}>
         {(table) => {
           const [path = ""] = Object.keys(table.rows[0]?.at ?? {});
           const here = path === stat.path && table.metric === metric ? { value: stat.value, result } : undefined;
           return <Curve rows={table.rows} path={path} metric={table.metric} here={here} targets={targets} />;
         }}
-      </Answered>
+      </Figures>
     </Card>
   );
 }

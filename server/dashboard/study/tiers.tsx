@@ -10,17 +10,18 @@ import { between, figure, gap, Methods, signedGap, useMetricName } from "./metri
 import { Bars } from "./plots";
 import { makesHarder, valuesAround } from "./scenario";
 import { useStudy } from "./study";
+import { TierForm } from "./tier-form";
 
 const words = defineWords(
   {
-    title: "Tiers", lead: "Does each tier get harder? Edit the cases under “The question, as JSON”.", expect: "The metric should", decreasing: "fall with each case",
-    increasing: "rise with each case", any: "go either way", passed: "Passed", failed: "Not passed", inversion: "Inversion", outOfBand: "Out of band",
+    title: "Tiers", lead: "Does each tier get harder?", expect: "The metric should", decreasing: "fall with each case",
+    increasing: "rise with each case", any: "go either way", passed: "Passed", unchecked: "Nothing to check: choose an order, or give a tier a band", failed: "Not passed", inversion: "Inversion", outOfBand: "Out of band",
     case: "Case", band: "Band", change: "From the case before", interval: "95% interval", noise: "within noise",
     inverted: (later: string, earlier: string, by: string) => `“${later}” is out of order with “${earlier}”, by ${by}.`,
   },
   {
-    title: "難易度の段階", lead: "段階ごとに難しくなっているかを確かめます。ケースは「質問（JSON）」で編集できます。", expect: "期待する並び", decreasing: "順に下がる",
-    increasing: "順に上がる", any: "どちらでもよい", passed: "合格", failed: "不合格", inversion: "逆転", outOfBand: "範囲外",
+    title: "難易度の段階", lead: "段階ごとに難しくなっているかを確かめます。", expect: "期待する並び", decreasing: "順に下がる",
+    increasing: "順に上がる", any: "どちらでもよい", passed: "合格", unchecked: "判定なし：並びを選ぶか、許容範囲を指定してください", failed: "不合格", inversion: "逆転", outOfBand: "範囲外",
     case: "ケース", band: "許容範囲", change: "前のケースとの差", interval: "95%区間", noise: "誤差の範囲",
     inverted: (later, earlier, by) => `「${later}」と「${earlier}」が ${by} 逆転しています。`,
   },
@@ -39,8 +40,10 @@ function Bands({ tier }: { tier: Case }) {
   ));
 }
 
-function Ladder({ comparison: { at, cases, inversions, passed }, metric }: { comparison: Comparison; metric: string }) {
+function Ladder({ comparison: { at, cases, inversions, passed }, metric, hasOrder }: { comparison: Comparison; metric: string; hasOrder: boolean }) {
   const say = useWords(words);
+  const isChecked = (hasOrder && cases.length > 1) || cases.some(({ band = {} }) => Object.keys(band).length > 0);
+  const verdict = isChecked ? <Badge tone={passed ? "good" : "bad"}>{passed ? say.passed : say.failed}</Badge> : <span class="muted">{say.unchecked}</span>;
   const name = useMetricName()(metric);
   const title = at ? Object.entries(at).map(([axis, value]) => `${axis}: ${plain(value)}`).join(", ") : name;
   const bars = cases.map((one) => ({
@@ -50,7 +53,7 @@ function Ladder({ comparison: { at, cases, inversions, passed }, metric }: { com
     flag: one.out_of_order_with?.length ? say.inversion : one.in_band === false ? say.outOfBand : undefined,
   }));
   return (
-    <Card title={title} aside={<><Badge tone={passed ? "good" : "bad"}>{passed ? say.passed : say.failed}</Badge><Methods results={cases} /></>}>
+    <Card title={title} aside={<>{verdict}<Methods results={cases} /></>}>
       <Bars bars={bars} metric={metric} />
       {inversions.length > 0 && (
         <Notice tone="warn">{inversions.map((one, index) => <p key={index}>{say.inverted(one.later, one.earlier, gap(metric, one.gap))}</p>)}</Notice>
@@ -68,7 +71,7 @@ function Ladder({ comparison: { at, cases, inversions, passed }, metric }: { com
 
 export function Tiers() {
   const say = useWords(words);
-  const study = useStudy<CompareAnswer>("compare", ([stat]) => ({
+  const study = useStudy<CompareAnswer>("tiers", "compare", ([stat]) => ({
     expect: stat && makesHarder(stat) ? "decreasing" : undefined,
     cases: stat ? valuesAround(stat, 4, 0.3).map((value) => ({ name: `${stat.name} ${value}`, set: { [stat.path]: value } })) : [],
   }));
@@ -81,8 +84,10 @@ export function Tiers() {
     </>
   );
   return (
-    <StudyPage title={say.title} lead={say.lead} study={study} controls={controls}>
-      {(answer) => ("rows" in answer ? answer.rows : [answer]).map((one, at) => <Ladder key={at} comparison={one} metric={answer.metric} />)}
+    <StudyPage title={say.title} lead={say.lead} study={study} controls={controls} form={{ title: say.title, fields: <TierForm stats={study.stats} /> }}>
+      {(answer) => ("rows" in answer ? answer.rows : [answer]).map((one, at) => (
+        <Ladder key={at} comparison={one} metric={answer.metric} hasOrder={answer.provenance.request.expect !== undefined} />
+      ))}
     </StudyPage>
   );
 }

@@ -2,11 +2,11 @@
 import { plain } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { NumberField, Select } from "../widgets/controls";
+import { tidy } from "../widgets/numbers";
 import type { Figure, TuneAnswer } from "./answers";
 import { StatSelect } from "./frame";
 import { isObject, type Json, type JsonObject } from "./json";
 import { isRate, MetricSelect } from "./metrics";
-import { tidy } from "./scenario";
 import type { Study } from "./study";
 
 const words = defineWords(
@@ -41,18 +41,15 @@ function goalAround(kind: string, metric: string, figure: number): Json {
 
 function Target({ metric, goal, onChange }: { metric: string; goal: Json | undefined; onChange: (goal: Json) => void }) {
   const say = useWords(words);
-  const [scale, unit] = isRate(metric) ? [100, " (%)"] : [1, ""];
+  const unit = isRate(metric) ? " (%)" : "";
   const ends = endsOf(goal);
-  const aim = (at: number, shown: number) => {
-    const next = ends.map((end, index) => (index === at ? tidy(shown / scale) : end));
-    onChange(Array.isArray(goal) ? next : tidy(shown / scale));
-  };
+  const aim = (at: number, end: number) => onChange(Array.isArray(goal) ? ends.with(at, end) : end);
   const labels = Array.isArray(goal) ? [say.low, say.high] : [say.target];
   return (
     <>
-      {ends.slice(0, 2).map((end, at) => <NumberField key={at} label={labels[at] + unit} value={tidy(end * scale)} onChange={(shown) => aim(at, shown)} />)}
+      {ends.slice(0, 2).map((end, at) => <NumberField key={at} label={labels[at] + unit} inPercent={isRate(metric)} value={end} onChange={(next) => aim(at, next)} />)}
       {typeof goal === "number" && isRate(metric) && (
-        <input type="range" aria-label={say.target} min={1} max={99} value={goal * scale} onInput={(event) => aim(0, event.currentTarget.valueAsNumber)} />
+        <input type="range" aria-label={say.target} min={1} max={99} value={goal * 100} onInput={(event) => aim(0, event.currentTarget.valueAsNumber / 100)} />
       )}
     </>
   );

@@ -1,19 +1,21 @@
 // Choose a target, and read the value that meets it, or why none does.
-import { ask } from "../api";
+import { changeScenario } from "../desk/work";
 import { plain } from "../format";
+import { Cautions } from "../forms/faults";
+import { withStatValue } from "../game/numbers";
 import { defineWords, useWords } from "../i18n";
 import { go } from "../router";
+import { objectAt } from "../tree";
 import { Button } from "../widgets/controls";
 import { Card, Table } from "../widgets/layout";
-import { ProblemBox, Warnings } from "../widgets/status";
-import { useAction } from "../workflow/action";
-import { submission, type Job } from "../workflow/job";
+import { ProblemBox } from "../widgets/status";
+import { submission, useSubmit } from "../workflow/job";
 import { StatusBadge } from "../workflow/tuning";
 import type { TuneAnswer, Tuning } from "./answers";
 import { StudyPage } from "./frame";
-import { pretty, type Json, type JsonObject } from "./json";
+import type { JsonObject } from "./json";
 import { between, figure, Methods, useMetricName } from "./metrics";
-import { statsOf, withValue } from "./scenario";
+import { statsOf } from "./scenario";
 import { useStudy, type Study } from "./study";
 import { Sweep } from "./sweep";
 import { endsOf, goalsIn, TuneControls } from "./tune-controls";
@@ -74,25 +76,25 @@ function Explanation({ tuning, goals }: { tuning: Tuning; goals: [string, number
 /** Publishes by way of a job, so that the version keeps the evidence for its values. */
 function Publish({ study }: { study: Study<TuneAnswer> }) {
   const say = useWords(words);
-  const { busy, problem, run } = useAction();
-  const publish = () => run(() => ask<Job>(submission("tune", study.body)), ({ id }) => go("jobs", { open: `publish:${id}` }));
+  const { busy, problem, submit } = useSubmit();
+  const publish = () => submit(submission("tune", study.body), ({ id }) => go("jobs", { open: `publish:${id}` }));
   return <><Button kind="primary" disabled={busy || !isCurrent(study)} onClick={publish}>{say.publish}</Button><ProblemBox problem={problem} /></>;
 }
 
 function isCurrent({ call, answer }: Study<TuneAnswer>): boolean {
-  return call !== null && !answer.loading && !answer.problem;
+  return call !== null && answer.fresh !== undefined;
 }
 
 function OneTuning({ answer, study }: { answer: TuneAnswer & Tuning; study: Study<TuneAnswer> }) {
   const say = useWords(words);
   const { request } = answer.provenance;
   const goals = goalsOf(answer);
-  const tuned = statsOf(request.scenario as JsonObject).flatMap((stat) => {
+  const tuned = statsOf(objectAt(request, "scenario"), request.encounter).flatMap((stat) => {
     const value = answer.values[stat.path];
     return typeof value === "number" ? { ...stat, value } : [];
   });
   const whole = tuned.length === Object.keys(answer.values).length;
-  const apply = () => study.scenario.setText(pretty(tuned.reduce<Json>((tree, { keys, value }) => withValue(tree, keys, value), study.scenario.value)));
+  const apply = () => changeScenario(tuned.reduce((tree, { keys, value }) => withStatValue(tree, keys, value), study.scenario.value));
   const [stat] = tuned;
   const beside = [answer, ...answer.neighbours].flatMap(({ values }) => endsOf(values[stat?.path ?? ""]));
   const [metric, targets] = goals[0] ?? [answer.metric, []];
@@ -121,7 +123,7 @@ function ManyTunings({ answer, study }: { answer: TuneAnswer & { rows: Tuning[] 
         { title: Object.keys(answer.rows[0]?.at ?? {}).join(", "), cell: (row) => Object.values(row.at ?? {}).map(plain).join(", ") },
         { title: Object.keys(answer.rows[0]?.values ?? {}).join(", "), numeric: true, cell: (row) => <b>{Object.values(row.values).map(plain).join(", ")}</b> },
         { title: say.status, cell: (row) => <StatusBadge status={row.status} /> },
-        { title: say.result, cell: (row) => <><Explanation tuning={row} goals={goalsOf(answer)} /><Warnings warnings={row.warnings} /></> },
+        { title: say.result, cell: (row) => <><Explanation tuning={row} goals={goalsOf(answer)} /><Cautions warnings={row.warnings} /></> },
       ]} />
       <div class="row"><Publish study={study} /></div>
     </Card>
@@ -130,7 +132,7 @@ function ManyTunings({ answer, study }: { answer: TuneAnswer & { rows: Tuning[] 
 
 export function Tune() {
   const say = useWords(words);
-  const study = useStudy<TuneAnswer>("tune", ([stat]) => ({ target: 0.7, vary: stat?.path }));
+  const study = useStudy<TuneAnswer>("tune", "tune", ([stat]) => ({ target: 0.7, vary: stat?.path }));
   return (
     <StudyPage title={say.title} lead={say.lead} study={study} controls={<TuneControls study={study} />}>
       {(answer) => ("rows" in answer ? <ManyTunings answer={answer} study={study} /> : <OneTuning answer={answer} study={study} />)}

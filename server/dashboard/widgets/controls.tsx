@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { defineWords, useWords } from "../i18n";
-import { readNumber } from "./numbers";
+import { readNumber, tidy } from "./numbers";
 
 const words = defineWords(
   { unread: (kept: string) => `Not a number such as 1,400, 0.85 or 85%.${kept && ` Still using ${kept}.`}` },
@@ -11,18 +11,19 @@ const words = defineWords(
 
 interface ButtonProps {
   onClick: () => void;
-  kind?: "primary" | "quiet" | "danger";
+  kind?: "primary" | "quiet" | "danger" | undefined;
   disabled?: boolean;
+  /** Both clicks of a double click count. */
+  repeats?: boolean;
+  /** Its name, where what it shows is only a sign. */
+  label?: string;
   children: ComponentChildren;
 }
 
 /** A button with the `disabled` attribute would drop the keyboard's focus each time it was busy. */
-export function Button({ onClick, kind, disabled = false, children }: ButtonProps) {
-  return (
-    <button type="button" class={`button ${kind ?? ""}`} aria-disabled={disabled} onClick={disabled ? undefined : onClick}>
-      {children}
-    </button>
-  );
+export function Button({ onClick, kind, disabled = false, repeats = false, label, children }: ButtonProps) {
+  const click = (event: MouseEvent) => !disabled && (repeats || event.detail < 2) && onClick();
+  return <button type="button" class={`button ${kind ?? ""}`} aria-label={label} title={label} aria-disabled={disabled} onClick={click}>{children}</button>;
 }
 
 export function Field({ label, children }: { label: string; children: ComponentChildren }) {
@@ -48,11 +49,13 @@ export function TextField({ label, value, onChange, placeholder = "" }: FieldPro
   );
 }
 
-interface NumberProps extends Omit<FieldProps<number>, "value"> {
+export interface NumberProps extends Omit<FieldProps<number>, "value"> {
   value: number | undefined;
   /** Given where the field may be left empty. */
   onClear?: () => void;
   placeholder?: string;
+  /** The value is a fraction, shown and typed in percent: both `85` and `85%` are 0.85. */
+  inPercent?: boolean;
   /** The number was read, and refused. */
   isInvalid?: boolean;
 }
@@ -67,18 +70,17 @@ interface Typing {
 
 /**
  * Reports each number as it is typed. Text that is no number puts back the value from before the typing, or "1,40" would
- * mean 1. It stays, with a message, until it is mended or the value changes some other way. `85%` is 0.85, but under a label
- * that ends with "(%)" or "pt" the value is in percent, and so it is 85.
+ * mean 1. It stays, with a message, until it is mended or the value changes some other way.
  */
-export function NumberField({ label, value, onChange, onClear, placeholder = "", isInvalid = false }: NumberProps) {
+export function NumberField({ label, value, onChange, onClear, placeholder = "", inPercent = false, isInvalid = false }: NumberProps) {
   const say = useWords(words);
   const [last, setTyping] = useState<Typing>();
   const typing = last?.hasLeft && last.after !== value ? undefined : last;
-  const read = (text: string) => readNumber(text, /(\(%\)| pt)$/.test(label.normalize("NFKC")));
-  const isRead = (text: string) => Number.isFinite(read(text)) || (onClear !== undefined && text.trim() === "");
+  const shown = value === undefined ? "" : String(inPercent ? tidy(value * 100) : value);
+  const isRead = (text: string) => Number.isFinite(readNumber(text)) || (onClear !== undefined && text.trim() === "");
   const type = (text: string) => {
     const before = typing ? typing.before : value;
-    const after = !isRead(text) ? before : text.trim() === "" ? undefined : read(text);
+    const after = !isRead(text) ? before : text.trim() === "" ? undefined : readNumber(text, inPercent);
     setTyping({ text, before, after });
     if (after === value && !isRead(text)) return;
     if (after === undefined) onClear?.();
@@ -91,22 +93,24 @@ export function NumberField({ label, value, onChange, onClear, placeholder = "",
   return (
     <>
       <Field label={label}>
-        <input type="text" inputMode="decimal" class="number" value={typing?.text ?? String(value ?? "")} placeholder={placeholder}
+        <input type="text" inputMode="decimal" class="number" value={typing?.text ?? shown} placeholder={placeholder}
           aria-invalid={isFaulty || isInvalid} onInput={(event) => type(event.currentTarget.value)} onBlur={leave} />
       </Field>
-      {isFaulty && <small class="unread" role="alert">{say.unread(String(value ?? ""))}</small>}
+      {isFaulty && <small class="unread" role="alert">{say.unread(shown)}</small>}
     </>
   );
 }
 
 /** Each option is its value and its label. */
-type ChoiceProps<T> = FieldProps<T> & { options: readonly (readonly [T, string])[] };
+export type Choices<T = string> = readonly (readonly [T, string])[];
+type ChoiceProps<T> = FieldProps<T> & { options: Choices<T> };
 
 export function Select<T extends string>({ label, value, options, onChange }: ChoiceProps<T>) {
   return (
     <Field label={label}>
       <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as T)}>
         {options.map(([option, text]) => <option key={option} value={option}>{text}</option>)}
+        {!options.some(([option]) => option === value) && <option value={value}>{value || "–"}</option>}
       </select>
     </Field>
   );
@@ -120,4 +124,18 @@ export function Tabs<T extends string>({ label, value, options, onChange }: Choi
       ))}
     </div>
   );
+}
+
+export function Check({ checked, onChange, children }: { checked: boolean; onChange: (on: boolean) => void; children: ComponentChildren }) {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <span>{children}</span>
+    </label>
+  );
+}
+
+/** The list with the member in it, or without. */
+export function toggled<T>(list: readonly T[], member: T, on: boolean): T[] {
+  return [...list.filter((each) => each !== member), ...(on ? [member] : [])];
 }

@@ -1,7 +1,7 @@
 // Buttons that copy the view as a link or as a command.
 import { useState } from "preact/hooks";
 import { asCurl, type Call } from "../api";
-import { shareableLink } from "../desk/link";
+import { getRoute, link, type Params } from "../router";
 import { defineWords, useWords } from "../i18n";
 import { Button } from "./controls";
 
@@ -26,8 +26,10 @@ function CopyButton({ label, text }: { label: string; text: () => string }) {
   return <Button onClick={() => void copy()}><span aria-live="polite">{copied ? say.copied : label}</span></Button>;
 }
 
-export function CopyLink() {
-  return <CopyButton label={useWords(words).link} text={shareableLink} />;
+/** `share` gives what the link must hold besides the address. */
+export function CopyLink({ share }: { share: (() => Params) | undefined }) {
+  const text = () => new URL(link(getRoute().view, { ...getRoute().params, ...share?.() }), location.href).href;
+  return <CopyButton label={useWords(words).link} text={text} />;
 }
 
 export function CopyAsCurl({ call }: { call: Call }) {

@@ -1,6 +1,7 @@
 // The frame of a view: its heading, its cards and its tables.
 import type { ComponentChildren } from "preact";
 import type { Call } from "../api";
+import type { Params } from "../router";
 import { CopyAsCurl, CopyLink } from "./copy";
 
 interface PageProps {
@@ -8,10 +9,12 @@ interface PageProps {
   lead?: string;
   /** What "Copy as curl" copies. */
   call?: Call | null;
+  /** What "Copy link" adds to the address. */
+  share?: () => Params;
   children: ComponentChildren;
 }
 
-export function Page({ title, lead, call, children }: PageProps) {
+export function Page({ title, lead, call, share, children }: PageProps) {
   return (
     <>
       <header class="page-head">
@@ -20,7 +23,7 @@ export function Page({ title, lead, call, children }: PageProps) {
           {lead && <p class="muted">{lead}</p>}
         </div>
         <div class="row">
-          <CopyLink />
+          <CopyLink share={share} />
           {call && <CopyAsCurl call={call} />}
         </div>
       </header>

@@ -1,6 +1,6 @@
 // What a view says about an answer: how it was reached, whether it is current, and what went wrong.
 import type { ComponentChildren } from "preact";
-import type { Answer, Problem, Warning } from "../api";
+import { isPassing, type Answer, type Problem, type Warning } from "../api";
 import { decimal, plain } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { Button } from "./controls";
@@ -34,14 +34,13 @@ export function Notice({ tone = "plain", children }: { tone?: Tone; children: Co
   return <div class={`notice ${tone}`} role={tone === "bad" ? "alert" : "status"}>{children}</div>;
 }
 
-export function ProblemBox({ problem, retry }: { problem: Problem | undefined; retry?: () => void }) {
+export function ProblemBox({ problem, retry }: { problem: Problem | undefined; retry?: (() => void) | undefined }) {
   const say = useWords(words);
   if (!problem) return null;
-  const passing = problem.code === "no_reply" || problem.status === 429 || problem.status >= 500;
   return (
     <Notice tone="bad">
       {problem.path && <code>{problem.path}</code>} {problem.code === "no_reply" ? say.noReply : problem.detail}{" "}
-      {retry && passing && <Button onClick={retry}>{say.retry}</Button>}
+      {retry && (isPassing(problem) || problem.status >= 500) && <Button onClick={retry}>{say.retry}</Button>}
     </Notice>
   );
 }
@@ -53,13 +52,15 @@ function placesOf({ at, also_at: others = [], more_places: hasMore }: Warning): 
   return [...places, ...(hasMore ? ["…"] : [])].join("; ");
 }
 
-export function Warnings({ warnings = [] }: { warnings?: Warning[] | undefined }) {
+function asSent({ path, message }: Warning): ComponentChildren {
+  return <>{path && <code>{path}</code>} {message}</>;
+}
+
+/** `tell` puts one in the page's own words. */
+export function Warnings({ warnings = [], tell = asSent }: { warnings?: Warning[] | undefined; tell?: typeof asSent }) {
   const say = useWords(words);
   if (warnings.length === 0) return null;
-  const lines = warnings.map((warning, index) => {
-    const { path, message } = warning, places = placesOf(warning);
-    return <p key={index}>{path && <code>{path}</code>} {message}{places && ` ${say.at(places)}`}</p>;
-  });
+  const lines = warnings.map((warning, index) => <div key={index}>{tell(warning)}{warning.at && ` ${say.at(placesOf(warning))}`}</div>);
   const rest = lines.slice(warningsShown);
   return (
     <Notice tone="warn">
@@ -69,16 +70,18 @@ export function Warnings({ warnings = [] }: { warnings?: Warning[] | undefined }
   );
 }
 
-/** Shows an answer, dimmed while it no longer belongs to what is on the screen. */
-export function Answered<T>({ answer, children }: { answer: Answer<T>; children: (value: T) => ComponentChildren }) {
+interface AnsweredProps<T> {
+  answer: Answer<T>;
+  children: (value: T) => ComponentChildren;
+}
+
+/** An answer, dimmed while it does not belong to what is on the screen. It says nothing of why. */
+export function Figures<T>({ answer: { value, problem, loading, fresh }, children }: AnsweredProps<T>) {
   const say = useWords(words);
-  const { value, problem, loading } = answer;
-  return (
-    <>
-      <ProblemBox problem={problem} retry={answer.reload} />
-      {value === undefined
-        ? loading && <div class="empty" aria-busy="true">{say.loading}</div>
-        : <div class={`stack answer ${problem ? "stale" : ""}`} aria-busy={loading}>{children(value)}</div>}
-    </>
-  );
+  if (value === undefined) return loading ? <div class="empty" aria-busy="true">{say.loading}</div> : null;
+  return <div class={`stack answer ${problem || (!loading && fresh === undefined) ? "stale" : ""}`} aria-busy={loading}>{children(value)}</div>;
+}
+
+export function Answered<T>(props: AnsweredProps<T>) {
+  return <><ProblemBox problem={props.answer.problem} retry={props.answer.reload} /><Figures {...props} /></>;
 }

@@ -1,17 +1,15 @@
 // A new job, from an example or a pasted request.
-import { ask, useAnswer } from "../api";
+import { useAnswer } from "../api";
+import { plainDuel } from "../desk/work";
+import { Editor, useDraft } from "../forms/json-editor";
 import { defineWords, useWords } from "../i18n";
 import { setParams, useParam } from "../router";
-import { Editor } from "../study/editor";
 import { JsonFault, parseObject, pretty, type JsonObject } from "../study/json";
-import { plainDuel } from "../study/scenario";
-import { useDraft } from "../study/study";
 import { Button, NumberField, Select } from "../widgets/controls";
 import { CopyAsCurl } from "../widgets/copy";
 import { Card } from "../widgets/layout";
 import { ProblemBox } from "../widgets/status";
-import { useAction } from "./action";
-import { submission, type Job } from "./job";
+import { submission, useSubmit, type Job } from "./job";
 
 const words = defineWords(
   { title: "New job", example: "Start from an example", choose: "Choose…", analysis: "Analysis", priority: "Priority", request: "Request", submit: "Submit job" },
@@ -40,7 +38,7 @@ export function JobForm({ onSubmitted }: { onSubmitted: (job: Job) => void }) {
   const [typed, setTyped] = useParam("request", pretty(firstRequest));
   const request = parseObject(typed);
   const draft = useDraft(request instanceof JsonFault ? {} : request, typed, (_, text) => setTyped(text));
-  const { busy, problem, run } = useAction();
+  const { busy, problem, submit } = useSubmit();
   const call = submission(analysis, draft.value, Number(priority));
   const inRequest = problem && /^request\b/.test(problem.path) ? { detail: problem.detail, path: problem.path.replace(/^request\.?/, "") } : undefined;
   return (
@@ -53,7 +51,7 @@ export function JobForm({ onSubmitted }: { onSubmitted: (job: Job) => void }) {
       <Editor label={say.request} draft={draft} problem={inRequest} />
       {!inRequest && <ProblemBox problem={problem} />}
       <div class="row">
-        <Button kind="primary" disabled={busy || draft.fault !== undefined} onClick={() => run(() => ask<Job>(call), onSubmitted)}>{say.submit}</Button>
+        <Button kind="primary" disabled={busy || draft.fault !== undefined} onClick={() => submit(call, onSubmitted)}>{say.submit}</Button>
         {!draft.fault && <CopyAsCurl call={call} />}
       </div>
     </Card>

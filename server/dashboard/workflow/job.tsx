@@ -1,9 +1,11 @@
 // One job: following it, and showing how far it has come.
-import { useEffect } from "preact/hooks";
-import { useAnswer, type Answer, type Call } from "../api";
+import { useEffect, useRef } from "preact/hooks";
+import { ask, useAnswer, type Answer, type Call } from "../api";
+import { digest, randomId } from "../desk/ids";
 import { defineWords, useWords } from "../i18n";
 import type { JsonObject } from "../study/json";
 import { Badge } from "../widgets/status";
+import { useAction } from "./action";
 
 const words = defineWords(
   {
@@ -52,14 +54,16 @@ export function usePolled<T>(call: Call | null, pause: (value: T) => number | nu
   return answer;
 }
 
-/** The job, and its result once it has one. Neither is ever that of an earlier `id`. */
-export function useJob<T>(id: string) {
-  const polled = usePolled<Job>(id ? { path: jobPath(id, "?wait=0.5") } : null, (job) => (isUnfinished(job) ? 0 : null));
-  const job = polled.value?.id === id ? polled.value : undefined;
-  const hasResult = job?.state === "succeeded";
-  const answer = useAnswer<T>(hasResult ? { path: jobPath(id, "/result") } : null);
-  const result = hasResult && !answer.loading && !answer.problem ? answer.value : undefined;
-  return { job, result, problem: polled.problem ?? answer.problem, reload: polled.problem ? polled.reload : answer.reload };
+/** Sending the same call again after a lost reply finds the job that the first one made. */
+export function useSubmit() {
+  const { run, ...state } = useAction();
+  const ticket = useRef(randomId());
+  const submit = (call: Call, then: (job: Job) => void) =>
+    run(() => ask<Job>({ ...call, headers: { "Idempotency-Key": `${ticket.current}-${digest(JSON.stringify(call))}` } }), (job) => {
+      ticket.current = randomId();
+      then(job);
+    });
+  return { ...state, submit };
 }
 
 export function useStateNames() {

@@ -8,7 +8,7 @@ import { Button, Select } from "../widgets/controls";
 import { Card, Empty, Page } from "../widgets/layout";
 import { Answered, Notice, ProblemBox } from "../widgets/status";
 import { saveAs, useAction } from "./action";
-import { isUnfinished, jobPath, JobProgress, StateBadge, usePolled, useStateNames, type Job } from "./job";
+import { isUnfinished, jobPath, JobProgress, StateBadge, usePolled, useStateNames, useSubmit, type Job } from "./job";
 import { JobForm } from "./job-form";
 import { When } from "./parts";
 import { PublishTune } from "./publish-tune";
@@ -69,6 +69,7 @@ function JobItem({ job, onChanged }: { job: Job; onChanged: () => void }) {
   const [opened, setOpened] = useParam("open");
   const [confirming, setConfirming] = useState(false);
   const { busy, problem, run } = useAction();
+  const rerun = useSubmit();
   const succeeded = job.state === "succeeded";
   const isPartial = job.state === "cancelled" && hasRows(job) && job.progress.done >= 1;
   const trouble = job.error ?? job.paused;
@@ -94,11 +95,11 @@ function JobItem({ job, onChanged }: { job: Job; onChanged: () => void }) {
         {(succeeded || isPartial) && ["json", "csv"].map((format) => <Button key={format} disabled={busy} onClick={download(format)}>↓ {format.toUpperCase()}</Button>)}
         {succeeded && ["tune", "balance"].includes(job.analysis) && <Button onClick={toggle("publish")}>{say.publish}</Button>}
         <span class="grow" />
-        {!isUnfinished(job) && <Button kind="quiet" disabled={busy} onClick={change("/rerun", "POST")}>{say.rerun}</Button>}
+        {!isUnfinished(job) && <Button kind="quiet" disabled={rerun.busy} onClick={() => rerun.submit({ path: jobPath(job.id, "/rerun"), method: "POST" }, onChanged)}>{say.rerun}</Button>}
         {confirming && <Button kind="danger" disabled={busy} onClick={change("", "DELETE")}>{say.confirm}</Button>}
         <Button kind="quiet" onClick={() => setConfirming(!confirming)}>{confirming ? say.keep : say.remove}</Button>
       </div>
-      <ProblemBox problem={problem} />
+      <ProblemBox problem={problem ?? rerun.problem} />
       {isOpen("result") && <Preview job={job} />}
       {isOpen("publish") && <Publication job={job} />}
     </li>

@@ -1,5 +1,4 @@
 // Small pieces that the workflow views share.
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { decimal } from "../format";
 import { defineWords, language, useWords } from "../i18n";
@@ -30,15 +29,6 @@ export function LongTable<Row>({ label, columns, rows }: { label: string; column
 export function When({ time }: { time: string }) {
   const text = new Date(time).toLocaleString(useStore(language), { dateStyle: "medium", timeStyle: "short" });
   return <time class="muted" dateTime={time} title={time}>{text}</time>;
-}
-
-export function Check({ checked, onChange, children }: { checked: boolean; onChange: (on: boolean) => void; children: ComponentChildren }) {
-  return (
-    <label class="check">
-      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
-      <span>{children}</span>
-    </label>
-  );
 }
 
 /** Text keeps its quotes, so that "140" is never taken for 140. */

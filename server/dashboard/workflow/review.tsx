@@ -1,7 +1,7 @@
 // Every publication passes through here: it is shown as a difference, and lands only on the version that was shown.
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { apiKey, ask, asProblem, send, useAnswer, type Call } from "../api";
+import { apiKey, ask, asProblem, isPassing, send, useRetry, type Call } from "../api";
 import { percent } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { useParam } from "../router";
@@ -70,73 +70,92 @@ export function Diff({ before, after }: { before: Values; after: Values }) {
   );
 }
 
-/** The newest version, and the header that makes a change fail if there is a newer one by then. */
-interface Base {
-  set: ValueSet | undefined;
-  condition: Record<string, string>;
+/** A set's newest version, and the header that makes a change fail if there is a newer one by then. Both are absent until fetched. */
+interface Fetched {
+  name: string;
+  set?: ValueSet;
+  condition?: Record<string, string>;
 }
 
-async function fetchBase(name: string): Promise<Base> {
+async function fetchBase(name: string): Promise<Fetched> {
   try {
     const reply = await send({ path: setPath(name) });
-    return { set: parseTyped(await reply.text()) as ValueSet, condition: { "If-Match": reply.headers.get("ETag") ?? "" } };
+    return { name, set: parseTyped(await reply.text()) as ValueSet, condition: { "If-Match": reply.headers.get("ETag") ?? "" } };
   } catch (error) {
     if (asProblem(error).status !== 404) throw error;
-    return { set: undefined, condition: { "If-None-Match": "*" } };
+    return { name, condition: { "If-None-Match": "*" } };
   }
 }
 
-interface ReviewProps {
-  name: string;
-  /** What the set will hold once `body` is published, or a body from which the server works that out. */
-  outcome: ((present: Values) => Values) | { dryRun: object };
+export function useBase(name: string) {
+  const [fetched, setFetched] = useState<Fetched>();
+  const { busy, problem, run } = useAction();
+  const refresh = () => void (isSetName(name) && run(() => fetchBase(name), setFetched));
+  useEffect(refresh, [name, useStore(apiKey)]);
+  useRetry(problem, refresh);
+  return { ...(fetched?.name === name ? fetched : { name }), busy, problem, refresh };
+}
+
+/** If a reply is lost, trying again meets the version that the first try made. That is a success, and not a rival's. */
+async function publishOnce(call: Call, { name, version, note }: Pick<ValueSet, "name" | "version" | "note">, after: Values): Promise<ValueSet> {
+  try {
+    return await ask<ValueSet>(call);
+  } catch (error) {
+    const problem = asProblem(error);
+    if (problem.status !== 412 && !isPassing(problem)) throw problem;
+    const landed = await ask<ValueSet>({ path: setPath(name, `?version=${version}`), typed: true }).catch(() => undefined);
+    if (landed?.note !== note || differences(valuesOf(landed), after).length > 0) throw problem;
+    return landed;
+  }
+}
+
+interface SharedProps {
   body: object;
   isRollback?: boolean;
   disabled?: boolean;
+  /** Asked at the last moment. If it gives false, nothing is published. */
+  confirm?: () => Promise<boolean>;
   onPublished: (set: ValueSet) => void;
   /** Buttons to go beside "Publish". */
   children?: ComponentChildren;
 }
 
-function NamedReview({ name, outcome, body, isRollback, disabled = false, onPublished, children }: ReviewProps) {
+/** `after` is what the set will hold once `body` is published. */
+export function Publishing({ base, after, body, isRollback, disabled = false, confirm, onPublished, children }: SharedProps & { base: ReturnType<typeof useBase>; after: Values | undefined }) {
   const say = useWords(words);
   const [note, setNote] = useParam("note");
-  const [base, setBase] = useState<Base>();
-  const [fetching, publishing] = [useAction(), useAction()];
-  const refresh = () => fetching.run(() => fetchBase(name), setBase);
+  const publishing = useAction();
+  const { name, set, condition } = base;
   const overtaken = publishing.problem?.status === 412 ? publishing.problem : undefined;
-  useEffect(refresh, [useStore(apiKey)]);
-  useEffect(() => overtaken && refresh(), [overtaken]);
-  const preview = useAnswer<ValueSet>(base && "dryRun" in outcome
-    ? { path: setPath(name), method: "PUT", headers: base.condition, body: { ...outcome.dryRun, dry_run: true }, typed: true }
-    : null);
-  const isStale = preview.problem?.status === 412;
-  useEffect(() => void (isStale && refresh()), [isStale]);
-  if (!base || fetching.problem) return <ProblemBox problem={fetching.problem} retry={refresh} />;
-  const { set, condition } = base;
+  useEffect(() => overtaken && base.refresh(), [overtaken]);
+  if (!isSetName(name)) return <Notice>{say.badName}</Notice>;
+  if (!condition || base.problem) return <ProblemBox problem={base.problem} retry={base.refresh} />;
   const route = isRollback ? { path: setPath(name, "/rollback") } : { path: setPath(name), method: "PUT" as const };
-  const after = typeof outcome === "function" ? outcome(valuesOf(set)) : preview.loading || preview.problem ? undefined : valuesOf(preview.value);
   const call: Call = { ...route, headers: condition, body: { ...body, note } };
+  const version = (set?.version ?? 0) + 1;
+  const isNew = after !== undefined && (!set || differences(valuesOf(set), after).length > 0);
+  const publish = () => publishing.run(async () => after && ((await confirm?.()) ?? true) && publishOnce(call, { name, version, note }, after), (published) => {
+    if (!published) return;
+    base.refresh();
+    onPublished(published);
+  });
   return (
     <>
-      {overtaken && set && !fetching.busy && <Notice tone="bad">{say.overtaken(set.version, set.note)}</Notice>}
+      {overtaken && set && !base.busy && <Notice tone="bad">{say.overtaken(set.version, set.note)}</Notice>}
       <p class="muted">{set ? say.replaces(name, set.version) : say.creates(name)}</p>
       {after && <Diff before={valuesOf(set)} after={after} />}
-      {!isStale && <ProblemBox problem={preview.problem} retry={preview.reload} />}
       {!overtaken && <ProblemBox problem={publishing.problem} />}
       <div class="row fields card-foot">
         <div class="grow"><TextField label={say.note} value={note} onChange={setNote} /></div>
         {children}
         <CopyAsCurl call={call} />
-        <Button kind="primary" disabled={disabled || !after || fetching.busy || publishing.busy} onClick={() => publishing.run(() => ask<ValueSet>(call), onPublished)}>
-          {say.publish((set?.version ?? 0) + 1)}
-        </Button>
+        <Button kind="primary" disabled={disabled || !isNew || base.busy || publishing.busy} onClick={publish}>{say.publish(version)}</Button>
       </div>
     </>
   );
 }
 
-export function Review(props: ReviewProps) {
-  const say = useWords(words);
-  return isSetName(props.name) ? <NamedReview key={props.name} {...props} /> : <Notice>{say.badName}</Notice>;
+export function Review({ name, outcome, ...rest }: SharedProps & { name: string; outcome: (present: Values) => Values }) {
+  const base = useBase(name);
+  return <Publishing key={name} base={base} after={outcome(valuesOf(base.set))} {...rest} />;
 }

@@ -18,7 +18,8 @@ export type TuneAnswer = (Tuning | { rows: Tuning[]; warnings: Warning[] }) & {
   provenance: { engine: { version: string; commit: string }; request: JsonObject; labels: Record<string, string> };
 };
 
-export interface BalanceAnswer {
+export interface BalanceAnswer extends Pick<TuneAnswer, "metric" | "provenance"> {
+  values: JsonObject;
   status: "tuned" | "conflict";
   conflicts: string[][];
   rows: { encounter: string; on_target?: boolean }[];

@@ -2,22 +2,22 @@
 import { useState } from "preact/hooks";
 import { defineWords, useWords } from "../i18n";
 import { useParam } from "../router";
-import { Button, TextField } from "../widgets/controls";
+import { Button, Check, TextField } from "../widgets/controls";
 import { Notice } from "../widgets/status";
-import { Check, LongTable } from "./parts";
+import { LongTable } from "./parts";
 import { Review } from "./review";
 import { changesNumberType, inTypesOf, merged, readValue, type Values, type ValueSet } from "./value-set";
 
 const words = defineWords(
   {
     title: "Edit values", key: "Key", value: "Value", remove: "Remove", keep: "Undo", newKey: "New key", add: "Add", discard: "Discard", review: "Before you publish",
-    unreadable: (keys: string) => `Cannot read the value of ${keys}. Write a number such as 1400 or 0.85, true or false, "text in quotes", or JSON.`,
+    unreadable: (keys: string) => `Cannot read the value of ${keys}. Write a number such as 1,400, 0.85 or 85%, true or false, "text in quotes", or JSON.`,
     fractional: (keys: string) => `${keys} is published as an integer, and a game that asks for one would not take a fraction. Write a whole number, or allow the type to change.`,
     retype: "Let integers and floats change type, as typed (2 or 2.0)",
   },
   {
     title: "値を編集", key: "キー", value: "値", remove: "削除", keep: "元に戻す", newKey: "新しいキー", add: "追加", discard: "破棄", review: "公開前の確認",
-    unreadable: (keys) => `${keys} の値を読めません。1400 や 0.85 のような数値、true、false、"引用符で囲んだ文字列"、または JSON を入力してください。`,
+    unreadable: (keys) => `${keys} の値を読めません。1,400、0.85、85% のような数値、true、false、"引用符で囲んだ文字列"、または JSON を入力してください。`,
     fractional: (keys) => `${keys} は整数として公開されており、整数を求めるゲームは小数を受け取れません。整数を入力するか、型の変更を許可してください。`,
     retype: "入力のとおりに整数と浮動小数点数の型を変更する（2 または 2.0）",
   },

@@ -1,6 +1,8 @@
 // Value sets as the API gives them, and the difference between two.
 import { isObject } from "../study/json";
+import { isSame } from "../tree";
 import { asFloat, numberIn, numberType, parseTyped } from "../typed-json";
+import { readNumber } from "../widgets/numbers";
 
 export type Values = Map<string, unknown>;
 
@@ -35,14 +37,6 @@ export function valuesOf(set: ValueSet | undefined): Values {
   return new Map(Object.entries(set?.values ?? {}));
 }
 
-/** Whether two JSON values are the same, whatever the order of their keys. */
-export function isSame(one: unknown, other: unknown): boolean {
-  if (typeof one !== "object" || typeof other !== "object" || !one || !other) return one === other;
-  const members = new Map(Object.entries(other));
-  return Array.isArray(one) === Array.isArray(other) && Object.keys(one).length === members.size
-    && Object.entries(one).every(([key, member]) => isSame(member, members.get(key)));
-}
-
 /** As the server merges: null removes a key. */
 export function merged(present: Values, changes: Values): Values {
   return new Map([...present, ...changes].filter(([key]) => changes.get(key) !== null));
@@ -54,11 +48,13 @@ export function differences(before: Values, after: Values): Difference[] {
     .filter((each) => !isSame(each.before, each.after));
 }
 
-/** Undefined unless the text is JSON that would be published as it was typed. */
+/** Undefined unless the text is a number such as 1,400 or 95%, or JSON, that would be published as it was typed. */
 export function readValue(text: string): unknown {
   const refuseInexact = (number: number, isFloat: boolean) => {
     if (!(isFloat ? Number.isFinite(number) : Number.isSafeInteger(number))) throw new RangeError();
   };
+  const number = /[,%]/.test(text.normalize("NFKC")) ? readNumber(text) : NaN;
+  if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return /[.%]/.test(text.normalize("NFKC")) ? asFloat(number) : number;
   try {
     return parseTyped(/["[{]/.test(text) ? text : text.normalize("NFKC"), refuseInexact) ?? undefined;
   } catch {

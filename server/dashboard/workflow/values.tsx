@@ -1,12 +1,13 @@
 // The published value sets: what each holds, how it came to, and the ways to change it.
-import { useState } from "preact/hooks";
-import { useAnswer } from "../api";
+import { useRef, useState } from "preact/hooks";
+import { ask, useAnswer } from "../api";
 import { defineWords, useWords } from "../i18n";
 import { link, setParams, useParam, useRoute } from "../router";
-import { Button, Tabs, TextField } from "../widgets/controls";
+import { Button, Check, Tabs, TextField } from "../widgets/controls";
 import { Card, Empty, Page } from "../widgets/layout";
 import { Answered, Badge, Notice, ProblemBox } from "../widgets/status";
 import { EvidenceOf } from "./evidence";
+import { usePolled } from "./job";
 import { LongTable, Value, When } from "./parts";
 import { Diff, Review } from "./review";
 import { ValueEditor } from "./value-editor";
@@ -15,22 +16,24 @@ import { setPath, valuesOf, type ValueSet, type Version } from "./value-set";
 const words = defineWords(
   {
     title: "Values", lead: "What your game fetches. Every version is kept, and any can be published again.", sets: "Value sets", newSet: "New set",
-    name: "Name", none: "Nothing is published yet.", start: "Tune a sheet", history: "History", older: "Older", newer: "Newer", key: "Key", value: "Value",
+    name: "Name", none: "Nothing is published yet.", start: "Balance a game", history: "History", older: "Older", newer: "Newer", key: "Key", value: "Value",
     current: "Current", past: "Past version", section: "Section", promoteTo: "Copy this version to",
     tabs: { values: "Values", changes: "Changes", evidence: "Evidence", edit: "Edit", rollback: "Roll back", promote: "Promote" },
     version: (name: string, version: number) => `${name} · version ${version}`,
     missing: (name: string) => `There is no set called “${name}”.`,
     published: (name: string, version: number) => `Published “${name}” version ${version}.`,
+    superseded: (version: number) => `Version ${version} is the current one.`, show: "Show it", anyway: (version: number) => `Promote version ${version}, although it is not the current one`,
     tuned: "Tuned", direct: "Set by hand", promoted: (from: string) => `Promoted from ${from}`, rolledBack: (to: number) => `Rolled back to v${to}`,
   },
   {
     title: "公開値", lead: "ゲームが取得する値です。すべてのバージョンが残り、いつでも公開し直せます。", sets: "値のセット", newSet: "新しいセット",
-    name: "名前", none: "公開された値はまだありません。", start: "シートを調整する", history: "履歴", older: "古い履歴", newer: "新しい履歴", key: "キー", value: "値",
+    name: "名前", none: "公開された値はまだありません。", start: "ゲームを調整する", history: "履歴", older: "古い履歴", newer: "新しい履歴", key: "キー", value: "値",
     current: "公開中", past: "過去のバージョン", section: "表示", promoteTo: "このバージョンの反映先",
     tabs: { values: "値", changes: "変更点", evidence: "根拠", edit: "編集", rollback: "ロールバック", promote: "昇格" },
     version: (name, version) => `${name} · バージョン ${version}`,
     missing: (name) => `「${name}」というセットはありません。`,
     published: (name, version) => `「${name}」のバージョン ${version} を公開しました。`,
+    superseded: (version) => `公開中なのはバージョン ${version} です。`, show: "表示する", anyway: (version) => `公開中のものではありませんが、バージョン ${version} を昇格する`,
     tuned: "調整結果", direct: "手入力", promoted: (from) => `${from} から昇格`, rolledBack: (to) => `v${to} にロールバック`,
   },
 );
@@ -39,6 +42,7 @@ type Tab = keyof typeof words.en.tabs;
 type OnPublished = (set: ValueSet) => void;
 
 const historyPage = 50;
+const pollPause = 1500;
 
 function Origin({ of: { origin } }: { of: Version }) {
   const say = useWords(words);
@@ -76,24 +80,46 @@ function Changes({ set }: { set: ValueSet }) {
   return <Answered answer={answer}>{(earlier) => <Diff before={valuesOf(earlier)} after={valuesOf(set)} />}</Answered>;
 }
 
-function Promotion({ set, onPublished }: { set: ValueSet; onPublished: OnPublished }) {
+interface VersionProps {
+  set: ValueSet;
+  /** The number of the set's current version. */
+  newest: number;
+  onPublished: OnPublished;
+}
+
+function Promotion({ set, newest, onPublished }: VersionProps) {
   const say = useWords(words);
+  const [latest, setLatest] = useState(0);
+  const [isMeant, setMeant] = useState(false);
+  const isPast = Math.max(newest, latest) > set.version;
+  // A colleague may have published since the page last looked.
+  const confirm = async () => {
+    const { version } = await ask<Version>({ path: setPath(set.name) });
+    setLatest(version);
+    return isMeant || version === set.version;
+  };
   const [to, setTo] = useParam("to", set.name === "live" ? "" : "live");
   return (
     <>
       <div class="row"><TextField label={say.promoteTo} value={to} onChange={setTo} /></div>
-      <Review name={to} body={{ from: `${set.name}@${set.version}` }} outcome={() => valuesOf(set)} onPublished={onPublished} />
+      {isPast && <Notice tone="warn"><Check checked={isMeant} onChange={setMeant}>{say.anyway(set.version)}</Check></Notice>}
+      <Review name={to} body={{ from: `${set.name}@${set.version}` }} outcome={() => valuesOf(set)} disabled={isPast && !isMeant} confirm={confirm} onPublished={onPublished} />
     </>
   );
 }
 
-function VersionCard({ set, isNewest, onPublished }: { set: ValueSet; isNewest: boolean; onPublished: OnPublished }) {
+function VersionCard({ set, newest, onPublished }: VersionProps) {
   const say = useWords(words);
   const [wanted, setTab] = useParam("tab", "values");
-  const tabs: Tab[] = ["values", "changes", "evidence", isNewest ? "edit" : "rollback", "promote"];
+  const { edits } = useRoute().params;
+  const isNewest = set.version >= newest;
+  // Edits that are under way outlast a colleague's publication, and are then compared with it.
+  const isEditable = isNewest || (wanted === "edit" && edits !== undefined);
+  const tabs: Tab[] = ["values", "changes", "evidence", isEditable ? "edit" : "rollback", "promote"];
   const tab = tabs.find((each) => each === wanted) ?? "values";
   return (
     <Card title={say.version(set.name, set.version)} aside={<Badge tone={isNewest ? "good" : "warn"}>{isNewest ? say.current : say.past}</Badge>}>
+      {!isNewest && <p role="status">{say.superseded(newest)} <Button onClick={() => setParams({ version: String(newest) })}>{say.show}</Button></p>}
       <Tabs label={say.section} value={tab} onChange={setTab} options={tabs.map((each) => [each, say.tabs[each]])} />
       {tab === "values" && <LongTable label={say.tabs.values} rows={[...valuesOf(set)]} columns={[
         { title: say.key, cell: ([key]) => <code>{key}</code> },
@@ -103,14 +129,14 @@ function VersionCard({ set, isNewest, onPublished }: { set: ValueSet; isNewest: 
       {tab === "evidence" && <EvidenceOf set={set} />}
       {tab === "edit" && <ValueEditor name={set.name} present={valuesOf(set)} onPublished={onPublished} />}
       {tab === "rollback" && <Review isRollback name={set.name} body={{ version: set.version }} outcome={() => valuesOf(set)} onPublished={onPublished} />}
-      {tab === "promote" && <Promotion set={set} onPublished={onPublished} />}
+      {tab === "promote" && <Promotion set={set} newest={newest} onPublished={onPublished} />}
     </Card>
   );
 }
 
 function ShownVersion({ path, newest, onPublished }: { path: string; newest: Version; onPublished: OnPublished }) {
   const answer = useAnswer<ValueSet>({ path, typed: true });
-  return <Answered answer={answer}>{(set) => <VersionCard set={set} isNewest={set.version >= newest.version} onPublished={onPublished} />}</Answered>;
+  return <Answered answer={answer}>{(set) => <VersionCard set={set} newest={newest.version} onPublished={onPublished} />}</Answered>;
 }
 
 function NewSet({ name, onPublished }: { name: string; onPublished: OnPublished }) {
@@ -129,7 +155,7 @@ function Sets({ sets, shown }: { sets: Version[]; shown: Version | undefined }) 
     <Card title={say.sets} aside={<a class="button" href={link("values", { new: "" })}>{say.newSet}</a>}>
       <div class="picker">
         {sets.map((set) => (
-          <a key={set.name} href={link("values", { set: set.name })} aria-current={set === shown}><strong>{set.name}</strong><Badge>v{set.version}</Badge></a>
+          <a key={set.name} href={link("values", { set: set.name, version: String(set.version) })} aria-current={set === shown}><strong>{set.name}</strong><Badge>v{set.version}</Badge></a>
         ))}
       </div>
     </Card>
@@ -138,13 +164,16 @@ function Sets({ sets, shown }: { sets: Version[]; shown: Version | undefined }) 
 
 export function PublishedValues() {
   const say = useWords(words);
-  const list = useAnswer<{ values: Version[] }>({ path: "/v1/values" });
+  const list = usePolled<{ values: Version[] }>({ path: "/v1/values" }, () => pollPause);
   const sets = list.value?.values;
   const [name] = useParam("set", sets?.[0]?.name);
   const { new: newName, version } = useRoute().params;
   const [published, setPublished] = useState<Version>();
   const newest = newName === undefined ? sets?.find((set) => set.name === name) : undefined;
-  const shown = Number(version ?? newest?.version);
+  // The version on the screen never changes under the cursor.
+  const firstSeen = useRef(new Map<string, number>()).current;
+  if (newest && !firstSeen.has(name)) firstSeen.set(name, newest.version);
+  const shown = Number(version ?? firstSeen.get(name));
   const path = newest && setPath(name, `?version=${shown}`);
   function onPublished(set: ValueSet) {
     setPublished(set);
@@ -163,7 +192,7 @@ export function PublishedValues() {
           </div>
           {newName !== undefined ? <NewSet name={newName} onPublished={onPublished} />
             : newest && path ? <ShownVersion key={path} path={path} newest={newest} onPublished={onPublished} />
-            : !list.loading && <Empty>{sets.length ? say.missing(name) : say.none} <a href={link("sheet")}>{say.start}</a></Empty>}
+            : (!list.loading || published?.name !== name) && <Empty>{sets.length ? say.missing(name) : say.none} <a href={link("open")}>{say.start}</a></Empty>}
         </div>
       )}
     </Page>

@@ -1,20 +1,20 @@
-// Step 1: how the sheet was read, and the ways to correct that.
+// How a sheet was read, and the ways to correct that.
+import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Answer } from "../../api";
-import { decimal } from "../../format";
-import { defineWords, useWords } from "../../i18n";
-import { setParams, useRoute } from "../../router";
-import { Button, Select, TextField } from "../../widgets/controls";
-import { Card, Table } from "../../widgets/layout";
-import { Badge, Notice, ProblemBox } from "../../widgets/status";
-import { LongTable } from "../parts";
-import { useStatNames } from "./fight";
-import type { SheetFile } from "./file";
-import { offeredIn, referenceTo, splitMap, type Block, type Imported, type Option, type Reading, type SheetColumn } from "./reading";
+import type { Answer } from "../api";
+import { decimal } from "../format";
+import { defineWords, useWords } from "../i18n";
+import { Button, Select, TextField } from "../widgets/controls";
+import { Card, Table } from "../widgets/layout";
+import { Badge, Notice, ProblemBox } from "../widgets/status";
+import { LongTable } from "../workflow/parts";
+import { offeredIn, referenceTo, splitMap, type Block, type Imported, type Reading, type SheetColumn } from "./reading";
+import type { Option } from "./source";
+import { useStatNames } from "./stat-names";
 
 const words = defineWords(
   {
-    another: "Use another sheet", edit: "Edit the cells", columns: "Columns", column: "Column", first: "First cell", means: "Means", readAs: "Read as", leaveOut: "Leave out",
+    columns: "Columns", column: "Column", first: "First cell", means: "Means", readAs: "Read as", leaveOut: "Leave out",
     units: (count: string) => `Units read: ${count}`, skipped: (count: string) => `Rows skipped: ${count}`, row: "Row", text: "Text", reason: "Reason",
     reading: "Reading the sheet…", advanced: "Reading options", automatic: "Automatic", tab: "Tab", encoding: "Encoding", delimiter: "Separator",
     decimal: "Decimal mark", header: "Header row", letters: "Column (header or letter)", assign: "Assign", undo: "Undo",
@@ -24,7 +24,7 @@ const words = defineWords(
     decimalComma: "1,5 means one and a half", decimalPoint: "1,500 means fifteen hundred",
   },
   {
-    another: "別のシートを使う", edit: "セルを編集", columns: "列の対応", column: "列", first: "最初のセル", means: "意味", readAs: "読み方", leaveOut: "使わない",
+    columns: "列の対応", column: "列", first: "最初のセル", means: "意味", readAs: "読み方", leaveOut: "使わない",
     units: (count) => `${count} 体を読み込みました`, skipped: (count) => `読み飛ばした行：${count}`, row: "行", text: "内容", reason: "理由",
     reading: "シートを読み込み中…", advanced: "読み込みの設定", automatic: "自動", tab: "シート", encoding: "文字コード", delimiter: "区切り文字",
     decimal: "小数点", header: "見出しの行", letters: "列（見出しまたは列記号）", assign: "割り当てる", undo: "取り消す",
@@ -46,25 +46,26 @@ function OptionInWords({ option: [name, value], columns }: { option: Option; col
   if (name === "percent" || name === "plain") return <>{say[name](statName(value))}</>;
   if (name === "map") return <>{say.map(columns.find((each) => each.column === column)?.header || column, statName(stat))}</>;
   if (name === "decimal") return <>{value === "comma" ? say.decimalComma : say.decimalPoint}</>;
-  return <>{{ sheet: say.tab, encoding: say.encoding, delimiter: say.delimiter, header: say.header }[name]}: {value}</>;
+  return <>{{ sheet: say.tab, encoding: say.encoding, delimiter: say.delimiter, header: say.header }[name] ?? name}: {value}</>;
 }
 
 interface QuestionProps {
   tone: "warn" | "bad";
   message: string;
+  place?: string;
   columns: SheetColumn[];
-  reading: Reading;
+  onSettle: (option: Option) => void;
 }
 
 /** A message of import, with a button for each way to settle it. */
-function Question({ tone, message, columns, reading }: QuestionProps) {
+export function Question({ tone, message, place, columns, onSettle }: QuestionProps) {
   const offers = offeredIn(message);
   return (
     <Notice tone={tone}>
-      {message}
+      {place?.includes("!") && <code>{place}</code>} {message}
       {offers.length > 0 && (
         <div class="row fixes">
-          {offers.map((option) => <Button key={option.join()} onClick={() => reading.add(option)}><OptionInWords option={option} columns={columns} /></Button>)}
+          {offers.map((option) => <Button key={option.join()} onClick={() => onSettle(option)}><OptionInWords option={option} columns={columns} /></Button>)}
         </div>
       )}
     </Notice>
@@ -146,27 +147,20 @@ function Preview({ sheet: { roster, skipped } }: { sheet: Imported }) {
   );
 }
 
-export function Columns({ file, answer, reading }: { file: SheetFile; answer: Answer<Imported>; reading: Reading }) {
+export function Columns({ name, answer, reading, buttons }: { name: string; answer: Answer<Imported>; reading: Reading; buttons: ComponentChildren }) {
   const say = useWords(words);
   const { problem, loading } = answer;
   const sheet = problem ? undefined : answer.value;
   const columns = sheet?.columns ?? [];
-  const pasted = useRoute().params.origin === "paste" ? file.inline : undefined;
-  const aside = (
-    <>
-      {sheet && <Badge>{sheet.format.toUpperCase()} · {sheet.encoding}</Badge>}
-      {pasted && <Button onClick={() => setParams({ data: undefined, held: undefined, pasted })}>{say.edit}</Button>}
-      <Button onClick={() => setParams({ data: undefined, held: undefined, ...(pasted && { file: undefined }) })}>{say.another}</Button>
-    </>
-  );
+  const aside = <>{sheet && <Badge>{sheet.format.toUpperCase()} · {sheet.encoding}</Badge>}{buttons}</>;
   return (
     <div class="stack answer" aria-busy={loading}>
-      <Card title={file.name} aside={aside}>
-        {problem?.status === 422 ? <Question tone="bad" message={problem.detail} columns={columns} reading={reading} /> : <ProblemBox problem={problem} retry={answer.reload} />}
-        {sheet?.warnings.map(({ message }, at) => <Question key={at} tone="warn" message={message} columns={columns} reading={reading} />)}
+      <Card title={name} aside={aside}>
+        {problem?.status === 422 ? <Question tone="bad" message={problem.detail} columns={columns} onSettle={reading.add} /> : <ProblemBox problem={problem} retry={answer.reload} />}
+        {sheet?.warnings.map(({ message }, at) => <Question key={at} tone="warn" message={message} columns={columns} onSettle={reading.add} />)}
         {!sheet && loading && <p class="muted">{say.reading}</p>}
         {sheet?.sheets && sheet.sheets.length > 1 && (
-          <div class="row"><Select label={say.tab} value={sheet.sheet ?? ""} options={sheet.sheets.map((name) => [name, name])} onChange={(name) => reading.add(["sheet", name])} /></div>
+          <div class="row"><Select label={say.tab} value={sheet.sheet ?? ""} options={sheet.sheets.map((tab) => [tab, tab])} onChange={(tab) => reading.add(["sheet", tab])} /></div>
         )}
         {reading.options.length > 0 && (
           <div class="row fixes">

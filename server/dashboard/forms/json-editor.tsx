@@ -1,10 +1,9 @@
 // A JSON editor that marks an error at its place. It never rewrites what was typed.
-import { useRef } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { Problem } from "../api";
 import { defineWords, useWords } from "../i18n";
+import { JsonFault, lineAndColumn, locate, parseObject, pretty, type JsonObject } from "../study/json";
 import { Button } from "../widgets/controls";
-import { lineAndColumn, locate } from "./json";
-import type { Draft } from "./study";
 
 const words = defineWords(
   {
@@ -19,6 +18,24 @@ const words = defineWords(
   },
 );
 
+export interface Draft {
+  /** Absent until it is edited as text. */
+  typed: string | undefined;
+  setText: (text: string) => void;
+  /** While the text has a fault, the last value that had none. */
+  value: JsonObject;
+  fault: JsonFault | undefined;
+}
+
+export function useDraft(value: JsonObject, typed: string | undefined, onType: (value: JsonObject, typed: string) => void): Draft {
+  const parsed = useMemo(() => (typed === undefined ? undefined : parseObject(typed)), [typed]);
+  function setText(next: string) {
+    const read = parseObject(next);
+    onType(read instanceof JsonFault ? value : read, next);
+  }
+  return { typed, setText, value, fault: parsed instanceof JsonFault ? parsed : undefined };
+}
+
 interface EditorProps {
   label: string;
   draft: Draft;
@@ -26,8 +43,9 @@ interface EditorProps {
   problem: Pick<Problem, "path" | "detail"> | undefined;
 }
 
-export function Editor({ label, draft: { text, setText, fault }, problem }: EditorProps) {
+export function Editor({ label, draft: { typed, value, setText, fault }, problem }: EditorProps) {
   const say = useWords(words);
+  const text = useMemo(() => typed ?? pretty(value), [typed, value]);
   const area = useRef<HTMLTextAreaElement>(null);
   const mark = useRef<HTMLElement>(null);
   const span = fault?.span ?? (problem && locate(text, problem.path));

@@ -1,26 +1,30 @@
-// The server's examples, each a link to the view that answers it.
+// The server's examples, each a link that opens it as new work in the view that answers it.
 import { useAnswer } from "../api";
-import { plain } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { link, useParam } from "../router";
+import { isObject, type Json, type JsonObject } from "../study/json";
+import { listAt, objectAt } from "../tree";
 import { Tabs } from "../widgets/controls";
 import { Page } from "../widgets/layout";
 import { Answered, Badge } from "../widgets/status";
-import { isObject, pretty, type JsonObject } from "./json";
+import { linkTo, type Sampling } from "./link";
 
 const words = defineWords(
   {
-    title: "Examples", lead: "Open one, then make it your own.", kind: "Kind of game",
+    title: "Examples", lead: "Open one, then make it your own. What you were working on stays among the drafts.", kind: "Kind of game",
     kinds: { all: "All", battle: "Battle", adventure: "Adventure", contest: "Contest" },
     asks: {
       evaluate: "Overview", tune: "Tune", sensitivity: "Sensitivity", table: "Table", compare: "Tiers", matchups: "Who beats whom",
-      convergence: "Convergence", replay: "Replay",
+      convergence: "Convergence", replay: "Replay", survey: "Difficulty curve", balance: "Balance", impact: "Patch impact", worth: "Skill worth",
     } as Record<string, string>,
   },
   {
-    title: "サンプル", lead: "開いて、自分のゲームに合わせて書き換えられます。", kind: "ゲームの種類",
+    title: "サンプル", lead: "開いて、自分のゲームに合わせて書き換えられます。作業中の内容は下書きに残ります。", kind: "ゲームの種類",
     kinds: { all: "すべて", battle: "バトル", adventure: "アドベンチャー", contest: "コンテスト" },
-    asks: { evaluate: "概要", tune: "調整", sensitivity: "感度", table: "表", compare: "難易度の段階", matchups: "相性表", convergence: "収束", replay: "リプレイ" },
+    asks: {
+      evaluate: "概要", tune: "調整", sensitivity: "感度", table: "表", compare: "難易度の段階", matchups: "相性表", convergence: "収束", replay: "リプレイ",
+      survey: "難易度曲線", balance: "バランス調整", impact: "パッチの影響", worth: "スキルの価値",
+    },
   },
 );
 
@@ -35,8 +39,8 @@ interface Example {
 type Kind = "battle" | "adventure" | "contest";
 
 const viewOf: Record<string, string> = {
-  evaluate: "overview", table: "heat-map", tune: "tune", sensitivity: "sensitivity", convergence: "convergence",
-  compare: "tiers", replay: "replay", matchups: "roster",
+  evaluate: "overview", survey: "curve", balance: "balance", impact: "impact", worth: "worth", table: "heat-map", tune: "tune",
+  sensitivity: "sensitivity", convergence: "convergence", compare: "tiers", replay: "replay", matchups: "roster",
 };
 
 function kindOf({ request: { scenario } }: Example): Kind {
@@ -49,14 +53,17 @@ function simplestFirst(one: Example, other: Example): number {
   return place(one) - place(other) || size(one) - size(other);
 }
 
-function linkTo({ analysis, request }: Example): string {
+/** A roster's scenario has only rules. The other views get its first pair to study. */
+function firstPair(question: JsonObject): JsonObject {
+  const [player, second] = listAt(question, "roster");
+  const side = (entry: Json | undefined) => objectAt(entry).units ?? entry;
+  return player ? { player: side(player), enemy: side(listAt(question, "against")[0] ?? second) } : {};
+}
+
+function hrefOf({ analysis, request, title, description }: Example): string {
   const { scenario, method, trials, ...question } = request;
-  return link(question.detail ? "distributions" : (viewOf[analysis] ?? ""), {
-    method: method === undefined ? undefined : plain(method),
-    trials: trials === undefined ? undefined : plain(trials),
-    ask: pretty(question),
-    scenario: pretty(scenario ?? {}),
-  });
+  const whole = { ...objectAt(scenario), ...firstPair(question), name: title, description };
+  return link(question.detail ? "distributions" : (viewOf[analysis] ?? ""), linkTo(whole, question, { method, trials } as Sampling));
 }
 
 export function Examples() {
@@ -72,7 +79,7 @@ export function Examples() {
         {({ examples }) => (
           <div class="gallery">
             {examples.filter(shown).sort(simplestFirst).map((example) => (
-              <a key={`${example.name}.${example.analysis}`} class="card" href={linkTo(example)}>
+              <a key={`${example.name}.${example.analysis}`} class="card" href={hrefOf(example)}>
                 <h2>{example.title}</h2>
                 <p class="muted">{example.description}</p>
                 <div class="row"><Badge tone="accent">{say.kinds[kindOf(example)]}</Badge><Badge>{say.asks[example.analysis]}</Badge></div>
