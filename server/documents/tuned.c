@@ -285,7 +285,7 @@ static tb_tuned reap(tb_transaction *transaction, tb_field job, harvest crop)
 
 tb_tuned tb_take_tuned_values(tb_transaction *transaction, tb_field body, const char *id, const tb_value *present)
 {
-    harvest crop = {body.arena, body.error, id, present};
+    harvest crop = {body.arena, body.error, id, .present = present};
     read_options(&crop, body);
     return reap(transaction, tb_member(body, "job"), crop);
 }
@@ -305,5 +305,6 @@ tb_tuned tb_cite_tuned_values(tb_transaction *transaction, tb_field evidence, co
         if (chosen && chosen->type == TB_NUMBER && value->type == TB_NUMBER && chosen->number == value->number)
             tb_put(arena, sources, given.values->keys[i], tuned.set.sources->items[found]);
     }
-    return sources->count ? (tb_tuned){{given.values, sources}, tuned.evidence, tuned.warnings} : (tb_tuned){given};
+    return sources->count ? (tb_tuned){{given.values, sources}, tuned.evidence, tuned.warnings}
+                          : (tb_tuned){.set = given};
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -10,13 +10,13 @@ import { after, before, describe, it } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { chromium } from "playwright-core";
+import playwright, { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 const binary = resolve(process.env.TEST_BINARY ?? join(root, "build/tenbin"));
 const patience = 20_000;
 
-async function freePort() {
+export async function freePort() {
   const listener = createServer().listen(0, "127.0.0.1");
   await once(listener, "listening");
   const { port } = listener.address();
@@ -25,25 +25,28 @@ async function freePort() {
 }
 
 /** `keys` is {role: key}. The server's `call` uses the key of `publish`. */
-export async function startServer({ keys } = {}) {
+export async function startServer({ keys, flags: more = [] } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "tenbin-browser-"));
   const address = `127.0.0.1:${await freePort()}`;
-  const flags = ["--listen", address];
+  const flags = ["--listen", address, ...more];
   if (keys) {
     const lines = Object.entries(keys).map(([role, key]) => `${role} ${key}\n`);
     writeFileSync(join(folder, "keys"), lines.join(""), { mode: 0o600 });
     flags.push("--keys", "keys");
   }
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("TENBIN_")));
-  const child = spawn(binary, ["serve", ...flags], { cwd: folder, env, stdio: ["ignore", "ignore", "pipe"] });
-  const ended = once(child, "close");
-  let log = "";
-  child.stderr.on("data", (text) => (log = (log + text).slice(-4000)));
   const url = `http://${address}`;
-  while (!(await fetch(`${url}/healthz`).catch(() => null))) {
-    assert.equal(child.exitCode ?? child.signalCode, null, `the server did not start:\n${log}`);
-    await pause(10);
+  let child, ended, log = "";
+  async function start() {
+    child = spawn(binary, ["serve", ...flags], { cwd: folder, env, stdio: ["ignore", "ignore", "pipe"] });
+    ended = once(child, "close");
+    child.stderr.on("data", (text) => (log = (log + text).slice(-4000)));
+    while (!(await fetch(`${url}/healthz`).catch(() => null))) {
+      assert.equal(child.exitCode ?? child.signalCode, null, `the server did not start:\n${log}`);
+      await pause(10);
+    }
   }
+  await start();
   return {
     url,
     async call(method, path, body) {
@@ -52,6 +55,12 @@ export async function startServer({ keys } = {}) {
       const text = await reply.text();
       assert.ok(reply.ok, `${method} ${path}: ${text}`);
       return text && JSON.parse(text);
+    },
+    /** Kills it, and starts it again once `meanwhile` has finished. */
+    async restart(meanwhile) {
+      child.kill("SIGKILL");
+      await ended;
+      await meanwhile().finally(start);
     },
     async stop() {
       child.kill();
@@ -69,6 +78,35 @@ export function startBrowser() {
   });
 }
 
+/** Debian's own Firefox, through WebDriver BiDi. Playwright's `firefox` needs a patched one. */
+export function startFirefox() {
+  return playwright._bidiFirefox.launch({ executablePath: process.env.TEST_FIREFOX ?? "/usr/bin/firefox-esr" });
+}
+
+export const button = (place, name) => place.getByRole("button", { name, exact: true });
+export const field = (place, name) => place.getByRole("textbox", { name, exact: true });
+export const press = (place, name) => button(place, name).click();
+export const choose = (place, name, label) => place.getByRole("combobox", { name, exact: true }).selectOption({ label });
+export const visit = (page, name) => page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
+
+/** Waits for the headline figure. */
+export const reads = (page, text) => page.locator("output").getByText(text, { exact: true }).waitFor();
+
+/** The address of a view of this scenario. */
+export const at = (view, scenario, rest = {}) => `#/${view}?${new URLSearchParams({ scenario: JSON.stringify(scenario), ...rest })}`;
+
+export async function download(page, name) {
+  const [file] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return readFileSync(await file.path(), "utf8");
+}
+
+/** Drags a file or a folder from the disk onto the page. */
+export async function drop(page, path) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
+}
+
 export const withClipboard = { permissions: ["clipboard-read", "clipboard-write"] };
 
 export async function copied(page, label) {
@@ -83,8 +121,8 @@ export async function answerTo(command) {
   return JSON.parse((await running).stdout);
 }
 
-// Chromium logs each refusal by the API as an error too, but those are answers that the page must show.
-const isRefusal = (message) => /status of 4\d\d/.test(message.text()) && message.location().url.includes("/v1/");
+// Chromium logs each refusal by the API as an error too, and each lost reply, but those the page must deal with.
+const isRefusal = (message) => /status of 4\d\d|net::ERR_/.test(message.text()) && message.location().url.includes("/v1/");
 
 function watchForFaults(page, server) {
   const faults = [];

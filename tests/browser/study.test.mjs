@@ -1,33 +1,28 @@
 // The analysis views. Most figures here come from a duel of coin flips, where the chance to win has a closed form.
 import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
-import { answerTo, copied, dashboard, withClipboard } from "./harness.mjs";
+import { answerTo, at, choose, copied, dashboard, field, press, reads, visit, withClipboard } from "./harness.mjs";
 
 // One hit kills and the player strikes first, so with accuracies p and 1/2 the player wins 2p / (1 + p) of fights.
 const coinFlips = { player: { hp: 1, atk: 9, acc: 0.5 }, enemy: { hp: 1, atk: 9, acc: 0.5 } };
 // No chance at all: the player strikes five times before falling, and so beats 50 HP but not 51.
 const clockwork = { player: { hp: 50, atk: 10, variance: 0 }, enemy: { hp: 30, atk: 10, variance: 0 } };
 
-const at = (view, scenario, rest = {}) => `#/${view}?${new URLSearchParams({ scenario: JSON.stringify(scenario), ...rest })}`;
-const reads = (page, text) => page.locator("output").getByText(text, { exact: true }).waitFor();
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const field = (page, name) => page.getByRole("textbox", { name, exact: true });
-const visit = (page, name) => page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
-
-async function openExample({ page, open }, name) {
+async function openExample({ page, open }, title) {
   await open("#/examples");
-  await page.locator(`.gallery a[href*="example=${name}"]`).click();
+  await page.getByRole("heading", { name: title, exact: true }).click();
 }
 
 dashboard("the analysis views", (test) => {
-  test("it opens on the plain duel, answered exactly, and says so once it samples", async ({ page, open }) => {
+  test("the plain duel is answered exactly, and says so once it samples", async ({ page, open }) => {
     await open();
+    await press(page, "Start with a duel");
     await reads(page, "68.6%");
     await page.getByRole("img", { name: "Win rate / enemy.hp" }).getByText("140 → 68.6%").waitFor();
-    assert.deepEqual(await page.locator(".badge").allTextContents(), ["Exact", "Exact"]);
+    assert.deepEqual(await page.locator(".answer .badge").allTextContents(), ["Exact", "Exact"]);
     await page.getByLabel("Method").selectOption("sampled");
     await page.locator(".chart .band").waitFor();
-    assert.deepEqual(await page.locator(".badge").allTextContents(), ["Sampled · 10,000 trials", "Sampled · 10,000 trials"]);
+    assert.deepEqual(await page.locator(".answer .badge").allTextContents(), ["Sampled · 10,000 trials", "Sampled · 10,000 trials"]);
   });
 
   test("the answer follows a slider before it is let go, and follows its keys", async ({ page, open }) => {
@@ -52,11 +47,11 @@ dashboard("the analysis views", (test) => {
     await field(page, "enemy.hp").selectText();
     await page.keyboard.type("1");
     await reads(page, "100.0%");
-    await page.keyboard.type(",400");
+    await page.keyboard.type(",4");
     await page.keyboard.press("Tab");
     await page.getByText("Still using 60.").waitFor();
     await reads(page, "0.0%");
-    assert.equal(await field(page, "enemy.hp").inputValue(), "1,400");
+    assert.equal(await field(page, "enemy.hp").inputValue(), "1,4");
     await page.getByRole("slider", { name: "enemy.hp" }).press("ArrowLeft");
     assert.equal(await field(page, "enemy.hp").inputValue(), "59");
   });
@@ -76,7 +71,8 @@ dashboard("the analysis views", (test) => {
   });
 
   test("the editor marks an error at its place, and keeps the text through it", async ({ page, open }) => {
-    await open("#/overview?edit=json");
+    await open("#/overview");
+    await press(page, "JSON");
     const editor = field(page, "Scenario");
     const refused = '{"player": {"hp": 10, "atk": 2},\n "enemy": {"hp": -3, "atk": 2}}';
     await editor.fill(refused);
@@ -158,25 +154,67 @@ dashboard("the analysis views", (test) => {
   });
 
   test("an adventure loads in a click, with its table of jobs and events", async (tools) => {
-    await openExample(tools, "heist.evaluate");
+    await openExample(tools, "The heist");
     // The warrior, envoy and sleuth need 5, 10 and 9 on two dice.
     await tools.page.getByRole("row", { name: "gate combat 83.3% 16.7% 27.8%" }).waitFor();
+    // With the key, they need 6, 5 and 3.
+    await tools.page.getByRole("row", { name: /^investigation 72.2% once it opens 83.3% once it opens 97.2% once it opens/ }).waitFor();
+    await tools.page.getByRole("heading", { name: "Win rate as warrior" }).waitFor();
+    await choose(tools.page, "Job", "envoy");
+    await tools.page.getByRole("heading", { name: "Win rate as envoy" }).waitFor();
   });
 
   test("a contest shows first-place rates, and its ladder marks the tiers that are out of order", async (tools) => {
     const { page } = tools;
-    await openExample(tools, "boutique.evaluate");
+    await openExample(tools, "Boutique");
     const chart = await page.getByRole("region", { name: "First place, by seat" }).getByRole("img").first().getAttribute("aria-label");
     const shares = chart.match(/[\d.]+(?=%)/g).map(Number);
     assert.equal(shares.length, 4);
     assert.ok(Math.abs(shares.reduce((sum, share) => sum + share) - 100) <= 0.2, chart);
-    await openExample(tools, "boutique-tiers.compare");
+    await openExample(tools, "Boutique: tiers of opponents");
     await page.getByRole("img", { name: /first [\d.]+%, usual [\d.]+% +▲ Inversion/ }).waitFor();
   });
 
-  test("an example with a roster shows who beats whom", async (tools) => {
-    await openExample(tools, "classes.matchups");
+  test("an example with a roster shows who beats whom, and leaves no earlier figure in the other views", async (tools) => {
+    await tools.open(at("overview", coinFlips));
+    await reads(tools.page, "66.7%");
+    await openExample(tools, "A round robin of four classes");
     await tools.page.getByText("swordsman → raider → lancer → swordsman").waitFor();
+    await visit(tools.page, "Overview");
+    await tools.page.getByRole("img", { name: "Win rate / enemy.hp" }).waitFor();
+    const { provenance, metrics } = await answerTo(await copied(tools.page, "Copy as curl"));
+    assert.equal(provenance.request.scenario.player.name, "swordsman");
+    await reads(tools.page, `${(metrics.win_rate * 100).toFixed(1)}%`);
+  }, withClipboard);
+
+  test("tiers pass only when something was checked, and a tier and its band are added by a form", async ({ page, open }) => {
+    await open(at("tiers", coinFlips, { ask: '{"cases": [{"name": "even"}]}' }));
+    await page.getByText("Nothing to check").waitFor();
+    assert.equal(await page.getByText("Passed").count(), 0);
+    await press(page, "Add a tier");
+    const tier = page.getByRole("group", { name: "Tier 2" });
+    await press(tier, "Add a change");
+    await choose(tier, "Stat", "player.acc");
+    await field(tier, "Value").fill("25%");
+    await field(tier, "Win rate at least (%)").fill("50");
+    await page.getByText("Out of band: 40.0%").waitFor();
+    await field(tier, "At most (%)").fill("45%");
+    await tier.getByRole("alert").getByText(/lower end first/).waitFor();
+    await field(tier, "Win rate at least (%)").fill("35");
+    await page.getByText("Passed", { exact: true }).waitFor();
+  });
+
+  test("an axis is added with its range, and follows its stat until it has one", async ({ page, open }) => {
+    await open(at("heat-map", coinFlips, { ask: '{"vary": {"path": "enemy.acc", "values": [0.5, 1]}}' }));
+    await press(page, "Add an axis");
+    const axis = page.getByRole("group", { name: "Axis 2" });
+    await field(page, "enemy.hp").fill("1,000");
+    await page.waitForFunction((from) => Number(from.value) > 500, await field(axis, "From").elementHandle());
+    await field(page, "enemy.hp").fill("1");
+    await choose(axis, "Down", "player.acc");
+    for (const [end, text] of [["From", "25%"], ["To", "0.6"], ["Step", "35%"]]) await field(axis, end).fill(text);
+    const cells = page.getByRole("img", { name: "enemy.acc × player.acc" }).locator("[aria-label=text]").first();
+    await cells.filter({ hasText: /^40.0%75.0%25.0%60.0%$/ }).waitFor();
   });
 
   test("the copied link and the copied command both give what is on the screen", async ({ page, open }) => {
@@ -192,7 +230,7 @@ dashboard("the analysis views", (test) => {
 
   test("language and theme follow the browser until chosen, and a narrow window needs no sideways scroll", async ({ page, open }) => {
     const settings = () => page.locator("html").evaluate((root) => [root.lang, root.dataset.theme, root.scrollWidth]);
-    await open();
+    await open("#/overview");
     await page.getByRole("img", { name: "勝率 / enemy.hp" }).waitFor();
     assert.deepEqual(await settings(), ["ja", "dark", 360]);
     await press(page, "English");

@@ -1,18 +1,11 @@
 // Jobs, published values and keys, as a designer meets them.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { dashboard } from "./harness.mjs";
+import { button, dashboard, download, press } from "./harness.mjs";
 
 const duel = { player: { hp: 100, atk: 12, acc: 0.9, crit: 0.1 }, enemy: { hp: 140, atk: 9, acc: 0.85, crit: 0.05 } };
 
-const button = (place, name) => place.getByRole("button", { name, exact: true });
 const changes = (page) => page.getByRole("table", { name: "Changes" }).locator("tbody tr");
 const words = (texts) => texts.map((text) => text.replace(/\s+/g, " "));
-
-async function download(page, trigger) {
-  const [file] = await Promise.all([page.waitForEvent("download"), trigger.click()]);
-  return readFile(await file.path(), "utf8");
-}
 
 async function submit(page, request) {
   await page.getByLabel("Request").fill(JSON.stringify(request));
@@ -26,7 +19,7 @@ dashboard("jobs and values", (test) => {
     await page.getByText(/% · about .* left/).waitFor();
     await page.waitForFunction(() => document.querySelector("progress").value >= 1);
     await button(page, "Cancel").click();
-    const rows = JSON.parse(await download(page, button(page, "↓ JSON")));
+    const rows = JSON.parse(await download(page, "↓ JSON"));
     assert.equal(rows.partial, true);
 
     await button(page, "Rerun").click();
@@ -48,7 +41,7 @@ dashboard("jobs and values", (test) => {
     await page.getByRole("alert").getByText(/hpp/).waitFor();
     assert.match(await page.getByLabel("Request").inputValue(), /enemy\.hpp/);
     await submit(page, { scenario, vary: { path: "enemy.hp", values: [1, 2] } });
-    assert.match(await download(page, button(page, "↓ CSV")), /^enemy\.hp,win_rate.*\r?\n1,0\.5,.*\r?\n2,0\.5,/);
+    assert.match(await download(page, "↓ CSV"), /^enemy\.hp,win_rate.*\r?\n1,0\.5,.*\r?\n2,0\.5,/);
     await button(page, "Result").click();
     await page.locator("li pre").getByText(/exact/).waitFor();
   });
@@ -83,7 +76,7 @@ dashboard("jobs and values", (test) => {
   test("an edit that someone overtook is compared again before it is published", async ({ page, open, server }) => {
     await server.call("PUT", "/v1/values/race", { values: { hp: 100, atk: 5, old: true } });
     await open("#/values?set=race&tab=edit");
-    await page.getByLabel("hp", { exact: true }).fill("1,400");
+    await page.getByLabel("hp", { exact: true }).fill("1,4");
     assert.ok(await button(page, "Publish version 2").isDisabled());
     await page.getByLabel("hp", { exact: true }).fill("150");
     await button(page.getByRole("row", { name: /^old/ }), "Remove").click();
@@ -105,10 +98,10 @@ dashboard("jobs and values", (test) => {
     await page.getByLabel("Name").fill("fresh");
     await page.getByLabel("New key").fill("constructor");
     await page.keyboard.press("Enter");
-    await page.getByLabel("constructor").fill("１２");
+    await page.getByLabel("constructor").fill("１，２００");
     await button(page, "Publish version 1").click();
     await page.getByText("Published “fresh” version 1.").waitFor();
-    assert.deepEqual((await server.call("GET", "/v1/values/fresh")).values, { constructor: 12 });
+    assert.deepEqual((await server.call("GET", "/v1/values/fresh")).values, { constructor: 1200 });
   });
 
   test("an edit keeps each number's type unless told otherwise, and a tune is shown as it will be published", async ({ page, open, server }) => {
@@ -142,6 +135,75 @@ dashboard("jobs and values", (test) => {
     await button(page, "Publish version 4").click();
     await page.getByText("typed · version 4").waitFor();
     assert.equal(await stored(), '{"Orc.player.hp":101.0,"drop":{"count":2,"rate":0.0},"hp":150.0,"mult":3.0}');
+  });
+
+  test("a tune is measured with the numbers that the set would keep beside it", async ({ page, open, server }) => {
+    // One hit kills, so with accuracies p and q the player wins p / (p + q - pq): 75% at 0.6 and 0.5, but 60% at 0.6 and 1.
+    const scenario = { player: { hp: 1, atk: 9, acc: 0.5 }, enemy: { hp: 1, atk: 9, acc: 0.5 } };
+    await server.call("PUT", "/v1/values/beside", { values: { "enemy.acc": 1, "enemy.hp": 1 } });
+    const { id } = await server.call("POST", "/v1/jobs", { analysis: "tune", request: { scenario, target: 0.75, vary: "player.acc" } });
+    await open(`#/jobs?open=publish:${id}&set=beside`);
+    await page.getByText("With everything that the set will hold: Win rate 60.0%").waitFor();
+    assert.ok(await button(page, "Publish version 2").isDisabled());
+    await page.getByLabel(/did not play with: enemy.acc 1$/).check();
+    assert.ok(await button(page, "Publish version 2").isEnabled());
+  });
+
+  test("a version that a colleague has replaced is not called current, nor promoted unawares", async ({ page, open, server }) => {
+    await server.call("PUT", "/v1/values/team", { values: { hp: 1 } });
+    await open("#/values?set=team&tab=promote&to=shipped");
+    await page.getByText("This creates “shipped”.").waitFor();
+    // The page cannot have heard of the new version by the time of the click.
+    await page.route("**/v1/values", () => undefined);
+    await server.call("PUT", "/v1/values/team", { values: { hp: 2 } });
+    await press(page, "Publish version 1");
+    await page.getByLabel("Promote version 1, although it is not the current one").waitFor();
+    assert.equal((await fetch(`${server.url}/v1/values/shipped`)).status, 404);
+
+    await page.unrouteAll();
+    await page.reload();
+    await page.getByRole("region", { name: "team · version 2" }).getByText("Current").waitFor();
+    await server.call("PUT", "/v1/values/team", { values: { hp: 3 } });
+    await page.getByRole("region", { name: "team · version 2" }).getByText("Past version").waitFor();
+  });
+
+  test("a lost reply and a double click each act once", async ({ page, open, server }) => {
+    const loseReply = (address, method) => page.route(address, async (route) => {
+      if (route.request().method() !== method) return route.fallback();
+      await route.fetch();
+      await page.route("**/v1/values/once?version=2", (check) => check.abort(), { times: 1 });
+      await route.abort();
+      await page.unroute(address);
+    });
+    await server.call("PUT", "/v1/values/once", { values: { hp: 1 } });
+    await open("#/values?set=once&tab=edit");
+    await page.getByLabel("hp", { exact: true }).fill("2");
+    await loseReply("**/v1/values/once", "PUT");
+    await press(page, "Publish version 2");
+    await page.getByText("The server did not reply.").waitFor();
+    await button(page, "Publish version 2").dblclick();
+    await page.getByText("Published “once” version 2.").waitFor();
+    assert.equal((await server.call("GET", "/v1/values/once")).version, 2);
+
+    const count = async () => (await server.call("GET", "/v1/jobs")).jobs.length;
+    const before = await count();
+    await open("#/jobs?analysis=evaluate");
+    await loseReply("**/v1/jobs", "POST");
+    await submit(page, { scenario: duel });
+    await page.getByText("The server did not reply.").waitFor();
+    await button(page, "Submit job").dblclick({ delay: 100 });
+    await page.getByText("The server did not reply.").waitFor({ state: "detached" });
+    assert.equal(await count(), before + 1);
+  });
+
+  test("Jobs recovers by itself after a restart", async ({ page, open, server }) => {
+    await open("#/jobs");
+    await submit(page, { scenario: duel, method: "sampled", trials: 200_000, vary: { path: "enemy.hp", from: 100, to: 5000 } });
+    await button(page, "Cancel").waitFor();
+    await server.restart(() => page.getByText("The server did not reply.").waitFor());
+    await page.getByText("The server did not reply.").waitFor({ state: "detached" });
+    await press(page, "Cancel");
+    await page.getByRole("listitem").getByText("Cancelled").waitFor();
   });
 });
 

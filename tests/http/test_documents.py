@@ -30,6 +30,12 @@ class Documents(ServerTest):
                   for each in self.server.call("GET", "/v1/examples").json["examples"]}
         self.assertEqual(listed, {file.name: json.loads(file.read_bytes()) for file in EXAMPLES})
 
+    def test_no_two_examples_have_one_title(self):
+        for language in ["en", "ja"]:
+            reply = self.server.call("GET", "/v1/examples", headers={"Accept-Language": language})
+            titles = [each["title"] for each in reply.json["examples"]]
+            self.assertCountEqual(titles, set(titles))
+
     def test_the_server_serves_its_description(self):
         self.assertEqual(self.server.call("GET", "/openapi.yaml").raw, (ROOT / "openapi.yaml").read_bytes())
 

@@ -133,6 +133,18 @@ class Keys(Publishing):
         self.assertEqual(self.put("dry", body | {"dry_run": True}).json["values"], {"enemy.hp": 139, "gold": 5})
         self.assertEqual(self.put("dry", body).json["version"], 2)
 
+    def test_a_job_is_the_evidence_for_only_the_given_values_that_it_chose(self):
+        job = self.tune(scenario=ONE_BLOW, target=0.75, vary="player.acc")
+        for name, values, cited in [("same", {"player.acc": 0.75, "gold": 5}, ["player.acc"]),
+                                    ("rounded", {"player.acc": 0.8}, []), ("text", {"player.acc": "0.75"}, [])]:
+            self.assertEqual(self.put(name, {"values": values, "evidence": job}).json["values"], values)
+            evidence = self.server.call("GET", f"/v1/values/{name}/evidence").json
+            self.assertEqual(list(evidence["sources"]), cited)
+            self.assertEqual(len(evidence["tunes"]), len(cited))
+            self.assertEqual(evidence["origin"], {"job": job} if cited else {})
+        self.assert_problem(self.put("same", {"values": {}, "evidence": "gone"}), 422, "evidence", "no job")
+        self.assert_problem(self.put("same", {"job": job, "evidence": job}), 422, "evidence", "only with 'values'")
+
     def test_a_flag_may_have_a_slash(self):
         self.put("slash", {"values": {"area/1.hp": 7}})
         self.assertEqual(self.server.call("POST", "/ofrep/v1/evaluate/flags/slash.area%2F1.hp", {}).json["value"], 7)

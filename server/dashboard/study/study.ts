@@ -71,14 +71,14 @@ export interface Study<T> {
 }
 
 /** `complete` fills in what the view lets a question leave out. */
-export function useStudy<T>(view: string, analysis: string, usual: Usual = () => ({}), complete = (question: JsonObject, _stats: Stat[]) => question): Study<T> {
+export function useStudy<T>(view: string, analysis: string, usual: Usual = () => ({}), complete?: (question: JsonObject, stats: Stat[]) => JsonObject): Study<T> {
   const work = useWork();
   const scenario = useDraft(work.scenario, work.typed, (value, typed) => changeWork({ scenario: value, typed }));
   const fight = useFight();
   const stats = useMemo(() => levers(statsOf(work.scenario, fight.encounter)), [work.scenario, fight.encounter]);
   const { draft: question, change } = useFollowingQuestion(view, stats, usual(stats, work.scenario), fight.encounter);
   const [sampling] = useQuestion<Sampling>("sampling", {});
-  const asked = complete(question.value, stats);
+  const asked = complete?.(question.value, stats) ?? question.value;
   const body = { ...(choosesMethod(analysis) && sampling), ...(analysis !== "matchups" && fight), ...asked, scenario: scenario.value };
   const call = (scenario.fault ?? question.fault) ? null : { path: `/v1/${analysis}`, body };
   const answer = useLiveAnswer<T>(analysis, call && body);
