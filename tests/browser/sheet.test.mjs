@@ -91,6 +91,7 @@ dashboard("sheet", (test) => {
     await openSheet(tools, "goblin.csv", goblin);
     await byAttackAlone(page);
     await balance(page, "40", "55");
+    await field(page, "Publish to the value set").fill("twice");
     await page.getByRole("table", { name: "The game with the set’s other numbers" }).getByRole("row", { name: /Goblin <0\.1% .* Too hard/ }).waitFor();
     assert.ok(await button(page, "Publish version 4").isDisabled());
     await page.getByLabel("Replace them with the reviewed numbers").check();
