@@ -126,6 +126,31 @@ dashboard("a whole game", (test) => {
     await page.getByRole("row", { name: /^smite Essential \+(49|50)\.\d+ pt/ }).waitFor();
   });
 
+  test("a learned curve fills in a fight at a time, takes new targets without training, and is judged as the server judges it", async ({ page, open, server }) => {
+    const scenario = { ...coinGame, units: { ...coinGame.units, hero: { ...coinGame.units.hero, policy: { learned: ["attack", "wait"] } } }, actions: { wait: {} } };
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    await page.route("**/v1/jobs", async (route) => {
+      if (route.request().postDataJSON().request.encounters.includes("cave")) await held;
+      await route.continue();
+    });
+    await open(at("curve", scenario));
+    await page.getByRole("row", { name: /den (49|50)\.\d% .* No target 50\.0%$/ }).waitFor();
+    await page.getByRole("row", { name: /cave – 80\.0%$/ }).waitFor();
+    release();
+    await page.getByText("Spikes: 1").waitFor();
+    const { jobs } = await server.call("GET", "/v1/jobs");
+    await field(page, "Win rate from (%)").fill("70");
+    await press(page, "Set target");
+    await page.getByText("1 of 3 on target").waitFor();
+    assert.deepEqual((await server.call("GET", "/v1/jobs")).jobs, jobs);
+    const { rows, spikes } = await server.call("POST", "/v1/survey", { scenario, target: [0.7, 0.95] });
+    for (const { at: { encounter }, metrics, on_target: isOn } of rows) {
+      const verdict = `${isOn ? "On target" : "Too \\w+"}${spikes.includes(encounter) ? " ▼ Spike" : ""}`;
+      await page.getByRole("row", { name: new RegExp(`${encounter} ${(metrics.win_rate * 100).toFixed(1)}% .* ${verdict} [\\d.]+%$`) }).waitFor();
+    }
+  });
+
   test("a registered simulator gets its params and encounters from forms, and is balanced", async ({ page, open }) => {
     await open();
     await press(page, "duel");

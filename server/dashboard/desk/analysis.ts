@@ -4,7 +4,7 @@ import { apiKey, ask, asProblem, useRetry, type Answer, type Problem } from "../
 import { language } from "../i18n";
 import { getRoute } from "../router";
 import { useStore } from "../store";
-import { isUnfinished, jobPath, type Job } from "../workflow/job";
+import { isUnfinished, jobPath, type Advance } from "../workflow/job";
 import { abandon, answer, type News } from "./asking";
 import { digest } from "./ids";
 import { dropTicket } from "./tickets";
@@ -13,7 +13,7 @@ export interface Analysis<T, Row = unknown> extends Answer<T> {
   /** The id of the present request's job, if it has one. */
   job: string | undefined;
   /** That job, while it is unfinished. */
-  progress: Job | undefined;
+  progress: Advance | undefined;
   /** The rows that it has finished so far. Use the answer's own once that has come. */
   rows: Row[];
   isWaiting: boolean;

@@ -34,7 +34,7 @@ function NamedValue({ keys, name, isStat }: { keys: Keys; name: string; isStat: 
         : typeof value === "boolean" ? <Check checked={value} onChange={(on) => set(keys, on)}>{name}</Check>
         : <TextAt keys={keys} label={name} isNeeded />}
       {isStat && typeof value === "number" && <Button kind="quiet" label={say.toFormula(name)} onClick={() => set(keys, `=${value}`)}>ƒ</Button>}
-      {isFormula && <Button kind="quiet" label={say.toNumber(name)} onClick={() => set(keys, readNumber(value.slice(1)) || 1)}>1</Button>}
+      {isFormula && <Button kind="quiet" label={say.toNumber(name)} onClick={() => set(keys, readNumber(value.slice(1)) || 1)}>#</Button>}
       <Remove what={name} onClick={() => set(keys, undefined)} />
     </div>
   );

@@ -15,6 +15,7 @@ import { CurveChart, type Line } from "./curve-chart";
 import { GamePage, Standing, useAsked } from "./frame";
 import { encounterNames, encountersOf, levelOf, levelPath, modesOf, quickFields, skillPath, takesSkill } from "./game";
 import { useTicked } from "./group";
+import { useLearnedSurvey } from "./learned";
 import { PlayControls, skills, usePlay, usePlayNames } from "./play";
 import { isAmiss, Measured, Tally, useSurveyColumns } from "./survey";
 import { Targets } from "./targets";
@@ -25,7 +26,7 @@ const words = defineWords(
     beside: "Compare", besides: { "": "Nothing", modes: "Every mode", skills: "Every skill" }, fair: "Find the level needed", needed: "Level needed",
     fairs: { always: (level: string) => `${level} or less`, never: () => "none is enough", unknown: () => "–", found: (level: string) => level },
     fairAbout: "The level needed is the least at which a fight reaches its target, or else is won 70% of the time.",
-    learning: "The party is learning each fight. Until then, the dashed line is a party that only attacks.", comparing: "Playing the other curves.",
+    learning: "The party is learning each fight. The dashed line is a party that only attacks.", comparing: "Playing the other curves.",
     encounters: "Encounters", amiss: "Only those off target", tick: (name: string) => `Tick ${name}`, next: "Next: Balance",
   },
   {
@@ -109,7 +110,10 @@ export function Curve() {
   const fair = asked.fair && { path: levelPath, target: encounters.every(({ target }) => target !== undefined) ? undefined : usualFairRate };
   const request = encounters.length > 0 ? { ...fields, fair, scenario } : null;
   const quick = useAnalysis<Survey, SurveyRow>("survey", request && isLearned ? { ...quickFields(scenario, choice.mode), ...sampling, scenario } : null);
-  const survey = useAnalysis<Survey, SurveyRow>("survey", request, { asJob: isLearned, delay: isLearned ? 2 * delay : 0 });
+  const fillsIn = isLearned && !fair;
+  const whole = useAnalysis<Survey, SurveyRow>("survey", fillsIn ? null : request, { asJob: isLearned, delay: isLearned ? delay : 0 });
+  const learned = useLearnedSurvey(request && fillsIn ? fields : null, scenario, quick.fresh);
+  const survey = fillsIn ? learned : whole;
   const compared = useOthers(beside);
   const main = { name: usePlayNames().play(choice), rows: rowsOf(survey) };
   const hasQuick = isLearned && !(beside === "modes" && modesOf(scenario).includes("attack_only") && compared.answer.fresh);

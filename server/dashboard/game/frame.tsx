@@ -11,7 +11,7 @@ import { defineWords, useWords } from "../i18n";
 import { link } from "../router";
 import type { JsonObject } from "../study/json";
 import { Empty, Page } from "../widgets/layout";
-import { Notice } from "../widgets/status";
+import { Notice, Warnings } from "../widgets/status";
 import { encountersOf } from "./game";
 import { Untranslated } from "./untranslated";
 import "./game.css";
@@ -20,10 +20,12 @@ const words = defineWords(
   {
     notWhole: "This view is for a game with a list of encounters, and the open work has none.", open: "Open a sheet, an RPG Maker folder or an example",
     add: "Add encounters to this one", sample: "The player’s stats are only a sample, and every figure depends on them.", enter: "Enter your own",
+    noScripts: "The folder has no js/plugins.js, so the figures are those of a game without plugins. If yours has any, open the whole project’s folder.",
   },
   {
     notWhole: "この画面はエンカウントの一覧があるゲーム向けですが、開いている作業にはありません。", open: "シート、RPGツクールのフォルダー、サンプルを開く",
     add: "この作業にエンカウントを追加", sample: "プレイヤーのステータスはサンプルのままで、すべての結果に影響します。", enter: "実際の値を入力",
+    noScripts: "フォルダーに js/plugins.js がないため、プラグインなしのゲームとして計算しています。プラグインを使っている場合は、プロジェクト全体のフォルダーを開いてください。",
   },
 );
 
@@ -68,7 +70,7 @@ export function GamePage({ title, lead, asks: [analysis, request], asked, takesO
     <Page title={title} lead={lead} share={share} call={fits && request ? { path: `/v1/${analysis}`, body: request } : null}>
       {fits ? (
         <div class="stack game">
-          {source?.kind === "project" && <Cautions warnings={source.warnings} />}
+          {source?.kind === "project" && <Warnings warnings={source.warnings} tell={({ code, path, message }) => (code === "plugins_unknown" ? say.noScripts : `${path}: ${message}`)} />}
           {source?.kind === "sheet" && source.hasSamplePlayer && <Notice tone="warn">{say.sample} <a href={link("sheet")}>{say.enter}</a></Notice>}
           <Untranslated />
           {children}

@@ -30,6 +30,8 @@ export interface Job {
   request: JsonObject;
 }
 
+export type Advance = Pick<Job, "state" | "progress" | "eta_seconds" | "paused">;
+
 export function isUnfinished({ state }: Job): boolean {
   return state === "queued" || state === "running";
 }
@@ -75,7 +77,7 @@ export function StateBadge({ job: { state } }: { job: Job }) {
   return <Badge tone={tones[state]}>{useStateNames()[state]}</Badge>;
 }
 
-export function JobProgress({ job: { state, progress: { done, total }, eta_seconds: eta } }: { job: Job }) {
+export function JobProgress({ job: { state, progress: { done, total }, eta_seconds: eta } }: { job: Advance }) {
   const say = useWords(words);
   const time = (seconds: number) =>
     seconds < 90 ? `${Math.ceil(seconds)} ${say.seconds}` : seconds < 5400 ? `${Math.round(seconds / 60)} ${say.minutes}` : `${Math.round(seconds / 3600)} ${say.hours}`;
