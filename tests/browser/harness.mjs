@@ -14,7 +14,7 @@ import playwright, { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 const binary = resolve(process.env.TEST_BINARY ?? join(root, "build/tenbin"));
-const patience = Number(process.env.TEST_PATIENCE ?? 20_000);
+const patience = 20_000;
 
 export async function freePort() {
   const listener = createServer().listen(0, "127.0.0.1");
