@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/memory.h"
 #include "problem.h"
 
 enum { MOST_ROWS = 250000, MOST_CELLS = 2500000, MOST_TEXT_BYTES = 40 * 1024 * 1024 };
@@ -94,7 +95,7 @@ bool tb_fill_merged_cells(tb_kept_cells *kept, tb_sheet *sheet, int below, tb_ro
     tb_buffer filled = {.most = MOST_CELLS * sizeof(tb_kept_cell), .allowance = kept->allowance};
     tb_kept_row *rows = (void *)kept->row_room.bytes;
     size_t copied_text = 0;
-    for (tb_kept_row *row = rows; row < rows + kept->row_count && !filled.state; row++) {
+    for (tb_kept_row *row = rows; row < TB_END(rows, kept->row_count) && !filled.state; row++) {
         for (; next < count && merges[next].first_row <= row->number; next++) {
             tb_merge merge = merges[next];
             tb_sheet_cell top = tb_kept_cell_at(kept, row, merge.column);

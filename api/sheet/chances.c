@@ -3,6 +3,7 @@
 // is where any other column has both 10% and a bare 5.
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "sheet/numeral.h"
 #include "sheet/roster.h"
@@ -39,7 +40,7 @@ static chance_survey survey_column(const tb_sheet_roster *roster, int column)
     if (!roster->columns[column].bare_numbers)
         return found;
     bool has_percents = roster->columns[column].percents > 0;
-    for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
+    for (const tb_roster_unit *unit = roster->units; unit < TB_END(roster->units, roster->unit_count); unit++) {
         tb_sheet_cell cell = tb_kept_cell_at(&roster->kept, unit->row, column);
         tb_value value = tb_roster_value(roster, column, cell);
         if (!unit->name || value.type != TB_NUMBER || value.number == 0)

@@ -134,7 +134,7 @@ static const tb_value *side_of(const maker *run, tb_troop troop, int wave)
 {
     tb_arena *arena = run->arena;
     tb_value *side = tb_list(arena);
-    for (const tb_troop_member *each = troop.members; each < troop.members + troop.count; each++) {
+    for (const tb_troop_member *each = troop.members; each < TB_END(troop.members, troop.count); each++) {
         if (each->wave != wave)
             continue;
         const tb_value *name = tb_text(arena, run->roster->units[each->unit].name);

@@ -2,6 +2,7 @@
 #include "sheet/import.h"
 
 #include "base/fail.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "problem.h"
 #include "render/lines.h"
@@ -138,7 +139,7 @@ static void write_notes(tb_buffer *notes, const tb_sheet_roster *roster, const t
     for (int i = 0; i < roster->warnings->count; i++)
         tb_write_note(notes, tb_get(roster->warnings->items[i], "path")->text,
                       tb_message_of(tb_get(roster->warnings->items[i], "message")));
-    for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++)
+    for (const tb_roster_unit *unit = roster->units; unit < TB_END(roster->units, roster->unit_count); unit++)
         if (unit->skipped_for)
             tb_write_note(notes, "",
                           tb_message(roster->arena, "row %d was skipped: %s", unit->row->number, unit->skipped_for));

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "sheet/numeral.h"
 #include "sheet/roster.h"
@@ -168,7 +169,7 @@ static void skip_captions(tb_sheet_roster *roster)
         if (tb_names_number_type(hp_of(roster, unit->row).text) || describes_columns(roster, unit->row))
             count = i + 1;
     }
-    for (tb_roster_unit *unit = roster->units; unit < roster->units + count; unit++) {
+    for (tb_roster_unit *unit = roster->units; unit < TB_END(roster->units, count); unit++) {
         bool is_header = tb_read_heading(hp_of(roster, unit->row).text).stat == TB_USUAL_HP;
         if (!unit->skipped_for)
             unit->skipped_for = is_header ? TB_PHRASE("it repeats the header") : TB_PHRASE("it describes the columns");

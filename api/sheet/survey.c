@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "sheet/numeral.h"
 #include "sheet/roster.h"
 
@@ -93,7 +94,7 @@ static bool count_cell(tb_sheet_roster *roster, sighting seen)
 // "4,5" in a column of the designer's own may list two ids. Semicolons, a 0,5 or such a number in a usual stat say not.
 static bool may_be_a_list(const tb_sheet_roster *roster, const tb_roster_column *column)
 {
-    for (const tb_roster_column *each = roster->columns; each < roster->columns + roster->column_count; each++)
+    for (const tb_roster_column *each = roster->columns; each < TB_END(roster->columns, roster->column_count); each++)
         if (each->has_comma_fraction || (each->role != TB_OTHER_STAT && each->marks.commas))
             return false;
     return column->texts || roster->sheet.delimited.delimiter != ';';
@@ -216,7 +217,7 @@ static bool check_cell(tb_sheet_roster *roster, sighting seen)
 
 static bool visit_cells(tb_sheet_roster *roster, bool (*visit)(tb_sheet_roster *, sighting))
 {
-    for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
+    for (const tb_roster_unit *unit = roster->units; unit < TB_END(roster->units, roster->unit_count); unit++) {
         for (int i = 0; unit->name && i < unit->row->count; i++) {
             sighting seen = {.row = unit->row->number};
             seen.cell = tb_nth_kept_cell(&roster->kept, unit->row, i, &seen.column);
@@ -230,7 +231,7 @@ static bool visit_cells(tb_sheet_roster *roster, bool (*visit)(tb_sheet_roster *
 // A blank would quietly take the default.
 static void warn_of_blanks(tb_sheet_roster *roster, int column)
 {
-    for (const tb_roster_unit *unit = roster->units; unit < roster->units + roster->unit_count; unit++) {
+    for (const tb_roster_unit *unit = roster->units; unit < TB_END(roster->units, roster->unit_count); unit++) {
         if (unit->name && tb_is_placeholder(tb_kept_cell_at(&roster->kept, unit->row, column).text)) {
             tb_roster_warn(roster, "blank_stat", column, unit->row->number,
                            "this unit has no %s, nor has any other with a blank here; fill it in unless that is meant",
@@ -245,7 +246,7 @@ bool tb_roster_survey(tb_sheet_roster *roster)
     if (!roster->options->decimal)
         visit_cells(roster, notice_list);
     visit_cells(roster, count_cell);
-    for (tb_roster_column *each = roster->columns; each < roster->columns + roster->column_count; each++) {
+    for (tb_roster_column *each = roster->columns; each < TB_END(roster->columns, roster->column_count); each++) {
         each->may_hold_lists = each->marks.commas && may_be_a_list(roster, each);
         if (each->stat && (each->role != TB_OTHER_STAT || !each->texts)) { // "1,2" among notes shows nothing
             roster->marks.points += each->marks.points;

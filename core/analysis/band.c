@@ -78,7 +78,7 @@ bool tb_judge_band(tb_study *study, tb_band band, const tb_outcome *outcome, tb_
         return true;
     tb_arena *arena = study->arena;
     tb_value *written = tb_object(arena), *missed = tb_list(arena);
-    for (const tb_bound *bound = band.bounds; bound < band.bounds + band.count; bound++) {
+    for (const tb_bound *bound = band.bounds; bound < TB_END(band.bounds, band.count); bound++) {
         tb_put(arena, written, bound->name, tb_write_interval(arena, (tb_interval){bound->low, bound->high}));
         if (!meets(study, bound, outcome))
             tb_append(arena, missed, tb_text(arena, bound->name));

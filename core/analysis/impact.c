@@ -202,7 +202,7 @@ static bool read_fights(impact_plan *plan, tb_field request)
         if (!count || tb_require(tb_item(names, i), TB_PHRASE("text")))
             pick_encounters(plan, count ? tb_item(names, i) : names, picked);
     for (int i = AFTER; i >= BEFORE && !tb_failed(request.error); i--) {
-        for (const tb_encounter *each = all[i].items; each < all[i].items + all[i].count; each++) {
+        for (const tb_encounter *each = all[i].items; each < TB_END(all[i].items, all[i].count); each++) {
             bool is_listed = i == BEFORE && tb_find_encounter(plan->versions[AFTER].patched, each->id);
             if (picked[i][each->position] && !is_listed && !add_encounter(plan, each))
                 return false;
@@ -471,7 +471,7 @@ static bool run_impact(tb_study *study, void *data, tb_value *answer)
     qsort(plan->fights, (size_t)plan->count, sizeof *plan->fights, by_size);
     tb_value *rows = tb_list(arena);
     int counts[TB_COUNT(status_names)] = {0}, judged[TB_COUNT(judgement_names)] = {0};
-    for (const fight *played = plan->fights; played < plan->fights + plan->count; played++) {
+    for (const fight *played = plan->fights; played < TB_END(plan->fights, plan->count); played++) {
         judgement found = played->status == CHANGED ? judge(&played->contrast, plan->limit) : UNJUDGED;
         counts[played->status]++;
         judged[found]++;

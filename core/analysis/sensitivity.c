@@ -307,7 +307,7 @@ static bool settle_trials(tb_study *study, sensitivity_plan *plan, tb_workplace 
     double most = 0;
     if (!tb_raise_trials(&study->probe, study->settings, at, &most))
         return false;
-    for (effect *of = plan->effects; of < plan->effects + plan->count; of++)
+    for (effect *of = plan->effects; of < TB_END(plan->effects, plan->count); of++)
         for (int64_t index = 0; index < variant_count(of); index++)
             if (!raise_trials_for(study, (variant){of, index}, &most) && !withdraw(study, (variant){of, index}))
                 return false;
@@ -350,7 +350,7 @@ static bool measure_all(tb_study *study, void *data)
     tb_meter_expect(study->meter, 1 + plan->variants + (exact ? 0 : ceil(plan->variants / plan->group_size)));
     if (!measure_base(study, plan))
         return false;
-    for (effect *of = plan->effects; of < plan->effects + plan->count; of++) {
+    for (effect *of = plan->effects; of < TB_END(plan->effects, plan->count); of++) {
         of->entries = tb_list(study->arena);
         of->lacks_metric = false;
         of->lowest = of->highest = is_nudged(of) ? plan->base.metric.mean : NAN;
@@ -412,10 +412,10 @@ static bool run_sensitivity(tb_study *study, void *data, tb_value *answer)
     plan->study = study;
     plan->queue = TB_ARRAY(study->arena, variant, plan->variants);
     variant *next = plan->queue;
-    for (effect *of = plan->effects; of < plan->effects + plan->count; of++)
+    for (effect *of = plan->effects; of < TB_END(plan->effects, plan->count); of++)
         for (int64_t index = 0; index < variant_count(of); index++)
             *next++ = (variant){of, index};
-    for (effect *of = plan->effects; of < plan->effects + plan->count; of++)
+    for (effect *of = plan->effects; of < TB_END(plan->effects, plan->count); of++)
         if (is_nudged(of) && !find_nudges(study, plan, of))
             return false;
     if (!tb_study_attempt(study, measure_all, plan))

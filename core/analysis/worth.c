@@ -170,7 +170,7 @@ static bool is_used(const tb_value *uses, const char *name, const char *side)
 static bool find_unused(const worth_plan *plan, const tb_probe *plain, fight_prices *prices, tb_workplace at)
 {
     const tb_value *uses = NULL;
-    for (price *each = prices->items; each < prices->items + prices->count && !tb_failed(at.error); each++) {
+    for (price *each = prices->items; each < TB_END(prices->items, prices->count) && !tb_failed(at.error); each++) {
         if (each->item >= 0 || !each->contrast.is_identical)
             continue;
         uses = uses ? uses : count_uses(plan, plain, &each->contrast, at);

@@ -8,6 +8,9 @@
 #define TB_ARRAY(arena, type, count) ((type *)tb_arena_allocate(arena, (size_t)(count), sizeof(type)))
 #define TB_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+// Where a loop over an array ends. An empty one may be NULL, and C does not allow even 0 to be added to that.
+#define TB_END(items, count) ((count) ? (items) + (count) : (items))
+
 // Makes room for one more item in an array that has only ever grown this way, starting from NULL and 0.
 // The capacity follows from the count, so it is stored nowhere.
 void *tb_arena_grow(tb_arena *arena, void *items, int count, size_t size);

@@ -117,7 +117,7 @@ static void check_texts(tb_scope *scope, tb_term left, tb_term right, const tb_s
     if (left.is_text == TB_FALSE || !tb_is_live(scope->builder))
         return;
     tb_comparisons *all = find_lookalikes(scope);
-    for (const lookalike *pair = all->lookalikes; pair < all->lookalikes + all->lookalike_count; pair++) {
+    for (const lookalike *pair = all->lookalikes; pair < TB_END(all->lookalikes, all->lookalike_count); pair++) {
         if (pair->other < 0)
             check_against_truth(scope, left, right, pair->text);
         else

@@ -104,7 +104,7 @@ static tb_term write_param(tb_scope *scope, const char *name)
 {
     tb_library *library = scope->library;
     tb_spend(scope->builder, library->param_count / 16.0);
-    for (tb_param *param = library->params; param < library->params + library->param_count; param++) {
+    for (tb_param *param = library->params; param < TB_END(library->params, library->param_count); param++) {
         if (!tb_same_text(param->name, name))
             continue;
         param->read |= !library->only_checking;

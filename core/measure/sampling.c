@@ -366,7 +366,7 @@ static bool play_script(const sample_run *run, int variant, tb_workplace at)
 // adjusted, works out an adventure's table of checks, and finds a simulator.
 static bool must_prepare(const tb_sampling *sampling)
 {
-    for (const tb_probe *probe = sampling->probes; probe < sampling->probes + sampling->count; probe++)
+    for (const tb_probe *probe = sampling->probes; probe < TB_END(sampling->probes, sampling->count); probe++)
         if (probe->adjusted || probe->options.lists_checks || probe->options.script ||
             probe->model->kind->merge_counters)
             return true;

@@ -101,7 +101,7 @@ static bool reads_of_a_unit(const tb_model *model, const char *place, const char
     while (*inside && *inside != '.')
         inside += 1 + (inside[0] == '\\' && inside[1]);
     const tb_origins *origins = model->options.origins;
-    for (const tb_provenance *block = origins->items; block < origins->items + origins->count; block++) {
+    for (const tb_provenance *block = origins->items; block < TB_END(origins->items, origins->count); block++) {
         const char *there = block->is_block ? tb_format(arena, "%s%s", tb_place_of(block->from), inside) : NULL;
         if (there && tb_comes_from(origins, there, place) && fight_reads(model, there))
             return true;

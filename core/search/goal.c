@@ -134,7 +134,7 @@ static void name_goals(tb_field target, const char *metric, tb_goals *goals)
 static void read_each_goal(tb_field target, const tb_model *model, tb_goals *goals)
 {
     bool named = tb_field_is(target, TB_OBJECT);
-    for (tb_goal *goal = goals->items; goal < goals->items + goals->count; goal++) {
+    for (tb_goal *goal = goals->items; goal < TB_END(goals->items, goals->count); goal++) {
         tb_field own = named ? tb_member(target, goal->metric) : target;
         int metric = tb_find_metric(model, goal->metric, named ? own.path : "metric", target.error);
         goal->is_rate = metric >= 0 && model->measures[metric].kind != TB_MEASURE_MEAN;
@@ -178,7 +178,7 @@ bool tb_read_target(tb_field target, tb_field tolerance, const char *metric, con
                        "only a tune can aim at \"max\" or \"min\"; give a number or a band, such as [0.9, 1]");
     tolerance = (tb_field){tolerance.value, tolerance.value ? tolerance.path : "", target.arena, target.error};
     bool one_each = tb_field_is(tolerance, TB_OBJECT);
-    for (tb_goal *goal = goals->items; goal < goals->items + goals->count; goal++)
+    for (tb_goal *goal = goals->items; goal < TB_END(goals->items, goals->count); goal++)
         read_tolerance(one_each ? tb_member(tolerance, goal->metric) : tolerance, goal);
     return !tb_failed(target.error);
 }

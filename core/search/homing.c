@@ -8,6 +8,8 @@
 
 #include "search/race.h"
 
+#include "base/memory.h"
+
 enum { MOST_GUESSES = 40, MOST_FULL_GUESSES = 5, GROWTH = 4 };
 
 // Of a 95% interval either way. The true miss then grows by about 7%.
@@ -46,7 +48,7 @@ static bracket find_bracket(const tb_search *line)
 {
     bracket found = {0};
     const tb_point *left = NULL;
-    for (const tb_point *right = line->points; right < line->points + line->count; right++) {
+    for (const tb_point *right = line->points; right < TB_END(line->points, line->count); right++) {
         if (!is_surely_off(right))
             continue;
         if (left && tb_points_straddle(left, right, 0) &&

@@ -170,7 +170,7 @@ const tb_point *tb_search_crossing(const tb_search *search)
 static bool has_passed(const tb_search *search, int goal)
 {
     const tb_point *last = NULL; // whose side is sure
-    for (const tb_point *point = search->points; point < search->points + search->count; point++) {
+    for (const tb_point *point = search->points; point < TB_END(search->points, search->count); point++) {
         bool is_sure = !point->hope || point->is_placed;
         if (point->readings[goal].gap == 0 || (is_sure && last && tb_points_straddle(last, point, goal)))
             return true;

@@ -70,9 +70,10 @@ static double expected_evaluations(const tb_dimensions *dimensions)
 // False position gains about two bisections a step. Until a goal is bracketed there is no telling how far off it is.
 static double steps_to_close_in(const tb_search *line)
 {
-    for (const tb_point *point = line->points + 1; line->count > 1 && point < line->points + line->count; point++)
-        if (tb_points_straddle(point - 1, point, 0))
-            return 1 + log2((double)(point->position - point[-1].position)) / 2;
+    const tb_point *points = line->points;
+    for (int i = 1; i < line->count; i++)
+        if (tb_points_straddle(&points[i - 1], &points[i], 0))
+            return 1 + log2((double)(points[i].position - points[i - 1].position)) / 2;
     return TB_USUAL_EVALUATIONS_A_DIMENSION / 2.0;
 }
 
@@ -268,7 +269,8 @@ static bool reach_further(tb_tuner *tuner, const tb_lattice *lattice)
 static bool refine_dimensions(tb_dimensions *dimensions)
 {
     bool refined = false;
-    for (tb_dimension *dimension = dimensions->items; dimension < dimensions->items + dimensions->count; dimension++) {
+    for (tb_dimension *dimension = dimensions->items; dimension < TB_END(dimensions->items, dimensions->count);
+         dimension++) {
         if (tb_dimension_can_refine(dimension)) {
             tb_dimension_refine(dimension);
             refined = true;

@@ -59,7 +59,7 @@ static int64_t telling_points(const tb_axis *axis)
 static place_list places_changed(tb_arena *arena, tb_axes axes)
 {
     place_list places = {0};
-    for (const tb_axis *axis = axes.items; axis < axes.items + axes.count; axis++) {
+    for (const tb_axis *axis = axes.items; axis < TB_END(axes.items, axes.count); axis++) {
         if (axis->place)
             *TB_PUSH(arena, places.items, places.count) = axis->place;
         for (int i = 0; axis->cases && i < axis->count; i++)

@@ -264,11 +264,11 @@ const tb_value *tb_make_changes(tb_arena *arena, const tb_value *scenario, tb_ch
         return tb_stage_changes(arena, tb_stage_of(scenario), changes, error);
     copy_list copies = {.arena = arena};
     const tb_value *root = scenario;
-    for (const tb_change *change = changes.items; change < changes.items + changes.count; change++)
+    for (const tb_change *change = changes.items; change < TB_END(changes.items, changes.count); change++)
         for (int i = 0; i < tb_match_count(change->place); i++)
             root = with_one(&copies, root,
                             (tb_change){tb_match(change->place, i), change->value, .number = change->number}, error);
-    for (const tb_change *change = changes.items; change < changes.items + changes.count; change++)
+    for (const tb_change *change = changes.items; change < TB_END(changes.items, changes.count); change++)
         for (int i = 0; i < tb_match_count(change->place); i++)
             if (is_hp_of_a_unit(tb_match(change->place, i)))
                 root = carry_max_hp(&copies, scenario, root, tb_match(change->place, i));

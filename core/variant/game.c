@@ -130,7 +130,7 @@ const tb_value *tb_stage_changes(tb_arena *arena, const tb_stage *stage, tb_chan
         return &stage->view;
     tb_stage *next = tb_arena_copy(arena, stage, 1, sizeof *stage);
     tb_changes layer = {0}, to_catalogue = {0};
-    for (const tb_change *change = changes.items; change < changes.items + changes.count; change++) {
+    for (const tb_change *change = changes.items; change < TB_END(changes.items, changes.count); change++) {
         const tb_value *value = change->value ? change->value : tb_number(arena, change->number);
         if (tb_starts_at(change->place, "encounter"))
             next->encounter = value;
@@ -182,7 +182,7 @@ const tb_value *tb_edit_game(tb_arena *arena, const tb_value *scenario, tb_chang
     if (!require_edits_to_show(arena, next, changes, error))
         return scenario;
     tb_changes edits = {0}, rest = {0};
-    for (const tb_change *change = changes.items; change < changes.items + changes.count; change++) {
+    for (const tb_change *change = changes.items; change < TB_END(changes.items, changes.count); change++) {
         const tb_place *place = change->place;
         bool is_unit = tb_starts_at(place, "units") && place->depth <= 2;
         bool is_new = !place->value && !place->inherited && !place->is_pattern && !is_unit;
@@ -305,7 +305,7 @@ tb_encounters tb_read_encounters(const tb_value *scenario, tb_field field)
         tb_text_number(&asked, read_label(name_at(field, i), wanted));
     tb_encounter *items = NULL;
     int kept = 0;
-    for (const tb_encounter *encounter = all.items; encounter < all.items + all.count; encounter++) {
+    for (const tb_encounter *encounter = all.items; encounter < TB_END(all.items, all.count); encounter++) {
         bool is_asked = false;
         for (int i = -1; i < (encounter->tags ? encounter->tags->count : 0); i++) {
             const char *name = i < 0 ? encounter->id : encounter->tags->items[i]->text;

@@ -278,7 +278,7 @@ static tb_place *copy_place(tb_arena *arena, const tb_place *place)
     tb_place *copy = tb_arena_copy(arena, place, 1, sizeof *place);
     copy->text = tb_copy_text(arena, place->text, strlen(place->text));
     copy->steps = tb_arena_copy(arena, place->steps, (size_t)place->depth, sizeof *place->steps);
-    for (tb_step *step = copy->steps; step < copy->steps + copy->depth; step++)
+    for (tb_step *step = copy->steps; step < TB_END(copy->steps, copy->depth); step++)
         step->key = step->key ? tb_copy_text(arena, step->key, strlen(step->key)) : NULL;
     return copy;
 }

@@ -199,10 +199,11 @@ static bool is_for_unit(const tb_place *place, const char *name, const tb_value 
 
 static const tb_value *change_unit(resolving *at, const char *name, const tb_value *block, const tb_value *own)
 {
-    for (const layer *of = at->layers; of < at->layers + at->layer_count && !tb_failed(at->error); of++) {
+    for (const layer *of = at->layers; of < TB_END(at->layers, at->layer_count) && !tb_failed(at->error); of++) {
         const tb_value *scenario = NULL;
         tb_changes bound = {0};
-        for (const tb_change *change = of->changes.items; change < of->changes.items + of->changes.count; change++) {
+        for (const tb_change *change = of->changes.items; change < TB_END(of->changes.items, of->changes.count);
+             change++) {
             if (!is_for_unit(change->place, name, own))
                 continue;
             if (!scenario) {
@@ -373,7 +374,7 @@ static const tb_value *change_fight(resolving *at, const layer *of, const tb_val
 {
     tb_changes bound = {0};
     bool has_sides = false;
-    for (const tb_change *change = of->changes.items; change < of->changes.items + of->changes.count; change++) {
+    for (const tb_change *change = of->changes.items; change < TB_END(of->changes.items, of->changes.count); change++) {
         const tb_place *place = change->place;
         if (!is_wanted(at, place, purpose))
             continue;
@@ -395,7 +396,7 @@ static const tb_value *change_all_units(const resolving *at, const tb_value *sce
 {
     tb_error ignored = {0};
     resolving aside = {at->arena, &ignored, at->game, .database = at->database};
-    for (const layer *of = at->layers; of < at->layers + at->layer_count; of++) {
+    for (const layer *of = at->layers; of < TB_END(at->layers, at->layer_count); of++) {
         tb_changes bound = {0};
         for (int i = 0; i < of->changes.count; i++)
             if (tb_starts_at(of->changes.items[i].place, "units"))
@@ -480,8 +481,9 @@ static void require_encounter(const resolving *at, const tb_value *fight)
     tb_encounters all = at->game->encounters;
     if (all.count == 0 || has_enemy(schema, fight))
         return;
-    for (const layer *of = at->layers; of < at->layers + at->layer_count; of++)
-        for (const tb_change *change = of->changes.items; change < of->changes.items + of->changes.count; change++)
+    for (const layer *of = at->layers; of < TB_END(at->layers, at->layer_count); of++)
+        for (const tb_change *change = of->changes.items; change < TB_END(of->changes.items, of->changes.count);
+             change++)
             if (change->place->depth == 1 && tb_is_on_a_side(schema, change->place) &&
                 !tb_starts_at(change->place, schema->sides[0]))
                 return;
@@ -496,7 +498,7 @@ static void require_encounter(const resolving *at, const tb_value *fight)
 static tb_changes sort_out(resolving *at, tb_changes changes, const tb_value **encounter, const tb_value **mode)
 {
     tb_changes rest = {0}, to_catalogue = {0};
-    for (const tb_change *change = changes.items; change < changes.items + changes.count; change++) {
+    for (const tb_change *change = changes.items; change < TB_END(changes.items, changes.count); change++) {
         const tb_value **choice = tb_starts_at(change->place, "encounter") ? encounter
                                   : tb_starts_at(change->place, "mode")    ? mode
                                                                            : NULL;
@@ -542,7 +544,7 @@ const tb_value *tb_edited_database(tb_arena *arena, const tb_game *game, tb_chan
 {
     resolving at = {arena, error, game, game->database, .result = {.units.arena = arena}};
     tb_changes in_units = {0}, others = {0}, bound = {0};
-    for (const tb_change *edit = edits.items; edit < edits.items + edits.count; edit++) {
+    for (const tb_change *edit = edits.items; edit < TB_END(edits.items, edits.count); edit++) {
         tb_changes *list = tb_starts_at(edit->place, "units") && edit->place->depth > 2 ? &in_units : &others;
         *TB_PUSH(arena, list->items, list->count) = *edit;
     }

@@ -6,6 +6,8 @@
 #include <sys/param.h>
 #include <uv.h>
 
+#include "base/memory.h"
+
 enum { MOST_BYTES = 32 };
 
 static char build_id[2 * MOST_BYTES + 1];
@@ -27,7 +29,8 @@ static void read_notes(const unsigned char *notes, size_t size, size_t alignment
 static int read_executable(struct dl_phdr_info *object, size_t size, void *data)
 {
     (void)size, (void)data;
-    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < TB_END(object->dlpi_phdr, object->dlpi_phnum);
+         segment++)
         if (segment->p_type == PT_NOTE) // NOLINTNEXTLINE(performance-no-int-to-ptr)
             read_notes((const void *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz, segment->p_align);
     return 1;

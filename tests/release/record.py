@@ -15,6 +15,9 @@ from signature import examples  # noqa: E402
 
 TUNE = {"scenario": DUEL, "target": 0.7}
 SHEET = "name,hp,atk,acc\nスライム,\"1,200\",9,85%\n"
+GAME = {"units": {"hero": DUEL["player"] | {"policy": {"learned": ["attack"]}}, "ゴブリン": DUEL["enemy"]},
+        "player": "hero", "modes": {"plain": {"player.policy": ["attack"]}},
+        "encounters": [{"id": "cave", "tags": ["early"], "enemy": "ゴブリン", "target": [0.75, 0.8]}]}
 FAILING = {"scenario": DUEL | {"params": {"x": 1}, "actions": {"attack": {"damage": "9 / params.x"}}},
            "vary": {"path": "params.x", "values": [1, 0]}}
 
@@ -37,7 +40,14 @@ def fill(server):
     server.call("PUT", "/v1/values/live", {"job": tune})
     server.call("PUT", "/v1/values/live", {"values": {"drop_rate": 0.1}, "merge": True, "note": "drops"})
     server.call("POST", "/v1/values/live/rollback", {"version": 1})
-    return [*(f"/v1/jobs/{job}{tail}" for job in jobs for tail in ("", "/result", "/result?format=csv")),
+    server.call("PUT", "/v1/scenarios/game", {"scenario": GAME})
+    jobs += [submit(server, "survey", {"scenario": "game", "trials": 1000}),
+             submit(server, "balance", {"scenario": "game", "mode": "plain", "vary": "units.ゴブリン.hp"})]
+    server.call("PUT", "/v1/values/game", {"job": jobs[-1]})
+    values = server.call("GET", "/v1/values/game").json["values"] | {"crit_mult": 2.0}
+    server.call("PUT", "/v1/values/game", {"values": values, "evidence": jobs[-1]})
+    return ["/v1/scenarios/game", "/v1/values/game", "/v1/values/game/evidence",
+            *(f"/v1/jobs/{job}{tail}" for job in jobs for tail in ("", "/result", "/result?format=csv")),
             *(f"/v1/scenarios/boss{tail}" for tail in ("", "?version=1", "/versions")),
             *(f"/v1/values/live{tail}" for tail in ("", "?version=2", "/versions", "/evidence"))]
 

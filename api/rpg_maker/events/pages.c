@@ -149,7 +149,7 @@ static bool has_reserved(const troop *state, moment now)
 static void plan_search(troop *state, moment now)
 {
     bool any_runs = now == AFTER_ACTION && *state->reserved.script;
-    for (page *it = state->pages; it < state->pages + state->page_count; it++)
+    for (page *it = state->pages; it < TB_END(state->pages, state->page_count); it++)
         any_runs |= it->is_sought[now] = fits_turn(state, it, now) && may_start(state, it, now);
     state->forces[now] = now == AFTER_ACTION && state->reserved.effects & TB_RPG_FORCES;
     for (page *it = state->pages; any_runs && it < state->pages + state->page_count; it++) {
@@ -158,12 +158,12 @@ static void plan_search(troop *state, moment now)
     }
     bool repeats = state->forces[now] || (has_reserved(state, now) && state->reserved.effects & TB_RPG_QUEUES),
          may_be_set_off = false;
-    for (page *it = state->pages; it < state->pages + state->page_count; it++) {
+    for (page *it = state->pages; it < TB_END(state->pages, state->page_count); it++) {
         it->is_sought[now] |= state->forces[now] && !is_in_turn(now) && it->at_turn_end && fits_turn(state, it, now);
         repeats |= it->is_sought[now] && (may_be_set_off || it->span >= SPAN_MOMENT);
         may_be_set_off |= it->is_sought[now] && *it->state_test;
     }
-    for (page *it = state->pages; it < state->pages + state->page_count; it++)
+    for (page *it = state->pages; it < TB_END(state->pages, state->page_count); it++)
         it->needs_flag =
             it->span < SPAN_MOMENT && (it->needs_flag || *it->state_test || (it->is_sought[now] && repeats));
     state->repeats[now] = repeats;
@@ -226,7 +226,7 @@ static void add_steps_after_forcing(const troop *state, moment now, tb_rpg_block
 // Any other page runs at most once.
 static bool has_moment_page(const troop *state, moment now)
 {
-    for (const page *it = state->pages; it < state->pages + state->page_count; it++)
+    for (const page *it = state->pages; it < TB_END(state->pages, state->page_count); it++)
         if (it->is_sought[now] && it->span >= SPAN_MOMENT)
             return true;
     return false;
@@ -236,7 +236,7 @@ static int passes_at(const troop *state, moment now)
 {
     int passes = state->forces[now] || has_reserved(state, now) ? SPARE_PASSES : 1, effects = state->reserved.effects;
     bool has_moment = has_moment_page(state, now);
-    for (const page *it = state->pages; it < state->pages + state->page_count; it++) {
+    for (const page *it = state->pages; it < TB_END(state->pages, state->page_count); it++) {
         passes += !it->is_sought[now] ? 0 : it->event.effects & TB_RPG_FORCES ? 1 + STEPS_AFTER_FORCING : 1;
         effects |= it->is_sought[now] ? it->event.effects : 0;
     }
@@ -265,7 +265,7 @@ static const char *search_at(const troop *state, moment now)
     tb_rpg_block steps = {0};
     if (has_reserved(state, now))
         tb_rpg_add(t, &steps, step(state, now, true, "fight.reserved_event != 0", state->reserved.script));
-    for (const page *it = state->pages; it < state->pages + state->page_count; it++)
+    for (const page *it = state->pages; it < TB_END(state->pages, state->page_count); it++)
         if (it->is_sought[now])
             tb_rpg_add(t, &steps, page_step(state, now, !steps.count, it));
     if (state->forces[now])

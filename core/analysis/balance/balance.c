@@ -279,7 +279,7 @@ static bool check_values(balancing *state, int round)
 static bool correct(balancing *state, tb_balancer *balancer)
 {
     bool is_wrong = false;
-    for (row *own = state->rows; own < state->rows + state->plan->encounter_count; own++) {
+    for (row *own = state->rows; own < TB_END(state->rows, state->plan->encounter_count); own++) {
         if (own->constraint < 0)
             continue;
         tb_constraint *constraint = &state->problem.constraints[own->constraint];
@@ -490,7 +490,7 @@ static bool run_balance(tb_study *study, void *data, tb_value *answer)
         warn_of_others(&state);
         tb_put(study->arena, answer, "rows", list_rows(&state));
     }
-    for (row *own = state.rows; own < state.rows + plan->encounter_count; own++) {
+    for (row *own = state.rows; own < TB_END(state.rows, plan->encounter_count); own++) {
         replace_player(&own->held, NULL);
         replace_player(&own->adapted, NULL);
     }

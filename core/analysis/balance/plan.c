@@ -172,7 +172,7 @@ static bool leave_what_encounters_set(reading *state, tb_encounters encounters)
     tb_study *study = state->study;
     tb_texts seen = {.arena = study->arena};
     state->varied_count = state->count;
-    for (const tb_encounter *each = encounters.items; each < encounters.items + encounters.count; each++) {
+    for (const tb_encounter *each = encounters.items; each < TB_END(encounters.items, encounters.count); each++) {
         const tb_value *set = written_in(study, each, "set");
         for (int i = 0; set && set->type == TB_OBJECT && i < set->count; i++) {
             if (tb_find_text(&seen, set->keys[i]) >= 0)

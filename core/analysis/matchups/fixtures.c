@@ -94,7 +94,7 @@ static bool some_fighter_lacks(tb_fighters fighters, const char *stat)
 // A default that both of one pair override is still read in the fights of those who lack it.
 static void excuse_overridden_defaults(tb_study *study, const tb_fixtures *fixtures, pairing pair)
 {
-    for (tb_change *change = study->set.items; change < study->set.items + study->set.count; change++) {
+    for (tb_change *change = study->set.items; change < TB_END(study->set.items, study->set.count); change++) {
         const tb_place *place = change->place;
         if (place->depth != 3 || strncmp(place->text, "rules.defaults.", strlen("rules.defaults.")) != 0)
             continue;

@@ -226,7 +226,7 @@ static sightings find_names_in_two_groups(const tb_record_book *book)
 {
     sightings seen = {0};
     const entry **last = TB_ARRAY(book->arena, const entry *, book->names.count);
-    for (const entry *each = book->entries; each < book->entries + book->count; each++) {
+    for (const entry *each = book->entries; each < TB_END(book->entries, book->count); each++) {
         const entry **before = &last[book->pairs[each->pair].name];
         if (*before && (*before)->match == each->match && (*before)->pair != each->pair)
             sight(&seen, each);
@@ -240,7 +240,7 @@ static sightings find_second_whole_matches(const tb_record_book *book)
 {
     sightings seen = {0};
     const entry **last = TB_ARRAY(book->arena, const entry *, book->groups.count + 1), *whole = NULL;
-    for (const entry *each = book->entries; each < book->entries + book->count; each++) {
+    for (const entry *each = book->entries; each < TB_END(book->entries, book->count); each++) {
         const entry **before = &last[group_of(book, each) + 1];
         bool has_company = *before && (*before)->match == each->match;
         *before = each;
@@ -373,7 +373,7 @@ static const tb_value *list_groups(const tb_record_book *book, const totals *sum
         tb_put(arena, group, "characters", lists[i] = tb_list(arena));
         tb_append(arena, groups, group);
     }
-    for (const pairing *pair = book->pairs; pair < book->pairs + book->pair_count; pair++)
+    for (const pairing *pair = book->pairs; pair < TB_END(book->pairs, book->pair_count); pair++)
         if (pair->group != NO_GROUP)
             tb_append(arena, lists[pair->group], character(book, pair->name, &pair->standing, ties));
     return groups;

@@ -59,7 +59,7 @@ static void fill_entries(const tb_guide *guide, void *entries, int number)
 
 static bool fit_within(const tb_table *tables, int count, int32_t most)
 {
-    for (const tb_table *table = tables; table < tables + count; table++)
+    for (const tb_table *table = tables; table < TB_END(tables, count); table++)
         for (int i = 0; i < table->count; i++)
             if (table->outcomes[i].value < -most || table->outcomes[i].value > most)
                 return false;
@@ -79,7 +79,7 @@ static int bits_for(const tb_table *tables, int count, int tables_in_all)
 static int depth_for(const tb_table *tables, int count)
 {
     int depth = 1;
-    for (const tb_table *table = tables; table < tables + count; table++)
+    for (const tb_table *table = tables; table < TB_END(tables, count); table++)
         for (int i = 0, values = 0; i < table->count && (int64_t)count << depth <= MOST_LEAVES; i++)
             depth += ends_value(table, i) && ++values > 1 << depth;
     return depth;

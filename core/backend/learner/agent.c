@@ -33,7 +33,7 @@ tb_experience tb_experience_new(int count, int room, int inputs, tb_arena *arena
 void tb_experience_begin(tb_experience *experience, uint32_t first)
 {
     experience->first = first;
-    for (tb_episode *each = experience->episodes; each < experience->episodes + experience->count; each++)
+    for (tb_episode *each = experience->episodes; each < TB_END(experience->episodes, experience->count); each++)
         *each = (tb_episode){.inputs = each->inputs, .moments = each->moments};
 }
 
@@ -98,10 +98,10 @@ static void value(void *context, const tb_sight *sight, float *values)
     tb_positions positions = positions_of(agent, sight);
     agent->kernel->score(&agent->network->scoring, &positions, values);
     const float *over = sight->features[TB_FEATURE_OVER];
-    for (const uint16_t *lane = sight->lanes; lane < sight->lanes + sight->count; lane++)
+    for (const uint16_t *lane = sight->lanes; lane < TB_END(sight->lanes, sight->count); lane++)
         if (over[*lane] > 0)
             values[*lane] = tb_final_score(agent->network, ending_at(sight, *lane));
-    for (const whim *each = agent->swayed; each < agent->swayed + agent->swayed_count; each++)
+    for (const whim *each = agent->swayed; each < TB_END(agent->swayed, agent->swayed_count); each++)
         values[each->lane] +=
             each->bonus * (sight->features[each->feature][each->lane] - sight->before[each->feature][each->lane]);
 }
@@ -146,7 +146,7 @@ static void record(const tb_agent *agent, tb_episode *episode, const tb_sight *s
 static void observe(void *context, const tb_sight *sight)
 {
     const tb_agent *agent = context;
-    for (const uint16_t *lane = sight->lanes; lane < sight->lanes + sight->count; lane++) {
+    for (const uint16_t *lane = sight->lanes; lane < TB_END(sight->lanes, sight->count); lane++) {
         tb_episode *episode = &agent->experience->episodes[sight->trials[*lane] - agent->experience->first];
         if (sight->features[TB_FEATURE_OVER][*lane] > 0)
             episode->ending = ending_at(sight, *lane);

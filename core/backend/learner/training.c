@@ -118,7 +118,7 @@ static int gather_shuffled(trainer *run, int round)
     int count = 0;
     for (int i = 0; i < SHARDS; i++) {
         const tb_experience *played = &run->shards[i].rounds[round % 2];
-        for (const tb_episode *each = played->episodes; each < played->episodes + played->count; each++) {
+        for (const tb_episode *each = played->episodes; each < TB_END(played->episodes, played->count); each++) {
             for (int state = 0; state < each->length; state++, count++) {
                 uint64_t place = (tb_derive(key, (uint64_t)count) >> 32) * (uint64_t)(count + 1) >> 32;
                 if (place < (uint64_t)count)

@@ -54,7 +54,7 @@ static tb_ref without_assumption(const tb_node *nodes, tb_ref ref)
 static void fuse_masks(tb_program *program)
 {
     tb_node *nodes = program->nodes;
-    for (tb_node *node = nodes; node < nodes + program->node_count; node++) {
+    for (tb_node *node = nodes; node < TB_END(nodes, program->node_count); node++) {
         for (int i = 0; i < TB_OPERANDS; i++)
             node->in[i] = without_assumption(nodes, node->in[i]);
         if (tb_is_comparison(node->op))

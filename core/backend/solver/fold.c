@@ -350,7 +350,7 @@ static tb_roll draw_from(tb_builder *builder, const roll_cone *cone, const tb_ta
     tb_node flags = value;
     flags.op = TB_OP_TABLE_FLAGS;
     flags.range = tb_point(tables[0].outcomes[0].proc_flags);
-    for (const tb_table *table = tables; table < tables + cone->case_count; table++) {
+    for (const tb_table *table = tables; table < TB_END(tables, cone->case_count); table++) {
         for (int i = 0; i < table->count; i++) {
             value.range = tb_union(value.range, tb_wholes(table->outcomes[i].value, table->outcomes[i].value));
             flags.range =

@@ -17,7 +17,7 @@ tb_solver *tb_solver_new(const tb_program *program, tb_arena *arena)
 {
     tb_solver *solver = TB_NEW(arena, tb_solver);
     int registers = program->node_count + program->cell_count, notes = 0;
-    for (const tb_node *node = program->nodes; node < program->nodes + program->node_count; node++) {
+    for (const tb_node *node = program->nodes; node < TB_END(program->nodes, program->node_count); node++) {
         notes += node->op == TB_OP_NOTE;
         solver->has_rounds |= node->op == TB_OP_LOOP && node->count;
         solver->has_choices |= node->op == TB_OP_CHOICE;

@@ -178,7 +178,8 @@ void tb_report_path(tb_solver *solver, tb_ref at)
 {
     const tb_path *path = &solver->path;
     const tb_solving *solving = solver->solving;
-    for (const tb_pending_note *pending = path->pending; pending < path->pending + path->pending_count; pending++) {
+    for (const tb_pending_note *pending = path->pending; pending < TB_END(path->pending, path->pending_count);
+         pending++) {
         if (!pending->is_part && solving->notes.hear) {
             solving->notes.hear(solving->notes.context, pending->what, pending->figures, path->weight);
         } else if (pending->is_part && solving->sums) {
@@ -198,7 +199,8 @@ void tb_add_gains(const tb_solver *solver, tb_ref at, double weight, tb_score *s
     for (int i = 0; i < solver->objective_count; i++) {
         tb_output output = solver->program->outputs[solver->objectives[i]];
         double gain = 0;
-        for (const tb_pending_note *pending = path->pending; pending < path->pending + path->pending_count; pending++)
+        for (const tb_pending_note *pending = path->pending; pending < TB_END(path->pending, path->pending_count);
+             pending++)
             gain += pending->is_part && pending->what == solver->objectives[i] ? pending->figures[0] : 0;
         if (at == solver->program->node_count && path->registers[output.given] != 0)
             gain += expected(path, output.value);

@@ -79,7 +79,8 @@ static bool find_prospects(tb_adventure *adventure, const tb_runtime *runtime, t
         TB_ARRAY(adventure->model.arena, tb_prospect, (story->job_ids.count + 1) * story->option_count);
     for (int character = 0; character <= story->job_ids.count; character++) {
         tb_start_as(play, &story->characters[character]);
-        for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++)
+        for (const tb_story_option *option = story->options; option < TB_END(story->options, story->option_count);
+             option++)
             if (!find_prospect(play, option, tb_prospect_of(adventure, character, option)))
                 return false;
     }

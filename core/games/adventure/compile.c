@@ -40,7 +40,8 @@ static tb_term term_of_check(compiler *by, const char *name)
     bool is_value = *name == 'v';
     tb_range given = tb_point(0);
     tb_spend(&by->builder, story->option_count * (story->job_ids.count + 1) / 64.0);
-    for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++) {
+    for (const tb_story_option *option = story->options; option < TB_END(story->options, story->option_count);
+         option++) {
         if (is_value && !option->ability_formula)
             given = tb_union(given, starts_of(story, option->ability));
         else if (!is_value && option->difficulty && option->difficulty->root->kind == TB_SYNTAX_NUMBER)
@@ -197,11 +198,11 @@ static bool may_be_odds(const compiler *by, tb_term result)
     const tb_program *program = &by->builder.program;
     if (result.origin && !result.origin->name && !tb_is_constant(&by->builder, result.value))
         return false; // it picks among grades that are written out
-    for (const tb_node *node = program->nodes; node < program->nodes + program->node_count; node++)
+    for (const tb_node *node = program->nodes; node < TB_END(program->nodes, program->node_count); node++)
         if (tb_is_draw(node->op))
             return false;
-    for (const tb_story_option *option = by->story->options; option < by->story->options + by->story->option_count;
-         option++)
+    for (const tb_story_option *option = by->story->options;
+         option < TB_END(by->story->options, by->story->option_count); option++)
         if (option->transitions[TB_PARTIAL] != option->transitions[TB_SUCCESS])
             return false;
     return true;

@@ -2,6 +2,7 @@
 #include <float.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "games/adventure/adventure.h"
 #include "games/adventure/reading.h"
@@ -48,7 +49,7 @@ static check_usage usage_of(const tb_story *story, tb_arena *arena)
         tb_note_stat_value(usage, name_of_slot(story, slot), story->player->start[slot]);
     tb_note_formula(usage, story->check_formula, 0);
     check_usage check = {usage, roles_in_check(usage, story, "value"), roles_in_check(usage, story, "difficulty")};
-    for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++)
+    for (const tb_story_option *option = story->options; option < TB_END(story->options, story->option_count); option++)
         note_option(check, story, option);
     return check;
 }
@@ -128,7 +129,8 @@ void tb_list_adventure_parameters(tb_model *model)
                                                             story->skill_ids.items[i], skill->modifier.path),
                                                       skill->bonus, true));
     }
-    for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++) {
+    for (const tb_story_option *option = story->options; option < TB_END(story->options, story->option_count);
+         option++) {
         add_option_parameter(adventure, option, option->difficulty, check.difficulty);
         add_option_parameter(adventure, option, option->modifier, check.value);
     }

@@ -48,7 +48,8 @@ static const tb_value *list_checks(const tb_adventure *adventure, tb_arena *aren
     const tb_story *story = &adventure->story;
     tb_value *checks = tb_list(arena);
     for (int job = 0; job < story->job_ids.count; job++) {
-        for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++) {
+        for (const tb_story_option *option = story->options; option < TB_END(story->options, story->option_count);
+             option++) {
             const tb_prospect *prospect = tb_prospect_of(adventure, job, option);
             tb_value *entry = tb_object(arena);
             tb_put(arena, entry, "job", tb_text(arena, story->job_ids.items[job]));
@@ -68,7 +69,8 @@ static const tb_value *list_suitable_types(const tb_adventure *adventure, int jo
 {
     const tb_story *story = &adventure->story;
     tb_tally *rates = TB_ARRAY(arena, tb_tally, story->types.count);
-    for (const tb_story_option *option = story->options; option < story->options + story->option_count; option++) {
+    for (const tb_story_option *option = story->options; option < TB_END(story->options, story->option_count);
+         option++) {
         const tb_prospect *prospect = tb_prospect_of(adventure, job, option);
         if (prospect->is_known && prospect->is_open)
             tb_tally_merge(&rates[option->type], (tb_tally){1, 1 - prospect->odds.of[TB_FAILURE], 0});

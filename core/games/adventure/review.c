@@ -114,7 +114,8 @@ static void compare_options(const tb_adventure *adventure, const tb_story_event 
 {
     const char **types = adventure->story.types.items;
     const tb_story_option *betters[TB_MOST_OPTIONS_AT_ONCE] = {0};
-    for (const tb_story_option *option = event->options; option < event->options + event->option_count; option++) {
+    for (const tb_story_option *option = event->options; option < TB_END(event->options, event->option_count);
+         option++) {
         int beaten = 0;
         for (int i = 0; i < event->option_count; i++) {
             if (beats(adventure, option, &event->options[i])) {
@@ -143,7 +144,8 @@ static void compare_options(const tb_adventure *adventure, const tb_story_event 
 static double best_chance(const tb_adventure *adventure, const tb_story_event *event, int job)
 {
     double best = 0;
-    for (const tb_story_option *option = event->options; option < event->options + event->option_count; option++) {
+    for (const tb_story_option *option = event->options; option < TB_END(event->options, event->option_count);
+         option++) {
         const tb_prospect *prospect = tb_prospect_of(adventure, job, option);
         if (prospect->is_open || tb_share_a_slot(&option->is_open.reads, &adventure->story.changing))
             best = fmax(best, prospect->is_known ? 1 - prospect->odds.of[TB_FAILURE] : 1);
@@ -197,7 +199,7 @@ static void find_certainty(const tb_adventure *adventure, const tb_story_option 
 void tb_review_checks(const tb_adventure *adventure, const tb_report *report)
 {
     const tb_story *story = &adventure->story;
-    for (const tb_story_event *event = story->events; event < story->events + story->event_ids.count; event++) {
+    for (const tb_story_event *event = story->events; event < TB_END(story->events, story->event_ids.count); event++) {
         if (!event->is_reachable || !event->option_count) // one with no options is a bad ending, and meant to be
             continue;
         compare_options(adventure, event, report);

@@ -117,7 +117,7 @@ static void refuse_foresight(const tb_battle *battle, tb_error *error)
 
 static void refuse_mixed_play(const tb_roster *player, tb_field scenario)
 {
-    for (const tb_stat_block *block = player->blocks; block < player->blocks + player->block_count; block++)
+    for (const tb_stat_block *block = player->blocks; block < TB_END(player->blocks, player->block_count); block++)
         if (player->learned && block->count && block->policy.is_optimal)
             tb_fail(scenario.error, "invalid_value", tb_format(scenario.arena, "%s.policy", block->path),
                     "`optimal` cannot play beside `learned`; make this unit `learned` too");

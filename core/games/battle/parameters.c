@@ -10,7 +10,7 @@
 
 static void note_stats(tb_usage *usage, const tb_stat_list *stats)
 {
-    for (const tb_stat_entry *entry = stats->entries; entry < stats->entries + stats->count; entry++) {
+    for (const tb_stat_entry *entry = stats->entries; entry < TB_END(stats->entries, stats->count); entry++) {
         tb_note_stat_formula(usage, entry->key, entry->formula);
         tb_note_stat_value(usage, entry->key, entry->number);
     }
@@ -151,7 +151,7 @@ static bool picks_out(const tb_roster *roster, const tb_stat_block *block, const
 {
     if (!label || !label[strspn(label, "0123456789")])
         return false;
-    for (const tb_stat_block *other = roster->blocks; other < roster->blocks + roster->block_count; other++)
+    for (const tb_stat_block *other = roster->blocks; other < TB_END(roster->blocks, roster->block_count); other++)
         if (other != block &&
             ((other->id && tb_same_name(other->id, label)) || (other->name && tb_same_name(other->name, label))))
             return false;
@@ -234,8 +234,8 @@ void tb_list_battle_parameters(tb_model *model)
                 is_text[stat] |= stats[stat].is_text;
         }
     }
-    for (const tb_stat_entry *entry = rules->defaults.entries; entry < rules->defaults.entries + rules->defaults.count;
-         entry++) {
+    for (const tb_stat_entry *entry = rules->defaults.entries;
+         entry < TB_END(rules->defaults.entries, rules->defaults.count); entry++) {
         int uses = tb_stat_uses_by_all(battle, entry->stat, true);
         if (!uses || !is_parameter(entry) || (entry->formula && is_text[entry->stat]))
             continue;
@@ -244,7 +244,7 @@ void tb_list_battle_parameters(tb_model *model)
         parameter.given = entry->path != NULL;
         tb_add_parameter(model, parameter);
     }
-    for (const tb_team_value *value = rules->team; value < rules->team + rules->team_count; value++) {
+    for (const tb_team_value *value = rules->team; value < TB_END(rules->team, rules->team_count); value++) {
         tb_parameter parameter = {.value = value->start, .low = -DBL_MAX, .high = DBL_MAX};
         tb_classify_stat(usage, value->name, &parameter);
         add_setting_parameter(model, "rules.team", "scenario.rules.team", value->name, parameter);

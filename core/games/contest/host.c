@@ -156,7 +156,7 @@ static void keep_program(tb_contest_rules *rules, tb_contest_expression *express
     tb_pruning pruning = {.keep_naming = true, .constants_first = true};
     expression->program = tb_prune(&builder->program, pruning, builder->arena);
     const tb_program *program = &expression->program;
-    for (const tb_node *node = program->nodes; node < program->nodes + program->node_count; node++) {
+    for (const tb_node *node = program->nodes; node < TB_END(program->nodes, program->node_count); node++) {
         int input = node->op == TB_OP_INPUT ? node->count : -1;
         expression->reads_round |= input == TB_ROUND_INPUT;
         expression->reads_score |= input == TB_SCORE_INPUT;

@@ -109,7 +109,7 @@ bool tb_play_round(tb_match *match, int round)
     match->scene = tb_random_key_below(tb_derive(random_key, TB_SCENE_STREAM), rules->scenes.count);
     match->inputs[TB_ROUND_INPUT] = round + 1;
     match->inputs[TB_SCENE_INPUT] = match->scene;
-    for (tb_seat *seat = match->seats; seat < match->seats + rules->seats; seat++) {
+    for (tb_seat *seat = match->seats; seat < TB_END(match->seats, rules->seats); seat++) {
         seat->random_key = tb_derive(random_key, TB_FIRST_SEAT_STREAM + (uint64_t)seat->arrival);
         seat->score = 0;
     }

@@ -137,7 +137,7 @@ void tb_list_contest_parameters(tb_model *model)
     for (int i = 0; i < rules->character_count; i++)
         if (rules->characters[i].is_in_play)
             add_character(contest, &rules->characters[i]);
-    for (const tb_card *card = rules->cards; card < rules->cards + rules->card_count; card++)
+    for (const tb_card *card = rules->cards; card < TB_END(rules->cards, rules->card_count); card++)
         if (card->is_in_play)
             add_parameter(model, card->field.path, card->field, any_number, 0);
     add_catalogue(contest, usage, &rules->items);

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
+
 // Places are weighed eight at a time, which is one vector on every processor.
 enum { LANES = 8 };
 typedef int16_t places __attribute__((vector_size(LANES * sizeof(int16_t)), may_alias, aligned(2)));
@@ -52,7 +54,7 @@ void tb_lay_out_shelf(tb_match *match, uint64_t random_key)
     for (int place = 0; place < count; place++)
         tb_deal(match->shelf, stock, place, tb_derive(shelf_random_key, (uint64_t)place));
     score_shelf(match, score_random_key);
-    for (tb_seat *seat = match->seats; seat < match->seats + rules->seats; seat++)
+    for (tb_seat *seat = match->seats; seat < TB_END(match->seats, rules->seats); seat++)
         if (seat->character->prefers.grades)
             make_wishes(match, seat);
 }

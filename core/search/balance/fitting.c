@@ -138,7 +138,7 @@ static bool *variables_in_play(const tb_balancer *balancer, tb_arena *scratch)
     for (int constraint = 0; constraint < problem->constraint_count; constraint++) {
         const tb_constraint *own = &problem->constraints[constraint];
         bool is_wanting = own->response_count == 0 || tb_penalty_at(balancer, constraint, balancer->positions) > 0;
-        for (const int *variable = own->variables; variable < own->variables + own->variable_count; variable++)
+        for (const int *variable = own->variables; variable < TB_END(own->variables, own->variable_count); variable++)
             in_play[*variable] = in_play[*variable] || is_wanting ||
                                  balancer->positions[*variable] != problem->variables[*variable].home;
     }

@@ -109,7 +109,7 @@ typedef struct primal {
 
 static void sweep(const program *problem, primal *primals, int count)
 {
-    for (row *own = problem->rows; own < problem->rows + problem->count; own++) {
+    for (row *own = problem->rows; own < TB_END(problem->rows, problem->count); own++) {
         double reach = own->multiplier / own->step_size;
         for (int i = 0; i < own->constraint->variable_count; i++)
             reach += own->slopes[i] * primals[own->constraint->variables[i]].ahead;
@@ -120,7 +120,7 @@ static void sweep(const program *problem, primal *primals, int count)
         for (int i = 0; pull != 0 && i < own->constraint->variable_count; i++)
             primals[own->constraint->variables[i]].force += own->slopes[i] * own->multiplier;
     }
-    for (primal *own = primals; own < primals + count; own++) {
+    for (primal *own = primals; own < TB_END(primals, count); own++) {
         double next = (own->offset - own->step_size * own->force) / (1 + 2 * own->step_size);
         next = next < own->low ? own->low : next > own->high ? own->high : next;
         own->ahead = 2 * next - own->offset;

@@ -134,8 +134,9 @@ static bool answers_to(const tb_stat_block *block, const char *name)
 static const char **list_reserves(const tb_rules *rules, tb_arena *arena, int *count)
 {
     const char **names = NULL;
-    for (const tb_roster *roster = rules->rosters; roster < rules->rosters + rules->roster_count; roster++) {
-        for (const tb_stat_block *block = roster->blocks; block < roster->blocks + roster->block_count; block++) {
+    for (const tb_roster *roster = rules->rosters; roster < TB_END(rules->rosters, rules->roster_count); roster++) {
+        for (const tb_stat_block *block = roster->blocks; block < TB_END(roster->blocks, roster->block_count);
+             block++) {
             if (block->is_reserve && block->name)
                 *TB_PUSH(arena, names, *count) = block->name;
             if (block->is_reserve && block->id)

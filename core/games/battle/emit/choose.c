@@ -152,7 +152,7 @@ static tb_ref follow(const tb_turn *turn, const tb_policy *policy, tb_random_key
 void tb_note_choosers(tb_unit actor, uint32_t *choosers)
 {
     const tb_roster *roster = actor.side->roster;
-    for (const tb_stat_block *block = roster->blocks; block < roster->blocks + roster->block_count; block++)
+    for (const tb_stat_block *block = roster->blocks; block < TB_END(roster->blocks, roster->block_count); block++)
         for (int i = 0; i < block->policy.named.option_count; i++)
             choosers[block->policy.named.options[i].action] |=
                 actor.candidates & tb_wearers(roster, actor.side->range_analysis, (int)(block - roster->blocks));
@@ -217,7 +217,7 @@ tb_ref tb_if_still_usable(const tb_turn *turn, tb_ref chosen, const uint32_t *ch
 uint32_t tb_best_players(const tb_roster *roster)
 {
     uint32_t units = roster->learned;
-    for (const tb_stat_block *block = roster->blocks; block < roster->blocks + roster->block_count; block++)
+    for (const tb_stat_block *block = roster->blocks; block < TB_END(roster->blocks, roster->block_count); block++)
         units |= block->policy.is_optimal ? block->units : 0;
     return units;
 }

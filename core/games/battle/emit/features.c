@@ -375,7 +375,7 @@ static void add_side(describer *it, tb_side *side)
 
 static bool may_learn_to_use(const tb_roster *roster, int action)
 {
-    for (const tb_stat_block *block = roster->blocks; block < roster->blocks + roster->block_count; block++)
+    for (const tb_stat_block *block = roster->blocks; block < TB_END(roster->blocks, roster->block_count); block++)
         for (int i = 0; block->policy.is_learned && i < block->policy.named.option_count; i++)
             if (block->policy.named.options[i].action == action)
                 return true;

@@ -243,7 +243,7 @@ static tb_ref ticks_to_next_event(tb_fight *fight, const motion *motions, int co
 {
     tb_builder *builder = fight->builder;
     tb_ref least = tb_constant(builder, 1e18), is_pressing = tb_is_round_due(fight);
-    for (const motion *it = motions; it < motions + count; it++) {
+    for (const motion *it = motions; it < TB_END(motions, count); it++) {
         least = tb_min(builder, least, it->ticks);
         is_pressing = tb_or(builder, is_pressing, tb_is_queued(fight, it->unit));
         if (fight->rules->order.paused)
@@ -299,6 +299,6 @@ void tb_tick(tb_fight *fight)
     tb_ref step = ticks_to_next_event(fight, motions, count), waits = TB_FALSE;
     tb_ref now = tb_assume(builder, tb_add(builder, tb_load(builder, fight->gauges->now), step), times);
     tb_store(builder, fight->gauges->now, now);
-    for (const motion *it = motions; it < motions + count; it++)
+    for (const motion *it = motions; it < TB_END(motions, count); it++)
         waits = tb_or(builder, waits, tb_and(builder, move_on(fight, it, step, now, waits), it->holds_others));
 }

@@ -135,7 +135,7 @@ static tb_term as_applied(tb_scope *scope, tb_term power)
 {
     const tb_frame *frame = scope->context;
     const tb_rules *rules = frame->fight->rules;
-    for (const tb_action *action = rules->actions; action < rules->actions + rules->action_count; action++) {
+    for (const tb_action *action = rules->actions; action < TB_END(rules->actions, rules->action_count); action++) {
         tb_spend(scope->builder, action->application_count / 8.0);
         for (int i = 0; i < action->application_count; i++) {
             const tb_formula *given = action->applications[i].power;

@@ -38,7 +38,7 @@ void tb_declare_plans(tb_fight *fight, tb_side *side, int move_count)
     tb_plans *plans = &fight->plans[side->number];
     tb_range actions = tb_wholes(empty_plan(rules), rules->action_count - 1);
     plans->move_count = move_count = (int)fmax(move_count, side->range_analysis->moves_rechosen);
-    for (tb_plan *plan = plans->moves; plan < plans->moves + move_count; plan++) {
+    for (tb_plan *plan = plans->moves; plan < TB_END(plans->moves, move_count); plan++) {
         plan->action = declare_for_each(side, actions);
         plan->foe = declare_for_each(side, tb_wholes(0, fight->sides[!side->number]->roster->unit_count - 1));
         plan->has_foe = declare_for_each(side, TB_TRUTH);

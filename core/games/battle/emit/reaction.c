@@ -102,7 +102,7 @@ void tb_signal(tb_fight *fight, tb_unit holder, const char *name)
 {
     const tb_rules *rules = fight->rules;
     tb_spend(fight->builder, rules->status_count / 8.0);
-    for (const tb_status *status = rules->statuses; status < rules->statuses + rules->status_count; status++)
+    for (const tb_status *status = rules->statuses; status < TB_END(rules->statuses, rules->status_count); status++)
         for (int i = 0; i < status->handler_count; i++)
             if (tb_same_text(status->handlers[i].signal, name))
                 react_if_held((tb_frame){fight, holder, .status = status}, status->handlers[i].script);

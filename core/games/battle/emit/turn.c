@@ -271,7 +271,8 @@ void tb_follow_plan(tb_fight *fight, tb_unit actor, tb_random_key random_key)
 static void cool_down(tb_fight *fight, tb_unit actor)
 {
     tb_builder *builder = fight->builder;
-    for (const tb_row *row = actor.side->cooldowns; row < actor.side->cooldowns + fight->rules->action_count; row++) {
+    for (const tb_row *row = actor.side->cooldowns; row < TB_END(actor.side->cooldowns, fight->rules->action_count);
+         row++) {
         if (!(row->varying & actor.candidates))
             continue;
         tb_ref outer = tb_narrow(builder, tb_is_among(actor, row->varying));

@@ -187,8 +187,9 @@ static void require_block(tb_scope *scope, const char *name, const char *stem)
     const tb_rules *rules = fight_of(scope)->rules;
     const char **labels = NULL;
     int count = 0;
-    for (const tb_roster *roster = rules->rosters; roster < rules->rosters + rules->roster_count; roster++) {
-        for (const tb_stat_block *block = roster->blocks; block < roster->blocks + roster->block_count; block++) {
+    for (const tb_roster *roster = rules->rosters; roster < TB_END(rules->rosters, rules->roster_count); roster++) {
+        for (const tb_stat_block *block = roster->blocks; block < TB_END(roster->blocks, roster->block_count);
+             block++) {
             if (block->id)
                 *TB_PUSH(scope->builder->arena, labels, count) = block->id;
             if (block->name)

@@ -116,7 +116,7 @@ static bool is_in_use(const tb_rule_field *row, const void *record, tb_field fie
 bool tb_read_rule_fields(tb_rules *rules, const tb_rule_table *table, void *record, tb_field object)
 {
     bool bars_race = false;
-    for (const tb_rule_field *row = table->rows; row < table->rows + table->count; row++) {
+    for (const tb_rule_field *row = table->rows; row < TB_END(table->rows, table->count); row++) {
         tb_field field = tb_rule_member(table, object, row->key);
         if (!field.value && row->traits & TB_REQUIRED)
             field = tb_member(object, row->key);
@@ -136,7 +136,7 @@ int tb_count_rule_fields(const tb_rule_table *table, unsigned trait)
 
 void tb_walk_formulas(const tb_rule_table *table, const void *record, tb_formula_visitor visitor)
 {
-    for (const tb_rule_field *row = table->rows; row < table->rows + table->count; row++)
+    for (const tb_rule_field *row = table->rows; row < TB_END(table->rows, table->count); row++)
         if (row->type->walk)
             row->type->walk(row, record, visitor);
 }

@@ -284,7 +284,7 @@ static void collect_unit_names(proof *it)
 {
     const tb_roster *roster = it->rules->rosters;
     it->units.arena = it->arena;
-    for (const tb_stat_block *block = roster->blocks; block < roster->blocks + roster->block_count; block++) {
+    for (const tb_stat_block *block = roster->blocks; block < TB_END(roster->blocks, roster->block_count); block++) {
         if (block->id)
             tb_text_number(&it->units, block->id);
         if (block->name)

@@ -174,7 +174,7 @@ void tb_name_statuses(tb_rules *rules, tb_field statuses)
 
 void tb_read_statuses(tb_rules *rules)
 {
-    for (tb_status *status = rules->statuses; status < rules->statuses + rules->status_count; status++) {
+    for (tb_status *status = rules->statuses; status < TB_END(rules->statuses, rules->status_count); status++) {
         tb_read_rule_fields(rules, &tb_status_table, status, status->field);
         rules->has_undying |= status->is_undying;
         rules->has_reactions |= status->handler_count > 0;

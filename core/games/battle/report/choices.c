@@ -197,7 +197,7 @@ tb_choice_table tb_tabulate_choices(const tb_choices *choices, int unit, tb_aren
     const tb_rule *named = &tb_block_of(rules->rosters, unit)->policy.named;
     tabulating work = {choices, unit, arena, .of_events = TB_ARRAY(arena, int, choices->battle->fight.event_count)};
     tb_choice_table *table = &work.table;
-    for (const tb_choice_made *made = choices->made; made < choices->made + choices->count; made++)
+    for (const tb_choice_made *made = choices->made; made < TB_END(choices->made, choices->count); made++)
         *(made->is_mistake ? &table->mistakes : &table->row_count) += made->unit == unit;
     table->actions = TB_ARRAY(arena, int, table->row_count);
     table->usable = TB_ARRAY(arena, bool *, rules->action_count);

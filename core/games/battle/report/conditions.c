@@ -1,6 +1,7 @@
 // A pattern's tests in words, each with the roundest threshold that parts the same choices.
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "games/battle/report/choices.h"
 
@@ -96,7 +97,7 @@ const char *tb_word_pattern(const tb_pattern *pattern, const tb_choice_table *ta
                             tb_arena *arena)
 {
     const char *words = NULL;
-    for (const tb_clause *clause = pattern->clauses; clause < pattern->clauses + pattern->count; clause++) {
+    for (const tb_clause *clause = pattern->clauses; clause < TB_END(pattern->clauses, pattern->count); clause++) {
         const char *all = word_test(&clause->tests[0], table, cast, arena);
         for (int i = 1; i < clause->count; i++)
             all = tb_message(arena, "%s while %s", all, word_test(&clause->tests[i], table, cast, arena));

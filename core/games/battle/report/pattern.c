@@ -102,7 +102,7 @@ static void try_fact(const search *state, int number, int row_count, candidate *
     const tb_ranked *fact = &occasions->facts[number];
     tb_share_count given = {0}, below = {0};
     memset(state->bins, 0, (size_t)fact->value_count * sizeof *state->bins);
-    for (const int *row = state->rows; row < state->rows + row_count; row++) {
+    for (const int *row = state->rows; row < TB_END(state->rows, row_count); row++) {
         if (fact->ranks[*row] < 0)
             continue;
         tb_share_count one = {occasions->choices[*row] == occasions->done, 1};

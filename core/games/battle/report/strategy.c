@@ -63,9 +63,9 @@ static void mark_fallback(telling *by)
 {
     double most_usable = 0;
     habit *fallback = NULL;
-    for (habit *it = by->habits; it < by->habits + by->count; it++)
+    for (habit *it = by->habits; it < TB_END(by->habits, by->count); it++)
         most_usable = it->uses ? fmax(most_usable, it->usable) : most_usable;
-    for (habit *it = by->habits; it < by->habits + by->count; it++)
+    for (habit *it = by->habits; it < TB_END(by->habits, by->count); it++)
         if (it->uses && it->usable >= nearly_always * most_usable && (!fallback || it->uses > fallback->uses))
             fallback = it;
     if (fallback)
@@ -185,7 +185,7 @@ static void say_reliance(const telling *by)
 static void say_passes(const telling *by)
 {
     double passes = by->table.row_count;
-    for (const habit *it = by->habits; it < by->habits + by->count; it++)
+    for (const habit *it = by->habits; it < TB_END(by->habits, by->count); it++)
         passes -= it->uses;
     if (passes > 0)
         ADD_SENTENCE(by, "Has nothing to use in %s of its choices, and passes.",
@@ -308,7 +308,7 @@ static tb_value *describe_unit(const tb_choices *choices, int unit, tb_arena *ar
         say_reliance(&by);
     else
         ADD_SENTENCE(&by, "Made no choice of its own in %d fights.", choices->fights);
-    for (const habit *it = by.habits; it < by.habits + by.count; it++) {
+    for (const habit *it = by.habits; it < TB_END(by.habits, by.count); it++) {
         if (by.table.row_count)
             say_when(&by, it);
         tb_append(arena, actions, describe_habit(&by, it));
