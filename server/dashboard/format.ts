@@ -15,6 +15,13 @@ export function decimal(value: number | null | undefined, digits = 2): string {
   return value == null ? missing : value.toLocaleString("en", { maximumFractionDigits: digits });
 }
 
+const mostNamed = 8;
+
+/** A list that may be long, cut short with its length. */
+export function firstFew(names: string[]): string {
+  return names.slice(0, mostNamed).join(", ") + (names.length > mostNamed ? ` … (${names.length})` : "");
+}
+
 /** Any JSON value, on one line. */
 export function plain(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);

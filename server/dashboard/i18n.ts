@@ -3,7 +3,7 @@ import { savedStore, useStore } from "./store";
 
 export const language = savedStore("localStorage", "tenbin.language", navigator.language.startsWith("ja") ? "ja" : "en");
 
-export interface Words<T> {
+interface Words<T> {
   en: T;
   ja: T;
 }

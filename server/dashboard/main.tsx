@@ -5,8 +5,11 @@ import { apiKey, keyWanted } from "./api";
 import { adoptLink } from "./desk/link";
 import { getWork, resumeWork, setQuestion, useWork } from "./desk/work";
 import { WorkBar } from "./desk/work-bar";
+import { keepFocus } from "./focus";
 import { defineWords, language, useWords } from "./i18n";
 import { followRoute, getRoute, go, link, useRoute, type Params, type Route } from "./router";
+import { Pending } from "./sources/pending";
+import { pendingIntake } from "./sources/source";
 import { savedStore, useStore } from "./store";
 import { Button } from "./widgets/controls";
 import { KeyEntry } from "./widgets/key";
@@ -83,6 +86,7 @@ function Shown({ view }: { view: View }) {
   const say = useWords(words);
   const [error, reset] = useErrorBoundary() as [unknown, () => void];
   const route = useRoute();
+  const pending = pendingIntake(useWork());
   useLayoutEffect(() => {
     if (error) reset();
   }, [route]);
@@ -90,6 +94,7 @@ function Shown({ view }: { view: View }) {
     setQuestion(view.name, undefined);
     go(view.name);
   };
+  if (pending && isOfWork(view)) return <Pending intake={pending} />;
   return error ? <Notice tone="bad">{say.broken} <Button onClick={restart}>{say.restart}</Button></Notice> : <view.component />;
 }
 
@@ -137,4 +142,5 @@ void resumeWork().then(() => {
   arrive();
   followRoute(arrive);
   render(<Shell />, document.body);
+  keepFocus();
 });

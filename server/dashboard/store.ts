@@ -1,7 +1,7 @@
 // A value that lives outside any component, and that components can follow.
 import { useLayoutEffect, useState } from "preact/hooks";
 
-export interface Store<T> {
+interface Store<T> {
   get: () => T;
   set: (value: T) => void;
   follow: (listener: () => void) => () => void;

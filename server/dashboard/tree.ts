@@ -54,12 +54,12 @@ export function startsWith(keys: Keys, start: Keys): boolean {
   return start.every((key, at) => key === keys[at]);
 }
 
-/** Whether two JSON values are the same, whatever the order of their keys. */
+/** Whether two JSON values are the same, whatever the order of their keys. A key that is undefined is absent. */
 export function isSame(one: unknown, other: unknown): boolean {
   if (typeof one !== "object" || typeof other !== "object" || !one || !other) return one === other;
-  const members = new Map(Object.entries(other));
-  return Array.isArray(one) === Array.isArray(other) && Object.keys(one).length === members.size
-    && Object.entries(one).every(([key, member]) => isSame(member, members.get(key)));
+  const membersOf = (value: object) => new Map(Object.entries(value).filter(([, member]) => member !== undefined));
+  const [ones, others] = [membersOf(one), membersOf(other)];
+  return Array.isArray(one) === Array.isArray(other) && ones.size === others.size && [...ones].every(([key, member]) => isSame(member, others.get(key)));
 }
 
 /** `stem`, or else the first of "stem 2", "stem 3" and so on that is not taken. */

@@ -114,6 +114,73 @@ dashboard("sheet", (test) => {
     assert.equal(await download(page, "Download the tuned sheet"), sheet.replaceAll("140", "139"));
   });
 
+  test("HP and its maximum are ticked together, and a curve over HP raises both", async (tools) => {
+    const { page } = tools;
+    const sheet = "name,HP,Max HP,atk,acc,crit\nGoblin,100,100,9,0.85,0.05\nWolf,140,140,9,0.85,0.05\n";
+    await openSheet(tools, "most.csv", sheet);
+    await balance(page, "69.5", "70.5");
+    await page.getByLabel("Goblin › max_hp").uncheck();
+    await page.getByText("1 of 3 ticked").waitFor();
+    assert.equal(await download(page, "Download the tuned sheet"), sheet.replace("140", "139"));
+    await page.getByLabel("Goblin › hp").check();
+    assert.equal(await download(page, "Download the tuned sheet"), sheet.replace("140", "139").replaceAll("100", "139"));
+    await visit(page, "Overview");
+    await page.getByRole("img", { name: "Win rate / units.Goblin.hp" }).getByText("139 → 69.9%").waitFor();
+  });
+
+  test("a tune ships with the balance that it builds on, and a balance's job tells of what it would leave behind", async (tools) => {
+    const { page, server } = tools;
+    await openSheet(tools, "goblin.csv", goblin);
+    await balance(page, "5", "10");
+    await byAttackAlone(page);
+    await balance(page, "40", "90");
+    await visit(page, "Jobs");
+    await button(page, "Publish…").first().click();
+    await field(page, "Publish to the value set").fill("beside");
+    await page.getByLabel(/earlier changes that the set will not hold.*: Goblin\.hp \d+$/).waitFor();
+    assert.ok(await button(page, "Publish version 1").isDisabled());
+
+    await visit(page, "Tune");
+    await choose(page, "Change", "Goblin › atk");
+    await page.getByRole("heading", { name: "units.Goblin.atk" }).waitFor();
+    await press(page, "Publish…");
+    await page.getByRole("heading", { name: "Review and ship" }).waitFor();
+    await publish(page, "beside", 1);
+    const rate = await shippedRate(server, "beside");
+    assert.ok(rate >= 0.4 && rate <= 0.9, String(rate));
+  });
+
+  test("no figure is shown for a sheet that has since been changed, and edits outlast a new reading", async (tools) => {
+    const { page } = tools;
+    await openSheet(tools, "goblin.csv", goblin);
+    await press(page, "Set target");
+    await visit(page, "Sheet");
+    await field(page, "HP").fill("1");
+    await visit(page, "Difficulty curve");
+    await press(page, "Discard those changes");
+    await page.getByRole("row", { name: /Goblin 68\.6%/ }).waitFor();
+
+    // The player now kills with any hit, and so loses only by missing ten times or so in a row.
+    await visit(page, "Overview");
+    await press(page, "Units");
+    await field(page, "atk").fill("999");
+    await press(page, "Add a stat");
+    await field(page, "Name of the stat").fill("crit_mult");
+    await field(page, "Value").fill("3");
+    await press(page, "Add");
+    await visit(page, "Sheet");
+    await press(page, "Use another sheet");
+    await give(page, "goblin.csv", `${goblin}Wolf,150,9,0.85,0.05\n`);
+    await page.getByText("Units read: 2").waitFor();
+    await visit(page, "Review and ship");
+    await page.getByRole("link", { name: "Back to Sheet" }).click();
+    await next(page);
+    await page.getByRole("row", { name: /Goblin >99\.9% 80% – 95%/ }).waitFor();
+    await page.getByRole("row", { name: /Wolf >99\.9% No target/ }).waitFor();
+    await visit(page, "Review and ship");
+    await page.getByText(/make the same edits in the game: Player$/).waitFor();
+  });
+
   test("a choice of column follows its header into a new copy of the file, and a link brings it all back", async ({ page, open }) => {
     await open("#/sheet");
     await give(page, "doubt.csv", "name,Zest,Oomph,acc,Crit Rate\nGoblin,140,9,0.85,5\nHero,100,12,0.9,10\n");

@@ -110,6 +110,13 @@ dashboard("the analysis views", (test) => {
     await page.getByRole("row", { name: /player\.acc.*0\.6/ }).first().waitFor();
     const job = /publish%3A(\w+)/.exec(page.url())[1];
     assert.deepEqual((await server.call("GET", `/v1/jobs/${job}/result`)).values, { "player.acc": 0.6 });
+
+    await visit(page, "Tune");
+    await press(page, "Use in the scenario");
+    await choose(page, "Change", "enemy.acc");
+    await page.getByRole("heading", { name: "enemy.acc" }).waitFor();
+    await press(page, "Publish…");
+    await page.getByLabel(/earlier changes that the set will not hold.*: player\.acc 0\.6$/).waitFor();
   });
 
   test("the tornado, heat map, histograms and convergence plot show the known figures", async ({ page, open }) => {

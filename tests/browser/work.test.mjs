@@ -68,6 +68,10 @@ dashboard("forms", (test) => {
     await enter("ルール 2 を削除");
     // The player now passes the first turn, so both take a blow more and the player a dose more.
     await shows(page, "勝利時の残りHP", "11.00");
+    assert.ok(await page.getByRole("group", { name: "行動方針" }).evaluate((group) => group === document.activeElement));
+    await choose(page, "選び方", "最善手（小さな戦闘のみ）");
+    await choose(page, "選び方", "当てはまる最初のルール");
+    assert.equal(await field(page.getByRole("group", { name: "ルール 1" }), "条件").textContent(), "turn > 1");
     const { y, height } = await page.locator("output").boundingBox();
     assert.ok(y >= 0 && y + height <= 1180 && await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   }, { locale: "ja-JP", viewport: { width: 820, height: 1180 }, hasTouch: true });
@@ -118,6 +122,19 @@ dashboard("forms", (test) => {
     await visit(page, "Difficulty curve");
     await choose(page, "Compare", "Every mode");
     await page.getByRole("row", { name: /gate 66\.7% .* 50\.0%$/ }).waitFor();
+
+    // The answer is that of the encounter in the form, whose enemy never hits.
+    await visit(page, "Overview");
+    await press(page, "Encounters");
+    await press(page, "Add an encounter");
+    await field(page, "Name of the encounter").fill("yard");
+    await press(page, "Add");
+    await press(page, "Add a change");
+    await choose(page, "Stat", "enemy.*.acc");
+    await field(page, "Value").fill("0");
+    await reads(page, "100.0%");
+    await press(page, "gate");
+    await reads(page, "66.7%");
   });
 });
 

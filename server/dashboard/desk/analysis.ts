@@ -22,7 +22,7 @@ export interface Analysis<T, Row = unknown> extends Answer<T> {
   cancel: () => void;
 }
 
-export interface AnalysisOptions {
+interface AnalysisOptions {
   /** Milliseconds of quiet before asking. */
   delay?: number;
   /** For what is known to be slow, or is to be published. */
@@ -101,7 +101,8 @@ export function useAnalysis<T, Row = unknown>(analysis: string, request: object 
     isCancelled,
     cancel: () => void (job && ask({ path: jobPath(job.id, "/cancel"), method: "POST" }).catch(() => undefined)),
     reload() {
-      if (isCancelled) dropTicket(id);
+      // A job that has ended is run again. After a fault, the one that may still be running is looked for.
+      if (isOver && !problem) dropTicket(id);
       askAgain();
     },
   };

@@ -1,9 +1,11 @@
 // Getting one question answered: directly if that is quick, and otherwise by a job, which is followed to its end.
 import { ask, asProblem, isPassing, retryPause, type Call } from "../api";
+import type { JsonObject } from "../study/json";
+import { objectAt } from "../tree";
 import { isUnfinished, jobPath, submission, type Job } from "../workflow/job";
 import { dropTicket, hasTicket, ticketFor } from "./tickets";
 
-export interface Question {
+interface Question {
   analysis: string;
   request: object;
   /** A digest of the two. */
@@ -54,6 +56,11 @@ function submit({ analysis, request, id }: Question): Promise<Job> {
   return submitted;
 }
 
+/** A simulator's program may be edited, and the same question then has another answer. One that waits for a click is asked again by that. */
+function mayGoStale({ request, asJob }: Question): boolean {
+  return !asJob && objectAt(request as JsonObject, "scenario").kind === "simulator";
+}
+
 async function byJob<T>(question: Question, tell: (news: News) => void, signal: AbortSignal): Promise<T | undefined> {
   const get = <Reply>(call: Call) => persist(() => ask<Reply>(call, signal), tell, signal);
   let job = await persist(() => submit(question), tell, signal).catch((error: unknown) => {
@@ -75,9 +82,9 @@ async function byJob<T>(question: Question, tell: (news: News) => void, signal: 
   underWay.delete(question.id);
   if (job.state === "cancelled") return undefined;
   tell({ job, isWaiting: false });
-  if (job.state === "succeeded") return get<T>({ path: jobPath(job.id, "/result") });
-  dropTicket(question.id);
-  return ask<T>({ path: jobPath(job.id, "/result") }, signal);
+  const result = { path: jobPath(job.id, "/result") };
+  if (job.state === "failed" || mayGoStale(question)) dropTicket(question.id);
+  return job.state === "succeeded" ? get<T>(result) : ask<T>(result, signal);
 }
 
 /** Undefined if its job was cancelled. */

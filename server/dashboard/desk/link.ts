@@ -15,12 +15,13 @@ export function linkTo(scenario: JsonObject, question?: object, { method, trials
 
 /** Moves what the address holds of a piece of work out of it. Text with a fault opens as it is, to be mended. */
 export function adoptLink(view: string): void {
-  const { scenario: typed, ask, method, trials, choices, ...rest } = getRoute().params;
-  if ([typed, ask, method, trials].every((part) => part === undefined)) return;
+  const { scenario: typed, ask, method, trials, choices, over, ...rest } = getRoute().params;
+  if ([typed, ask, method, trials, over].every((part) => part === undefined)) return;
   const scenario = typed === undefined ? plainDuel : parseObject(typed);
   const [question, chosen] = [ask === undefined ? undefined : parseObject(ask), parseObject(choices ?? "{}")];
   const questions = {
     ...(chosen instanceof JsonFault ? {} : chosen),
+    over,
     sampling: { method, trials: trials === undefined ? undefined : Number(trials) },
     [view]: question instanceof JsonFault ? { typed: ask } : question && { whole: question },
   };

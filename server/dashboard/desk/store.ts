@@ -1,6 +1,7 @@
 // Scenarios in the server's store: opening a version, and saving the work as the next one.
 import { asProblem, Problem, send } from "../api";
 import { encountersOf } from "../game/game";
+import { pendingIntake } from "../sources/source";
 import type { JsonObject } from "../study/json";
 import { isSame } from "../tree";
 import { digest } from "./ids";
@@ -39,8 +40,8 @@ export function firstViewOf(scenario: JsonObject): string {
   return encountersOf(scenario).length > 0 ? "curve" : "overview";
 }
 
-export function viewOfWork({ scenario, source, intake }: Work): string {
-  return intake && !source ? intake.kind : firstViewOf(scenario);
+export function viewOfWork(work: Work): string {
+  return pendingIntake(work)?.kind ?? firstViewOf(work.scenario);
 }
 
 export function openStored({ name, version, etag, scenario }: Fetched): void {

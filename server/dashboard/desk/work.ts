@@ -42,7 +42,7 @@ export interface Work {
   isTouched?: boolean;
 }
 
-export type NewWork = Pick<Work, "title" | "scenario"> & Partial<Omit<Work, "id">>;
+type NewWork = Pick<Work, "title" | "scenario"> & Partial<Omit<Work, "id">>;
 
 function begun(fresh: NewWork): Work {
   return { questions: {}, original: fresh.scenario, ...fresh, id: randomId() };

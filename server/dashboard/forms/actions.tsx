@@ -41,8 +41,12 @@ const words = defineWords(
 
 type Kind = keyof typeof words.en.kinds;
 
+function stockOf(action: string): string {
+  return `${action.replace(/[^\p{L}\p{N}]+/gu, "_")}_left`;
+}
+
 function withAction(scenario: JsonObject, name: string, kind: Kind, user: Keys | undefined): JsonObject {
-  const stock = `${name.replace(/[^\p{L}\p{N}]+/gu, "_")}_left`;
+  const stock = stockOf(name);
   const { hit = "chance(a.acc)", damage = builtInDamage } = objectAt(scenario, "actions", "attack");
   const blow = plain(damage).replace(/[^;]*$/, "2 * ($&)");
   const action = { potion: { heal: 30, ...(user && { cost: { [stock]: 1 } }) }, skill: { hit, damage: blow, cooldown: 2 }, blank: {} }[kind];
@@ -58,6 +62,13 @@ function withoutRulesFor(scenario: JsonObject, action: string): JsonObject {
     const policy = valueAt(tree, [...unit, "policy"]);
     return policy === undefined ? tree : withValue(tree, [...unit, "policy"], withoutAction(policy, action));
   }, scenario);
+}
+
+/** Its stock goes with it, unless something else reads that. */
+function withActionRemoved(scenario: JsonObject, action: string): JsonObject {
+  const rest = withoutRulesFor(withValue(scenario, ["actions", action], undefined), action);
+  const unstocked = unitsOf(rest).reduce((tree, unit) => withValue(tree, [...unit, stockOf(action)], undefined), rest);
+  return JSON.stringify(unstocked).includes(stockOf(action)) ? rest : unstocked;
 }
 
 function StatusFields({ action }: { action: Keys }) {
@@ -76,7 +87,12 @@ function StatusFields({ action }: { action: Keys }) {
         <div key={pathOf(keys)} class="row fields">
           <Select label={say.apply} options={options} value={plain(valueAt(root, [...keys, "status"]) ?? valueAt(root, keys) ?? "")}
             onChange={(status) => set(keys, status ? { turns: 3, ...objectAt(root, ...keys), status } : undefined)} />
-          {valueAt(root, [...keys, "status"]) && <><NumberAt keys={[...keys, "chance"]} label={say.chance} placeholder="100" inPercent /><NumberAt keys={[...keys, "turns"]} label={say.turns} placeholder="∞" /></>}
+          {valueAt(root, [...keys, "status"]) && (
+            <>
+              <NumberAt keys={[...keys, "chance"]} label={say.chance} placeholder="100" inPercent />
+              <NumberAt keys={[...keys, "turns"]} label={say.turns} placeholder="∞" />
+            </>
+          )}
           <Place keys={keys} />
         </div>
       ))}
@@ -132,7 +148,7 @@ export function Actions() {
         {(keys, name) => (
           <>
             <ActionForm keys={keys} />
-            {keys[1] !== "attack" && <Remove what={name} isWorded onClick={() => change(withoutRulesFor(withValue(root, keys, undefined), keys[1] ?? ""))} />}
+            {keys[1] !== "attack" && <Remove what={name} isWorded onClick={() => change(withActionRemoved(root, keys[1] ?? ""))} />}
           </>
         )}
       </Entries>

@@ -1,5 +1,6 @@
 // What makes a scenario a whole game: its encounters and its modes.
 import { useState } from "preact/hooks";
+import { useQuestion } from "../desk/work";
 import { plain } from "../format";
 import { encounterNames, encountersOf, enemyUnits, entryNames, isBattle, modesOf, playerUnits } from "../game/game";
 import { changeablesOf } from "../game/numbers";
@@ -101,17 +102,25 @@ function withEncounter(scenario: JsonObject, id: string): JsonObject {
 export function Encounters() {
   const say = useWords(words);
   const { root, change, set } = useForm();
-  const [, show] = useShownPlace();
+  // The encounter in the form is the one whose answer stands beside it.
+  const [chosen, choose] = useQuestion("encounter", "");
   const [ids, nameOf] = [encountersOf(root).map(({ id }) => id), encounterNames(root)];
   const add = (id: string) => {
     change(withEncounter(root, id));
-    show(["encounters", String(ids.length)]);
+    choose(id);
   };
+  const placeOf = (id: string) => ["encounters", String(ids.indexOf(id))];
+  const show = ([, at]: Keys) => choose(ids[Number(at)] ?? "");
   return (
     <>
       <Adder label={say.add} nameLabel={say.id} taken={ids} onAdd={add} />
-      <Entries label={say.encounter} entries={ids.map((id, at) => [["encounters", String(at)], nameOf(id)])}>
-        {(keys, name) => <><EncounterForm key={ids[Number(keys[1])]} keys={keys} />{ids.length > 1 && <Remove what={name} isWorded onClick={() => set(keys, undefined)} />}</>}
+      <Entries label={say.encounter} entries={ids.map((id) => [placeOf(id), nameOf(id)])} choice={[placeOf(chosen), show]}>
+        {(keys, name) => (
+          <>
+            <EncounterForm key={ids[Number(keys[1])]} keys={keys} />
+            {ids.length > 1 && <Remove what={name} isWorded onClick={() => set(keys, undefined)} />}
+          </>
+        )}
       </Entries>
     </>
   );

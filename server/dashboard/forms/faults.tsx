@@ -21,6 +21,7 @@ const words = defineWords(
     lacks: (stat: string) => `A formula needs “${stat}” of this unit, which has none.`,
     unusedStats: (stats: string) => `No formula reads ${stats}, so the figures do not depend on it.`,
     unusedAction: (action: string) => `Nobody uses “${action}”. Give a unit a rule for it, under Units.`,
+    noEffect: "Neither move changed the figure, but rounding can swallow a small one. Try a larger size before you rule it out.",
     subtract: "Subtract it from damage", ignore: "It is meant to do nothing", give: (stat: string) => `Give “${stat}” 0 wherever it is missing`,
   },
   {
@@ -32,6 +33,7 @@ const words = defineWords(
     lacks: (stat) => `計算式がこのユニットの「${stat}」を必要としていますが、設定されていません。`,
     unusedStats: (stats) => `${stats} を使う計算式がないため、結果には影響しません。`,
     unusedAction: (action) => `「${action}」を使うユニットがいません。「ユニット」でルールを追加してください。`,
+    noEffect: "上げても下げても結果は変わりませんが、小さな変化は丸めで消えることがあります。幅を大きくして試してください。",
     subtract: "ダメージから引く", ignore: "影響しなくてよい", give: (stat) => `「${stat}」がないユニットに 0 を設定`,
   },
 );
@@ -78,6 +80,7 @@ function explain({ code, path, message }: Warning, scenario: JsonObject, say: Sa
     return [say.unreadDefence(name), ...(valueAt(scenario, damage) === undefined ? [subtract] : []), ignoring([name], say)];
   }
   if (code === "unread_path" && named === name && message.includes("ignore")) return [text, ignoring([name], say)];
+  if (code === "no_effect" && message.includes("'step'")) return [say.noEffect];
   if (code === "missing_stat" && named === name) return [say.lacks(name), giving(name)];
   if (code === "unused_stat" && message.includes("rules.ignore")) return [say.unusedStats(quotedIn(message).join(", ")), ignoring(quotedIn(message), say)];
   if (code === "unused_action" && message.includes("rules.ignore")) return [say.unusedAction(name), ignoring([name], say)];

@@ -21,12 +21,15 @@ export function useShownPlace() {
 interface EntriesProps {
   label: string;
   entries: [keys: Keys, name: string][];
+  /** For entries whose choice is kept elsewhere. */
+  choice?: [place: Keys, show: (place: Keys) => void];
   children: (keys: Keys, name: string) => ComponentChildren;
 }
 
 /** One entry at a time, so that a game of thousands costs no more than a duel. */
-export function Entries({ label, entries, children }: EntriesProps) {
-  const [place, show] = useShownPlace();
+export function Entries({ label, entries, choice, children }: EntriesProps) {
+  const usualChoice = useShownPlace();
+  const [place, show] = choice ?? usualChoice;
   const shown = entries.find(([keys]) => startsWith(place, keys)) ?? entries[0];
   if (!shown) return null;
   const Choice = entries.length > mostTabs ? Select : Tabs;
@@ -60,7 +63,10 @@ export function Adder({ label, nameLabel, suggestion = "", taken, onAdd, childre
   const isTaken = taken.some((other) => other.toLowerCase() === name.toLowerCase());
   const turnTo = (next: string | undefined) => {
     setTyped(next);
-    requestAnimationFrame(() => box.current?.contains(document.activeElement) || document.activeElement !== document.body || box.current?.querySelector<HTMLElement>("input, button")?.focus());
+    // The control that was pressed goes, which leaves the focus on the box.
+    requestAnimationFrame(() => {
+      if (document.activeElement === box.current) box.current?.querySelector<HTMLElement>("input, button")?.focus();
+    });
   };
   const add = () => {
     if (!name || isTaken) return;

@@ -1,9 +1,9 @@
 // How a unit chooses: by rules in order, or by learning or solving the fight.
-import { useWork } from "../desk/work";
+import { useQuestion, useWork } from "../desk/work";
 import { entryNames } from "../game/game";
 import { defineWords, useWords } from "../i18n";
 import { isObject, type Json } from "../study/json";
-import { listAt, objectAt, valueAt, type Keys } from "../tree";
+import { isSame, listAt, objectAt, pathOf, valueAt, type Keys } from "../tree";
 import { Button, Select } from "../widgets/controls";
 import { actionsOf } from "./entries";
 import { FormulaAt, NumberAt, Place, useForm } from "./fields";
@@ -62,6 +62,13 @@ export function PolicyForm({ unit }: { unit: Keys }) {
   const actions = actionsOf(scenario);
   const unused = actions.find((action) => !rules.flatMap(actionsIn).includes(action));
   const write = (next: Json[]) => set(keys, policyOf(kind, next));
+  // A learner has only the names of its actions, so the rules' conditions are kept aside for the way back.
+  const [written, keepWritten] = useQuestion<Json[]>(`rules of ${pathOf(unit)}`, []);
+  const turnTo = (next: Kind) => {
+    if (kind === "rules") keepWritten(rules);
+    const isAsLeft = kind !== "rules" && isSame(policyOf(kind, written), policy);
+    set(keys, policyOf(next, isAsLeft ? written : rules));
+  };
   const edit = (at: number, field: string, value: Json | undefined) => {
     const rule = rules[at];
     const { use, ...rest } = { ...(isObject(rule) ? rule : { use: rule }), [field]: value };
@@ -71,7 +78,7 @@ export function PolicyForm({ unit }: { unit: Keys }) {
     <fieldset class="part">
       <legend>{say.title}</legend>
       <div class="row fields">
-        <Select label={say.how} value={kind} options={(["rules", "learned", "optimal"] as const).map((each) => [each, say.kinds[each]])} onChange={(next) => set(keys, policyOf(next, rules))} />
+        <Select label={say.how} value={kind} options={(["rules", "learned", "optimal"] as const).map((each) => [each, say.kinds[each]])} onChange={turnTo} />
         <NumberAt keys={[...unit, "mistakes"]} label={say.mistakes} placeholder="0" inPercent />
       </div>
       {rules.map((rule, at) => {

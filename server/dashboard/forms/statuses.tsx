@@ -70,7 +70,10 @@ export function Statuses() {
     change(action ? withApplied(added, action, (applied) => [...applied, { status, chance: 0.3, turns: 3 }]) : added);
     show(["statuses", status]);
   };
-  const remove = (keys: Keys) => change(actionsOf(root).reduce((tree, each) => withApplied(tree, each, (applied) => applied.filter(({ status }) => status !== keys[1])), withValue(root, keys, undefined)));
+  const remove = (keys: Keys) => {
+    const others = (applied: JsonObject[]) => applied.filter(({ status }) => status !== keys[1]);
+    change(actionsOf(root).reduce((tree, each) => withApplied(tree, each, others), withValue(root, keys, undefined)));
+  };
   return (
     <>
       <Adder label={say.add} nameLabel={say.name} suggestion={freeName(say.stems[kind], statuses)} taken={statuses} onAdd={add}>

@@ -16,7 +16,7 @@ export const formTitles = defineWords(
   { units: "ユニット", actions: "行動", statuses: "ステート", rules: "ルール", params: "パラメーター", encounters: "エンカウント", modes: "モード" },
 );
 
-export type FormName = keyof typeof formTitles.en;
+type FormName = keyof typeof formTitles.en;
 
 export const forms: Record<FormName, ComponentType> = { units: Units, actions: Actions, statuses: Statuses, rules: Rules, params: Params, encounters: Encounters, modes: Modes };
 

@@ -4,7 +4,7 @@ import type { Figure, Interval, Result } from "../study/answers";
 import type { Json } from "../study/json";
 import type { Method } from "../widgets/status";
 
-export interface Failure {
+interface Failure {
   code: string;
   detail: string;
   path: string;

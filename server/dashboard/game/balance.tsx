@@ -11,6 +11,7 @@ import { keysOf, textsIn } from "../tree";
 import { Button, Check, NumberField, toggled } from "../widgets/controls";
 import { Card } from "../widgets/layout";
 import { Badge, Notice } from "../widgets/status";
+import { buildsOn } from "../workflow/builds-on";
 import { LongTable } from "../workflow/parts";
 import { Change } from "../workflow/review";
 import type { Balance, Survey } from "./answers";
@@ -92,7 +93,7 @@ function Result({ balance, job }: { balance: Balance; job: string | undefined })
           {heldBack.size > 0 && <p>{say.heldBack}</p>}
         </Notice>
       )}
-      <div class="columns">
+      <div class="columns wide">
         {changes.length === 0 ? <p class="muted">{say.nothing}</p> : <div><LongTable label={say.changes} rows={changes} columns={[
           { title: say.stat, cell: ({ path }) => numberName(keysOf({}, path)) },
           { title: say.before, numeric: true, cell: ({ before }) => <span class="muted">{before}</span> },
@@ -126,7 +127,8 @@ export function Balancing() {
   const playable = aimed.filter(({ id }) => !unplayable.has(id));
   const offered = [...new Map(movable(work, group.members).map((number) => [knobOf(number), number.keys[0]]))];
   const vary = movable(work, playable).filter((number) => knobs.includes(knobOf(number))).map((number) => ({ path: number.path, step, ...editorRange(source, number) }));
-  const request = probe.fresh && vary.length > 0 ? { ...fields, encounters: playable.map(({ id }) => id), vary, rising: asked.rising, scenario } : null;
+  const question = { encounters: playable.map(({ id }) => id), vary, rising: asked.rising };
+  const request = probe.fresh && vary.length > 0 ? { ...fields, ...question, ...buildsOn(work), scenario } : null;
   const { answer, start } = useStarted<Balance>("balance", request);
   const ticks = (root: string) => offered.filter(([, of]) => of === root).map(([knob]) => (
     <Check key={knob} checked={knobs.includes(knob)} onChange={(on) => setKnobs({ step, knobs: toggled(knobs, knob, on) })}>{statName(knob)}</Check>

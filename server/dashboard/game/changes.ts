@@ -41,10 +41,20 @@ export function useChanges(): Listed[] {
   }, [original, scenario, questions.ledger]);
 }
 
-export function tick({ path, before, value }: NumberChange, isOn: boolean): void {
+/** A unit's HP and its maximum go together, since HP alone could be above the maximum. */
+function subjectOf({ path }: NumberChange): string {
+  return path.replace(/\.max_hp$/, ".hp");
+}
+
+export function tick(change: NumberChange, isOn: boolean, listed: NumberChange[]): void {
   const ledger = ledgerOf(getWork());
-  const others = Object.entries(ledger.withheld).filter(([other]) => other !== path);
-  write([[path, isOn ? value : before]], { ...ledger, withheld: Object.fromEntries(isOn ? others : [...others, [path, value]]) });
+  const together = listed.filter((each) => subjectOf(each) === subjectOf(change));
+  const withheld = new Map(Object.entries(ledger.withheld));
+  for (const { path, value } of together) {
+    if (isOn) withheld.delete(path);
+    else withheld.set(path, value);
+  }
+  write(together.map(({ path, before, value }) => [path, isOn ? value : before]), { ...ledger, withheld: Object.fromEntries(withheld) });
 }
 
 /** Puts new values into the work, but for those that are `heldBack`. */

@@ -12,7 +12,7 @@ import { link } from "../router";
 import type { JsonObject } from "../study/json";
 import { Empty, Page } from "../widgets/layout";
 import { Notice, Warnings } from "../widgets/status";
-import { encountersOf } from "./game";
+import { encountersOf, levelOf, levelPath, setBy } from "./game";
 import { Untranslated } from "./untranslated";
 import "./game.css";
 
@@ -21,11 +21,13 @@ const words = defineWords(
     notWhole: "This view is for a game with a list of encounters, and the open work has none.", open: "Open a sheet, an RPG Maker folder or an example",
     add: "Add encounters to this one", sample: "The player’s stats are only a sample, and every figure depends on them.", enter: "Enter your own",
     noScripts: "The folder has no js/plugins.js, so the figures are those of a game without plugins. If yours has any, open the whole project’s folder.",
+    oneLevel: (level: number) => `The project does not say when each troop is met, so the party is at level ${level} in every fight. Set its levels under Targets before you balance.`,
   },
   {
     notWhole: "この画面はエンカウントの一覧があるゲーム向けですが、開いている作業にはありません。", open: "シート、RPGツクールのフォルダー、サンプルを開く",
     add: "この作業にエンカウントを追加", sample: "プレイヤーのステータスはサンプルのままで、すべての結果に影響します。", enter: "実際の値を入力",
     noScripts: "フォルダーに js/plugins.js がないため、プラグインなしのゲームとして計算しています。プラグインを使っている場合は、プロジェクト全体のフォルダーを開いてください。",
+    oneLevel: (level) => `各敵グループと戦う時期がわからないため、すべての戦闘でパーティはレベル ${level} です。調整の前に「目標」でレベルを設定してください。`,
   },
 );
 
@@ -49,6 +51,21 @@ export function Standing({ of: answer, label }: { of: Analysis<{ warnings: Warni
   return <><Progress of={answer} label={label} /><Fault problem={answer.problem} retry={answer.reload} /><Cautions warnings={answer.fresh?.warnings} /></>;
 }
 
+/** What the designer's files left open, and every figure assumes. */
+function Assumptions() {
+  const say = useWords(words);
+  const { scenario, source } = useWork();
+  if (source?.kind !== "project") return source?.hasSamplePlayer ? <Notice tone="warn">{say.sample} <a href={link("sheet")}>{say.enter}</a></Notice> : null;
+  const level = levelOf(scenario);
+  const tell = ({ code, path, message }: Warning) => (code === "plugins_unknown" ? say.noScripts : `${path}: ${message}`);
+  return (
+    <>
+      <Warnings warnings={source.warnings} tell={tell} />
+      {level !== undefined && !setBy(encountersOf(scenario))(levelPath) && <Notice tone="warn">{say.oneLevel(level)}</Notice>}
+    </>
+  );
+}
+
 interface GamePageProps {
   title: string;
   lead: string;
@@ -62,7 +79,7 @@ interface GamePageProps {
 
 export function GamePage({ title, lead, asks: [analysis, request], asked, takesOneFight = false, children }: GamePageProps) {
   const say = useWords(words);
-  const { scenario, source, questions } = useWork();
+  const { scenario, questions } = useWork();
   const [, setForm] = useQuestion("form", "");
   const share = () => ({ ...linkTo(scenario, asked), choices: JSON.stringify({ play: questions.play }) });
   const fits = takesOneFight || encountersOf(scenario).length > 0;
@@ -70,8 +87,7 @@ export function GamePage({ title, lead, asks: [analysis, request], asked, takesO
     <Page title={title} lead={lead} share={share} call={fits && request ? { path: `/v1/${analysis}`, body: request } : null}>
       {fits ? (
         <div class="stack game">
-          {source?.kind === "project" && <Warnings warnings={source.warnings} tell={({ code, path, message }) => (code === "plugins_unknown" ? say.noScripts : `${path}: ${message}`)} />}
-          {source?.kind === "sheet" && source.hasSamplePlayer && <Notice tone="warn">{say.sample} <a href={link("sheet")}>{say.enter}</a></Notice>}
+          <Assumptions />
           <Untranslated />
           {children}
         </div>

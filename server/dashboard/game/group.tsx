@@ -14,7 +14,7 @@ export function useTicked() {
   return useQuestion<string[]>("ticked", []);
 }
 
-export interface Group {
+interface Group {
   name: string;
   choose: (name: string) => void;
   members: Encounter[];

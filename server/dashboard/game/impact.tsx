@@ -17,7 +17,7 @@ import { GamePage, Standing, useAsked } from "./frame";
 import { encountersOf } from "./game";
 import { changeablesOf, withNumbers } from "./numbers";
 import { useChanges } from "./changes";
-import { PlayControls, usePlay } from "./play";
+import { PlayControls, usePlay, usePlayNames } from "./play";
 import { useEncounterColumn } from "./survey";
 
 const words = defineWords(
@@ -45,15 +45,16 @@ function Status({ row: { status, check = "within", error } }: { row: ImpactRow }
 
 function Report({ impact: { metric, rows, passed, untouched, unchecked_modes: modes } }: { impact: Impact }) {
   const say = useWords(words);
+  const modeName = usePlayNames().mode;
   const played = rows.filter(({ status }) => status !== "untouched");
   const methods = [...new Set(played.flatMap(({ method }) => method ?? []))].map((method) => <MethodBadge key={method} method={method} />);
   const encounter = useEncounterColumn<ImpactRow>(({ at }) => at?.encounter);
   return (
     <Card title={useMetricName()(metric)} aside={<>{passed !== undefined && <Badge tone={passed ? "good" : "bad"}>{passed ? say.passed : say.failed}</Badge>}{methods}</>}>
-      <p class="muted">{say.moved(played.length, untouched)} {modes.length > 0 && say.modes(modes.join(", "))}</p>
+      <p class="muted">{say.moved(played.length, untouched)} {modes.length > 0 && say.modes(modes.map(modeName).join(", "))}</p>
       {played.length > 0 && <LongTable label={say.title} rows={played} columns={[
         encounter,
-        ...(played.some(({ at }) => at?.mode) ? [{ title: say.mode, cell: ({ at }: ImpactRow) => at?.mode }] : []),
+        ...(played.some(({ at }) => at?.mode) ? [{ title: say.mode, cell: ({ at }: ImpactRow) => modeName(at?.mode ?? "") }] : []),
         { title: say.before, numeric: true, cell: ({ before }) => figure(metric, before) },
         { title: say.after, numeric: true, cell: ({ after }) => figure(metric, after) },
         { title: say.change, numeric: true, cell: ({ change }) => <strong>{signedGap(metric, change)}</strong> },

@@ -8,13 +8,13 @@ import { encounterNames, encountersOf, isLearned, modesOf, playFields, takesSkil
 const words = defineWords(
   {
     encounter: "Encounter", mode: "Mode", skill: "Player skill", care: "Precision", noMode: "No mode", learned: "Learned play", ownSkill: "As in the game",
-    modes: { attack_only: "Attack only" },
+    modes: { attack_only: "Attack only" }, studiedSkill: "Here the player is as skilled as in the game, whatever was chosen on the curve.",
     skills: { 0: "Expert: no mistakes", 0.15: "Average: 15% mistakes", 0.4: "Beginner: 40% mistakes" } as Record<number, string>,
     cares: { rough: "Rough (fast)", normal: "Normal", fine: "Fine (slow)" },
   },
   {
     encounter: "エンカウント", mode: "モード", skill: "プレイヤーの腕前", care: "精度", noMode: "モードなし", learned: "学習したプレイ", ownSkill: "ゲームの設定どおり",
-    modes: { attack_only: "通常攻撃のみ" },
+    modes: { attack_only: "通常攻撃のみ" }, studiedSkill: "この画面では、難易度曲線での選択にかかわらず、腕前はゲームの設定どおりです。",
     skills: { 0: "上級：ミスなし", 0.15: "中級：ミス 15%", 0.4: "初級：ミス 40%" },
     cares: { rough: "粗い（速い）", normal: "標準", fine: "細かい（遅い）" },
   },
@@ -71,9 +71,19 @@ export function useFight(): { encounter?: string; mode?: string } {
   return encounter === undefined ? {} : { encounter, ...(mode && { mode }) };
 }
 
-export function FightControls() {
+/** What a typed `question` says for itself overrules a control, which is then left out. */
+export function FightControls({ question }: { question: JsonObject }) {
+  const say = useWords(words);
   const [, choose] = useQuestion("encounter", "");
-  return <><EncounterSelect value={useFight().encounter ?? ""} onChange={choose} /><ModeSelect /></>;
+  const { encounter = "" } = useFight();
+  const { mistakes } = usePlay().choice;
+  return (
+    <>
+      {question.encounter === undefined && <EncounterSelect value={encounter} onChange={choose} />}
+      {question.mode === undefined && <ModeSelect />}
+      {mistakes !== null && <small class="muted">{say.studiedSkill}</small>}
+    </>
+  );
 }
 
 export function PlayControls() {

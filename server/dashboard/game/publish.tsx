@@ -1,9 +1,9 @@
 // Publishing the reviewed numbers into a value set. A game plays with the whole set, so where that already holds other
 // numbers of this game, it is the merged game that is measured.
 import { useState } from "preact/hooks";
-import { useAnswer } from "../api";
 import { useAnalysis } from "../desk/analysis";
 import { useQuestion, useWork } from "../desk/work";
+import { firstFew } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { link } from "../router";
 import { isSame } from "../tree";
@@ -11,7 +11,7 @@ import { asFloat, numberIn } from "../typed-json";
 import { Button, Check, TextField } from "../widgets/controls";
 import { Card } from "../widgets/layout";
 import { Notice } from "../widgets/status";
-import { jobPath, type Job } from "../workflow/job";
+import { isUnfinished, jobPath, usePolled, type Job } from "../workflow/job";
 import { Publishing, useBase } from "../workflow/review";
 import { changesNumberType, inTypesOf, merged, setPath, valuesOf, type Values, type Version } from "../workflow/value-set";
 import type { Survey } from "./answers";
@@ -41,12 +41,6 @@ const words = defineWords(
   },
 );
 
-const mostNamed = 8;
-
-function some(names: string[]): string {
-  return names.slice(0, mostNamed).join(", ") + (names.length > mostNamed ? ` … (${names.length})` : "");
-}
-
 function Published({ set: { name, version } }: { set: Version }) {
   const say = useWords(words);
   return (
@@ -74,16 +68,20 @@ export function Publish({ changes, measured }: { changes: NumberChange[]; measur
     return changed.has(number.path) || after === undefined || after === number.value ? [] : [{ ...number, before: number.value, after }];
   });
   const inherits = inherited.length > 0 && !replaces;
-  const withInherited = useAnalysis<Survey>("survey", inherits ? { ...fields, scenario: withNumbers(scenario, new Map(inherited.map(({ path, after }) => [path, after]))) } : null, { asJob: isLearned });
+  const mergedGame = inherits && withNumbers(scenario, new Map(inherited.map(({ path, after }) => [path, after])));
+  const withInherited = useAnalysis<Survey>("survey", mergedGame ? { ...fields, scenario: mergedGame } : null, { asJob: isLearned });
   const asShipped = inherits ? withInherited.fresh : measured;
-  const misses = some(asShipped?.rows.filter(isAmiss).map(({ at }) => at.encounter).map(encounterNames(scenario)) ?? []);
+  const misses = firstFew(asShipped?.rows.filter(isAmiss).map(({ at }) => at.encounter).map(encounterNames(scenario)) ?? []);
   const typed = ({ key, path, value, before }: GameNumber & { before: number }) =>
     inTypesOf(present.get(key), types[path] === "float" || !Number.isInteger(before) ? asFloat(value) : value);
+  const reviewed = replaces ? [...changes, ...inherited] : changes;
   // A key that is not sent again keeps its evidence.
-  const values: Values = new Map([...changes, ...(replaces ? inherited : [])].map((each) => [each.key, typed(each)] as const).filter(([key, value]) => !isSame(value, present.get(key))));
+  const values: Values = new Map(reviewed.map((each) => [each.key, typed(each)] as const).filter(([key, value]) => !isSame(value, present.get(key))));
   const fractional = [...values].filter(([key, value]) => changesNumberType(present.get(key), value)).map(([key]) => key);
-  const evidence = useAnswer<Job>(job ? { path: jobPath(job) } : null);
-  const body = { values: Object.fromEntries(values), merge: true, evidence: evidence.fresh?.id };
+  // A tune's job may still be running, and any job may have been deleted.
+  const evidence = usePolled<Job>(job ? { path: jobPath(job, "?wait=1") } : null, (each) => (isUnfinished(each) ? 0 : null));
+  const awaitsEvidence = evidence.loading || (evidence.fresh !== undefined && isUnfinished(evidence.fresh));
+  const body = { values: Object.fromEntries(values), merge: true, evidence: evidence.fresh?.state === "succeeded" ? job : undefined };
   const agreed = JSON.stringify([name, misses, body.values, inherits]);
   return (
     <Card title={say.title}>
@@ -91,15 +89,15 @@ export function Publish({ changes, measured }: { changes: NumberChange[]; measur
       {published?.name === name && values.size === 0 && <Published set={published} />}
       {inherited.length > 0 && (
         <Notice tone="warn">
-          <p>{say.inherited(name, some(inherited.map(({ key, after }) => `${key} ${after}`)))}</p>
+          <p>{say.inherited(name, firstFew(inherited.map(({ key, after }) => `${key} ${after}`)))}</p>
           <div class="row"><Check checked={replaces} onChange={setReplaces}>{say.replace}</Check><Button onClick={() => takeUp(inherited)}>{say.adopt}</Button></div>
         </Notice>
       )}
       {inherits && <><h3>{say.merged}</h3><Standing of={withInherited} label={say.measuring} />{asShipped && <SurveyTable label={say.merged} rows={asShipped.rows} />}</>}
-      {fractional.length > 0 && <Notice tone="warn">{say.fractional(some(fractional))}</Notice>}
+      {fractional.length > 0 && <Notice tone="warn">{say.fractional(firstFew(fractional))}</Notice>}
       {misses && values.size > 0 && <Notice tone="warn"><Check checked={accepted === agreed} onChange={(on) => setAccepted(on ? agreed : "")}>{say.accept(misses)}</Check></Notice>}
       <Publishing base={base} body={body} after={merged(present, values)} onPublished={setPublished}
-        disabled={!asShipped || evidence.loading || values.size === 0 || fractional.length > 0 || (misses !== "" && accepted !== agreed)} />
+        disabled={!asShipped || awaitsEvidence || values.size === 0 || fractional.length > 0 || (misses !== "" && accepted !== agreed)} />
     </Card>
   );
 }

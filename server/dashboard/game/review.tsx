@@ -1,11 +1,12 @@
 // The changes that would ship, the game measured with just those, and the two ways out: a file, or a value set.
 import { useAnalysis } from "../desk/analysis";
 import { useWork } from "../desk/work";
+import { firstFew } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { link } from "../router";
 import { isInFile } from "../sources/source";
 import type { JsonObject } from "../study/json";
-import { isSame, objectAt } from "../tree";
+import { isSame, objectAt, valueAt } from "../tree";
 import { Check } from "../widgets/controls";
 import { Card, Empty } from "../widgets/layout";
 import { Badge, Notice } from "../widgets/status";
@@ -15,7 +16,7 @@ import type { Survey } from "./answers";
 import { tick, useChanges, type Listed } from "./changes";
 import { Download } from "./download";
 import { GamePage, Standing } from "./frame";
-import { encountersOf, entryNames } from "./game";
+import { encounterNames, encountersOf, entryNames, levelPath } from "./game";
 import { numberNames, withNumbers } from "./numbers";
 import { PlayControls, usePlay } from "./play";
 import { Publish } from "./publish";
@@ -28,7 +29,7 @@ const words = defineWords(
     counts: (ticked: number, all: number) => `${ticked} of ${all} ticked`, stat: "Stat", before: "Before", after: "After", change: "Change",
     notInFile: "Not in the file", measured: "The game as it will ship", measuring: "Measuring the game with these changes.",
     byHand: (names: string) => `These were edited in ways that a download or a publication cannot carry. The figures assume that you make the same edits in the game: ${names}`,
-    parts: { actions: "actions", statuses: "statuses", rules: "rules" },
+    parts: { player: "the party", actions: "actions", statuses: "statuses", rules: "rules", modes: "modes", formulas: "formulas", tables: "tables", scripts: "scripts" },
   },
   {
     title: "確認と反映", lead: "変更を 1 つずつ確認します。数値は、チェックした変更だけを入れたゲームのものです。",
@@ -36,19 +37,31 @@ const words = defineWords(
     counts: (ticked, all) => `${all} 件中 ${ticked} 件を選択`, stat: "ステータス", before: "変更前", after: "変更後", change: "変化",
     notInFile: "ファイルにない値", measured: "反映後のゲーム", measuring: "この変更を入れたゲームを測定しています。",
     byHand: (names) => `次の編集は、ダウンロードや公開では反映できません。数値は、ゲーム側でも同じ編集をする前提です：${names}`,
-    parts: { actions: "行動", statuses: "ステート", rules: "ルール" },
+    parts: { player: "パーティ", actions: "行動", statuses: "ステート", rules: "ルール", modes: "モード", formulas: "計算式", tables: "テーブル", scripts: "スクリプト" },
   },
 );
 
-/** What differs from the source besides the listed numbers. */
+/** Targets, levels and labels say how the game is judged, and are no part of it. */
+function fightOf(encounter: JsonObject | undefined): JsonObject {
+  const set = { ...objectAt(encounter, "set"), [levelPath]: undefined };
+  return { ...encounter, set, target: undefined, tags: undefined, name: undefined, description: undefined };
+}
+
+/** What differs from the game that was opened, besides the listed numbers. */
 function useOtherEdits(ticked: Listed[]): string[] {
   const say = useWords(words);
-  const { scenario, original, source } = useWork();
-  if (!source) return [];
+  const { scenario, original } = useWork();
+  if (!original.encounters) return [];
   const shipped = withNumbers(original, new Map(ticked.map(({ path, value }) => [path, value])));
-  const differs = (...keys: string[]) => !isSame(objectAt(shipped, ...keys), objectAt(scenario, ...keys));
-  const units = Object.keys(objectAt(scenario, "units")).filter((unit) => differs("units", unit)).map(entryNames(scenario, "units"));
-  return [...units, ...Object.entries(say.parts).filter(([part]) => differs(part)).map(([, name]) => name)];
+  const differs = (...keys: string[]) => !isSame(valueAt(shipped, keys) ?? {}, valueAt(scenario, keys) ?? {});
+  const units = Object.keys(objectAt(scenario, "units")).filter((unit) => differs("units", unit));
+  const opened = new Map(encountersOf(original).map((each) => [each.id, each]));
+  const fights = encountersOf(scenario).filter((each) => !isSame(fightOf(each), fightOf(opened.get(each.id))));
+  return [
+    ...units.map(entryNames(scenario, "units")),
+    ...fights.map(({ id }) => id).map(encounterNames(scenario)),
+    ...Object.entries(say.parts).filter(([part]) => differs(part)).map(([, name]) => name),
+  ];
 }
 
 export function Shipping() {
@@ -64,12 +77,15 @@ export function Shipping() {
     <GamePage title={say.title} lead={say.lead} asks={["survey", request]}>
       {listed.length === 0 ? <Empty><p>{say.none}</p><a href={link("balance")}>{say.balance}</a></Empty> : (
         <>
-          {otherEdits.length > 0 && <Notice tone="warn">{say.byHand(otherEdits.join(", "))}</Notice>}
-          <div class="columns">
+          {otherEdits.length > 0 && <Notice tone="warn">{say.byHand(firstFew(otherEdits))}</Notice>}
+          <div class="columns wide">
             <Card title={say.changes} aside={<Badge>{say.counts(ticked.length, listed.length)}</Badge>}>
               <LongTable label={say.changes} rows={listed} columns={[
                 { title: say.stat, cell: (each) => (
-                  <><Check checked={each.isTicked} onChange={(on) => tick(each, on)}>{nameOf(each.keys)}</Check> {hasCell?.(each) === false && <Badge tone="warn">{say.notInFile}</Badge>}</>
+                  <>
+                    <Check checked={each.isTicked} onChange={(on) => tick(each, on, listed)}>{nameOf(each.keys)}</Check>{" "}
+                    {hasCell?.(each) === false && <Badge tone="warn">{say.notInFile}</Badge>}
+                  </>
                 ) },
                 { title: say.before, numeric: true, cell: ({ before }) => <span class="muted">{before}</span> },
                 { title: say.after, numeric: true, cell: ({ value, isTicked }) => <strong class={isTicked ? "" : "struck"}>{value}</strong> },

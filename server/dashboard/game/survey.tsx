@@ -100,11 +100,15 @@ export function useSurveyColumns(): Column<SurveyRow>[] {
 export function Tally({ rows }: { rows: SurveyRow[] }) {
   const say = useWords(words);
   const count = (test: (row: SurveyRow) => unknown) => rows.filter(test).length;
-  const [on, errors, spikes, without] = [count((row) => verdictOf(row) === "on"), count((row) => row.error), count((row) => row.spike), count((row) => verdictOf(row) === "none")];
+  const on = count((row) => verdictOf(row) === "on");
+  const without = count((row) => verdictOf(row) === "none");
+  const errors = count((row) => row.error);
+  const spikes = count((row) => row.spike);
   const checked = rows.length - without;
   return (
     <div class="row" role="status">
-      {checked === errors ? <Badge>{say.unchecked}</Badge> : <Badge tone={on === checked ? "good" : "warn"}>{say.tally(on, checked)}</Badge>}
+      {checked === errors && without > 0 && <Badge>{say.unchecked}</Badge>}
+      {checked > errors && <Badge tone={on === checked ? "good" : "warn"}>{say.tally(on, checked)}</Badge>}
       {checked > errors && without > 0 && <Badge>{say.without(without)}</Badge>}
       {spikes > 0 && <Badge tone="warn">▼ {say.spikes(spikes)}</Badge>}
       {errors > 0 && <Badge tone="bad">{say.errors(errors)}</Badge>}

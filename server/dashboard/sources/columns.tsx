@@ -21,6 +21,7 @@ const words = defineWords(
     kinds: { text: "Text", number: "Number", percent: "85% is 0.85", percent_points: "85 is 85%", mixed: "Numbers and text", empty: "Empty", ignored: "–" },
     percent: (column: string) => `${column}: 5 means 5%`, plain: (column: string) => `${column}: keep the numbers as written`,
     map: (column: string, stat: string) => (stat ? `Column ${column} is ${stat}` : `Leave out column ${column}`),
+    marks: { comma: "Comma", semicolon: "Semicolon", tab: "Tab", point: "Point" } as Record<string, string>,
     decimalComma: "1,5 means one and a half", decimalPoint: "1,500 means fifteen hundred",
   },
   {
@@ -31,6 +32,7 @@ const words = defineWords(
     kinds: { text: "文字列", number: "数値", percent: "85% は 0.85", percent_points: "85 は 85%", mixed: "数値と文字列", empty: "空", ignored: "–" },
     percent: (column) => `${column}：5 は 5% の意味`, plain: (column) => `${column}：数値をそのまま使う`,
     map: (column, stat) => (stat ? `${column} 列は${stat}` : `${column} 列を使わない`),
+    marks: { comma: "カンマ", semicolon: "セミコロン", tab: "タブ", point: "ピリオド" },
     decimalComma: "1,5 は 1.5 の意味", decimalPoint: "1,500 は 1500 の意味",
   },
 );
@@ -46,7 +48,7 @@ function OptionInWords({ option: [name, value], columns }: { option: Option; col
   if (name === "percent" || name === "plain") return <>{say[name](statName(value))}</>;
   if (name === "map") return <>{say.map(columns.find((each) => each.column === column)?.header || column, statName(stat))}</>;
   if (name === "decimal") return <>{value === "comma" ? say.decimalComma : say.decimalPoint}</>;
-  return <>{{ sheet: say.tab, encoding: say.encoding, delimiter: say.delimiter, header: say.header }[name] ?? name}: {value}</>;
+  return <>{{ sheet: say.tab, encoding: say.encoding, delimiter: say.delimiter, header: say.header }[name] ?? name}: {name === "delimiter" ? (say.marks[value] ?? value) : value}</>;
 }
 
 interface QuestionProps {
@@ -81,7 +83,7 @@ function ManualOptions({ reading, isNeeded }: { reading: Reading; isNeeded: bool
   const statName = useStatNames();
   const [[column, stat], setMapping] = useState(["", "hp"]);
   const bound = (name: string) => ({ value: new Map(reading.options).get(name) ?? "", onChange: (value: string) => reading.add([name, value]) });
-  const choices = (values: string[]) => [["", say.automatic] as const, ...values.map((value) => [value, value] as const)];
+  const choices = (values: string[]) => [["", say.automatic] as const, ...values.map((value) => [value, say.marks[value] ?? value] as const)];
   return (
     <details class="more" open={wasNeeded.current}>
       <summary>{say.advanced}</summary>

@@ -47,6 +47,7 @@ export interface Duels {
   incomplete: { name: string; stat: string }[];
   withoutAccuracy: string[];
   enemyCount: number;
+  part: number;
 }
 
 function statsReadBy(damage: string): string[] {
@@ -59,13 +60,15 @@ function narrowed(unit: Block, stats: string[]): JsonObject {
   return Object.fromEntries(Object.entries(unit).map(([stat, value]) => [stat.toLowerCase(), value] as const).filter(([stat]) => stats.includes(stat)));
 }
 
-export function duelsOf(roster: Block[], { hero, typed, damage: chosen, unerring = false, part = 0 }: Choices): Duels {
+export function duelsOf(roster: Block[], { hero, typed, damage: chosen, unerring = false, part: wanted = 0 }: Choices): Duels {
   const has = (stat: string) => roster.some((unit) => unit[stat]);
   const damage = chosen ?? (has("def") ? "" : builtInDamage);
   const read = statsReadBy(damage || builtInDamage);
   const needed = read.filter((stat) => !builtIn.includes(stat));
   const row = roster.find(({ name }) => name === hero);
   const others = roster.filter((unit) => unit !== row);
+  // A new copy of the sheet may be shorter.
+  const part = wanted * mostEnemies < others.length ? wanted : 0;
   const inPart = others.slice(part * mostEnemies, (part + 1) * mostEnemies);
   const units = inPart.map((unit) => ({ name: unit.name, stats: narrowed(unit, read) }));
   const lacking = ({ stats }: (typeof units)[number]) =>
@@ -93,5 +96,6 @@ export function duelsOf(roster: Block[], { hero, typed, damage: chosen, unerring
     incomplete: units.flatMap((unit) => (lacking(unit) ? [{ name: unit.name, stat: lacking(unit) ?? "" }] : [])),
     withoutAccuracy: withoutAccuracy.map(({ name }) => name),
     enemyCount: others.length,
+    part,
   };
 }

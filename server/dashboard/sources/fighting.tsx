@@ -1,6 +1,6 @@
 // Who the player of a sheet is, whom they fight, and how damage works.
 import type { ComponentChildren } from "preact";
-import { decimal } from "../format";
+import { decimal, firstFew } from "../format";
 import { builtInDamage, DamageRule } from "../forms/damage";
 import { FormulaField } from "../forms/formula";
 import { defineWords, useWords } from "../i18n";
@@ -34,8 +34,6 @@ const words = defineWords(
   },
 );
 
-const mostNamed = 8;
-
 interface FightingProps {
   roster: Block[];
   choices: Choices;
@@ -56,12 +54,11 @@ function Damage({ formula, roster, choose }: { formula: string } & Pick<Fighting
 function Omissions({ duels: { damage, isSamplePlayer, unused, incomplete, withoutAccuracy, enemyCount }, choices, choose }: { duels: Duels } & FightingProps) {
   const say = useWords(words);
   const statName = useStatNames();
-  const some = (names: string[]) => names.slice(0, mostNamed).join(", ") + (names.length > mostNamed ? "…" : "");
   const lines = !damage ? [say.defence] : [
     isSamplePlayer && say.sample,
     unused.length > 0 && say.unused(unused.map(statName).join(", ")),
-    incomplete.length > 0 && say.incomplete(incomplete.length, some(incomplete.map(({ name, stat }) => `${name} (${statName(stat)})`))),
-    withoutAccuracy.length > 0 && <Check checked={choices.unerring === true} onChange={(unerring) => choose({ unerring })}>{say.unerring(withoutAccuracy.length, some(withoutAccuracy))}</Check>,
+    incomplete.length > 0 && say.incomplete(incomplete.length, firstFew(incomplete.map(({ name, stat }) => `${name} (${statName(stat)})`))),
+    withoutAccuracy.length > 0 && <Check checked={choices.unerring === true} onChange={(unerring) => choose({ unerring })}>{say.unerring(withoutAccuracy.length, firstFew(withoutAccuracy))}</Check>,
     enemyCount > mostEnemies && say.parts,
   ].filter(Boolean);
   return lines.length > 0 ? <Notice tone="warn">{lines.map((line, at) => <p key={at}>{line}</p>)}</Notice> : null;
@@ -70,12 +67,13 @@ function Omissions({ duels: { damage, isSamplePlayer, unused, incomplete, withou
 export function DuelSettings(props: FightingProps & { duels: Duels }) {
   const say = useWords(words);
   const statName = useStatNames();
-  const { roster, duels: { player, needed, damage, enemyCount }, choices: { hero = "", typed, part = 0 }, choose, aside } = props;
+  const { roster, duels: { player, needed, damage, enemyCount, part }, choices: { hero = "", typed }, choose, aside } = props;
   const row = roster.find(({ name }) => name === hero);
   // Typing over a row's stat makes a player of one's own, with all of that row's numbers, and the row an enemy again.
   const start = Object.entries({ ...row, ...player }).flatMap(([stat, value]) => (typeof value === "number" ? [[stat.toLowerCase(), value] as const] : []));
   const type = (stat: string, value: number) => choose({ hero: undefined, typed: { ...typed, ...Object.fromEntries(start), [stat]: value } });
-  const parts = Array.from({ length: Math.ceil(enemyCount / mostEnemies) }, (_, at) => [String(at), `${decimal(at * mostEnemies + 1)} – ${decimal(Math.min(enemyCount, (at + 1) * mostEnemies))}`] as const);
+  const partName = (at: number) => `${decimal(at * mostEnemies + 1)} – ${decimal(Math.min(enemyCount, (at + 1) * mostEnemies))}`;
+  const parts = Array.from({ length: Math.ceil(enemyCount / mostEnemies) }, (_, at) => [String(at), partName(at)] as const);
   return (
     <Card title={say.player}>
       <div class="row fields">

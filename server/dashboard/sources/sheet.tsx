@@ -85,7 +85,7 @@ function Fighting({ intake, sheet, reading }: { intake: SheetSource; sheet: Impo
   );
   const settle = (option: Option) => (option[0].startsWith("encounters_") ? choose({ options: [...options, option] }) : reading.add(option));
   const props = { roster: sheet.roster, choices, choose, aside };
-  const source = { ...intake, format: sheet.format, units: sheet.roster.map(({ name }) => name), hasSamplePlayer: !hasEncounters && duels.isSamplePlayer };
+  const source = { ...intake, choices, format: sheet.format, units: sheet.roster.map(({ name }) => name), hasSamplePlayer: !hasEncounters && duels.isSamplePlayer };
   return (
     <>
       {!hasEncounters ? <DuelSettings {...props} duels={duels} /> : (

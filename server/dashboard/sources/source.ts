@@ -1,12 +1,13 @@
 // The designer's own files behind a piece of work, and how its numbers go back into them.
 import type { Warning } from "../api";
-import { changeWork, getWork, openWork } from "../desk/work";
-import { encountersOf } from "../game/game";
-import { changedNumbers, numbersOf, withNumbers, type GameNumber } from "../game/numbers";
+import { changeWork, getWork, openWork, type Work } from "../desk/work";
+import type { GameNumber } from "../game/numbers";
 import { go } from "../router";
 import type { JsonObject } from "../study/json";
 import { isSame } from "../tree";
 import { fileIn } from "./archive";
+import type { Choices } from "./duels";
+import { mergedGame } from "./merge";
 
 /** The fields of an import, in which a name may repeat. */
 export type Option = [name: string, value: string];
@@ -27,6 +28,8 @@ export interface SheetSource extends Files {
   /** The names of its rows. */
   units?: string[];
   hasSamplePlayer?: boolean;
+  /** What had been said about it when it was taken up. */
+  choices?: Choices;
 }
 
 /** `file` is a zip. */
@@ -65,25 +68,25 @@ export function exportOf(source: Source): { path: string; file: () => Promise<Fi
   return { path: withQuery("/v1/export", source.options), file: () => Promise.resolve(source.file), name: source.file.name.replace(/(\.[^.]*)?$/, "-tuned$1") };
 }
 
-/** The targets, levels, waivers and numbers that the designer gave the earlier reading, where the new one has not changed them. */
-function carriedOver(fresh: JsonObject): JsonObject {
-  const { scenario, original } = getWork();
-  const [edited, unedited] = [scenario, original].map((game) => new Map(encountersOf(game).map((each) => [each.id, each])));
-  const encounters = encountersOf(fresh).map((each) => {
-    const kept = ["target", "set", "tags"].filter((field) => edited?.has(each.id) && isSame(each[field], unedited?.get(each.id)?.[field]));
-    return { ...each, ...Object.fromEntries(kept.map((field) => [field, edited?.get(each.id)?.[field]])) };
-  });
-  const numbers = new Map(numbersOf(fresh).map(({ path, value }) => [path, value]));
-  const changes = changedNumbers(original, scenario).filter(({ path, before }) => numbers.get(path) === before);
-  return withNumbers({ modes: scenario.modes, ...fresh, encounters, waived: scenario.waived }, new Map(changes.map(({ path, value }) => [path, value])));
+/** The files or options in the Sheet or RPG Maker view, if the work's game was not made from just those. */
+export function pendingIntake({ intake, source, questions }: Work): Source | undefined {
+  const hasSameFiles = source?.id === intake?.id && isSame(source?.options, intake?.options);
+  const hasSameChoices = source?.kind !== "sheet" || isSame(source.choices, questions.sheet ?? {});
+  return hasSameFiles && hasSameChoices ? undefined : intake;
+}
+
+/** Puts back the files and options that the work's game was made from. */
+export function discardIntake(): void {
+  const { source, questions } = getWork();
+  changeWork({ intake: source, questions: { ...questions, sheet: source?.kind === "sheet" ? source.choices : undefined } });
 }
 
 /** Makes this reading of the files the work's game. If it had another, that stays among the drafts. */
 export function adopt(source: Source, scenario: JsonObject): void {
   const work = getWork();
   if (work.source && !isSame(scenario, work.original)) {
-    const carried = JSON.parse(JSON.stringify(carriedOver(scenario))) as JsonObject;
-    return openWork({ ...work, source, scenario: carried, original: scenario, typed: undefined }, "curve");
+    discardIntake();
+    return openWork({ ...work, source, scenario: mergedGame(work.original, work.scenario, scenario), original: scenario, typed: undefined }, "curve");
   }
   changeWork(work.source ? { source } : { source, scenario, original: scenario, typed: undefined });
   go("curve");

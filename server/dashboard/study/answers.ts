@@ -5,8 +5,8 @@ import type { JsonObject } from "./json";
 
 export type Figure = number | null;
 export type Interval = [number, number] | null;
-export type Intervals = Record<string, Interval>;
-export type Side = "player" | "enemy";
+type Intervals = Record<string, Interval>;
+type Side = "player" | "enemy";
 
 export interface Common {
   warnings: Warning[];
@@ -79,6 +79,7 @@ export interface TableAnswer extends Common {
 export interface Tuning extends Result {
   status: "tuned" | "cliff" | "unreachable";
   values: JsonObject;
+  types: Record<string, "integer" | "float">;
   at?: JsonObject;
   neighbours: (Result & { values: JsonObject })[];
   indistinguishable?: Record<string, [number, number]>;
@@ -94,7 +95,7 @@ export interface Change {
   significant?: boolean;
 }
 
-export type Move = Change & { value: number | string; capped: boolean };
+type Move = Change & { value: number | string; capped: boolean };
 export type Effect = { swing: Figure } & ({ path: string; value: number | string; up: Move; down: Move } | { name: string; rows: (Row & Change)[] });
 
 export interface SensitivityAnswer extends Common {

@@ -18,6 +18,7 @@ import { NumberField, Select, Tabs } from "../widgets/controls";
 import { Card, Page } from "../widgets/layout";
 import { Figures, Notice } from "../widgets/status";
 import type { Common, Result } from "./answers";
+import type { JsonObject } from "./json";
 import { MetricSelect } from "./metrics";
 import { statsOf, type Stat } from "./scenario";
 import { choosesMethod, type Study } from "./study";
@@ -36,15 +37,18 @@ const words = defineWords(
   },
 );
 
-function Sampling() {
+/** What a typed `question` says for itself overrules a control, which is then left out. */
+function Sampling({ question }: { question: JsonObject }) {
   const say = useWords(words);
   const [sampling, setSampling] = useQuestion<Kept>("sampling", {});
   const { method = "auto", trials = 10_000 } = sampling;
   return (
     <div class="row fields card-foot">
-      <Select label={say.method} value={method} onChange={(next) => setSampling({ ...sampling, method: next })}
-        options={[["auto", say.auto], ["exact", say.exact], ["sampled", say.sampled]]} />
-      <NumberField label={say.trials} value={trials} onChange={(next) => setSampling({ ...sampling, trials: next })} />
+      {question.method === undefined && (
+        <Select label={say.method} value={method} onChange={(next) => setSampling({ ...sampling, method: next })}
+          options={[["auto", say.auto], ["exact", say.exact], ["sampled", say.sampled]]} />
+      )}
+      {question.trials === undefined && <NumberField label={say.trials} value={trials} onChange={(next) => setSampling({ ...sampling, trials: next })} />}
     </div>
   );
 }
@@ -104,7 +108,7 @@ function ScenarioCard({ study, own }: { study: Study<unknown>; own: QuestionForm
       </Form>
       {tab === "question" && <Form root={question.value} change={study.change} problem={problem} prefix="">{own?.fields}</Form>}
       {tab === "json" && <Editor label={say.scenario} draft={{ ...scenario, setText: typeScenario }} problem={inScenario} />}
-      {choosesMethod(study.analysis) && <Sampling />}
+      {choosesMethod(study.analysis) && <Sampling question={question.value} />}
       <details open={isQuestionOpen || question.fault !== undefined} onToggle={(event) => setQuestionOpen(event.currentTarget.open)}>
         <summary>{say.question}</summary>
         {(isQuestionOpen || question.fault) && <Editor label={say.question} draft={{ ...question, setText: typeQuestion }} problem={inQuestion} />}
@@ -146,7 +150,12 @@ export function StudyPage<T extends Common>({ title, lead, study, controls, form
         <ScenarioCard study={study} own={form} />
         <div class="stack">
           {(controls ?? isOneFight) && (
-            <Card><fieldset class="row fields" disabled={Boolean(question.fault)}>{isOneFight && <div class="row fields whole"><FightControls /></div>}{controls}</fieldset></Card>
+            <Card>
+              <fieldset class="row fields" disabled={Boolean(question.fault)}>
+                {isOneFight && <div class="row fields whole"><FightControls question={question.value} /></div>}
+                {controls}
+              </fieldset>
+            </Card>
           )}
           {answer.problem?.code === "not_translated" && <Untranslated />}
           <Progress of={answer} />

@@ -6,7 +6,7 @@ export interface JsonObject {
   [key: string]: Json | undefined;
 }
 
-export interface Span {
+interface Span {
   from: number;
   to: number;
 }

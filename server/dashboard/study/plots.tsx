@@ -56,7 +56,7 @@ export function Curve({ rows, path, metric, here, targets = [] }: CurveProps) {
   return <><Chart label={`${name} / ${path}`} options={options} />{sampled && <p class="legend"><span class="faint">{say.band}</span></p>}</>;
 }
 
-export interface Bar {
+interface Bar {
   name: string;
   value: Figure | undefined;
   interval: Interval | undefined;
@@ -88,7 +88,7 @@ export function Bars({ bars, metric, reference }: { bars: Bar[]; metric: string;
   return <Chart label={`${name}: ${data.map(({ at, text }) => `${bars[at]?.name} ${text}`).join(", ")}`} options={options} />;
 }
 
-export interface Cell {
+interface Cell {
   x: string;
   y: string;
   value: Figure | undefined;

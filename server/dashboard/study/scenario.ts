@@ -1,7 +1,7 @@
 // The numbers of a scenario that a designer can move, and sensible ranges to move them over.
 import { useRef } from "preact/hooks";
 import { encountersOf, enemyUnits, entryNames, playerUnits, setBy, type Encounter } from "../game/game";
-import { pathOf, valueAt } from "../tree";
+import { objectAt, pathOf, valueAt } from "../tree";
 import { tidy } from "../widgets/numbers";
 import { isObject, namesOf, type Json, type JsonObject } from "./json";
 
@@ -16,6 +16,8 @@ export interface Stat {
   name: string;
   value: number;
   isEnemyHp?: boolean;
+  /** What its stat block allows. */
+  limits?: [least: number, most: number] | undefined;
 }
 
 const notStats = new Set(["version", "tables", "items", "rank_points", "scenes", "modes", "encounters"]);
@@ -27,15 +29,24 @@ function stepName(parent: Json[] | JsonObject, key: string): string {
   return unique ? name : key;
 }
 
-function collect(value: Json | undefined, keys: string[], names: string[]): Stat[] {
+/** HP stays within a maximum that is written. If it is at that maximum, the server raises both. */
+function limitsOf(stat: string | undefined, { hp, max_hp: most }: JsonObject): Stat["limits"] {
+  if (typeof hp !== "number" || typeof most !== "number" || hp > most) return undefined;
+  if (stat === "hp") return [1, hp === most ? Infinity : most];
+  return stat === "max_hp" ? [hp, Infinity] : undefined;
+}
+
+function collect(value: Json | undefined, keys: string[], names: string[], block: JsonObject = {}): Stat[] {
   if (typeof value === "number") {
     const path = pathOf(names);
-    return [{ path, keys, label: path, isEnemyHp: /^(enemy|waves)\.(.*\.)?hp$/.test(path), group: names.slice(0, -1).join(" › "), name: names.at(-1) ?? "", value }];
+    const isEnemyHp = /^(enemy|waves)\.(.*\.)?hp$/.test(path);
+    const group = names.slice(0, -1).join(" › ");
+    return [{ path, keys, label: path, isEnemyHp, group, name: names.at(-1) ?? "", value, limits: limitsOf(keys.at(-1), block) }];
   }
   if (typeof value !== "object" || value === null) return [];
   return Object.entries(value)
     .filter(([key]) => keys.length > 0 || !notStats.has(key))
-    .flatMap(([key, member]) => collect(member, [...keys, key], [...names, stepName(value, key)]));
+    .flatMap(([key, member]) => collect(member, [...keys, key], [...names, stepName(value, key)], objectAt(value)));
 }
 
 /** Adventures and contests each have a lever of difficulty that is 0 unless written, so it is offered either way. */
@@ -78,7 +89,7 @@ export function levers(stats: Stat[]): Stat[] {
   return [...stats].sort((a, b) => rank(a) - rank(b));
 }
 
-export interface Range {
+interface Range {
   from: number;
   to: number;
   step: number;
@@ -108,7 +119,8 @@ export function valuesAround(stat: Stat, count: number, reach: number): number[]
   const rough = Math.max((2 * half) / count, range.step);
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = unit * ([1, 2, 5].find((times) => times * unit >= rough * 0.8) ?? 10);
-  const first = Math.ceil(tidy(Math.max(range.from, stat.value - half) / step));
-  const last = Math.floor(tidy(Math.min(range.to, stat.value + half) / step));
+  const [least, most] = stat.limits ?? [-Infinity, Infinity];
+  const first = Math.ceil(tidy(Math.max(least, range.from, stat.value - half) / step));
+  const last = Math.floor(tidy(Math.min(most, range.to, stat.value + half) / step));
   return Array.from({ length: last - first + 1 }, (_, at) => tidy((first + at) * step));
 }

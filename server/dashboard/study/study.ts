@@ -8,6 +8,7 @@ import { useDraft, type Draft } from "../forms/json-editor";
 import { useFight } from "../game/play";
 import type { Params } from "../router";
 import { isSame } from "../tree";
+import { buildsOn } from "../workflow/builds-on";
 import { follow, namedIn, type Known } from "./follow";
 import { JsonFault, parseObject, type Json, type JsonObject } from "./json";
 import { levers, statsOf, type Stat } from "./scenario";
@@ -79,10 +80,20 @@ export function useStudy<T>(view: string, analysis: string, usual: Usual = () =>
   const { draft: question, change } = useFollowingQuestion(view, stats, usual(stats, work.scenario), fight.encounter);
   const [sampling] = useQuestion<Sampling>("sampling", {});
   const asked = complete?.(question.value, stats) ?? question.value;
-  const body = { ...(choosesMethod(analysis) && sampling), ...(analysis !== "matchups" && fight), ...asked, scenario: scenario.value };
+  const body = {
+    ...(choosesMethod(analysis) && sampling),
+    ...(analysis !== "matchups" && fight),
+    ...(analysis === "tune" && buildsOn(work)),
+    ...asked,
+    scenario: scenario.value,
+  };
   const call = (scenario.fault ?? question.fault) ? null : { path: `/v1/${analysis}`, body };
   const answer = useLiveAnswer<T>(analysis, call && body);
-  const share = () => ({ ...linkTo(scenario.value, asked, sampling), choices: fight.encounter && JSON.stringify({ encounter: fight.encounter, play: work.questions.play }) });
+  const share = () => ({
+    ...linkTo(scenario.value, asked, sampling),
+    over: work.questions.over as string | undefined,
+    choices: fight.encounter && JSON.stringify({ encounter: fight.encounter, play: work.questions.play }),
+  });
   return { analysis, scenario, question, stats, body, call, share, answer, change };
 }
 

@@ -29,16 +29,18 @@ interface SweepProps {
 export function Sweep({ title, request, stat, result, metric, targets = [], also = [], aside }: SweepProps) {
   // The axis holds still while the stat moves along it, so that its own slider needs no new curve.
   const axis = useRef<{ path: string; values: number[] }>();
-  const kept = axis.current?.path === stat.path ? axis.current.values : [];
+  const kept = axis.current?.path === stat.path && !stat.limits ? axis.current.values : [];
   if (stat.value < Math.min(...kept) || stat.value > Math.max(...kept)) {
     const values = valuesAround(stat, result.method === "exact" ? 32 : 16, 0.6);
     axis.current = { path: stat.path, values: [...values, stat.value] };
   }
   const values = [...new Set([...(axis.current?.values ?? []), ...also])].sort((a, b) => a - b);
-  const { trials, seed, set, encounter, mode } = request;
-  const scenario = withValue(objectAt(request, "scenario"), stat.keys, values[0] ?? stat.value);
+  const { trials, seed, learning, set, encounter, mode } = request;
+  // With the stat at one fixed value, moving it leaves the request as it was. HP with a maximum must stay as it is written.
+  const written = objectAt(request, "scenario");
+  const scenario = stat.limits ? written : withValue(written, stat.keys, values[0] ?? stat.value);
   const method = result.method === "exact" ? undefined : result.method;
-  const body = { scenario, encounter, mode, set, metric, method, trials, seed, vary: { path: stat.path, values } };
+  const body = { scenario, encounter, mode, set, metric, method, trials, seed, learning, vary: { path: stat.path, values } };
   const curve = useLiveAnswer<TableAnswer>("table", body);
   return (
     <Card title={title} aside={<>{aside}<Methods results={curve.value?.rows ?? []} /></>}>

@@ -1,8 +1,9 @@
 // Choose a target, and read the value that meets it, or why none does.
-import { changeScenario } from "../desk/work";
+import { changeScenario, useQuestion } from "../desk/work";
 import { plain } from "../format";
 import { Cautions } from "../forms/faults";
-import { withStatValue } from "../game/numbers";
+import { takeUp } from "../game/changes";
+import { numbersOf, withStatValue } from "../game/numbers";
 import { defineWords, useWords } from "../i18n";
 import { go } from "../router";
 import { objectAt } from "../tree";
@@ -73,11 +74,28 @@ function Explanation({ tuning, goals }: { tuning: Tuning; goals: [string, number
   return <p>{sentence} {alike}{tuning.verification && <span class="muted">{say.fresh} {figures(tuning.verification)}</span>}</p>;
 }
 
-/** Publishes by way of a job, so that the version keeps the evidence for its values. */
-function Publish({ study }: { study: Study<TuneAnswer> }) {
+/** The tuned values as changes that Review and ship can list. Undefined unless they all are. */
+function reviewable({ values }: Tuning, scenario: JsonObject) {
+  const changes = numbersOf(scenario).flatMap(({ path, value: before }) => {
+    const after = values[path];
+    return typeof after === "number" ? [{ path, before, after }] : [];
+  });
+  return scenario.encounters && changes.length === Object.keys(values).length ? changes : undefined;
+}
+
+/**
+ * Publishes by way of a job, so that the version keeps the evidence for its values. A whole game's go through its review,
+ * since they bear on other fights too, and must ship with the changes that they were tuned beside.
+ */
+function Publish({ study, tuning }: { study: Study<TuneAnswer>; tuning?: Tuning }) {
   const say = useWords(words);
   const { busy, problem, submit } = useSubmit();
-  const publish = () => submit(submission("tune", study.body), ({ id }) => go("jobs", { open: `publish:${id}` }));
+  const publish = () => submit(submission("tune", study.body), ({ id }) => {
+    const changes = tuning && reviewable(tuning, study.scenario.value);
+    if (!changes) return go("jobs", { open: `publish:${id}` });
+    takeUp(changes, { job: id, types: tuning.types });
+    go("review");
+  });
   return <><Button kind="primary" disabled={busy || !isCurrent(study)} onClick={publish}>{say.publish}</Button><ProblemBox problem={problem} /></>;
 }
 
@@ -94,7 +112,11 @@ function OneTuning({ answer, study }: { answer: TuneAnswer & Tuning; study: Stud
     return typeof value === "number" ? { ...stat, value } : [];
   });
   const whole = tuned.length === Object.keys(answer.values).length;
-  const apply = () => changeScenario(tuned.reduce((tree, { keys, value }) => withStatValue(tree, keys, value), study.scenario.value));
+  const [applied, setApplied] = useQuestion<string[]>("tuned", []);
+  const apply = () => {
+    changeScenario(tuned.reduce((tree, { keys, value }) => withStatValue(tree, keys, value), study.scenario.value));
+    setApplied([...new Set([...applied, ...Object.keys(answer.values)])]);
+  };
   const [stat] = tuned;
   const beside = [answer, ...answer.neighbours].flatMap(({ values }) => endsOf(values[stat?.path ?? ""]));
   const [metric, targets] = goals[0] ?? [answer.metric, []];
@@ -105,7 +127,7 @@ function OneTuning({ answer, study }: { answer: TuneAnswer & Tuning; study: Stud
           <output class="hero" aria-label={say.value}>{Object.values(answer.values).map(plain).join(", ")}</output>
           <div class="row">
             {whole && <Button disabled={!isCurrent(study)} onClick={apply}>{say.apply}</Button>}
-            <Publish study={study} />
+            <Publish study={study} tuning={answer} />
           </div>
         </div>
         <Explanation tuning={answer} goals={goals} />

@@ -27,11 +27,6 @@ export function Chart({ label, options }: { label: string; options: (width: numb
   return <div class="chart" role="img" aria-label={label} ref={place} />;
 }
 
-/** A name cut to fit beside an axis. */
-export function shortLabel(name: string): string {
-  return cutLabel(name, 24);
-}
-
 /** The middle goes, because paths that start alike differ at their ends. */
 export function cutLabel(name: string, longest: number): string {
   const letters = [...name];

@@ -9,12 +9,12 @@ const words = defineWords(
   {
     exact: "Exact", sampled: "Sampled", classic: "Classic", trials: (count: string) => `${count} trials`,
     loading: "Working it out…", noReply: "The server did not reply.", retry: "Try again", more: (count: number) => `${count} more`,
-    at: (places: string) => `(at ${places})`,
+    at: (places: string) => `(at ${places})`, axes: { encounter: "encounter", mode: "mode", case: "case" },
   },
   {
     exact: "厳密解", sampled: "サンプリング", classic: "クラシック", trials: (count) => `${count} 回`,
     loading: "計算中…", noReply: "サーバーから応答がありません。", retry: "再試行", more: (count) => `ほか ${count} 件`,
-    at: (places) => `（${places}）`,
+    at: (places) => `（${places}）`, axes: { encounter: "エンカウント", mode: "モード", case: "ケース" },
   },
 );
 
@@ -47,8 +47,9 @@ export function ProblemBox({ problem, retry }: { problem: Problem | undefined; r
 
 const warningsShown = 3;
 
-function placesOf({ at, also_at: others = [], more_places: hasMore }: Warning): string {
-  const places = (at ? [at, ...others] : []).map((place) => Object.entries(place).map(([key, label]) => `${key} ${plain(label)}`).join(", "));
+function placesOf({ at, also_at: others = [], more_places: hasMore }: Warning, say: typeof words.en): string {
+  const axes = new Map(Object.entries(say.axes));
+  const places = (at ? [at, ...others] : []).map((place) => Object.entries(place).map(([key, label]) => `${axes.get(key) ?? key} ${plain(label)}`).join(", "));
   return [...places, ...(hasMore ? ["…"] : [])].join("; ");
 }
 
@@ -60,7 +61,7 @@ function asSent({ path, message }: Warning): ComponentChildren {
 export function Warnings({ warnings = [], tell = asSent }: { warnings?: Warning[] | undefined; tell?: typeof asSent }) {
   const say = useWords(words);
   if (warnings.length === 0) return null;
-  const lines = warnings.map((warning, index) => <div key={index}>{tell(warning)}{warning.at && ` ${say.at(placesOf(warning))}`}</div>);
+  const lines = warnings.map((warning, index) => <div key={index}>{tell(warning)}{warning.at && ` ${say.at(placesOf(warning, say))}`}</div>);
   const rest = lines.slice(warningsShown);
   return (
     <Notice tone="warn">

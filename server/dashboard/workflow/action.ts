@@ -2,7 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { asProblem, type Problem } from "../api";
 
-export interface Action {
+interface Action {
   busy: boolean;
   problem: Problem | undefined;
   /** `then` is dropped if the component has gone meanwhile, since the address then belongs to something else. */

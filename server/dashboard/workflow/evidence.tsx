@@ -3,6 +3,7 @@ import { useAnswer } from "../api";
 import { plain } from "../format";
 import { defineWords, useWords } from "../i18n";
 import { pretty } from "../study/json";
+import { useMetricName } from "../study/metrics";
 import { CopyAsCurl } from "../widgets/copy";
 import { Answered, MethodBadge } from "../widgets/status";
 import { LongTable, Value } from "./parts";
@@ -41,6 +42,7 @@ function rowsOf({ sources, tunes, values }: Evidence) {
 
 export function EvidenceOf({ set }: { set: ValueSet }) {
   const say = useWords(words);
+  const metricName = useMetricName();
   const answer = useAnswer<Evidence>({ path: setPath(set.name, `/evidence?version=${set.version}`), typed: true });
   return (
     <Answered answer={answer}>
@@ -49,7 +51,7 @@ export function EvidenceOf({ set }: { set: ValueSet }) {
           <LongTable label={say.title} rows={rowsOf(evidence)} columns={[
             { title: say.key, cell: ({ key }) => <code>{key}</code> },
             { title: say.value, numeric: true, cell: ({ value }) => <Value of={value} /> },
-            { title: say.target, cell: ({ target, metric }) => <><span class="muted">{metric}</span> {target === undefined ? say.own : plain(target)}</> },
+            { title: say.target, cell: ({ target, metric }) => <><span class="muted">{metricName(metric)}</span> {target === undefined ? say.own : plain(target)}</> },
             { title: say.achieved, numeric: true, cell: ({ tuning, metric }) => tuning && <Achieved tuning={tuning} metric={metric} /> },
             { title: say.status, cell: ({ status }) => <StatusBadge status={status} /> },
             { title: say.method, cell: ({ tuning }) => tuning && <MethodBadge method={tuning.method} trials={tuning.trials} /> },
