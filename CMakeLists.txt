@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(tenbin VERSION 1.0.0 DESCRIPTION "Game-balance analysis, exact or sampled" LANGUAGES C)
+project(tenbin VERSION 1.1.0 DESCRIPTION "Game-balance analysis, exact or sampled" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -18,7 +18,7 @@ option(TENBIN_DASHBOARD "Build the dashboard, which takes Node and npm" ON)
 # A fused multiply-add rounds differently, and answers must not depend on the processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror -ffp-contract=off)
 if(TENBIN_SANITIZE)
-  add_compile_options(-fsanitize=${TENBIN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+  add_compile_options(-fsanitize=${TENBIN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${TENBIN_SANITIZE})
 endif()
 

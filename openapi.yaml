@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Tenbin
-  version: 1.0.0
+  version: 1.1.0
   summary: Win rates, sensitivity and tuned values from a game's stat blocks.
   description: |
     Each analysis is a POST with a JSON body, whatever its Content-Type. Rates are fractions. A request gets 10 s of

@@ -28,7 +28,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: server
-          image: registry.example.com/tenbin:1.0.0
+          image: registry.example.com/tenbin:1.1.0
           ports: [{name: http, containerPort: 8080}]
           env: [{name: TENBIN_KEYS, value: /etc/tenbin/keys}]
           envFrom: [{secretRef: {name: tenbin-urls}}]
@@ -64,7 +64,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: worker
-          image: registry.example.com/tenbin:1.0.0
+          image: registry.example.com/tenbin:1.1.0
           args: [worker]
           envFrom: [{secretRef: {name: tenbin-urls}}]
           resources:

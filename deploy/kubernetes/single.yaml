@@ -28,7 +28,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: server
-          image: registry.example.com/tenbin:1.0.0
+          image: registry.example.com/tenbin:1.1.0
           ports: [{name: http, containerPort: 8080}]
           env: [{name: TENBIN_KEYS, value: /etc/tenbin/keys}]
           # The whole store is read and checked before the server listens.
