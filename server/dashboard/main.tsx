@@ -44,8 +44,10 @@ function menuLink(view: View): string {
   return link(view.name, view.group === "start" ? {} : lastParams.get(placeOf(view)));
 }
 
+/** A link that holds a scenario or a question need not name its view. */
 function viewAt({ view: name, params }: Route): View | undefined {
-  return views.find((view) => view.name === (name || (params.scenario === undefined ? "open" : "overview")));
+  const usual = Object.keys(params).length === 0 ? "open" : "overview";
+  return views.find((view) => view.name === (name || usual));
 }
 
 function arrive(): void {

@@ -47,8 +47,8 @@ export function go(view: string, params: Params = {}): void {
   route.set(readAddress());
 }
 
-export function replaceParams(params: Params): void {
-  route.set({ view: route.get().view, params });
+export function replaceParams(params: Params, view = route.get().view): void {
+  route.set({ view, params });
   writeAddress();
 }
 

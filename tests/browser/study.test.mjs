@@ -233,6 +233,9 @@ dashboard("the analysis views", (test) => {
     await page.goto("about:blank");
     await page.goto(link);
     await reads(page, "40.0%");
+    // Release 1.0.0 made links that name no view.
+    await open(at("", coinFlips, { over: "player.acc" }));
+    await page.getByRole("img", { name: "Win rate / player.acc" }).getByText("0.5 → 66.7%").waitFor();
   }, withClipboard);
 
   test("language and theme follow the browser until chosen, and a narrow window needs no sideways scroll", async ({ page, open }) => {

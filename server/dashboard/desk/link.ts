@@ -25,6 +25,6 @@ export function adoptLink(view: string): void {
     sampling: { method, trials: trials === undefined ? undefined : Number(trials) },
     [view]: question instanceof JsonFault ? { typed: ask } : question && { whole: question },
   };
-  replaceParams(rest);
+  replaceParams(rest, view);
   openWork({ title: "", questions, ...(scenario instanceof JsonFault ? { scenario: {}, typed } : { scenario }) });
 }

@@ -7,6 +7,7 @@ import { linkTo } from "../desk/link";
 import { Progress } from "../desk/progress";
 import { useQuestion, useWork } from "../desk/work";
 import { Cautions, Fault } from "../forms/faults";
+import { formsOf } from "../forms/tabs";
 import { defineWords, useWords } from "../i18n";
 import { link } from "../router";
 import type { JsonObject } from "../study/json";
@@ -94,7 +95,8 @@ export function GamePage({ title, lead, asks: [analysis, request], asked, takesO
       ) : (
         <Empty>
           <p>{say.notWhole}</p>
-          <a href={link("open")}>{say.open}</a> · <a href={link("overview")} onClick={() => setForm("encounters")}>{say.add}</a>
+          <a href={link("open")}>{say.open}</a>
+          {formsOf(scenario).includes("encounters") && <> · <a href={link("overview")} onClick={() => setForm("encounters")}>{say.add}</a></>}
         </Empty>
       )}
     </Page>

@@ -8,11 +8,13 @@ import { Button } from "./controls";
 const words = defineWords(
   {
     exact: "Exact", sampled: "Sampled", classic: "Classic", trials: (count: string) => `${count} trials`,
+    needsKey: "This needs a key that the server knows. Enter one at the top of the page.",
     loading: "Working it out…", noReply: "The server did not reply.", retry: "Try again", more: (count: number) => `${count} more`,
     at: (places: string) => `(at ${places})`, axes: { encounter: "encounter", mode: "mode", case: "case" },
   },
   {
     exact: "厳密解", sampled: "サンプリング", classic: "クラシック", trials: (count) => `${count} 回`,
+    needsKey: "サーバーに登録されたキーが必要です。ページの上部で入力してください。",
     loading: "計算中…", noReply: "サーバーから応答がありません。", retry: "再試行", more: (count) => `ほか ${count} 件`,
     at: (places) => `（${places}）`, axes: { encounter: "エンカウント", mode: "モード", case: "ケース" },
   },
@@ -37,9 +39,10 @@ export function Notice({ tone = "plain", children }: { tone?: Tone; children: Co
 export function ProblemBox({ problem, retry }: { problem: Problem | undefined; retry?: (() => void) | undefined }) {
   const say = useWords(words);
   if (!problem) return null;
+  const text = problem.code === "no_reply" ? say.noReply : problem.status === 401 ? say.needsKey : problem.detail;
   return (
     <Notice tone="bad">
-      {problem.path && <code>{problem.path}</code>} {problem.code === "no_reply" ? say.noReply : problem.detail}{" "}
+      {problem.path && <code>{problem.path}</code>} {text}{" "}
       {retry && (isPassing(problem) || problem.status >= 500) && <Button onClick={retry}>{say.retry}</Button>}
     </Notice>
   );
