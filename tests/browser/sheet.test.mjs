@@ -114,8 +114,8 @@ dashboard("sheet", (test) => {
     assert.equal(await download(page, "Download the tuned sheet"), sheet.replaceAll("140", "139"));
   });
 
-  test("HP and its maximum are ticked together, and a curve over HP raises both", async (tools) => {
-    const { page } = tools;
+  test("HP and its maximum are ticked together, and a later tune does not ship without them unawares", async (tools) => {
+    const { page, server } = tools;
     const sheet = "name,HP,Max HP,atk,acc,crit\nGoblin,100,100,9,0.85,0.05\nWolf,140,140,9,0.85,0.05\n";
     await openSheet(tools, "most.csv", sheet);
     await balance(page, "69.5", "70.5");
@@ -126,28 +126,22 @@ dashboard("sheet", (test) => {
     assert.equal(await download(page, "Download the tuned sheet"), sheet.replace("140", "139").replaceAll("100", "139"));
     await visit(page, "Overview");
     await page.getByRole("img", { name: "Win rate / units.Goblin.hp" }).getByText("139 → 69.9%").waitFor();
-  });
-
-  test("a tune ships with the balance that it builds on, and a balance's job tells of what it would leave behind", async (tools) => {
-    const { page, server } = tools;
-    await openSheet(tools, "goblin.csv", goblin);
-    await balance(page, "5", "10");
-    await byAttackAlone(page);
-    await balance(page, "40", "90");
-    await visit(page, "Jobs");
-    await button(page, "Publish…").first().click();
-    await field(page, "Publish to the value set").fill("beside");
-    await page.getByLabel(/earlier changes that the set will not hold.*: Goblin\.hp \d+$/).waitFor();
-    assert.ok(await button(page, "Publish version 1").isDisabled());
 
     await visit(page, "Tune");
     await choose(page, "Change", "Goblin › atk");
-    await page.getByRole("heading", { name: "units.Goblin.atk" }).waitFor();
+    await field(page, "Target (%)").fill("48");
+    await page.getByText(/atk = 10 gives/).waitFor();
     await press(page, "Publish…");
-    await page.getByRole("heading", { name: "Review and ship" }).waitFor();
+    await field(page, "Publish to the value set").fill("beside");
+    await page.getByText("This creates “beside”.").waitFor();
+    await page.getByLabel("Publish although these miss their targets: Goblin").check();
     await publish(page, "beside", 1);
-    const rate = await shippedRate(server, "beside");
-    assert.ok(rate >= 0.4 && rate <= 0.9, String(rate));
+    assert.deepEqual((await server.call("GET", "/v1/values/beside")).values, { "Goblin.hp": 139, "Goblin.max_hp": 139, "Goblin.atk": 10, "Wolf.hp": 139 });
+    await visit(page, "Jobs");
+    await button(page, "Publish…").first().click();
+    await field(page, "Publish to the value set").fill("alone");
+    await page.getByLabel(/earlier changes that the set will not hold.*: Goblin\.hp 139/).waitFor();
+    assert.ok(await button(page, "Publish version 1").isDisabled());
   });
 
   test("no figure is shown for a sheet that has since been changed, and edits outlast a new reading", async (tools) => {
@@ -164,10 +158,7 @@ dashboard("sheet", (test) => {
     await visit(page, "Overview");
     await press(page, "Units");
     await field(page, "atk").fill("999");
-    await press(page, "Add a stat");
-    await field(page, "Name of the stat").fill("crit_mult");
-    await field(page, "Value").fill("3");
-    await press(page, "Add");
+    await choose(page, "Aims at", "A random foe");
     await visit(page, "Sheet");
     await press(page, "Use another sheet");
     await give(page, "goblin.csv", `${goblin}Wolf,150,9,0.85,0.05\n`);
