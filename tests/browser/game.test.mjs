@@ -59,11 +59,13 @@ dashboard("an RPG Maker project", (test) => {
     const withoutHp = (text) => text.replace(/("params": ?\[)\d+/g, "$1");
     assert.equal(withoutHp(tuned), withoutHp(readFileSync(join(folder, "data/Enemies.json"), "utf8")));
     assert.deepEqual((await server.call("GET", "/v1/values")).values, []);
-    await visit(page, "Open");
-    await drop(page, project("Tuned", { "data/Enemies.json": tuned }));
-    await choose(page, "Mode", "Attack only");
-    await press(page, "Set target");
+    await visit(page, "RPG Maker");
+    await page.getByRole("button", { name: "Next: Difficulty curve", disabled: false }).waitFor();
+    await Promise.all([page.waitForResponse("**/v1/import"), drop(page, project("Tuned", { "data/Enemies.json": tuned }))]);
+    await press(page, "Next: Difficulty curve");
     await page.getByText("3 of 3 on target").waitFor();
+    await visit(page, "Review and ship");
+    await page.getByText("No number has changed").waitFor();
   });
 
   test("a chosen folder's plugin stops every figure until it is waived, and its party can be changed", async ({ page, open }) => {

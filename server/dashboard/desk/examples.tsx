@@ -7,24 +7,17 @@ import { listAt, objectAt } from "../tree";
 import { Tabs } from "../widgets/controls";
 import { Page } from "../widgets/layout";
 import { Answered, Badge } from "../widgets/status";
+import { useAnalysisNames } from "../workflow/job";
 import { linkTo, type Sampling } from "./link";
 
 const words = defineWords(
   {
     title: "Examples", lead: "Open one, then make it your own. What you were working on stays among the drafts.", kind: "Kind of game",
     kinds: { all: "All", battle: "Battle", adventure: "Adventure", contest: "Contest" },
-    asks: {
-      evaluate: "Overview", tune: "Tune", sensitivity: "Sensitivity", table: "Table", compare: "Tiers", matchups: "Who beats whom",
-      convergence: "Convergence", replay: "Replay", survey: "Difficulty curve", balance: "Balance", impact: "Patch impact", worth: "Skill worth",
-    } as Record<string, string>,
   },
   {
     title: "サンプル", lead: "開いて、自分のゲームに合わせて書き換えられます。作業中の内容は下書きに残ります。", kind: "ゲームの種類",
     kinds: { all: "すべて", battle: "バトル", adventure: "アドベンチャー", contest: "コンテスト" },
-    asks: {
-      evaluate: "概要", tune: "調整", sensitivity: "感度", table: "表", compare: "難易度の段階", matchups: "相性表", convergence: "収束", replay: "リプレイ",
-      survey: "難易度曲線", balance: "バランス調整", impact: "パッチの影響", worth: "スキルの価値",
-    },
   },
 );
 
@@ -68,6 +61,7 @@ function hrefOf({ analysis, request, title, description }: Example): string {
 
 export function Examples() {
   const say = useWords(words);
+  const analysisName = useAnalysisNames();
   const [kind, setKind] = useParam("kind", "all");
   const call = { path: "/v1/examples" };
   const answer = useAnswer<{ examples: Example[] }>(call);
@@ -82,7 +76,7 @@ export function Examples() {
               <a key={`${example.name}.${example.analysis}`} class="card" href={hrefOf(example)}>
                 <h2>{example.title}</h2>
                 <p class="muted">{example.description}</p>
-                <div class="row"><Badge tone="accent">{say.kinds[kindOf(example)]}</Badge><Badge>{say.asks[example.analysis]}</Badge></div>
+                <div class="row"><Badge tone="accent">{say.kinds[kindOf(example)]}</Badge><Badge>{analysisName(example.analysis)}</Badge></div>
               </a>
             ))}
           </div>

@@ -11,7 +11,7 @@ import { Button } from "../widgets/controls";
 import { Notice, ProblemBox } from "../widgets/status";
 import { useAction } from "../workflow/action";
 import { memberOf, membersOfZip, zipProject, type Member } from "./archive";
-import type { SheetSource } from "./source";
+import type { ProjectSource, SheetSource } from "./source";
 
 const words = defineWords(
   {
@@ -84,8 +84,17 @@ export function openSheet(intake: SheetSource, questions: Record<string, unknown
   openWork({ title: intake.file.name, scenario: {}, intake, questions, isTouched: true }, "sheet");
 }
 
+function openProject(intake: ProjectSource): void {
+  openWork({ title: "", scenario: {}, intake, isTouched: true }, "project");
+}
+
+interface Takers {
+  onSheet?: (sheet: SheetSource) => void;
+  onProject?: ((project: ProjectSource) => void) | undefined;
+}
+
 /** What to do with them. Undefined if they are nothing that opens. */
-async function openerOf(chosen: Chosen, onSheet: (sheet: SheetSource) => void): Promise<(() => void) | undefined> {
+async function openerOf(chosen: Chosen, { onSheet = openSheet, onProject = openProject }: Takers): Promise<(() => void) | undefined> {
   const [[first, path] = [undefined, ""], ...others] = chosen;
   const lone = others.length === 0 && !path.includes("/") ? first : undefined;
   if (lone && !/\.zip$/i.test(lone.name)) {
@@ -94,15 +103,15 @@ async function openerOf(chosen: Chosen, onSheet: (sheet: SheetSource) => void): 
   }
   const members: Member[] = lone ? await membersOfZip(lone) : chosen.map(([file, within]) => memberOf(file, within.includes("/") ? within : `data/${within}`));
   const file = await zipProject(members);
-  return file && (() => openWork({ title: "", scenario: {}, intake: { kind: "project", id: randomId(), file, options: [] }, isTouched: true }, "project"));
+  return file && (() => onProject({ kind: "project", id: randomId(), file, options: [] }));
 }
 
 /** Files may be dropped anywhere on a page that uses this. */
-export function useIntake(onSheet: (sheet: SheetSource) => void = openSheet) {
+export function useIntake(takers: Takers = {}) {
   const say = useWords(words);
   const { busy, problem, run } = useAction();
   const take = (chosen: Chosen | Promise<Chosen>) => run(async () => {
-    const open = await Promise.resolve(chosen).then((all) => openerOf(all, onSheet)).catch((error: unknown) => {
+    const open = await Promise.resolve(chosen).then((all) => openerOf(all, takers)).catch((error: unknown) => {
       throw new Problem(422, "unreadable", say.unreadable(String(error)));
     });
     if (!open) throw new Problem(422, "no_project", say.noProject);

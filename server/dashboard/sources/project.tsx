@@ -11,7 +11,7 @@ import { Button, Check, NumberField, Select, TextField, toggled } from "../widge
 import { Card, Empty, Page } from "../widgets/layout";
 import { Notice, ProblemBox } from "../widgets/status";
 import { fileIn } from "./archive";
-import { useIntake } from "./intake";
+import { Chooser, useIntake } from "./intake";
 import { adopt, withQuery, type ProjectSource } from "./source";
 
 const words = defineWords(
@@ -19,11 +19,13 @@ const words = defineWords(
     title: "RPG Maker project", lead: "A fight starts with this party at full strength, this bag and these switches.", none: "No project is open.", open: "Open one",
     reading: "Reading the project…", party: "Party (up to four)", bag: "Items in the bag", add: "Add an item", choose: "Choose…",
     switches: "Switches that are on", variables: "Variables", next: "Next: Difficulty curve",
+    again: "Read the folder again", edited: "After editing the game in RPG Maker, choose or drop its folder here. Your targets and levels stay.",
   },
   {
     title: "RPGツクールのプロジェクト", lead: "戦闘は、全快のこのパーティ、この持ち物、このスイッチで始まります。", none: "プロジェクトは開かれていません。", open: "開く",
     reading: "プロジェクトを読み込み中…", party: "パーティ（4 人まで）", bag: "持っているアイテム", add: "アイテムを追加", choose: "選択…",
     switches: "ON のスイッチ", variables: "変数", next: "次へ：難易度曲線",
+    again: "フォルダーを読み込み直す", edited: "RPGツクールで編集した後は、ここでフォルダーを選ぶかドロップしてください。目標とレベルは残ります。",
   },
 );
 
@@ -78,7 +80,7 @@ export function Project() {
   const say = useWords(words);
   const work = useWork();
   const intake = work.intake?.kind === "project" ? work.intake : undefined;
-  const { status } = useIntake();
+  const { take, status } = useIntake({ onProject: intake && ((project) => changeWork({ intake: { ...project, options: intake.options } })) });
   const call = intake ? { path: withQuery("/v1/import", intake.options), body: intake.file, fileId: intake.id } : null;
   const { fresh, value, loading, problem, reload } = useAnswer<Imported>(call, work.source ? 250 : 0);
   const proceed = () => intake && fresh && adopt({ ...intake, data: fresh.data, warnings: fresh.warnings }, fresh.scenario);
@@ -91,7 +93,11 @@ export function Project() {
       {!intake ? <Empty>{say.none} <a href={link("open")}>{say.open}</a></Empty> : loading && !value && intake.options.length === 0 ? <Notice>{say.reading}</Notice> : (
         <>
           <Settings intake={intake} imported={value} />
-          <div class="onward"><Button kind="primary" disabled={!fresh} onClick={proceed}>{say.next}</Button></div>
+          <div class="onward">
+            <small class="muted grow">{say.edited}</small>
+            <Chooser label={say.again} isFolder onChosen={take} />
+            <Button kind="primary" disabled={!fresh} onClick={proceed}>{say.next}</Button>
+          </div>
         </>
       )}
     </Page>

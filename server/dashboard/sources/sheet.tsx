@@ -116,7 +116,7 @@ export function Sheet() {
     if (present?.file.name !== sheet.file.name) return openSheet(sheet, { sheet: { typed: choices.typed } });
     changeWork({ intake: { ...sheet, encounters: present.encounters, options: survivors(present.options, columns) } });
   };
-  const { take, status } = useIntake(onSheet);
+  const { take, status } = useIntake({ onSheet });
   useEffect(() => {
     const linked = sheetInLink(params);
     if (!linked) return;

@@ -9,14 +9,13 @@ import { Button, NumberField, Select } from "../widgets/controls";
 import { CopyAsCurl } from "../widgets/copy";
 import { Card } from "../widgets/layout";
 import { ProblemBox } from "../widgets/status";
-import { submission, useSubmit, type Job } from "./job";
+import { analysisNames, submission, useSubmit, type Job } from "./job";
 
 const words = defineWords(
   { title: "New job", example: "Start from an example", choose: "Choose…", analysis: "Analysis", priority: "Priority", request: "Request", submit: "Submit job" },
   { title: "新しいジョブ", example: "サンプルから始める", choose: "選択…", analysis: "分析", priority: "優先度", request: "リクエスト", submit: "ジョブを実行" },
 );
 
-const analyses = ["evaluate", "table", "tune", "sensitivity", "convergence", "compare", "matchups", "survey", "balance", "impact", "worth", "replay", "records"];
 const firstRequest = { scenario: plainDuel, vary: [{ path: "enemy.hp", from: 50, to: 300 }, { path: "enemy.atk", from: 5, to: 20 }] };
 
 function ExamplePicker() {
@@ -27,13 +26,14 @@ function ExamplePicker() {
     const example = index ? examples[Number(index)] : undefined;
     if (example) setParams({ example: index, analysis: example.analysis, request: pretty(example.request) });
   }
-  const options = examples.map(({ title, analysis }, index) => [String(index), `${title} (${analysis})`] as const);
+  const options = examples.map(({ title }, index) => [String(index), title] as const);
   return <Select label={say.example} value={chosen} onChange={choose} options={[["", say.choose], ...options]} />;
 }
 
 export function JobForm({ onSubmitted }: { onSubmitted: (job: Job) => void }) {
   const say = useWords(words);
   const [analysis, setAnalysis] = useParam("analysis", "table");
+  const analyses = Object.entries(useWords(analysisNames));
   const [priority, setPriority] = useParam("priority", "0");
   const [typed, setTyped] = useParam("request", pretty(firstRequest));
   const request = parseObject(typed);
@@ -45,7 +45,7 @@ export function JobForm({ onSubmitted }: { onSubmitted: (job: Job) => void }) {
     <Card title={say.title}>
       <ExamplePicker />
       <div class="row fields">
-        <Select label={say.analysis} value={analysis} onChange={setAnalysis} options={analyses.map((name) => [name, name])} />
+        <Select label={say.analysis} value={analysis} onChange={setAnalysis} options={analyses} />
         <NumberField label={say.priority} value={Number(priority)} onChange={(value) => setPriority(String(value))} />
       </div>
       <Editor label={say.request} draft={draft} problem={inRequest} />

@@ -18,6 +18,22 @@ const words = defineWords(
   },
 );
 
+export const analysisNames = defineWords(
+  {
+    evaluate: "Evaluate", table: "Table", tune: "Tune", sensitivity: "Sensitivity", convergence: "Convergence", compare: "Compare", matchups: "Matchups",
+    survey: "Survey", balance: "Balance", impact: "Impact", worth: "Worth", replay: "Replay", records: "Records",
+  },
+  {
+    evaluate: "評価", table: "表", tune: "調整", sensitivity: "感度", convergence: "収束", compare: "難易度の段階", matchups: "相性表",
+    survey: "難易度曲線", balance: "バランス調整", impact: "パッチの影響", worth: "スキルの価値", replay: "リプレイ", records: "対戦記録",
+  },
+);
+
+export function useAnalysisNames(): (analysis: string) => string {
+  const names = new Map(Object.entries(useWords(analysisNames)));
+  return (analysis) => names.get(analysis) ?? analysis;
+}
+
 export interface Job {
   id: string;
   analysis: string;

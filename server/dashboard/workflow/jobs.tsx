@@ -8,7 +8,7 @@ import { Button, Select } from "../widgets/controls";
 import { Card, Empty, Page } from "../widgets/layout";
 import { Answered, Notice, ProblemBox } from "../widgets/status";
 import { saveAs, useAction } from "./action";
-import { isUnfinished, jobPath, JobProgress, StateBadge, usePolled, useStateNames, useSubmit, type Job } from "./job";
+import { isUnfinished, jobPath, JobProgress, StateBadge, useAnalysisNames, usePolled, useStateNames, useSubmit, type Job } from "./job";
 import { JobForm } from "./job-form";
 import { When } from "./parts";
 import { PublishTune } from "./publish-tune";
@@ -69,6 +69,7 @@ function JobItem({ job, onChanged }: { job: Job; onChanged: () => void }) {
   const [opened, setOpened] = useParam("open");
   const [confirming, setConfirming] = useState(false);
   const { busy, problem, run } = useAction();
+  const analysisName = useAnalysisNames();
   const rerun = useSubmit();
   const succeeded = job.state === "succeeded";
   const isPartial = job.state === "cancelled" && hasRows(job) && job.progress.done >= 1;
@@ -83,7 +84,7 @@ function JobItem({ job, onChanged }: { job: Job; onChanged: () => void }) {
   return (
     <li aria-label={job.id}>
       <div class="row">
-        <StateBadge job={job} /><strong>{job.analysis}</strong><span class="grow">{titleOf(job)}</span>
+        <StateBadge job={job} /><strong>{analysisName(job.analysis)}</strong><span class="grow">{titleOf(job)}</span>
         <code class="muted" title={job.id}>{job.id.slice(0, 8)}</code><When time={job.created_at} />
       </div>
       {!succeeded && <JobProgress job={job} />}
