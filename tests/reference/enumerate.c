@@ -1,6 +1,7 @@
 // Every path of luck, by replay. A path is the choices made so far and a range for each fraction. It is played at the
 // ends of its ranges: if the decisions differ, bisection finds where and the range is cut there; if they agree and
 // play asks for one more choice, each answer starts a longer path. No formula is ever looked into.
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -10,6 +11,10 @@ enum { MOST_CHOICES = 64, MOST_FRACTIONS = 8, MOST_PLAYS = 300000, MOST_DEPTH = 
 
 // A fraction is the middle of one of this many ticks, so it never lands on a round number, which has no chance.
 static const int64_t TICKS = INT64_C(1) << 46;
+
+// It also keeps this far from 0 and 1. Any nearer, and `ceil(uniform(-1, 1))` would be forgiven as -1, which has none
+// either.
+static const double MARGIN = 1e-11;
 
 typedef struct point {
     int64_t ticks[MOST_FRACTIONS];
@@ -81,7 +86,7 @@ static double fraction(tb_slow_rng *rng)
     rng->draws++;
     if (self->trace.options > 0 || self->trace.fractions++ >= MOST_FRACTIONS)
         return 0.5;
-    return ((double)self->at.ticks[self->trace.fractions - 1] + 0.5) / (double)TICKS;
+    return fmin(fmax(((double)self->at.ticks[self->trace.fractions - 1] + 0.5) / (double)TICKS, MARGIN), 1 - MARGIN);
 }
 
 static trace play_at(explorer *self, const path *route, point at)
