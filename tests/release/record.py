@@ -10,7 +10,6 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "http"))
-from client import with_brief_training  # noqa: E402
 from process import DUEL, Process  # noqa: E402
 from signature import examples  # noqa: E402
 
@@ -66,8 +65,7 @@ def main(binary):
     folder.mkdir()
     with Process(binary, "--threads", "1") as server:
         exchanges = [exchange(server, "GET", path) for path in fill(server)]
-        exchanges += [exchange(server, "POST", f"/v1/{analysis}", with_brief_training(request))
-                      for _, analysis, request in examples()]
+        exchanges += [exchange(server, "POST", f"/v1/{analysis}", request) for _, analysis, request in examples()]
         exchanges += [exchange(server, "POST", path, body) for path, body in (
             ("/v1/import", SHEET), ("/v1/evaluate", {"scenario": "boss"}),
             ("/ofrep/v1/evaluate/flags/live.enemy.hp", {"context": {}}))]

@@ -11,11 +11,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FEW_TRIALS = {"trials": 1000}
+BRIEF_TRAINING = {"learning": 0.05, "trials": 1000}  # training in full is far too slow under emulation
 
 
 def examples():
     for file in sorted(ROOT.glob("examples/*.*.json")):
         analysis, request = file.name.split(".")[1], json.loads(file.read_bytes())
+        if '"learned"' in json.dumps(request):
+            request |= BRIEF_TRAINING
         yield file.name, analysis, request | (FEW_TRIALS if "trials" in request and analysis != "convergence" else {})
 
 
