@@ -119,7 +119,7 @@ static void strike_target(tb_slow_cast cast, int target, int nth)
     double hits = may_strike(cast) ? count_strikes(cast, cast.action->hits) : 0;
     for (int hit = 1; hit <= hits && may_strike(cast); hit++) {
         if (cast.action->hits)
-            tb_slow_bind(&variables, "nth", hit);
+            tb_slow_bind(&variables, "nth", (nth - 1) * hits + hit);
         aim_and_strike(cast, &variables);
     }
 }

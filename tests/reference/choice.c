@@ -60,10 +60,7 @@ static int follow_rule(tb_slow_fight *fight, int unit, int foe, const tb_slow_ru
         if (!tb_slow_test(cast, option->when) || !tb_slow_is_usable(fight, unit, foe, option->action))
             continue;
         double weight = tb_slow_noted(fight, tb_slow_number(cast, option->weight, 1));
-        if (isinf(rule->within))
-            tb_slow_add_weighted(fight, &usable, option->action, weight);
-        else
-            tb_slow_add(&usable, option->action, weight);
+        tb_slow_add_weighted(fight, &usable, option->action, weight);
     }
     if (!isinf(rule->within))
         usable = near_the_best(&usable, rule->within);

@@ -140,7 +140,7 @@ static void end_own_round(tb_fight *fight, pick due)
 static void leave_queue(tb_fight *fight, tb_unit unit)
 {
     tb_builder *builder = fight->builder;
-    tb_narrow(builder, tb_is_queued(fight, unit));
+    tb_narrow(builder, tb_and(builder, tb_is_going(fight), tb_is_queued(fight, unit)));
     tb_interrupt(fight, unit);
     if (fight->plans[unit.side->number].move_count > 1) {
         tb_ref ticks = tb_compute(builder, TB_OP_ABS, tb_read_dial(fight, unit, TB_DIAL_MOVES), TB_FALSE);

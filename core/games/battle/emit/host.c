@@ -309,9 +309,13 @@ void tb_perform(tb_scope *scope, const tb_formula *script)
     tb_fight *fight = ((const tb_frame *)scope->context)->fight;
     tb_builder *builder = fight->builder;
     int endings = fight->endings_written;
+    tb_ref earlier = tb_load(builder, fight->ending);
     tb_run_script(scope, script);
     tb_end_if_emptied(fight);
-    if (fight->endings_written != endings)
-        tb_store(builder, fight->going,
-                 tb_and(builder, tb_is_going(fight), tb_is(builder, tb_load(builder, fight->ending), TB_TIMEOUT)));
+    if (fight->endings_written == endings)
+        return;
+    // An end() that an enclosing script has called waits for that script to finish.
+    tb_ref ends = tb_and_not(builder, tb_is(builder, earlier, TB_TIMEOUT),
+                             tb_is(builder, tb_load(builder, fight->ending), TB_TIMEOUT));
+    tb_store(builder, fight->going, tb_and_not(builder, tb_is_going(fight), ends));
 }
