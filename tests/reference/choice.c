@@ -84,12 +84,13 @@ void tb_slow_answer(tb_slow_state *state, int option)
 static void choose(tb_slow_fight *fight, int unit, tb_slow_move *move, int forced)
 {
     const tb_slow_block *block = tb_slow_form_of(fight, unit);
+    bool errs = move->errs && block->mistakes; // a free action may have given it a form that makes none
     move->action = move->aim = TB_SLOW_NONE;
     if (forced != TB_SLOW_NONE) {
         move->action = tb_slow_is_usable(fight, unit, move->foe, forced) ? forced : TB_SLOW_NONE;
-    } else if (move->errs || block->optimal) {
+    } else if (errs || block->optimal) {
         tb_slow_pool usable = repertoire(fight, unit, move->foe);
-        if (move->errs)
+        if (errs)
             move->action = tb_slow_draw(fight, &usable);
         else
             ask(&fight->state->question, unit, &usable);
