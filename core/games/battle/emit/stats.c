@@ -191,7 +191,7 @@ static tb_term read_stat(tb_scope *scope, tb_unit unit, int stat, const char *na
         const tb_start *start = &unit.side->stats[stat].starts[__builtin_ctz(unit.candidates)];
         return (tb_term){.value = start->value, .is_text = start->is_text, .spelling = start->spelling};
     }
-    if (frame->modifier && frame->modifier->stat == stat)
+    if (frame->modifier && frame->modifier->stat == stat && unit.side == frame->a.side && unit.index == frame->a.index)
         return frame->unmodified;
     tb_ref is_plain = is_being_assigned(scope, unit, name);
     if (is_plain == TB_TRUE)
