@@ -108,7 +108,8 @@ static double ask_of_gauge(const call *made)
     if (unit_at(made, 0) == TB_SLOW_NONE || made->cast->fight->between_waves)
         return 0;
     const tb_slow_gauge *gauge = &made->cast->fight->state->units[unit_at(made, 0)].gauge;
-    return is(made, "rounds_of") ? gauge->rounds : gauge->stage == TB_SLOW_FILLING ? gauge->level : 1;
+    double level = round(gauge->level * 1e12) / 1e12; // fifty gains of 0.02 make 1, as on paper
+    return is(made, "rounds_of") ? gauge->rounds : gauge->stage == TB_SLOW_FILLING ? level : 1;
 }
 
 static bool answer(const call *made, tb_slow_value *result)
