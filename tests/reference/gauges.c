@@ -29,6 +29,8 @@ void tb_slow_start_gauges(tb_slow_fight *fight)
         *gauge_of(fight, unit) = (tb_slow_gauge){0};
         if (presence == TB_SLOW_STANDING || presence == TB_SLOW_IN_RESERVE)
             gauge_of(fight, unit)->level = measure(fight, unit, fight->battle->start);
+        if (gauge_of(fight, unit)->level > 1)
+            tb_slow_halt(fight, "a gauge that starts over full");
     }
 }
 
