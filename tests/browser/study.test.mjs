@@ -1,12 +1,8 @@
 // The analysis views. Most figures here come from a duel of coin flips, where the chance to win has a closed form.
 import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
+import { clockwork, coinFlips } from "./duels.mjs";
 import { answerTo, at, choose, copied, dashboard, field, press, reads, visit, withClipboard } from "./harness.mjs";
-
-// One hit kills and the player strikes first, so with accuracies p and 1/2 the player wins 2p / (1 + p) of fights.
-const coinFlips = { player: { hp: 1, atk: 9, acc: 0.5 }, enemy: { hp: 1, atk: 9, acc: 0.5 } };
-// No chance at all: the player strikes five times before falling, and so beats 50 HP but not 51.
-const clockwork = { player: { hp: 50, atk: 10, variance: 0 }, enemy: { hp: 30, atk: 10, variance: 0 } };
 
 async function openExample({ page, open }, title) {
   await open("#/examples");

@@ -1,11 +1,7 @@
 // Building a scenario with forms, and keeping it: in the browser, and in the server's store.
 import assert from "node:assert/strict";
+import { clockwork, coinFlips } from "./duels.mjs";
 import { answerTo, at, button, choose, copied, dashboard, field, press, reads, visit, withClipboard } from "./harness.mjs";
-
-// One hit kills and the player strikes first, so with accuracies p and 1/2 the player wins 2p / (1 + p) of fights.
-const coinFlips = { player: { hp: 1, atk: 9, acc: 0.5 }, enemy: { hp: 1, atk: 9, acc: 0.5 } };
-// No chance at all: the player strikes five times before falling, and so beats 50 HP but not 51.
-const clockwork = { player: { hp: 50, atk: 10, variance: 0 }, enemy: { hp: 30, atk: 10, variance: 0 } };
 
 const editor = (page) => page.getByRole("region", { name: "Scenario" });
 const shows = (page, metric, figure) => page.locator("dl div", { hasText: metric }).getByText(figure, { exact: true }).waitFor();

@@ -137,7 +137,7 @@ export function Balancing() {
     aimed.length === 0 ? say.noTargets : aimed.length < group.members.length && say.untargeted(group.members.length - aimed.length),
     unplayable.size > 0 && say.unplayable([...unplayable].map(encounterNames(scenario)).join(", ")),
     playable.length > 0 && vary.length === 0 && say.noKnobs,
-    asked.rising && say.rising(textsIn(asked.rising).map((path) => numberNames(scenario)(keysOf({}, path))).join(", ")),
+    asked.rising && say.rising(textsIn(asked.rising).map((path) => keysOf({}, path)).map(numberNames(scenario)).join(", ")),
   ].filter(Boolean);
   return (
     <GamePage title={say.title} lead={say.lead} asks={["balance", request]} asked={asked}>

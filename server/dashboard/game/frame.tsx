@@ -44,7 +44,7 @@ export function useStarted<T>(analysis: string, request: JsonObject | null) {
   const mark = digest(JSON.stringify(request));
   const isStarted = request !== null && started === mark;
   const answer = useAnalysis<T>(analysis, isStarted ? request : null, { asJob: true });
-  return { answer, isStarted, start: () => (isStarted ? answer.reload() : setStarted(mark)) };
+  return { answer, start: () => (isStarted ? answer.reload() : setStarted(mark)) };
 }
 
 /** What goes above an answer: its progress, its error and its warnings. */
