@@ -1,6 +1,7 @@
 """A simulator for the tests. A trial is won if its seed's fraction is under params.p, and params.fault misbehaves.
 
 usage: simulated.py FOLDER    FOLDER/version is its version, and FOLDER/seeds lists what it was asked
+                              While there is a FOLDER/hold-N, it answers for no more than N seeds
 """
 
 import json
@@ -47,6 +48,10 @@ def play(params, seed):
     return result
 
 
+def is_held():
+    return any(len((FOLDER / "seeds").read_text().split()) > int(hold.name[5:]) for hold in FOLDER.glob("hold-*"))
+
+
 print("Engine 1.0 {starting}\n{\"not\": \"for Tenbin\"}")
 for line in sys.stdin:
     asked = json.loads(line)
@@ -54,7 +59,11 @@ for line in sys.stdin:
     with (FOLDER / "seeds").open("a") as seen:
         seen.write("".join(f"{seed}\n" for seed in asked["seeds"]))
     time.sleep(asked["params"].get("seconds_a_line", 0))
+    while is_held():
+        time.sleep(0.01)
     reply = {"tenbin": 1, "version": (FOLDER / "version").read_text()}
+    if asked["params"].get("patched_from", 2) <= asked["params"]["p"]:
+        reply["version"] += ".1"
     fault = asked["params"].get("fault")
     if fault == "error":
         reply["error"] = "no such deck \u001b[2J"

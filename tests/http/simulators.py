@@ -1,5 +1,6 @@
 """What the tests of simulators share."""
 
+import contextlib
 import sys
 import tempfile
 from pathlib import Path
@@ -27,6 +28,17 @@ class Program(tempfile.TemporaryDirectory):
     def release(self, version):
         (self.folder / "next").write_text(version)
         (self.folder / "next").replace(self.folder / "version")
+
+    @contextlib.contextmanager
+    def held_at(self, seeds):
+        """Keeps a job from finishing before the test has interrupted it."""
+        hold = self.folder / f"hold-{seeds}"
+        self.take_seeds()
+        hold.touch()
+        try:
+            yield
+        finally:
+            hold.unlink()
 
     def take_seeds(self):
         with (self.folder / "seeds").open("a+") as file:

@@ -208,9 +208,11 @@ class Lifetime(SimulatorTest):
             self.eventually(lambda: not self.program.processes(), 10)
 
     def interrupted(self, version):
-        job = self.submit("evaluate", self.SLOW)
-        self.until_past(job, 0.5)
-        self.server.kill()
+        with self.program.held_at(1400):
+            job = self.submit("evaluate", self.SLOW)
+            self.until_past(job, 0.7)
+            self.server.kill()
+            self.eventually(lambda: not self.program.processes())
         self.program.release(version)
         self.program.take_seeds()
         self.server.start()
@@ -223,18 +225,20 @@ class Lifetime(SimulatorTest):
 
     def test_two_versions_are_never_mixed(self):
         self.assertRegex(self.look(self.interrupted("v2"), 30)["error"]["detail"], "'v1'.*'v2'|'v2'.*'v1'")
-        vary = {"path": "params.p", "from": 0, "to": 1, "step": 0.05}
-        self.program.take_seeds()
-        job = self.submit("table", self.SLOW | {"trials": 40, "vary": vary})
-        self.eventually(lambda: len(self.program.take_seeds()) > 0)
-        self.program.release("v3")
-        self.assertEqual(self.look(job, 30)["error"]["code"], "simulator_failed")
+
+    def test_nor_from_one_row_to_the_next(self):
+        vary = {"path": "params.p", "values": [row / 20 for row in range(21)]}
+        for value in vary["values"][1:]:  # within a chunk, and between two
+            job = self.submit("table", {"scenario": scenario(patched_from=value), "trials": 4, "vary": vary})
+            self.assertIn("'v1.1'", self.look(job, 30)["error"]["detail"])
 
     def test_nor_in_the_search_for_a_replay(self):
-        job = self.submit("replay", {"scenario": scenario(seconds=0.0005, turns=9), "find": "longest", "trials": 3000})
-        self.until_past(job, 0.3)
-        self.server.child.terminate()
-        self.server.child.wait()
+        request = {"scenario": scenario(seconds=0.0005, turns=9), "find": "longest", "trials": 3000}
+        with self.program.held_at(2800):
+            job = self.submit("replay", request)
+            self.until_past(job, 0.5)
+            self.server.child.terminate()
+            self.server.child.wait()
         self.program.release("v2")
         self.server.start()
         self.assertRegex(self.look(job, 30)["error"]["detail"], "'v1'.*'v2'")
