@@ -76,6 +76,7 @@ typedef struct tb_slow_unit {
     double stats[TB_SLOW_STATS];
     double pending_hp; // lands at the end of a simultaneous round
     double time;       // of its next turn on a timeline
+    double speed;      // of its plans, until the round's order is drawn
     tb_slow_holding statuses[TB_SLOW_STATUSES];
     int cooldowns[TB_SLOW_ACTIONS]; // how many of its turns must end first
     tb_slow_gauge gauge;

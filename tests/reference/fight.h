@@ -187,6 +187,7 @@ void tb_slow_rechoose(tb_slow_fight *fight, int unit);
 
 // order.c
 void tb_slow_draw_order(tb_slow_fight *fight);
+void tb_slow_roll_speed(tb_slow_fight *fight, int unit); // of the moves that it has planned
 void tb_slow_start_round(tb_slow_fight *fight);
 void tb_slow_next_unit(tb_slow_fight *fight);
 void tb_slow_schedule(tb_slow_fight *fight, int unit, double head_start);

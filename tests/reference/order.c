@@ -43,13 +43,19 @@ static double least_planned(tb_slow_fight *fight, int unit, double (*measure)(tb
     return isinf(least) ? 0 : least;
 }
 
+void tb_slow_roll_speed(tb_slow_fight *fight, int unit)
+{
+    if (fight->battle->reroll)
+        fight->state->units[unit].speed = least_planned(fight, unit, speed_of);
+}
+
 static double pace_of(tb_slow_fight *fight, int unit)
 {
     tb_slow_variables variables = {0};
     tb_slow_cast cast = tb_slow_cast_of(fight, unit, TB_SLOW_NONE);
     cast.variables = &variables;
     if (fight->battle->choose_first && fight->battle->reroll) {
-        tb_slow_bind(&variables, "speed", least_planned(fight, unit, speed_of));
+        tb_slow_bind(&variables, "speed", fight->state->units[unit].speed);
         tb_slow_bind(&variables, "moves", fight->state->units[unit].moves_left);
     }
     return tb_slow_noted(fight, tb_slow_number(cast, fight->battle->pace, 0));
@@ -115,8 +121,10 @@ void tb_slow_start_round(tb_slow_fight *fight)
     if (battle->reroll)
         rank_units(fight);
     double priorities[TB_SLOW_UNITS] = {0};
-    for (int unit = 0; unit < battle->unit_count; unit++)
+    for (int unit = 0; unit < battle->unit_count; unit++) {
         priorities[unit] = least_planned(fight, unit, priority_of);
+        state->units[unit].speed = 0;
+    }
     memcpy(state->queue, state->order, sizeof state->queue);
     sort_units(state->queue, battle->unit_count, priorities);
     if (battle->reroll)

@@ -54,7 +54,7 @@ void tb_slow_plan_move(tb_slow_fight *fight)
         state->phase = TB_SLOW_WIND_UP;
         return;
     }
-    state->next++;
+    tb_slow_roll_speed(fight, state->next++);
     state->phase = TB_SLOW_PLAN;
 }
 
