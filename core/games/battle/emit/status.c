@@ -211,6 +211,8 @@ void tb_hold_by_form(tb_fight *fight, tb_unit unit, int status, bool holds)
         return;
     tb_ref outer = tb_narrow(builder, holds ? tb_is_among(unit, rows->by_form) : is_part_of_form(unit, status));
     unit = tb_one_of(unit, rows->by_form);
+    if (holds) // it may have only just lost it
+        tb_forget_lost_status(unit, status);
     tb_row_set(&rows->turns, unit, holds ? tb_constant(builder, TB_WHILE_IN_FORM) : TB_FALSE);
     if (holds)
         tb_row_set(&rows->stacks, unit, tb_max(builder, tb_row_get(&rows->stacks, unit), TB_TRUE));

@@ -108,6 +108,13 @@ static void try_to_apply(tb_scope scope, const tb_application *application, tb_r
     builder->mask = outer;
 }
 
+// The rest of the strike is dropped if the trigger has ended the fight.
+static void after_trigger(const tb_frame *frame, int status, tb_trigger trigger)
+{
+    if (frame->fight->rules->statuses[status].scripts[trigger])
+        tb_narrow(frame->fight->builder, tb_is_going(frame->fight));
+}
+
 static void follow_up(tb_scope *scope, const tb_action *action, tb_random_key random_key)
 {
     const tb_frame *frame = scope->context;
@@ -117,9 +124,12 @@ static void follow_up(tb_scope *scope, const tb_action *action, tb_random_key ra
     for (int i = 0; i < action->application_count; i++) {
         applying = tb_random_key_for(applying, "apply");
         try_to_apply(*scope, &action->applications[i], applying);
+        after_trigger(frame, action->applications[i].status, TB_ON_GAIN);
     }
-    for (int i = 0; i < action->cure_count; i++)
+    for (int i = 0; i < action->cure_count; i++) {
         tb_cure(frame->fight, tb_cause_of(frame), frame->b, action->cures[i]);
+        after_trigger(frame, action->cures[i], TB_ON_LOSE);
+    }
     scope->random_key = tb_random_key_for(random_key, "effect");
     tb_perform(scope, action->effect);
 }
