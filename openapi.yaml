@@ -1622,7 +1622,7 @@ components:
         on_start: {$ref: "#/components/schemas/Scripts", description: As each wave starts.}
         on_round_start: {$ref: "#/components/schemas/Scripts", description: Before anyone chooses.}
         before_turns: {$ref: "#/components/schemas/Scripts", description: "Once the round's order is made, before anyone acts."}
-        after_action: {$ref: "#/components/schemas/Scripts", description: "After each use in a turn, and after each turn's end."}
+        after_action: {$ref: "#/components/schemas/Scripts", description: "After each use in a turn, and after each turn's end. It can read `moves_left`."}
         after_turns: {$ref: "#/components/schemas/Scripts", description: Before the statuses' `on_round_end`.}
         on_round_end: {$ref: "#/components/schemas/Scripts", description: After those and the countdowns.}
 

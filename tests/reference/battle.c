@@ -55,8 +55,15 @@ void tb_slow_run_scripts(tb_slow_fight *fight, tb_slow_moment moment)
 {
     const tb_slow_formulas *scripts = &fight->battle->scripts[moment];
     tb_slow_judge(fight);
+    int actor = fight->state->turn.actor;
+    int moves_left = tb_slow_is_acting(fight, actor) ? fight->state->units[actor].moves_left : 0;
     for (int i = 0; i < scripts->count; i++) {
-        tb_slow_run(tb_slow_cast_of(fight, TB_SLOW_NONE, TB_SLOW_NONE), scripts->items[i].formula);
+        tb_slow_variables variables = {0};
+        tb_slow_cast cast = tb_slow_cast_of(fight, TB_SLOW_NONE, TB_SLOW_NONE);
+        cast.variables = &variables;
+        if (moment == TB_SLOW_AFTER_ACTION)
+            tb_slow_bind(&variables, "moves_left", moves_left);
+        tb_slow_run(cast, scripts->items[i].formula);
         tb_slow_judge(fight);
     }
 }
@@ -250,7 +257,6 @@ static void rest_between_waves(tb_slow_fight *fight)
     state->earlier_rounds += state->round;
     fight->rounds_of_last_wave = state->round;
     state->now = state->round = state->next = 0;
-    state->turn = (tb_slow_turn){0};
     state->outcome = TB_SLOW_GOING;
     state->phase = TB_SLOW_WAVE_START;
     memset(state->order, 0, sizeof state->order);
@@ -280,6 +286,7 @@ static void end_wave(tb_slow_fight *fight)
             enter_play(fight, unit);
     land_changes(fight); // of a round that end() or leave() cut short
     tb_slow_fell(fight);
+    state->turn = (tb_slow_turn){0};
     if (state->is_beaten)
         state->outcome = tb_slow_outcome_by_headcount(fight);
     state->is_beaten = false;

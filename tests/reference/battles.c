@@ -359,6 +359,8 @@ static const tb_production productions[] = {
     NEEDS(figure, "fight.tally | fight.marked.hp", FIGHT),
     NEEDS(scripts, "`scripts`: {`$early`: $events, `$late`: $events}, | `scripts`: {`$early`: $events}, | "
                    "`scripts`: {`$late`: $events},", SCRIPTS),
+    NEEDS(scripts, "`scripts`: {`after_action`: [`$event`, `if (moves_left == 1) { $event }`]}, | "
+                   "`scripts`: {`after_action`: `first(enemy).hp -= moves_left`},", SCRIPTS | MOVES),
     PLAIN(early, "on_start | on_round_start | before_turns"), PLAIN(late, "after_action | after_turns | on_round_end"),
     PLAIN(events, "`$event` | `if ($far_test) { $event }` | [`$event`, `if ($far_test) { $event }`]"),
     PLAIN(event, "u = $far_one; $befalls | each ($far_side) { u = it; $befalls } | "

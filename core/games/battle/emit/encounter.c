@@ -18,7 +18,7 @@ void tb_judge_sides(tb_fight *fight)
         tb_end_if_beaten(fight);
 }
 
-static void run_list(tb_fight *fight, tb_cue cue, tb_random_key random_key)
+static void run_list(tb_fight *fight, tb_cue cue, tb_ref moves_left, tb_random_key random_key)
 {
     const tb_script_list *list = &fight->rules->scripts[cue];
     for (int i = 0; i < list->count; i++) {
@@ -26,6 +26,8 @@ static void run_list(tb_fight *fight, tb_cue cue, tb_random_key random_key)
         tb_frame frame = {.fight = fight};
         random_key = tb_random_key_for(random_key, tb_cue_key(cue));
         tb_scope scope = tb_scope_of(&frame, random_key);
+        if (cue == TB_AFTER_ACTION)
+            tb_offer_name(&scope, "moves_left", moves_left);
         tb_wounds wounds = tb_watch_wounds(fight, (tb_unit){0});
         tb_perform(&scope, list->scripts[i]);
         tb_settle_wounds(fight, wounds);
@@ -38,13 +40,14 @@ void tb_run_scripts(tb_fight *fight, tb_cue cue)
 {
     tb_judge_sides(fight);
     if (fight->rules->scripts[cue].count)
-        run_list(fight, cue, (tb_random_key){(uint64_t)fight->wave, tb_load(fight->builder, fight->turn), TB_FALSE});
+        run_list(fight, cue, TB_FALSE,
+                 (tb_random_key){(uint64_t)fight->wave, tb_load(fight->builder, fight->turn), TB_FALSE});
 }
 
-void tb_run_after_action(tb_fight *fight, tb_ref condition, tb_random_key random_key)
+void tb_run_after_action(tb_fight *fight, tb_ref condition, tb_ref moves_left, tb_random_key random_key)
 {
     tb_ref outer = tb_narrow(fight->builder, condition);
-    run_list(fight, TB_AFTER_ACTION, random_key);
+    run_list(fight, TB_AFTER_ACTION, moves_left, random_key);
     fight->builder->mask = outer;
 }
 

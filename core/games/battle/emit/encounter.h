@@ -12,7 +12,8 @@ void tb_end_if_beaten(tb_fight *fight); // whatever `rules.ends` says
 void tb_run_scripts(tb_fight *fight, tb_cue cue);
 
 // Where the caller has just come to one.
-void tb_run_after_action(tb_fight *fight, tb_ref condition, tb_random_key random_key); // the key of the move or turn
+// The key is that of the move or the turn.
+void tb_run_after_action(tb_fight *fight, tb_ref condition, tb_ref moves_left, tb_random_key random_key);
 
 bool tb_has_round_scripts(const tb_rules *rules);
 

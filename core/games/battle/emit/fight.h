@@ -153,6 +153,7 @@ void tb_tell_if(tb_fight *fight, tb_ref condition, tb_event event);
 // host.c: the frame must outlive the scope.
 enum { TB_THING_UNIT, TB_THING_TEAM, TB_THING_STATUS, TB_THING_GROUP, TB_THING_FIGHT, TB_THING_ACTION };
 tb_scope tb_scope_of(tb_frame *frame, tb_random_key random_key);
+void tb_offer_name(tb_scope *scope, const char *name, tb_ref value); // unless a reusable formula has that name
 void tb_perform(tb_scope *scope, const tb_formula *script); // runs it, and then ends the fight if it called end()
 void tb_set_team_value(tb_frame *frame, int which, tb_ref value);
 

@@ -131,7 +131,7 @@ static void end_own_round(tb_fight *fight, pick due)
         tb_ref outer = builder->mask;
         choose(fight, unit, clock);
         builder->mask = outer;
-        tb_run_after_action(fight, TB_TRUE, random_key);
+        tb_run_after_action(fight, TB_TRUE, TB_FALSE, random_key);
         tb_end(builder);
     }
 }

@@ -199,8 +199,7 @@ static tb_ref evaluate_windup(tb_fight *fight, tb_unit unit, tb_ref is_winding)
     tb_frame frame = {fight, .a = unit};
     tb_scope scope = steady_scope(&frame);
     tb_ref outer = tb_narrow(builder, is_winding);
-    if (!tb_find_function(scope.library, "speed"))
-        tb_bind(&scope, "speed", tb_number_term(tb_read_dial(fight, unit, TB_DIAL_SPEED)));
+    tb_offer_name(&scope, "speed", tb_read_dial(fight, unit, TB_DIAL_SPEED));
     tb_ref windup = bounded(builder, tb_evaluate_number(&scope, fight->rules->order.windup), 0, longest);
     builder->mask = outer;
     return windup;

@@ -304,6 +304,12 @@ tb_scope tb_scope_of(tb_frame *frame, tb_random_key random_key)
                       .may_draw = true};
 }
 
+void tb_offer_name(tb_scope *scope, const char *name, tb_ref value)
+{
+    if (!tb_find_function(scope->library, name))
+        tb_bind(scope, name, tb_number_term(value));
+}
+
 void tb_perform(tb_scope *scope, const tb_formula *script)
 {
     tb_fight *fight = ((const tb_frame *)scope->context)->fight;

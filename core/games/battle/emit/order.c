@@ -116,12 +116,6 @@ static tb_ref needs_place(tb_unit unit)
 }
 
 // A designer's own formula of that name comes first.
-static void offer_name(tb_scope *scope, const char *name, tb_ref value)
-{
-    if (!tb_find_function(scope->library, name))
-        tb_bind(scope, name, tb_number_term(value));
-}
-
 static void evaluate_keys(ranking *order)
 {
     tb_fight *fight = order->fight;
@@ -131,8 +125,8 @@ static void evaluate_keys(ranking *order)
         tb_scope scope =
             tb_scope_of(&frame, tb_random_key_of_unit(fight, frame.a, "order", tb_load(builder, fight->turn)));
         if (fight->plans) {
-            offer_name(&scope, "speed", order->speeds[i]);
-            offer_name(&scope, "moves", fight->rules->moves ? order->moves[i] : tb_is_standing(frame.a));
+            tb_offer_name(&scope, "speed", order->speeds[i]);
+            tb_offer_name(&scope, "moves", fight->rules->moves ? order->moves[i] : tb_is_standing(frame.a));
         }
         tb_ref is_ranked = needs_place(frame.a), outer = tb_narrow(builder, is_ranked);
         order->keys[i] = tb_evaluate_number(&scope, fight->rules->order.formula);

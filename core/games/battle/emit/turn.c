@@ -112,12 +112,27 @@ static void use_the_chosen(tb_turn *turn, tb_ref chosen, const uint32_t *chooser
     tb_judge_sides(fight);
 }
 
+static tb_ref moves_left(const tb_turn *turn)
+{
+    tb_fight *fight = turn->fight;
+    tb_builder *builder = fight->builder;
+    if (!fight->next_move)
+        return TB_FALSE;
+    tb_ref next = tb_load(builder, *fight->next_move);
+    tb_ref left = fight->plans ? TB_FALSE : tb_max(builder, tb_subtract(builder, turn->move_count, next), TB_FALSE);
+    for (int i = 0; fight->plans && i < fight->plans[turn->actor.side->number].move_count; i++) {
+        tb_ref move = tb_constant(builder, i);
+        left = tb_add(builder, left, tb_and(builder, tb_at_most(builder, next, move), tb_has_planned(turn, move)));
+    }
+    return tb_select(builder, tb_is_able(fight, turn->actor), left, TB_FALSE);
+}
+
 // It comes after a learned player has seen what its action did, since its lookahead stops there too.
 static void follow_use(const tb_turn *turn, tb_ref chosen, tb_random_key random_key)
 {
     tb_builder *builder = turn->fight->builder;
     if (turn->fight->rules->scripts[TB_AFTER_ACTION].count && !turn->is_foreseen)
-        tb_run_after_action(turn->fight, tb_not(builder, tb_is(builder, chosen, TB_NO_ACTION)),
+        tb_run_after_action(turn->fight, tb_not(builder, tb_is(builder, chosen, TB_NO_ACTION)), moves_left(turn),
                             tb_random_key_for(random_key, "used"));
 }
 
@@ -218,6 +233,7 @@ static void make_several_moves(tb_turn turn, tb_ref count, uint32_t *choosers, t
     tb_note_choosers(turn.actor, choosers);
     tb_forced_action(&turn, choosers);
     turn.is_spent = declare_spent(&turn, choosers);
+    turn.move_count = count;
     int next = tb_declare_one(builder, tb_wholes(0, TB_MOST_MOVES + 1), TB_FALSE);
     const int *outer_next = fight->next_move;
     tb_ref outer_moves = fight->moves_to_come;
@@ -309,7 +325,7 @@ void tb_take_turn(tb_fight *fight, tb_unit actor, tb_ref clock)
     cool_down(fight, actor);
     tb_judge_sides(fight);
     fight->has_counted_down = true;
-    tb_run_after_action(fight, TB_TRUE, random_key);
+    tb_run_after_action(fight, TB_TRUE, TB_FALSE, random_key);
     fight->has_counted_down = false;
     fight->actor = (tb_unit){0};
     tb_end(builder);

@@ -12,10 +12,11 @@ typedef struct tb_turn {
     int foe, has_foe; // variables
     tb_ref foe_seen_standing;
     tb_ref is_mistake;
-    int *is_spent;    // for each free action, a variable; NULL until one may have been used
-    bool is_planning; // under `choose_first`, as the round starts
-    bool has_planned; // and it may have planned earlier moves of this turn
-    bool is_foreseen; // its plan is being played for a learned player to see
+    int *is_spent;     // for each free action, a variable; NULL until one may have been used
+    bool is_planning;  // under `choose_first`, as the round starts
+    bool has_planned;  // and it may have planned earlier moves of this turn
+    bool is_foreseen;  // its plan is being played for a learned player to see
+    tb_ref move_count; // in a turn of several moves
 
     // Only for a script's use().
     bool is_out_of_turn;

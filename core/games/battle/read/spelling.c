@@ -18,7 +18,7 @@ static const char *const given_names[] = {
     "target",   "cancel",  "redirect",  "use",      "unit",   "it",        "nobody",         "player",   "enemy",
     "everyone", "fight",   "settle",    "standing", "fallen", "present",   "count",          "sum",      "lowest",
     "highest",  "first",   "pick",      "each",     "wave",   "turns_of",  "stacks_of",      "power_of", "source_of",
-    "signal",   "leave",   "transform", "speed",    "moves",  "acting"};
+    "signal",   "leave",   "transform", "speed",    "moves",  "acting",    "moves_left"};
 
 typedef struct proof {
     tb_database *database;
