@@ -33,6 +33,7 @@ typedef struct tb_rpg_plugin {
 typedef struct tb_rpg_project {
     tb_rpg_engine engine;
     int version;                                // of the engine's files: 10601 for 1.6.1. 0 if they were not sent
+    bool skips_turn_start;                      // it goes from regeneration to commands, with no event between
     const tb_value *system;                     // an object
     const tb_value *tables[TB_RPG_TABLE_COUNT]; // lists by id, of objects and nulls. A row's fields may be anything
     const tb_value *troop_maps;                 // by troop id, a list of the names of the maps that it is met on

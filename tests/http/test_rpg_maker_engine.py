@@ -28,6 +28,9 @@ def answer(*arguments, request=None):
 def play(row):
     with tempfile.TemporaryDirectory() as folder:
         editor.save(editor.tables(CASES[row["case"]], row["engine"]), Path(folder))
+        if version := row["engine"].partition(" ")[2]:
+            Path(folder, "js").mkdir()
+            Path(folder, "js/rmmz_core.js").write_text(f'Utils.RPGMAKER_VERSION = "{version}";')
         scenario = answer("import", folder)["scenario"]
     request = {"scenario": scenario, "encounter": "troop1", "mode": "attack_only", "method": "sampled",
                "trials": TRIALS, "set": {"params.level": row["level"], "rules.max_turns": FIGURES["max_turns"]}}

@@ -119,6 +119,12 @@ static moment turn_end_of(const tb_rpg_translation *t)
     return tb_rpg_is_mz_since(t, 10400) || tb_rpg_has_time_progress(t) ? BEFORE_REGENERATION : AFTER_REGENERATION;
 }
 
+// Whether the first search after regeneration is the next turn's, when its commands have been chosen.
+static bool hurries_on(const tb_rpg_translation *t)
+{
+    return t->project->skips_turn_start && !tb_rpg_has_time_progress(t);
+}
+
 static bool fits_turn(const troop *state, const page *it, moment now)
 {
     bool may_be_turn_0 = now == AT_START || (now != BEFORE_TURNS && tb_rpg_has_time_progress(state->t));
@@ -131,9 +137,9 @@ static bool may_start(const troop *state, const page *it, moment now)
     if (it->at_turn_end)
         return now == turn_end_of(state->t);
     if (now == AT_START || now == BEFORE_TURNS)
-        return now == AT_START || it->has_turn || it->span == SPAN_TURN;
-    return *it->state_test &&
-           (now == AFTER_ACTION || (now == AFTER_REGENERATION && !tb_rpg_has_time_progress(state->t)));
+        return now == AT_START || it->has_turn || it->span == SPAN_TURN || hurries_on(state->t);
+    return *it->state_test && (now == AFTER_ACTION || (now == AFTER_REGENERATION && !hurries_on(state->t) &&
+                                                       !tb_rpg_has_time_progress(state->t)));
 }
 
 static bool is_in_turn(moment now)
@@ -202,6 +208,8 @@ static const char *phase_step(const troop *state, moment now, int from, int to, 
     if (ends_turn)
         script = tb_rpg_code(t, "each (everyone) { %s }; %s", tb_rpg_end_turn(t, "it"),
                              tb_rpg_join(t, tb_rpg_forget_forced_turn(t), "; ", script));
+    if (ends_turn && hurries_on(t))
+        script = tb_rpg_code(t, "%s; fight.is_busy = 0", script);
     return step(state, now, false, tb_rpg_code(t, "fight.phase == %d", from), script);
 }
 
@@ -274,14 +282,6 @@ static const char *search_at(const troop *state, moment now)
     return state->repeats[now] ? repeated_search(state, now, text) : text;
 }
 
-// MZ ends a battler's actions before the events that follow the last of them. No formula can tell which of several is
-// the last, so those of a battler who may have several end just after the events.
-static const char *end_actions_first(tb_rpg_translation *t)
-{
-    const char *extra = tb_rpg_trait(t, "acting", TB_RPG_TRAIT_ACTION_TIMES, 0);
-    return tb_rpg_when(t, *extra == '0' ? NULL : tb_rpg_code(t, "%s <= 0", extra), tb_rpg_end_actions(t, "acting"));
-}
-
 static const char *script_at(const troop *state, moment now)
 {
     tb_rpg_translation *t = state->t;
@@ -292,8 +292,8 @@ static const char *script_at(const troop *state, moment now)
     if (now == AFTER_REGENERATION && (state->forces[BEFORE_TURNS] || state->forces[AFTER_ACTION]))
         tb_rpg_add(t, &block, tb_rpg_forget_forced_turn(t));
     const char *search = search_at(state, now);
-    if (now == AFTER_ACTION && *search && tb_rpg_is_mz(t))
-        tb_rpg_add(t, &block, end_actions_first(t));
+    if (now == AFTER_ACTION && *search && tb_rpg_is_mz(t)) // MZ ends a battler's actions before the events that follow
+        tb_rpg_add(t, &block, tb_rpg_when(t, "moves_left == 0", tb_rpg_end_actions(t, "acting")));
     if (now == AT_START && *search && t->events->usage.reads_turn_count)
         search = tb_rpg_code(t, "%s = 1; %s; fight.is_starting = 0", tb_rpg_fight_value(t, "is_starting"), search);
     return tb_rpg_join(t, tb_rpg_block_text(t, block), "; ", search);

@@ -158,6 +158,16 @@ static int version_in(const char *core)
     return 0;
 }
 
+// MZ 1.4.0 does, and 1.4.4 no longer. The engine's own file tells for the versions between them.
+static bool skips_turn_start(tb_rpg_reading *reading)
+{
+    if (reading->project.version < 10400 || reading->project.version >= 10404)
+        return false;
+    const char *managers = tb_rpg_read_script(reading, "rmmz_managers.js");
+    const char *turn_end = managers ? strstr(managers, "BattleManager.updateTurnEnd") : NULL;
+    return !turn_end || strstr(turn_end, "startInput");
+}
+
 // The engine's files outrank the data, since they are what runs. A project that was moved from MV to MZ may have both
 // engines, and MZ's main.js names the files that it loads.
 static bool read_engine(tb_rpg_reading *reading)
@@ -173,6 +183,7 @@ static bool read_engine(tb_rpg_reading *reading)
     const char *core = is_mz ? mz : mv;
     project->engine = is_mz ? TB_RPG_MZ : TB_RPG_MV;
     project->version = core ? version_in(core) : 0;
+    project->skips_turn_start = is_mz && skips_turn_start(reading);
     project->objects_source = tb_rpg_read_script(reading, is_mz ? "rmmz_objects.js" : "rpg_objects.js");
     return !tb_failed(reading->error);
 }

@@ -33,7 +33,7 @@ export async function zipProject(members: Member[]): Promise<File | undefined> {
   const isWanted = ({ path }: Member) => {
     const [, plugin] = /(?:^|\/)js\/plugins\/(?:.*\/)?([^/]+)\.js$/.exec(folded(path)) ?? [];
     if (plugin !== undefined) return listed.includes(plugin);
-    return /(^|\/)js\/(plugins|main|(rpg|rmmz)_(core|objects))\.js$/i.test(path) || (/\.json$/i.test(path) && databases.includes(folderOf(path)));
+    return /(^|\/)js\/(plugins|main|(rpg|rmmz)_(core|managers|objects))\.js$/i.test(path) || (/\.json$/i.test(path) && databases.includes(folderOf(path)));
   };
   const files = await Promise.all(members.filter(isWanted).map(async ({ path, read }) => [path, await read()] as const));
   return new File([zipSync(Object.fromEntries(files), { level: 1 })], "project.zip");

@@ -13,7 +13,7 @@ from typing import Any
 
 Json = dict[str, Any]
 # MZ's battleSystem for each way to play a project; MV has no such field.
-SYSTEMS = {"mv": None, "mz": 0, "active": 1, "wait": 2}
+SYSTEMS = {"mv": None, "mz": 0, "mz 1.4.0": 0, "active": 1, "wait": 2}
 TURN_BASED, TIME_PROGRESS = ("mv", "mz"), ("active", "wait")
 PARAMETERS = "mhp mmp atk def_ mat mdf agi luk".split()
 EXTRA_PARAMETERS = "hit eva cri cev mev mrf cnt hrg mrg trg".split()

@@ -46,6 +46,9 @@ def at_turn_end(commands: list[Json]) -> list[Json]:
 HURT_BY_VARIABLE = command(311, 0, 0, 1, 1, 1, True)
 POISONERS = pair(strike(inflict(state(rates(hrg=-0.15), (1, 2)))))
 
+ASKS_IF_BRIEF = strike(effect(44, common_event(branch((5, 0, 1, BRIEF), hurt_party(25)))))
+BOTH_MZ = ("mz", "mz 1.4.0")
+
 PAGES = {
     "turn 0": Case(pages=[page(hurt_party(100), turn=(0, 0))]),
     "every other turn": Case(pages=[page(hurt_party(50), TURN, turn=(0, 2))]),
@@ -66,6 +69,13 @@ PAGES = {
     "order of pages": Case(pages=[page(HURT_BY_VARIABLE, TURN, switch=1), page(variable(1, ADD, 0, 10), TURN, switch=1),
                                   page(switch(1), turn=(2, 0))]),
     "switch for an action": Case(pair(BLOW, act(HEAVY, 9, (6, 2, 0))), [page(switch(2), enemy_hp=(0, 50))]),
+    "switch set off by poison": Case([enemy(BLOW, act(HEAVY, 9, (6, 2, 0)), mhp=1500, traits=rates(hrg=-0.2))],
+                                     [page(switch(2), enemy_hp=(0, 70))], engines=BOTH_MZ),
+    "forced on turn 0, then poison": Case(
+        [enemy(BLOW, act(HEAVY, 9, (6, 2, 0)), mhp=1500, traits=rates(hrg=-0.2))],
+        [page(force(0, BLOW), turn=(0, 0)), page(switch(2), enemy_hp=(0, 90))], engines=BOTH_MZ),
+    "after the last of several actions": Case([enemy(ASKS_IF_BRIEF, mhp=900, traits=[trait(61, 0, 0.7)] * 2)],
+                                              each_turn(command(333, 0, 0, BRIEF)), engines=["mz"]),
 }
 
 FLOW = {

@@ -22,7 +22,8 @@ SHARED = [
     "every few turns", "by HP", "nothing to do", "TP by use and regeneration", "formula: turn", "event: turn 0",
     "event: every other turn", "event: turn end", "event: enemy's HP, each turn", "event: common event of a skill",
     "event: appear", "event: transform", "event: abort", "event: forced in the turn", "event: forced on turn 0",
-    "event: forced at turn end", "event: forced by HP", "event: forced actor"]
+    "event: forced at turn end", "event: forced by HP", "event: forced actor",
+    "event: after the last of several actions"]
 OTHERS = database.CASES | formulas.CASES | events.CASES
 
 # With commands given at once the two kinds of time progress hardly differ, so the shared cases take them in turn.
