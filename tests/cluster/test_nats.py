@@ -120,33 +120,45 @@ class ThreeNodes(NatsTest):
                 "--name", f"node{number}", "--cluster_name", "test", "--cluster", route, "--routes", ",".join(routes),
                 "--http_port", str(self.monitors[number]), password="shared-password")))
 
-    def is_on_every_node(self):
-        """Whether the leaders of both the stream and its consumer see two other copies that are up to date."""
-        whole = 0
+    def leaders(self):
+        """The node that leads the "stream" and that of its "consumer", if it sees two other copies up to date."""
+        found = {}
         for number, port in enumerate(self.monitors):
             with urllib.request.urlopen(f"http://127.0.0.1:{port}/jsz?consumers=true") as reply:
                 accounts = json.load(reply).get("account_details", [])
             for stream in (stream for account in accounts for stream in account.get("stream_detail", [])):
-                for group in (part.get("cluster", {}) for part in (stream, *stream.get("consumer_detail", []))):
+                for role, part in zip(("stream", "consumer"), (stream, *stream.get("consumer_detail", []))):
+                    group = part.get("cluster", {})
                     current = [replica for replica in group.get("replicas", []) if replica["current"]]
-                    whole += group.get("leader") == f"node{number}" and len(current) == 2
-        return whole == 2
+                    if group.get("leader") == f"node{number}" and len(current) == 2:
+                        found[role] = self.nodes[number]
+        return found
 
-    def test_jobs_go_on_without_any_one_node(self):
+    def until_on_every_node(self):
+        return self.eventually(lambda: len(found := self.leaders()) == 2 and found, 90)
+
+    def assert_jobs_go_on_without(self, choose_node):
+        """Each loss has a cluster of its own, since a killed node of NATS 2.9 does not always catch up."""
         self.join(",".join(node.url for node in self.nodes))
         self.worker()
-        for node in self.nodes:
-            self.eventually(self.is_on_every_node, 90)
-            node.stop(signal.SIGKILL)
-            self.assert_runs_a_job()
-            self.eventually(lambda: self.server.call("GET", "/readyz").status == 200)
-            node.start()
+        choose_node(self.until_on_every_node()).stop(signal.SIGKILL)
+        self.assert_runs_a_job()
+        self.eventually(lambda: self.server.call("GET", "/readyz").status == 200)
+
+    def test_jobs_go_on_without_the_leader_of_the_stream(self):
+        self.assert_jobs_go_on_without(lambda leaders: leaders["stream"])
+
+    def test_jobs_go_on_without_the_leader_of_the_consumer(self):
+        self.assert_jobs_go_on_without(lambda leaders: leaders["consumer"])
+
+    def test_jobs_go_on_without_a_follower(self):
+        self.assert_jobs_go_on_without(lambda leaders: (set(self.nodes) - set(leaders.values())).pop())
 
     def test_jobs_go_on_without_the_only_node_that_was_named(self):
         self.join(self.nodes[0].url)
         self.worker()
         self.assert_runs_a_job()
-        self.eventually(self.is_on_every_node, 90)
+        self.until_on_every_node()
         self.nodes[0].stop(signal.SIGKILL)
         self.assert_runs_a_job()
 
@@ -156,5 +168,5 @@ class ThreeNodes(NatsTest):
         self.worker()
         self.assert_runs_a_job()
         self.nodes[0].start()
-        self.eventually(self.is_on_every_node, 90)
+        self.until_on_every_node()
         self.assert_runs_a_job()
