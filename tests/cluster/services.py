@@ -4,6 +4,7 @@ import contextlib
 import glob
 import os
 import pwd
+import random
 import secrets
 import shutil
 import signal
@@ -16,11 +17,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+# Below those that the system gives out, and none twice: a port stays unbound until its service starts or comes back.
+UNTRIED_PORTS = random.sample(range(10000, 32768), 2000)
+
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+    while True:
+        port = UNTRIED_PORTS.pop()
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 def program(name: str) -> str:
