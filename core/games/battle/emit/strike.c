@@ -6,18 +6,20 @@
 #include "games/battle/read/fields.h"
 
 // Folding keeps only the result, so it cannot be done if a variable bound on the way is wanted later.
-static bool binds_for_later(const tb_scope *scope, const tb_local *before, const tb_formula *next)
+static bool may_fold(const tb_scope *scope, const tb_local *before, const tb_formula *next)
 {
     const tb_frame *frame = scope->context;
     const tb_action *action = frame->action;
+    if (frame->fight->is_draft)
+        return false;
     for (const tb_local *local = scope->locals; local && local != before; local = local->next) {
         const tb_local *old = tb_find_local(before, local->name);
         bool is_new = !old || old->term.value != local->term.value || old->term.is_text != local->term.is_text;
         if (is_new && (tb_mentions(next, local->name) || tb_is_asked_of_action(frame->fight, local->name) ||
                        tb_action_says(action, TB_PHASE_HEAL + 1, TB_PHASE_FOLLOW_UP, tb_mentions, local->name)))
-            return true;
+            return false;
     }
-    return false;
+    return true;
 }
 
 static tb_ref evaluate_amount(tb_scope *scope, const tb_formula *formula)
@@ -56,8 +58,8 @@ static tb_roll roll_blow(tb_scope *scope, tb_at_hand *at_hand, tb_random_key ran
     tb_roll blow = {tb_select(builder, hit, damage, tb_constant(builder, -1)),
                     scope->proc_flags ? scope->proc_flags->random_key : TB_FALSE};
     at_hand->locals = scope->locals;
-    bool may_fold = action->damage && !action->on_hit && !binds_for_later(scope, before, action->heal);
-    return may_fold ? tb_fold(builder, start, blow, random_key) : blow;
+    bool folds = action->damage && !action->on_hit && may_fold(scope, before, action->heal);
+    return folds ? tb_fold(builder, start, blow, random_key) : blow;
 }
 
 // A miss is dealt as 0, which changes nothing and spares a mask.
@@ -83,7 +85,7 @@ static void give_healing(tb_scope *scope, const tb_action *action, tb_random_key
     tb_ref start = scope->builder->program.node_count;
     scope->random_key = tb_random_key_for(random_key, "heal");
     tb_roll healing = {evaluate_amount(scope, action->heal), TB_FALSE};
-    if (!binds_for_later(scope, before, NULL))
+    if (may_fold(scope, before, NULL))
         healing = tb_fold(scope->builder, start, healing, scope->random_key);
     tb_heal(frame->fight, tb_cause_of(frame), frame->b, healing.value);
 }
