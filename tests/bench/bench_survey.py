@@ -1,11 +1,8 @@
 """A survey against its encounters evaluated one by one, and against a survey of ten times as many. By CPU time."""
 
 import json
-import os
 import random
-import resource
 import subprocess
-import tempfile
 from collections.abc import Iterator
 from typing import Any
 
@@ -32,17 +29,14 @@ def seconds(server: Process, analysis: str, requests: list[Any]) -> float:
     return server.processor_seconds() - start
 
 
-def usage_of(binary: str, scenario: Any) -> resource.struct_rusage:
-    """By the command, which has no time limit. It exits 1, since some fights are off target."""
-    with tempfile.TemporaryFile("w+") as request, tempfile.TemporaryFile() as answer:
-        json.dump({"scenario": scenario}, request)
-        request.seek(0)
-        child = subprocess.Popen([binary, "survey", "-", "--threads", "2"], stdin=request, stdout=answer)
-        usage = os.wait4(child.pid, 0)[2]
-        answer.seek(0)
-        if json.load(answer)["checked"] != len(scenario["encounters"]):
-            raise SystemExit("an encounter was not played")
-        return usage
+def usage_of(binary: str, scenario: Any) -> tuple[float, float]:
+    """Seconds and megabytes, by the command, which has no time limit. Our own child would inherit our peak."""
+    ended = subprocess.run(["time", "--format", "%U %S %M", binary, "survey", "-", "--threads", "2"],
+                           input=json.dumps({"scenario": scenario}), capture_output=True, text=True)
+    if json.loads(ended.stdout)["checked"] != len(scenario["encounters"]):
+        raise SystemExit("an encounter was not played")
+    user, system, kibibytes = map(float, ended.stderr.splitlines()[-1].split())
+    return user + system, kibibytes * 1024 / 1e6
 
 
 def measure(binary: str) -> Iterator[Figure]:
@@ -54,7 +48,6 @@ def measure(binary: str) -> Iterator[Figure]:
                                   lambda _: seconds(server, "evaluate", [{"scenario": f} | settings for f in fights]))
             meaning = f"a survey of 40 encounters against evaluating each, method {settings.get('method', 'auto')}"
             yield Figure(ratio, "x", meaning, at_most=1.2)
-    large, small = usage_of(binary, game(2000)), usage_of(binary, game(200))
-    ratio = (large.ru_utime + large.ru_stime) / (small.ru_utime + small.ru_stime)
-    yield Figure(ratio, "x", "a survey of 2,000 encounters against one of 200", at_most=12)
-    yield Figure(large.ru_maxrss / 1024, "MB", "peak memory for 2,000 encounters", at_most=256)
+    (large, peak), (small, _) = usage_of(binary, game(2000)), usage_of(binary, game(200))
+    yield Figure(large / small, "x", "a survey of 2,000 encounters against one of 200", at_most=12)
+    yield Figure(peak, "MB", "peak memory for 2,000 encounters", at_most=256)
