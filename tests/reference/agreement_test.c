@@ -10,7 +10,7 @@
 #include "support/json.h"
 #include "json/json.h"
 
-enum { USUAL_DUELS = 150, USUAL_BATTLES = 200, MOST_SHOWN = 10, MOST_SHRUNK = 30, MOST_SHOWN_ALIKE = 4 };
+enum { USUAL_DUELS = 150, USUAL_BATTLES = 260, MOST_SHOWN = 10, MOST_SHRUNK = 30, MOST_SHOWN_ALIKE = 4 };
 
 // The share of each comparison that may be skipped, with some room above what the generators give.
 static const struct {
