@@ -230,7 +230,9 @@ class Lifetime(SimulatorTest):
         vary = {"path": "params.p", "values": [row / 20 for row in range(21)]}
         for value in vary["values"][1:]:  # within a chunk, and between two
             job = self.submit("table", {"scenario": scenario(patched_from=value), "trials": 4, "vary": vary})
-            self.assertIn("'v1.1'", self.look(job, 30)["error"]["detail"])
+            error = self.look(job, 30)["error"]
+            self.assertEqual(error["code"], "simulator_failed")
+            self.assertIn("'v1.1'", error["detail"])
 
     def test_nor_in_the_search_for_a_replay(self):
         request = {"scenario": scenario(seconds=0.0005, turns=9), "find": "longest", "trials": 3000}

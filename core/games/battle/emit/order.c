@@ -115,7 +115,6 @@ static tb_ref needs_place(tb_unit unit)
     return tb_or(unit.side->builder, tb_is_standing(unit), waits);
 }
 
-// A designer's own formula of that name comes first.
 static void evaluate_keys(ranking *order)
 {
     tb_fight *fight = order->fight;
